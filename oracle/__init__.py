@@ -1,0 +1,1 @@
+"""The least polynomial degree that separates a concept, proved both ways."""

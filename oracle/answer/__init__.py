@@ -1,0 +1,1 @@
+"""Questions, results, and the verifier. Nothing here imports a solver."""

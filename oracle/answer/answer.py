@@ -1,0 +1,130 @@
+"""The result of a question about one concept."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from oracle.answer.question import LEAST_DEGREE, Detail, Question
+from oracle.classifier.base import BOOLEAN_CLASSES, Classes
+from oracle.classifier.gaussian import GaussianClassifier
+from oracle.classifier.log_linear import LogLinearClassifier
+from oracle.concept.encoding import encode
+from oracle.concept.space import Space
+from oracle.errors import InputError
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+
+
+class Status(StrEnum):
+    SOLVED = "solved"
+    INSEPARABLE = "inseparable"
+    UNDECIDED = "undecided"
+    ERROR = "error"
+
+
+class Rung(StrEnum):
+    """The Gaussian models, weakest first. The constant one needs no columns: there is a single class."""
+
+    CONSTANT = "constant"
+    SHARED = "shared_covariance"
+    NAIVE = "naive_bayes"
+    FULL = "full_covariance"
+
+
+@dataclass(frozen=True, slots=True)
+class Objective:
+    """The best `value` found at `degree`, and a lower `bound` on any other.
+
+    The value is always checked exactly. `rests_on_solver` says that the bound is an integer solver's word.
+    """
+
+    value: int
+    bound: int
+    rests_on_solver: bool
+    degree: int
+
+    @property
+    def optimal(self) -> bool:
+        return self.value == self.bound
+
+
+@dataclass(frozen=True, slots=True)
+class Obstruction:
+    """Every separator of degree 2 joins one of these `pairs` of axes: the witness rules out all other terms."""
+
+    pairs: tuple[tuple[int, int], ...]
+    witness: Witness
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What was proved about a concept.
+
+    Attributes:
+        space: gives the terms their meaning. `variables` are its names.
+        degree: when solved, the least degree; or, if the question fixed a degree or a family, that one's.
+        bounds: on the least degree. The witness proves the lower and the polynomial the upper.
+        conflicts: why no degree will do: each entry is the lines of equal rows with different labels,
+            or one Boolean point that has both labels.
+        rung: the lowest Gaussian model that separates the rows. The witness is against the one below.
+        objective: what `minimise` reached. For errors, `wrong` lists the lines or points given up, and
+            `errors_by_degree` has an entry for each degree tried.
+        sign_polynomial: a multiple of `polynomial` on products of ±1 variables, where those were counted.
+        obstructions: why no tree of pairs will do: no forest holds a pair from each.
+        reason: which limit left the answer undecided.
+        message: what was wrong with the input.
+        notes: how the input was read, and anything that the answer leaves out.
+    """
+
+    name: str
+    space: Space
+    status: Status
+    degree: int | None = None
+    bounds: tuple[int, int | None] = (0, None)
+    polynomial: Polynomial | None = None
+    witness: Witness | None = None
+    classifier: LogLinearClassifier | GaussianClassifier | None = None
+    classes: Classes = BOOLEAN_CLASSES
+    question: Question = LEAST_DEGREE
+    conflicts: tuple[tuple[int, ...], ...] = ()
+    rung: Rung | None = None
+    objective: Objective | None = None
+    wrong: tuple[int, ...] = ()
+    errors_by_degree: tuple[Objective, ...] = ()
+    sign_polynomial: Polynomial | None = None
+    obstructions: tuple[Obstruction, ...] = ()
+    reason: str | None = None
+    message: str | None = None
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (self.degree is None) == (self.status is Status.SOLVED):
+            raise InputError("an answer has a degree exactly when it is solved")
+
+    @classmethod
+    def error(cls, name: str, message: str) -> Answer:
+        return cls(name, Space(()), Status.ERROR, message=message)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.space.variables
+
+    def predict(self, points: Iterable[Any]) -> list[Any]:
+        """The class that the polynomial gives each point, in exact arithmetic. A tie goes to the first."""
+        if self.polynomial is None:
+            raise InputError(f"the answer for {self.name!r} has no polynomial")
+        scores = self.polynomial.scores(self.space, encode(self.space, points))
+        return [self.classes[min(best, len(self.classes) - 1)] for best in scores.argmax(axis=1)]
+
+    def trimmed(self, detail: Detail) -> Answer:
+        """Without the parts that this level of detail leaves out."""
+        if detail is Detail.FULL:
+            return self
+        if detail is Detail.PROOF:
+            return replace(self, classifier=None)
+        return replace(
+            self, classifier=None, polynomial=None, witness=None, sign_polynomial=None, obstructions=()
+        )

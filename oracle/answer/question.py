@@ -1,0 +1,154 @@
+"""What is asked about a concept, and within which limits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from numbers import Integral, Real
+from typing import TypedDict, TypeVar, Unpack
+
+from oracle.errors import InputError
+from oracle.limits import DEFAULT_TIME_LIMIT, Budget
+
+
+class Detail(StrEnum):
+    """How much of a checked answer is kept: k alone, its proof too, or also the classifier."""
+
+    DEGREE = "degree"
+    PROOF = "proof"
+    FULL = "full"
+
+
+class Model(StrEnum):
+    POLYNOMIAL = "polynomial"
+    TAN = "tan"
+    GAUSSIAN = "gaussian"
+
+
+class Minimise(StrEnum):
+    WEIGHTS = "weights"
+    TERMS = "terms"
+    ERRORS = "errors"
+
+
+class Basis(StrEnum):
+    """Whether `Minimise.TERMS` counts products of 0/1 variables or of ±1 variables."""
+
+    BINARY = "binary"
+    SIGN = "sign"
+
+
+class Backend(StrEnum):
+    """The solver of the integer programs."""
+
+    ORTOOLS = "ortools"
+    CBC = "cbc"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """The default asks for the least degree.
+
+    `degree` asks about that degree alone. `terms` asks about one family: the constant and these products,
+    each a tuple of variable or column names.
+    """
+
+    degree: int | None = None
+    terms: tuple[tuple[str, ...], ...] | None = None
+    model: Model = Model.POLYNOMIAL
+    minimise: Minimise | None = None
+    basis: Basis = Basis.BINARY
+
+    def __post_init__(self) -> None:
+        if self.degree is not None and not 0 <= self.degree < 2**31:
+            raise InputError(f"the degree must be a whole number from 0 to {2**31 - 1}, not {self.degree}")
+        if self.degree is not None and self.terms is not None:
+            raise InputError("give a degree or a list of terms, not both")
+        if self.model is not Model.POLYNOMIAL and (self.degree, self.terms, self.minimise) != (
+            None,
+            None,
+            None,
+        ):
+            raise InputError(f"model {self.model} cannot be combined with a degree, terms or minimise")
+        if self.basis is Basis.SIGN and self.minimise is not Minimise.TERMS:
+            raise InputError("the sign basis applies only when minimising terms")
+
+
+LEAST_DEGREE = Question()
+
+
+class Keywords(TypedDict, total=False):
+    """The keyword arguments that `solve` and `solve_many` take, here and on a client."""
+
+    degree: int | None
+    terms: Sequence[Sequence[str]] | None
+    model: str
+    minimise: str | None
+    basis: str
+    detail: str
+    time_limit: float
+    memory_limit: int | None
+    backend: str
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """A question, with `time_limit` in seconds and `memory_limit` in bytes, both per concept."""
+
+    question: Question = LEAST_DEGREE
+    detail: Detail = Detail.FULL
+    time_limit: float = DEFAULT_TIME_LIMIT
+    memory_limit: int | None = None
+    backend: Backend = Backend.ORTOOLS
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.time_limit, Real) or math.isnan(self.time_limit) or self.time_limit <= 0:
+            raise InputError(f"the time limit must be a positive number of seconds, not {self.time_limit!r}")
+        if self.memory_limit is not None and not (
+            isinstance(self.memory_limit, Real) and self.memory_limit > 0
+        ):
+            raise InputError(
+                f"the memory limit must be a positive number of bytes, not {self.memory_limit!r}"
+            )
+
+    @classmethod
+    def of(cls, **given: Unpack[Keywords]) -> Options:
+        if unknown := given.keys() - Keywords.__annotations__.keys():
+            raise TypeError(
+                f"unknown option {min(unknown)!r}; the options are {', '.join(Keywords.__annotations__)}"
+            )
+        degree, terms, minimise = given.get("degree"), given.get("terms"), given.get("minimise")
+        if degree is not None and not isinstance(degree, Integral):
+            raise InputError(f"the degree must be a whole number, not {degree!r}")
+        if terms is not None and any(isinstance(term, str) for term in terms):
+            raise InputError('each term must be a list of names, as in terms=[["a"], ["a", "b"]]')
+        question = Question(
+            None if degree is None else int(degree),
+            None if terms is None else tuple(tuple(term) for term in terms),
+            _choice(Model, given.get("model", Model.POLYNOMIAL)),
+            None if minimise is None else _choice(Minimise, minimise),
+            _choice(Basis, given.get("basis", Basis.BINARY)),
+        )
+        return cls(
+            question,
+            _choice(Detail, given.get("detail", Detail.FULL)),
+            given.get("time_limit", DEFAULT_TIME_LIMIT),
+            given.get("memory_limit"),
+            _choice(Backend, given.get("backend", Backend.ORTOOLS)),
+        )
+
+    def budget(self) -> Budget:
+        """A budget whose clock starts now."""
+        return Budget(self.time_limit, self.memory_limit)
+
+
+_Choice = TypeVar("_Choice", bound=StrEnum)
+
+
+def _choice(kind: type[_Choice], value: str) -> _Choice:
+    try:
+        return kind(value)
+    except ValueError:
+        raise InputError(f"{kind.__name__.lower()} must be one of {', '.join(kind)}, not {value!r}") from None

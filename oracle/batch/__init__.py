@@ -1,0 +1,1 @@
+"""Many concepts at once: on local processes, a service or Dask."""

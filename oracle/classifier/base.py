@@ -1,0 +1,75 @@
+"""What every classifier can do, all derived from the log-likelihood of each class."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from oracle.classifier.numbers import Reals, exact_decimals, log_sum_exp
+from oracle.concept.encoding import encode
+from oracle.concept.integers import Floats, Ints
+from oracle.concept.space import Space
+
+Classes: TypeAlias = tuple[int, ...] | tuple[str, ...]
+BOOLEAN_CLASSES: Classes = (0, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier(ABC):
+    """A prior and a distribution for each class, the negative class first.
+
+    Numbers are float64, or `Decimal` where float64 could not tell the classes apart (`high_precision`).
+    Points may be sequences, mappings by name, strings such as "011", a 2-D array or a data frame.
+    """
+
+    space: Space
+    classes: Classes
+    log_priors: Reals
+
+    @abstractmethod
+    def _log_likelihoods(self, points: Ints) -> Reals:
+        """log P(x | class) at encoded points, in the classifier's own kind of number."""
+
+    @property
+    @abstractmethod
+    def parameter_count(self) -> int:
+        """The free parameters of the model that this classifier belongs to, priors included."""
+
+    @property
+    def high_precision(self) -> bool:
+        return bool(self.log_priors.dtype == object)
+
+    @property
+    def priors(self) -> Floats:
+        logs = self.log_priors.astype(float)
+        return np.full(len(logs), 1 / len(logs)) if (logs == logs[0]).all() else np.exp(logs)
+
+    def log_likelihood(self, points: Iterable[Any]) -> Floats:
+        """log P(x | class): a row per point, a column per class."""
+        with exact_decimals():
+            return self._log_likelihoods(encode(self.space, points)).astype(float)
+
+    def predict_log_proba(self, points: Iterable[Any]) -> Floats:
+        """log P(class | x): a row per point, a column per class."""
+        with exact_decimals():
+            joint = self._log_likelihoods(encode(self.space, points)) + self.log_priors
+            odds = (joint - joint.max(axis=1, keepdims=True)).astype(float)
+        return np.asarray(odds - log_sum_exp(odds, axis=1)[:, None])
+
+    def predict_proba(self, points: Iterable[Any]) -> Floats:
+        """P(class | x): a row per point, a column per class."""
+        return np.asarray(np.exp(self.predict_log_proba(points)))
+
+    def predict(self, points: Iterable[Any], *, classical: bool = False) -> list[Any]:
+        """The likeliest class of each point.
+
+        As in the paper, the Bayesian rule weighs the priors and gives a tie to the negative class;
+        the classical rule ignores them and gives a tie to the positive class.
+        """
+        with exact_decimals():
+            scores = self._log_likelihoods(encode(self.space, points))
+            if classical:
+                return [self.classes[-1 - best] for best in scores[:, ::-1].argmax(axis=1)]
+            return [self.classes[best] for best in (scores + self.log_priors).argmax(axis=1)]

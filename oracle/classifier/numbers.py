@@ -1,0 +1,35 @@
+"""The two kinds of number in a classifier: float64, and decimals of any length."""
+
+import decimal
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oracle.concept.integers import Floats
+
+Reals: TypeAlias = NDArray[Any]
+"""An array of float64, or of `Decimal` objects."""
+
+UNIT_ROUNDOFF = 2.0**-53
+
+
+def exact_decimals() -> AbstractContextManager[decimal.Context]:
+    """A context in which decimals add and multiply without rounding. Division must not be used in it."""
+    return decimal.localcontext(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
+def as_decimals(values: Floats) -> Reals:
+    """Each float as the shortest decimal that reads back as it."""
+    return np.array([decimal.Decimal(repr(x)) for x in values.ravel().tolist()], object).reshape(values.shape)
+
+
+def as_fractions(values: Reals) -> NDArray[Any]:
+    return np.array([Fraction(x) for x in values.ravel().tolist()], object).reshape(values.shape)
+
+
+def log_sum_exp(logs: Floats, axis: int = -1) -> Floats:
+    peak = logs.max(axis=axis, keepdims=True)
+    return np.asarray(np.log(np.exp(logs - peak).sum(axis=axis)) + peak.squeeze(axis))

@@ -1,0 +1,112 @@
+"""A Boolean concept given by a circuit, over as many variables as a truth table could never list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property, reduce
+
+import numpy as np
+
+from oracle.concept.integers import INT64_SAFE, Bools
+from oracle.concept.truth_table import TruthTable, check_listable
+from oracle.errors import InputError
+from oracle.limits import FORMULA_VARIABLES, Budget
+
+
+class Op(Enum):
+    NOT = "not"
+    AND = "and"
+    OR = "or"
+    XOR = "xor"
+    AT_LEAST = "at_least"
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """An operation on earlier nodes. AND of nothing is true; OR of nothing is false.
+
+    AT_LEAST is true when Σ weights[i] · inputs[i] ≥ threshold.
+    """
+
+    op: Op
+    inputs: tuple[int, ...]
+    weights: tuple[int, ...] = ()
+    threshold: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    """Nodes 0 … n − 1 are the variables, and node n + i is `gates[i]`. Being flat, it nests to any depth.
+
+    A point is positive where node `positive` is true. It is negative where node `negative` is true, or
+    everywhere else if there is no such node. `notes` say how the input was read.
+    """
+
+    variables: tuple[str, ...]
+    gates: tuple[Gate, ...]
+    positive: int
+    negative: int | None = None
+    name: str = "formula"
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        n = len(self.variables)
+        if n > FORMULA_VARIABLES:
+            raise InputError(f"a formula may have {FORMULA_VARIABLES:,} variables; this one has {n:,}")
+        for node, gate in enumerate(self.gates, n):
+            if not all(0 <= source < node for source in gate.inputs):
+                raise InputError(f"node {node} reads a node that does not come before it")
+            if gate.op is Op.NOT and len(gate.inputs) != 1:
+                raise InputError(f"node {node} is a NOT, which takes one input")
+            if len(gate.weights) != (len(gate.inputs) if gate.op is Op.AT_LEAST else 0):
+                raise InputError(f"node {node} has {len(gate.weights)} weights for {len(gate.inputs)} inputs")
+        if not all(0 <= node < n + len(self.gates) for node in (self.positive, self.negative or 0)):
+            raise InputError("the formula's output is not one of its nodes")
+
+    def evaluate(self, inputs: Sequence[Bools], size: int) -> tuple[Bools, Bools]:
+        """Which of `size` points are positive, and which negative. An input of length 1 is the same for all."""
+        values: dict[int, Bools] = dict(enumerate(inputs))
+        for node, gate in enumerate(self.gates, len(inputs)):
+            values[node] = _apply(gate, [values[source] for source in gate.inputs])
+            for source in gate.inputs:
+                if self._last_reader[source] == node:
+                    values.pop(source, None)
+        positive = np.broadcast_to(values[self.positive], size)
+        return positive, ~positive if self.negative is None else np.broadcast_to(values[self.negative], size)
+
+    @cached_property
+    def _last_reader(self) -> dict[int | None, int]:
+        last: dict[int | None, int] = {
+            source: node
+            for node, gate in enumerate(self.gates, len(self.variables))
+            for source in gate.inputs
+        }
+        return last | {self.positive: -1, self.negative: -1}
+
+    def truth_table(self, budget: Budget | None = None) -> TruthTable:
+        """The same concept, listed."""
+        n = len(self.variables)
+        check_listable(n)
+        low = min(n, 18, 30 - len(self.gates).bit_length())  # keeps the live nodes within a gigabyte
+        fast = [(np.arange(1 << low) >> i & 1).astype(bool) for i in range(low)]
+        labels = np.empty((1 << (n - low), 1 << low), np.int8)
+        conflicts: list[int] = []
+        for high, block in enumerate(labels):
+            if budget:
+                budget.check()
+            slow = [np.array([high >> i & 1], bool) for i in range(n - low)]
+            positive, negative = self.evaluate(fast + slow, len(block))
+            block[:] = positive.astype(np.int8) - negative
+            conflicts += (np.flatnonzero(positive & negative) + (high << low)).tolist()
+        return TruthTable(labels.ravel(), self.variables, self.name, tuple(conflicts), self.notes)
+
+
+def _apply(gate: Gate, inputs: list[Bools]) -> Bools:
+    if gate.op is Op.NOT:
+        return ~inputs[0]
+    if gate.op is Op.AT_LEAST:
+        kind = np.int64 if sum(map(abs, gate.weights)) + abs(gate.threshold) < INT64_SAFE else object
+        weighted = (value.astype(kind) * weight for value, weight in zip(inputs, gate.weights, strict=True))
+        return np.asarray(sum(weighted, np.zeros(1, kind)) >= gate.threshold, bool)
+    combine = {Op.AND: np.logical_and, Op.OR: np.logical_or, Op.XOR: np.logical_xor}[gate.op]
+    return reduce(combine, sorted(inputs, key=len), np.array([gate.op is Op.AND]))

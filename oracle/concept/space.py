@@ -1,0 +1,186 @@
+"""The space that a concept lives in, which gives points and terms their meaning.
+
+A point has one integer per *axis*, and a term is a product of *factors*:
+
+| space | axis | a point holds | factors | a repeated factor |
+|---|---|---|---|---|
+| Boolean | variable | 0 or 1 | the variable | not allowed |
+| table | categorical column | the level's index | an indicator for each level but the first | not allowed |
+| table | numeric column | the value × 10^places | the value | a power |
+| groups | group | c, the count of true members | the count | j times means C(c, j) |
+
+Factors are numbered in the order of their axes.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
+
+import numpy as np
+
+from oracle.concept.integers import Ints, holding, integers
+from oracle.concept.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A table's column: categorical if it has `levels`, in sorted order; else numeric, with decimal `places`."""
+
+    name: str
+    levels: tuple[str, ...] = ()
+    places: int = 0
+
+    @property
+    def numeric(self) -> bool:
+        return not self.levels
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Interchangeable variables, by index. A member that is also in `negated` counts when it is false."""
+
+    members: tuple[int, ...]
+    negated: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Space:
+    """Boolean `variables`; or a table's `columns`, which they name; or `groups` of those variables.
+
+    A variable that is in no group is irrelevant to the concept.
+    """
+
+    variables: tuple[str, ...]
+    columns: tuple[Column, ...] | None = None
+    groups: tuple[Group, ...] | None = None
+
+    @property
+    def boolean(self) -> bool:
+        return self.columns is None and self.groups is None
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of values on each axis; 0 on a numeric one."""
+        if self.columns is not None:
+            return tuple(len(column.levels) for column in self.columns)
+        if self.groups is not None:
+            return tuple(len(group.members) + 1 for group in self.groups)
+        return (2,) * len(self.variables)
+
+    @cached_property
+    def factors(self) -> tuple[tuple[int, int | None], ...]:
+        """Each factor's axis, and its level if it is an indicator."""
+        return tuple(
+            (axis, level)
+            for axis, size in enumerate(self.sizes)
+            for level in (range(1, size) if self.columns is not None and size else [None])
+        )
+
+    @cached_property
+    def factors_by_axis(self) -> tuple[tuple[int, ...], ...]:
+        found: list[list[int]] = [[] for _ in self.sizes]
+        for factor, (axis, _) in enumerate(self.factors):
+            found[axis].append(factor)
+        return tuple(map(tuple, found))
+
+    def axes_of(self, term: Term) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.factors[factor][0] for factor in term))
+
+    def top_degree(self, axis: int) -> float:
+        """The most factors that a term can have on this axis."""
+        if self.groups is not None:
+            return self.sizes[axis] - 1
+        return min(self.sizes[axis] - 1, 1) if self.sizes[axis] else math.inf
+
+    def holds(self, term: Term) -> bool:
+        """Whether this is a well-formed term here."""
+        if list(term) != sorted(term) or not all(0 <= factor < len(self.factors) for factor in term):
+            return False
+        used = Counter(self.factors[factor][0] for factor in term)
+        return all(count <= self.top_degree(axis) for axis, count in used.items())
+
+    def terms_up_to(self, degree: int, axes: Iterable[int] | None = None) -> Iterator[Term]:
+        """Every term of at most this degree, lowest first; only on these axes, if they are given."""
+        chosen = range(len(self.sizes)) if axes is None else sorted(axes)
+        factors = [factor for axis in chosen for factor in self.factors_by_axis[axis]]
+        layer: list[tuple[Term, int]] = [((), 0)]
+        yield ()
+        for _ in range(degree):
+            layer = [
+                ((*term, factors[i]), i)
+                for term, start in layer
+                for i in range(start, len(factors))
+                if self._extends(term, factors[i])
+            ]
+            if not layer:
+                return
+            yield from (term for term, _ in layer)
+
+    def _extends(self, term: Term, factor: int) -> bool:
+        axis = self.factors[factor][0]
+        if not term or self.factors[term[-1]][0] != axis:
+            return True
+        return term[-1] == factor and term.count(factor) < self.top_degree(axis)
+
+    def count_terms(self, degree: int) -> int:
+        """The length of `terms_up_to(degree)`, without listing them."""
+        counts = [1] + [0] * degree
+        for axis, factors in enumerate(self.factors_by_axis):
+            top = int(min(self.top_degree(axis), degree))
+            counts = [n + len(factors) * sum(counts[max(0, d - top) : d]) for d, n in enumerate(counts)]
+        return sum(counts)
+
+    def terms_on(self, axes: Sequence[int]) -> Iterator[Term]:
+        """Every term with one factor from each of these axes. A numeric axis may be repeated."""
+        return product(*(self.factors_by_axis[axis] for axis in sorted(axes)))
+
+    def denominator(self, term: Term) -> int:
+        """By how much `design` overstates the term, since points hold decimals as whole numbers."""
+        if self.columns is None:
+            return 1
+        return int(10 ** sum(self.columns[self.factors[factor][0]].places for factor in term))
+
+    def design(self, points: Ints, terms: Iterable[Term]) -> Ints:
+        """The exact value of each term (columns) at each point (rows)."""
+        runs = [[(factor, len(list(run))) for factor, run in groupby(term)] for term in terms]
+        values = {run: self._run_values(points, *run) for run in {run for term in runs for run in term}}
+        peaks = {run: max(1, math.ceil(np.abs(value).max(initial=0))) for run, value in values.items()}
+        bound = max((math.prod(peaks[run] for run in term) for term in runs), default=1)
+        kind = object if points.dtype == object else holding(np.empty(0), bound).dtype
+        values = {run: value.astype(kind, copy=False) for run, value in values.items()}
+        matrix = np.ones((len(runs), len(points)), kind)
+        for row, term in zip(matrix, runs, strict=True):
+            for run in term:
+                row *= values[run]
+        return matrix.T
+
+    def _run_values(self, points: Ints, factor: int, repeats: int) -> Ints:
+        axis, level = self.factors[factor]
+        values = np.ascontiguousarray(points[:, axis])
+        if level is not None:
+            return np.asarray(values == level).astype(np.int64)
+        if repeats == 1:
+            return values
+        if self.groups is not None:
+            return np.asarray(integers(math.comb(c, repeats) for c in range(self.sizes[axis]))[values])
+        return np.asarray(values.astype(object) ** repeats)
+
+    def describe(self, term: Term) -> str:
+        """The term in the user's names, such as `a·b`, `[outlook=sunny]·temp^2` or `C(#{h1…h435}, 2)`."""
+        return "·".join(self._describe_run(factor, len(list(run))) for factor, run in groupby(term)) or "1"
+
+    def _describe_run(self, factor: int, repeats: int) -> str:
+        axis, level = self.factors[factor]
+        if self.groups is not None:
+            group = self.groups[axis]
+            names = ["!" * (i in group.negated) + self.variables[i] for i in group.members]
+            listed = ", ".join(names) if len(names) <= 4 else f"{names[0]}…{names[-1]}"
+            count = names[0] if len(names) == 1 else f"#{{{listed}}}"
+            return count if repeats == 1 else f"C({count}, {repeats})"
+        name = self.variables[axis]
+        if self.columns is not None and level is not None and self.columns[axis].levels != ("0", "1"):
+            return f"[{name}={self.columns[axis].levels[level]}]"
+        return name if repeats == 1 else f"{name}^{repeats}"

@@ -1,0 +1,68 @@
+"""A concept given by labelled rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from oracle.concept.integers import Ints
+from oracle.concept.space import Column, Space
+from oracle.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Row r has the point `values[r]` (see `Space`) and the class `classes[labels[r]]`.
+
+    With two classes the second is the positive one. `lines[r]` is the row's line in its file, or its
+    position from 1; lines increase, and answers name rows by them. `notes` say how the input was read.
+    """
+
+    columns: tuple[Column, ...]
+    values: Ints
+    classes: tuple[str, ...]
+    labels: Ints
+    lines: Ints
+    target: str = "class"
+    name: str = "table"
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        rows = len(self.labels)
+        if not rows:
+            raise InputError("the table has no rows")
+        if self.values.shape != (rows, len(self.columns)) or self.lines.shape != (rows,):
+            raise InputError(f"{rows} labels need {rows} lines and {rows} rows of {len(self.columns)} values")
+        if (np.diff(self.lines) <= 0).any():
+            raise InputError("the rows' line numbers must increase")
+        for what, names in (("column", self.variables), ("class", self.classes)):
+            if len(set(names)) < len(names):
+                raise InputError(f"a {what} name is repeated")
+        _check_codes(self.labels, len(self.classes), "the labels")
+        for column, values in zip(self.columns, self.values.T, strict=True):
+            if not column.numeric:
+                _check_codes(values, len(column.levels), f"column {column.name!r}")
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.variables, self.columns)
+
+    @cached_property
+    def point_ids(self) -> Ints:
+        """For each row, the index of the first row with the same values."""
+        keys = (
+            map(tuple, self.values.tolist())
+            if self.values.dtype == object
+            else map(bytes, self.values.copy())
+        )
+        first: dict[object, int] = {}
+        return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])
+
+
+def _check_codes(codes: Ints, count: int, what: str) -> None:
+    if codes.min() < 0 or codes.max() >= count:
+        raise InputError(f"{what} must hold indices from 0 to {count - 1}")

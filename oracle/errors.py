@@ -1,0 +1,45 @@
+"""Every exception that the library raises on purpose."""
+
+
+class OracleError(Exception):
+    """The root of the library's exceptions."""
+
+
+class InputError(OracleError, ValueError):
+    """A concept, file or option cannot be used. The message names the place and the cause."""
+
+    def __init__(
+        self, cause: str, source: str | None = None, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(cause, source, line, column)
+        self.cause, self.source, self.line, self.column = cause, source, line, column
+
+    def __str__(self) -> str:
+        place = [self.source, self.line and f"line {self.line}", self.column and f"column {self.column}"]
+        where = ", ".join(part for part in place if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class ProofError(OracleError):
+    """An answer does not prove what it claims."""
+
+
+class ServiceError(OracleError):
+    """A service could not be reached, or refused the call."""
+
+
+class LimitError(OracleError):
+    """The time limit or the memory budget ran out. `solve` reports this as an undecided answer."""
+
+
+class MissingExtraError(OracleError, ImportError):
+    """An optional dependency is not installed."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(extra)
+        self.extra = extra
+
+    def __str__(self) -> str:
+        return (
+            f'this needs the "{self.extra}" extra: run pip install ".[{self.extra}]" in the project\'s folder'
+        )

@@ -1,0 +1,1 @@
+"""Readers that turn files, text and arrays into concepts."""

@@ -1,0 +1,1 @@
+"""What maximum likelihood learns from data, and data from which it learns a concept."""

@@ -1,0 +1,52 @@
+"""The sizes of input that are refused, and the budget of time and memory for one concept."""
+
+import math
+import os
+import time
+from functools import cache
+from pathlib import Path
+
+from oracle.errors import LimitError
+
+TRUTH_TABLE_VARIABLES = 24
+FORMULA_VARIABLES = 10_000
+FORMULA_BYTES = 64 << 20
+FORMULA_NESTING = 1_000
+TABLE_ROWS = 1_000_000
+TABLE_COLUMNS = 2_000
+TABLE_BYTES = 1 << 30
+MESSAGE_BYTES = 256 << 20
+
+DEFAULT_TIME_LIMIT = 60.0
+
+
+@cache
+def default_memory_limit() -> int:
+    """Half of the memory that the machine or the container has, in bytes."""
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 8 << 30
+    try:
+        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text())) // 2
+    except (OSError, ValueError):
+        return total // 2
+
+
+class Budget:
+    """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`."""
+
+    def __init__(self, seconds: float = math.inf, memory: int | None = None) -> None:
+        self.seconds = seconds
+        self.memory = memory or default_memory_limit()
+        self._deadline = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left."""
+        return max(0.0, self._deadline - time.monotonic())
+
+    def check(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise LimitError(f"the time limit of {self.seconds:g} s was reached")
+
+    def reserve(self, size: float, purpose: str) -> None:
+        if size > self.memory:
+            raise LimitError(f"{purpose} would pass the memory limit of {self.memory / 2**20:,.0f} MB")

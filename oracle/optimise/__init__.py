@@ -1,0 +1,1 @@
+"""The best separator: least weights, fewest terms, fewest errors, and trees of pairs."""

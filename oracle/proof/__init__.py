@@ -1,0 +1,1 @@
+"""Polynomials, witnesses and their exact checks. Nothing here imports a solver."""

@@ -1,0 +1,78 @@
+"""The upper half of a proof: a polynomial with the right sign at every labelled point."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.concept.integers import Ints, integers, product
+from oracle.concept.space import Space
+from oracle.concept.terms import Term, Terms
+
+_BLOCK_CELLS = 1 << 22
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Polynomial:
+    """Σ weights[j] · terms[j], in integers: above 0 on positive points and below 0 on negative ones.
+
+    With three or more classes `weights` has a row per class, and the true class's polynomial is
+    strictly the largest. Weights on numeric columns apply to the values as the user wrote them.
+    """
+
+    terms: Terms
+    weights: Ints
+
+    @classmethod
+    def of(cls, weights: Mapping[Term, int]) -> Polynomial:
+        """From a weight per term. Zeros are left out and terms put in order."""
+        terms = sorted((term for term, weight in weights.items() if weight), key=lambda t: (len(t), t))
+        return cls(Terms(terms), integers(weights[term] for term in terms))
+
+    @classmethod
+    def sparse(cls, terms: Terms, weights: Ints) -> Polynomial:
+        """Without the terms that have no weight."""
+        used = np.flatnonzero((np.atleast_2d(weights) != 0).any(axis=0))
+        return cls(terms.select(used), integers(weights[..., used]))
+
+    @property
+    def degree(self) -> int:
+        return self.terms.degree
+
+    def items(self) -> list[tuple[Term, int]]:
+        """Terms beside their weights, for two classes."""
+        return list(zip(self.terms, self.weights.tolist(), strict=True))
+
+    def paper_form(self) -> tuple[dict[Term, int], int]:
+        """Jaeger's (a, b) of equation (7): a point is positive exactly when Σ a[H] Π_{i∈H} x_i ≤ b."""
+        weights = dict(self.items())
+        b = weights.pop((), 0)
+        return {term: -weight for term, weight in weights.items()}, b
+
+    def scores(self, space: Space, points: Ints) -> Ints:
+        """The exact score of each class (columns) at each point (rows); a negative class scores 0.
+
+        With numeric columns, all scores are multiplied by the terms' least common denominator.
+        """
+        weights = self.weights if self.weights.ndim == 2 else np.stack([0 * self.weights, self.weights])
+        if space.columns is not None:
+            denominators = [space.denominator(term) for term in self.terms]
+            common = math.lcm(*denominators)
+            weights = integers(weights * np.array([common // d for d in denominators], object))
+        step = max(1, _BLOCK_CELLS // max(1, len(self.terms)))
+        designs = (
+            space.design(points[at : at + step], self.terms) for at in range(0, len(points) or 1, step)
+        )
+        if points.dtype == object:
+            return np.concatenate([design @ weights.T.astype(object) for design in designs])
+        return np.concatenate([product(design, weights.T) for design in designs])
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Polynomial)
+            and self.terms == other.terms
+            and np.array_equal(self.weights, other.weights)
+        )

@@ -1,0 +1,1 @@
+"""From a concept to a polynomial and a witness. Floating point proposes; integers decide."""

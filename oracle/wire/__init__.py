@@ -1,0 +1,1 @@
+"""Concepts and answers as JSON and as protobuf."""

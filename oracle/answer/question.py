@@ -109,9 +109,7 @@ class Options:
         if self.memory_limit is not None and not (
             isinstance(self.memory_limit, Real) and self.memory_limit > 0
         ):
-            raise InputError(
-                f"the memory limit must be a positive number of bytes, not {self.memory_limit!r}"
-            )
+            raise InputError(f"the memory limit must be a positive number of bytes, not {self.memory_limit!r}")
 
     @classmethod
     def of(cls, **given: Unpack[Keywords]) -> Options:

@@ -77,9 +77,7 @@ class Formula:
     @cached_property
     def _last_reader(self) -> dict[int | None, int]:
         last: dict[int | None, int] = {
-            source: node
-            for node, gate in enumerate(self.gates, len(self.variables))
-            for source in gate.inputs
+            source: node for node, gate in enumerate(self.gates, len(self.variables)) for source in gate.inputs
         }
         return last | {self.positive: -1, self.negative: -1}
 

@@ -27,7 +27,7 @@ from oracle.concept.terms import Term
 
 @dataclass(frozen=True, slots=True)
 class Column:
-    """A table's column: categorical if it has `levels`, in sorted order; else numeric, with decimal `places`."""
+    """A table's column: categorical if it has `levels` (sorted); else numeric, with decimal `places`."""
 
     name: str
     levels: tuple[str, ...] = ()

@@ -55,9 +55,7 @@ class Table:
     def point_ids(self) -> Ints:
         """For each row, the index of the first row with the same values."""
         keys = (
-            map(tuple, self.values.tolist())
-            if self.values.dtype == object
-            else map(bytes, self.values.copy())
+            map(tuple, self.values.tolist()) if self.values.dtype == object else map(bytes, self.values.copy())
         )
         first: dict[object, int] = {}
         return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])

@@ -71,9 +71,7 @@ def along_axes(table: NDArray[Any], matrices: Sequence[NDArray[Any]]) -> NDArray
     for matrix in matrices:
         rows, columns = matrix.shape
         table = (
-            table.reshape(-1, columns) @ matrix.T
-            if inner == 1
-            else matrix @ table.reshape(-1, columns, inner)
+            table.reshape(-1, columns) @ matrix.T if inner == 1 else matrix @ table.reshape(-1, columns, inner)
         )
         inner *= rows
     return table.reshape(*stack, inner)

@@ -63,9 +63,7 @@ class Polynomial:
             common = math.lcm(*denominators)
             weights = integers(weights * np.array([common // d for d in denominators], object))
         step = max(1, _BLOCK_CELLS // max(1, len(self.terms)))
-        designs = (
-            space.design(points[at : at + step], self.terms) for at in range(0, len(points) or 1, step)
-        )
+        designs = (space.design(points[at : at + step], self.terms) for at in range(0, len(points) or 1, step))
         if points.dtype == object:
             return np.concatenate([design @ weights.T.astype(object) for design in designs])
         return np.concatenate([product(design, weights.T) for design in designs])

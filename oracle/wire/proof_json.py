@@ -1,0 +1,53 @@
+"""Polynomials and witnesses to and from JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from oracle.classifier.base import Classes
+from oracle.concept.integers import integers
+from oracle.concept.space import Space
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.wire.space_json import read_points, read_terms, write_points, write_terms
+from oracle.wire.values_json import Field
+
+
+def write_polynomial(space: Space, polynomial: Polynomial) -> dict[str, Any]:
+    return {"terms": write_terms(space, polynomial.terms), "weights": polynomial.weights.tolist()}
+
+
+def read_polynomial(space: Space, classes: Classes, field: Field) -> Polynomial:
+    terms = read_terms(space, field["terms"])
+    if len(classes) <= 2:
+        return Polynomial(terms, field["weights"].integers(len(terms)))
+    rows = [row.integers(len(terms)) for row in field["weights"].entries(len(classes))]
+    return Polynomial(terms, integers(np.stack(rows)))
+
+
+def write_witness(space: Space, classes: Classes, witness: Witness) -> dict[str, Any]:
+    data = {
+        "degree": witness.degree,
+        _points_key(space): write_points(space, witness.points),
+        "weights": witness.weights.tolist(),
+    }
+    if witness.rivals is not None:
+        data["rivals"] = [classes[rival] for rival in witness.rivals.tolist()]
+    return data
+
+
+def read_witness(space: Space, classes: Classes, field: Field) -> Witness:
+    points = read_points(space, field[_points_key(space)])
+    rivals = None
+    if "rivals" in field:
+        rivals = integers(
+            classes.index(rival.value) if rival.value in classes else rival.expected("one of the classes")
+            for rival in field["rivals"].entries(len(points))
+        )
+    return Witness(
+        field.optional("degree", Field.index), points, field["weights"].integers(len(points)), rivals
+    )
+
+
+def _points_key(space: Space) -> str:
+    return "points" if space.columns is None else "lines"

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.classifier.base import Classifier
+from oracle.classifier.blocks import cube_values, is_cube
 from oracle.classifier.numbers import Reals
 from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
-from oracle.concept.transforms import walsh_values
 from oracle.concept.truth_table import pack_points
-from oracle.limits import TRUTH_TABLE_VARIABLES
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -57,15 +56,12 @@ class LogLinearClassifier(Classifier):
 
     def on_cube(self) -> Floats:
         """log P(x | class) in float64 at every point of a Boolean space: a row per class."""
-        coefficients = np.zeros((len(self.classes), 1 << len(self.space.variables)))
-        coefficients[:, self.terms.masks()] = self.parameters
-        return walsh_values(coefficients)
+        return cube_values(len(self.space.variables), self.terms, self.parameters.astype(float, copy=False))
 
     def _log_likelihoods(self, points: Ints) -> Reals:
-        n = len(self.space.variables)
         if self.space.boolean:
-            listable = n <= TRUTH_TABLE_VARIABLES and not self.high_precision
-            if listable and (len(points) + 500) * len(self.terms) > 8 << n:
+            listable = is_cube(self.space) and not self.high_precision
+            if listable and (len(points) + 500) * len(self.terms) > 8 << len(self.space.variables):
                 return np.asarray(self.on_cube()[:, pack_points(points)].T)
             points = 2 * points - 1
         design = self.space.design(points, self.terms)

@@ -1,7 +1,10 @@
 """What can be asked about."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
+
+import numpy as np
 
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
@@ -29,3 +32,26 @@ def listed(concept: Concept, budget: Budget | None = None) -> Concept:
 
 def space_of(concept: Concept) -> Space:
     return concept.space if isinstance(concept, Table) else Space(concept.variables)
+
+
+def conflicts_of(concept: TruthTable | Table) -> tuple[tuple[int, ...], ...]:
+    """The lines of each set of equal rows with different labels; or each point that has both labels."""
+    if isinstance(concept, TruthTable):
+        return tuple((point,) for point in concept.conflicts)
+    ids = concept.point_ids
+    found: dict[int, list[int]] = {}
+    for row in np.flatnonzero(np.isin(ids, ids[concept.labels != concept.labels[ids]])):
+        found.setdefault(ids[row], []).append(int(concept.lines[row]))
+    return tuple(map(tuple, found.values()))
+
+
+def without(concept: TruthTable | Table, dropped: Sequence[int]) -> TruthTable | Table:
+    """The concept less these lines of a table, or less the labels of these points."""
+    if isinstance(concept, Table):
+        kept = ~np.isin(concept.lines, dropped)
+        return replace(
+            concept, values=concept.values[kept], labels=concept.labels[kept], lines=concept.lines[kept]
+        )
+    labels = concept.labels.copy()
+    labels[list(dropped)] = 0
+    return replace(concept, labels=labels, conflicts=tuple(sorted(set(concept.conflicts) - set(dropped))))

@@ -143,6 +143,19 @@ class Space:
             return 1
         return int(10 ** sum(self.columns[self.factors[factor][0]].places for factor in term))
 
+    def common_denominator(self, terms: Iterable[Term]) -> int:
+        return 1 if self.columns is None else max(map(self.denominator, terms), default=1)
+
+    def representatives(self, points: Ints) -> Ints:
+        """Rows of 0/1 variables for points of a Boolean or grouped space. A group's first members are the true ones."""
+        if self.groups is None:
+            return points
+        rows = np.zeros((len(points), len(self.variables)), np.int8)
+        for group, counts in zip(self.groups, points.T, strict=True):
+            true = np.arange(len(group.members)) < counts[:, None]
+            rows[:, list(group.members)] = true ^ np.isin(group.members, group.negated)
+        return rows
+
     def design(self, points: Ints, terms: Iterable[Term]) -> Ints:
         """The exact value of each term (columns) at each point (rows)."""
         runs = [[(factor, len(list(run))) for factor, run in groupby(term)] for term in terms]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -33,6 +32,13 @@ class Polynomial:
         return cls(Terms(terms), integers(weights[term] for term in terms))
 
     @classmethod
+    def from_table(cls, weights: Ints) -> Polynomial:
+        """From a weight for every bit mask. Zeros are left out and lower degrees come first."""
+        masks = np.flatnonzero(weights)
+        masks = masks[np.argsort(np.bitwise_count(masks), kind="stable")]
+        return cls(Terms.from_masks(masks), integers(weights[masks]))
+
+    @classmethod
     def sparse(cls, terms: Terms, weights: Ints) -> Polynomial:
         """Without the terms that have no weight."""
         used = np.flatnonzero((np.atleast_2d(weights) != 0).any(axis=0))
@@ -55,13 +61,12 @@ class Polynomial:
     def scores(self, space: Space, points: Ints) -> Ints:
         """The exact score of each class (columns) at each point (rows); a negative class scores 0.
 
-        With numeric columns, all scores are multiplied by the terms' least common denominator.
+        With numeric columns, all scores are multiplied by `space.common_denominator(terms)`.
         """
         weights = self.weights if self.weights.ndim == 2 else np.stack([0 * self.weights, self.weights])
         if space.columns is not None:
-            denominators = [space.denominator(term) for term in self.terms]
-            common = math.lcm(*denominators)
-            weights = integers(weights * np.array([common // d for d in denominators], object))
+            common = space.common_denominator(self.terms)
+            weights = integers(weights * np.array([common // space.denominator(t) for t in self.terms], object))
         step = max(1, _BLOCK_CELLS // max(1, len(self.terms)))
         designs = (space.design(points[at : at + step], self.terms) for at in range(0, len(points) or 1, step))
         if points.dtype == object:

@@ -1,0 +1,42 @@
+"""The families of terms that a question can be about, other than "all up to a degree"."""
+
+from collections.abc import Iterable, Sequence
+
+from oracle.answer.answer import Rung
+from oracle.concept.space import Space
+from oracle.concept.terms import Term
+from oracle.errors import InputError
+
+
+def family_on(space: Space, axis_sets: Iterable[Sequence[int]]) -> list[Term]:
+    """The constant, and every term on each of these sets of axes."""
+    terms = {(), *(term for axes in axis_sets for term in space.terms_on(axes))}
+    return sorted(terms, key=lambda term: (len(term), term))
+
+
+def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:
+    """The family that a user lists by the names of variables or columns."""
+    if space.groups is not None:
+        raise InputError("a list of terms names variables, so it cannot be used with groups")
+    axes = {name: axis for axis, name in enumerate(space.variables)}
+    axis_sets = []
+    for names in products:
+        for name in names:
+            if name not in axes:
+                known = ", ".join(space.variables[:12]) + ", …" * (len(axes) > 12)
+                raise InputError(
+                    f"the term {'*'.join(map(str, names))} names {name!r}; the variables are {known}"
+                )
+            if space.sizes[axes[name]] and names.count(name) > 1:
+                raise InputError(
+                    f"the term {'*'.join(names)} repeats {name!r}; only numeric columns have powers"
+                )
+        axis_sets.append([axes[name] for name in names])
+    return family_on(space, axis_sets)
+
+
+def rung_family(space: Space, rung: Rung) -> list[Term]:
+    """The terms in the log-odds of a Gaussian model."""
+    if rung is Rung.NAIVE:
+        return family_on(space, ([axis] * power for axis in range(len(space.sizes)) for power in (1, 2)))
+    return list(space.terms_up_to({Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.FULL: 2}[rung]))

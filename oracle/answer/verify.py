@@ -1,0 +1,188 @@
+"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer."""
+
+import math
+
+from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.families import named_family, rung_family
+from oracle.answer.question import Minimise, Model
+from oracle.answer.subject import as_concept
+from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.classifier.check import check_classifier
+from oracle.classifier.gaussian import GaussianClassifier
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept, listed, space_of, without
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.errors import InputError, ProofError
+from oracle.limits import Budget
+from oracle.proof.check_conflicts import check_conflicts
+from oracle.proof.check_polynomial import check_polynomial
+from oracle.proof.check_witness import check_witness
+
+
+def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+    """Check everything that the answer claims, in exact arithmetic, with no solver.
+
+    Raises:
+        ProofError: a claim is false or has no proof, as in an answer made with `detail="degree"`.
+        LimitError: the time limit came first.
+    """
+    budget = Budget(time_limit)
+    concept = listed(as_concept(concept), budget)
+    check_proof(answer, concept, budget)
+    check_answer_classifier(answer, concept, budget)
+
+
+def check_proof(answer: Answer, concept: Concept, budget: Budget) -> None:
+    """All but the classifier. The concept is as `listed` returns it."""
+    _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
+    _check_space(answer, concept, budget)
+    if answer.conflicts:
+        check_conflicts(concept, answer.conflicts)
+    if answer.polynomial is not None:
+        check_polynomial(kept_rows(answer, concept), answer.space, answer.polynomial, budget)
+    _check_bounds(answer, _proved_lower_bound(answer, concept, budget))
+    if answer.status is Status.SOLVED:
+        _check_solved(answer)
+    elif answer.status is Status.INSEPARABLE:
+        _check_inseparable(answer)
+    if answer.question.minimise is not None or answer.question.model is Model.TAN:
+        from oracle.answer.verify_optimum import check_optimum
+
+        check_optimum(answer, concept, budget)
+    else:
+        extras = (answer.objective, answer.errors_by_degree, answer.sign_polynomial, answer.obstructions)
+        _require(not any(extras), "the answer claims an optimum that was not asked for")
+
+
+def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) -> None:
+    model = answer.classifier
+    if model is None:
+        return
+    _require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
+    concept = kept_rows(answer, concept)
+    if isinstance(model, GaussianClassifier):
+        from oracle.classifier.gaussian_check import check_gaussian
+
+        if not isinstance(concept, Table) or answer.rung is None:
+            raise ProofError("a Gaussian classifier needs a table and a rung")
+        check_gaussian(concept, model, rung_family(answer.space, answer.rung), budget)
+        return
+    _require(answer.degree is not None and model.order <= answer.degree, "the classifier's order is above k")
+    check_classifier(concept, model, budget)
+    _require(
+        answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
+        "the tree is missing",
+    )
+    if answer.question.degree is None and answer.degree and len(answer.classes) == 2 and not answer.wrong:
+        _require(model.log_priors[0] == model.log_priors[1], "the priors are not equal")
+
+
+def kept_rows(answer: Answer, concept: Concept) -> Concept:
+    """The concept without the rows that the answer gives up."""
+    if not answer.wrong:
+        return concept
+    if answer.question.minimise is not Minimise.ERRORS or isinstance(concept, Formula):
+        raise ProofError("the answer gives up rows, which its question does not allow")
+    known = set(concept.lines.tolist()) if isinstance(concept, Table) else range(len(concept.labels))
+    _require(
+        all(row in known for row in answer.wrong), "the answer gives up a row that the concept does not have"
+    )
+    _require(
+        not isinstance(concept, Table) or len(set(answer.wrong)) < len(known), "the answer gives up every row"
+    )
+    return without(concept, answer.wrong)
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ProofError(fault)
+
+
+def _check_space(answer: Answer, concept: Concept, budget: Budget) -> None:
+    space = space_of(concept)
+    _require(answer.variables == space.variables, "the answer is about other variables than the concept has")
+    _require(
+        answer.space.columns == space.columns, "the answer read the columns otherwise than they are read now"
+    )
+    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
+    _require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
+    _require(answer.rung is None or answer.question.model is Model.GAUSSIAN, "only a Gaussian model has a rung")
+    if answer.space.groups is not None:
+        from oracle.proof.wide import check_groups
+
+        if not isinstance(concept, Formula):
+            raise ProofError("only a concept that is too wide to list may have groups")
+        check_groups(concept, answer.space.groups, budget)
+
+
+def _asked_family(answer: Answer) -> list[Term]:
+    try:
+        return named_family(answer.space, answer.question.terms or ())
+    except InputError as fault:
+        raise ProofError(str(fault)) from None
+
+
+def _proved_lower_bound(answer: Answer, concept: Concept, budget: Budget) -> int:
+    witness = answer.witness
+    if witness is None:
+        return 0
+    if witness.degree is not None:
+        check_witness(concept, answer.space, witness, budget)
+        return witness.degree + 1
+    if answer.question.model is Model.GAUSSIAN:
+        check_witness(concept, answer.space, witness, budget, rung_family(answer.space, Rung.NAIVE))
+        return 2
+    check_witness(concept, answer.space, witness, budget, _asked_family(answer))
+    return 1
+
+
+def _check_bounds(answer: Answer, proved_lower: int) -> None:
+    lower, upper = answer.bounds
+    hint = "; solve with detail proof or full" if answer.polynomial is None and answer.witness is None else ""
+    if upper is not None:
+        proved = answer.polynomial is not None and answer.polynomial.degree <= upper and not answer.wrong
+        _require(proved, f"no polynomial proves that degree {upper} is enough{hint}")
+    _require(0 <= lower <= proved_lower, f"no witness proves that degree {lower - 1} is too low{hint}")
+
+
+def _check_solved(answer: Answer) -> None:
+    question, polynomial, degree = answer.question, answer.polynomial, answer.degree or 0
+    if polynomial is None:
+        raise ProofError("the answer has no polynomial; solve with detail proof or full")
+    _require(polynomial.degree <= degree, f"the polynomial's degree is above {degree}")
+    if question.degree is not None:
+        _require(degree == question.degree, "the answer's degree is not the one asked about")
+    elif question.terms is not None:
+        _require(
+            set(polynomial.terms) <= set(_asked_family(answer)), "the polynomial has a term that was not listed"
+        )
+    elif question.model is not Model.TAN and not answer.wrong:
+        _require(answer.bounds == (degree, degree), f"the bounds are not [{degree}, {degree}]")
+    if question.model is Model.GAUSSIAN:
+        if answer.rung is None:
+            raise ProofError("the answer names no rung")
+        _require(
+            set(polynomial.terms) <= set(rung_family(answer.space, answer.rung)),
+            "the polynomial is above the rung",
+        )
+        below = {Rung.CONSTANT: -1, Rung.SHARED: 0, Rung.NAIVE: 1, Rung.FULL: None}[answer.rung]
+        _require(
+            below == (answer.witness.degree if answer.witness else -1), "no witness rules out the rung below"
+        )
+
+
+def _check_inseparable(answer: Answer) -> None:
+    question, witness = answer.question, answer.witness
+    if answer.conflicts or (question.model is Model.TAN and answer.obstructions):
+        return
+    if witness is None:
+        raise ProofError("the answer has no witness; solve with detail proof or full")
+    if question.terms is not None:
+        asked: int | None = max(map(len, question.terms), default=0)
+        if witness.degree is None:
+            return
+    else:
+        asked = question.degree if question.model is Model.POLYNOMIAL else 2
+    holds = asked is not None and witness.degree is not None and witness.degree >= asked
+    _require(holds, "the witness does not rule out what was asked")

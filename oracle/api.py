@@ -1,0 +1,117 @@
+"""`solve` and `solve_many`: the one path that every front end takes. No answer leaves it unchecked."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Unpack
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Detail, Keywords, Model, Options
+from oracle.answer.subject import as_concept
+from oracle.answer.verify import check_answer_classifier, check_proof, kept_rows
+from oracle.classifier.construct import construct
+from oracle.concept.kinds import Concept, Unreadable, listed
+from oracle.concept.table import Table
+from oracle.errors import InputError, LimitError
+from oracle.limits import Budget
+from oracle.separate.search import blank_answer, search
+
+
+def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
+    """The least degree that separates a concept, with its proof and its classifier.
+
+    >>> answer = solve("a ^ b")
+    >>> answer.degree, answer.classifier.predict(["01", "11"])
+    (2, [1, 0])
+
+    Args:
+        concept: a concept, or the text of a formula.
+        degree: ask about this degree alone.
+        terms: ask about one family of terms, such as `[["a"], ["b"], ["a", "b"]]`.
+        model: "polynomial", "tan" or "gaussian".
+        minimise: "weights", "terms" or "errors".
+        basis: count terms in the "binary" (0/1) or the "sign" (±1) basis.
+        backend: solve the integer programs with "ortools" or "cbc".
+        detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
+        time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
+        memory_limit: in bytes; half of the machine's memory by default.
+
+    Raises:
+        InputError: the concept or an option cannot be used.
+    """
+    return answer_one(as_concept(concept), Options.of(**options))
+
+
+def solve_many(concepts: Iterable[Concept | Unreadable | str], **options: Unpack[Keywords]) -> Iterator[Answer]:
+    """`solve` for each concept, lazily and in order. A bad concept gets an answer with the status `error`.
+
+    Small truth tables are solved many at a time, which is far faster than calling `solve` on each.
+    """
+    if isinstance(concepts, str):
+        raise InputError("solve_many takes several concepts; use solve for one")
+    return answer_all(concepts, Options.of(**options))
+
+
+def answer_all(items: Iterable[Concept | Unreadable | str], options: Options) -> Iterator[Answer]:
+    for item in items:
+        yield _answer_or_error(item, options)
+
+
+def _answer_or_error(item: Concept | Unreadable | str, options: Options) -> Answer:
+    if isinstance(item, Unreadable):
+        return Answer.error(item.name, item.message)
+    try:
+        return answer_one(as_concept(item), options)
+    except InputError as fault:
+        return Answer.error(item if isinstance(item, str) else getattr(item, "name", "concept"), str(fault))
+
+
+def answer_one(concept: Concept, options: Options) -> Answer:
+    budget = options.budget()
+    try:
+        concept = listed(concept, budget)
+        answer = _unchecked(concept, options, budget)
+        check_proof(answer, concept, options.budget())  # what was found in time is not lost to the clock
+    except (LimitError, MemoryError) as limit:
+        return replace(blank_answer(concept, options.question), reason=str(limit) or "memory ran out")
+    return _at_detail(answer, concept, options)
+
+
+def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
+    question = options.question
+    if question.model is Model.GAUSSIAN:
+        from oracle.separate.gaussian import search_rungs
+
+        return search_rungs(concept, question, budget)
+    if question.minimise is not None or question.model is Model.TAN:
+        from oracle.optimise.search import optimise
+
+        return optimise(concept, options, budget)
+    return search(concept, question, budget)
+
+
+def _at_detail(answer: Answer, concept: Concept, options: Options) -> Answer:
+    """The checked proof cut down to the detail asked for, or completed with its checked classifier."""
+    if options.detail is not Detail.FULL or answer.status is not Status.SOLVED or answer.polynomial is None:
+        return answer.trimmed(options.detail)
+    budget, kept = options.budget(), kept_rows(answer, concept)
+    try:
+        if answer.rung is not None and isinstance(kept, Table):
+            from oracle.classifier.gaussian_construct import construct_gaussian
+
+            complete = replace(answer, classifier=construct_gaussian(kept, answer.polynomial, budget))
+        elif all(answer.space.sizes):
+            tree = options.question.model is Model.TAN
+            model = construct(kept, answer.space, answer.classes, answer.polynomial, budget, tree)
+            complete = replace(answer, classifier=model)
+        else:
+            return _noted(
+                answer, "numeric columns have no log-linear classifier; the gaussian model has one for them"
+            )
+        check_answer_classifier(complete, concept, budget)
+    except (LimitError, MemoryError) as limit:
+        return _noted(answer, f"the classifier is left out: {str(limit) or 'memory ran out'}")
+    return complete
+
+
+def _noted(answer: Answer, note: str) -> Answer:
+    return replace(answer, notes=(*answer.notes, note))

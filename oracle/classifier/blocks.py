@@ -1,0 +1,134 @@
+"""Sums of exp(log-linear function) over a whole space, which factor over the interaction graph's components."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from oracle.concept.integers import Floats, Ints, integers
+from oracle.concept.space import Space
+from oracle.concept.terms import Term, Terms
+from oracle.concept.transforms import along_axes, merge_axes, walsh_values
+from oracle.limits import TRUTH_TABLE_VARIABLES
+
+LISTED_CELLS = 1 << 20
+"""A component with more cells than this has axes pinned rather than summed over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Functions (rows) at every cell (columns) of some axes, the first varying fastest."""
+
+    axes: tuple[int, ...]
+    values: Floats
+
+    def log_counts(self, space: Space) -> Floats:
+        """The logarithm of how many points each cell stands for."""
+        if space.groups is None:
+            return np.zeros(1)
+        return outer_sum([_log_binomials(space.sizes[axis] - 1) for axis in self.axes])
+
+
+def is_cube(space: Space) -> bool:
+    """Whether one Walsh–Hadamard transform lists the space."""
+    return space.boolean and len(space.variables) <= TRUTH_TABLE_VARIABLES
+
+
+def cube_values(n: int, terms: Terms, coefficients: Floats) -> Floats:
+    """Each row of coefficients on products of ±1 variables, at every point of the cube."""
+    masks = terms.masks()
+    return walsh_values(np.array([np.bincount(masks, row, 1 << n) for row in coefficients], float))
+
+
+def outer_sum(vectors: Sequence[Floats]) -> Floats:
+    """The sum of one function of each axis, at every cell."""
+    return reduce(lambda fast, slow: np.add.outer(slow, fast).ravel(), vectors)
+
+
+def _log_binomials(m: int) -> Floats:
+    return np.array([math.log(count) for count in _binomials(m)])
+
+
+def _binomials(m: int) -> Iterable[int]:
+    count = 1
+    for c in range(m + 1):
+        yield count
+        count = count * (m - c) // (c + 1)
+
+
+def log_irrelevant(space: Space) -> float:
+    """The logarithm of the number of settings of the variables that are in no group."""
+    if space.groups is None:
+        return 0.0
+    return math.log(2) * (len(space.variables) - sum(len(group.members) for group in space.groups))
+
+
+def orders(space: Space, term: Term) -> dict[int, int]:
+    """For each axis of the term, which column of `axis_basis` it takes."""
+    found: dict[int, int] = {}
+    for factor in term:
+        axis, level = space.factors[factor]
+        found[axis] = level or found.get(axis, 0) + 1
+    return found
+
+
+def axis_basis(space: Space, axis: int, order: int) -> Ints:
+    """The functions of one axis (columns; the first is 1) at each of its values, for classifiers of this order."""
+    size = space.sizes[axis]
+    if space.boolean:
+        return np.array([[1, -1], [1, 1]])
+    if space.groups is not None:
+        return integers([math.comb(c, j) for j in range(min(order + 1, size))] for c in range(size))
+    basis = np.eye(size, dtype=np.int64)
+    basis[:, 0] = 1
+    return basis
+
+
+def components(axes: Iterable[int], links: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
+    """The connected components of the axes, where each link joins some of them."""
+    owner = {axis: [axis] for axis in axes}
+    for link in links:
+        parts = sorted({id(owner[axis]): owner[axis] for axis in link}.values(), key=len)
+        for part in parts[:-1]:
+            parts[-1].extend(part)
+            owner.update(dict.fromkeys(part, parts[-1]))
+    return [tuple(sorted(part)) for part in {id(part): part for part in owner.values()}.values()]
+
+
+def oversized_axes(space: Space, terms: Terms) -> list[int]:
+    """The axes of the components that are too large to list."""
+    if is_cube(space) or space.groups is not None:
+        return []
+    parts = components(range(len(space.sizes)), map(space.axes_of, terms))
+    return [axis for part in parts if math.prod(space.sizes[a] for a in part) > LISTED_CELLS for axis in part]
+
+
+def split(
+    space: Space, terms: Terms, coefficients: Floats, pinned: Mapping[int, int]
+) -> tuple[Floats, list[Block]]:
+    """Each row of coefficients as a constant plus independent blocks, with the pinned axes held at their values."""
+    if is_cube(space) and space.variables:
+        n = len(space.variables)
+        return np.zeros(len(coefficients)), [Block(tuple(range(n)), cube_values(n, terms, coefficients))]
+    order = terms.degree
+    bases = [axis_basis(space, axis, order).astype(float) for axis in range(len(space.sizes))]
+    shapes = [orders(space, term) for term in terms]
+    free = [{axis: j for axis, j in shape.items() if axis not in pinned} for shape in shapes]
+    parts = components((axis for axis in range(len(bases)) if axis not in pinned), free)
+    constant, tables, places = np.zeros(len(coefficients)), [], {}
+    for part in parts:
+        strides = np.cumprod([1] + [bases[axis].shape[1] for axis in part])
+        tables.append(np.zeros((len(coefficients), strides[-1])))
+        places.update({axis: (tables[-1], stride) for axis, stride in zip(part, strides[:-1], strict=True)})
+    for shape, rest, column in zip(shapes, free, coefficients.T, strict=True):
+        column = column * math.prod(bases[axis][pinned[axis], j] for axis, j in shape.items() if axis in pinned)
+        if rest:
+            places[min(rest)][0][:, sum(places[axis][1] * j for axis, j in rest.items())] += column
+        else:
+            constant += column
+    return constant, [
+        Block(part, along_axes(table, merge_axes([bases[axis] for axis in part])))
+        for part, table in zip(parts, tables, strict=True)
+    ]

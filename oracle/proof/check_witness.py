@@ -1,0 +1,100 @@
+"""The exact check that a witness rules out a family of terms."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints, holding, product, total
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.concept.transforms import degrees_of_masks, superset_sums
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.errors import ProofError
+from oracle.limits import Budget
+from oracle.proof.check_polynomial import check_integers
+from oracle.proof.witness import Witness
+
+_UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
+
+
+def check_witness(
+    concept: Concept, space: Space, witness: Witness, budget: Budget, family: Iterable[Term] | None = None
+) -> None:
+    """Raise `ProofError` unless every term of `family`, or else up to the witness's degree, balances."""
+    size = len(witness.weights)
+    check_integers(witness.weights, (size,), "the witness's weights")
+    shape = (size,) if space.groups is None else (size, len(space.groups))
+    check_integers(witness.points, shape, "the witness's points")
+    if not size or witness.weights.min() < 1:
+        raise ProofError("the witness is empty or has a weight below 1")
+    weights = holding(witness.weights, total(witness.weights))
+    if family is None:
+        if witness.degree is None or witness.degree < 0:
+            raise ProofError("the witness names no degree")
+        if isinstance(concept, TruthTable):
+            _check_on_cube(witness.points, weights * _boolean_labels(concept, space, witness), witness.degree)
+            return
+    points, signs = _labelled(concept, space, witness)
+    if family is None:
+        # A term with a factor that is constant on the points is a multiple of a shorter term.
+        family = space.terms_up_to(
+            witness.degree or 0, np.flatnonzero((points != points[0]).any(axis=0)).tolist()
+        )
+    terms = iter(family)
+    while block := list(islice(terms, 1 + (1 << 20) // size)):
+        budget.check()
+        if product(space.design(points, block).T, signs * weights[:, None]).any():
+            raise ProofError(_UNBALANCED)
+
+
+def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:
+    """Only the variables that differ among the points matter, so the sums are taken on their subcube."""
+    varying = int(np.bitwise_or.reduce(points ^ points[0]))
+    for variable in reversed(range(varying.bit_length())):
+        if not varying >> variable & 1:
+            points = (points >> (variable + 1) << variable) | (points & ((1 << variable) - 1))
+    n = varying.bit_count()
+    sums = np.zeros(1 << n, signed_weights.dtype)
+    np.add.at(sums, points & ((1 << n) - 1), signed_weights)
+    if superset_sums(sums)[degrees_of_masks(n) <= min(degree, n)].any():
+        raise ProofError(_UNBALANCED)
+
+
+def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Ints, Ints]:
+    """The points' coordinates; and for each, its sign in every class's balance."""
+    if not isinstance(concept, Table):
+        labels = _boolean_labels(concept, space, witness)
+        return _coordinates(space, witness), labels[:, None]
+    if not np.isin(witness.points, concept.lines).all():
+        raise ProofError("the witness names a line that is not a row of the table")
+    rows = np.searchsorted(concept.lines, witness.points)
+    own, classes = concept.labels[rows], np.arange(len(concept.classes))
+    rivals = 1 - own if witness.rivals is None else witness.rivals
+    check_integers(rivals, own.shape, "the witness's rivals")
+    if (rivals == own).any() or not np.isin(rivals, classes).all():
+        raise ProofError("the witness must set each line against a class other than its own")
+    return concept.values[rows], (own[:, None] == classes).astype(np.int64) - (rivals[:, None] == classes)
+
+
+def _coordinates(space: Space, witness: Witness) -> Ints:
+    return unpack_points(witness.points, len(space.variables)) if space.groups is None else witness.points
+
+
+def _boolean_labels(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
+    points = witness.points
+    ends = 1 << len(space.variables) if space.groups is None else np.array(space.sizes)
+    if points.min(initial=0) < 0 or (points >= ends).any():
+        raise ProofError("a point of the witness is outside the concept's space")
+    if isinstance(concept, TruthTable):
+        labels: Ints = concept.labels[points]
+    else:
+        rows = space.representatives(_coordinates(space, witness))
+        positive, negative = concept.evaluate(list(rows.T.astype(bool)), len(rows))
+        labels = positive.astype(np.int64) - negative
+    if not labels.all():
+        raise ProofError("the witness uses an unlabelled point")
+    return labels

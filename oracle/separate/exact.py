@@ -1,0 +1,78 @@
+"""Rational arithmetic, with FLINT: a dependency from its support, and a solver that needs no floats."""
+
+import numpy as np
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from oracle.concept.integers import Ints, integers, primitive
+from oracle.limits import Budget
+from oracle.separate.system import Dependency, Separator
+
+
+def _flint(matrix: Ints) -> fmpz_mat:
+    return fmpz_mat(*matrix.shape, matrix.ravel().tolist())
+
+
+def _numerators(column: fmpq_mat) -> Ints:
+    return primitive(integers(map(int, column.numer_denom()[0].entries())))
+
+
+def dependency_among(matrix: Ints) -> Dependency | None:
+    """A positive combination of these rows that is zero, if a basis vector of their null space is one."""
+    basis, nullity = _flint(matrix[:, matrix.any(axis=0)].T).nullspace()
+    for j in range(nullity):
+        vector = integers(int(basis[i, j]) for i in range(len(matrix)))
+        if vector.min() >= 0 or vector.max() <= 0:
+            used = np.flatnonzero(vector)
+            return Dependency(used.tolist(), primitive(np.abs(vector[used])))
+    return None
+
+
+def nearest_point(matrix: Ints, start: list[int], budget: Budget) -> tuple[Separator | Dependency, list[int]]:
+    """Decide the system by Lawson and Hanson's method on min |yA|² + (Σy − 1)², y ≥ 0. Also give the rows in use.
+
+    The objective falls at every step and no set of rows comes twice, so this ends on every input,
+    degenerate or not. `start` is a guess at the rows in use.
+    """
+    whole = _flint(matrix)
+    support, multipliers = _warm_start(matrix, start, budget)
+    while True:
+        budget.check()
+        scaled = _numerators(fmpq_mat(len(support), 1, multipliers))
+        weights = _flint(scaled[None]) * _flint(matrix[support])
+        if weights.is_zero():
+            return Dependency(support, scaled), support
+        margins = (whole * weights.transpose()).entries()
+        entering = min(range(len(margins)), key=margins.__getitem__)
+        if margins[entering] > 0:
+            return Separator(primitive(integers(map(int, weights.entries())))), support
+        support, multipliers = _descend(matrix, [*support, entering], [*multipliers, fmpq(0)], budget)
+
+
+def _least_squares(matrix: Ints, support: list[int]) -> list[fmpq]:
+    """The best multipliers on these rows, of either sign. Raises `ZeroDivisionError` if they are not unique."""
+    rows = _flint(np.hstack([matrix[support], np.ones((len(support), 1), np.int64)]))
+    return list((rows * rows.transpose()).solve(fmpz_mat(len(support), 1, [1] * len(support))).entries())
+
+
+def _warm_start(matrix: Ints, support: list[int], budget: Budget) -> tuple[list[int], list[fmpq]]:
+    try:
+        return _descend(matrix, support or [0], [fmpq(1)] * max(1, len(support)), budget)
+    except ZeroDivisionError:
+        return [0], _least_squares(matrix, [0])
+
+
+def _descend(
+    matrix: Ints, support: list[int], current: list[fmpq], budget: Budget
+) -> tuple[list[int], list[fmpq]]:
+    """Move towards the least-squares solution, dropping each row whose multiplier reaches 0 on the way."""
+    while True:
+        budget.check()
+        target = _least_squares(matrix, support)
+        pairs = list(zip(current, target, strict=True))
+        blocked = [now / (now - then) for now, then in pairs if then <= 0]
+        if not blocked:
+            return support, target
+        share = min(blocked)
+        moved = [now + share * (then - now) for now, then in pairs]
+        support = [row for row, value in zip(support, moved, strict=True) if value > 0]
+        current = [value for value in moved if value > 0]

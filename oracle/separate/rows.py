@@ -1,0 +1,146 @@
+"""Separating labelled rows with a family of terms, for any number of classes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from oracle.concept.integers import (
+    FLOAT_EXACT,
+    Floats,
+    Ints,
+    holding,
+    integers,
+    largest,
+    primitive,
+    product,
+    total,
+)
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.terms import Term, Terms
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.separate.bounds import Bounds
+from oracle.separate.decide import decide
+from oracle.separate.system import Dependency, Separator, spread, worst
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Labelled points of a space. `names` are what a witness calls them: lines, or indices of points."""
+
+    space: Space
+    points: Ints
+    labels: Ints
+    classes: int
+    names: Ints
+
+    @classmethod
+    def of(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
+        if isinstance(concept, Table):
+            return cls(
+                concept.space, concept.values, concept.labels, max(2, len(concept.classes)), concept.lines
+            )
+        n, indices = len(concept.variables), np.flatnonzero(concept.labels)
+        budget.reserve(16 * n * len(indices), "listing the points")
+        labels = (concept.labels[indices] > 0).astype(np.int64)
+        return cls(Space(concept.variables), unpack_points(indices, n), labels, 2, indices)
+
+    def select(self, rows: Ints) -> Rows:
+        return Rows(self.space, self.points[rows], self.labels[rows], self.classes, self.names[rows])
+
+
+class RowSystem:
+    """Each row's own class must outscore each rival. The first class scores 0; the others have a block of unknowns.
+
+    Key r·K + c stands for row r against class c, where there are K classes.
+    """
+
+    def __init__(self, rows: Rows, terms: Iterable[Term], budget: Budget) -> None:
+        self.data, self.terms = rows, Terms(terms)
+        budget.reserve(24 * len(rows.points) * len(self.terms), "the values of the terms")
+        self.design = rows.space.design(rows.points, self.terms)
+        self.width = (rows.classes - 1) * len(self.terms)
+
+    def keys(self) -> Ints:
+        return np.flatnonzero(self.data.labels[:, None] != np.arange(self.data.classes))
+
+    def seeds(self) -> list[int]:
+        return spread(self.keys(), self.width)
+
+    def rows(self, keys: list[int]) -> Ints:
+        rows, rivals = np.divmod(np.array(keys, np.int64), self.data.classes)
+        others = np.arange(1, self.data.classes)
+        signs = (self.data.labels[rows, None] == others).astype(np.int64) - (rivals[:, None] == others)
+        return np.asarray(signs[:, :, None] * self.design[rows][:, None, :]).reshape(len(keys), self.width)
+
+    def violated(self, weights: Ints, most: int) -> list[int]:
+        blocks = weights.reshape(-1, len(self.terms)).T
+        if self._peak < 1e100 and largest(weights) < 1e100:
+            # Floats find the clear failures, and decide outright when every sum is below 2^53.
+            leads = self._leads(self._floats @ blocks.astype(float))
+            size = 2 * self._peak * total(weights)
+            if size < FLOAT_EXACT:
+                return worst(leads, most)
+            doubtful = np.unique(np.array(worst(leads, most), np.int64) // self.data.classes)
+            if found := self._violated_among(doubtful, blocks, most):
+                return found
+        return self._violated_among(np.arange(len(self.design)), blocks, most)
+
+    def _violated_among(self, rows: Ints, blocks: Ints, most: int) -> list[int]:
+        found = np.array(worst(self._leads(product(self.design[rows], blocks), rows), most), np.int64)
+        return list((rows[found // self.data.classes] * self.data.classes + found % self.data.classes).tolist())
+
+    def _leads(self, scores: Ints, rows: Ints | slice = slice(None)) -> Ints:
+        """By how much each row's class beats each class, as a flat array; 1 against itself."""
+        scores = np.hstack([np.zeros((len(scores), 1), scores.dtype), scores])
+        own = np.arange(len(scores)), self.data.labels[rows]
+        leads = scores[own][:, None] - scores
+        leads[own] = 1
+        return np.asarray(leads.ravel())
+
+    @cached_property
+    def _peak(self) -> int:
+        return max(1, largest(self.design))
+
+    @cached_property
+    def _floats(self) -> Floats:
+        return self.design.astype(float)
+
+    def polynomial(self, separator: Separator) -> Polynomial:
+        units = integers(map(self.data.space.denominator, self.terms))
+        weights = holding(separator.weights, largest(separator.weights) * largest(units))
+        blocks = primitive(weights.reshape(-1, len(self.terms)) * units)
+        return Polynomial.sparse(
+            self.terms, blocks[0] if len(blocks) == 1 else np.vstack([0 * blocks[0], blocks])
+        )
+
+    def witness(self, dependency: Dependency, degree: int | None) -> Witness:
+        order = np.argsort(dependency.keys)
+        rows, rivals = np.divmod(np.array(dependency.keys)[order], self.data.classes)
+        weights = dependency.weights[order]
+        return Witness(degree, self.data.names[rows], weights, rivals if self.data.classes > 2 else None)
+
+
+def separate_rows(
+    rows: Rows, terms: Iterable[Term], budget: Budget, degree: int | None = None
+) -> Polynomial | Witness:
+    """A polynomial on these terms, or a witness against them. `degree` says that they are all the terms up to it."""
+    system = RowSystem(rows, terms, budget)
+    result = decide(system, budget)
+    return system.polynomial(result) if isinstance(result, Separator) else system.witness(result, degree)
+
+
+def search_rows(rows: Rows, bounds: Bounds, budget: Budget) -> None:
+    """Try each degree in turn. Rows without a conflict are separable at some degree, so this ends."""
+    degree = 0
+    while not bounds.settled:
+        budget.reserve(24 * len(rows.points) * rows.space.count_terms(degree), f"degree {degree}")
+        bounds.record(separate_rows(rows, rows.space.terms_up_to(degree), budget, degree))
+        degree += 1

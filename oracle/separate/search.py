@@ -1,0 +1,75 @@
+"""Answers to the plain questions: the least degree, one degree, or one family of terms."""
+
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.families import named_family
+from oracle.answer.question import Question
+from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept, conflicts_of, space_of
+from oracle.concept.table import Table
+from oracle.errors import LimitError
+from oracle.limits import Budget
+from oracle.separate.bounds import Bounds
+from oracle.separate.rows import Rows, search_rows, separate_rows
+
+
+def blank_answer(concept: Concept, question: Question) -> Answer:
+    """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
+    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
+    return Answer(
+        concept.name,
+        space_of(concept),
+        Status.UNDECIDED,
+        classes=classes,
+        question=question,
+        notes=concept.notes,
+    )
+
+
+def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> Answer:
+    """The blank answer filled in from a search's results. `reason` says why the search stopped, if it did."""
+    status, degree = Status.UNDECIDED, None
+    if answer.question.terms is not None:
+        if bounds.polynomial is not None:
+            status, degree = Status.SOLVED, bounds.upper
+        elif bounds.witness is not None:
+            status = Status.INSEPARABLE
+    elif bounds.asked is not None and bounds.lower > bounds.asked:
+        status = Status.INSEPARABLE
+    elif bounds.settled:
+        status, degree = Status.SOLVED, bounds.lower if bounds.asked is None else bounds.asked
+    return replace(
+        answer,
+        status=status,
+        degree=degree,
+        bounds=(bounds.lower, bounds.upper),
+        polynomial=bounds.polynomial,
+        witness=bounds.witness,
+        reason=reason if status is Status.UNDECIDED else None,
+    )
+
+
+def search(concept: Concept, question: Question, budget: Budget) -> Answer:
+    """The unchecked answer, without a classifier, to a question's `degree` and `terms`.
+
+    The concept is as `listed` returns it. A limit gives an undecided answer with the bounds so far.
+    """
+    if isinstance(concept, Formula):
+        from oracle.separate.wide.search import search_wide
+
+        return search_wide(concept, question, budget)
+    answer = blank_answer(concept, question)
+    family = None if question.terms is None else named_family(answer.space, question.terms)
+    if conflicts := conflicts_of(concept):
+        return replace(answer, status=Status.INSEPARABLE, conflicts=conflicts)
+    bounds = Bounds(question.degree)
+    try:
+        if family is not None:
+            bounds.record(separate_rows(Rows.of(concept, budget), family, budget))
+        else:
+            search_rows(Rows.of(concept, budget), bounds, budget)
+    except LimitError as limit:
+        return with_bounds(answer, bounds, str(limit))
+    return with_bounds(answer, bounds)

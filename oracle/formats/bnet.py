@@ -1,0 +1,48 @@
+"""Boolean networks as BoolNet and PyBoolNet write them: a line `target, rule` for each node."""
+
+import re
+from collections.abc import Iterator
+
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Unreadable
+from oracle.errors import InputError
+from oracle.formats.formula import parse
+from oracle.formats.text import Text
+from oracle.formats.tokens import NETWORKS
+from oracle.formats.wording import quote, shorten
+from oracle.limits import FORMULA_BYTES
+
+HEADER = re.compile(r"\s*targets\s*,\s*(?:factors|functions)\s*(?P<odds>,\s*probabilities\s*)?", re.IGNORECASE)
+RULE = re.compile(r"\s*+(?P<target>[\w.]++)\s*+,")
+_CERTAIN = re.compile(r",\s*+1(?:\.0*+)?\s*+$")
+
+
+def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
+    """A concept for each rule, over its own regulators."""
+    first_lines: dict[str, int] = {}
+    has_odds = False
+    for number, whole in text.statements_within(FORMULA_BYTES, "a network"):
+        line = whole.partition("#")[0]
+        if not first_lines and (header := HEADER.fullmatch(line)):
+            has_odds = bool(header["odds"])
+            continue
+        name, rule = text.name_of(f"line {number}"), RULE.match(line)
+        try:
+            if not rule:
+                raise InputError(f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}")
+            target = rule["target"]
+            if (first := first_lines.setdefault(target, number)) != number:
+                raise InputError(f"{quote(target)} has a rule on line {first} and another on line {number}")
+            name = text.name_of(target)
+            yield _rule(line, rule.end(), has_odds, name, f"the rule for {shorten(target)}, on line {number}")
+        except InputError as error:
+            yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+
+
+def _rule(line: str, start: int, has_odds: bool, name: str, note: str) -> Formula:
+    if has_odds:
+        line, certain = _CERTAIN.subn("", line)
+        if not certain:
+            raise InputError("probabilistic rules are not supported: each rule's probability must be 1")
+    circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, so that errors have true columns
+    return circuit.formula(output, name=name, notes=(note,))

@@ -1,0 +1,60 @@
+"""JSON Lines: an object on each line, with a `formula`, `hex`, `truth`, or `positive` and `negative` points."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Unreadable
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError
+from oracle.formats.formula import from_formula
+from oracle.formats.text import Text
+from oracle.formats.values import from_hex, from_points, from_truth_table
+from oracle.formats.wording import listing
+
+_BODIES = ("formula", "hex", "truth", "positive")
+_KEYS = {"name", "variables", "negative", "meta", *_BODIES}
+
+
+def read_json_lines(text: Text) -> Iterator[TruthTable | Formula | Unreadable]:
+    for index, (number, line) in enumerate(text.statements()):
+        name = text.name_of(index)
+        try:
+            record = _record(line)
+            name = str(record.get("name", name))
+            yield _concept(record, name)
+        except InputError as error:
+            yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+
+
+def _record(line: str) -> dict[str, Any]:
+    try:
+        record = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"each line must be one whole JSON object ({error.msg})", column=error.colno) from None
+    if not isinstance(record, dict):
+        raise InputError('each line must be one JSON object, such as {"name": "xor", "formula": "a ^ b"}')
+    return {key: value for key, value in record.items() if value is not None}
+
+
+def _concept(record: dict[str, Any], name: str) -> TruthTable | Formula:
+    if "status" in record and "bounds" in record:
+        raise InputError("this is an answer, not a concept; to check answers use `oracle verify`")
+    if unknown := sorted(record.keys() - _KEYS):  # a misspelt "negative" would silently change the concept
+        raise InputError(f'unknown key {listing(unknown)}; keep data of your own under "meta"')
+    bodies = [key for key in _BODIES if key in record]
+    if len(bodies) != 1 or ("negative" in record and bodies != ["positive"]):
+        raise InputError('expected exactly one of "formula", "hex", "truth", or "positive" with its "negative"')
+    key, variables = bodies[0], record.get("variables")
+    if not isinstance(variables, list | None):
+        raise InputError('"variables" must be a list of names')
+    try:
+        if key == "formula":
+            return from_formula(record[key], variables=variables, name=name)
+        if key == "positive":
+            return from_points(record[key], record.get("negative"), variables=variables, name=name)
+        return (from_hex if key == "hex" else from_truth_table)(record[key], variables=variables, name=name)
+    except InputError as error:
+        raise InputError(str(InputError(error.cause, f'in "{key}"', error.line, error.column))) from None

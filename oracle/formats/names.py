@@ -1,0 +1,25 @@
+"""Names of variables and columns, which must differ from one another."""
+
+from collections.abc import Iterable
+
+from oracle.errors import InputError
+
+
+def variable_names(names: Iterable[object]) -> tuple[str, ...]:
+    """A caller's list of variables, checked."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise InputError("`variables` must be a list of names")
+    given = tuple(map(str, names))
+    if len(set(given)) < len(given):
+        raise InputError("`variables` repeats a name")
+    return given
+
+
+def distinct(names: Iterable[str]) -> tuple[str, ...]:
+    """A file's names, with its position from 1 added to one that is repeated."""
+    found: dict[str, None] = {}
+    for position, name in enumerate(names, 1):
+        while name in found:
+            name += f"#{position}"
+        found[name] = None
+    return tuple(found)

@@ -1,0 +1,111 @@
+"""The one way from a file, folder or stream to concepts."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO, Unpack
+
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.errors import InputError
+from oracle.formats.bnet import read_bnet
+from oracle.formats.choices import Choices, TableKeywords
+from oracle.formats.dimacs import read_dimacs
+from oracle.formats.folder import files_in
+from oracle.formats.formula import read_formulas
+from oracle.formats.json_lines import read_json_lines
+from oracle.formats.pla import read_pla
+from oracle.formats.sniff import detect
+from oracle.formats.text import Text
+from oracle.formats.truth import read_hex, read_truth
+from oracle.formats.wording import quote
+
+_BOOLEAN_READERS: dict[str, Callable[[Text], Iterator[Concept | Unreadable]]] = {
+    "truth": read_truth,
+    "hex": read_hex,
+    "pla": read_pla,
+    "formula": read_formulas,
+    "bnet": read_bnet,
+    "cnf": read_dimacs,
+    "jsonl": read_json_lines,
+}
+FORMATS = (*_BOOLEAN_READERS, "table", "csv", "tsv", "whitespace", "arff")
+
+
+class ReadKeywords(TableKeywords, total=False):
+    format: str | None
+    header: bool | None
+    name: str | None
+
+
+def read(
+    source: str | os.PathLike[str] | BinaryIO,
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    name: str | None = None,
+    **keywords: Unpack[TableKeywords],
+) -> Iterator[Concept | Unreadable]:
+    """The concepts in a file, a folder, a binary stream or standard input ("-"), lazily and in order.
+
+    A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A fault in the source as a
+    whole raises `InputError`. `name` stands in for the source's own name in those of its concepts.
+    `header` and the other keywords apply to tables.
+    """
+    if format is not None and format not in FORMATS:
+        raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
+    choices = Choices(header=header, **keywords)
+    if isinstance(source, str) and source == "-":
+        if sys.stdin is None:
+            raise InputError("standard input is closed")
+        return _read_text(Text(sys.stdin.buffer, name or "stdin", name or "stdin"), format, choices)
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        return (_read_folder if os.path.isdir(path) else _read_file)(path, name, format, choices)  # noqa: PTH112
+    if not hasattr(source, "read"):
+        raise InputError(f"expected a path or a binary stream, not {type(source).__name__}")
+    own = getattr(source, "name", None)
+    name = name or (Path(own).name if isinstance(own, str) else "stream")
+    return _read_text(Text(source, name, name), format, choices)
+
+
+def _read_folder(
+    folder: Path, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    for path in files_in(folder, any_extension=format is not None):
+        inner = _printable((Path(name or "") / path.relative_to(folder)).as_posix())
+        try:
+            yield from _read_file(path, inner, format, choices)
+        except InputError as error:
+            yield Unreadable(inner, str(error))
+
+
+def _read_file(
+    path: Path, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    source = _printable(str(path))
+    try:
+        stream = path.open("rb")
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", source) from None
+    with stream:
+        yield from _read_text(Text(stream, source, name or _printable(path.name)), format, choices)
+
+
+def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
+    head = text.head()
+    if not head:
+        raise text.error("there is nothing to read: it is empty, or all comments")
+    format = format or detect(head, text.source)
+    if format not in _BOOLEAN_READERS:
+        raise text.error("tables are not read yet")
+    concepts = _BOOLEAN_READERS[format](text)
+    if (first := next(concepts, None)) is None:
+        raise text.error(f"read as {format}, it holds no concept")
+    yield first
+    yield from concepts
+
+
+def _printable(name: str) -> str:
+    """A file's name need not be Unicode, but JSON and protobuf need it to be."""
+    return os.fsencode(name).decode(errors="backslashreplace")

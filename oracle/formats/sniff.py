@@ -1,0 +1,101 @@
+"""Telling an input's format: by a signature in its first lines, else by its extension, else by their look."""
+
+import re
+from pathlib import PurePath
+
+from oracle.errors import InputError
+from oracle.formats import bnet
+from oracle.formats.formula import parse
+from oracle.formats.tokens import FORMULAS
+
+EXTENSIONS = {
+    ".truth": "truth",
+    ".hex": "hex",
+    ".pla": "pla",
+    ".formula": "formula",
+    ".formulas": "formula",
+    ".bnet": "bnet",
+    ".cnf": "cnf",
+    ".dimacs": "cnf",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".arff": "arff",
+}
+_SIGNATURES = {
+    "arff": re.compile(r"@(?:relation|attribute)\b.*", re.IGNORECASE),
+    "pla": re.compile(r"\.(?:i|o|type|ilb|ob|mv|model)\s.*"),
+    "bnet": bnet.HEADER,
+    "jsonl": re.compile(r'\{\s*".*'),
+}
+_BINARY = re.compile(r"(?:0b)?[01-]+")
+_HEX = re.compile(r"[0-9a-fA-F]+")
+_LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atmost|exactly)\s*\(")
+_ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
+_LOOKED_AT = 2_000  # characters of a line
+
+
+def extension(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix
+
+
+def detect(head: list[str], name: str) -> str:
+    """The format of an input with these first lines, none of them blank or a comment."""
+    lines = [line[:_LOOKED_AT].partition("#")[0].rstrip() for line in head]
+    for format, signature in _SIGNATURES.items():
+        if lines and signature.fullmatch(lines[0]):
+            return format
+    if any(re.match(r"p\s+cnf\s", line) for line in lines):
+        return "cnf"
+    return EXTENSIONS.get(extension(name)) or _by_look(lines)
+
+
+def _by_look(lines: list[str]) -> str:
+    def mostly(votes: list[object]) -> bool:
+        return 2 * sum(map(bool, votes)) >= len(votes)
+
+    if (
+        len(lines) > 1
+        and all(line == "c" or line.startswith("c ") for line in lines)
+        and len(set(map(len, lines))) > 4
+    ):
+        return "cnf"  # still within its opening comments
+    if mostly([_BINARY.fullmatch(line) for line in lines]) and not any(_is_hex(line) for line in lines):
+        return "truth"
+    if mostly([_is_hex(line) or _BINARY.fullmatch(line) for line in lines]):
+        return "hex"
+    rules = [line[rule.end() :] for line in lines if (rule := bnet.RULE.match(line))]
+    if len(rules) == len(lines) and any(_LOGIC.search(rule) and _parses(rule) for rule in rules):
+        return "bnet"
+    if not _is_piped_table(lines) and mostly([_is_formula(line) for line in lines]):
+        return "formula"
+    return "table"
+
+
+def _is_hex(line: str) -> bool:
+    if line.startswith(("0x", "0X")):
+        return line.isalnum()
+    return bool(_HEX.fullmatch(line)) and not _BINARY.fullmatch(line)
+
+
+def _is_formula(line: str) -> bool:
+    """A faulty formula counts too, so that it is told its fault."""
+    if _parses(line):
+        return True
+    spaced_data = len(line.split()) > 2 and not re.search(r"[&|^(]", line)
+    return bool(_LOGIC.search(line)) and not spaced_data and not re.search("[,;\t]", _ARGUMENTS.sub("", line))
+
+
+def _is_piped_table(lines: list[str]) -> bool:
+    bars = {line.count("|") for line in lines}
+    return len(lines) > 2 and len(bars) == 1 and bars != {0} and not re.search("[&^!~(]", "".join(lines))
+
+
+def _parses(line: str) -> bool:
+    try:
+        parse(line, FORMULAS)
+    except InputError:
+        return False
+    return True

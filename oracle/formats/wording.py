@@ -1,0 +1,21 @@
+"""Users' text and counts, as they appear in messages and notes."""
+
+from collections.abc import Sequence
+
+
+def shorten(text: str, width: int = 40) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quote(text: str) -> str:
+    """The text in quotes, cut short, with control characters spelt out."""
+    return repr(shorten(text))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def listing(texts: Sequence[str], most: int = 8) -> str:
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(map(quote, texts[:most])) + rest

@@ -1,0 +1,7 @@
+"""`python -m oracle` is the `oracle` command."""
+
+import sys
+
+from oracle.cli.main import main
+
+sys.exit(main())

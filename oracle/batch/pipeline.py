@@ -1,0 +1,95 @@
+"""Any number of concepts through a pool: in order, in constant memory, each output as soon as it can be had.
+
+One thread reads and hands out chunks while the caller's thread collects them, so an input that stalls
+holds up no finished answer.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Generic
+
+from oracle.answer.question import Options
+from oracle.batch.pool import Pending, Pool
+from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_factor, item_cost
+
+_PATIENCE = 0.03
+"""Seconds that a chunk may wait to be filled while there is nothing else to do."""
+
+_FEWEST_AHEAD, _MOST_AHEAD, _BYTES_AHEAD = 2, 32, 2 << 20
+"""For each worker. Reading far ahead keeps the others busy while one hard concept holds up the order."""
+
+
+def run_batch(items: Iterable[Item], options: Options, render: Render[Output], pool: Pool) -> Iterator[Output]:
+    """What `render` makes of each chunk of concepts and their answers."""
+    line = _Line(options, render, pool)
+    threading.Thread(target=line.feed, args=(items,), name="reader", daemon=True).start()
+    try:
+        while (pending := line.take()) is not None:
+            yield from pending.outputs()
+    finally:
+        line.stop()
+
+
+class _Line(Generic[Output]):
+    """The chunk that is being filled, and the queue of those that have been started."""
+
+    def __init__(self, options: Options, render: Render[Output], pool: Pool) -> None:
+        self._options, self._render, self._pool = options, render, pool
+        self._lock = threading.Lock()
+        self._changed = threading.Condition(self._lock)
+        self._chunk: list[Item] = []
+        self._cost = 0.0
+        self._started: deque[Pending[Output]] = deque()
+        self._ended = False
+        self._fault: BaseException | None = None
+
+    def feed(self, items: Iterable[Item]) -> None:
+        factor = cost_factor(self._options)
+        try:
+            for item in items:
+                cost = item_cost(item) * factor
+                with self._lock:
+                    if self._cost + cost > CHUNK_COST and self._chunk and not self._ended:
+                        self._start_chunk()
+                        self._changed.wait_for(self._has_room)
+                    if self._ended:
+                        return
+                    self._chunk.append(item)
+                    self._cost += cost
+        except BaseException as fault:  # `take` raises it, after all that was read before it
+            self._fault = fault
+        self.stop()
+
+    def take(self) -> Pending[Output] | None:
+        """The oldest chunk, or None when the input is used up."""
+        with self._lock:
+            while not self._changed.wait_for(lambda: self._started or self._ended, _PATIENCE):
+                if self._chunk:
+                    self._start_chunk()
+            if self._ended and self._chunk:
+                self._start_chunk()
+            if self._started:
+                self._changed.notify_all()
+                return self._started.popleft()
+        if self._fault is not None:
+            raise self._fault
+        return None
+
+    def stop(self) -> None:
+        with self._lock:
+            self._ended = True
+            self._changed.notify_all()
+
+    def _start_chunk(self) -> None:
+        task = Task(self._chunk, self._options, self._render, self._cost)
+        self._chunk, self._cost = [], 0.0
+        self._started.append(self._pool.submit(task, last=self._ended))
+        self._changed.notify_all()
+
+    def _has_room(self) -> bool:
+        workers = self._pool.workers
+        if self._ended or len(self._started) < _FEWEST_AHEAD * workers:
+            return True
+        held = sum(pending.size for pending in self._started)
+        return len(self._started) < _MOST_AHEAD * workers and held < _BYTES_AHEAD * workers

@@ -1,0 +1,73 @@
+"""What local processes, a service and a Dask cluster have in common: they take tasks and give outputs."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeAlias
+
+from oracle.batch.task import Output, Task
+
+ATTEMPTS = 3
+"""A task that has lost this many workers is taken to be what kills them."""
+
+
+class WorkerLostError(Exception):
+    """The worker died before it had answered."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pending(Generic[Output]):
+    """A started task. It holds about `size` bytes; infinity stands for unknown.
+
+    `outputs` waits for it. There is one output, unless the task had to be split.
+    """
+
+    outputs: Callable[[], list[Output]]
+    size: float = math.inf
+
+
+class Pool(ABC):
+    @property
+    @abstractmethod
+    def workers(self) -> int:
+        """How many tasks can run at once."""
+
+    @abstractmethod
+    def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
+        """Start a task, without waiting. `last` says that no other will follow."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Stop at once, dropping whatever is unfinished."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+Start: TypeAlias = Callable[[bytes], Callable[[], Any]]
+"""Starts a packed task elsewhere, and returns what waits for its output or raises `WorkerLostError`."""
+
+
+def recovering(task: Task[Output], start: Start) -> Pending[Output]:
+    """Start a task. If it keeps killing workers it is halved, until only the concept at fault is given up."""
+    packed = task.pack()
+    wait = start(packed)
+
+    def outputs() -> list[Output]:
+        try:
+            return [wait()]
+        except WorkerLostError:
+            lost: Task[Output] = Task.unpack(packed)
+        if len(lost.items) == 1:
+            return [lost.abandon("its worker process died each time; memory may have run out")]
+        half = len(lost.items) // 2
+        parts = [
+            recovering(replace(lost, items=items), start) for items in (lost.items[:half], lost.items[half:])
+        ]
+        return [output for part in parts for output in part.outputs()]
+
+    return Pending(outputs, len(packed))

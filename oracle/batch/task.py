@@ -1,0 +1,127 @@
+"""A chunk of concepts with all that a worker needs to answer it and render the answers."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Detail, Minimise, Model, Options
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
+from oracle.limits import TRUTH_TABLE_VARIABLES
+
+Output = TypeVar("Output")
+Item: TypeAlias = Concept | Unreadable
+Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], Output]
+"""Turns a chunk's answers into what the parent wants. It runs in the worker, so it must pickle."""
+
+CHUNK_COST = 2048.0
+"""Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""
+
+_TABLE_COSTS = [max(1.0, 2.5 ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)]
+
+
+def item_cost(item: Item) -> float:
+    """A guess at the work. It only decides what travels together, so it need not be close."""
+    if isinstance(item, TruthTable):
+        return _TABLE_COSTS[len(item.variables)]
+    if isinstance(item, Formula):
+        return 20 + _TABLE_COSTS[min(len(item.variables), TRUTH_TABLE_VARIABLES)]
+    return 200 + item.values.size / 4 if isinstance(item, Table) else 1
+
+
+def cost_factor(options: Options) -> float:
+    """How much dearer these options make each concept."""
+    question = options.question
+    if question.minimise in (Minimise.TERMS, Minimise.ERRORS) or question.model is Model.TAN:
+        return CHUNK_COST
+    if question.minimise is Minimise.WEIGHTS or question.terms is not None:
+        return 64
+    return 4 if options.detail is Detail.FULL else 1
+
+
+@dataclass(frozen=True, slots=True)
+class Task(Generic[Output]):
+    items: Sequence[Item]
+    options: Options
+    render: Render[Output]
+    cost: float = 0
+
+    def run(self) -> Output:
+        return self.render(self.items, _answers(self.items, self.options))
+
+    def abandon(self, reason: str) -> Output:
+        """The output with every concept undecided."""
+        from oracle.separate.search import blank_answer
+
+        answers = [
+            Answer.error(item.name, item.message)
+            if isinstance(item, Unreadable)
+            else replace(blank_answer(item, self.options.question), reason=reason)
+            for item in self.items
+        ]
+        return self.render(self.items, answers)
+
+    def pack(self) -> bytes:
+        """Runs of like truth tables travel as one array: pickling each would cost as much as solving it."""
+        parts: list[Item | _Stack] = []
+        for shared, run in groupby(self.items, _shared_part):
+            parts += run if shared is None else [_Stack.of(list(run))]
+        return pickle.dumps((parts, self.options, self.render), pickle.HIGHEST_PROTOCOL)
+
+    @staticmethod
+    def unpack(packed: bytes) -> Task[Any]:
+        parts, options, render = pickle.loads(packed)
+        items = [item for part in parts for item in (part.tables() if isinstance(part, _Stack) else [part])]
+        return Task(items, options, render)
+
+
+def run_packed(packed: bytes) -> Any:
+    """What a worker does, in a local process or on a cluster."""
+    return Task.unpack(packed).run()
+
+
+def _answers(items: Sequence[Item], options: Options) -> list[Answer]:
+    from oracle.api import answer_all  # a parent that only hands out work loads no solver
+
+    try:
+        return list(answer_all(items, options))
+    except Exception as fault:  # one concept that trips a fault must not cost a long job the others
+        if len(items) == 1:
+            return [Answer.error(items[0].name, f"internal fault, please report it: {fault!r}")]
+        half = len(items) // 2
+        return _answers(items[:half], options) + _answers(items[half:], options)
+
+
+def _shared_part(item: Item) -> object:
+    return (item.variables, item.conflicts, item.notes) if isinstance(item, TruthTable) else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Stack:
+    """Truth tables that differ only in their names and labels."""
+
+    variables: tuple[str, ...]
+    conflicts: tuple[int, ...]
+    notes: tuple[str, ...]
+    names: list[str]
+    labels: Ints
+
+    @classmethod
+    def of(cls, tables: list[Any]) -> _Stack:
+        first, names = tables[0], [table.name for table in tables]
+        labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
+        return cls(first.variables, first.conflicts, first.notes, names, labels)
+
+    def tables(self) -> Iterator[TruthTable]:
+        for labels, name in zip(self.labels, self.names, strict=True):
+            yield TruthTable(labels, self.variables, name, self.conflicts, self.notes)

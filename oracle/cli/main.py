@@ -1,0 +1,124 @@
+"""The `oracle` command: picks a subcommand, and turns every expected failure into a message and a code.
+
+A subcommand is a module here with `configure(parser)` and `run(args) -> int`. Only the chosen one is
+imported, so that help is instant and `oracle verify` loads no solver.
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from importlib import import_module
+from typing import NoReturn
+
+from oracle.batch.threads import blas_environment
+from oracle.cli.exit_codes import Exit
+from oracle.cli.interrupt import prompt_interrupt
+from oracle.cli.terminal import complain, printable
+from oracle.errors import LimitError, OracleError, ProofError
+
+COMMANDS = {
+    "solve": "find the least degree, with its proof and its classifier",
+    "verify": "check saved answers against their concepts, with no solver",
+    "explain": "describe a concept's structure, in text or as a web page",
+    "learn": "fit a classifier by maximum likelihood and count its errors",
+    "teach": "find examples from which naive Bayes learns a concept",
+    "export": "write the linear or integer program for another solver",
+    "census": "count the Boolean functions of N variables by degree",
+    "serve": "run the gRPC service",
+}
+
+_EXAMPLES = """\
+The least degree of a polynomial that separates a concept, proved both ways.
+
+examples:
+  oracle solve -e 'maj(a, b, c)'              can naive Bayes recognise this formula?
+  oracle solve patients.csv --target ill      what order of classifier do these rows need?
+  oracle solve circuit.pla -o answers.jsonl   save an answer for each output
+  oracle verify answers.jsonl circuit.pla     check the saved proofs
+
+commands:
+"""
+
+
+class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, max_help_position=30)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, usage: str | None = None) -> None:
+        # An abbreviation that works today would break when a flag is added.
+        super().__init__(prog, usage, description, formatter_class=_HelpFormatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(Exit.BAD_INPUT, f"{self.prog}: error: {printable(message)}\nSee '{self.prog} --help'.\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = _dispatch(sys.argv[1:] if arguments is None else list(arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        _discard_output()
+        return Exit.CLOSED_PIPE
+    except OracleError as error:
+        complain(str(error))
+        return {ProofError: Exit.PROOF_FAILED, LimitError: Exit.UNDECIDED}.get(type(error), Exit.BAD_INPUT)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+        return Exit.BAD_INPUT
+    except MemoryError:
+        complain("memory ran out")
+        return Exit.UNDECIDED
+    return code
+
+
+def _dispatch(arguments: list[str]) -> int:
+    command = _choose_command(arguments[:1])
+    _limit_blas(arguments)
+    module = import_module(f"oracle.cli.{command}")
+    parser = _Parser(f"oracle {command}", COMMANDS[command])
+    module.configure(parser)
+    args = parser.parse_intermixed_args(arguments[1:])
+    with nullcontext() if command == "serve" else prompt_interrupt():  # a service drains before it stops
+        return int(module.run(args))
+
+
+def _choose_command(first: list[str]) -> str:
+    listing = "\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())
+    parser = _Parser("oracle", _EXAMPLES + listing, usage="oracle COMMAND [--help] ...")
+    parser.add_argument("command", nargs="?", help=argparse.SUPPRESS)
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    args = parser.parse_args(first)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"oracle {version('separability-oracle')}")
+        parser.exit()
+    if args.command is None:
+        parser.exit(Exit.BAD_INPUT, parser.format_help())
+    if args.command not in COMMANDS:
+        parser.error(f"{args.command!r} is not a command; the commands are {', '.join(COMMANDS)}")
+    return str(args.command)
+
+
+def _limit_blas(arguments: list[str]) -> None:
+    """`--jobs N` binds BLAS too, so it is read before the subcommand's imports load NumPy."""
+    scout = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    scout.add_argument("--jobs", nargs="?")
+    jobs = scout.parse_known_args(arguments)[0].jobs
+    if jobs and jobs.isdecimal():
+        os.environ.update(blas_environment(int(jobs)))
+
+
+def _discard_output() -> None:
+    """Otherwise the interpreter flushes into the closed pipe as it exits, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,5 +1,9 @@
 """What has been proved about a concept's degree so far."""
 
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from oracle.proof.polynomial import Polynomial
@@ -16,10 +20,14 @@ class Bounds:
     asked: int | None = None
     polynomial: Polynomial | None = None
     witness: Witness | None = None
+    floor: int = 0
+    """A lower bound whose proof the caller holds."""
 
     @property
     def lower(self) -> int:
-        return 0 if self.witness is None or self.witness.degree is None else self.witness.degree + 1
+        if self.witness is None or self.witness.degree is None:
+            return self.floor
+        return max(self.floor, self.witness.degree + 1)
 
     @property
     def upper(self) -> int | None:
@@ -29,7 +37,7 @@ class Bounds:
     def settled(self) -> bool:
         upper = self.upper
         if self.asked is None:
-            return self.lower == upper
+            return upper is not None and self.lower >= upper
         return self.lower > self.asked or (upper is not None and upper <= self.asked)
 
     def record(self, proof: Polynomial | Witness) -> None:
@@ -37,5 +45,22 @@ class Bounds:
         if isinstance(proof, Polynomial):
             if self.polynomial is None or proof.degree < self.polynomial.degree:
                 self.polynomial = proof
-        elif self.witness is None or proof.degree is None or proof.degree >= self.lower:
+        elif proof.degree is None or proof.degree >= self.lower:
             self.witness = proof
+
+    @contextmanager
+    def through(
+        self,
+        lift_polynomial: Callable[[Polynomial], Polynomial],
+        lift_witness: Callable[[Witness], Witness],
+        gain: int = 0,
+    ) -> Iterator[Bounds]:
+        """Bounds for a reduced concept whose degree is `gain` less. Their proofs are lifted however the search ends."""
+        inner = Bounds(None if self.asked is None else self.asked - gain, floor=max(0, self.lower - gain))
+        try:
+            yield inner
+        finally:
+            if inner.polynomial is not None:
+                self.record(lift_polynomial(inner.polynomial))
+            if inner.witness is not None:
+                self.record(lift_witness(inner.witness))

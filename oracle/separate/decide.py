@@ -6,6 +6,7 @@ check, rational arithmetic takes over, so the result is certain and the search i
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def decide(system: System, budget: Budget, seeds: list[int] | None = None) -> Se
             return Dependency([keys[row] for row in result.keys], result.weights)
         added = system.violated(result.weights, max(system.width, 50))
         if not added:
-            return Separator(simplified(result.weights, _acceptance(system, matrix, budget)))
+            return Separator(simplified(result.weights, partial(_satisfies, system, matrix), budget))
         if len(keys) > 10 * system.width + 600 and prunings < _PRUNINGS and not solver.support:
             tight = np.argsort(product(matrix, result.weights))[: len(keys) // 2]
             keys, matrix, prunings = [keys[row] for row in tight], matrix[tight], prunings + 1
@@ -50,14 +51,8 @@ def _rows(system: System, keys: list[int], budget: Budget, held: int = 0) -> Int
     return system.rows(keys)
 
 
-def _acceptance(system: System, matrix: Ints, budget: Budget) -> Callable[[Ints], bool]:
-    """Tidying a separator is optional, so it stops rather than use up the budget."""
-    reserve = budget.remaining / 2
-
-    def accepts(weights: Ints) -> bool:
-        return budget.remaining >= reserve and _separates(matrix, weights) and not system.violated(weights, 1)
-
-    return accepts
+def _satisfies(system: System, matrix: Ints, weights: Ints) -> bool:
+    return _separates(matrix, weights) and not system.violated(weights, 1)
 
 
 def _separates(matrix: Ints, weights: Ints) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from oracle.concept.integers import INT64_SAFE, Floats, Ints, holding, integers, largest, primitive
+from oracle.limits import Budget
 
 
 def rounded(values: Floats) -> Ints:
@@ -29,11 +30,12 @@ def rescaled(weights: Ints, top: int) -> Ints:
     return integers((holding(weights, 4 * peak * top) * (2 * top) + peak) // (2 * peak))
 
 
-def simplified(weights: Ints, accepts: Callable[[Ints], bool]) -> Ints:
-    """A coarse rounding that is still accepted. The weights as given must be."""
+def simplified(weights: Ints, accepts: Callable[[Ints], bool], budget: Budget) -> Ints:
+    """A coarse rounding that is still accepted, as the given weights are. It never uses up the budget."""
+    reserve = budget.remaining / 2
     best = weights = primitive(weights)
     low, high = 0.0, math.log2(max(1, largest(weights)))
-    while high - low > 0.5:
+    while high - low > 0.5 and budget.remaining >= reserve:
         middle = (low + high) / 2
         candidate = rescaled(weights, round(2 ** (middle % 32)) << 32 * int(middle // 32))
         if accepts(candidate):

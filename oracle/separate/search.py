@@ -9,9 +9,11 @@ from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, conflicts_of, space_of
 from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.separate.bounds import Bounds
+from oracle.separate.cube import search_cube
 from oracle.separate.rows import Rows, search_rows, separate_rows
 
 
@@ -68,6 +70,8 @@ def search(concept: Concept, question: Question, budget: Budget) -> Answer:
     try:
         if family is not None:
             bounds.record(separate_rows(Rows.of(concept, budget), family, budget))
+        elif isinstance(concept, TruthTable):
+            search_cube(concept.labels, bounds, budget)
         else:
             search_rows(Rows.of(concept, budget), bounds, budget)
     except LimitError as limit:

@@ -1,0 +1,49 @@
+"""The least degree of one truth table: reduce it, take the cheap lower bound, then search what is left."""
+
+import math
+
+import numpy as np
+
+from oracle.concept.integers import Ints
+from oracle.concept.symmetry import interchangeable
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.separate.bounds import Bounds
+from oracle.separate.core import search_core
+from oracle.separate.counting import Counting
+from oracle.separate.grid_search import search_grid
+from oracle.separate.parity import find_parities
+from oracle.separate.peeling import find_reduction
+
+_BYTES_PER_POINT = 96
+_WORTHWHILE_SHRINK = 8
+"""Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
+
+
+def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
+    """Record proofs in `bounds` until they are settled, or raise `LimitError`."""
+    negative, positive = int(labels.argmin()), int(labels.argmax())
+    if labels[negative] >= 0 or labels[positive] <= 0:
+        bounds.record(Polynomial.of({(): 1 if labels[positive] > 0 else -1}))
+        return
+    bounds.record(Witness(0, np.sort([negative, positive]), np.ones(2, np.int64)))
+    if bounds.settled:
+        return
+    budget.check()
+    if (reduction := find_reduction(labels)) is not None:
+        with bounds.through(reduction.lift_polynomial, reduction.lift_witness, reduction.gain) as inner:
+            search_cube(reduction.rest, inner, budget)
+        return
+    budget.reserve(_BYTES_PER_POINT * len(labels), "the search on the cube")
+    parities = find_parities(labels[None], None if bounds.asked is None else bounds.asked + 1)
+    points = parities.points(0)
+    bounds.record(Witness(int(parities.lower[0]) - 1, points, np.ones(len(points), np.int64)))
+    if bounds.settled:
+        return
+    counting = Counting(labels, interchangeable(labels, range(len(labels).bit_length() - 1)))
+    if math.prod(counting.sizes) * _WORTHWHILE_SHRINK <= len(labels) or len(counting.sizes) == 1:
+        with bounds.through(counting.lift_polynomial, counting.lift_witness) as inner:
+            search_grid(counting.grid, inner, budget)
+    else:
+        search_core(labels, bounds, budget)

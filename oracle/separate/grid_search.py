@@ -1,0 +1,92 @@
+"""Deciding a degree on a grid by linear programming, exactly."""
+
+import math
+
+import numpy as np
+
+from oracle.concept.integers import Floats, largest
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.separate.bounds import Bounds
+from oracle.separate.decide import decide
+from oracle.separate.grid import Grid, GridSystem
+from oracle.separate.interior import by_interior_point
+from oracle.separate.moments import GridOperator, moment_shape
+from oracle.separate.rounding import rounded, simplified
+from oracle.separate.system import Separator, spread
+
+NARROW = 48
+"""With so few unknowns, row generation is faster than any step over the whole grid."""
+_MOST_MOMENTS = 1 << 25
+
+
+def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
+    """Go up the degrees. Only the last one that fails needs an exact witness."""
+    degree, failed = bounds.lower if bounds.asked is None else bounds.asked, []
+    while not bounds.settled:
+        found = probe(grid, degree, budget)
+        if isinstance(found, Polynomial | Witness):
+            bounds.record(found)
+        else:
+            failed.append((degree, found))
+        if isinstance(found, Polynomial) or bounds.asked is not None or budget.remaining < budget.seconds / 2:
+            while failed and not bounds.settled and failed[-1][0] >= bounds.lower:
+                bounds.record(refute(grid, *failed.pop(), budget))
+        degree = max(degree + 1, bounds.lower)
+
+
+def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Floats:
+    """A proof either way; or, where there seems to be no polynomial, a rough witness with a weight for each cell."""
+    budget.check()
+    budget.reserve(24 * grid.space.count_terms(degree) ** 2, f"the linear program of degree {degree}")
+    system = GridSystem(grid, degree)
+    if (
+        system.width <= NARROW
+        or math.prod(moment_shape(system)) > _MOST_MOMENTS
+        or largest(system.peaks) > 1e100
+    ):
+        return system.proof(decide(system, budget))
+    operator = GridOperator(system)
+    proposal = by_interior_point(operator, budget)
+    if proposal.multipliers is not None:
+        return operator.on_grid(proposal.multipliers)
+    assert proposal.weights is not None
+    margins = operator.margins(proposal.weights)
+    scale = system.peaks.astype(float).sum() / margins.min()
+    weights = rounded(scale * operator.binomial_weights(proposal.weights))
+    if not system.violated(weights, 1):
+        return system.proof(
+            Separator(simplified(weights, lambda coarse: not system.violated(coarse, 1), budget))
+        )
+    return system.proof(
+        decide(system, budget, operator.cells[np.argsort(margins)[: 3 * system.width]].tolist())
+    )
+
+
+def refute(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
+    """Make a rough witness exact, on as small a face of the grid as still has one. It may prove wrong."""
+    if grid.space.count_terms(degree) > 2 * NARROW:
+        for axis, value in heaviest_faces(grid, rough)[:2]:
+            found = probe(face := grid.fixed(axis, value), degree, budget)
+            if not isinstance(found, Polynomial | Witness):
+                found = refute(face, degree, found, budget)
+            if isinstance(found, Witness):
+                return lifted(found, grid, axis, value)
+    system = GridSystem(grid, degree)
+    support = np.flatnonzero((rough > 1e-6 * rough.max()) & (grid.labels != 0))
+    return system.proof(decide(system, budget, spread(support, system.width)))
+
+
+def heaviest_faces(grid: Grid, rough: Floats) -> list[tuple[int, int]]:
+    """Each axis with the value that holds most of the weight, the heaviest first."""
+    masses = [grid.by_axis(rough, axis).sum(axis=(0, 2)) for axis in range(len(grid.sizes))]
+    axes = sorted(range(len(masses)), key=lambda axis: -masses[axis].max()) if len(masses) > 1 else []
+    return [(axis, int(masses[axis].argmax())) for axis in axes]
+
+
+def lifted(witness: Witness, grid: Grid, axis: int, value: int) -> Witness:
+    """A witness on a face of the grid is one on the grid."""
+    stride = math.prod(grid.sizes[:axis])
+    high, low = np.divmod(witness.points, stride)
+    return Witness(witness.degree, (high * grid.sizes[axis] + value) * stride + low, witness.weights)

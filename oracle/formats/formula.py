@@ -3,13 +3,12 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.circuit import Circuit
-from oracle.formats.decimals import parse_decimal
+from oracle.formats.decimals import exact
 from oracle.formats.names import variable_names
 from oracle.formats.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.text import Text
@@ -128,8 +127,8 @@ class _Parser:
         if kind is Kind.NAME:
             self._values.append(self.circuit.variable(token))
         elif kind is Kind.NUMBER:
-            mantissa, places = parse_decimal(token)
-            self._values.append(Sum({}, Fraction(mantissa, 10**places) if places else mantissa))
+            number = exact(token)
+            self._values.append(Sum({}, number.numerator if number.denominator == 1 else number))
         elif kind is Kind.RUN:
             self._take_run(token)
         elif kind is Kind.CALL:

@@ -8,14 +8,17 @@ from typing import BinaryIO, Unpack
 
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
+from oracle.formats.arff import read_arff
 from oracle.formats.bnet import read_bnet
 from oracle.formats.choices import Choices, TableKeywords
+from oracle.formats.delimited import CANDIDATES, read_delimited
 from oracle.formats.dimacs import read_dimacs
 from oracle.formats.folder import files_in
 from oracle.formats.formula import read_formulas
 from oracle.formats.json_lines import read_json_lines
 from oracle.formats.pla import read_pla
 from oracle.formats.sniff import detect
+from oracle.formats.table import make_table
 from oracle.formats.text import Text
 from oracle.formats.truth import read_hex, read_truth
 from oracle.formats.wording import quote
@@ -29,7 +32,7 @@ _BOOLEAN_READERS: dict[str, Callable[[Text], Iterator[Concept | Unreadable]]] = 
     "cnf": read_dimacs,
     "jsonl": read_json_lines,
 }
-FORMATS = (*_BOOLEAN_READERS, "table", "csv", "tsv", "whitespace", "arff")
+FORMATS = (*_BOOLEAN_READERS, *CANDIDATES, "arff")
 
 
 class ReadKeywords(TableKeywords, total=False):
@@ -93,17 +96,26 @@ def _read_file(
 
 
 def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
-    head = text.head()
-    if not head:
-        raise text.error("there is nothing to read: it is empty, or all comments")
-    format = format or detect(head, text.source)
-    if format not in _BOOLEAN_READERS:
-        raise text.error("tables are not read yet")
-    concepts = _BOOLEAN_READERS[format](text)
-    if (first := next(concepts, None)) is None:
-        raise text.error(f"read as {format}, it holds no concept")
-    yield first
-    yield from concepts
+    try:
+        if not (head := text.head()):
+            raise InputError("there is nothing to read: it is empty, or all comments")
+        format = format or detect(head, text.source)
+        concepts = _concepts(text, format, choices)
+        if (first := next(concepts, None)) is None:
+            raise InputError(f"read as {format}, it holds no concept")
+        yield first
+        yield from concepts
+    except InputError as error:
+        raise text.error(error.cause, error.line, error.column) from None
+    except MemoryError:
+        raise text.error("there is not enough memory to read it") from None
+
+
+def _concepts(text: Text, format: str, choices: Choices) -> Iterator[Concept | Unreadable]:
+    if format in _BOOLEAN_READERS:
+        return _BOOLEAN_READERS[format](text)
+    grid = read_arff(text) if format == "arff" else read_delimited(text, format, choices.header)
+    return iter([make_table(grid, choices, text.name)])
 
 
 def _printable(name: str) -> str:

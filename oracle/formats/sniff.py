@@ -19,9 +19,9 @@ EXTENSIONS = {
     ".dimacs": "cnf",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
+    ".csv": "table",
+    ".tsv": "table",
+    ".tab": "table",
     ".arff": "arff",
 }
 _SIGNATURES = {

@@ -55,24 +55,7 @@ class Text:
         return _statements(self.blocks())
 
     def statements_within(self, size: int, what: str) -> Iterator[tuple[int, str]]:
-        return _statements(self.blocks_within(size, what))
-
-    def blocks_within(self, size: int, what: str) -> Iterator[tuple[int, str]]:
-        """The blocks, once all of them are known to fit: measuring is far quicker than parsing.
-
-        Meanwhile a large input waits compressed, so that a gzip bomb never takes its full size in memory.
-        """
-        held: deque[tuple[int, str | bytes]] = deque()
-        taken = 0
-        for number, block in self.blocks():
-            taken += len(block) if block.isascii() else len(block.encode())
-            if taken > size:
-                amount = f"{size >> 30} GB" if size >> 30 else f"{size >> 20} MB"
-                raise self.error(f"{what} may take {amount} once unzipped; this one takes more")
-            held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
-        while held:
-            number, kept = held.popleft()
-            yield number, kept if isinstance(kept, str) else zlib.decompress(kept).decode()
+        return _statements(within(self.blocks(), size, what))
 
     def _whole_lines(self, pieces: Iterator[str]) -> Iterator[tuple[int, str]]:
         number, blank, waiting = 1, 0, 0
@@ -94,6 +77,24 @@ class Text:
             raise self.error(f"cannot be read: {error.strerror or error}") from None
         if waiting:
             yield number, "".join([*parts, "\n"])
+
+
+def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[tuple[int, str]]:
+    """The blocks, once all of them are known to fit: measuring is far quicker than parsing.
+
+    Meanwhile a large input waits compressed, so that a gzip bomb never takes its full size in memory.
+    """
+    held: deque[tuple[int, str | bytes]] = deque()
+    taken = 0
+    for number, block in blocks:
+        taken += len(block) if block.isascii() else len(block.encode())
+        if taken > size:
+            amount = f"{size >> 30} GB" if size >> 30 else f"{size >> 20} MB"
+            raise InputError(f"{what} may take {amount} once unzipped; this one takes more")
+        held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
+    while held:
+        number, kept = held.popleft()
+        yield number, kept if isinstance(kept, str) else zlib.decompress(kept).decode()
 
 
 def _check(blank: int, line_length: int, number: int) -> None:

@@ -19,3 +19,8 @@ def count(number: int, noun: str) -> str:
 def listing(texts: Sequence[str], most: int = 8) -> str:
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(map(quote, texts[:most])) + rest
+
+
+def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
+    rest = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
+    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:most]))}{rest}"

@@ -1,0 +1,111 @@
+"""A table as its source gave it: cells of text, before any column has a kind or a role."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from oracle.concept.integers import Bools, Ints
+from oracle.errors import InputError
+from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
+
+END = "\0"
+TOO_MANY_ROWS = f"a table may have {TABLE_ROWS:,} rows; this one has more"
+_BATCH = 20_000  # cells; a batch stays in the processor's cache
+_BYTES_PER_CELL = 16
+
+
+class Declared(Enum):
+    CATEGORICAL = "categorical"
+    NUMERIC = "numeric"
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column, as one string with `END` after each cell: a tenth of a list's memory, and scanned at once."""
+
+    text: str
+
+    @staticmethod
+    def of(cells: Iterable[str]) -> "Cells":
+        return Cells(END.join([*cells, ""]))
+
+    def split(self) -> list[str]:
+        return self.text.split(END)[:-1]
+
+    def first(self, count: int) -> list[str]:
+        return self.text.split(END, count)[:-1]
+
+    def where(self, keep: Bools) -> "Cells":
+        return Cells.of(compress(self.split(), keep.tolist()))
+
+    @cached_property
+    def distinct(self) -> frozenset[str]:
+        return frozenset(self.split())
+
+    def stripped(self) -> "Cells":
+        if self.text.isascii() and not any(gap in self.text for gap in " \t\n"):
+            return self
+        return Cells.of(map(str.strip, self.split()))
+
+
+@dataclass
+class Grid:
+    """`named` is false if the names were made up. `source` is None for rows that come from no file."""
+
+    names: Sequence[str]
+    columns: list[Cells]
+    lines: Ints
+    named: bool
+    source: str | None
+    notes: list[str] = field(default_factory=list)
+    declared: dict[int, Declared] = field(default_factory=dict)
+    target: int | None = None  # if the source itself marks one
+
+    def error(self, cause: str, row: int | None = None) -> InputError:
+        if row is None or self.source is not None:
+            return InputError(cause, self.source, None if row is None else int(self.lines[row]))
+        return InputError(cause, f"row {self.lines[row]}")
+
+    def option(self, name: str, value: object) -> str:
+        """How the user would give this option: a file's reader is most likely on the command line."""
+        return f"{name}={value!r}" if self.source is None else f"--{name} {value}"
+
+    def keep_rows(self, keep: Bools) -> None:
+        self.columns = [cells.where(keep) for cells in self.columns]
+        self.lines = self.lines[keep]
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > TABLE_COLUMNS:
+        raise InputError(f"a table may have {TABLE_COLUMNS:,} columns; this one has {columns:,}")
+    if rows > TABLE_ROWS:
+        raise InputError(TOO_MANY_ROWS)
+    if rows * columns * _BYTES_PER_CELL > (memory := default_memory_limit()):
+        raise InputError(f"the table would pass the memory limit of {memory >> 20:,} MB")
+
+
+def gather(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> tuple[list[Cells], Ints]:
+    """Numbered rows of this width as columns of stripped cells, and the rows' numbers."""
+    check_size(0, width)
+    parts: list[list[str]] = [[] for _ in range(width)]
+    lines = array("q")
+    batch: list[str] = []
+
+    def flush() -> None:
+        check_size(len(lines), width)
+        for i, part in enumerate(parts):
+            part.append(Cells.of(batch[i::width]).text)
+        batch.clear()
+
+    for number, row in rows:
+        lines.append(number)
+        batch += row
+        if len(batch) >= max(_BATCH, 100 * width):
+            flush()
+    flush()
+    return [Cells("".join(parts.pop(0))).stripped() for _ in range(width)], np.array(lines, np.int64)

@@ -1,0 +1,89 @@
+"""Splitting lines of text into rows of cells, and telling which delimiter does so."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from oracle.errors import InputError
+from oracle.formats.grid import TOO_MANY_ROWS
+from oracle.formats.text import Text, within
+from oracle.limits import TABLE_BYTES, TABLE_COLUMNS, TABLE_ROWS
+
+Row: TypeAlias = tuple[int, list[str]]
+
+SPACES = " "
+DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
+_LONGEST_ROW = 4 << 20
+_OTHER_LINES = 20_000  # room for a title, a header, declarations and comments
+
+
+def table_lines(text: Text) -> Iterator[str]:
+    """Every line, once the whole table is known to be within the limits."""
+    for _, block in within(_counted(text.blocks()), TABLE_BYTES, "a table"):
+        yield from io.StringIO(block)
+
+
+def _counted(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A rough count, which refuses far too many rows long before they could be parsed."""
+    rows = 0
+    for number, block in blocks:
+        if block.find("\n") > _LONGEST_ROW:
+            cause = f"a table may have {TABLE_COLUMNS:,} columns and {_LONGEST_ROW >> 20} MB in a row"
+            raise InputError(f"{cause}; this row has more", line=number)
+        rows += block.count("\n") - 2 * block.count("\n\n")
+        if rows > TABLE_ROWS + _OTHER_LINES:
+            raise InputError(TOO_MANY_ROWS)
+        yield number, block
+
+
+def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Each row that is not blank, with the line on which it starts."""
+    if delimiter == SPACES:
+        lines = (line.strip().replace("\t", " ").replace("\xa0", " ") + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and any(_swallowed_rows(cell, delimiter) for cell in cells):
+                raise InputError('a quote (") opens on this line and is not closed', line=number)
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        cause = f'a cell has over {csv.field_size_limit():,} characters; is a quote (") left open?'
+        raise InputError(cause, line=number) from None
+
+
+def _swallowed_rows(cell: str, delimiter: str) -> bool:
+    """A quoted cell may hold line breaks, but one that ran on to the end of the file, or over rows, is a slip."""
+    later = cell.split("\n")[1:]
+    if not any(later):
+        return False
+    return not later[-1] or (
+        delimiter != SPACES and all(line.count(delimiter) > 1 for line in later[:-1] or [""])
+    )
+
+
+def choose_delimiter(sample: list[str], candidates: Iterable[str]) -> tuple[str, int]:
+    """The delimiter that cuts the most lines into equally many cells, and that number.
+
+    Earlier candidates win ties, as commas may be decimal. Spaces win only if nothing else comes near.
+    """
+    lines = [line for line in sample if not line.lstrip().startswith("# ")]
+    best = (-1.0, "", 0)
+    for delimiter in candidates:
+        widths = Counter(_widths(lines, delimiter))
+        width = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
+        share = widths[width] / widths.total() if width > 1 else 0
+        best = max(best, (share / 2 if delimiter == SPACES else share, delimiter, width), key=lambda b: b[0])
+    return best[1:]
+
+
+def _widths(lines: list[str], delimiter: str) -> Iterator[int]:
+    try:
+        for _, cells in split_rows(lines, delimiter):
+            yield len(cells)
+    except InputError:
+        return  # the sample may end within a quoted cell; a true fault is met again when the rows are read

@@ -1,0 +1,108 @@
+"""From a grid of text to a `Table`: every choice made on the user's behalf is told in its notes."""
+
+import numpy as np
+
+from oracle.concept.integers import Ints
+from oracle.concept.space import Column
+from oracle.concept.table import Table
+from oracle.formats.choices import Choices
+from oracle.formats.classes import check_discrete, classes_note, drop_unlabelled, read_classes
+from oracle.formats.columns import read_column
+from oracle.formats.grid import Declared, Grid
+from oracle.formats.levels import MISSING
+from oracle.formats.roles import class_columns, describe, find_column, find_columns, is_id
+from oracle.formats.wording import count, listing
+
+
+def make_table(grid: Grid, choices: Choices, name: str) -> Table:
+    if not len(grid.lines):
+        raise grid.error("the table has no rows")
+    ignored, ignore_all = find_columns(grid, choices.ignore, "ignore")
+    kinds, default_kind = _kinds(grid, choices)
+    target = grid.target if choices.target is None else find_column(grid, choices.target, "target")
+    if target in ignored:
+        raise grid.error(f"{describe(grid, target or 0)} cannot be both the target and ignored")
+    if ignore_all:
+        ignored = set(range(len(grid.names))) - {*kinds, target}
+    if ignored:
+        grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
+    kept = [i for i in range(len(grid.names)) if i not in ignored]
+    target, features = _assign_roles(grid, kept, target, set(kinds))
+    drop_unlabelled(grid, target)
+    if kinds.get(target) is not Declared.CATEGORICAL and grid.declared.get(target) is not Declared.CATEGORICAL:
+        check_discrete(grid, target, guessed=choices.target is None and grid.target is None)
+    classes, labels = read_classes(grid, target, choices.positive)
+    grid.notes.append(classes_note(classes, labels))
+    columns: list[Column] = []
+    values: Ints = np.empty((len(features), len(labels)), np.int64)
+    for at, i in enumerate(features):
+        column, codes = read_column(grid, i, kinds.get(i) or default_kind or grid.declared.get(i), i in kinds)
+        columns.append(column)
+        values = values.astype(object, copy=False) if codes.dtype == object else values
+        values[at] = codes
+    notes = (*grid.notes, *_column_notes(columns, values))
+    rows = np.ascontiguousarray(values.T)
+    return Table(tuple(columns), rows, classes, labels, grid.lines, grid.names[target], name, notes)
+
+
+def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared | None]:
+    """The kinds that the user gave to single columns, and to all the others."""
+    numeric, all_numeric = find_columns(grid, choices.numeric, "numeric")
+    categorical, all_categorical = find_columns(grid, choices.categorical, "categorical")
+    if both := numeric & categorical:
+        raise grid.error(f"{describe(grid, min(both))} cannot be both numeric and categorical")
+    if all_numeric and all_categorical:
+        raise grid.error("the columns cannot all be both numeric and categorical")
+    kinds = dict.fromkeys(numeric, Declared.NUMERIC) | dict.fromkeys(categorical, Declared.CATEGORICAL)
+    return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
+
+
+def _assign_roles(grid: Grid, kept: list[int], target: int | None, insisted: set[int]) -> tuple[int, list[int]]:
+    """The target and the features. No column is taken for an id if none would be left to learn from."""
+    named = class_columns(grid, kept) if target is None else []
+    target = named[0] if named else target
+    may_be_ids = kept if grid.named or grid.source else []  # a bare array holds nothing but features
+    ids = [i for i in may_be_ids if i != target and i not in insisted and is_id(grid, i)]
+    ids = ids if len(kept) - len(ids) > 1 else []
+    rest = [i for i in kept if i not in ids]
+    if not rest:
+        raise grid.error("every column is ignored")
+    other = f"for another give {grid.option('target', 'COL')}"
+    if named:
+        rivals = f" (so is {listing([grid.names[i] for i in named[1:]])}; {other})" if named[1:] else ""
+        grid.notes.append(f"target: {describe(grid, named[0])}, as it is named like a class{rivals}")
+    elif target is not None:
+        grid.notes.append(f"target: {describe(grid, target)}")
+    else:
+        target = rest[-1]
+        grid.notes.append(f"target: {describe(grid, target)}, as it is the last; {other}")
+        if not grid.named:
+            grid.notes.append(
+                f"doubt: the target is a guess; if the class comes first, give {grid.option('target', 1)}"
+            )
+    for i in ids:
+        ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
+        grid.notes.append(f"left out: {describe(grid, i)}, which looks like an id; to keep it give {ways}")
+    assert target is not None
+    return target, [i for i in rest if i != target]
+
+
+def _column_notes(columns: list[Column], values: Ints) -> list[str]:
+    rows = values.shape[1]
+    by_kind: dict[str, list[str]] = {"binary": [], "categorical": [], "numeric": []}
+    gaps, unique = {}, []
+    for column, codes in zip(columns, values, strict=True):
+        kind = "numeric" if column.numeric else "binary" if len(column.levels) == 2 else "categorical"
+        by_kind[kind].append(column.name)
+        if MISSING in column.levels:
+            gaps[column.name] = int((codes == column.levels.index(MISSING)).sum())
+        if len(column.levels) == rows > 4:
+            unique.append(column.name)
+    kinds = "; ".join(
+        f"{len(names):,} {kind} ({listing(names, 6)})" for kind, names in by_kind.items() if names
+    )
+    missing = f"{count(sum(gaps.values()), 'cell')} in {listing(list(gaps), 6)}, read as a level of its own, ?"
+    notes = [f"columns: {kinds or 'none but the target'}", f"missing values: {missing if gaps else 'none'}"]
+    if unique:
+        notes.append(f"doubt: {listing(unique)} has a level for each row, which alone separates any classes")
+    return notes

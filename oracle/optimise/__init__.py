@@ -1,1 +1,1 @@
-"""The best separator: least weights, fewest terms, fewest errors, and trees of pairs."""
+"""The best separator: least weights, fewest terms, fewest errors, a tree of pairs; and models for PuLP."""

@@ -1,0 +1,141 @@
+"""Which unknowns a separator needs: the common ground of fewest terms and of a tree of pairs.
+
+An *item* lets some unknowns be positive, or negative. If the chosen items allow no separator, some
+weighted sum r of the rows has r·w ≤ 0 for every w that they allow. Every separator has r·w > 0, so it has
+an unknown with the sign of r there: the items that allow those signs are a core.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.concept.integers import Bools, Floats, Ints, product
+from oracle.limits import Budget
+from oracle.optimise.hitting import Core, shrunk
+from oracle.optimise.systems import unit_columns
+from oracle.separate.decide import decide
+from oracle.separate.proposals import Proposal, by_nearest_point
+from oracle.separate.system import Dependency, Separator, System
+
+FREE = -1
+"""In place of an item: this sign needs none."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Restricted:
+    """A system on some of its unknowns. Key −1 − j holds the j-th of them to `signs[j]`, if that is not 0.
+
+    A separator can always be nudged, so the strict inequality on a sign loses nothing.
+    """
+
+    whole: System
+    columns: Ints
+    signs: Ints
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    def seeds(self) -> list[int]:
+        """The keys of the signs."""
+        return list((-1 - np.flatnonzero(self.signs)).tolist())
+
+    def rows(self, keys: list[int]) -> Ints:
+        array = np.array(keys, np.int64)
+        points = self.whole.rows(array[array >= 0].tolist())[:, self.columns]
+        rows = np.zeros((len(keys), self.width), points.dtype)
+        rows[array >= 0] = points
+        held = -1 - array[array < 0]
+        rows[array < 0, held] = self.signs[held]
+        return rows
+
+    def violated(self, weights: Ints, most: int) -> list[int]:
+        broken = -1 - np.flatnonzero((self.signs != 0) & (weights * self.signs <= 0))
+        return list(broken[:most].tolist()) or self.whole.violated(self.widened(weights), most)
+
+    def widened(self, weights: Ints) -> Ints:
+        whole = np.zeros(self.whole.width, weights.dtype)
+        whole[self.columns] = weights
+        return whole
+
+
+class Selection:
+    """Item `owners[0, j]` lets unknown j be positive, and item `owners[1, j]` lets it be negative.
+
+    Floating point explores on a pool of rows; every separator and core that comes out is exact.
+    """
+
+    def __init__(self, system: System, owners: Ints, budget: Budget) -> None:
+        self.system, self.owners, self.count = system, owners, int(owners.max()) + 1
+        keys = system.seeds()
+        budget.reserve(48 * len(keys) * system.width, "the linear program")
+        self._keys = list(dict(zip(map(tuple, system.rows(keys).tolist()), keys, strict=True)).values())
+        self._pool = unit_columns(system.rows(self._keys))[0]
+        self._random = np.random.default_rng(0)
+
+    def decide(self, chosen: Bools, budget: Budget) -> Separator | Dependency:
+        """A separator that the chosen items allow, over all the unknowns; or rows that rule one out."""
+        restricted = self._restricted(chosen)
+        if not restricted.width:
+            return Dependency(self._keys[:1], np.ones(1, np.int64))
+        guess = self._guess(restricted, budget).support
+        seeds = [self._keys[row] for row in guess if row < len(self._keys)] or self._keys
+        result = decide(restricted, budget, seeds + restricted.seeds())
+        if isinstance(result, Separator):
+            return Separator(restricted.widened(result.weights))
+        keys = np.array(result.keys)
+        if new := sorted(set(keys[keys >= 0].tolist()) - set(self._keys)):
+            self._keys += new
+            self._pool = unit_columns(self.system.rows(self._keys))[0]
+        return Dependency(keys[keys >= 0].tolist(), result.weights[keys >= 0])
+
+    def core(self, dependency: Dependency) -> Core:
+        return self.items_of(product(self.system.rows(dependency.keys).T, dependency.weights))
+
+    def tightened(self, dependency: Dependency, budget: Budget) -> Dependency:
+        """One whose core is a part of this one's, and as a rule has no item to spare."""
+
+        def test(withheld: list[int]) -> Sequence[int] | None:
+            guess = self._guess(self._restricted(~self.marked(withheld)), budget)
+            if guess.weights is not None or guess.multipliers is None:
+                return None
+            return self.items_of(guess.multipliers[: len(self._pool)] @ self._pool, 1e-9)
+
+        core = shrunk(self._random.permutation(self.core(dependency)).tolist(), test)
+        result = self.decide(~self.marked(core), budget)
+        return result if isinstance(result, Dependency) else dependency
+
+    def pruned(self, items: Sequence[int], budget: Budget) -> Separator | None:
+        """A separator on a part of these items that has none to spare, if floating point finds one."""
+
+        def test(allowed: list[int]) -> Sequence[int] | None:
+            guess = self._guess(self._restricted(self.marked(allowed)), budget)
+            return None if guess.weights is None else allowed
+
+        while True:
+            pooled = len(self._keys)
+            result = self.decide(self.marked(shrunk(items, test)), budget)
+            if isinstance(result, Separator):
+                return result
+            if len(self._keys) == pooled:
+                return None
+
+    def items_of(self, vector: Ints | Floats, tolerance: float = 0) -> Core:
+        """The items that allow the signs in a vector."""
+        items = np.union1d(self.owners[0, vector > tolerance], self.owners[1, vector < -tolerance])
+        return tuple(items[items != FREE].tolist())
+
+    def marked(self, items: Sequence[int]) -> Bools:
+        marks = np.zeros(self.count, bool)
+        marks[list(items)] = True
+        return marks
+
+    def _restricted(self, chosen: Bools) -> _Restricted:
+        up, down = np.append(chosen, True)[self.owners]  # FREE reads the last entry
+        columns = np.flatnonzero(up | down)
+        return _Restricted(self.system, columns, (up.astype(np.int64) - down)[columns])
+
+    def _guess(self, restricted: _Restricted, budget: Budget) -> Proposal:
+        signs = np.diag(restricted.signs)[restricted.signs != 0]
+        return by_nearest_point(np.vstack([self._pool[:, restricted.columns], signs]), budget)

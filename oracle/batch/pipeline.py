@@ -6,7 +6,7 @@ holds up no finished answer.
 
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from typing import Generic
 
 from oracle.answer.question import Options
@@ -20,7 +20,9 @@ _FEWEST_AHEAD, _MOST_AHEAD, _BYTES_AHEAD = 2, 32, 2 << 20
 """For each worker. Reading far ahead keeps the others busy while one hard concept holds up the order."""
 
 
-def run_batch(items: Iterable[Item], options: Options, render: Render[Output], pool: Pool) -> Iterator[Output]:
+def run_batch(
+    items: Iterable[Item], options: Options, render: Render[Output], pool: Pool
+) -> Generator[Output, None, None]:
     """What `render` makes of each chunk of concepts and their answers."""
     line = _Line(options, render, pool)
     threading.Thread(target=line.feed, args=(items,), name="reader", daemon=True).start()

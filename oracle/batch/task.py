@@ -75,7 +75,8 @@ class Task(Generic[Output]):
         """Runs of like truth tables travel as one array: pickling each would cost as much as solving it."""
         parts: list[Item | _Stack] = []
         for shared, run in groupby(self.items, _shared_part):
-            parts += run if shared is None else [_Stack.of(list(run))]
+            items = list(run)
+            parts += items if shared is None else [_Stack.of(items)]
         return pickle.dumps((parts, self.options, self.render), pickle.HIGHEST_PROTOCOL)
 
     @staticmethod

@@ -9,14 +9,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
 from importlib import import_module
 from typing import NoReturn
 
 from oracle.batch.threads import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
-from oracle.cli.terminal import complain, printable
+from oracle.cli.terminal import complain, printable, warnings_shown
 from oracle.errors import LimitError, OracleError, ProofError
 
 COMMANDS = {
@@ -88,7 +87,9 @@ def _dispatch(arguments: list[str]) -> int:
     parser = _Parser(f"oracle {command}", COMMANDS[command])
     module.configure(parser)
     args = parser.parse_intermixed_args(arguments[1:])
-    with nullcontext() if command == "serve" else prompt_interrupt():  # a service drains before it stops
+    if command == "serve":  # a service has its own log, and drains before it stops
+        return int(module.run(args))
+    with prompt_interrupt(), warnings_shown():
         return int(module.run(args))
 
 

@@ -1,7 +1,10 @@
 """Text for a terminal: data on stdout, messages on stderr, and colour only where it is wanted."""
 
+import logging
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 
@@ -23,3 +26,19 @@ def say(message: str) -> None:
 
 def complain(message: str) -> None:
     say(f"oracle: error: {message}")
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"oracle: {record.getMessage()}")
+
+
+@contextmanager
+def warnings_shown() -> Iterator[None]:
+    """The library's warnings become messages."""
+    logger, handler = logging.getLogger("oracle"), _Messages(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,211 @@
+"""A batch that writes to a file and survives being killed at any moment.
+
+Answers are appended in input order, so the whole lines of the output are exactly the concepts that are
+done. To resume is to drop a torn last line and skip that many concepts.
+"""
+
+import logging
+import math
+import os
+import shutil
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from oracle.answer.answer import Status
+from oracle.answer.question import Options
+from oracle.batch.journal import Journal
+from oracle.batch.lines import Layout, Lines, Saved, Tally, drop_torn_line
+from oracle.batch.pipeline import run_batch
+from oracle.batch.pool import Pool
+from oracle.batch.task import Item
+from oracle.errors import InputError
+from oracle.formats.wording import count
+from oracle.wire.answer_json import write_question
+from oracle.wire.values_json import json_line
+
+_log = logging.getLogger(__name__)
+
+
+class IfExists(Enum):
+    REFUSE = "refuse"
+    RESUME = "resume"
+    OVERWRITE = "overwrite"
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`inputs` says what is read and how, in values that must be the same for the job to be resumed.
+
+    A job is `piped` if some input cannot be read twice, so that `inputs` cannot vouch for it.
+    """
+
+    output: Path
+    layout: Layout
+    options: Options
+    inputs: Mapping[str, object]
+    piped: bool = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        asked = {f"--{key}": value for key, value in write_question(self.options.question).items()}
+        written = {
+            "--detail": self.options.detail,
+            "--backend": self.options.backend,
+            "the output's format": self.layout.name,
+        }
+        return dict(orjson.loads(json_line({**self.inputs, **asked, **written})))
+
+    @property
+    def limits(self) -> list[str]:
+        """As text, since JSON has no infinity. The default memory limit depends on the machine."""
+        return [repr(float(self.options.time_limit)), repr(float(self.options.memory_limit or math.nan))]
+
+
+def journal_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.resume")
+
+
+def retry_path(output: Path) -> Path:
+    """Where the output is rewritten while undecided concepts are tried again."""
+    return output.with_name(f"{output.name}.retry")
+
+
+def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) -> Generator[Lines, None, None]:
+    """Write an answer for every item. Yields each chunk once it is written, after a tally of earlier runs."""
+    _check_output(job.output, if_exists)
+    with closing(Journal(journal_path(job.output))) as journal:
+        if if_exists is IfExists.RESUME and job.output.exists():
+            _reopen(job, journal)
+        else:
+            for stale in (job.output, retry_path(job.output)):
+                stale.unlink(missing_ok=True)
+            journal.begin(settings=job.settings, limits=job.limits)
+        with job.output.open("ab") as file:
+            file.write(b"" if file.tell() else job.layout.header)
+        remaining = journal.watched(items) if job.piped else iter(items)
+        yield from _catch_up(job, journal, remaining, pool)
+        with job.output.open("ab") as file:
+            for lines in run_batch(remaining, job.options, job.layout.render, pool):
+                journal.flush()
+                file.write(lines.text)
+                file.flush()
+                yield lines
+            os.fsync(file.fileno())
+
+
+def _check_output(output: Path, if_exists: IfExists) -> None:
+    if not output.parent.is_dir():
+        raise InputError(f"there is no folder {output.parent}", str(output))
+    if not output.exists():
+        return
+    if not output.is_file():
+        raise InputError("the output must be a plain file; to write elsewhere, redirect --json", str(output))
+    if if_exists is IfExists.REFUSE:
+        raise InputError("it exists; add --resume to continue it, or --overwrite to replace it", str(output))
+    if if_exists is IfExists.RESUME and not journal_path(output).exists():
+        cause = f"cannot be resumed without {journal_path(output).name}; start again with --overwrite"
+        raise InputError(cause, str(output))
+
+
+def _reopen(job: Job, journal: Journal) -> None:
+    """Refuse a job that has changed; else tidy up after the run that was cut short."""
+    journal.load()
+    before, now = journal.state["settings"], job.settings
+    changed = [key for key in before | now if before.get(key) != now.get(key)]
+    for flag, old, new in zip(
+        ("--time-limit", "--memory-limit"), journal.state["limits"], job.limits, strict=True
+    ):
+        if float(new) < float(old):
+            changed.append(f"{flag} (it may only be raised)")
+    if changed:
+        listed = ", ".join(changed[:5]) + ", …" * (len(changed) > 5)
+        cause = f"cannot resume, as these have changed: {listed}; restore them, or start again with --overwrite"
+        raise InputError(cause, str(job.output))
+    drop_torn_line(job.output)
+    if retry_path(job.output).exists():
+        _keep_retried(job, journal)
+
+
+def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool) -> Iterator[Lines]:
+    """Take from `items` those that have a line already. With higher limits, answer the undecided again."""
+    raised = job.limits != journal.state["limits"]
+    retried = journal.state["retried"] if journal.state.get("retry_limits") == job.limits else 0
+    kept: Tally = Counter()
+    again = 0
+    for position, saved in enumerate(job.layout.saved(job.output)):
+        if raised and _is_due(position, saved, retried):
+            again += 1
+        else:
+            kept[saved.status, saved.degree] += 1
+    if kept or again:
+        retrying = f"; trying {again:,} undecided again" if again else ""
+        _log.warning("%s: resuming after %s%s", job.output, count(kept.total() + again, "answer"), retrying)
+    yield Lines(tally=kept)
+    matched = enumerate(_matched(job, items))
+    due = (item for position, (item, saved) in matched if raised and _is_due(position, saved, retried))
+    if again:
+        journal.update(retry_limits=job.limits, retried=retried)
+        yield from _rewrite(job, run_batch(due, job.options, job.layout.render, pool), retried)
+        _keep_retried(job, journal)
+    else:
+        next(due, None)  # none is due, so this passes over them all
+    if raised:
+        journal.update(limits=job.limits)
+
+
+def _is_due(position: int, saved: Saved, retried: int) -> bool:
+    """The first `retried` lines have already had the raised limits."""
+    return saved.status is Status.UNDECIDED and position >= retried
+
+
+def _matched(job: Job, items: Iterator[Item]) -> Iterator[tuple[Item, Saved]]:
+    for saved in job.layout.saved(job.output):
+        item = next(items, None)
+        if item is None or job.layout.spell(item.name) != saved.name:
+            found = "has ended" if item is None else f"has {item.name!r}"
+            cause = f"cannot resume: where it answers {saved.name!r}, the input {found}"
+            raise InputError(cause, str(job.output))
+        yield item, saved
+
+
+def _rewrite(job: Job, fresh: Iterator[Lines], retried: int) -> Iterator[Lines]:
+    """Copy the output, with a fresh line in place of each one that is due."""
+    with job.output.open("rb") as old, retry_path(job.output).open("wb") as new:
+        new.write(old.readline() if job.layout.header else b"")
+        numbered = enumerate(old)
+        for lines in fresh:
+            for replacement in lines.text.splitlines(keepends=True):
+                for position, line in numbered:
+                    if _is_due(position, job.layout.recall(line), retried):
+                        break
+                    new.write(line)
+                new.write(replacement)
+            new.flush()
+            yield lines
+
+
+def _keep_retried(job: Job, journal: Journal) -> None:
+    """Complete the rewritten copy from the old output, and put it in that one's place in a single step.
+
+    The journal hears of it last, so a kill on the way can only cause some concepts to be tried once more.
+    """
+    copy, whole = retry_path(job.output), job.output.with_name(f".{job.output.name}.merged")
+    drop_torn_line(copy)
+    with copy.open("rb") as new, job.output.open("rb") as old, whole.open("wb") as merged:
+        done = 0
+        for line, _ in zip(new, old, strict=False):
+            merged.write(line)
+            done += 1
+        shutil.copyfileobj(old, merged)
+        merged.flush()
+        os.fsync(merged.fileno())
+    whole.replace(job.output)
+    copy.unlink()
+    journal.update(retried=max(journal.state["retried"], done - bool(job.layout.header)))

@@ -1,0 +1,94 @@
+"""The file beside a job's output, which says what the job is. The output itself says how far it got.
+
+It is only ever appended to. Each line is an object that updates the job's state, or, for input that
+cannot be read twice, `#` and a checksum of the next concept. It is also the job's lock.
+"""
+
+import os
+import pickle
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from oracle.batch.lines import drop_torn_line
+from oracle.batch.task import Item
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError
+from oracle.wire.values_json import json_line
+
+_FORMAT = 1
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.state: dict[str, Any] = {}
+        self._path, self._checksums = path, 0
+        self._file = path.open("ab")
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self._file.close()
+                raise InputError("another job is writing to it", str(path.with_suffix(""))) from None
+
+    def begin(self, **state: object) -> None:
+        self._file.truncate(0)
+        self.update(format=_FORMAT, **state)
+
+    def load(self) -> None:
+        drop_torn_line(self._path)
+        with self._path.open("rb") as file:
+            for line in file:
+                if line.startswith(b"#"):
+                    self._checksums += 1
+                    continue
+                try:
+                    self.state |= orjson.loads(line)
+                except (ValueError, TypeError):
+                    self.state = {}
+                    break
+        if self.state.get("format") != _FORMAT:
+            cause = "it is damaged or from a newer version; start again with --overwrite"
+            raise InputError(cause, str(self._path))
+
+    def update(self, **changes: object) -> None:
+        """Returns once the change is on the disk."""
+        line = json_line(changes)
+        self.state |= orjson.loads(line)
+        self._file.write(f"{line}\n".encode())
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+    def watched(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The items, each compared with the one that an earlier run saw in its place, or else recorded."""
+        with self._path.open("rb") as file:
+            recorded = islice((line for line in file if line.startswith(b"#")), self._checksums)
+            for item in items:
+                line = b"#%08x\n" % _checksum(item)
+                if (earlier := next(recorded, None)) is None:
+                    self._file.write(line)
+                elif earlier != line:
+                    raise InputError(f"cannot resume: the input has changed, at {item.name!r}")
+                yield item
+
+    def flush(self) -> None:
+        """A concept's checksum must be written before its answer is."""
+        self._file.flush()
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def _checksum(item: Item) -> int:
+    if isinstance(item, TruthTable):
+        return zlib.crc32(item.labels.tobytes(), zlib.crc32(ascii((item.variables, item.conflicts)).encode()))
+    parts = [getattr(item, field.name) for field in fields(item) if field.name != "notes"]
+    return zlib.crc32(pickle.dumps(parts, protocol=5))

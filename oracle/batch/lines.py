@@ -1,0 +1,93 @@
+"""Answers as lines of a file, one line each, so that a file cut short at any byte can be continued."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import orjson
+
+from oracle.answer.answer import Answer, Status
+from oracle.batch.task import Item, Render
+from oracle.errors import InputError
+from oracle.wire.answer_json import to_json
+
+Tally: TypeAlias = Counter[tuple[Status, int | None]]
+"""How many answers have each status and degree."""
+
+_BLOCK = 1 << 16
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """A chunk's text, with what the parent needs to know about it. `errors` are its error messages."""
+
+    text: bytes = b""
+    tally: Tally = field(default_factory=Counter)
+    errors: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, lines: Sequence[str], answers: Sequence[Answer]) -> "Lines":
+        return cls(
+            "\n".join([*lines, ""]).encode(),
+            Counter([(answer.status, answer.degree) for answer in answers]),
+            tuple(answer.message for answer in answers if answer.message is not None),
+        )
+
+
+class Saved(NamedTuple):
+    """The gist of a line that was written earlier. `name` is as the layout spells it."""
+
+    name: str
+    status: Status
+    degree: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A way to write answers as lines, and to `recall` them. `header` is the file's first line, if any."""
+
+    name: str
+    render: Render[Lines]
+    recall: Callable[[bytes], Saved]
+    spell: Callable[[str], str] = str
+    header: bytes = b""
+
+    def saved(self, path: Path) -> Iterator[Saved]:
+        first = 2 if self.header else 1
+        with path.open("rb") as file:
+            for number, line in enumerate(islice(file, first - 1, None), first):
+                try:
+                    yield self.recall(line)
+                except (ValueError, LookupError, TypeError):
+                    cause = (
+                        "this is not an answer as the job wrote it; delete it and all later lines, then resume"
+                    )
+                    raise InputError(cause, str(path), number) from None
+
+
+def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
+    return Lines.of(list(map(to_json, answers)), answers)
+
+
+def _recall_json(line: bytes) -> Saved:
+    answer = orjson.loads(line)
+    return Saved(answer["name"], Status(answer["status"]), answer["degree"])
+
+
+JSON_LINES = Layout("JSON Lines", _render_json, _recall_json)
+
+
+def drop_torn_line(path: Path) -> None:
+    """Cut off whatever follows the last line end: a kill may have left half a line."""
+    with path.open("r+b") as file:
+        end = file.seek(0, 2)
+        while end > 0:
+            start = file.seek(max(0, end - _BLOCK))
+            whole = file.read(end - start).rfind(b"\n") + 1
+            end = start + whole
+            if whole:
+                break
+        file.truncate(end)

@@ -1,0 +1,1 @@
+"""How many Boolean functions of n variables have each degree."""

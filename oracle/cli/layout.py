@@ -1,0 +1,116 @@
+"""Paragraphs, grids and numbers for people. Every piece of text is made printable on its way through."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeAlias
+
+from oracle.cli.terminal import printable
+
+MOST_ROWS = 20
+"""A longer grid is cut short."""
+
+_MOST_DIGITS = 24
+_GLUE = "\0"  # stands for a space at which a line must not break; printable text has none
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Columns are aligned right, but for the first `left`. `omitted` more rows are not shown."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    left: int = 0
+    omitted: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Pieces, such as a polynomial's terms, that are wrapped but never broken."""
+
+    pieces: Sequence[str]
+
+
+Block: TypeAlias = str | Grid | Run
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Prose wraps at `width`; a grid may take `grid_width`."""
+
+    width: int = 100
+    grid_width: int = 160
+    colour: bool = False
+
+    def bold(self, text: str) -> str:
+        return f"\x1b[1m{printable(text)}\x1b[0m" if self.colour else printable(text)
+
+    def section(self, section: Section) -> list[str]:
+        lines = [self.bold(line) for line in textwrap.wrap(printable(section.title), self.width)]
+        for block in section.blocks:
+            lines += self.block(block)
+        return lines
+
+    def block(self, block: Block) -> list[str]:
+        if isinstance(block, Grid):
+            return ["    " + line for line in grid_lines(block)]
+        if isinstance(block, Run):
+            glued = " ".join(printable(piece).replace(" ", _GLUE) for piece in block.pieces)
+            return [line.replace(_GLUE, " ") for line in self._wrap(glued, "    ", "      ")]
+        return self._wrap(printable(block), "  ", "  ")
+
+    def _wrap(self, text: str, first: str, later: str) -> list[str]:
+        return textwrap.wrap(
+            text,
+            self.width,
+            initial_indent=first,
+            subsequent_indent=later,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+
+
+def grid_lines(grid: Grid) -> list[str]:
+    rows = [[printable(cell) for cell in row] for row in (grid.header, *grid.rows) if row]
+    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(pad(cell, widths[i], left=i < grid.left) for i, cell in enumerate(row)).rstrip()
+        for row in rows
+    ]
+    return lines + [f"… and {grid.omitted:,} more"] * (grid.omitted > 0)
+
+
+def cells(text: str) -> int:
+    """The text's width on a terminal."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def pad(text: str, width: int, left: bool) -> str:
+    spaces = " " * (width - cells(text))
+    return text + spaces if left else spaces + text
+
+
+def whole(number: int) -> str:
+    """An integer in full, unless it is too long to read."""
+    text = str(number) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
+    return text.replace("-", "−")
+
+
+def real(number: float | Decimal) -> str:
+    return f"{number:.5g}".replace("-", "−")
+
+
+def listed(names: Iterable[object], most: int = 12) -> str:
+    texts = list(map(str, names))
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

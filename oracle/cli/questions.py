@@ -1,0 +1,95 @@
+"""The arguments that say what is asked, and within which limits."""
+
+import argparse
+import math
+import re
+
+from oracle.answer.question import Backend, Basis, Detail, Minimise, Model, Options
+from oracle.limits import DEFAULT_TIME_LIMIT
+
+_SIZE = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
+_POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
+
+
+def add_question_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the question (default: what is the least degree?)").add_argument
+    add("--degree", type=int, metavar="K", help="ask about this degree alone")
+    add("--terms", type=term_list, metavar="LIST", help="ask about these terms alone, such as 'a,b,a*b,t^2'")
+    add(
+        "--model",
+        choices=_values(Model),
+        default=Model.POLYNOMIAL,
+        help="tan: can tree-augmented naive Bayes do it? gaussian: which Gaussian model can?",
+    )
+    add("--minimise", choices=_values(Minimise), help="find the best separator in this sense")
+    add(
+        "--basis",
+        choices=_values(Basis),
+        default=Basis.BINARY,
+        help="count terms in 0/1 (default) or ±1 variables",
+    )
+    add("--backend", choices=_values(Backend), default=Backend.ORTOOLS, help="the solver of integer programs")
+    add_limit_arguments(parser)
+
+
+def add_limit_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("limits for each concept (past one, the answer is undecided)").add_argument
+    add(
+        "--time-limit",
+        type=seconds,
+        default=DEFAULT_TIME_LIMIT,
+        metavar="SECONDS",
+        help="(default: %(default)g)",
+    )
+    add("--memory-limit", type=size, metavar="SIZE", help="such as 500M or 4G (default: half of the memory)")
+
+
+def options_of(args: argparse.Namespace, detail: Detail) -> Options:
+    return Options.of(
+        degree=args.degree,
+        terms=args.terms,
+        model=args.model,
+        minimise=args.minimise,
+        basis=args.basis,
+        backend=args.backend,
+        detail=detail,
+        time_limit=args.time_limit,
+        memory_limit=args.memory_limit,
+    )
+
+
+def term_list(text: str) -> list[list[str]]:
+    """`a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
+    terms = []
+    for product in filter(None, map(str.strip, text.split(","))):
+        names: list[str] = []
+        for factor in map(str.strip, product.split("*")):
+            if not factor:
+                raise argparse.ArgumentTypeError(f"{product!r} lacks a name beside a *; a power is written t^2")
+            power = _POWER.fullmatch(factor)
+            names += [power[1]] * int(power[2]) if power else [factor]
+        terms += [names] * (product != "1")
+    return terms
+
+
+def seconds(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not value > 0:
+        raise argparse.ArgumentTypeError(f"expected a positive number of seconds, not {text!r}")
+    return value
+
+
+def size(text: str) -> int:
+    """A bare number is bytes."""
+    found = _SIZE.fullmatch(text[:30])
+    value = int(float(found[1]) * 1024 ** " kmgt".index((found[2] or " ").lower())) if found else 0
+    if value < 1 << 20:
+        raise argparse.ArgumentTypeError(f"expected a size of at least 1M, such as 500M or 4G, not {text!r}")
+    return value
+
+
+def _values(kind: type[Model | Minimise | Basis | Backend]) -> list[str]:
+    return [choice.value for choice in kind]

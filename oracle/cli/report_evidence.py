@@ -1,0 +1,183 @@
+"""Why no less will do, shown as the user's own points or lines: witnesses, conflicts and errors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeAlias
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Model
+from oracle.classifier.numbers import exact_decimals
+from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, cells, listed, whole
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints, integers
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Column, Space
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.formats.wording import count, shorten
+from oracle.proof.witness import Witness
+
+_Column: TypeAlias = tuple[str, list[str]]
+
+_BOOLEAN_LABELS = {(True, False): "positive", (False, True): "negative"}
+_WIDEST_CELL = 24
+_MOST_OBSTRUCTIONS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Examples:
+    """Some points or lines, as text: a value for each name, and a label."""
+
+    names: Sequence[str]
+    values: list[list[str]]
+    labels: list[str]
+    label_name: str = "label"
+    lines: Sequence[int] | None = None
+
+
+def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Section]:
+    sections = []
+    if answer.conflicts:
+        sections.append(Section("Conflicts", _conflict_blocks(answer, concept, width)))
+    if answer.wrong:
+        shown = _examples(concept, Space(answer.variables), integers(answer.wrong[:MOST_ROWS]))
+        blocks = _grid(shown, [], len(answer.wrong), width)
+        sections.append(Section(f"The {_unit(concept)}s that it gets wrong", blocks))
+    if answer.witness is not None:
+        sections.append(_witness_section(answer, answer.witness, concept, width))
+    if answer.obstructions:
+        sections.append(Section("Why no tree will do", _obstruction_blocks(answer)))
+    return sections
+
+
+def _unit(concept: Concept) -> str:
+    return "line" if isinstance(concept, Table) else "point"
+
+
+def _ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
+    """What the witness is against, and the terms that it balances."""
+    if witness.degree is None and answer.question.model is Model.GAUSSIAN:
+        return "Gaussian naive Bayes", "the constant, each column and each square"
+    if witness.degree is None:
+        return "these terms", "the constant and each of the terms"
+    products = f"each product of up to {witness.degree} variables"
+    terms = ("the constant", "the constant and each variable", f"the constant and {products}")
+    return f"degree {witness.degree}", terms[min(witness.degree, 2)]
+
+
+def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: int) -> Section:
+    model, terms = _ruled_out(answer, witness)
+    these = f"these {count(len(witness.weights), _unit(concept))}"
+    extra = [("weight", list(map(whole, witness.weights[:MOST_ROWS].tolist())))]
+    if witness.degree == 0:
+        reason, extra = f"A constant cannot tell {these} apart.", []
+    elif witness.rivals is None:
+        reason = (
+            f"With the weights shown, {these} give both classes the same total for {terms}, and so for any "
+            "polynomial made of them. A separator would total above 0 on one class and below 0 on the other."
+        )
+    else:
+        extra.insert(0, ("rival", [str(answer.classes[rival]) for rival in witness.rivals[:MOST_ROWS]]))
+        reason = (
+            f"Count each of {these}, with its weight, for its own class and against its rival. Then every "
+            f"class totals 0 for {terms}, so no polynomials made of them put every line ahead of its rival."
+        )
+    shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
+    return Section(f"Why {model} will not do", [reason, *_grid(shown, extra, len(witness.weights), width)])
+
+
+def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
+    members = [member for conflict in answer.conflicts for member in conflict]
+    shown = _examples(concept, Space(answer.variables), integers(members[:MOST_ROWS]))
+    if isinstance(concept, Table):
+        sets = listed(
+            (" = ".join(map(str, lines[:8])) + " = …" * (len(lines) > 8) for lines in answer.conflicts), 8
+        )
+        opening = f"These lines have equal values but different labels: {sets}."
+    else:
+        opening = f"Labelled both positive and negative: {count(len(members), 'point')}."
+    way_out = "--minimise errors finds the classifier that gets the fewest wrong."
+    return [opening, *_grid(shown, [], len(members), width), way_out]
+
+
+def _obstruction_blocks(answer: Answer) -> list[Block]:
+    names = answer.variables
+    rows = [
+        [listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6) or "(no pair helps)"]
+        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
+    ]
+    return [
+        "Every separator of degree 2 joins a pair from each row below, and any such choice of pairs closes a "
+        "cycle. --json gives a witness for each row.",
+        Grid([], rows, left=1, omitted=len(answer.obstructions) - len(rows)),
+    ]
+
+
+def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
+    if isinstance(concept, Table):
+        rows = np.searchsorted(concept.lines, points)
+        values = [list(map(_value, concept.columns, row)) for row in concept.values[rows].tolist()]
+        labels = [concept.classes[label] for label in concept.labels[rows]]
+        return _Examples(concept.variables, values, labels, concept.target, points.tolist())
+    names: Sequence[str] = space.variables
+    if space.groups is None:
+        coordinates = unpack_points(points, len(names))
+    else:
+        names, coordinates = [space.describe((axis,)) for axis in range(len(space.groups))], points
+    texts = [list(map(str, row)) for row in coordinates.tolist()]
+    return _Examples(names, texts, _labels(concept, points, space.representatives(coordinates)))
+
+
+def _labels(concept: TruthTable | Formula, points: Ints, bits: Ints) -> list[str]:
+    if isinstance(concept, Formula):
+        positive, negative = concept.evaluate(list(bits.astype(bool).T), len(bits))
+    else:
+        positive, negative = concept.labels[points] > 0, concept.labels[points] < 0
+    return [
+        _BOOLEAN_LABELS.get(pair, "both") for pair in zip(positive.tolist(), negative.tolist(), strict=True)
+    ]
+
+
+def _value(column: Column, code: int) -> str:
+    if not column.numeric:
+        return column.levels[code]
+    with exact_decimals():
+        return f"{Decimal(code).scaleb(-column.places).normalize():f}"
+
+
+def _grid(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:
+    before = [] if shown.lines is None else [("line", list(map(str, shown.lines)))]
+    after = [_narrowed((shown.label_name, shown.labels)), *extra]
+    columns, remarks = _fitted(shown, width - 4 - sum(map(_width, before + after)))
+    header, *rows = zip(*([name, *texts] for name, texts in before + columns + after), strict=True)
+    return [Grid(header, rows, omitted=total - len(rows)), *remarks]
+
+
+def _fitted(shown: _Examples, room: int) -> tuple[list[_Column], list[str]]:
+    """As many columns as there is room for, and remarks on the rest. Those that never vary go first."""
+    columns = [_narrowed((name, [row[i] for row in shown.values])) for i, name in enumerate(shown.names)]
+    if sum(map(_width, columns)) <= room:
+        return columns, []
+    varying = [(name, texts) for name, texts in columns if len(set(texts)) > 1]
+    fitting = max(1, int(np.searchsorted(np.cumsum(list(map(_width, varying))), room, "right")))
+    points = list(map("".join, shown.values))
+    if fitting < len(varying) and shown.lines is None and max(map(len, points)) == len(columns) < room:
+        return [("point", points)], [f"A point gives {shown.names[0]} to {shown.names[-1]}, in that order."]
+    fixed = [f"{name} = {texts[0]}" for name, texts in columns if len(set(texts)) == 1]
+    remarks = [f"All of these have {listed(fixed)}."] if fixed else []
+    if hidden := varying[fitting:]:
+        remarks.append(f"There is no room to show {listed((name for name, _ in hidden), 6)}.")
+    return varying[:fitting], remarks
+
+
+def _narrowed(column: _Column) -> _Column:
+    name, texts = column
+    return shorten(name, _WIDEST_CELL), [shorten(text, _WIDEST_CELL) for text in texts]
+
+
+def _width(column: _Column) -> int:
+    name, texts = column
+    return 2 + max(map(cells, [name, *texts]))

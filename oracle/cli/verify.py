@@ -1,0 +1,141 @@
+"""`oracle verify`: check saved answers against their concepts. No solver is loaded."""
+
+import argparse
+import gzip
+import math
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from enum import StrEnum
+from itertools import chain, islice
+from pathlib import Path
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Model
+from oracle.answer.verify import verify
+from oracle.cli.exit_codes import Exit
+from oracle.cli.fingerprint import rough_count
+from oracle.cli.inputs import STDIN, add_input_arguments, concepts_in, sources
+from oracle.cli.pairing import Entry, paired
+from oracle.cli.progress import Progress
+from oracle.cli.questions import seconds
+from oracle.cli.terminal import printable
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.errors import InputError, LimitError, ProofError
+from oracle.formats.wording import count, shorten
+from oracle.wire.answer_json import from_json
+from oracle.wire.values_json import json_line
+
+_EXAMPLES = """\
+Check saved answers in exact arithmetic, with no solver. Name the concepts, and say how to read them,
+as you did for oracle solve.
+
+examples:
+  oracle verify answers.jsonl circuit.pla
+  oracle verify answers.jsonl patients.csv --target ill --ignore id
+  oracle solve -e 'a ^ b' --json | oracle verify - -e 'a ^ b'
+
+exit status: 0 every proof holds, 1 one is wrong or missing, 2 bad usage or input, 3 out of time"""
+
+
+class Outcome(StrEnum):
+    VERIFIED = "verified"
+    BOUNDS_VERIFIED = "undecided, with its bounds verified"
+    FAILED = "failed"
+    UNREADABLE = "unreadable"
+    OUT_OF_TIME = "not checked in time"
+
+
+_EXITS = {
+    Outcome.FAILED: Exit.PROOF_FAILED,
+    Outcome.UNREADABLE: Exit.BAD_INPUT,
+    Outcome.OUT_OF_TIME: Exit.UNDECIDED,
+}
+"""The first that applies is the exit status."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "oracle verify ANSWERS.jsonl [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.description = _EXAMPLES
+    parser.add_argument("answers", metavar="ANSWERS.jsonl", help="what oracle solve --json wrote; - is stdin")
+    add_input_arguments(parser)
+    add = parser.add_argument
+    add("--model", choices=[model.value for model in Model], help="as for solve (default: the first answer's)")
+    add(
+        "--time-limit", type=seconds, default=math.inf, metavar="SECONDS", help="for each check (default: none)"
+    )
+    add("--json", action="store_true", help="one line of JSON for each check")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.files and not args.formulas:
+        raise InputError(f"name the concepts too: oracle verify {args.answers} FILE, or -e FORMULA")
+    if args.answers == STDIN and STDIN in args.files:
+        raise InputError("standard input can be read only once")
+    found = sources(args, leave_out=[Path(args.answers)])
+    entries = _entries(args.answers)
+    first = list(islice(entries, 1))
+    if args.model is None and first and isinstance(first[0].answer, Answer):
+        args.model = first[0].answer.question.model  # it decides how columns are read
+    outcomes: Counter[Outcome] = Counter()
+    with Progress(lambda: rough_count(found, args)) as progress:
+        for entry, concept in paired(chain(first, entries), concepts_in(found, args)):
+            outcome, cause = _check(entry, concept, args.time_limit)
+            outcomes[outcome] += 1
+            if cause or args.json:
+                with progress.hidden():
+                    print(_finding(entry, concept, outcome, cause, args.json), flush=True)
+            progress.advance(1)
+    if not args.json:
+        print("; ".join(f"{count(outcomes[kind], 'answer')} {kind}" for kind in Outcome if outcomes[kind]))
+    return next((code for outcome, code in _EXITS.items() if outcomes[outcome]), Exit.OK)
+
+
+def _entries(path: str) -> Iterator[Entry]:
+    with ExitStack() as stack:
+        opener = gzip.open if path.endswith(".gz") else open
+        file = sys.stdin.buffer if path == STDIN else stack.enter_context(opener(path, "rb"))
+        try:
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    yield Entry(number, _parsed(line.removeprefix(b"\xef\xbb\xbf")))
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            raise InputError("the gzip data is damaged or cut short", path) from None
+
+
+def _parsed(line: bytes) -> Answer | InputError:
+    try:
+        return from_json(line)
+    except InputError as fault:
+        return fault
+
+
+def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> tuple[Outcome, str]:
+    if isinstance(concept, Unreadable):
+        return Outcome.UNREADABLE, concept.message
+    if entry is None:
+        return Outcome.FAILED, "the answer is missing"
+    if isinstance(entry.answer, InputError):
+        return Outcome.FAILED, f"the answer is corrupt: {entry.answer}"
+    if concept is None:
+        return Outcome.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
+    try:
+        verify(entry.answer, concept, time_limit=time_limit)
+    except (ProofError, InputError) as fault:
+        return Outcome.FAILED, str(fault)
+    except LimitError as limit:
+        return Outcome.OUT_OF_TIME, str(limit)
+    return Outcome.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else Outcome.VERIFIED, ""
+
+
+def _finding(
+    entry: Entry | None, concept: Concept | Unreadable | None, outcome: Outcome, cause: str, as_json: bool
+) -> str:
+    name = concept.name if concept else entry and entry.name
+    if as_json:
+        line = entry and entry.line
+        return json_line({"name": name, "line": line, "outcome": outcome.name.lower(), "cause": cause or None})
+    place = [f"line {entry.line}"] if entry else []
+    return printable(": ".join([*place, *([shorten(name, 80)] if name else []), cause]))

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Keywords, Model, Options
-from oracle.answer.subject import as_concept
+from oracle.answer.subject import Item, as_concept
 from oracle.answer.verify import check_answer_classifier, check_proof, kept_rows
 from oracle.classifier.construct import construct
 from oracle.concept.kinds import Concept, Unreadable, listed
@@ -14,6 +14,7 @@ from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError
 from oracle.limits import Budget
 from oracle.separate.search import blank_answer, search
+from oracle.separate.stacking import answer_stacks, runs_of_small
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -41,7 +42,7 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
     return answer_one(as_concept(concept), Options.of(**options))
 
 
-def solve_many(concepts: Iterable[Concept | Unreadable | str], **options: Unpack[Keywords]) -> Iterator[Answer]:
+def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterator[Answer]:
     """`solve` for each concept, lazily and in order. A bad concept gets an answer with the status `error`.
 
     Small truth tables are solved many at a time, which is far faster than calling `solve` on each.
@@ -51,12 +52,17 @@ def solve_many(concepts: Iterable[Concept | Unreadable | str], **options: Unpack
     return answer_all(concepts, Options.of(**options))
 
 
-def answer_all(items: Iterable[Concept | Unreadable | str], options: Options) -> Iterator[Answer]:
-    for item in items:
-        yield _answer_or_error(item, options)
+def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
+    for run in runs_of_small(items):
+        stacked = answer_stacks(run, options)
+        for item, answer in zip(run, stacked, strict=True):
+            if answer is None:
+                yield _answer_or_error(item, options)
+            else:
+                yield _at_detail(answer, as_concept(item), options) if options.detail is Detail.FULL else answer
 
 
-def _answer_or_error(item: Concept | Unreadable | str, options: Options) -> Answer:
+def _answer_or_error(item: Item, options: Options) -> Answer:
     if isinstance(item, Unreadable):
         return Answer.error(item.name, item.message)
     try:

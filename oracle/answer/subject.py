@@ -1,11 +1,15 @@
 """What callers may pass where a concept is expected."""
 
+from typing import TypeAlias
+
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.formula import from_formula
 
+Item: TypeAlias = Concept | Unreadable | str
 
-def as_concept(given: Concept | Unreadable | str) -> Concept:
+
+def as_concept(given: Item) -> Concept:
     """A concept as it is, or the text of a formula parsed."""
     if isinstance(given, Concept):
         return given

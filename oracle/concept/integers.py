@@ -41,7 +41,19 @@ def product(left: Ints, right: Ints) -> Ints:
     bound = max(largest(left), 1) * max(total(right), 1)
     if bound < FLOAT_EXACT:
         return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
+    if bound >= INT64_SAFE and left.size > 4096 and largest(left) * len(right) < FLOAT_EXACT >> 16:
+        return _product_by_digits(left, right)
     return np.asarray(holding(left, bound) @ holding(right, bound))
+
+
+def _product_by_digits(left: Ints, right: Ints) -> Ints:
+    """Long integers on the right are cut into digits short enough for BLAS to sum exactly."""
+    bits = 53 - (largest(left) * len(right)).bit_length()
+    shifts = np.arange(0, largest(right).bit_length(), bits).astype(object)
+    signs, magnitudes = np.sign(right).astype(float), np.abs(right.astype(object))
+    digits = (magnitudes[..., None] >> shifts & (1 << bits) - 1).astype(float) * signs[..., None]
+    sums = np.tensordot(left.astype(float), digits, 1).astype(np.int64).astype(object)
+    return np.asarray((sums << shifts).sum(axis=-1))
 
 
 def primitive(values: Ints) -> Ints:

@@ -6,12 +6,19 @@ Every function acts on the last dimension, so a stack of tables is transformed a
 
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.integers import Floats, Ints
+
+Step: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+
+VALUES: Step = ((1, 0), (1, 1))
+"""`subset_sums`, as a step for `on_each_variable`."""
+MOMENTS: Step = ((1, 1), (0, 1))
+"""`superset_sums`, likewise."""
 
 _BLOCK = 32
 """Axes are merged into Kronecker blocks of about this size, which BLAS multiplies at full speed."""
@@ -78,22 +85,22 @@ def along_axes(table: NDArray[Any], matrices: Sequence[NDArray[Any]]) -> NDArray
 
 
 @cache
-def _walsh_blocks(n: int, kind: np.dtype[Any], transposed: bool) -> list[Floats]:
-    step = np.array([[1, -1], [1, 1]], kind)
-    count = -(-n // 5) if n > 6 else 1
+def _blocks(step: Step, n: int, kind: np.dtype[Any]) -> list[Floats]:
+    count = -(-n // 4) if n > 5 else 1
     widths = [(n + i) // count for i in reversed(range(count))]
-    return [
-        reduce(np.kron, [step.T if transposed else step] * width, np.ones((1, 1), kind)) for width in widths
-    ]
+    return [reduce(np.kron, [np.array(step, kind)] * width, np.ones((1, 1), kind)) for width in widths]
+
+
+def on_each_variable(table: Floats, step: Step) -> Floats:
+    """Multiply by one 2 × 2 matrix along every variable of the cube, in floating point."""
+    return along_axes(table, _blocks(step, table.shape[-1].bit_length() - 1, table.dtype))
 
 
 def walsh_values(coefficients: Floats) -> Floats:
     """The values of Σ c_I Π_{i∈I} (2x_i − 1)."""
-    n = coefficients.shape[-1].bit_length() - 1
-    return along_axes(coefficients, _walsh_blocks(n, coefficients.dtype, False))
+    return on_each_variable(coefficients, ((1, -1), (1, 1)))
 
 
 def walsh_sums(values: Floats) -> Floats:
     """The transpose of `walsh_values`, which is also 2^n times its inverse."""
-    n = values.shape[-1].bit_length() - 1
-    return along_axes(values, _walsh_blocks(n, values.dtype, True))
+    return on_each_variable(values, ((1, 1), (-1, 1)))

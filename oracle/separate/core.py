@@ -5,23 +5,27 @@ the cube to try instead, and only what is still open goes to a linear program.
 """
 
 import math
+import os
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints
+from oracle.concept.integers import Ints
 from oracle.concept.transforms import degrees_of_masks, walsh_sums
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.grid import Grid, GridSystem
-from oracle.separate.grid_search import NARROW, heaviest_faces, lifted, probe, refute
+from oracle.separate.grid_search import NARROW, made_exact, probe
+from oracle.separate.minors import Minor, differences, faces
 from oracle.separate.rounding import rounded, simplified
-from oracle.separate.spectral import Reflections, rounding_scale
+from oracle.separate.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
 
-_FIRST_STEPS = 40
-_FIRST = np.zeros(1, np.int64)
+_STEPS = int(os.environ.get("S", 400))
+_DOUBT = float(os.environ.get("D", 0.03))
+_MINORS = int(os.environ.get("M", 6))
 _TIDY_POINTS = 1 << 14
 
 
@@ -33,7 +37,7 @@ def search_core(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     degree = max(bounds.lower, _likely_degree(labels))
     while bounds.upper is None:
         attempt = open_degrees[degree] = _Degree(labels, degree, budget)
-        if (proof := attempt.advance(_FIRST_STEPS)) is not None:
+        if (proof := attempt.advance()) is not None:
             bounds.record(proof)
         open_degrees.pop(degree - 2, None)
         degree += 1
@@ -65,50 +69,64 @@ class _Degree:
     def __post_init__(self) -> None:
         self._reflections = Reflections(self.labels[None], self.degree)
         self.grid = Grid.cube(self.labels)
-        self.width = sum(
-            math.comb(self._reflections.n, d) for d in range(min(self.degree, self._reflections.n) + 1)
-        )
+        self.width = np.count_nonzero(degrees_of_masks(len(self.grid.sizes)) <= self.degree)
 
-    def advance(self, until: float) -> Polynomial | Witness | None:
-        """Run the spectral search up to this many steps in all."""
+    def advance(self, until: float = _STEPS) -> Polynomial | Witness | None:
+        """Run the spectral search up to this many steps in all, or until a witness seems to be forming."""
         if self.width <= NARROW and len(self.labels) <= 128:
-            found = probe(self.grid, self.degree, self.budget)
-            return found if isinstance(found, Polynomial | Witness) else None
-        while self._reflections.steps < until:
+            return self._by_linear_program()
+        reflections = self._reflections
+        while reflections.steps < until:
             self.budget.check()
-            separated, refuted = self._reflections.step()
+            separated, refuted = reflections.step()
             if (
                 proof := self._polynomial() if separated[0] else self._witness() if refuted[0] else None
             ) is not None:
                 return proof
+            if (
+                until == _STEPS
+                and reflections.steps % 8 == 0
+                and reflections.steps >= 24
+                and reflections.doubts()[0] < _DOUBT
+            ):
+                break
         return None
 
     def settle(self) -> Polynomial | Witness:
-        if (proof := self.advance(_FIRST_STEPS) or self._on_a_face()) is not None:
+        if (proof := (None if self._reflections.steps else self.advance()) or self._on_a_minor()) is not None:
             return proof
         # Spend on further steps about what the linear program would cost.
         affordable = 24 * self.width**2 <= self.budget.memory
-        if (
-            proof := self.advance(self.width**3 / 200 / (len(self.labels) + 4000) if affordable else math.inf)
-        ) is not None:
-            return proof
-        return self._by_linear_program()
+        steps = self.width**3 / 400 / (len(self.labels) + 4000) if affordable else math.inf
+        return self.advance(steps if self.labels.all() or not affordable else 0) or self._by_linear_program()
 
-    def _on_a_face(self) -> Witness | None:
-        """Follow the heaviest faces down while they stay open, then try the smallest first."""
-        if self.width <= 2 * NARROW:
+    def _on_a_minor(self) -> Witness | None:
+        """A witness from a smaller concept inside this one, on which there seems to be no polynomial either."""
+        if self.width <= NARROW:
             return None
-        for axis, value in heaviest_faces(self.grid, self._rough_witness())[:2]:
-            face = _Degree(self.grid.fixed(axis, value).labels, self.degree, self.budget)
-            proof = face.advance(_FIRST_STEPS) or face._on_a_face()
-            if proof is None and face.width <= 1200:
-                proof = face._by_linear_program()
-                if isinstance(proof, Polynomial):
-                    return None
-            if isinstance(proof, Witness):
-                return lifted(proof, self.grid, axis, value)
-            if proof is None:
-                return None
+        rough = np.square(np.maximum(self._reflections.dual[0], 0))
+        for minors in (differences(self.labels, rough), faces(self.labels, rough)):
+            if (minor := self._most_promising(minors)) is not None:
+                proof = _Degree(minor.rest, self.degree - minor.gain, self.budget).settle()
+                if isinstance(proof, Witness):
+                    return minor.lift_witness(proof)
+        return None
+
+    def _most_promising(self, minors: list[Minor]) -> Minor | None:
+        minors = minors[: max(2, min(_MINORS, (1 << 17) // len(self.labels)))]
+        reflections = Reflections(np.stack([minor.rest for minor in minors]), self.degree - minors[0].gain)
+        while minors:
+            self.budget.check()
+            separated, refuted = reflections.step()
+            if refuted.any():
+                return minors[refuted.argmax()]
+            if separated.any():
+                reflections.keep(np.flatnonzero(~separated))
+                minors = list(compress(minors, ~separated))
+            elif reflections.steps % 8 == 0:
+                doubts = reflections.doubts()
+                if doubts.min() < _DOUBT or reflections.steps >= _STEPS:
+                    return minors[doubts.argmin()]
         return None
 
     def _by_linear_program(self) -> Polynomial | Witness:
@@ -116,16 +134,14 @@ class _Degree:
         return (
             found
             if isinstance(found, Polynomial | Witness)
-            else refute(self.grid, self.degree, found, self.budget)
+            else made_exact(self.grid, self.degree, found, self.budget)
         )
-
-    def _rough_witness(self) -> Floats:
-        return np.square(np.maximum(self._reflections.dual[0], 0))
 
     def _polynomial(self) -> Polynomial | None:
         system = GridSystem(self.grid, self.degree)
         weights = rounded(
-            self._reflections.polynomials(_FIRST)[0, system.places] * rounding_scale(system.width)
+            real_polynomials(self._reflections.primal, self.labels[None], self.degree)[0, system.places]
+            * rounding_scale(system.width)
         )
         if system.violated(weights, 1):
             return None
@@ -134,7 +150,7 @@ class _Degree:
         return Polynomial.sparse(system.terms, weights)
 
     def _witness(self) -> Witness | None:
-        weights = self._reflections.witnesses(_FIRST)[0]
+        weights = whole_witnesses(self._reflections.dual, self.labels[None], self.degree)[0]
         if weights.min() < 1 or weights.max() * len(weights) > 2**52:
             return None
         return Witness(self.degree, np.arange(len(weights)), weights.astype(np.int64))

@@ -14,6 +14,7 @@ from oracle.concept.integers import Floats, Ints, largest, primitive, product
 from oracle.limits import Budget
 from oracle.separate.interior import Dense, by_interior_point
 from oracle.separate.proposals import Proposal, by_nearest_point, by_simplex
+from oracle.separate.repair import repaired
 from oracle.separate.rounding import recognised, rounded, simplified
 from oracle.separate.system import Dependency, Separator, System
 
@@ -21,6 +22,8 @@ _SIMPLEX_CELLS = 6_000
 """Up to this size GLOP is quick, and its vertices make the most readable weights."""
 _NEAREST_POINT_WIDTH = 200
 """From this many unknowns the interior-point method, which runs on BLAS, goes first."""
+_NULL_SPACE_ROWS = 80
+"""Up to this many rows FLINT's null space is the quicker way to exact multipliers."""
 _PRUNINGS = 60
 """Slack rows are dropped only so often, so that the working set ends up growing."""
 
@@ -71,7 +74,7 @@ class _Solver:
         if not start and largest(matrix) < 1e150:
             for proposal in _proposals(matrix, self.budget):
                 self.budget.check()
-                if result := _confirmed(matrix, proposal):
+                if result := _confirmed(matrix, proposal, self.budget):
                     return result
                 if 0 < len(proposal.support) <= matrix.shape[1] + 1:
                     start = proposal.support.tolist()
@@ -104,7 +107,7 @@ def _proposals(exact: Ints, budget: Budget) -> Iterator[Proposal]:
 
 
 def _vertex(matrix: Floats, multipliers: Floats, budget: Budget) -> Proposal:
-    rows = np.flatnonzero(multipliers > 1e-6 * multipliers.max())
+    rows = np.flatnonzero(multipliers)
     found = by_nearest_point(matrix[rows], budget)
     if found.weights is not None or found.multipliers is None:
         return Proposal()
@@ -127,19 +130,21 @@ def _whitened(matrix: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
     return q[:, :rank] / np.maximum(np.linalg.norm(q[:, :rank], axis=1, keepdims=True), 1e-300), restore
 
 
-def _confirmed(matrix: Ints, proposal: Proposal) -> Separator | Dependency | None:
+def _confirmed(matrix: Ints, proposal: Proposal, budget: Budget) -> Separator | Dependency | None:
     if proposal.weights is not None and (weights := _integer_weights(matrix, proposal.weights)) is not None:
         return Separator(weights)
     support = proposal.support
-    if proposal.multipliers is None or not 0 < len(support) <= matrix.shape[1] + 1:
+    if proposal.multipliers is None or not len(support):
         return None
     multipliers = proposal.multipliers[support]
     guess = recognised(multipliers / multipliers.min())
     if guess is not None and not product(matrix[support].T, guess).any():
         return Dependency(support.tolist(), primitive(guess))
-    from oracle.separate.exact import dependency_among
+    found = repaired(matrix[support], multipliers, budget) if len(support) > _NULL_SPACE_ROWS else None
+    if found is None and len(support) <= matrix.shape[1] + 1:
+        from oracle.separate.exact import dependency_among
 
-    found = dependency_among(matrix[support])
+        found = dependency_among(matrix[support])
     return found and Dependency(support[found.keys].tolist(), found.weights)
 
 

@@ -13,11 +13,14 @@ from oracle.separate.decide import decide
 from oracle.separate.grid import Grid, GridSystem
 from oracle.separate.interior import by_interior_point
 from oracle.separate.moments import GridOperator, moment_shape
+from oracle.separate.repair import repaired
 from oracle.separate.rounding import rounded, simplified
 from oracle.separate.system import Separator, spread
 
 NARROW = 48
 """With so few unknowns, row generation is faster than any step over the whole grid."""
+_VERTEX_WIDTH = 200
+"""Up to this many unknowns it is cheap to go on to a vertex, which makes a smaller witness."""
 _MOST_MOMENTS = 1 << 25
 
 
@@ -73,8 +76,17 @@ def refute(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial
                 found = refute(face, degree, found, budget)
             if isinstance(found, Witness):
                 return lifted(found, grid, axis, value)
-    system = GridSystem(grid, degree)
-    support = np.flatnonzero((rough > 1e-6 * rough.max()) & (grid.labels != 0))
+    return made_exact(grid, degree, rough, budget)
+
+
+def made_exact(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
+    """An exact witness on the support of a rough one; or, if that was misleading, whichever proof there is."""
+    system, support = GridSystem(grid, degree), np.flatnonzero(rough)
+    if grid.is_cube and system.width > _VERTEX_WIDTH and len(support) <= 4 * system.width:
+        budget.reserve(48 * len(support) * system.width, "recovering the witness")
+        characters = 1 - 2 * (np.bitwise_count(support[:, None] & system.places) & 1).astype(np.int8)
+        if found := repaired(characters * grid.labels[support, None], rough[support], budget):
+            return Witness(degree, support[found.keys], found.weights)
     return system.proof(decide(system, budget, spread(support, system.width)))
 
 

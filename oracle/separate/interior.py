@@ -72,8 +72,10 @@ def by_interior_point(operator: Operator, budget: Budget) -> Proposal:
         if margins.min() > 0.1:
             break
         if dual[0].sum() > 0.5 and np.abs(operator.sums(dual[0])).max() < 1e-9 * dual[0].sum():
-            return Proposal(multipliers=dual[0])
-    return Proposal(weights) if margins.min() > 0 else Proposal(multipliers=dual[0])
+            break
+    if margins.min() > 0:
+        return Proposal(weights)
+    return Proposal(multipliers=dual[0] * (dual[0] > 1e-6 * dual[0].max()))
 
 
 def _newton_step(

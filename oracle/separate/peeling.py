@@ -70,7 +70,10 @@ class Irrelevant:
 
 @dataclass(frozen=True, slots=True)
 class Xor:
-    """The variable flips every label, which adds exactly 1 to the degree."""
+    """The variable flips every label, which adds exactly 1 to the degree.
+
+    The witness lifts also if `rest` is only the part of the concept on which the variable flips the label.
+    """
 
     rest: Ints
     variable: int

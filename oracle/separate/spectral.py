@@ -6,52 +6,55 @@ Walsh–Hadamard transforms. Relaxed Douglas–Rachford between V and the positi
 parts in and orthogonal to V; it spirals towards a solution, and stops when either part is positive.
 """
 
-from functools import cache
-
 import numpy as np
 
 from oracle.concept.integers import Bools, Floats, Ints
-from oracle.concept.transforms import along_axes, degrees_of_masks, merge_axes, walsh_sums, walsh_values
+from oracle.concept.transforms import degrees_of_masks, on_each_variable, walsh_sums, walsh_values
 
-_RELAXATION = np.float32(0.8)
-_CLEARANCE = 2e-5
-"""A margin below this share of the largest value could be float32's rounding."""
+_CLEARANCE = np.float32(2e-5)
+"""A smaller margin could be float32's rounding."""
 
 
 class Reflections:
     """The iteration's state. After `step`, `primal` and `dual` hold the two parts, a row for each table."""
 
     def __init__(self, labels: Ints, degree: int) -> None:
-        self.n = labels.shape[1].bit_length() - 1
+        n = labels.shape[1].bit_length() - 1
         self.steps = 0
-        self._low = degrees_of_masks(self.n) <= degree
-        self._filter = self._low * np.float32(2.0**-self.n)
+        self._projection = (degrees_of_masks(n) <= degree) * np.float32(2.0**-n)
         self._unlabelled = None if labels.all() else labels == 0
         self._signs = (labels | 1).astype(np.float32)
-        self._z = np.ones(labels.shape, np.float32)
-        self.primal = self.dual = self._spectrum = self._z
+        self.primal = self.dual = self._z = np.ones(labels.shape, np.float32)
 
     def step(self) -> tuple[Bools, Bools]:
         """For each table, whether there is now a polynomial, and whether a witness."""
         self.steps += 1
         # A floor under |z| keeps the iterate off the orthant's faces; it fades so that thin cones are found.
-        reflected = np.maximum(np.abs(self._z), np.float32(0.3 * self.steps**-0.5))
+        reflected = np.abs(self._z)
+        reflected.clip(np.float32(0.6 / (1 + self.steps)), np.float32(np.inf), out=reflected)
         if self._unlabelled is not None:
             np.copyto(reflected, self._z, where=self._unlabelled)
-        self._spectrum = walsh_sums(reflected * self._signs)
-        self.primal = walsh_values(self._spectrum * self._filter)
+        spectrum = walsh_sums(reflected * self._signs)
+        spectrum *= self._projection
+        self.primal = walsh_values(spectrum)
         self.primal *= self._signs
-        clearance = _CLEARANCE * (reflected.max() if len(reflected) == 1 else 4.0)
         self.dual = np.subtract(reflected, self.primal, out=reflected)
-        change = self.primal - self.dual
+        change = np.subtract(self.primal, self.dual, out=spectrum)
         change -= self._z
-        change *= _RELAXATION
+        change *= np.float32(0.8 if self.steps < 12 else 0.95)
         self._z += change
-        separated, refuted = self.primal > clearance, self.dual > clearance
+        separated, refuted = self.primal > _CLEARANCE, self.dual > _CLEARANCE
         if self._unlabelled is not None:  # a witness must be exactly 0 there, which rounding cannot give
             separated |= self._unlabelled
             refuted &= ~self._unlabelled
         return separated.all(axis=1), refuted.all(axis=1)
+
+    def doubts(self) -> Floats:
+        """How far each `dual` is from a witness: its stray weight, as a share. It tends to 0 where there is one."""
+        stray = np.minimum(self.dual, 0)
+        if self._unlabelled is not None:
+            stray = np.where(self._unlabelled, self.dual, stray)
+        return np.asarray(np.abs(stray).sum(axis=1) / (np.abs(self.dual).sum(axis=1) + 1e-30))
 
     def keep(self, rows: Ints) -> None:
         """Go on with these tables only."""
@@ -59,28 +62,31 @@ class Reflections:
         if self._unlabelled is not None:
             self._unlabelled = self._unlabelled[rows]
 
-    def polynomials(self, rows: Ints) -> Floats:
-        """Real weights on the products of 0/1 variables, by bit mask, scaled to a least margin of 1."""
-        margins = self.primal[rows]
-        if self._unlabelled is not None:
-            margins = np.where(self._unlabelled[rows], np.inf, margins)
-        scaled = (self._spectrum[rows] * self._filter).astype(np.float64)
-        scaled /= margins.min(axis=1, keepdims=True)
-        return along_axes(scaled, _sign_to_binary(self.n))
 
-    def witnesses(self, rows: Ints) -> Floats:
-        """Whole weights at every point: rounding the high part of the spectrum keeps it exactly orthogonal to V."""
-        scales = rounding_scale(len(self._low) - np.count_nonzero(self._low)) / self.dual[rows].min(axis=1)
-        high = (self._spectrum[rows] * ~self._low).astype(np.float64)
-        high *= scales[:, None] * 2.0**-self.n
-        return np.asarray(walsh_values(np.rint(high, out=high)) * self._signs[rows])
+def real_polynomials(primal: Floats, labels: Ints, degree: int) -> Floats:
+    """Weights on the products of 0/1 variables, by bit mask, scaled to a least margin of 1."""
+    n = labels.shape[1].bit_length() - 1
+    margins = (primal if labels.all() else np.where(labels == 0, np.inf, primal)).min(axis=1, keepdims=True)
+    coefficients = walsh_sums(primal * (labels | 1))
+    coefficients *= (degrees_of_masks(n) <= degree) * np.float32(2.0**-n)
+    coefficients /= margins
+    return on_each_variable(coefficients.astype(np.float64), ((1, -1), (0, 2)))
+
+
+def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
+    """Whole weights at every point: rounding the high part of the spectrum keeps it exactly orthogonal to V."""
+    n = labels.shape[1].bit_length() - 1
+    high = degrees_of_masks(n) > degree
+    coefficients = walsh_sums(dual * labels)
+    coefficients *= high
+    coefficients *= np.float32(rounding_scale(np.count_nonzero(high)) * 2.0**-n) / dual.min(
+        axis=1, keepdims=True
+    )
+    weights = walsh_values(np.rint(coefficients).astype(np.float64))
+    weights *= labels
+    return weights
 
 
 def rounding_scale(terms: int) -> float:
     """A margin that rounding this many weights will not eat: the worst case, or else seven standard deviations."""
     return float(min(terms / 2 + 1, 2 * terms**0.5))
-
-
-@cache
-def _sign_to_binary(n: int) -> list[Floats]:
-    return merge_axes([np.array([[1.0, -1.0], [0.0, 2.0]])] * n)

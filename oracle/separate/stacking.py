@@ -1,0 +1,104 @@
+"""From a stream of concepts to stacks of small truth tables, and from their checked proofs to answers."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+import numpy as np
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Detail, Options, Question
+from oracle.answer.subject import Item, as_concept
+from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.concept.formula import Formula
+from oracle.concept.space import Space
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError
+from oracle.proof.check_stack import NO_UPPER_BOUND, proved
+from oracle.separate.stack import search_stack
+
+_MOST_VARIABLES = 10
+_MOST_GATES = 1000
+_RUN_POINTS = 1 << 17
+"""A stack of this many points stays in the processor's cache."""
+_RUN_SECONDS = 0.05
+"""Answers are held back no longer than this, plus one item, for a slow source."""
+_FEWEST_TABLES = 16
+"""Fewer tables go one by one, which gives tidier proofs in about the same time."""
+
+
+def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """The items in runs, with small formulas listed. A run ends with any item that is not a small table."""
+    run: list[Item] = []
+    points, deadline = 0, time.monotonic() + _RUN_SECONDS
+    try:
+        for given in items:
+            item = given if type(given) is TruthTable else _listed_if_small(given)
+            run.append(item)
+            small = type(item) is TruthTable and len(item.variables) <= _MOST_VARIABLES
+            points += max(32, len(item.labels)) if small and isinstance(item, TruthTable) else _RUN_POINTS
+            if points >= _RUN_POINTS or time.monotonic() > deadline:
+                yield run
+                run, points, deadline = [], 0, time.monotonic() + _RUN_SECONDS
+    except Exception:
+        yield run  # a source that fails does not lose the items before its fault
+        raise
+    yield run
+
+
+def _listed_if_small(item: Item) -> Item:
+    with suppress(InputError):  # reported when the item's turn comes
+        item = as_concept(item)
+    if isinstance(item, Formula) and len(item.variables) <= _MOST_VARIABLES and len(item.gates) <= _MOST_GATES:
+        return item.truth_table()
+    return item
+
+
+def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
+    """A checked answer, without its classifier, for each item that the stacked search settles."""
+    answers: list[Answer | None] = [None] * len(run)
+    if len(run) < _FEWEST_TABLES or options.question != Question(options.question.degree):
+        return answers
+    stacks: defaultdict[int, dict[int, TruthTable]] = defaultdict(dict)
+    for place, item in enumerate(run):
+        if type(item) is TruthTable and not item.conflicts:
+            stacks[len(item.variables)][place] = item
+    for n, stack in stacks.items():
+        if 0 < n <= _MOST_VARIABLES and len(stack) >= _FEWEST_TABLES:
+            for place, answer in zip(stack, _answer_stack(list(stack.values()), options), strict=True):
+                answers[place] = answer
+    return answers
+
+
+def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer | None]:
+    question, asked, keep = options.question, options.question.degree, options.detail is not Detail.DEGREE
+    labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
+    proofs = search_stack(labels, asked, tidy=keep)
+    rows = zip(
+        tables, proved(labels, proofs).tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True
+    )
+    for row, (table, holds, lower, upper) in enumerate(rows):
+        solved = upper != NO_UPPER_BOUND and (asked is not None or lower == upper)
+        if not holds or not (solved or (asked is not None and lower > asked)):
+            yield None
+            continue
+        yield Answer(
+            table.name,
+            _space(table.variables),
+            Status.SOLVED if solved else Status.INSEPARABLE,
+            (upper if asked is None else asked) if solved else None,
+            (lower, upper if solved else None),
+            proofs.polynomial(row) if keep else None,
+            proofs.witness(row) if keep else None,
+            None,
+            BOOLEAN_CLASSES,
+            question,
+            notes=table.notes,
+        )
+
+
+@lru_cache(maxsize=64)
+def _space(variables: tuple[str, ...]) -> Space:
+    return Space(variables)

@@ -1,0 +1,168 @@
+"""The asyncio client. gRPC's own threads do the waiting, so it is tied to no one event loop."""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import Any, Self, Unpack
+
+import grpc
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Keywords, Options
+from oracle.client import unary
+from oracle.client.asking import Asking
+from oracle.client.base import BaseClient
+from oracle.client.batch import FEED_ITEMS, Batch, Item, Progress
+from oracle.concept.kinds import Concept
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError
+from oracle.limits import DEFAULT_TIME_LIMIT
+
+_LONG_RESPONSE = 1 << 16
+
+
+class AsyncClient(BaseClient):
+    """`Client` for asyncio. Cancelling a task cancels its call, which frees the server's worker."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.close()
+
+    async def solve(self, concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
+        """As `oracle.solve`."""
+        return await self._call(unary.solve(concept, Asking(Options.of(**options), self._verify)))
+
+    async def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
+        """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
+        return await self._call(unary.degree(concept, time_limit, self._verify))
+
+    async def verify(self, answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+        """As `oracle.verify`, but checked by the server."""
+        await self._call(unary.verify(answer, concept, time_limit))
+
+    async def info(self) -> unary.ServerInfo:
+        """The version and limits of one of the servers."""
+        return await self._call(unary.info())
+
+    def solve_many(
+        self,
+        concepts: Iterable[Item] | AsyncIterable[Item],
+        *,
+        ordered: bool = True,
+        progress: Progress | None = None,
+        **options: Unpack[Keywords],
+    ) -> AsyncIterator[Answer]:
+        """As `Client.solve_many`, for `async for`. The concepts may come from an asynchronous iterable."""
+        if isinstance(concepts, str):
+            raise InputError("solve_many takes several concepts; use solve for one")
+        return self.answer_all(concepts, Options.of(**options), ordered, progress)
+
+    async def answer_all(
+        self,
+        items: Iterable[Item] | AsyncIterable[Item],
+        options: Options,
+        ordered: bool = True,
+        progress: Progress | None = None,
+    ) -> AsyncIterator[Answer]:
+        news = asyncio.Event()
+        batch = self._batch(options, ordered, progress, _from_any_thread(news.set))
+        with closing(batch), closing(_Source(items, news.set)) as source:
+            while not batch.finished():
+                if batch.wants_items and source.ready:
+                    source.feed(batch)
+                    await asyncio.sleep(0)
+                else:
+                    await news.wait()
+                news.clear()
+                for answer in batch.answers():
+                    yield answer
+                    if self._verify:
+                        await asyncio.sleep(0)  # checking a whole message of proofs would stall other tasks
+
+    async def _call(self, exchange: unary.Exchange[unary.Value]) -> unary.Value:
+        attempts = self._attempts(exchange)
+        while True:
+            try:
+                response = await _result(attempts.next(blocking=False))
+            except grpc.RpcError as error:
+                await asyncio.sleep(attempts.failed(error))
+            else:
+                attempts.succeeded()
+                slow = self._verify or len(response) > _LONG_RESPONSE
+                return await asyncio.to_thread(exchange.read, response) if slow else exchange.read(response)
+
+
+class _Source:
+    """A caller's items. Asynchronous ones are drawn by a task, so answers flow while the next is awaited."""
+
+    def __init__(self, items: Iterable[Item] | AsyncIterable[Item], notify: Callable[[], None]) -> None:
+        self._drawn: deque[Item] = deque()
+        self._room = asyncio.Event()
+        self._plain: Iterator[Item] = iter(())
+        self._task: asyncio.Task[None] | None = None
+        if isinstance(items, AsyncIterable):
+            self._task = asyncio.create_task(self._draw(items, notify))
+            self._task.add_done_callback(lambda _: notify())
+        else:
+            self._plain = iter(items)
+
+    async def _draw(self, items: AsyncIterable[Item], notify: Callable[[], None]) -> None:
+        async for item in items:
+            self._drawn.append(item)
+            notify()
+            if len(self._drawn) >= FEED_ITEMS or not _is_small(item):
+                self._room.clear()
+                await self._room.wait()
+
+    @property
+    def ready(self) -> bool:
+        return self._task is None or self._task.done() or bool(self._drawn)
+
+    def feed(self, batch: Batch) -> None:
+        if self._task is None:
+            if batch.feed(self._plain):
+                batch.end()
+        elif batch.feed(self._drawn.popleft() for _ in range(len(self._drawn))):
+            self._room.set()
+            if self._task.done():
+                batch.end(self._task.exception())
+
+    def close(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+
+
+def _is_small(item: Item) -> bool:
+    """Whether many like it may be drawn ahead."""
+    return (
+        len(item.labels) <= 4096
+        if isinstance(item, TruthTable)
+        else isinstance(item, str) and len(item) <= 4096
+    )
+
+
+async def _result(call: Any) -> bytes:
+    """Of a gRPC future."""
+    done = asyncio.Event()
+    notify = _from_any_thread(done.set)
+    call.add_done_callback(lambda _: notify())
+    try:
+        await done.wait()
+    finally:
+        call.cancel()
+    response: bytes = call.result()
+    return response
+
+
+def _from_any_thread(callback: Callable[[], None]) -> Callable[[], None]:
+    loop = asyncio.get_running_loop()
+
+    def call() -> None:
+        with suppress(RuntimeError):  # the loop has closed, so nobody is waiting
+            loop.call_soon_threadsafe(callback)
+
+    return call

@@ -1,0 +1,79 @@
+"""What the blocking and the asyncio client share: everything but how they wait."""
+
+import itertools
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from oracle.answer.question import Options
+from oracle.client.asking import Asking
+from oracle.client.attempts import Attempts
+from oracle.client.batch import Batch, Progress
+from oracle.client.endpoint import (
+    Endpoint,
+    File,
+    channel_credentials,
+    check_token,
+    split_addresses,
+)
+from oracle.client.retry import Patience
+from oracle.client.unary import Exchange
+from oracle.errors import ServiceError
+
+
+class BaseClient:
+    def __init__(
+        self,
+        addresses: str | Sequence[str] = "127.0.0.1:50051",
+        *,
+        token: str | None = None,
+        tls: bool = False,
+        tls_ca: File | None = None,
+        tls_cert: File | None = None,
+        tls_key: File | None = None,
+        verify: bool = False,
+        connect_timeout: float = 2.0,
+        retry_timeout: float = 60.0,
+    ) -> None:
+        """Nothing is sent until the first call.
+
+        Args:
+            addresses: HOST:PORT of each replica, in a list or with commas between them.
+            token: the bearer token, if the servers ask for one.
+            tls: use TLS, trusting the public authorities. Any of the next three implies it.
+            tls_ca: a PEM file of the authorities to trust instead.
+            tls_cert: with `tls_key`, the PEM files of this client's identity, for mutual TLS.
+            verify: check every proof here, and raise `ProofError` for a wrong answer.
+            connect_timeout: seconds to keep trying while no server has ever answered.
+            retry_timeout: seconds to keep trying through an outage after that.
+        """
+        secure = tls or any((tls_ca, tls_cert, tls_key))
+        credentials = channel_credentials(tls_ca, tls_cert, tls_key) if secure else None
+        metadata = () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
+        self._endpoints = [Endpoint(address, credentials, metadata) for address in split_addresses(addresses)]
+        self._routes = [(endpoint, endpoint.open()) for endpoint in self._endpoints]
+        self._patience = Patience(connect_timeout, retry_timeout)
+        self._verify = verify
+        self._turns = itertools.count()
+        self._batches: weakref.WeakSet[Batch] = weakref.WeakSet()
+        self._closed = False
+
+    def close(self) -> None:
+        """Cancels whatever is under way."""
+        self._closed = True
+        for _, channel in self._routes:
+            channel.close()
+        for batch in list(self._batches):
+            batch.close()
+
+    def _attempts(self, exchange: Exchange[Any]) -> Attempts:
+        return Attempts(self._routes, next(self._turns), self._patience, exchange)
+
+    def _batch(
+        self, options: Options, ordered: bool, progress: Progress | None, notify: Callable[[], object]
+    ) -> Batch:
+        if self._closed:
+            raise ServiceError("the client is closed")
+        batch = Batch(self._endpoints, self._patience, Asking(options, self._verify), ordered, progress, notify)
+        self._batches.add(batch)
+        return batch

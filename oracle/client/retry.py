@@ -1,0 +1,79 @@
+"""Which failures are worth another try, how long to wait first, and when to give up."""
+
+import random
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+
+from oracle.errors import InputError, OracleError, ServiceError
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
+_BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
+"""A server past its grace cancels calls. The only deadline that a client sets is on asking for limits."""
+
+_SOUND_AFTER = 30.0
+"""A call that lasted this many seconds shows that the server was up, so a new outage starts with its end."""
+
+
+@dataclass(slots=True)
+class Patience:
+    """Seconds of unbroken failure to put up with: before any server has been `reached`, and after."""
+
+    connect: float
+    retry: float
+    reached: bool = False
+
+
+class Backoff:
+    """One run of failures, such as those of a call or of a stream to one replica."""
+
+    def __init__(self, patience: Patience) -> None:
+        self._patience = patience
+        self._failing_since: float | None = None
+        self._attempt_since = time.monotonic()
+        self._wait = _FIRST_WAIT
+
+    def succeeded(self) -> None:
+        self._patience.reached, self._failing_since, self._wait = True, None, _FIRST_WAIT
+
+    def failed(self, error: grpc.RpcError, address: str) -> float:
+        """The seconds to wait before trying again. Raises if another try cannot help."""
+        now = time.monotonic()
+        asked = _retry_info(error)
+        if asked is None and error.code() not in _BROKEN:
+            raise library_error(error, address) from None
+        if now - self._attempt_since > _SOUND_AFTER:
+            self.succeeded()
+        self._patience.reached |= asked is not None
+        self._failing_since = self._failing_since or now
+        wait = self._wait * random.uniform(0.5, 1) + (asked.retry_delay.ToNanoseconds() / 1e9 if asked else 0)
+        self._wait, self._attempt_since = min(2 * self._wait, _LONGEST_WAIT), now + wait
+        return float(wait)
+
+    @property
+    def exhausted(self) -> bool:
+        limit = self._patience.retry if self._patience.reached else self._patience.connect
+        return self._failing_since is not None and time.monotonic() - self._failing_since >= limit
+
+
+def library_error(error: grpc.RpcError, address: str) -> OracleError:
+    code, details = error.code(), error.details() or ""
+    if code is grpc.StatusCode.INVALID_ARGUMENT:
+        return InputError(details)
+    if code in _BROKEN:
+        return ServiceError(f"no answer from the server at {address}: {details}")
+    return ServiceError(f"the server at {address} refused the call ({code.name}): {details}")
+
+
+def _retry_info(error: grpc.RpcError) -> Any:
+    trailers: Any = error.trailing_metadata() or ()
+    detail = error_details_pb2.RetryInfo()
+    for key, value in trailers:
+        if key == "grpc-status-details-bin" and any(
+            each.Unpack(detail) for each in status_pb2.Status.FromString(value).details
+        ):
+            return detail
+    return None

@@ -1,0 +1,90 @@
+"""The blocking client."""
+
+import math
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import Self, Unpack
+
+import grpc
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Keywords, Options
+from oracle.client import unary
+from oracle.client.asking import Asking
+from oracle.client.base import BaseClient
+from oracle.client.batch import Item, Progress
+from oracle.concept.kinds import Concept
+from oracle.errors import InputError
+from oracle.limits import DEFAULT_TIME_LIMIT
+
+
+class Client(BaseClient):
+    """Asks one or more servers, with the library's own arguments and answers. Threads may share it.
+
+    Calls raise `InputError` for bad input, and `ServiceError` if no server can be reached or one refuses.
+    """
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def solve(self, concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
+        """As `oracle.solve`."""
+        return self._call(unary.solve(concept, Asking(Options.of(**options), self._verify)))
+
+    def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
+        """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
+        return self._call(unary.degree(concept, time_limit, self._verify))
+
+    def verify(self, answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+        """As `oracle.verify`, but checked by the server."""
+        self._call(unary.verify(answer, concept, time_limit))
+
+    def info(self) -> unary.ServerInfo:
+        """The version and limits of one of the servers."""
+        return self._call(unary.info())
+
+    def solve_many(
+        self,
+        concepts: Iterable[Item],
+        *,
+        ordered: bool = True,
+        progress: Progress | None = None,
+        **options: Unpack[Keywords],
+    ) -> Iterator[Answer]:
+        """As `oracle.solve_many`: lazy, in constant memory, with exactly one answer for each concept.
+
+        Unless `ordered`, answers come as they finish. `progress` is called with the number given so far.
+        Closing the iterator cancels the rest.
+        """
+        if isinstance(concepts, str):
+            raise InputError("solve_many takes several concepts; use solve for one")
+        return self.answer_all(concepts, Options.of(**options), ordered, progress)
+
+    def answer_all(
+        self, items: Iterable[Item], options: Options, ordered: bool = True, progress: Progress | None = None
+    ) -> Iterator[Answer]:
+        source, news = iter(items), threading.Event()
+        with closing(self._batch(options, ordered, progress, news.set)) as batch:
+            while not batch.finished():
+                if not batch.wants_items:
+                    news.wait()
+                elif batch.feed(source):
+                    batch.end()
+                news.clear()
+                yield from batch.answers()
+
+    def _call(self, exchange: unary.Exchange[unary.Value]) -> unary.Value:
+        attempts = self._attempts(exchange)
+        while True:
+            try:
+                response = attempts.next(blocking=True)
+            except grpc.RpcError as error:
+                time.sleep(attempts.failed(error))
+            else:
+                attempts.succeeded()
+                return exchange.read(response)

@@ -1,0 +1,88 @@
+"""The unary calls, each as the bytes to send and a reading of those that come back.
+
+A new call is a function here, and a line in each of the two clients.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Detail, Options
+from oracle.answer.subject import as_concept
+from oracle.client.asking import Asking
+from oracle.concept.kinds import Concept
+from oracle.errors import LimitError, ProofError
+from oracle.v1 import service_pb2 as pb
+from oracle.wire import envelope_proto as envelope
+from oracle.wire.answer_proto import answer_to_proto
+from oracle.wire.concept_proto import concept_to_proto
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange(Generic[Value]):
+    method: str
+    request: bytes
+    read: Callable[[bytes], Value]
+    timeout: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ServerInfo:
+    """A server's version and limits, in seconds and bytes."""
+
+    version: str
+    workers: int
+    max_time_limit: float
+    memory_limit: int
+    max_message_bytes: int
+
+
+def solve(given: Concept | str, asking: Asking) -> Exchange[Answer]:
+    concept = as_concept(given)
+    request = envelope.SolveRequest(
+        concept=concept_to_proto(concept).SerializeToString(), options=asking.serialised()
+    )
+    return Exchange(
+        "Solve",
+        request.SerializeToString(),
+        lambda data: asking.answer(envelope.SolveResponse.FromString(data).answer, concept),
+    )
+
+
+def degree(given: Concept | str, time_limit: float, verify: bool) -> Exchange[int | None]:
+    exchange = solve(given, Asking(Options(detail=Detail.DEGREE, time_limit=time_limit), verify))
+
+    def read(data: bytes) -> int | None:
+        answer = exchange.read(data)
+        if answer.status is Status.UNDECIDED:
+            raise LimitError(f"{answer.reason}; the degree is at least {answer.bounds[0]}")
+        return answer.degree
+
+    return Exchange(exchange.method, exchange.request, read)
+
+
+def verify(answer: Answer, given: Concept | str, time_limit: float) -> Exchange[None]:
+    request = pb.VerifyRequest(
+        concept=concept_to_proto(as_concept(given)),
+        answer=answer_to_proto(replace(answer, name=""), packed=True),
+        time_limit=None if time_limit == math.inf else time_limit,
+    )
+
+    def read(data: bytes) -> None:
+        response = pb.VerifyResponse.FromString(data)
+        if response.verdict != pb.VERDICT_VALID:
+            raise (ProofError if response.verdict == pb.VERDICT_INVALID else LimitError)(response.reason)
+
+    return Exchange("Verify", request.SerializeToString(), read)
+
+
+def info() -> Exchange[ServerInfo]:
+    def read(data: bytes) -> ServerInfo:
+        got = pb.GetInfoResponse.FromString(data)
+        return ServerInfo(got.version, got.workers, got.max_time_limit, got.memory_limit, got.max_message_bytes)
+
+    return Exchange("GetInfo", b"", read, timeout=10)

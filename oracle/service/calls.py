@@ -1,0 +1,114 @@
+"""The unary calls, as they run in a worker.
+
+To add one, declare it in service.proto, write a function from its request and an `Allowance` to its
+response, and list it in `CALLS`. Deadlines, cancelling, fairness, errors and metrics then apply to it.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import grpc
+from google.protobuf import message_factory
+from google.protobuf.message import Message
+
+from oracle.answer.question import Options
+from oracle.answer.verify import verify
+from oracle.api import answer_one
+from oracle.errors import LimitError, ProofError
+from oracle.limits import MESSAGE_BYTES
+from oracle.separate.search import blank_answer
+from oracle.service.allowance import Allowance
+from oracle.service.refusal import Refusal
+from oracle.v1 import answer_pb2, question_pb2
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
+from oracle.wire.concept_proto import concept_from_proto
+from oracle.wire.envelope_proto import SERVICE
+from oracle.wire.fields_proto import field, parsed, within
+from oracle.wire.question_proto import options_from_proto
+
+_LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`run` gives the response, and raises `InputError` for a bad request.
+
+    `give_up` gives a quick response from the request and the reason, after `run` had to be stopped;
+    without it the call fails. `lasting` says whether a response to a request may be cached.
+    """
+
+    run: Callable[[Any, Allowance], Message]
+    give_up: Callable[[Any, str], Message] | None = None
+    lasting: Callable[[Any, Any], bool] | None = None
+
+
+def _solve(request: pb.SolveRequest, allowance: Allowance) -> pb.SolveResponse:
+    options = field(request, "options", options_from_proto)
+    concept = field(request, "concept", concept_from_proto)
+    answer = answer_one(concept, allowance.applied(options))
+    return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))
+
+
+def _undecided(request: pb.SolveRequest, reason: str) -> pb.SolveResponse:
+    question = field(request, "options", options_from_proto).question
+    answer = replace(blank_answer(field(request, "concept", concept_from_proto), question), reason=reason)
+    return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))
+
+
+def _settled(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
+    """Whether more time could not have given a better answer."""
+    answer = response.answer
+    brief = request.options.detail in (question_pb2.DETAIL_DEGREE, question_pb2.DETAIL_PROOF)
+    whole = brief or answer.HasField("classifier") or answer.status == answer_pb2.STATUS_INSEPARABLE
+    optimal = all(each.value == each.bound for each in (answer.objective, *answer.errors_by_degree))
+    return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
+
+
+def _verify(request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
+    asked = request.time_limit if request.HasField("time_limit") else math.inf
+    within("time_limit", lambda: Options(time_limit=asked))
+    concept, answer = field(request, "concept", concept_from_proto), field(request, "answer", answer_from_proto)
+    try:
+        verify(answer, concept, time_limit=allowance.time_limit(asked))
+    except ProofError as fault:
+        return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
+    except LimitError as limit:
+        return _unverified(request, str(limit))
+    return pb.VerifyResponse(verdict=pb.VERDICT_VALID)
+
+
+def _unverified(request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
+    return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)
+
+
+CALLS = {
+    "Solve": Call(_solve, _undecided, _settled),
+    "Verify": Call(_verify, _unverified),
+}
+
+
+def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
+    """The response to a serialised request, and whether it may be cached."""
+    call, request = CALLS[name], _request(name, data)
+    response = call.run(request, allowance)
+    serialised = response.SerializeToString()
+    if len(serialised) > _LARGEST_RESPONSE:
+        cause = (
+            f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
+        )
+        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, cause)
+    return serialised, call.lasting is not None and call.lasting(request, response)
+
+
+def give_up(name: str, data: bytes, reason: str) -> bytes:
+    respond = CALLS[name].give_up
+    if respond is None:
+        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, reason)
+    return respond(_request(name, data), reason).SerializeToString()
+
+
+def _request(name: str, data: bytes) -> Message:
+    return parsed(message_factory.GetMessageClass(SERVICE.methods_by_name[name].input_type), data)

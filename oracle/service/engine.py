@@ -1,0 +1,69 @@
+"""What all calls share: the workers, the cache and the quotas; and one request's way through them."""
+
+import asyncio
+import hashlib
+import math
+import time
+
+from oracle.service.allowance import Allowance
+from oracle.service.cache import Cache
+from oracle.service.calls import CALLS, give_up, perform
+from oracle.service.metrics import Metrics
+from oracle.service.pool import Pool
+from oracle.service.quota import Quota
+from oracle.service.refusal import Stopped
+from oracle.service.settings import Settings
+from oracle.service.turns import Lane
+
+LONG_MESSAGE = 4 << 20
+"""Work on a longer message is kept off the event loop, which must stay free for health checks."""
+
+
+class Engine:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.metrics = metrics = Metrics()
+        self.pool = Pool(settings.workers, settings.memory_limit, metrics)
+        self.calls = Quota(settings.max_calls, "calls at once")
+        self.streams = Quota(settings.max_streams, "batches at once")
+        self.queue = Quota(settings.queue_bytes, "bytes of unanswered requests")
+        self.draining = asyncio.Event()
+        self._cache = Cache(settings.cache_bytes)
+        metrics.open_calls.set_function(lambda: self.calls.used)
+        metrics.open_streams.set_function(lambda: self.streams.used)
+        metrics.queue_bytes.set_function(lambda: self.queue.used)
+        metrics.cache_bytes.set_function(lambda: self._cache.size)
+
+    async def respond(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> bytes:
+        """The serialised response to one of `CALLS`. Raises `Refusal`."""
+        key = await _digest(name, request) if CALLS[name].lasting else None
+        if key is not None:
+            response = self._cache.get(key)
+            self.metrics.cache_lookups.labels("miss" if response is None else "hit").inc()
+            if response is not None:
+                return response
+        try:
+            response, lasting = await self._perform(name, request, allowance, lane)
+        except Stopped as stop:
+            return await self.pool.run(Lane(urgent=True), give_up, name, request, stop.message)
+        if lasting and key is not None:
+            self._cache.put(key, response)
+        return response
+
+    async def _perform(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> tuple[bytes, bool]:
+        remaining = allowance.kill_by - time.monotonic()
+        longest = 3 * allowance.seconds + 5  # the search, its check and the classifier each get the limit
+        try:
+            async with asyncio.timeout(None if remaining == math.inf else remaining):
+                return await self.pool.run(lane, perform, name, request, allowance, longest=longest)
+        except TimeoutError:
+            raise Stopped("the call's deadline was near") from None
+
+
+async def _digest(name: str, request: bytes) -> bytes:
+    digest = (
+        await asyncio.to_thread(hashlib.sha256, request)
+        if len(request) > LONG_MESSAGE
+        else hashlib.sha256(request)
+    )
+    return name.encode() + digest.digest()

@@ -1,0 +1,97 @@
+"""The calls of `OracleService` as gRPC sees them. Requests and responses pass through as bytes."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from importlib.metadata import version
+from typing import Any, TypeAlias
+
+import grpc
+
+from oracle import limits
+from oracle.errors import InputError
+from oracle.service.allowance import Allowance
+from oracle.service.calls import CALLS
+from oracle.service.engine import Engine
+from oracle.service.log import log
+from oracle.service.refusal import Refusal
+from oracle.service.settings import BATCH_MESSAGE_ITEMS, Settings
+from oracle.service.stream import Stream
+from oracle.service.turns import Lane
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.envelope_proto import SERVICE
+
+_Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+
+
+def service_handler(engine: Engine) -> grpc.GenericRpcHandler:
+    info = _info(engine.settings).SerializeToString()
+
+    async def get_info(request: bytes, context: _Context) -> bytes:
+        return info
+
+    # A unary call is served as a stream of one, which is the same on the wire: gRPC then leaves the
+    # request unread until the call has been admitted.
+    methods: dict[str, Any] = {
+        name: grpc.stream_unary_rpc_method_handler(partial(_unary, engine, name)) for name in CALLS
+    }
+    methods["SolveBatch"] = grpc.stream_stream_rpc_method_handler(partial(_batch, engine))
+    methods["GetInfo"] = grpc.unary_unary_rpc_method_handler(get_info)
+    return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
+
+
+async def _unary(engine: Engine, name: str, requests: object, context: _Context) -> bytes:
+    async with _served(engine, name, context):
+        with engine.calls.holding():
+            request = await context.read()
+            if not isinstance(request, bytes):
+                raise InputError("no request arrived")
+            with engine.queue.holding(len(request)):
+                allowance = Allowance.of(engine.settings, context.time_remaining())
+                return await engine.respond(name, request, allowance, Lane(urgent=True))
+
+
+async def _batch(engine: Engine, requests: object, context: _Context) -> None:
+    async with _served(engine, "SolveBatch", context):
+        with engine.streams.holding():
+            await Stream(engine, context).run()
+
+
+@asynccontextmanager
+async def _served(engine: Engine, method: str, context: _Context) -> AsyncIterator[None]:
+    """Turns a fault into the call's status, and records how the call ended."""
+    start, code = time.monotonic(), grpc.StatusCode.INTERNAL
+    try:
+        yield
+        code = grpc.StatusCode.OK
+    except (asyncio.CancelledError, grpc.aio.InternalError):  # the second is a write to a caller that has left
+        late = context.time_remaining() == 0
+        code = grpc.StatusCode.DEADLINE_EXCEEDED if late else grpc.StatusCode.CANCELLED
+        raise asyncio.CancelledError from None
+    except (Refusal, InputError) as fault:
+        refusal = fault if isinstance(fault, Refusal) else Refusal.invalid(fault)
+        code = refusal.code
+        await refusal.send(context)
+    finally:
+        seconds = time.monotonic() - start
+        engine.metrics.calls.labels(method, code.name).inc()
+        engine.metrics.call_seconds.labels(method).observe(seconds)
+        log("call", method=method, code=code.name, seconds=round(seconds, 4))
+
+
+def _info(settings: Settings) -> pb.GetInfoResponse:
+    return pb.GetInfoResponse(
+        version=version("separability-oracle"),
+        workers=settings.workers,
+        max_time_limit=settings.max_time_limit,
+        memory_limit=settings.memory_limit,
+        max_message_bytes=settings.max_message_bytes,
+        max_batch_items=BATCH_MESSAGE_ITEMS,
+        max_truth_table_variables=limits.TRUTH_TABLE_VARIABLES,
+        max_formula_variables=limits.FORMULA_VARIABLES,
+        max_formula_nesting=limits.FORMULA_NESTING,
+        max_table_rows=limits.TABLE_ROWS,
+        max_table_columns=limits.TABLE_COLUMNS,
+    )

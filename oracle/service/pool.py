@@ -1,0 +1,173 @@
+"""Worker processes that run functions for the server. Cancelling a job kills its worker, which is replaced.
+
+There is one spare beyond the number of workers asked for. It takes a unary call that finds the others
+busy, or a batch's job when they are all stuck on long ones, but only on trial: unless one of the others
+comes free, a job that needs more than a second is stopped and waits its turn. So small questions are
+answered under any load.
+"""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from oracle.service.log import log
+from oracle.service.metrics import Metrics
+from oracle.service.refusal import Crashed, Refusal, Stopped
+from oracle.service.turns import Lane, Ticket, Turns
+from oracle.service.worker import Worker
+
+_Result = TypeVar("_Result")
+
+_TRIAL = 1.0
+_STUCK = 0.5
+_WATCH_EVERY = 0.05
+
+
+class _TrialOver(Exception):
+    pass
+
+
+@dataclass(slots=True)
+class _Running:
+    """`ended` says why the pool killed the job's worker."""
+
+    since: float
+    longest: float = math.inf
+    ended: Exception | None = None
+
+
+class Pool:
+    def __init__(self, workers: int, memory: int, metrics: Metrics) -> None:
+        self._workers, self._memory, self._metrics = workers, memory, metrics
+        self._turns = Turns()
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, _Running] = {}  # oldest first, so one beyond `workers` is the one on trial
+        self._tasks: set[asyncio.Task[None]] = set()
+        metrics.busy_workers.set_function(lambda: len(self._busy))
+        metrics.waiting_jobs.set_function(lambda: len(self._turns))
+
+    async def start(self) -> None:
+        for _ in range(self._workers + 1):
+            self._idle.append(await Worker.start())
+        self._tasks.add(asyncio.create_task(self._watch()))
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        for worker in (*self._idle, *self._busy):
+            worker.kill()
+
+    async def run(
+        self, lane: Lane, function: Callable[..., _Result], *arguments: Any, longest: float = math.inf
+    ) -> _Result:
+        """`function(*arguments)` in a worker, which is stopped after `longest` seconds. Raises `Refusal`."""
+        ticket, tried, crashed = None, False, False
+        while True:
+            ticket = self._turns.join(lane, ticket, tried)
+            try:
+                result: _Result | Refusal = await self._run_once(ticket, function, arguments, longest)
+            except _TrialOver:
+                tried = True
+                continue
+            except Crashed:
+                if crashed:
+                    raise
+                crashed = True  # the worker may have been killed through no fault of the job's
+                continue
+            if isinstance(result, Crashed):
+                log("fault", level="error", trace=result.trace)
+            if isinstance(result, Refusal):
+                raise result
+            return result
+
+    async def _run_once(
+        self, ticket: Ticket, function: Callable[..., Any], arguments: tuple[Any, ...], longest: float
+    ) -> Any:
+        worker = await self._turn(ticket)
+        running = self._busy[worker]
+        running.longest, cause = longest, "cancelled"
+        try:
+            return await worker.run(function, arguments)
+        except Crashed:
+            cause = "crashed"
+            if running.ended:
+                raise running.ended from None
+            worker.kill()
+            raise
+        except asyncio.CancelledError:
+            worker.kill()
+            raise
+        finally:
+            self._release(worker, cause)
+
+    async def _turn(self, ticket: Ticket) -> Worker:
+        self._dispatch()
+        try:
+            return await ticket.worker
+        except asyncio.CancelledError:
+            if ticket.worker.done() and not ticket.worker.cancelled():
+                self._release(ticket.worker.result(), "crashed")
+            self._turns.leave(ticket)
+            raise
+
+    def _release(self, worker: Worker, cause_if_dead: str) -> None:
+        ended = self._busy.pop(worker).ended
+        if worker.alive:
+            self._idle.append(worker)
+        else:
+            self._replace(worker, {_TrialOver: "trial", Stopped: "limit"}.get(type(ended), cause_if_dead))
+        self._dispatch()
+
+    def _dispatch(self) -> None:
+        for worker in [worker for worker in self._idle if not worker.alive]:
+            self._idle.remove(worker)
+            self._replace(worker, "crashed")
+        while self._idle and (ticket := self._next()):
+            worker = self._idle.pop()
+            self._busy[worker] = _Running(time.monotonic())
+            ticket.worker.set_result(worker)
+
+    def _next(self) -> Ticket | None:
+        if len(self._busy) < self._workers:
+            return self._turns.next()
+        newest = next(reversed(self._busy.values()))
+        return self._turns.next_for_spare(batches_too=time.monotonic() - newest.since > _STUCK)
+
+    def _replace(self, worker: Worker, cause: str) -> None:
+        worker.kill()
+        self._metrics.replaced_workers.labels(cause).inc()
+        log("worker_replaced", level="warning" if cause in ("crashed", "limit") else "debug", cause=cause)
+        task = asyncio.create_task(self._add_worker())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def _add_worker(self) -> None:
+        while True:
+            try:
+                worker = await Worker.start()
+            except (OSError, EOFError) as fault:
+                log("worker_not_started", level="error", cause=repr(fault))
+                await asyncio.sleep(1)
+            else:
+                self._idle.append(worker)
+                return self._dispatch()
+
+    async def _watch(self) -> None:
+        while True:
+            await asyncio.sleep(_WATCH_EVERY)
+            for place, (worker, running) in enumerate(self._busy.items()):
+                running.ended = running.ended or self._objection(worker, running, place >= self._workers)
+                if running.ended:
+                    worker.kill()
+            self._dispatch()
+
+    def _objection(self, worker: Worker, running: _Running, on_trial: bool) -> Exception | None:
+        seconds = time.monotonic() - running.since
+        if worker.memory_growth() > self._memory:
+            return Stopped(f"the server's memory limit of {self._memory / 2**20:,.0f} MB was passed")
+        if seconds > running.longest:
+            return Stopped(f"the work was stopped after {seconds:.0f} s, far past its time limit")
+        return _TrialOver() if on_trial and seconds > _TRIAL else None

@@ -1,0 +1,194 @@
+"""One batch call: its items go to the workers in chunks, and its answers back as they finish.
+
+The next message is read only while the stream holds little, and an item is held until its answer has
+been written. So a caller that sends faster than it is served, or does not read, is simply made to wait.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import grpc
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Options
+from oracle.service.allowance import Allowance
+from oracle.service.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
+from oracle.service.engine import LONG_MESSAGE, Engine
+from oracle.service.refusal import Crashed, Refusal, Stopped
+from oracle.service.turns import Lane
+from oracle.v1 import answer_pb2, question_pb2
+from oracle.wire import envelope_proto as envelope
+from oracle.wire.answer_proto import answer_to_proto
+from oracle.wire.fields_proto import parsed, within
+from oracle.wire.question_proto import options_from_proto
+
+_HELD_BYTES = 16 << 20
+_ITEM_BYTES = 1024
+"""What holding an item costs beyond its own bytes, if it has to wait alone."""
+
+_CHUNK_SECONDS = 0.1
+_FIRST_CHUNK, _LARGEST_CHUNK = 32, 4096
+
+
+@dataclass(frozen=True, slots=True)
+class _Items:
+    """Serialised concepts that share their options."""
+
+    ids: list[int]
+    concepts: list[bytes]
+    serialised_options: bytes
+    options: Options
+    packed: bool
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, which: slice | Sequence[int]) -> "_Items":
+        if isinstance(which, slice):
+            return replace(self, ids=self.ids[which], concepts=self.concepts[which])
+        return replace(self, ids=[self.ids[i] for i in which], concepts=[self.concepts[i] for i in which])
+
+    def size(self) -> int:
+        return sum(map(len, self.concepts)) + _ITEM_BYTES * len(self)
+
+
+class Stream:
+    def __init__(self, engine: Engine, context: grpc.aio.ServicerContext[bytes, bytes]) -> None:
+        self._engine, self._context = engine, context
+        self._allowance = Allowance.of(engine.settings, context.time_remaining())
+        self._tasks = asyncio.TaskGroup()
+        self._writing = asyncio.Lock()
+        self._progress = asyncio.Event()
+        # Chunks and lone items queue apart, so that hard items do not hold up the cheap ones behind them.
+        self._chunk_lane, self._alone_lane = Lane(), Lane()
+        self._alone_places = asyncio.Semaphore(engine.settings.workers + 16)
+        self._chunk_size = _FIRST_CHUNK
+        self._chunks = self._held = self._received = 0
+
+    async def run(self) -> None:
+        """Returns once every item is answered. A draining server answers what it has read, then refuses."""
+        try:
+            async with self._tasks:
+                reading = self._tasks.create_task(self._read_all())
+                draining = self._tasks.create_task(self._engine.draining.wait())
+                await asyncio.wait((reading, draining), return_when=asyncio.FIRST_COMPLETED)
+                reading.cancel()
+                draining.cancel()
+        except ExceptionGroup as faults:
+            raise faults.exceptions[0] from None
+        finally:
+            self._engine.queue.give_back(self._held)
+        if reading.cancelled():
+            raise Refusal(grpc.StatusCode.UNAVAILABLE, "the server is shutting down; send the rest elsewhere")
+
+    async def _read_all(self) -> None:
+        queue = self._engine.queue
+        while isinstance(data := await self._context.read(), bytes):
+            await self._await_room(len(data))
+            with queue.holding(len(data)):
+                items = await self._open(data)
+            await self._admit(items)
+            await self._until(lambda: self._held < _HELD_BYTES)
+
+    async def _open(self, data: bytes) -> _Items:
+        if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
+            ids, concepts, serialised = await self._engine.pool.run(Lane(urgent=True), open_message, data)
+        else:
+            ids, concepts, serialised = open_message(data)
+        message = within("options", parsed, question_pb2.Options, serialised)
+        options = within("options", options_from_proto, message)
+        first, self._received = self._received, self._received + len(concepts)
+        return _Items(ids or list(range(first, self._received)), concepts, serialised, options, message.packed)
+
+    async def _admit(self, items: _Items) -> None:
+        """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
+        queue, start = self._engine.queue, 0
+        while start < len(items):
+            await self._until(
+                lambda: self._chunks < self._engine.settings.workers + 2 and self._held < _HELD_BYTES
+            )
+            chunk = items[start : start + self._chunk_size]
+            size, start = chunk.size(), start + len(chunk)
+            await self._await_room(size)
+            queue.take(size)
+            self._held += size
+            if max(map(len, chunk.concepts)) > CHUNK_ITEM_BYTES:
+                long = [len(concept) > CHUNK_ITEM_BYTES for concept in chunk.concepts]
+                self._start_alone(chunk[[i for i, is_long in enumerate(long) if is_long]])
+                chunk = chunk[[i for i, is_long in enumerate(long) if not is_long]]
+            self._start_chunk(chunk)
+
+    async def _await_room(self, size: int) -> None:
+        """A stream waits for its own items to leave the server's queue. If others fill it, it is refused."""
+        await self._until(lambda: not self._held or self._engine.queue.has_room(size))
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._progress.clear()
+            await self._progress.wait()
+
+    def _start_chunk(self, items: _Items) -> None:
+        if len(items) > 1:
+            self._chunks += 1
+            self._tasks.create_task(self._answer_chunk(items))
+        else:
+            self._start_alone(items)
+
+    def _start_halves(self, items: _Items) -> None:
+        self._start_chunk(items[: len(items) // 2])
+        self._start_chunk(items[len(items) // 2 :])
+
+    def _start_alone(self, items: _Items) -> None:
+        for i in range(len(items)):
+            self._tasks.create_task(self._answer_alone(items[i : i + 1]))
+
+    async def _answer_chunk(self, items: _Items) -> None:
+        arguments = items.ids, items.concepts, items.options, items.packed, self._allowance
+        try:
+            outcome = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
+        except (Crashed, Stopped):
+            self._start_halves(items)  # until the item at fault stands alone
+        else:
+            answered = outcome.statuses.total()
+            fitting = int(_CHUNK_SECONDS * (answered + len(outcome.alone)) / max(outcome.seconds, 1e-4))
+            self._chunk_size = max(2, min(fitting, 4 * self._chunk_size, _LARGEST_CHUNK))
+            alone, unreached = items[outcome.alone], items[outcome.unreached]
+            self._start_alone(alone)
+            self._start_halves(unreached)
+            if answered:
+                await self._send(
+                    outcome.response, outcome.statuses, items.size() - alone.size() - unreached.size()
+                )
+        self._chunks -= 1
+        self._progress.set()
+
+    async def _answer_alone(self, item: _Items) -> None:
+        async with self._alone_places:
+            request = envelope.SolveRequest(concept=item.concepts[0], options=item.serialised_options)
+            allowance = replace(self._allowance, seconds=min(self._allowance.seconds, item.options.time_limit))
+            try:
+                data = await self._engine.respond(
+                    "Solve", request.SerializeToString(), allowance, self._alone_lane
+                )
+                answer = envelope.SolveResponse.FromString(data).answer
+            except Refusal as refusal:
+                answer = answer_to_proto(Answer.error("", str(refusal)), packed=True).SerializeToString()
+            response = envelope.SolveBatchResponse(ids=item.ids, answers=[answer]).SerializeToString()
+            await self._send(response, Counter([_status(answer)]), item.size())
+
+    async def _send(self, response: bytes, statuses: Counter[str], size: int) -> None:
+        async with self._writing:
+            await self._context.write(response)
+        for status, count in statuses.items():
+            self._engine.metrics.items.labels(status).inc(count)
+        self._held -= size
+        self._engine.queue.give_back(size)
+        self._progress.set()
+
+
+def _status(answer: bytes) -> str:
+    return (
+        str(answer_pb2.Status.Name(answer_pb2.Answer.FromString(answer).status)).removeprefix("STATUS_").lower()
+    )

@@ -1,0 +1,132 @@
+from oracle.v1 import numbers_pb2 as _numbers_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Op(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    OP_UNSPECIFIED: _ClassVar[Op]
+    OP_NOT: _ClassVar[Op]
+    OP_AND: _ClassVar[Op]
+    OP_OR: _ClassVar[Op]
+    OP_XOR: _ClassVar[Op]
+    OP_AT_LEAST: _ClassVar[Op]
+OP_UNSPECIFIED: Op
+OP_NOT: Op
+OP_AND: Op
+OP_OR: Op
+OP_XOR: Op
+OP_AT_LEAST: Op
+
+class Concept(_message.Message):
+    __slots__ = ("name", "notes", "formula", "truth", "hex", "file", "truth_table", "table", "circuit")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    FORMULA_FIELD_NUMBER: _ClassVar[int]
+    TRUTH_FIELD_NUMBER: _ClassVar[int]
+    HEX_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    TRUTH_TABLE_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    CIRCUIT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    formula: str
+    truth: str
+    hex: str
+    file: File
+    truth_table: TruthTable
+    table: Table
+    circuit: Circuit
+    def __init__(self, name: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., formula: _Optional[str] = ..., truth: _Optional[str] = ..., hex: _Optional[str] = ..., file: _Optional[_Union[File, _Mapping]] = ..., truth_table: _Optional[_Union[TruthTable, _Mapping]] = ..., table: _Optional[_Union[Table, _Mapping]] = ..., circuit: _Optional[_Union[Circuit, _Mapping]] = ...) -> None: ...
+
+class TruthTable(_message.Message):
+    __slots__ = ("variables", "conflicts", "labels")
+    VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    variables: _containers.RepeatedScalarFieldContainer[str]
+    conflicts: _containers.RepeatedScalarFieldContainer[int]
+    labels: bytes
+    def __init__(self, variables: _Optional[_Iterable[str]] = ..., conflicts: _Optional[_Iterable[int]] = ..., labels: _Optional[bytes] = ...) -> None: ...
+
+class Column(_message.Message):
+    __slots__ = ("name", "levels", "places")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    LEVELS_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    levels: _containers.RepeatedScalarFieldContainer[str]
+    places: int
+    def __init__(self, name: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., places: _Optional[int] = ...) -> None: ...
+
+class Table(_message.Message):
+    __slots__ = ("columns", "values", "classes", "labels", "lines", "target")
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    CLASSES_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    LINES_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[Column]
+    values: _numbers_pb2.Integers
+    classes: _containers.RepeatedScalarFieldContainer[str]
+    labels: _numbers_pb2.Integers
+    lines: _numbers_pb2.Integers
+    target: str
+    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ...) -> None: ...
+
+class Circuit(_message.Message):
+    __slots__ = ("variables", "gates", "positive", "negative")
+    VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    GATES_FIELD_NUMBER: _ClassVar[int]
+    POSITIVE_FIELD_NUMBER: _ClassVar[int]
+    NEGATIVE_FIELD_NUMBER: _ClassVar[int]
+    variables: _containers.RepeatedScalarFieldContainer[str]
+    gates: _containers.RepeatedCompositeFieldContainer[Gate]
+    positive: int
+    negative: int
+    def __init__(self, variables: _Optional[_Iterable[str]] = ..., gates: _Optional[_Iterable[_Union[Gate, _Mapping]]] = ..., positive: _Optional[int] = ..., negative: _Optional[int] = ...) -> None: ...
+
+class Gate(_message.Message):
+    __slots__ = ("op", "inputs", "weights", "threshold")
+    OP_FIELD_NUMBER: _ClassVar[int]
+    INPUTS_FIELD_NUMBER: _ClassVar[int]
+    WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    op: Op
+    inputs: _containers.RepeatedScalarFieldContainer[int]
+    weights: _containers.RepeatedScalarFieldContainer[str]
+    threshold: str
+    def __init__(self, op: _Optional[_Union[Op, str]] = ..., inputs: _Optional[_Iterable[int]] = ..., weights: _Optional[_Iterable[str]] = ..., threshold: _Optional[str] = ...) -> None: ...
+
+class File(_message.Message):
+    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    CONCEPT_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_FIELD_NUMBER: _ClassVar[int]
+    NUMERIC_FIELD_NUMBER: _ClassVar[int]
+    CATEGORICAL_FIELD_NUMBER: _ClassVar[int]
+    POSITIVE_FIELD_NUMBER: _ClassVar[int]
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    data: bytes
+    name: str
+    format: str
+    concept_number: int
+    target: str
+    ignore: _containers.RepeatedScalarFieldContainer[str]
+    numeric: _containers.RepeatedScalarFieldContainer[str]
+    categorical: _containers.RepeatedScalarFieldContainer[str]
+    positive: str
+    header: bool
+    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ...) -> None: ...

@@ -1,0 +1,102 @@
+from oracle.v1 import answer_pb2 as _answer_pb2
+from oracle.v1 import concept_pb2 as _concept_pb2
+from oracle.v1 import question_pb2 as _question_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Verdict(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    VERDICT_UNSPECIFIED: _ClassVar[Verdict]
+    VERDICT_VALID: _ClassVar[Verdict]
+    VERDICT_INVALID: _ClassVar[Verdict]
+    VERDICT_UNDECIDED: _ClassVar[Verdict]
+VERDICT_UNSPECIFIED: Verdict
+VERDICT_VALID: Verdict
+VERDICT_INVALID: Verdict
+VERDICT_UNDECIDED: Verdict
+
+class SolveRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _question_pb2.Options
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+
+class SolveResponse(_message.Message):
+    __slots__ = ("answer",)
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    answer: _answer_pb2.Answer
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
+
+class SolveBatchRequest(_message.Message):
+    __slots__ = ("ids", "concepts", "options")
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    CONCEPTS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    ids: _containers.RepeatedScalarFieldContainer[int]
+    concepts: _containers.RepeatedCompositeFieldContainer[_concept_pb2.Concept]
+    options: _question_pb2.Options
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., concepts: _Optional[_Iterable[_Union[_concept_pb2.Concept, _Mapping]]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+
+class SolveBatchResponse(_message.Message):
+    __slots__ = ("ids", "answers")
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    ids: _containers.RepeatedScalarFieldContainer[int]
+    answers: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Answer]
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ...) -> None: ...
+
+class VerifyRequest(_message.Message):
+    __slots__ = ("concept", "answer", "time_limit")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    answer: _answer_pb2.Answer
+    time_limit: float
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., time_limit: _Optional[float] = ...) -> None: ...
+
+class VerifyResponse(_message.Message):
+    __slots__ = ("verdict", "reason")
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    verdict: Verdict
+    reason: str
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class GetInfoRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GetInfoResponse(_message.Message):
+    __slots__ = ("version", "workers", "max_time_limit", "memory_limit", "max_message_bytes", "max_batch_items", "max_truth_table_variables", "max_formula_variables", "max_formula_nesting", "max_table_rows", "max_table_columns")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    WORKERS_FIELD_NUMBER: _ClassVar[int]
+    MAX_TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    MAX_MESSAGE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    MAX_BATCH_ITEMS_FIELD_NUMBER: _ClassVar[int]
+    MAX_TRUTH_TABLE_VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    MAX_FORMULA_VARIABLES_FIELD_NUMBER: _ClassVar[int]
+    MAX_FORMULA_NESTING_FIELD_NUMBER: _ClassVar[int]
+    MAX_TABLE_ROWS_FIELD_NUMBER: _ClassVar[int]
+    MAX_TABLE_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    version: str
+    workers: int
+    max_time_limit: float
+    memory_limit: int
+    max_message_bytes: int
+    max_batch_items: int
+    max_truth_table_variables: int
+    max_formula_variables: int
+    max_formula_nesting: int
+    max_table_rows: int
+    max_table_columns: int
+    def __init__(self, version: _Optional[str] = ..., workers: _Optional[int] = ..., max_time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., max_message_bytes: _Optional[int] = ..., max_batch_items: _Optional[int] = ..., max_truth_table_variables: _Optional[int] = ..., max_formula_variables: _Optional[int] = ..., max_formula_nesting: _Optional[int] = ..., max_table_rows: _Optional[int] = ..., max_table_columns: _Optional[int] = ...) -> None: ...

@@ -1,0 +1,178 @@
+"""Concepts to and from protobuf. Whatever arrives is checked for size before it is unpacked."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from oracle.answer.subject import as_concept
+from oracle.concept.formula import Formula, Gate, Op
+from oracle.concept.kinds import Concept
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable, check_listable, default_variables
+from oracle.errors import InputError
+from oracle.formats.formula import from_formula
+from oracle.formats.read import read
+from oracle.formats.values import from_hex, from_truth_table
+from oracle.limits import FORMULA_VARIABLES, TABLE_COLUMNS, TABLE_ROWS
+from oracle.v1 import concept_pb2 as pb
+from oracle.wire.fields_proto import (
+    FieldError,
+    at_most,
+    choice_from_proto,
+    choice_to_proto,
+    field,
+    optional,
+    repeated,
+    within,
+)
+from oracle.wire.numbers_proto import (
+    integer_from_proto,
+    integer_to_proto,
+    integers_from_proto,
+    integers_to_proto,
+)
+from oracle.wire.space_proto import column_from_proto, column_to_proto, names_from_proto
+
+LABEL_BYTES = b"\x01\xff\x00"
+
+
+def concept_to_proto(concept: Concept) -> pb.Concept:
+    """Without its name, which the caller keeps: equal concepts then share an entry in a server's cache."""
+    try:
+        if isinstance(concept, TruthTable):
+            return pb.Concept(notes=concept.notes, truth_table=_truth_table_to_proto(concept))
+        if isinstance(concept, Table):
+            return pb.Concept(notes=concept.notes, table=_table_to_proto(concept))
+        return pb.Concept(notes=concept.notes, circuit=_circuit_to_proto(concept))
+    except UnicodeEncodeError as fault:
+        raise InputError(f"{fault.object[:60]!r} is not Unicode text, so it cannot be sent") from None
+
+
+def concept_from_proto(message: pb.Concept) -> Concept:
+    form = message.WhichOneof("form")
+    if form is None:
+        raise InputError(f"give one of {', '.join(_READERS)}")
+    concept = field(message, form, _READERS[form])
+    if message.name or message.notes:
+        return replace(concept, name=message.name or concept.name, notes=(*message.notes, *concept.notes))
+    return concept
+
+
+def _truth_table_to_proto(table: TruthTable) -> pb.TruthTable:
+    return pb.TruthTable(variables=table.variables, conflicts=table.conflicts, labels=table.labels.tobytes())
+
+
+def _truth_table(message: pb.TruthTable) -> TruthTable:
+    data = message.labels
+    n = len(message.variables) or max(0, len(data).bit_length() - 1)
+    check_listable(n)
+    if len(data) != 1 << n:
+        raise FieldError(f"{n} variables need {1 << n:,} labels, not {len(data):,}", "labels")
+    if data.translate(None, LABEL_BYTES):
+        raise FieldError("each byte must be 1, -1 or 0", "labels")
+    at_most(len(data), len(message.conflicts), "conflicts", "conflicts")
+    if any(point >= len(data) or data[point] for point in message.conflicts):
+        raise FieldError("each must be a point whose label is 0", "conflicts")
+    variables = field(message, "variables", names_from_proto) or default_variables(n)
+    return TruthTable(np.frombuffer(data, np.int8), variables, conflicts=tuple(message.conflicts))
+
+
+def _table_to_proto(table: Table) -> pb.Table:
+    return pb.Table(
+        columns=map(column_to_proto, table.columns),
+        values=integers_to_proto(table.values.ravel(), packed=True),
+        classes=table.classes,
+        labels=integers_to_proto(table.labels, packed=True),
+        lines=integers_to_proto(table.lines, packed=True),
+        target=table.target,
+    )
+
+
+def _table(message: pb.Table) -> Table:
+    rows = len(message.labels.values) or len(message.labels.packed) // max(1, message.labels.width)
+    width = len(message.columns)
+    at_most(TABLE_ROWS, rows, "rows", "labels")
+    at_most(TABLE_ROWS, len(message.classes), "classes", "classes")
+    at_most(TABLE_COLUMNS, width, "columns", "columns")
+    labels = field(message, "labels", integers_from_proto).ravel()
+    lines = optional(message, "lines", integers_from_proto, rows)
+    if lines is not None and lines.dtype == object:
+        raise FieldError("must be below 2^62", "lines")
+    return Table(
+        repeated(message, "columns", column_from_proto),
+        field(message, "values", integers_from_proto, rows * width).reshape(rows, width),
+        tuple(message.classes),
+        labels,
+        np.arange(1, rows + 1) if lines is None else lines.ravel(),
+        message.target if message.HasField("target") else "class",
+    )
+
+
+def _circuit_to_proto(formula: Formula) -> pb.Circuit:
+    gates = (
+        pb.Gate(
+            op=choice_to_proto(gate.op),
+            inputs=gate.inputs,
+            weights=map(integer_to_proto, gate.weights),
+            threshold=integer_to_proto(gate.threshold) if gate.threshold else None,
+        )
+        for gate in formula.gates
+    )
+    return pb.Circuit(
+        variables=formula.variables, gates=gates, positive=formula.positive, negative=formula.negative
+    )
+
+
+def _circuit(message: pb.Circuit) -> Formula:
+    at_most(FORMULA_VARIABLES, len(message.variables), "variables", "variables")
+    variables = field(message, "variables", names_from_proto)
+    return Formula(
+        variables, repeated(message, "gates", _gate), message.positive, optional(message, "negative", int)
+    )
+
+
+def _gate(message: pb.Gate) -> Gate:
+    op = field(message, "op", choice_from_proto, pb.Op, Op)
+    if op is None:
+        raise FieldError("is required", "op")
+    threshold = within("threshold", integer_from_proto, message.threshold or "0")
+    return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
+
+
+def _file(message: pb.File) -> Concept:
+    concepts = read(
+        io.BytesIO(message.data or message.text.encode()),
+        name=message.name or "file",
+        format=optional(message, "format", str),
+        header=optional(message, "header", bool),
+        target=optional(message, "target", str),
+        positive=optional(message, "positive", str),
+        ignore=_columns(message.ignore),
+        numeric=_columns(message.numeric),
+        categorical=_columns(message.categorical),
+    )
+    number = message.concept_number
+    found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))
+    if len(found) != 1:
+        cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"
+        raise FieldError(cause, "concept_number")
+    return as_concept(found[0])
+
+
+def _columns(given: Sequence[str]) -> Sequence[str] | None:
+    return "all" if list(given) == ["all"] else list(given) or None
+
+
+_READERS: dict[str, Callable[[Any], Concept]] = {
+    "formula": from_formula,
+    "truth": from_truth_table,
+    "hex": from_hex,
+    "file": _file,
+    "truth_table": _truth_table,
+    "table": _table,
+    "circuit": _circuit,
+}

@@ -1,0 +1,65 @@
+"""Reading the fields of a protobuf message, with errors that give the path to the one at fault."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import Any, TypeVar
+
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from google.protobuf.message import DecodeError, Message
+
+from oracle.errors import InputError
+
+_Value = TypeVar("_Value")
+_Choice = TypeVar("_Choice", bound=Enum)
+_Message = TypeVar("_Message", bound=Message)
+
+
+class FieldError(InputError):
+    """An `InputError` whose `source` is the path to a field, such as `concept.table.labels`."""
+
+
+def within(name: str, read: Callable[..., _Value], *arguments: Any) -> _Value:
+    """`read(*arguments)`, with any fault laid at the field of this name."""
+    try:
+        return read(*arguments)
+    except FieldError as fault:
+        raise FieldError(fault.cause, f"{name}.{fault.source}") from None
+    except InputError as fault:
+        raise FieldError(str(fault), name) from None
+
+
+def field(message: Message, name: str, read: Callable[..., _Value], *context: Any) -> _Value:
+    return within(name, read, getattr(message, name), *context)
+
+
+def optional(message: Message, name: str, read: Callable[..., _Value], *context: Any) -> _Value | None:
+    return field(message, name, read, *context) if message.HasField(name) else None
+
+
+def repeated(message: Message, name: str, read: Callable[..., _Value], *context: Any) -> tuple[_Value, ...]:
+    entries: Iterable[Any] = getattr(message, name)
+    return tuple(within(f"{name}[{i}]", read, entry, *context) for i, entry in enumerate(entries))
+
+
+def at_most(limit: int, count: int, what: str, name: str) -> None:
+    if count > limit:
+        raise FieldError(f"there may be {limit:,} {what}, but there are {count:,}", name)
+
+
+def parsed(kind: type[_Message], data: bytes) -> _Message:
+    try:
+        return kind.FromString(data)
+    except DecodeError:
+        raise InputError(f"not a valid {kind.DESCRIPTOR.name} message, or nested too deeply") from None
+
+
+def choice_to_proto(choice: Enum | None) -> str | None:
+    """A library enum's member is named in protobuf by its class and value: `Detail.FULL` is DETAIL_FULL."""
+    return None if choice is None else f"{type(choice).__name__}_{choice.value}".upper()
+
+
+def choice_from_proto(number: int, wire: EnumTypeWrapper, kind: type[_Choice]) -> _Choice | None:
+    """None for the unspecified value."""
+    if number not in wire.values():
+        raise InputError(f"must be one of {', '.join(wire.keys()[1:])}, not {number}")
+    return kind(wire.Name(number).partition("_")[2].lower()) if number else None

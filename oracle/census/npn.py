@@ -88,7 +88,7 @@ class _Halves:
     def classes_with(self, high: int) -> tuple[Ints, Ints]:
         """The least members that have this high half, and the number of transforms that fix each."""
         least_low, fixing_both = self._all, np.zeros_like(self._all)
-        for t in np.flatnonzero(self._group.apply(np.arange(len(self._group)), high) == high):
+        for t in np.flatnonzero(self._group.apply(np.arange(len(self._group)), high) == high).tolist():
             image = self._group.apply(t, self._all)
             least_low = np.minimum(least_low, image)
             fixing_both += image == self._all

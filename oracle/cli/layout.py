@@ -101,9 +101,9 @@ def pad(text: str, width: int, left: bool) -> str:
     return text + spaces if left else spaces + text
 
 
-def whole(number: int) -> str:
+def whole(number: int, separator: str = "") -> str:
     """An integer in full, unless it is too long to read."""
-    text = str(number) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
+    text = format(number, separator) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
     return text.replace("-", "−")
 
 

@@ -17,7 +17,7 @@ from oracle.concept.kinds import Concept
 from oracle.concept.space import Column, Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import count, quote, shorten
 from oracle.proof.witness import Witness
 
 _Column: TypeAlias = tuple[str, list[str]]
@@ -90,17 +90,24 @@ def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: 
 
 
 def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
-    members = [member for conflict in answer.conflicts for member in conflict]
-    shown = _examples(concept, Space(answer.variables), integers(members[:MOST_ROWS]))
-    if isinstance(concept, Table):
-        sets = listed(
-            (" = ".join(map(str, lines[:8])) + " = …" * (len(lines) > 8) for lines in answer.conflicts), 8
-        )
-        opening = f"These lines have equal values but different labels: {sets}."
-    else:
-        opening = f"Labelled both positive and negative: {count(len(members), 'point')}."
+    conflicts, total = answer.conflicts[:MOST_ROWS], len(answer.conflicts)
     way_out = "--minimise errors finds the classifier that gets the fewest wrong."
-    return [opening, *_grid(shown, [], len(members), width), way_out]
+    if isinstance(concept, Table):
+        rows = [[_lines_by_label(concept, lines)] for lines in conflicts]
+        grid = Grid([], rows, left=1, omitted=total - len(rows))
+        return ["In each set below, the lines have equal values but different labels:", grid, way_out]
+    shown = _examples(concept, Space(answer.variables), integers(point for point, *_ in conflicts))
+    return ["These points are labelled both positive and negative:", *_grid(shown, [], total, width), way_out]
+
+
+def _lines_by_label(table: Table, lines: Sequence[int]) -> str:
+    groups: dict[int, list[int]] = {}
+    for line, label in zip(lines, table.labels[np.searchsorted(table.lines, lines)].tolist(), strict=True):
+        groups.setdefault(label, []).append(line)
+    return "; ".join(
+        f"{quote(table.classes[label])} on line{'s' * (len(own) > 1)} {listed(own, 8)}"
+        for label, own in groups.items()
+    )
 
 
 def _obstruction_blocks(answer: Answer) -> list[Block]:

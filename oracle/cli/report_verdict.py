@@ -30,12 +30,9 @@ def verdict_section(answer: Answer, concept: Concept) -> Section:
         blocks.append(f"{_capital(objective_text(answer, answer.objective))}.")
     if len(answer.errors_by_degree) > 1:
         rows = [[str(o.degree), whole(o.value), _standing(o)] for o in answer.errors_by_degree]
-        blocks.append(Grid(["degree", "errors", ""], rows))
+        blocks.append(Grid(["degree", "errors", "standing"], rows))
     if answer.status is Status.SOLVED and _is_sample(concept):
-        blocks.append(
-            "This holds for the labelled examples. The concept behind them may need more: on a sample, k is only "
-            "a lower bound."
-        )
+        blocks.append("On a sample, k is only a lower bound: the concept behind these examples may need more.")
     return Section(headline(answer), blocks)
 
 

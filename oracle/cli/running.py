@@ -7,6 +7,7 @@ from pathlib import Path
 from oracle.batch.job import IfExists
 from oracle.batch.local import LocalPool
 from oracle.batch.pool import Pool
+from oracle.cli.connection import add_server_arguments, connect
 from oracle.errors import InputError
 
 
@@ -23,7 +24,7 @@ def add_running_arguments(parser: argparse.ArgumentParser, output_help: str) -> 
     where = parser.add_argument_group("running")
     where.add_argument("--jobs", type=positive_integer, metavar="N", help="local cores to use (default: all)")
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster, such as tcp://host:8786")
-    parser.set_defaults(server=None)
+    add_server_arguments(parser)
 
 
 def positive_integer(text: str) -> int:
@@ -46,6 +47,10 @@ def open_pool(args: argparse.Namespace) -> Pool:
         from oracle.batch.cluster import DaskPool
 
         return DaskPool(args.scheduler)
+    if (client := connect(args)) is not None:
+        from oracle.batch.remote import ServicePool
+
+        return ServicePool(client)
     return LocalPool(args.jobs or _cores())
 
 

@@ -1,0 +1,79 @@
+"""A running service as a pool. The client spreads the work over replicas and resends what is lost."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+from typing import Any, TypeAlias
+
+from oracle.batch.pool import Pending, Pool
+from oracle.batch.task import Item, Output, Task
+from oracle.client.sync import Client
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
+
+_Order: TypeAlias = tuple[Task[Any], Future[Any]]
+
+_ASSUMED_WORKERS = 16
+"""It only sets how far ahead the input is read, and a client cannot count every replica's workers."""
+
+_ITEM_BYTES = 500
+_PATIENCE = 0.03
+
+
+class ServicePool(Pool):
+    """Tasks flow into one stream. It ends when they stop coming, as to wait would hold up the answers."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._orders: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
+        threading.Thread(target=self._serve, name="service-driver", daemon=True).start()
+
+    @property
+    def workers(self) -> int:
+        return _ASSUMED_WORKERS
+
+    def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
+        future: Future[Output] = Future()
+        self._orders.put((task, future))
+        return Pending(lambda: [future.result()], sum(map(_size, task.items)))
+
+    def _serve(self) -> None:
+        while (first := self._orders.get()) is not None:
+            sent = deque([first])
+            try:
+                self._stream(sent)
+            except Exception as fault:  # raised again by whoever waits for these outputs
+                for _, future in sent:
+                    future.set_exception(fault)
+
+    def _stream(self, sent: deque[_Order]) -> None:
+        answers = []
+        for answer in self._client.answer_all(self._items(sent), sent[0][0].options):
+            answers.append(answer)
+            task, future = sent[0]
+            if len(answers) == len(task.items):
+                future.set_result(task.render(task.items, answers))
+                sent.popleft()
+                answers = []
+
+    def _items(self, sent: deque[_Order]) -> Iterator[Item]:
+        yield from sent[0][0].items
+        try:
+            while (order := self._orders.get(timeout=_PATIENCE)) is not None:
+                sent.append(order)
+                yield from order[0].items
+        except queue.Empty:
+            return
+        self._orders.put(None)
+
+    def close(self) -> None:
+        self._orders.put(None)
+        self._client.close()
+
+
+def _size(item: Item) -> int:
+    if isinstance(item, TruthTable):
+        return _ITEM_BYTES + item.labels.nbytes
+    return _ITEM_BYTES + (item.values.nbytes if isinstance(item, Table) else 0)

@@ -17,7 +17,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.*)", re.IGNO
 _VALUE = re.compile(rf"\s*+(?:({_QUOTED})\s*+|([^,]*+))(,|$)")
 _WORD = re.compile(rf"{_QUOTED}|\S+")
 _PAIR = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
-_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s,])%)*+")
+_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=[^\s,])%)*+")
 _NEEDS_CARE = re.compile(r"""['"%{]""")
 _NUMERIC = re.compile(r"(?:numeric|real|integer)\b", re.IGNORECASE)
 _FREE_TEXT = re.compile(r"(?:string|date)\b", re.IGNORECASE)
@@ -128,7 +128,7 @@ def _as_declared(grid: Grid, cells: Cells, attribute: _Attribute) -> Cells:
     column = cells.split()
     for cell in sorted(cells.distinct - {MISSING, "", *attribute.levels}):
         if (level := find_level(cell, attribute.levels)) is None:
-            cause = f"{quote(cell)} is not declared for {quote(attribute.name)}, which has {listing(attribute.levels)}"
-            raise grid.error(cause, column.index(cell))
+            cause = f"{quote(cell)} is not declared for {quote(attribute.name)}"
+            raise grid.error(f"{cause}, which has {listing(attribute.levels)}", column.index(cell))
         spelling[cell] = attribute.levels[level]
     return Cells.of(spelling.get(cell, cell) for cell in column) if spelling else cells

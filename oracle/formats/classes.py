@@ -3,22 +3,22 @@
 import numpy as np
 
 from oracle.concept.integers import Ints
-from oracle.formats.columns import natural_kind
+from oracle.formats.columns import FEW_LEVELS, natural_kind
 from oracle.formats.grid import Declared, Grid
-from oracle.formats.levels import MISSING, encode_levels, find_level, sounds_positive, spellings
-from oracle.formats.roles import FEW_LEVELS, describe
+from oracle.formats.levels import find_level, missing_cells, read_levels
 from oracle.formats.wording import count, line_numbers, listing, quote
+
+_POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
+_SHOWN = 12
 
 
 def drop_unlabelled(grid: Grid, target: int) -> None:
     cells = grid.columns[target]
-    blanks = {cell for cell, level in spellings(cells.distinct).items() if level == MISSING}
-    if not blanks:
+    if not (blanks := missing_cells(cells.distinct)):
         return
     if blanks == cells.distinct:
-        raise grid.error(
-            f"the target, {describe(grid, target)}, is empty; name another with {grid.option('target', 'COL')}"
-        )
+        way_out = f"name another with {grid.option('target', 'COL')}"
+        raise grid.error(f"the target, {grid.describe(target)}, is empty; {way_out}")
     keep = np.array([cell not in blanks for cell in cells.split()])
     where = line_numbers(grid.lines[~keep].tolist(), "line" if grid.source else "row")
     grid.notes.append(f"left out: {count(int((~keep).sum()), 'row')} with no class ({where})")
@@ -31,44 +31,39 @@ def check_discrete(grid: Grid, target: int, guessed: bool) -> None:
     values = len(cells.distinct)
     if values <= FEW_LEVELS or natural_kind(cells) is Declared.CATEGORICAL:
         return
-    if all(cell.lstrip("-").isdigit() for cell in cells.distinct) and not (
-        guessed and values > len(grid.lines) / 10
-    ):
+    whole = all(cell.removesuffix(".0").lstrip("-").isdigit() for cell in cells.distinct)
+    if whole and not (guessed and values > len(grid.lines) / 10):
         return
-    likely = [
-        str(i + 1) for i, other in enumerate(grid.columns) if 1 < len(set(other.first(500))) <= FEW_LEVELS
-    ]
-    hint = f" (few values are in column {', '.join(likely[:5])})" if likely else ""
+    few = [str(i + 1) for i, other in enumerate(grid.columns) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
+    hint = f" (column {' or '.join(few[:3])}?)" if few else ""
     raise grid.error(
-        f"the target, {describe(grid, target)}, holds {values:,} different numbers, which look like measurements;"
+        f"the target, {grid.describe(target)}, holds {values:,} different numbers, like measurements;"
         f" name the column of classes with {grid.option('target', 'COL')}{hint},"
         f" or give {grid.option('categorical', target + 1)} to take each number as a class"
     )
 
 
-def read_classes(grid: Grid, target: int, positive: object) -> tuple[tuple[str, ...], Ints]:
+def read_classes(grid: Grid, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
     """The classes, the positive one second if there are two, and each row's index among them."""
-    classes, labels = encode_levels(grid.columns[target])
+    classes, labels = read_levels(grid, target, grid.columns[target], as_written)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
             raise grid.error(
-                f"the target, {describe(grid, target)}, has no class {quote(str(positive))};"
-                f" it has {listing(classes, 20)}. If it is the wrong column, give {grid.option('target', 'COL')}"
+                f"the target, {grid.describe(target)}, has no class {quote(str(positive))}; it has"
+                f" {listing(classes, 20)}. If it is the wrong column, give {grid.option('target', 'COL')}"
             )
-        return (f"not {classes[chosen]}", classes[chosen]), (labels == chosen).astype(np.int64)
-    if (
-        len(classes) == 2
-        and sounds_positive(classes[0])
-        and not sounds_positive(classes[1])
-        and classes[0] != "1"
-    ):
-        return classes[::-1], 1 - labels
+        classes, labels = (f"not {classes[chosen]}", classes[chosen]), (labels == chosen).astype(np.int64)
+    elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
+        classes, labels = classes[::-1], 1 - labels
+    grid.notes.append(_note(classes, labels))
     return classes, labels
 
 
-def classes_note(classes: tuple[str, ...], labels: Ints) -> str:
+def _note(classes: tuple[str, ...], labels: Ints) -> str:
     sizes = np.bincount(labels, minlength=len(classes)).tolist()
-    shown = ", ".join(f"{quote(name)} ({size:,})" for name, size in zip(classes[:12], sizes, strict=False))
+    shown = ", ".join(f"{quote(name)} ({size:,})" for name, size in zip(classes[:_SHOWN], sizes, strict=False))
+    if len(classes) == 1:
+        return f"classes: only {shown}, so there is nothing to separate; is this the right target?"
     if len(classes) == 2:
         return f"classes: {shown}; {quote(classes[1])} is the positive one"
-    return f"classes: {shown}" + (f" and {len(classes) - 12:,} more" if len(classes) > 12 else "")
+    return f"classes: {shown}" + f" and {len(classes) - _SHOWN:,} more" * (len(classes) > _SHOWN)

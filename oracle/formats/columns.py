@@ -7,13 +7,14 @@ from oracle.concept.space import Column
 from oracle.errors import InputError
 from oracle.formats.decimals import NUMBER, all_numbers, exact, mantissas
 from oracle.formats.grid import Cells, Declared, Grid
-from oracle.formats.levels import encode_levels, is_missing_number, value_of
-from oracle.formats.roles import FEW_LEVELS, describe
-from oracle.formats.wording import listing, quote
+from oracle.formats.levels import is_missing_number, read_levels, value_of
+from oracle.formats.wording import quote
 
+FEW_LEVELS = 12
 _SAMPLE = 200
 _BINARY = ("0", "1")
-_QUANTITY = re.compile(r"[^\w]{0,2}[0-9.,]*[0-9](?![0-9.,])[^0-9]{0,8}")
+QUANTITY = re.compile(r"[^\w]{0,2}[0-9.,]*[0-9](?![0-9.,])[^0-9]{0,8}")
+"""Such as 12.5 kg: a measurement that cannot be read, which must not pass for a level or an id."""
 
 
 def natural_kind(cells: Cells) -> Declared:
@@ -26,14 +27,9 @@ def natural_kind(cells: Cells) -> Declared:
         return Declared.NUMERIC
     present = [cell for cell in cells.distinct if not is_missing_number(cell)]
     numbers = [cell for cell in present if NUMBER.fullmatch(cell)]
-    if (
-        len(present) > FEW_LEVELS
-        and 2 * len(numbers) <= len(present)
-        and all(map(_QUANTITY.fullmatch, present))
-    ):
-        return Declared.NUMERIC
     if 2 * len(numbers) <= len(present):
-        return Declared.CATEGORICAL
+        measured = len(present) > FEW_LEVELS and all(map(QUANTITY.fullmatch, present))
+        return Declared.NUMERIC if measured else Declared.CATEGORICAL
     values: set[object] = set()
     for value in map(exact, numbers):
         values.add(value)
@@ -49,18 +45,14 @@ def read_column(grid: Grid, i: int, kind: Declared | None, insisted: bool) -> tu
         if (kind or natural_kind(cells)) is Declared.NUMERIC:
             values, places = mantissas(cells if all_numbers(cells) else _numbers_only(grid, i))
             return Column(grid.names[i], (), places), values
-        levels, codes = encode_levels(cells)
+        levels, codes = read_levels(grid, i, cells, as_written=insisted or i in grid.declared)
     except InputError as error:
-        raise error if error.source else grid.error(f"in {describe(grid, i)}: {error.cause}") from None
+        raise error if error.source else grid.error(f"in {grid.describe(i)}: {error.cause}") from None
     if "*" in levels and "**" not in levels and not insisted:
         raise grid.error(
-            f"{describe(grid, i)} has *, which usually stands for any level; write out a row for each level,"
+            f"{grid.describe(i)} has *, which usually stands for any level; write out a row for each level,"
             f" or give {grid.option('categorical', i + 1)} (and its like) to take * as a level of its own",
             cells.split().index("*"),
-        )
-    if alike := _alike_but_for_case(levels):
-        grid.notes.append(
-            f"doubt: {listing(alike)} in {describe(grid, i)} differ only in case, yet are kept apart"
         )
     if levels in (_BINARY[:1], _BINARY[1:]):
         levels, codes = _BINARY, codes + int(levels[0])
@@ -73,17 +65,9 @@ def _numbers_only(grid: Grid, i: int) -> Cells:
     ways_out = f"give {grid.option('categorical', i + 1)} or {grid.option('ignore', i + 1)}"
     for row, cell in enumerate(cells):
         if is_missing_number(cell):
-            cause = f"{describe(grid, i)} is numeric, but its value is missing"
+            cause = f"{grid.describe(i)} is numeric, but its value is missing"
             raise grid.error(f"{cause}; fill it in, remove the row, or {ways_out}", row)
         if not NUMBER.fullmatch(cell) and value_of(cell) is None:
-            cause = f"{describe(grid, i)} is numeric, but {quote(cell)} is not a plain number"
+            cause = f"{grid.describe(i)} is numeric, but {quote(cell)} is not a plain number"
             raise grid.error(f"{cause}; correct it, or {ways_out}", row)
     return Cells.of(cell if NUMBER.fullmatch(cell) else str(value_of(cell)) for cell in cells)
-
-
-def _alike_but_for_case(levels: tuple[str, ...]) -> list[str]:
-    first: dict[str, str] = {}
-    for level in levels:
-        if (other := first.setdefault(level.casefold(), level)) != level:
-            return [other, level]
-    return []

@@ -44,6 +44,6 @@ def _walk(folder: Path) -> Iterator[Path]:
 
 
 def _holds_concepts(name: str, any_extension: bool) -> bool:
-    if extension(name) in EXTENSIONS:
+    if extension(name) in EXTENSIONS.keys() - {".json"}:  # in a folder, that is most likely settings
         return True
     return (any_extension or extension(name) in _TOLD_BY_CONTENT) and not _PAPERWORK.match(name)

@@ -113,12 +113,15 @@ def _is_category(column: Any) -> bool:
 
 
 def _cells(column: Any) -> Cells:
+    """Plain arrays are written out by orjson, which gives the shortest decimals at the speed of C."""
     kind = getattr(column, "dtype", None)
-    if isinstance(kind, np.dtype) and kind.kind in "iuf" and 0 < len(column) and not np.ma.is_masked(column):
+    if isinstance(kind, np.dtype) and kind.kind in "biuf" and len(column) and not np.ma.is_masked(column):
         array = np.ascontiguousarray(column)
-        if kind.isnative and kind.itemsize in (4, 8) and not np.isinf(array).any():
-            listed = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)  # shortest decimals, at C's speed
-            return Cells(listed[1:-1].decode().replace("null", "").replace(",", END) + END)
+        if kind.isnative and kind.char not in "eg" and not np.isinf(array).any():  # e, g: half and long floats
+            listed = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
+            return Cells(
+                (listed.title() if kind.kind == "b" else listed.replace("null", "")).replace(",", END) + END
+            )
     return Cells.of(map(_text, column))
 
 

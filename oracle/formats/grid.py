@@ -11,6 +11,7 @@ import numpy as np
 
 from oracle.concept.integers import Bools, Ints
 from oracle.errors import InputError
+from oracle.formats.wording import quote
 from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
 
 END = "\0"
@@ -39,6 +40,9 @@ class Cells:
 
     def first(self, count: int) -> list[str]:
         return self.text.split(END, count)[:-1]
+
+    def last(self) -> str:
+        return self.text[self.text.rfind(END, 0, -1) + 1 : -1]
 
     def where(self, keep: Bools) -> "Cells":
         return Cells.of(compress(self.split(), keep.tolist()))
@@ -74,6 +78,9 @@ class Grid:
     def option(self, name: str, value: object) -> str:
         """How the user would give this option: a file's reader is most likely on the command line."""
         return f"{name}={value!r}" if self.source is None else f"--{name} {value}"
+
+    def describe(self, i: int) -> str:
+        return f"{quote(self.names[i])} (column {i + 1})" if self.named else f"column {i + 1}"
 
     def keep_rows(self, keep: Bools) -> None:
         self.columns = [cells.where(keep) for cells in self.columns]

@@ -1,46 +1,156 @@
-"""Telling a header from a first row of data, by how it differs from the rows under it."""
+"""The top of a delimited file: perhaps a title; then a header, told from data by being unlike its columns."""
 
-import re
+from dataclasses import dataclass, field
 
-from oracle.formats.levels import is_missing_number, value_of
+from oracle.errors import InputError
+from oracle.formats.levels import MISSING, is_missing_number, value_of
 from oracle.formats.numerals import looks_numeric
-from oracle.formats.roles import named_like_a_class
+from oracle.formats.rows import Row, is_comment, ragged
+from oracle.formats.selection import named_like_a_class
+from oracle.formats.wording import count, line_numbers, quote
 
-_SERIAL = re.compile(r"[0-9]+$")
+_TITLE_ROWS = 30
 
 
-def header_votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
+@dataclass
+class Heading:
+    """`body` is the rest of the rows that were looked at."""
+
+    body: list[Row]
+    notes: list[str] = field(default_factory=list)
+    names: list[str] | None = None
+    target: int | None = None
+
+
+def read_heading(sample: list[Row], width: int, header: bool | None) -> Heading:
+    """`header` is the user's word on whether there is one."""
+    start = _title_rows(sample, width)
+    title, rows = sample[:start], sample[start:]
+    if not rows:
+        raise InputError("the table has no rows")
+    (number, first), below = rows[0], _full(rows[1:], width)
+    if len(first) < width - 1 or any(first[width:]):
+        raise ragged(number, first, width)
+    if header is None:
+        heading = _guess(rows, width, _commented_names(title[-1][1], width) if title else None)
+    elif header:
+        heading = Heading(rows[1:], [f"header: line {number}"], _fitted(first, below, width))
+    else:
+        heading = Heading(rows, ["header: none, so the columns are col1, col2, …"])
+    if title:
+        heading.notes.insert(0, f"not data: a title or comments on {line_numbers([at for at, _ in title])}")
+    return heading
+
+
+def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
+    (number, first), below = rows[0], _full(rows[1:], width)
+    fitted = _fitted(first, below, width)
+    names, values = _votes(fitted, below)
+    marked = [i for i, cell in enumerate(first) if named_like_a_class(cell)]
+    if names == len(marked) == 1 and values > max(1, width // 2):
+        note = f"header: none; line {number} has {quote(first[marked[0]])} for its class, so it is left out"
+        return Heading(rows[1:], [note], target=marked[0])
+    all_words = not any(map(looks_numeric, first)) and len(set(first)) == len(first)
+    if names > values or (names == values and all_words):
+        if len(below) > 6 and _votes(below[0], below[1:])[0] == width:
+            cause = (
+                "this looks like a second line of names; remove one of the two, or give --header if it is data"
+            )
+            raise InputError(cause, line=next(at for at, cells in rows[1:] if cells is below[0]))
+        doubt = f"doubt: line {number} was read as names; if it is a row of data, give --no-header"
+        return Heading(rows[1:], [f"header: line {number}"] + [doubt] * (values > 0 or not names), fitted)
+    if commented:
+        return Heading(rows, [f"header: the comment above line {number}"], commented)
+    doubt = f"doubt: line {number} was read as data; if it holds names, give --header"
+    return Heading(rows, ["header: none, so the columns are col1, col2, …"] + [doubt] * (names > 0))
+
+
+def _title_rows(sample: list[Row], width: int) -> int:
+    """How many rows come before the table. Rows of several cells count only if a header follows them."""
+    fullest = max((sum(map(bool, cells)) for cells in _full(sample, width)), default=width)
+    plain = 0  # leading rows that are plainly no data
+    for i, (_, cells) in enumerate(sample):
+        filled, below = [cell for cell in cells if cell], _full(sample[i + 1 :], width)
+        if is_comment(cells, width) or (len(filled) == 1 and _is_prose(filled[0], cells, below)):
+            plain += plain == i
+        elif len(cells) >= width - 1 and 2 * len(filled) >= fullest and not any(cells[width:]):
+            complete = len(cells) >= width and len(set(filled)) >= fullest
+            if complete or not _opens_with_names(below):
+                names, values = _votes(["", *cells][-width:] if len(cells) < width else cells[:width], below)
+                return i if names > values else plain
+        if i - plain > _TITLE_ROWS:
+            break
+    return plain
+
+
+def _full(rows: list[Row], width: int) -> list[list[str]]:
+    return [cells for _, cells in rows if len(cells) == width and not is_comment(cells, width)]
+
+
+def _is_prose(cell: str, row: list[str], below: list[list[str]]) -> bool:
+    heads_an_index = row == ["", cell]
+    return not (heads_an_index or looks_numeric(cell) or any(cell in other for other in below))
+
+
+def _opens_with_names(rows: list[list[str]]) -> bool:
+    if len(rows) < 4:
+        return False
+    names, values = _votes(rows[0], rows[1:])
+    return not values and 2 * names > len(rows[0])
+
+
+def _fitted(first: list[str], below: list[list[str]], width: int) -> list[str]:
+    """The first row at full width. R leaves out the name of its row names; others, a trailing delimiter."""
+    if len(first) >= width or not any(row[-1] for row in below):
+        return [*first, ""][:width]
+    if len({row[0] for row in below}) < len(below):
+        raise InputError(f"the first row has {count(len(first), 'cell')}, but the others have {width}")
+    return ["", *first]
+
+
+def _commented_names(cells: list[str], width: int) -> list[str] | None:
+    """The header as numpy.savetxt writes it."""
+    names = cells[1:] if cells[0] == "#" else [cells[0].lstrip("# "), *cells[1:]]
+    return names if cells[0].startswith("#") and len(names) == width and all(names) else None
+
+
+def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
     """How many of the first row's cells look like names, and how many like values."""
-    if len(first) > 2 and first[:-1] == [str(i) for i in range(len(first) - 1)]:  # pandas' default names
-        if not any(row[: len(first) - 1] == first[:-1] for row in below) and _odd_numbers(first, below):
-            return len(first), 0
-    votes = [_vote(cell, [row[i] for row in below]) for i, cell in enumerate(first)]
+    columns = [[row[i] for row in below] for i in range(len(first))]
+    if _are_positions(first, columns):
+        return len(first), 0
+    votes = list(map(_is_name, first, columns))
     return votes.count(True), votes.count(False)
 
 
-def _odd_numbers(first: list[str], below: list[list[str]]) -> bool:
-    """Whether most of 0, 1, 2, … are unlike anything in their columns."""
-    columns = [{row[i] for row in below} for i in range(len(first))]
-    whole = [all(cell.isdigit() for cell in column) for column in columns]
+def _are_positions(first: list[str], columns: list[list[str]]) -> bool:
+    """Whether the row is 0, 1, 2, …, as pandas names an array's columns, and unlike the rows under it."""
+    numbers = first[first[0] == "" : -1]
+    if len(numbers) < 2 or numbers != [str(i) for i in range(len(numbers))]:
+        return False
     unlike = [
-        cell not in column and (not integral or 3 * len(column) <= len(below))
-        for cell, column, integral in zip(first, columns, whole, strict=True)
+        cell not in column and (3 * len(set(column)) <= len(column) or not "".join(column).isdigit())
+        for cell, column in zip(first, columns, strict=True)
     ]
-    return 2 * sum(unlike) >= len(first)
+    return unlike[-1] and 2 * sum(unlike) >= len(first)
 
 
-def _vote(cell: str, column: list[str]) -> bool | None:
-    """True for a name, False for a value, None if there is no telling."""
-    present = [other for other in column if not is_missing_number(other)]
+def _is_name(cell: str, column: list[str]) -> bool | None:
+    """None if there is no telling."""
     if not cell:
         return None
-    if cell in column or looks_numeric(cell) or is_missing_number(cell):
+    if cell in column or cell == MISSING or looks_numeric(cell):
         return False
-    if cell.isalpha() and value_of(cell) is not None:
-        return False
-    if named_like_a_class(cell) or (present and 2 * sum(map(looks_numeric, present)) > len(present)):
+    if is_missing_number(cell) or value_of(cell) is not None:  # Na and No are names as often as values
+        return None
+    present = [other for other in column if not is_missing_number(other)]
+    if named_like_a_class(cell) or 2 * sum(map(looks_numeric, present)) > len(present) > 0:
         return True
-    stems = {_SERIAL.sub("#", other) for other in present}
-    if _SERIAL.sub("#", cell) in stems:  # data_1 above data_2
+    stems = {_stem(other) for other in present}
+    if _stem(cell) in stems:  # data_1 above data_2
         return False
     return True if len(stems) < len(present) else None
+
+
+def _stem(cell: str) -> tuple[str, bool]:
+    return cell.rstrip("0123456789"), cell[-1].isdigit()

@@ -1,6 +1,8 @@
 """JSON Lines: an object on each line, with a `formula`, `hex`, `truth`, or `positive` and `negative` points."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -12,18 +14,22 @@ from oracle.errors import InputError
 from oracle.formats.formula import from_formula
 from oracle.formats.text import Text
 from oracle.formats.values import from_hex, from_points, from_truth_table
-from oracle.formats.wording import listing
+from oracle.formats.wording import quote
 
 _BODIES = ("formula", "hex", "truth", "positive")
-_KEYS = {"name", "variables", "negative", "meta", *_BODIES}
+_KEYS = {"name", "variables", "negative", *_BODIES}
 
 
 def read_json_lines(text: Text) -> Iterator[TruthTable | Formula | Unreadable]:
     for index, (number, line) in enumerate(text.statements()):
+        if index == 0 and line.strip() in ("[", "{"):
+            raise text.error("this is JSON, not JSON Lines; put one object on each line, as `jq -c '.[]'` does")
         name = text.name_of(index)
         try:
             record = _record(line)
-            name = str(record.get("name", name))
+            if not isinstance(given := record.get("name", name), str | int):
+                raise InputError('"name" must be text')
+            name = str(given)
             yield _concept(record, name)
         except InputError as error:
             yield Unreadable(name, str(text.error(error.cause, number, error.column)))
@@ -39,11 +45,17 @@ def _record(line: str) -> dict[str, Any]:
     return {key: value for key, value in record.items() if value is not None}
 
 
+@lru_cache
+def _misspelt(key: str) -> str | None:
+    return next(iter(get_close_matches(key[:20].lower(), _KEYS, cutoff=0.85)), None)
+
+
 def _concept(record: dict[str, Any], name: str) -> TruthTable | Formula:
     if "status" in record and "bounds" in record:
         raise InputError("this is an answer, not a concept; to check answers use `oracle verify`")
-    if unknown := sorted(record.keys() - _KEYS):  # a misspelt "negative" would silently change the concept
-        raise InputError(f'unknown key {listing(unknown)}; keep data of your own under "meta"')
+    for key in record.keys() - _KEYS:
+        if meant := _misspelt(key):  # a misspelt "negative" would silently change the concept
+            raise InputError(f'unknown key {quote(key)}; was "{meant}" meant?')
     bodies = [key for key in _BODIES if key in record]
     if len(bodies) != 1 or ("negative" in record and bodies != ["positive"]):
         raise InputError('expected exactly one of "formula", "hex", "truth", or "positive" with its "negative"')

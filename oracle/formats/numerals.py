@@ -1,15 +1,16 @@
-"""Numbers as spreadsheets write them (1,5 or 1.234,5 or 1,234.5 or 12 %), turned into plain decimals."""
+"""Numbers as spreadsheets write them (1,5 or 1.234,5 or 1,234.5 or 12 % or (7)), made plain decimals."""
 
 import re
 from enum import Enum
 
-from oracle.formats.decimals import all_numbers
-from oracle.formats.grid import Cells, Grid
+from oracle.formats.grid import END, Cells, Grid
 from oracle.formats.levels import is_missing_number
 from oracle.formats.wording import quote
 
 _GAPS = " \xa0\u202f'’"
-_UNIT = re.compile(r"^([+-]?)[$€£¥]\s?|\s?[$€£¥%]$")
+_UNITS = "$€£¥%"
+_UNIT = re.compile(rf"^([+-]?)[$€£¥]\s?|\s?[{_UNITS}]$")
+_ACCOUNTED = re.compile(r"\((.+)\)|(.+)-")
 _SAMPLE = 50
 
 
@@ -20,64 +21,87 @@ class Mark(Enum):
     COMMA = ","
 
 
-def _style(mark: str, separators: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{separators}][0-9]{{3}})+|[0-9]+)"
-    return re.compile(rf"[+-]?(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:[eE][+-]?[0-9]+)?")
+def _style(mark: str, separators: str) -> str:
+    whole = rf"(?:[0-9]++(?![{separators}])|[1-9][0-9]{{0,2}}+(?:[{separators}][0-9]{{3}})++)"
+    return rf"[+-]?+(?:{whole}(?:[{mark}][0-9]*+)?+|[{mark}][0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 
 
-_STYLES = {Mark.POINT: _style(".", "," + _GAPS), Mark.COMMA: _style(",", "." + _GAPS)}
-_TO_PLAIN = {Mark.POINT: str.maketrans("", "", "," + _GAPS), Mark.COMMA: str.maketrans(",", ".", "." + _GAPS)}
+_SEPARATORS = {Mark.POINT: "," + _GAPS, Mark.COMMA: "." + _GAPS}
+_NUMBER = re.compile("|".join(_style(mark.value, _SEPARATORS[mark]) for mark in Mark))
+_COLUMNS = {  # a word is let through: it is missing, or is reported once the column is read
+    mark: re.compile(rf"(?:(?:{_style(mark.value, _SEPARATORS[mark])}|[A-Za-z?#/<>]*+){END})*+")
+    for mark in Mark
+}
 
 
 def looks_numeric(cell: str) -> bool:
-    return any(style.fullmatch(_bare(cell)) for style in _STYLES.values())
+    return bool(_NUMBER.fullmatch(_bare(cell)))
 
 
 def standardise(grid: Grid, delimiter: str) -> None:
     """Rewrite the grid's numbers in place. Where 1,234 could be read two ways, the other columns decide."""
-    plain = {i for i, cells in enumerate(grid.columns) if all_numbers(cells)}
-    fits = {i: marks for i, cells in enumerate(grid.columns) if i not in plain and (marks := _marks(cells))}
-    if not fits:
+    numeric = {i: cells for i, cells in enumerate(grid.columns) if _opens_with_numbers(cells)}
+    if not any(_has_units(cells) or _has_any(cells, _SEPARATORS[Mark.POINT]) for cells in numeric.values()):
         return
-    fits |= {i: _marks(grid.columns[i]) for i in plain}
+    bare = {i: _without_units(cells) for i, cells in numeric.items()}
+    fits = {i: {mark for mark in Mark if _COLUMNS[mark].fullmatch(cells.text)} for i, cells in bare.items()}
     certain = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
-    for i, marks in sorted(fits.items()):
-        cells = grid.columns[i]
-        if i in plain and not (certain == {Mark.COMMA} and Mark.COMMA in marks and "." in cells.text):
-            continue
+    used = set()
+    for i, marks in fits.items():
         if len(marks) > 1 and len(certain) == 1:
             marks = certain
-        elif len(marks) > 1 and "," in cells.text:
-            marks = {Mark.COMMA if delimiter == ";" else Mark.POINT}
-            grid.notes.append(_doubt(grid.names[i], cells, *marks))
-        _rewrite(grid, i, Mark.POINT if Mark.POINT in marks else Mark.COMMA)
+        elif len(marks) > 1:
+            marks = {Mark.COMMA if delimiter == ";" and "," in bare[i].text else Mark.POINT}
+            grid.notes += _doubts(grid, i, bare[i], *marks)
+        for mark in marks:
+            if (plain := _plain(bare[i].text, mark)) != grid.columns[i].text:
+                grid.columns[i] = Cells(plain)
+                used.add(mark.name.lower())
+    if used:
+        grid.notes.append(
+            f"numbers: with a decimal {' or '.join(sorted(used))}; any units and grouping dropped"
+        )
 
 
-def _marks(cells: Cells) -> set[Mark]:
-    """The decimal marks with which every cell is a number or missing."""
-    if not all(looks_numeric(cell) or is_missing_number(cell) for cell in cells.first(_SAMPLE)):
-        return set()
-    numbers = [_bare(cell) for cell in set(cells.split()) if not is_missing_number(cell)]
-    return {mark for mark, style in _STYLES.items() if numbers and all(map(style.fullmatch, numbers))}
+def _opens_with_numbers(cells: Cells) -> bool:
+    return all(looks_numeric(cell) or is_missing_number(cell) for cell in set(cells.first(_SAMPLE)))
+
+
+def _has_any(cells: Cells, characters: str) -> bool:
+    return any(character in cells.text for character in characters)
+
+
+def _has_units(cells: Cells) -> bool:
+    return _has_any(cells, _UNITS + "(−") or "-" + END in cells.text
+
+
+def _without_units(cells: Cells) -> Cells:
+    """Only if all have the same unit: 5% beside 0.05, or $ beside €, is left to be reported."""
+    if not _has_units(cells):
+        return cells
+    units = sorted(cells.text.count(unit) for unit in _UNITS)
+    column = cells.split()
+    if units[-2] or units[-1] not in (0, sum(not is_missing_number(cell) for cell in column)):
+        return cells
+    return Cells.of(map(_bare, column))
 
 
 def _bare(cell: str) -> str:
+    """Without its unit, and with the minus in front: accountants write (5) or 5-."""
+    if negative := _ACCOUNTED.fullmatch(cell):
+        cell = "-" + (negative[1] or negative[2])
     return _UNIT.sub(r"\1", cell.replace("−", "-"))
 
 
-def _rewrite(grid: Grid, i: int, mark: Mark) -> None:
-    cells = grid.columns[i].split()
-    units = {cell.strip("+-−0123456789.,eE" + _GAPS) for cell in cells if not is_missing_number(cell)}
-    if len(units) > 1:  # 5% beside 0.05, or $ beside €
-        return
-    plain = Cells.of(_bare(cell).translate(_TO_PLAIN[mark]) for cell in cells)
-    if plain != grid.columns[i]:
-        grid.columns[i] = plain
-        note = f"numbers: written with a decimal {mark.name.lower()}; units and digit grouping are dropped"
-        grid.notes += [note] * (note not in grid.notes)
+def _plain(text: str, mark: Mark) -> str:
+    for separator in _SEPARATORS[mark]:
+        text = text.replace(separator, "")
+    return text.replace(mark.value, ".")
 
 
-def _doubt(name: str, cells: Cells, mark: Mark) -> str:
+def _doubts(grid: Grid, i: int, cells: Cells, mark: Mark) -> list[str]:
+    if "," not in cells.text:
+        return []
     example = next(cell for cell in cells.split() if "," in cell)
-    value = _bare(example).translate(_TO_PLAIN[mark])
-    return f"doubt: {quote(example)} in column {quote(name)} was read as {value}; if that is wrong, save it without commas"
+    reading = f"{quote(example)} in {grid.describe(i)} was read as {_plain(example, mark)}"
+    return [f"doubt: {reading}; if that is wrong, save the numbers without commas"]

@@ -9,12 +9,14 @@ from typing import TypeAlias
 from oracle.errors import InputError
 from oracle.formats.grid import TOO_MANY_ROWS
 from oracle.formats.text import Text, within
+from oracle.formats.wording import count
 from oracle.limits import TABLE_BYTES, TABLE_COLUMNS, TABLE_ROWS
 
 Row: TypeAlias = tuple[int, list[str]]
 
 SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
+COMMENT_MARKS = ("#", "%", "//", "```")
 _LONGEST_ROW = 4 << 20
 _OTHER_LINES = 20_000  # room for a title, a header, declarations and comments
 
@@ -57,12 +59,27 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def _swallowed_rows(cell: str, delimiter: str) -> bool:
-    """A quoted cell may hold line breaks, but one that ran on to the end of the file, or over rows, is a slip."""
+    """A quoted cell may hold line breaks; but not run to the end of the file, or over lines that are rows."""
     later = cell.split("\n")[1:]
     if not any(later):
         return False
-    return not later[-1] or (
-        delimiter != SPACES and all(line.count(delimiter) > 1 for line in later[:-1] or [""])
+    return not later[-1] or (delimiter != SPACES and all(line.count(delimiter) > 2 for line in later))
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """A full row that opens with a cell such as #1 or #ff0000 is data."""
+    if cells[0].startswith("# "):
+        return True
+    return cells[0].startswith(COMMENT_MARKS) and (len(cells) != width or not any(cells[1:]))
+
+
+def ragged(number: int, cells: list[str], width: int) -> InputError:
+    if len(cells) > width:
+        way_out = "put quotes round a cell that holds the delimiter"
+    else:
+        way_out = "write ? for a missing value, or remove the line if it is no row"
+    return InputError(
+        f"this row has {count(len(cells), 'cell')}, but most have {width}; {way_out}", line=number
     )
 
 
@@ -75,15 +92,14 @@ def choose_delimiter(sample: list[str], candidates: Iterable[str]) -> tuple[str,
     best = (-1.0, "", 0)
     for delimiter in candidates:
         widths = Counter(_widths(lines, delimiter))
-        width = max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
+        width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
         share = widths[width] / widths.total() if width > 1 else 0
         best = max(best, (share / 2 if delimiter == SPACES else share, delimiter, width), key=lambda b: b[0])
     return best[1:]
 
 
-def _widths(lines: list[str], delimiter: str) -> Iterator[int]:
+def _widths(lines: list[str], delimiter: str) -> list[int]:
     try:
-        for _, cells in split_rows(lines, delimiter):
-            yield len(cells)
-    except InputError:
-        return  # the sample may end within a quoted cell; a true fault is met again when the rows are read
+        return [len(cells) for _, cells in split_rows(lines, delimiter)]
+    except InputError:  # the sample may end within quotes; a true fault is met again when the rows are read
+        return [line.count(delimiter) + 1 for line in lines]

@@ -18,6 +18,7 @@ EXTENSIONS = {
     ".cnf": "cnf",
     ".dimacs": "cnf",
     ".jsonl": "jsonl",
+    ".json": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "table",
     ".tsv": "table",

@@ -6,11 +6,12 @@ from oracle.concept.integers import Ints
 from oracle.concept.space import Column
 from oracle.concept.table import Table
 from oracle.formats.choices import Choices
-from oracle.formats.classes import check_discrete, classes_note, drop_unlabelled, read_classes
+from oracle.formats.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns import read_column
 from oracle.formats.grid import Declared, Grid
+from oracle.formats.ids import is_id
 from oracle.formats.levels import MISSING
-from oracle.formats.roles import class_columns, describe, find_column, find_columns, is_id
+from oracle.formats.selection import class_columns, find_column, find_columns
 from oracle.formats.wording import count, listing
 
 
@@ -19,20 +20,23 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
         raise grid.error("the table has no rows")
     ignored, ignore_all = find_columns(grid, choices.ignore, "ignore")
     kinds, default_kind = _kinds(grid, choices)
-    target = grid.target if choices.target is None else find_column(grid, choices.target, "target")
-    if target in ignored:
-        raise grid.error(f"{describe(grid, target or 0)} cannot be both the target and ignored")
+    given = grid.target if choices.target is None else find_column(grid, choices.target, "target")
+    if given is not None and given in ignored:
+        raise grid.error(f"{grid.describe(given)} cannot be both the target and ignored")
     if ignore_all:
-        ignored = set(range(len(grid.names))) - {*kinds, target}
+        ignored = set(range(len(grid.names))) - {*kinds, given}
     if ignored:
         grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
     kept = [i for i in range(len(grid.names)) if i not in ignored]
-    target, features = _assign_roles(grid, kept, target, set(kinds))
+    target = _choose_target(grid, kept, set(kinds)) if given is None else given
+    if given is not None:
+        grid.notes.append(f"target: {grid.describe(target)}")
     drop_unlabelled(grid, target)
-    if kinds.get(target) is not Declared.CATEGORICAL and grid.declared.get(target) is not Declared.CATEGORICAL:
-        check_discrete(grid, target, guessed=choices.target is None and grid.target is None)
-    classes, labels = read_classes(grid, target, choices.positive)
-    grid.notes.append(classes_note(classes, labels))
+    as_written = kinds.get(target, grid.declared.get(target)) is Declared.CATEGORICAL
+    if not as_written:
+        check_discrete(grid, target, guessed=given is None)
+    classes, labels = read_classes(grid, target, choices.positive, as_written)
+    features = _without_ids(grid, [i for i in kept if i != target], set(kinds))
     columns: list[Column] = []
     values: Ints = np.empty((len(features), len(labels)), np.int64)
     for at, i in enumerate(features):
@@ -50,41 +54,45 @@ def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared 
     numeric, all_numeric = find_columns(grid, choices.numeric, "numeric")
     categorical, all_categorical = find_columns(grid, choices.categorical, "categorical")
     if both := numeric & categorical:
-        raise grid.error(f"{describe(grid, min(both))} cannot be both numeric and categorical")
+        raise grid.error(f"{grid.describe(min(both))} cannot be both numeric and categorical")
     if all_numeric and all_categorical:
         raise grid.error("the columns cannot all be both numeric and categorical")
     kinds = dict.fromkeys(numeric, Declared.NUMERIC) | dict.fromkeys(categorical, Declared.CATEGORICAL)
     return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
 
 
-def _assign_roles(grid: Grid, kept: list[int], target: int | None, insisted: set[int]) -> tuple[int, list[int]]:
-    """The target and the features. No column is taken for an id if none would be left to learn from."""
-    named = class_columns(grid, kept) if target is None else []
-    target = named[0] if named else target
-    may_be_ids = kept if grid.named or grid.source else []  # a bare array holds nothing but features
-    ids = [i for i in may_be_ids if i != target and i not in insisted and is_id(grid, i)]
-    ids = ids if len(kept) - len(ids) > 1 else []
-    rest = [i for i in kept if i not in ids]
-    if not rest:
+def _choose_target(grid: Grid, kept: list[int], insisted: set[int]) -> int:
+    """A column that is named like a class; else the last that is no id."""
+    if not kept:
         raise grid.error("every column is ignored")
-    other = f"for another give {grid.option('target', 'COL')}"
-    if named:
-        rivals = f" (so is {listing([grid.names[i] for i in named[1:]])}; {other})" if named[1:] else ""
-        grid.notes.append(f"target: {describe(grid, named[0])}, as it is named like a class{rivals}")
-    elif target is not None:
-        grid.notes.append(f"target: {describe(grid, target)}")
-    else:
-        target = rest[-1]
-        grid.notes.append(f"target: {describe(grid, target)}, as it is the last; {other}")
-        if not grid.named:
-            grid.notes.append(
-                f"doubt: the target is a guess; if the class comes first, give {grid.option('target', 1)}"
-            )
+    way_out = f"for another give {grid.option('target', 'COL')}"
+    if named := class_columns(grid, kept):
+        rivals = f" (so is {listing([grid.names[i] for i in named[1:]])}; {way_out})" if named[1:] else ""
+        grid.notes.append(f"target: {grid.describe(named[0])}, as it is named like a class{rivals}")
+        return named[0]
+    target = next((i for i in kept[:0:-1] if not _taken_for_id(grid, i, insisted)), kept[-1])
+    grid.notes.append(f"target: {grid.describe(target)}, as it is the last; {way_out}")
+    if not grid.named:
+        grid.notes.append(
+            f"doubt: the target is a guess; if the class is first, give {grid.option('target', 1)}"
+        )
+    return target
+
+
+def _without_ids(grid: Grid, features: list[int], insisted: set[int]) -> list[int]:
+    """No column is left out if none would be left to learn from."""
+    ids = [i for i in features if _taken_for_id(grid, i, insisted)]
+    if ids == features:
+        return features
     for i in ids:
         ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
-        grid.notes.append(f"left out: {describe(grid, i)}, which looks like an id; to keep it give {ways}")
-    assert target is not None
-    return target, [i for i in rest if i != target]
+        grid.notes.append(f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}")
+    return [i for i in features if i not in ids]
+
+
+def _taken_for_id(grid: Grid, i: int, insisted: set[int]) -> bool:
+    bare_array = not grid.named and grid.source is None
+    return not bare_array and i not in insisted and is_id(grid, i)
 
 
 def _column_notes(columns: list[Column], values: Ints) -> list[str]:

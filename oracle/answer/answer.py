@@ -59,7 +59,7 @@ class Obstruction:
     witness: Witness
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Answer:
     """What was proved about a concept.
 
@@ -103,6 +103,20 @@ class Answer:
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):
             raise InputError("an answer has a degree exactly when it is solved")
+
+    def __repr__(self) -> str:
+        degree = f"bounds={self.bounds}" if self.degree is None else f"degree={self.degree}"
+        return f"<Answer {self.name!r}: {self.status}, {degree}>"
+
+    def __str__(self) -> str:
+        from oracle.answer.display import answer_text
+
+        return answer_text(self)
+
+    def _repr_html_(self) -> str:
+        from oracle.answer.display import answer_html
+
+        return answer_html(self)
 
     @classmethod
     def error(cls, name: str, message: str) -> Answer:

@@ -1,0 +1,147 @@
+"""Answers and explanations in brief: as text for `print`, and as a fragment of HTML for a notebook."""
+
+from collections.abc import Iterable, Iterator
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.explanation import Explanation
+from oracle.answer.findings import Finding, errors_text, findings
+from oracle.answer.markup import Html, tag
+from oracle.answer.phrases import (
+    amount,
+    bounds_text,
+    class_name,
+    headline,
+    listed,
+    printable,
+    ruled_out,
+    signed_terms,
+    whole,
+)
+from oracle.concept.truth_table import point_text
+from oracle.formats.wording import count, shorten
+
+_MOST_TERMS = 12
+_MOST_EXAMPLES = 6
+_LONGEST_LINE = 2000
+
+# Colours are inherited or translucent, so that the fragment suits any notebook's theme.
+_STYLE = """
+.oracle-brief{max-width:52em;margin:.3em 0;padding:.7em 1em;border:1px solid #8885;border-radius:8px;
+ line-height:1.45;overflow-wrap:anywhere}
+.oracle-brief .oracle-name{opacity:.75}
+.oracle-brief .oracle-verdict{font-size:1.15em;font-weight:600}
+.oracle-brief dl{display:grid;grid-template-columns:max-content 1fr;gap:.25em 1.2em;margin:.6em 0 0}
+.oracle-brief dl>dt,.oracle-brief dl>dd{float:none;width:auto;margin:0;padding:0;font-weight:400}
+.oracle-brief dl>dt,.oracle-brief small{opacity:.75}
+.oracle-brief dd code{padding:0;background:none;color:inherit;white-space:normal}
+"""
+
+
+def answer_text(answer: Answer) -> str:
+    return _text(answer, _facts(answer))
+
+
+def explanation_text(explanation: Explanation) -> str:
+    return _text(explanation.answer, _all_facts(explanation))
+
+
+def answer_html(answer: Answer) -> str:
+    return _fragment(answer, _facts(answer))
+
+
+def explanation_html(explanation: Explanation) -> str:
+    return _fragment(explanation.answer, _all_facts(explanation))
+
+
+def verdict(answer: Answer) -> str:
+    return f"Error: {answer.message}" if answer.status is Status.ERROR else headline(answer)
+
+
+def findings_html(found: Iterable[Finding]) -> Html:
+    """A definition list, which the page shares."""
+
+    def entry(finding: Finding) -> tuple[Html, Html]:
+        lines = (tag("div", tag("code", line) if finding.verbatim else line) for line in finding.lines)
+        details = (tag("div", tag("small", detail)) for detail in finding.details)
+        return tag("dt", finding.title), tag("dd", lines, details)
+
+    return tag("dl", map(entry, found))
+
+
+def _fragment(answer: Answer, found: Iterable[Finding]) -> str:
+    return tag(
+        "div",
+        tag("style", Html(_STYLE)),
+        tag("div", shorten(answer.name, 200), class_="oracle-name"),
+        tag("div", verdict(answer), class_="oracle-verdict"),
+        findings_html(found),
+        class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
+    ).text
+
+
+def _text(answer: Answer, found: Iterable[Finding]) -> str:
+    lines = [shorten(answer.name, 200), verdict(answer)]
+    for finding in found:
+        for index, line in enumerate((*finding.lines, *finding.details)):
+            lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
+    return "\n".join(map(printable, lines))
+
+
+def _facts(answer: Answer) -> Iterator[Finding]:
+    if answer.status is Status.UNDECIDED:
+        yield Finding("Proved so far", (bounds_text(answer),))
+    if answer.polynomial is not None:
+        yield Finding("Polynomial", polynomial_lines(answer), verbatim=True)
+    if answer.objective is not None:
+        objective = answer.objective
+        standing = "optimal" if objective.optimal else f"the best found; at least {whole(objective.bound)}"
+        yield Finding(f"Least {answer.question.minimise}", (f"{whole(objective.value)} ({standing})",))
+    if (witness := answer.witness) is not None:
+        examples = count(len(witness.weights), "line" if answer.space.columns else "point")
+        shown = () if answer.space.groups else (_examples(answer, witness.points.tolist()),)
+        yield Finding("Witness", (f"{examples} against {ruled_out(answer, witness)[0]}",), shown)
+    if answer.conflicts:
+        yield Finding(
+            "Conflicts", (_examples(answer, [member for members in answer.conflicts for member in members]),)
+        )
+    if answer.classifier is not None:
+        yield Finding("Classifier", (f"{amount(answer.classifier.parameter_count)} parameters",))
+    if answer.notes:
+        yield Finding("Notes", answer.notes)
+
+
+def _all_facts(explanation: Explanation) -> Iterator[Finding]:
+    names = explanation.answer.variables
+    yield from _facts(explanation.answer)
+    if any(entry.value for entry in explanation.errors):
+        errors = (f"{errors_text(entry)} at order {entry.degree}" for entry in explanation.errors)
+        yield Finding("Fewest errors", ("; ".join(errors),))
+    if explanation.dependences:
+        pairs = ((*(names[c] for c in pair.columns), pair.bits) for pair in explanation.dependences[:3])
+        yield Finding("Most dependent", tuple(f"{a} and {b}: {bits:.3f} bits" for a, b, bits in pairs))
+    if explanation.model_sizes:
+        sizes = (f"{size.model} {amount(size.parameters)}" for size in explanation.model_sizes)
+        yield Finding("Parameters", ("; ".join(sizes),))
+    yield from findings(explanation)
+
+
+def polynomial_lines(answer: Answer) -> tuple[str, ...]:
+    """Its first terms: on one line for two classes, else on a line for each class."""
+    if (polynomial := answer.polynomial) is None:
+        return ()
+    terms, weights = polynomial.terms[:_MOST_TERMS], polynomial.weights[..., :_MOST_TERMS]
+    rest = f" + … ({len(polynomial.terms):,} terms)" * (len(polynomial.terms) > _MOST_TERMS)
+
+    def line(row: list[int]) -> str:
+        return " ".join(signed_terms(answer.space, zip(terms, row, strict=True))) + rest
+
+    if weights.ndim == 1:
+        return (line(weights.tolist()),)
+    return tuple(f"{class_name(answer, label)}: {line(row)}" for label, row in enumerate(weights.tolist()))
+
+
+def _examples(answer: Answer, examples: list[int]) -> str:
+    if answer.space.columns:
+        return f"lines {listed(examples, 2 * _MOST_EXAMPLES)}"
+    points = (shorten(point_text(point, len(answer.variables))) for point in examples[:_MOST_EXAMPLES])
+    return listed(points) + ", …" * (len(examples) > _MOST_EXAMPLES)

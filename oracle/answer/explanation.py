@@ -1,0 +1,143 @@
+"""The result of explaining one concept: its answer, and the structure that lies behind it.
+
+Variables are given by their index in `answer.variables`. An *example* is a table's line, or a Boolean
+point whose bit i is variable i. A part that was not worked out is None or empty, and `left_out` says why.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from oracle.answer.answer import Answer, Objective
+from oracle.concept.space import Group
+
+
+class Trend(StrEnum):
+    """What changing one variable, and nothing else, does to the class."""
+
+    FLAT = "flat"
+    INCREASING = "increasing"
+    DECREASING = "decreasing"
+    ORDERED = "ordered"
+    BINATE = "binate"
+
+
+class Part(StrEnum):
+    """The parts of an explanation that can be left out."""
+
+    SYMMETRY = "symmetry"
+    UNATENESS = "unateness"
+    UNATE_FORMULA = "unate_formula"
+    GENERALITY = "generality"
+    COMPONENTS = "components"
+    GEODETIC = "geodetic"
+    DEPENDENCE = "dependence"
+    ERRORS = "errors"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Two examples that differ in one variable alone, and in their class."""
+
+    negative: int
+    positive: int
+
+
+@dataclass(frozen=True, slots=True)
+class Unateness:
+    """The trend of one variable.
+
+    Attributes:
+        counterexample: for a binate variable, steps that no order of its values makes all go upwards.
+        order: for an ordered column, the levels that take part in a step, from negative to positive.
+    """
+
+    trend: Trend
+    counterexample: tuple[Step, ...] = ()
+    order: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """The examples of one class, as a graph in which neighbours differ in one variable.
+
+    Attributes:
+        size: the number of points, or of rows.
+        geodetic: whether every two are joined within the class by a path that changes no variable twice.
+        detour: two examples that have no such path, although the class is in one piece.
+    """
+
+    size: int | None = None
+    components: int | None = None
+    geodetic: bool | None = None
+    detour: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dependence:
+    """The mutual information of two columns given the class, and what chance alone would give, in bits."""
+
+    columns: tuple[int, int]
+    bits: float
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSize:
+    """The free parameters of a model, priors included. `order` is None for the mixed models."""
+
+    model: str
+    order: int | None
+    parameters: int
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    part: Part
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Explanation:
+    """What `explain` found. docs/explain.md defines each property for each kind of concept.
+
+    Attributes:
+        answer: the checked answer, as `solve` gives it.
+        irrelevant: the variables that the concept does not depend on.
+        interchangeable: groups of two or more relevant variables that can be swapped.
+        unateness: an entry for each variable.
+        unate: whether the concept, or some completion of it, is unate in all variables at once.
+        unate_formula: for a linear concept, a formula in which no variable is both plain and negated.
+        general: the variables in which no class is constant (the paper's "general in a component").
+        regions: an entry for each of `answer.classes`.
+        unlabelled: how many points of a Boolean concept are in neither class.
+        dependences: the pairs of columns that depart most from independence given the class.
+        model_sizes: from naive Bayes up to the full table.
+        errors: the fewest examples that a classifier of each order gets wrong.
+    """
+
+    answer: Answer
+    irrelevant: tuple[int, ...] | None = None
+    interchangeable: tuple[Group, ...] | None = None
+    unateness: tuple[Unateness, ...] | None = None
+    unate: bool | None = None
+    unate_formula: str | None = None
+    general: tuple[int, ...] | None = None
+    regions: tuple[Region, ...] = ()
+    unlabelled: int | None = None
+    dependences: tuple[Dependence, ...] = ()
+    model_sizes: tuple[ModelSize, ...] = ()
+    errors: tuple[Objective, ...] = ()
+    left_out: tuple[Omission, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Explanation of {self.answer!r}>"
+
+    def __str__(self) -> str:
+        from oracle.answer.display import explanation_text
+
+        return explanation_text(self)
+
+    def _repr_html_(self) -> str:
+        from oracle.answer.display import explanation_html
+
+        return explanation_html(self)

@@ -1,0 +1,38 @@
+"""An explanation for people at a terminal: the answer's report, then the structure behind it."""
+
+from collections.abc import Iterator
+
+from oracle.answer.explanation import Explanation
+from oracle.answer.findings import errors_text, findings, needed_model, order_name
+from oracle.answer.phrases import amount
+from oracle.answer.question import Detail
+from oracle.cli.layout import Grid, Page, Section
+from oracle.cli.report import Reports
+from oracle.concept.kinds import Concept
+
+
+def structure_report(explanation: Explanation, concept: Concept, page: Page) -> str:
+    opening = Reports(page).report(concept, explanation.answer.trimmed(Detail.PROOF))
+    return "\n".join([opening, *("\n".join(page.section(part)) + "\n" for part in _sections(explanation))])
+
+
+def _sections(explanation: Explanation) -> Iterator[Section]:
+    answer = explanation.answer
+    if any(entry.value for entry in explanation.errors):
+        rows = [[order_name(answer, entry.degree), errors_text(entry)] for entry in explanation.errors]
+        ranges = not all(entry.optimal for entry in explanation.errors)
+        remark = ["Where time ran out, the true figure lies in the range."] * ranges
+        yield Section("Fewest errors at each order", [Grid(["order", "errors"], rows, left=1), *remark])
+    if explanation.dependences:
+        rows = [
+            [*(answer.variables[column] for column in pair.columns), f"{pair.bits:.3f}", f"{pair.chance:.3f}"]
+            for pair in explanation.dependences
+        ]
+        yield Section("Dependence given the class", [Grid(["pair", "", "bits", "by chance"], rows, left=2)])
+    needed = needed_model(explanation)
+    rows = [
+        [size.model, amount(size.parameters), "enough" * (size is needed)] for size in explanation.model_sizes
+    ]
+    yield Section("Parameters", [Grid([], rows, left=1)])
+    for finding in findings(explanation):
+        yield Section(finding.title, [*finding.lines, *finding.details])

@@ -1,0 +1,42 @@
+"""An explanation in the making. A part that meets a limit is left out and listed, and the rest go on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from oracle.answer.answer import Answer
+from oracle.answer.explanation import Explanation, Omission, Part
+from oracle.errors import LimitError
+from oracle.limits import Budget
+
+
+class Draft:
+    def __init__(self, answer: Answer, budget: Budget) -> None:
+        self.answer, self.budget = answer, budget
+        self.explanation = Explanation(answer)
+
+    @property
+    def linear(self) -> bool:
+        """Whether the answer proves that one linear function separates at most two classes."""
+        return self.answer.bounds[1] in (0, 1) and len(self.answer.classes) <= 2
+
+    def add(self, **found: Any) -> None:
+        self.explanation = replace(self.explanation, **found)
+
+    def amend_region(self, label: int, **found: Any) -> None:
+        regions = list(self.explanation.regions)
+        regions[label] = replace(regions[label], **found)
+        self.add(regions=tuple(regions))
+
+    def omit(self, reason: str, *parts: Part) -> None:
+        listed = {omission.part for omission in self.explanation.left_out}
+        more = [Omission(part, reason) for part in parts if part not in listed]
+        self.add(left_out=(*self.explanation.left_out, *more))
+
+    @contextmanager
+    def attempt(self, *parts: Part) -> Iterator[None]:
+        try:
+            yield
+        except (LimitError, MemoryError) as limit:
+            self.omit(str(limit) or "memory ran out", *parts)

@@ -1,0 +1,1 @@
+"""Explanations as one self-contained web page: a module for each figure, and no scripts."""

@@ -1,0 +1,113 @@
+"""The page as a whole: one concept in full, or a list of several that each unfold."""
+
+from collections.abc import Iterable
+from importlib.resources import files
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.display import findings_html, polynomial_lines, verdict
+from oracle.answer.explanation import Explanation
+from oracle.answer.findings import findings
+from oracle.answer.markup import Content, Html, tag
+from oracle.answer.phrases import SAMPLE_CAVEAT, bounds_text, contents, is_sample
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.explain.page.boundary import boundary_card
+from oracle.explain.page.charts import dependence_card, errors_card, sizes_card
+from oracle.explain.page.evidence import conflicts_card, witness_card
+from oracle.explain.page.interactions import interactions_card
+from oracle.explain.page.karnaugh import karnaugh_card
+from oracle.explain.page.probabilities import probabilities_card
+from oracle.explain.page.weights import weights_card
+from oracle.explain.page.widgets import card, note
+from oracle.formats.wording import shorten
+
+MOST_IN_FULL = 200
+"""Concepts after this many get only their line in the list."""
+
+_LONGEST_LINE = 240
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_FOOTER = (
+    "Made by separability-oracle. Polynomials and witnesses were checked in exact arithmetic. Terms follow "
+    "M. Jaeger, “Probabilistic Classifiers and the Concepts they Recognize” (2003)."
+)
+
+
+def page_html(explained: Iterable[tuple[Explanation, Concept | Unreadable]]) -> str:
+    """The page for these explanations, each beside its listed concept. None is kept once it is drawn."""
+    entries: list[Html] = []
+    title, alone = "No concepts", None
+    for index, (explanation, concept) in enumerate(explained):
+        answer, body = explanation.answer, None
+        if index < MOST_IN_FULL and not isinstance(concept, Unreadable) and answer.status is not Status.ERROR:
+            body = _body(explanation, concept)
+        if not index:
+            title, alone = shorten(answer.name, 200), (_masthead(answer), body)
+        entries.append(_entry(answer, body))
+    if len(entries) != 1:
+        title = f"{len(entries):,} concepts"
+        rest = f" The first {MOST_IN_FULL} are explained in full." * (len(entries) > MOST_IN_FULL)
+        alone = tag("header", tag("h1", title, class_="verdict"), note(f"Open one to see why.{rest}")), None
+    return _document(title, (alone, tag("div", entries, class_="concepts") if len(entries) > 1 else None))
+
+
+def _document(title: str, content: Content) -> str:
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_POLICY),
+        tag("title", title),
+        tag("style", Html(files(__package__).joinpath("page.css").read_text("utf-8"))),
+    )
+    body = tag("body", tag("main", content), tag("footer", _FOOTER))
+    return f"<!DOCTYPE html>\n{tag('html', head, body, lang='en').text}\n"
+
+
+def _parted(answer: Answer) -> tuple[Html, str]:
+    """The verdict as a badge, such as `k = 2`, and the sentence that goes with it."""
+    first, colon, rest = verdict(answer).partition(": ")
+    if not colon:
+        first, rest = "Yes" if answer.status is Status.SOLVED else "No", first
+    sentence = rest if answer.status is Status.ERROR else rest[:1].upper() + rest[1:]
+    return tag("span", first, class_=f"badge {answer.status}"), sentence
+
+
+def _masthead(answer: Answer) -> Html:
+    badge, sentence = _parted(answer)
+    name = tag("h1", shorten(answer.name, 200), class_="name")
+    return tag("header", name, tag("h2", badge, " ", tag("span", sentence), class_="verdict"))
+
+
+def _entry(answer: Answer, body: Content) -> Html:
+    badge, sentence = _parted(answer)
+    line = badge, tag("h2", shorten(answer.name, 200), class_="name"), tag("span", sentence, class_="meaning")
+    return tag("details", tag("summary", line), body) if body else tag("div", line, class_="closed")
+
+
+def _body(explanation: Explanation, concept: Concept) -> Content:
+    answer = explanation.answer
+    figures = [
+        conflicts_card(answer, concept),
+        karnaugh_card(explanation, concept),
+        boundary_card(answer, concept),
+        weights_card(answer),
+        interactions_card(answer),
+        witness_card(answer, concept),
+        errors_card(explanation),
+        probabilities_card(answer, concept),
+        dependence_card(explanation),
+        sizes_card(explanation),
+    ]
+    structure = card("Structure", None, findings_html(findings(explanation)), wide=True)
+    return _preamble(answer, concept), tag("div", structure, figures, class_="cards")
+
+
+def _preamble(answer: Answer, concept: Concept) -> Html:
+    remarks = [f"{text[:1].upper()}{text[1:]}" + "." * text[-1:].isalnum() for text in answer.notes]
+    if answer.status is Status.UNDECIDED:
+        remarks.append(f"Proved so far: {bounds_text(answer)}.")
+    if answer.status is Status.SOLVED and is_sample(concept):
+        remarks.append(SAMPLE_CAVEAT)
+    lines = polynomial_lines(answer)
+    short = len(lines) == 1 and len(lines[0]) <= _LONGEST_LINE and not lines[0].endswith("terms)")
+    polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
+    return tag("div", polynomial, tag("p", contents(concept)), map(note, remarks), class_="preamble")

@@ -6,6 +6,7 @@ import numpy as np
 
 from oracle.concept.integers import Ints
 from oracle.concept.symmetry import interchangeable
+from oracle.concept.truth_table import TruthTable, default_variables
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
@@ -15,8 +16,11 @@ from oracle.separate.counting import Counting
 from oracle.separate.grid_search import search_grid
 from oracle.separate.parity import find_parities
 from oracle.separate.peeling import find_reduction
+from oracle.separate.rows import Rows, search_rows
 
 _BYTES_PER_POINT = 96
+_SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32
+"""A table with so few labelled points is cheaper to treat as rows than to transform."""
 _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
 
@@ -31,6 +35,10 @@ def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     if bounds.settled:
         return
     budget.check()
+    if np.count_nonzero(labels) <= min(_SAMPLE_POINTS, len(labels) // _SAMPLE_SPARSITY):
+        sample = TruthTable(labels, default_variables(len(labels).bit_length() - 1))
+        search_rows(Rows.of(sample, budget), bounds, budget)
+        return
     if (reduction := find_reduction(labels)) is not None:
         with bounds.through(reduction.lift_polynomial, reduction.lift_witness, reduction.gain) as inner:
             search_cube(reduction.rest, inner, budget)

@@ -41,7 +41,7 @@ def decide(system: System, budget: Budget, seeds: list[int] | None = None) -> Se
             return Dependency([keys[row] for row in result.keys], result.weights)
         added = system.violated(result.weights, max(system.width, 50))
         if not added:
-            return Separator(simplified(result.weights, partial(_satisfies, system, matrix), budget))
+            return Separator(_tidied(system, matrix, result.weights, budget))
         if len(keys) > 10 * system.width + 600 and prunings < _PRUNINGS and not solver.support:
             tight = np.argsort(product(matrix, result.weights))[: len(keys) // 2]
             keys, matrix, prunings = [keys[row] for row in tight], matrix[tight], prunings + 1
@@ -52,6 +52,16 @@ def _rows(system: System, keys: list[int], budget: Budget, held: int = 0) -> Int
     budget.check()
     budget.reserve(40 * (held + len(keys)) * system.width, "the linear program")
     return system.rows(keys)
+
+
+def _tidied(system: System, matrix: Ints, weights: Ints, budget: Budget) -> Ints:
+    """Smaller weights: the LP's vertex of least Σ|w| if that serves, since it is sparse too; else a coarse rounding."""
+    if matrix.size <= _SIMPLEX_CELLS and largest(matrix) < 1e6:
+        vertex = by_simplex(matrix.astype(float), budget).weights
+        whole = None if vertex is None else recognised(vertex)
+        if whole is not None and _satisfies(system, matrix, whole):
+            return primitive(whole)
+    return simplified(weights, partial(_satisfies, system, matrix), budget)
 
 
 def _satisfies(system: System, matrix: Ints, weights: Ints) -> bool:
@@ -85,24 +95,22 @@ class _Solver:
 
 
 def _proposals(exact: Ints, budget: Budget) -> Iterator[Proposal]:
-    matrix = exact.astype(float)
-    plain = largest(exact) <= 1
-    if simplex_first := matrix.size <= _SIMPLEX_CELLS and largest(exact) < 1e6:
-        yield by_simplex(matrix, budget)
-    conditioned, restore = (matrix, lambda weights: weights) if plain else _whitened(matrix)
+    """Guesses in order of cost."""
+    matrix, peak = exact.astype(float), largest(exact)
+    conditioned, restore = (matrix, None) if peak <= 1 else _whitened(matrix)
 
     def restored(proposal: Proposal) -> Proposal:
-        return (
-            proposal if proposal.weights is None else Proposal(restore(proposal.weights), proposal.multipliers)
-        )
+        if proposal.weights is None or restore is None:
+            return proposal
+        return Proposal(restore(proposal.weights), proposal.multipliers)
 
     if matrix.shape[1] > _NEAREST_POINT_WIDTH:
         inside = by_interior_point(Dense(conditioned), budget)
-        yield restored(
-            inside if inside.multipliers is None else _vertex(conditioned, inside.multipliers, budget)
-        )
+        if inside.multipliers is not None and restore is not None:
+            inside = _vertex(conditioned, inside.multipliers, budget)
+        yield restored(inside)
     yield restored(by_nearest_point(conditioned, budget))
-    if plain and not simplex_first:
+    if peak < 1e6:
         yield by_simplex(matrix, budget)
 
 

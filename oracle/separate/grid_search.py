@@ -39,10 +39,15 @@ def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
         degree = max(degree + 1, bounds.lower)
 
 
+def program_bytes(width: int) -> int:
+    """The Gram matrix, where its entries come from, and its factor."""
+    return 24 * width**2
+
+
 def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Floats:
     """A proof either way; or, where there seems to be no polynomial, a rough witness with a weight for each cell."""
     budget.check()
-    budget.reserve(24 * grid.space.count_terms(degree) ** 2, f"the linear program of degree {degree}")
+    budget.reserve(program_bytes(grid.space.count_terms(degree)), f"the linear program of degree {degree}")
     system = GridSystem(grid, degree)
     if (
         system.width <= NARROW

@@ -139,7 +139,7 @@ def separate_rows(
 
 def search_rows(rows: Rows, bounds: Bounds, budget: Budget) -> None:
     """Try each degree in turn. Rows without a conflict are separable at some degree, so this ends."""
-    degree = 0
+    degree = bounds.lower
     while not bounds.settled:
         budget.reserve(24 * len(rows.points) * rows.space.count_terms(degree), f"degree {degree}")
         bounds.record(separate_rows(rows, rows.space.terms_up_to(degree), budget, degree))

@@ -1,17 +1,25 @@
 """Proposed proofs for many small truth tables of one size at once, with no Python loop over the tables."""
 
+from contextlib import suppress
+
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints
+from oracle.concept.integers import FLOAT_EXACT, Floats, Ints, largest
 from oracle.concept.transforms import VALUES, degrees_of_masks, on_each_variable
+from oracle.errors import LimitError
+from oracle.limits import Budget
 from oracle.proof.check_stack import NO_UPPER_BOUND, StackProofs
+from oracle.separate.decide import decide
+from oracle.separate.grid import Grid, GridSystem
 from oracle.separate.parity import find_parities
 from oracle.separate.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
+from oracle.separate.system import MatrixSystem, Separator
 
-_MOST_STEPS = 200
+_LINEAR_PROGRAM_POINTS = 128
+"""Up to this size, a table on which the iteration stalls gets a small LP and stays in the stack."""
 
 
-def search_stack(labels: Ints, asked: int | None, tidy: bool) -> StackProofs:
+def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) -> StackProofs:
     """Bounds on each table's degree, or on whether it is at most `asked`. A few tables are left unsettled.
 
     `tidy` spends some time on making the weights small.
@@ -27,14 +35,18 @@ def search_stack(labels: Ints, asked: int | None, tidy: bool) -> StackProofs:
     for degree in range(1, n + 1) if asked is None else [min(asked, n)]:
         due = proofs.lower == degree if asked is None else (proofs.lower > 0) & (proofs.lower <= degree)
         if due.any():
-            _try_degree(labels, np.flatnonzero(due), degree, proofs, tidy)
+            stalled = _try_degree(labels, np.flatnonzero(due), degree, proofs, tidy)
+            if size <= _LINEAR_PROGRAM_POINTS:
+                with suppress(LimitError):
+                    _solve_stalled(labels, stalled, degree, proofs, budget)
     return proofs
 
 
-def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy: bool) -> None:
+def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy: bool) -> Ints:
+    """Record what the spectral search finds, and return the rows on which it stalls."""
     reflections = Reflections(labels[rows], degree)
     primals, duals = [], []
-    while len(rows) and reflections.steps < _MOST_STEPS:
+    while len(rows) and reflections.steps < max(16, labels.shape[1] // 2):
         separated, refuted = reflections.step()
         if separated.any():
             primals.append((rows[separated], reflections.primal[separated]))
@@ -44,14 +56,34 @@ def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy
             reflections.keep(going)
             rows = rows[going]
     if primals:
-        rows, primal = map(np.concatenate, zip(*primals, strict=True))
-        real = real_polynomials(primal, labels[rows], degree)
-        proofs.polynomials[rows] = _whole_polynomials(real, labels[rows], degree, tidy)
-        proofs.upper[rows] = degree
+        done, primal = map(np.concatenate, zip(*primals, strict=True))
+        real = real_polynomials(primal, labels[done], degree)
+        proofs.polynomials[done] = _whole_polynomials(real, labels[done], degree, tidy)
+        proofs.upper[done] = degree
     if duals:
-        rows, dual = map(np.concatenate, zip(*duals, strict=True))
-        proofs.witnesses[rows] = whole_witnesses(dual, labels[rows], degree)
-        proofs.lower[rows] = degree + 1
+        done, dual = map(np.concatenate, zip(*duals, strict=True))
+        proofs.witnesses[done] = whole_witnesses(dual, labels[done], degree)
+        proofs.lower[done] = degree + 1
+    return rows
+
+
+def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, budget: Budget) -> None:
+    """The iteration finds only witnesses that use every point; these tables mostly need a smaller one."""
+    if not len(rows):
+        return
+    size = labels.shape[1]
+    everywhere = GridSystem(Grid.cube(np.ones(size, np.int8)), degree)
+    design = everywhere.rows(list(range(size)))
+    for row in rows.tolist():
+        points = labels[row].nonzero()[0]
+        result = decide(MatrixSystem(design[points] * labels[row, points, None]), budget)
+        if largest(result.weights) * size >= FLOAT_EXACT:
+            continue
+        if isinstance(result, Separator):
+            proofs.polynomials[row, everywhere.places], proofs.upper[row] = result.weights, degree
+        else:
+            proofs.witnesses[row] = np.bincount(points[result.keys], result.weights, size)
+            proofs.lower[row] = degree + 1
 
 
 def _whole_polynomials(real: Floats, labels: Ints, degree: int, tidy: bool) -> Floats:

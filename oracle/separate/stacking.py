@@ -75,7 +75,7 @@ def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
 def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer | None]:
     question, asked, keep = options.question, options.question.degree, options.detail is not Detail.DEGREE
     labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
-    proofs = search_stack(labels, asked, tidy=keep)
+    proofs = search_stack(labels, asked, keep, options.budget())
     rows = zip(
         tables, proved(labels, proofs).tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True
     )

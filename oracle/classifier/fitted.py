@@ -1,0 +1,73 @@
+"""Classifiers fitted to data. Unlike constructed ones they can tie, and can give a point probability 0.
+
+The paper's rules (1) and (2) settle both. A point that no class can produce is a tie of all the classes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import numpy as np
+
+from oracle.classifier.base import Classifier
+from oracle.classifier.log_linear import LogLinearClassifier
+from oracle.classifier.numbers import Reals, log_sum_exp
+from oracle.concept.encoding import encode
+from oracle.concept.integers import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class FittedClassifier(Classifier):
+    """A classifier whose logarithms may be −∞. Log-odds within `TIE` of 0 count as a tie."""
+
+    TIE: ClassVar[float] = 0.0
+
+    def leaders(self, points: Ints) -> tuple[Bools, Bools]:
+        """Which classes (columns) are likeliest at each encoded point: by the Bayesian rule, then the classical."""
+        logs = self._log_likelihoods(points)
+        return near_best(logs + self.log_priors, self.TIE), near_best(logs, self.TIE)
+
+    def predict(self, points: Iterable[Any], *, classical: bool = False) -> list[Any]:
+        leaders = self.leaders(encode(self.space, points))[classical]
+        return [self.classes[best] for best in break_ties(leaders, classical)]
+
+    def predict_log_proba(self, points: Iterable[Any]) -> Floats:
+        joint = self.log_likelihood(points) + self.log_priors
+        joint[np.isneginf(joint).all(axis=1)] = 0
+        return np.asarray(joint - log_sum_exp(joint, axis=1)[:, None])
+
+
+def near_best(scores: Floats, tolerance: float) -> Bools:
+    return np.asarray(scores >= scores.max(axis=1, keepdims=True) - tolerance)
+
+
+def break_ties(leaders: Bools, classical: bool) -> Ints:
+    """The classical rule takes the last of the likeliest classes, the positive one; the Bayesian the first."""
+    if classical:
+        return np.asarray(leaders.shape[1] - 1 - leaders[:, ::-1].argmax(axis=1))
+    return np.asarray(leaders.argmax(axis=1))
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Margin:
+    """`seen[c, u, v, …]` says whether class c has a row with the values u, v, … on these axes."""
+
+    axes: tuple[int, ...]
+    seen: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class FittedLogLinear(FittedClassifier, LogLinearClassifier):
+    """An order-k classifier whose formula holds where every margin was seen. Elsewhere the probability is 0."""
+
+    TIE: ClassVar[float] = 1e-7
+
+    margins: tuple[Margin, ...] = field(default=(), repr=False)
+
+    def _log_likelihoods(self, points: Ints) -> Reals:
+        logs = np.array(super()._log_likelihoods(points))
+        for margin in self.margins:
+            logs[~margin.seen[:, *points[:, margin.axes].T].T] = -np.inf
+        return logs

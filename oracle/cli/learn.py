@@ -1,0 +1,88 @@
+"""`oracle learn`: the maximum-likelihood classifier and its errors, beside the constructed one."""
+
+import argparse
+from collections.abc import Callable
+from functools import partial
+
+from oracle.answer.answer import Status
+from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.cli.exit_codes import Exit
+from oracle.cli.inputs import add_input_arguments, concepts
+from oracle.cli.one_by_one import one_by_one, print_json, print_sections
+from oracle.cli.questions import add_limit_arguments
+from oracle.cli.report_learning import learning_sections
+from oracle.concept.kinds import Concept
+from oracle.concept.table import Table
+from oracle.errors import InputError
+from oracle.wire.learning_json import learning_to_json
+
+_EXAMPLES = """\
+Fit a classifier by maximum likelihood, and set its errors beside those of the constructed one.
+A table gives its rows; any other concept gives each labelled point once.
+
+examples:
+  oracle learn -e 'atleast(3, x1..x7)'
+  oracle learn patients.csv --target ill --smoothing 1
+  oracle learn survey.csv --counts people --order 2
+  oracle teach -e 'atleast(3, x1..x7)' --csv | oracle learn -
+
+exit status: 0 all settled, 2 bad usage or input, 3 something undecided"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "oracle learn [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.description = _EXAMPLES
+    add_input_arguments(parser)
+    group = parser.add_argument_group("the fit")
+    group.add_argument(
+        "--order",
+        type=int,
+        default=1,
+        metavar="K",
+        help="1 is naive Bayes (default); on numeric columns, 1 is Gaussian naive Bayes and 2 full Gaussians",
+    )
+    group.add_argument("--smoothing", default=0, metavar="A", help="add A to every count (default: 0)")
+    counts = group.add_mutually_exclusive_group()
+    counts.add_argument(
+        "--counts",
+        metavar="NAME",
+        help="the column that says how often each row occurs (default: the last feature, if it is named count)",
+    )
+    counts.add_argument("--no-counts", action="store_true", help="read a column named count as a feature")
+    parser.add_argument_group("output").add_argument(
+        "--json", action="store_true", help="one line of JSON for each concept"
+    )
+    add_limit_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from oracle.study import learn
+
+    keywords = LearnKeywords(
+        order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit
+    )
+    LearnOptions.of(**keywords)  # a bad option is reported before anything is read
+    if args.counts is not None:  # a column that is asked for by name is never taken for an id
+        args.numeric = [*(args.numeric or ()), args.counts]
+    return one_by_one(concepts(args), partial(_handle, partial(learn, **keywords), args), args.json)
+
+
+def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:
+    guessed = None if args.no_counts or args.counts is not None else _column_of_counts(concept)
+    try:
+        learning = learn(concept, counts=guessed or args.counts)
+    except InputError as fault:
+        if guessed is None or "count" not in fault.cause:
+            raise
+        raise InputError(f"{fault}; if column {guessed!r} is a feature, give --no-counts") from None
+    if args.json:
+        print_json(learning_to_json(learning))
+    else:
+        print_sections(learning_sections(learning))
+    return Exit.UNDECIDED if learning.status is Status.UNDECIDED else Exit.OK
+
+
+def _column_of_counts(concept: Concept) -> str | None:
+    """Where `oracle teach --csv` puts it. It adds underscores if a variable already has the name."""
+    last = concept.variables[-1] if isinstance(concept, Table) and concept.variables else ""
+    return last if last.rstrip("_").lower() == "count" else None

@@ -1,0 +1,98 @@
+"""Data to learn from, as counts: at a table's rows, or at every point of a space."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from oracle.answer.learning import DataKind
+from oracle.classifier.base import BOOLEAN_CLASSES, Classes
+from oracle.concept.integers import Bools, Ints, holding, integers, largest
+from oracle.concept.listing import coordinates
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.truth_table import NEGATIVE, POSITIVE, TruthTable
+from oracle.limits import Budget
+
+_CHUNK_CELLS = 1 << 22
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """`counts[c, j]` rows of class c lie at point j. Without `points`, j runs over the whole space, axis 0 fastest."""
+
+    space: Space
+    classes: Classes
+    counts: Ints
+    points: Ints | None = None
+
+    @cached_property
+    def summable(self) -> Ints:
+        """The counts, in a type in which their sums are exact."""
+        small = self.counts.dtype == np.int8  # NumPy widens these as it adds them
+        return self.counts if small else holding(self.counts, largest(self.counts) * self.counts.size)
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        return integers(self.summable.sum(axis=1).tolist())
+
+    def margin(self, axis: int) -> Ints:
+        """The rows of each class (rows) at each value of an axis."""
+        sizes, counts = self.space.sizes, self.summable
+        if self.points is None:
+            cells = counts.reshape(len(counts), -1, sizes[axis], math.prod(sizes[:axis]))
+            return np.array([cells[:, :, value].sum(axis=(1, 2)) for value in range(sizes[axis])]).T
+        margin = np.zeros((len(counts), sizes[axis]), counts.dtype)
+        values = self.points[:, axis].astype(np.int64)
+        for totals, row in zip(margin, counts, strict=True):
+            np.add.at(totals, values, row)
+        return margin
+
+    def chunks(self, width: int, budget: Budget) -> Iterator[tuple[int, Ints, Ints]]:
+        """Runs of points short enough to hold `width` numbers for each: the first's index, points and counts."""
+        step = max(256, _CHUNK_CELLS // max(width, len(self.classes)))
+        for start in range(0, self.counts.shape[1], step):
+            budget.check()
+            counts = self.summable[:, start : start + step]
+            if self.points is None:
+                yield start, coordinates(np.arange(start, start + counts.shape[1]), self.space.sizes), counts
+            else:
+                yield start, self.points[start : start + step], counts
+
+
+def sample_of_rows(space: Space, classes: Classes, points: Ints, labels: Ints, counts: Ints) -> Sample:
+    by_class = np.zeros((len(classes), len(labels)), counts.dtype)
+    by_class[labels, np.arange(len(labels))] = counts
+    return Sample(space, classes, by_class, points)
+
+
+def sample_of_table(table: Table, counts: Ints, budget: Budget) -> tuple[Sample, DataKind]:
+    budget.reserve(16 * len(table.classes) * len(counts), "counting the rows of each class")
+    ids = table.point_ids
+    distinct = len(np.unique(ids))
+    if (table.labels != table.labels[ids]).any():
+        kind = DataKind.NOISY
+    elif distinct != math.prod(table.space.sizes):
+        kind = DataKind.NOISE_FREE
+    else:
+        kind = DataKind.ENUMERATION if distinct == len(ids) and largest(counts) == 1 else DataKind.DESCRIPTION
+    points = table.values.astype(np.int64, copy=False) if all(table.space.sizes) else table.values
+    return sample_of_rows(table.space, table.classes, points, table.labels, counts), kind
+
+
+def sample_of_truth_table(concept: TruthTable) -> tuple[Sample, DataKind]:
+    """Each labelled point once."""
+    present = np.stack([concept.labels == NEGATIVE, concept.labels == POSITIVE])
+    present[:, list(concept.conflicts)] = True
+    return Sample(Space(concept.variables), BOOLEAN_CLASSES, present.view(np.int8)), kind_of(present)
+
+
+def kind_of(present: Bools) -> DataKind:
+    """From whether each class (rows) has each point of the space, once."""
+    if present.all(axis=0).any():
+        return DataKind.NOISY
+    return DataKind.ENUMERATION if present.any(axis=0).all() else DataKind.NOISE_FREE

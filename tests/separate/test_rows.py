@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import oracle
+from tests.support.concepts import random_rows
+
+
+@pytest.mark.parametrize("classes", [1, 2, 3, 5])
+def test_the_polynomial_and_the_classifier_get_every_row_right(classes):
+    table = random_rows(np.random.default_rng(classes), 40, 4, classes)
+    answer = oracle.solve(table)
+    rows = np.array(list("abc"))[table.values]
+    assert answer.predict(rows) == answer.classifier.predict(rows) == [table.classes[c] for c in table.labels]
+    assert answer.witness is None or set(answer.witness.points) <= set(table.lines)
+
+
+def test_all_classes_at_once_is_not_each_against_the_rest():
+    x, y = [[0.5], [1.5], [2.5]], ["low", "middle", "high"]
+    assert oracle.solve(oracle.from_rows(x, y)).degree == 1
+    assert oracle.solve(oracle.from_rows(x, y, positive="middle")).degree == 2
+
+
+def test_equal_rows_with_different_labels_are_named():
+    answer = oracle.solve(oracle.from_rows([["a"], ["b"], ["a"], ["b"], ["a"]], [0, 1, 1, 1, 0]))
+    assert (answer.status, answer.conflicts) == ("inseparable", ((1, 3, 5),))
+
+
+def test_weights_apply_to_the_decimals_as_written():
+    x = [[0.25, 10.5], [0.5, 10.5], [0.75, 10.5], [0.5, 300.5]]
+    polynomial = oracle.solve(oracle.from_rows(x, [0, 1, 0, 0])).polynomial
+    values = [sum(w * np.prod([row[i] for i in term]) for term, w in polynomial.items()) for row in x]
+    assert np.sign(values).tolist() == [-1, 1, -1, -1]
+
+
+def test_an_unseen_level_is_named_with_its_column():
+    model = oracle.solve(random_rows(np.random.default_rng(0), 10, 2)).classifier
+    with pytest.raises(oracle.InputError, match="column 'c1' has no level 'purple'"):
+        model.predict([["a", "purple"]])

@@ -90,4 +90,4 @@ def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
 
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:
     """The concept in the form that reports need: listed, unless that has already run out of time."""
-    return listed(concept) if explanation.regions else concept
+    return listed(concept) if explanation.model_sizes else concept

@@ -33,6 +33,7 @@ _STYLE = """
 .oracle-brief dl{display:grid;grid-template-columns:max-content 1fr;gap:.25em 1.2em;margin:.6em 0 0}
 .oracle-brief dl>dt,.oracle-brief dl>dd{float:none;width:auto;margin:0;padding:0;font-weight:400}
 .oracle-brief dl>dt,.oracle-brief small{opacity:.75}
+.oracle-brief dt small{display:none}
 .oracle-brief dd code{padding:0;background:none;color:inherit;white-space:normal}
 """
 
@@ -63,7 +64,8 @@ def findings_html(found: Iterable[Finding]) -> Html:
     def entry(finding: Finding) -> tuple[Html, Html]:
         lines = (tag("div", tag("code", line) if finding.verbatim else line) for line in finding.lines)
         details = (tag("div", tag("small", detail)) for detail in finding.details)
-        return tag("dt", finding.title), tag("dd", lines, details)
+        gloss = tag("small", finding.gloss) if finding.gloss else None
+        return tag("dt", finding.title, gloss), tag("dd", lines, details)
 
     return tag("dl", map(entry, found))
 
@@ -105,7 +107,7 @@ def _facts(answer: Answer) -> Iterator[Finding]:
             "Conflicts", (_examples(answer, [member for members in answer.conflicts for member in members]),)
         )
     if answer.classifier is not None:
-        yield Finding("Classifier", (f"{amount(answer.classifier.parameter_count)} parameters",))
+        yield Finding("Classifier", (f"Free parameters: {amount(answer.classifier.parameter_count)}",))
     if answer.notes:
         yield Finding("Notes", answer.notes)
 

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 
 from oracle.answer.answer import Answer, Objective, Rung
 from oracle.answer.explanation import Explanation, ModelSize, Part, Region, Step, Trend, Unateness
-from oracle.answer.phrases import amount, class_name, listed
+from oracle.answer.phrases import amount, capital, class_phrase, listed
+from oracle.answer.verify_optimum import error_floor
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import point_text
+from oracle.formats.wording import count
 
 _MOST_DETAILS = 4
 _LONGEST_POINT = 40
@@ -26,7 +30,6 @@ _TRENDS = {
     Trend.INCREASING: "Increasing in",
     Trend.DECREASING: "Decreasing in",
     Trend.ORDERED: "Monotone, for some order of the levels, in",
-    Trend.FLAT: "No two examples of different classes differ only in",
 }
 _RUNG_MODELS = {
     Rung.SHARED: "shared covariance",
@@ -37,12 +40,13 @@ _RUNG_MODELS = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`lines` state it and `details` back it up. `verbatim` lines are formulas."""
+    """`lines` state it and `details` back it up. `verbatim` lines are formulas; `gloss` explains the title."""
 
     title: str
     lines: tuple[str, ...]
     details: tuple[str, ...] = ()
     verbatim: bool = False
+    gloss: str = ""
 
 
 def findings(explanation: Explanation) -> Iterator[Finding]:
@@ -60,14 +64,14 @@ def findings(explanation: Explanation) -> Iterator[Finding]:
     if explanation.unate_formula is not None:
         yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True)
     if explanation.general is not None:
-        yield Finding("General in", (_names(answer, explanation.general),))
+        yield Finding("General in", (_names(answer, explanation.general),), gloss="varies in every class")
     if any(region.components is not None for region in explanation.regions):
         yield _components(explanation)
     if explanation.left_out:
         reasons: dict[str, list[str]] = {}
         for omission in explanation.left_out:
             reasons.setdefault(omission.reason, []).append(_PARTS[omission.part])
-        lines = (f"{listed(parts).capitalize()}: {reason}" for reason, parts in reasons.items())
+        lines = (f"{capital(listed(parts))}: {reason}" for reason, parts in reasons.items())
         yield Finding("Left out", tuple(lines))
 
 
@@ -81,33 +85,44 @@ def _names(answer: Answer, variables: Iterable[int]) -> str:
 
 def _unateness(explanation: Explanation) -> Finding:
     answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
-    lines = [{True: "Yes", False: "No", None: "No variable on its own rules it out"}[explanation.unate]]
+    lines = [{True: "Yes", False: "No", None: "Not settled"}[explanation.unate]]
     for trend, opening in _TRENDS.items():
-        chosen = [i for i, entry in entries if entry.trend is trend and i not in (explanation.irrelevant or ())]
+        chosen = [i for i, entry in entries if entry.trend is trend]
         if chosen:
-            names = listed(answer.variables[i] for i in chosen)
-            lines.append(f"{opening} {names if len(chosen) <= 6 else _some(answer, chosen, names)}")
+            lines.append(f"{opening} {listed(_rising(answer, i, trend) for i in chosen)}")
+    flat = [i for i, entry in entries if entry.trend is Trend.FLAT]
+    if flat and len(flat) == len(entries) > len(explanation.irrelevant or ()):
+        lines.append("No two examples of different classes differ in just one place")
+    elif flat := sorted({*flat} - {*(explanation.irrelevant or ())}):
+        lines.append(f"No evidence either way for {listed(answer.variables[i] for i in flat)}")
     shown = [(i, entry) for i, entry in entries if entry.counterexample]
     shown += [(i, entry) for i, entry in entries if entry.order]
     if answer.space.columns is None and len(answer.variables) > _LONGEST_POINT:
         shown = []
     details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
-    return Finding("Unate", (". ".join(lines) + "." * (len(lines) > 1),), tuple(details))
+    return Finding(
+        "Unate",
+        (". ".join(lines) + "." * (len(lines) > 1),),
+        tuple(details),
+        gloss="each variable pushes one way",
+    )
 
 
-def _some(answer: Answer, chosen: list[int], names: str) -> str:
-    kind = "column" if answer.space.columns else "variable"
-    return f"any one {kind}" if len(chosen) == len(answer.variables) else names
+def _rising(answer: Answer, variable: int, trend: Trend) -> str:
+    """The variable's name, with the level that counts as up if that is not plain."""
+    if answer.space.columns and trend in (Trend.INCREASING, Trend.DECREASING):
+        return answer.space.describe(answer.space.factors_by_axis[variable])
+    return answer.variables[variable]
 
 
 def _evidence(answer: Answer, variable: int, entry: Unateness) -> str:
     name = answer.variables[variable]
     if entry.order:
-        return f"{name}: towards {class_name(answer, 1)} in the order {listed(entry.order)}"
+        return f"{name}: towards {class_phrase(answer, 1)} in the order {listed(entry.order)}"
     if answer.space.columns is not None:
-        pairs = listed((f"{step.negative} → {step.positive}" for step in entry.counterexample), 6)
+        pairs = " and ".join(f"{step.negative} → {step.positive}" for step in entry.counterexample)
         how = "opposite changes" if len(entry.counterexample) == 2 else "a circle of changes"
-        return f"{name}: lines {pairs} turn {class_name(answer, 0)} into {class_name(answer, 1)} by {how}"
+        return f"{name}: lines {pairs} each lead to {class_phrase(answer, 1)}, by {how}"
     up, down = entry.counterexample
     return f"{name}: {_rise(answer, up)} turns positive, but {_rise(answer, down)} turns negative"
 
@@ -123,7 +138,7 @@ def _example(answer: Answer, example: int) -> str:
 def _components(explanation: Explanation) -> Finding:
     answer, regions = explanation.answer, list(enumerate(explanation.regions))
     regions = regions[::-1] if len(regions) == 2 else regions[:12]
-    lines = [f"{class_name(answer, label)}: {_shape(answer, region)}" for label, region in regions]
+    lines = [f"{capital(class_phrase(answer, label))}: {_shape(answer, region)}" for label, region in regions]
     more = len(explanation.regions) - len(regions)
     detours = [region.detour for _, region in regions if region.detour][:_MOST_DETAILS]
     details = [
@@ -152,6 +167,17 @@ def order_name(answer: Answer, order: int) -> str:
 def errors_text(errors: Objective) -> str:
     """The count, or the range that it is proved to lie in."""
     return f"{errors.value:,}" if errors.optimal else f"{errors.bound:,}–{errors.value:,}"
+
+
+def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
+    remarks = []
+    if errors[-1].value and not isinstance(concept, Formula) and errors[-1].value == error_floor(concept):
+        remarks.append(f"No order does better: the conflicts force {count(errors[-1].value, 'error')}.")
+    if not all(entry.optimal for entry in errors):
+        remarks.append("Where time ran out, the true figure lies in the range.")
+    if any(entry.rests_on_solver for entry in errors):
+        remarks.append("The lower bounds rest on the integer solver's word.")
+    return remarks
 
 
 def needed_model(explanation: Explanation) -> ModelSize | None:

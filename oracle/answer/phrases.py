@@ -166,6 +166,16 @@ def class_name(answer: Answer, label: int) -> str:
     return ("negative", "positive")[label] if answer.space.columns is None else str(answer.classes[label])
 
 
+def class_phrase(answer: Answer, label: int) -> str:
+    """The class as it reads in a sentence, where a bare name such as 0 would not."""
+    name = class_name(answer, label)
+    return name if answer.space.columns is None else f"class {name!r}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def axis_name(space: Space, axis: int) -> str:
     return space.variables[axis] if space.groups is None else space.describe((axis,))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from oracle.answer.explanation import Explanation
-from oracle.answer.findings import errors_text, findings, needed_model, order_name
+from oracle.answer.findings import errors_remarks, errors_text, findings, needed_model, order_name
 from oracle.answer.phrases import amount
 from oracle.answer.question import Detail
 from oracle.cli.layout import Grid, Page, Section
@@ -13,16 +13,17 @@ from oracle.concept.kinds import Concept
 
 def structure_report(explanation: Explanation, concept: Concept, page: Page) -> str:
     opening = Reports(page).report(concept, explanation.answer.trimmed(Detail.PROOF))
-    return "\n".join([opening, *("\n".join(page.section(part)) + "\n" for part in _sections(explanation))])
+    return "\n".join(
+        [opening, *("\n".join(page.section(part)) + "\n" for part in _sections(explanation, concept))]
+    )
 
 
-def _sections(explanation: Explanation) -> Iterator[Section]:
+def _sections(explanation: Explanation, concept: Concept) -> Iterator[Section]:
     answer = explanation.answer
     if any(entry.value for entry in explanation.errors):
         rows = [[order_name(answer, entry.degree), errors_text(entry)] for entry in explanation.errors]
-        ranges = not all(entry.optimal for entry in explanation.errors)
-        remark = ["Where time ran out, the true figure lies in the range."] * ranges
-        yield Section("Fewest errors at each order", [Grid(["order", "errors"], rows, left=1), *remark])
+        remarks = errors_remarks(explanation.errors, concept)
+        yield Section("Fewest errors at each order", [Grid(["order", "errors"], rows, left=1), *remarks])
     if explanation.dependences:
         rows = [
             [*(answer.variables[column] for column in pair.columns), f"{pair.bits:.3f}", f"{pair.chance:.3f}"]
@@ -35,4 +36,6 @@ def _sections(explanation: Explanation) -> Iterator[Section]:
     ]
     yield Section("Parameters", [Grid([], rows, left=1)])
     for finding in findings(explanation):
-        yield Section(finding.title, [*finding.lines, *finding.details])
+        yield Section(
+            finding.title + f" ({finding.gloss})" * bool(finding.gloss), [*finding.lines, *finding.details]
+        )

@@ -29,6 +29,10 @@ class Draft:
         regions[label] = replace(regions[label], **found)
         self.add(regions=tuple(regions))
 
+    def add_components(self, label: int, count: int) -> None:
+        """Unless there is just one, that settles whether the class is geodetically connected."""
+        self.amend_region(label, components=count, geodetic=None if count == 1 else count == 0)
+
     def omit(self, reason: str, *parts: Part) -> None:
         listed = {omission.part for omission in self.explanation.left_out}
         more = [Omission(part, reason) for part in parts if part not in listed]

@@ -1,9 +1,12 @@
 """What each variable of a Boolean concept does: whether it matters, which way, and whether it is general."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from oracle.answer.explanation import Step, Trend, Unateness
 from oracle.concept.integers import Bools
+from oracle.concept.space import Group
 from oracle.concept.truth_table import NEGATIVE, POSITIVE
 from oracle.explain.lattice import Lattice
 from oracle.limits import Budget
@@ -34,13 +37,19 @@ def unateness(lattice: Lattice, budget: Budget) -> tuple[Unateness, ...]:
         low, high = lattice.edges(lattice.labels, axis)
         change = high - low
         up, down = (_first_cell(lattice, axis, change == jump) for jump in (2, -2))
-        rises, falls, negated = up is not None, down is not None, set(group.negated)
-        for member in group.members:
-            found[member] = Unateness(_TRENDS[(falls, rises) if member in negated else (rises, falls)])
+        for member, entry in trends(group, up is not None, down is not None):
+            found[member] = entry
         if up is not None and down is not None:
             steps = Step(*_edge(lattice, axis, up)), Step(*reversed(_edge(lattice, axis, down)))
             found[group.members[0]] = Unateness(Trend.BINATE, steps)
     return tuple(found)
+
+
+def trends(group: Group, rises: bool, falls: bool) -> Iterator[tuple[int, Unateness]]:
+    """Each member's trend, given whether the class ever rises and ever falls with the group's count."""
+    negated = set(group.negated)
+    for member in group.members:
+        yield member, Unateness(_TRENDS[(falls, rises) if member in negated else (rises, falls)])
 
 
 def _first_cell(lattice: Lattice, axis: int, edges: Bools) -> int | None:

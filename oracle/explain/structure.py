@@ -5,11 +5,12 @@ from oracle.answer.explanation import Explanation, Part, Trend
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
-from oracle.explain.boolean import add_truth_table, add_wide_formula
+from oracle.explain.boolean import add_truth_table
 from oracle.explain.draft import Draft
 from oracle.explain.model_sizes import model_sizes
 from oracle.explain.tabular import add_table
 from oracle.explain.threshold import Threshold, unate_formula
+from oracle.explain.wide import add_wide_formula
 from oracle.limits import Budget
 
 

@@ -46,8 +46,7 @@ def _add_comparisons(draft: Draft, examples: Examples) -> None:
 def _add_region(draft: Draft, examples: Examples, label: int) -> None:
     rows = np.flatnonzero(examples.labels == label)
     with draft.attempt(Part.COMPONENTS, Part.GEODETIC):
-        count = row_components(examples.contexts[rows], draft.budget)
-        draft.amend_region(label, components=count, geodetic=None if count == 1 else count == 0)
+        draft.add_components(label, row_components(examples.contexts[rows], draft.budget))
     if draft.explanation.regions[label].components == 1:
         with draft.attempt(Part.GEODETIC):
             pair = row_detour(examples.values[rows], examples.contexts[rows], draft.budget)

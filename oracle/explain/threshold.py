@@ -55,12 +55,6 @@ class Threshold:
             quota -= min(weight, 0) * len(members)
         return cls(tuple(sorted(literals, key=lambda literal: (-literal.weight, literal.variable))), quota)
 
-    def general(self, variables: int) -> tuple[int, ...]:
-        """Those of all the variables that force neither class, as Theorem 3.1 needs."""
-        spare = sum(literal.weight for literal in self.literals) - self.quota
-        weights = {literal.variable: literal.weight for literal in self.literals}
-        return tuple(i for i in range(variables) if weights.get(i, 0) <= min(spare, self.quota - 1))
-
     def blocks(self) -> list[tuple[Literal, ...]]:
         return [tuple(run) for _, run in groupby(self.literals, lambda literal: literal.weight)]
 
@@ -71,12 +65,6 @@ class _Node:
 
     block: tuple[Literal, ...] = ()
     cases: tuple[tuple[int, int], ...] = ()
-
-
-def relevant_literals(threshold: Threshold, budget: Budget) -> list[Literal]:
-    """Those that ever decide the outcome."""
-    nodes, _ = _diagram(threshold.blocks(), threshold.quota, budget)
-    return [literal for block in dict.fromkeys(node.block for node in nodes) for literal in block]
 
 
 def unate_formula(threshold: Threshold, names: Sequence[str], budget: Budget) -> str:

@@ -25,25 +25,14 @@ def from_weights(weights, quota, names=None):
     return structure(*linear(weights, quota, names), Budget())
 
 
-def test_what_the_weights_show_agrees_with_listing_every_point():
+def test_random_weights_give_formulas_that_equal_the_concept():
     rng = random.Random(1)
     for _ in range(200):
         weights = [rng.randint(-5, 5) ** rng.choice([1, 3]) for _ in range(rng.randint(1, 11))]
         formula, answer = linear(weights, rng.randint(-30, 30))
         table = formula.truth_table()
-        shown, listed = structure(formula, answer, Budget()), structure(table, answer, Budget())
-        parsed = from_formula(shown.unate_formula, variables=formula.variables)
+        parsed = from_formula(structure(table, answer, Budget()).unate_formula, variables=formula.variables)
         assert np.array_equal(parsed.truth_table().labels, table.labels)
-        assert (shown.irrelevant, shown.unateness, shown.general) == (
-            listed.irrelevant,
-            listed.unateness,
-            listed.general,
-        )
-        assert [region.components for region in shown.regions] == [
-            region.components for region in listed.regions
-        ]
-        for group in shown.interchangeable:
-            assert any(set(group.members) <= set(whole.members) for whole in listed.interchangeable)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from oracle.concept.integers import Floats, Ints
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
 from oracle.explain.page.plane import Plane, best_plane, real_values
-from oracle.explain.page.widgets import card, colour, drawing, note
+from oracle.explain.page.widgets import Card, card, colour, drawing, note
 from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 
@@ -53,10 +53,10 @@ class _Scale:
         return [index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
 
 
-def boundary_card(answer: Answer, concept: Concept) -> Html | None:
-    if not isinstance(concept, Table) or all(concept.space.sizes):
+def boundary_card(answer: Answer, concept: Concept) -> Card | None:
+    numeric = [axis for axis, size in enumerate(answer.space.sizes) if not size]
+    if not isinstance(concept, Table) or not numeric or len(numeric) < min(2, len(concept.columns)):
         return None
-    numeric = [axis for axis, size in enumerate(concept.space.sizes) if not size]
     total = len(concept.labels)
     rows = np.sort(np.random.default_rng(0).permutation(total)[:_MOST_POINTS])
     values, labels = real_values(concept, rows), concept.labels[rows]

@@ -3,13 +3,14 @@
 import math
 
 from oracle.answer.explanation import Explanation
-from oracle.answer.findings import errors_text, needed_model, order_name
-from oracle.answer.markup import Html, tag
+from oracle.answer.findings import errors_remarks, errors_text, needed_model, order_name
+from oracle.answer.markup import tag
 from oracle.answer.phrases import amount
-from oracle.explain.page.widgets import card, gauge, mark, note, row, span, table
+from oracle.concept.kinds import Concept
+from oracle.explain.page.widgets import Card, card, gauge, mark, note, row, span, table
 
 
-def errors_card(explanation: Explanation) -> Html | None:
+def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
     errors = explanation.errors
     if not any(entry.value for entry in errors):
         return None
@@ -27,7 +28,7 @@ def errors_card(explanation: Explanation) -> Html | None:
     ]
     total = amount(sum(region.size or 0 for region in explanation.regions))
     what = "rows" if explanation.answer.space.columns else "labelled points"
-    open_ended = not all(entry.optimal for entry in errors)
+    remarks = errors_remarks(errors, concept)
     return card(
         "Errors against order",
         f"The fewest of the {total} {what} that any classifier of each order gets wrong.",
@@ -38,11 +39,11 @@ def errors_card(explanation: Explanation) -> Html | None:
             "bars words",
             figures=["Errors", *map(errors_text, errors)],
         ),
-        note("Striped: time ran out, and the true figure lies in this range.") if open_ended else None,
+        note(" ".join(remarks)) if remarks else None,
     )
 
 
-def dependence_card(explanation: Explanation) -> Html | None:
+def dependence_card(explanation: Explanation) -> Card | None:
     pairs, names = explanation.dependences, explanation.answer.variables
     if not pairs:
         return None
@@ -58,18 +59,18 @@ def dependence_card(explanation: Explanation) -> Html | None:
         "Dependence given the class",
         "Naive Bayes assumes that there is none. These pairs of columns have the most mutual information.",
         table("Dependence given the class", ["Pair", "Bits"], rows, "bars"),
-        note("The upright mark is about what chance alone would give."),
+        note("Upright marks show roughly what chance alone would give."),
     )
 
 
-def sizes_card(explanation: Explanation) -> Html | None:
+def sizes_card(explanation: Explanation) -> Card | None:
     sizes = explanation.model_sizes
     if len(sizes) < 2:
         return None
     peak, needed = max(math.log(size.parameters + 1) for size in sizes) or 1, needed_model(explanation)
     rows = [
         row(
-            (size.model, tag("span", "enough", class_="chip") if size is needed else None),
+            (size.model, " ", tag("span", "enough", class_="chip") if size is needed else None),
             gauge(
                 amount(size.parameters),
                 span(0, math.log(size.parameters + 1) / peak, "bar" if size is needed else "bar quiet"),

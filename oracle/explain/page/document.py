@@ -8,7 +8,7 @@ from oracle.answer.display import findings_html, polynomial_lines, verdict
 from oracle.answer.explanation import Explanation
 from oracle.answer.findings import findings
 from oracle.answer.markup import Content, Html, tag
-from oracle.answer.phrases import SAMPLE_CAVEAT, bounds_text, contents, is_sample
+from oracle.answer.phrases import SAMPLE_CAVEAT, bounds_text, capital, contents, is_sample
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.explain.page.boundary import boundary_card
 from oracle.explain.page.charts import dependence_card, errors_card, sizes_card
@@ -17,13 +17,13 @@ from oracle.explain.page.interactions import interactions_card
 from oracle.explain.page.karnaugh import karnaugh_card
 from oracle.explain.page.probabilities import probabilities_card
 from oracle.explain.page.weights import weights_card
-from oracle.explain.page.widgets import card, note
+from oracle.explain.page.widgets import card, card_rows, note
 from oracle.formats.wording import shorten
 
 MOST_IN_FULL = 200
 """Concepts after this many get only their line in the list."""
 
-_LONGEST_LINE = 240
+_LONGEST_LINE = 100
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _FOOTER = (
     "Made by separability-oracle. Polynomials and witnesses were checked in exact arithmetic. Terms follow "
@@ -67,7 +67,7 @@ def _parted(answer: Answer) -> tuple[Html, str]:
     first, colon, rest = verdict(answer).partition(": ")
     if not colon:
         first, rest = "Yes" if answer.status is Status.SOLVED else "No", first
-    sentence = rest if answer.status is Status.ERROR else rest[:1].upper() + rest[1:]
+    sentence = rest if answer.status is Status.ERROR else capital(rest)
     return tag("span", first, class_=f"badge {answer.status}"), sentence
 
 
@@ -85,29 +85,33 @@ def _entry(answer: Answer, body: Content) -> Html:
 
 def _body(explanation: Explanation, concept: Concept) -> Content:
     answer = explanation.answer
-    figures = [
+    proof = [
         conflicts_card(answer, concept),
         karnaugh_card(explanation, concept),
         boundary_card(answer, concept),
         weights_card(answer),
         interactions_card(answer),
         witness_card(answer, concept),
-        errors_card(explanation),
-        probabilities_card(answer, concept),
-        dependence_card(explanation),
-        sizes_card(explanation),
     ]
-    structure = card("Structure", None, findings_html(findings(explanation)), wide=True)
-    return _preamble(answer, concept), tag("div", structure, figures, class_="cards")
+    odd = sum(not figure.wide for figure in proof if figure) % 2 == 1
+    structure = card("Structure", None, findings_html(findings(explanation)), wide=not odd)
+    return (
+        _preamble(answer, concept),
+        card_rows(structure, *proof) if odd else (card_rows(structure), card_rows(*proof)),
+        card_rows(errors_card(explanation, concept), sizes_card(explanation)),
+        card_rows(probabilities_card(answer, concept), dependence_card(explanation)),
+    )
 
 
 def _preamble(answer: Answer, concept: Concept) -> Html:
-    remarks = [f"{text[:1].upper()}{text[1:]}" + "." * text[-1:].isalnum() for text in answer.notes]
+    remarks = [capital(text) + "." * (not text.endswith((".", "…"))) for text in answer.notes]
+    caveat = None
     if answer.status is Status.UNDECIDED:
-        remarks.append(f"Proved so far: {bounds_text(answer)}.")
-    if answer.status is Status.SOLVED and is_sample(concept):
-        remarks.append(SAMPLE_CAVEAT)
+        caveat = tag("p", f"Proved so far: {bounds_text(answer)}.")
+    elif answer.status is Status.SOLVED and is_sample(concept):
+        caveat = tag("p", SAMPLE_CAVEAT)
     lines = polynomial_lines(answer)
     short = len(lines) == 1 and len(lines[0]) <= _LONGEST_LINE and not lines[0].endswith("terms)")
     polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
-    return tag("div", polynomial, tag("p", contents(concept)), map(note, remarks), class_="preamble")
+    reading = note(tag("b", f"{contents(concept).rstrip('.')}."), " ", " ".join(remarks))
+    return tag("div", polynomial, caveat, reading, class_="preamble")

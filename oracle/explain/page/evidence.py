@@ -12,7 +12,7 @@ from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.explain.page.widgets import MOST_ROWS, card, class_key, note, row, table
+from oracle.explain.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
 from oracle.formats.wording import count, shorten
 
 _SHOWN = 10
@@ -20,16 +20,16 @@ _MOST_COLUMNS = 32
 _NARROW_LETTERS = 36
 
 
-def witness_card(answer: Answer, concept: Concept) -> Html | None:
+def witness_card(answer: Answer, concept: Concept) -> Card | None:
     witness = answer.witness
-    if witness is None or witness.degree == 0:
+    if witness is None:
         return None
     points, labels = _examples(answer.space, concept, witness.points)
     order = np.argsort(-labels, kind="stable")[:MOST_ROWS].tolist()
     head: list[Content] = ["Class", "Weight"]
     cells: list[list[Content]] = [[class_key(answer, labels[i]), whole(int(witness.weights[i]))] for i in order]
     if witness.rivals is not None:
-        head.insert(1, "Rival")
+        head.insert(1, tag("span", "Rival", class_="rival"))
         for entry, i in zip(cells, order, strict=True):
             entry.insert(1, class_key(answer, witness.rivals[i]))
     lines = witness.points[order].tolist() if isinstance(concept, Table) else None
@@ -45,7 +45,7 @@ def witness_card(answer: Answer, concept: Concept) -> Html | None:
     )
 
 
-def conflicts_card(answer: Answer, concept: Concept) -> Html | None:
+def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
     if not answer.conflicts:
         return None
     space, shown = Space(answer.variables, answer.space.columns), answer.conflicts[:MOST_ROWS]

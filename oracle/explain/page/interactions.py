@@ -11,7 +11,7 @@ from oracle.answer.markup import Content, Html, tag
 from oracle.answer.phrases import axis_name
 from oracle.concept.integers import largest
 from oracle.concept.space import Space
-from oracle.explain.page.widgets import card, drawing, note
+from oracle.explain.page.widgets import Card, card, drawing, note
 from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 
@@ -25,7 +25,7 @@ Pair = tuple[int, int]
 Place = tuple[float, float]
 
 
-def interactions_card(answer: Answer) -> Html | None:
+def interactions_card(answer: Answer) -> Card | None:
     if answer.polynomial is None or not answer.polynomial.degree:
         return None
     strengths = _strengths(answer.space, answer.polynomial)

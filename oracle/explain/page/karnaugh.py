@@ -6,12 +6,13 @@ import numpy as np
 
 from oracle.answer.explanation import Explanation
 from oracle.answer.markup import Html, tag
-from oracle.answer.phrases import class_name
+from oracle.answer.phrases import class_phrase
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, pack_points, point_text, unpack_points
-from oracle.explain.page.widgets import card, note, scrolling
+from oracle.explain.page.widgets import Card, card, note, scrolling
+from oracle.formats.wording import shorten
 
 _MOST_VARIABLES = 8
 _UNLABELLED, _NEGATIVE, _POSITIVE, _BOTH = range(4)
@@ -27,13 +28,13 @@ class _Map:
     ringed: set[int]
 
 
-def karnaugh_card(explanation: Explanation, concept: Concept) -> Html | None:
+def karnaugh_card(explanation: Explanation, concept: Concept) -> Card | None:
     chart = _map_of(explanation, concept)
     if chart is None:
         return None
     meanings = {
-        _POSITIVE: class_name(explanation.answer, 1),
-        _NEGATIVE: class_name(explanation.answer, 0),
+        _POSITIVE: class_phrase(explanation.answer, 1),
+        _NEGATIVE: class_phrase(explanation.answer, 0),
         _UNLABELLED: "unlabelled",
         _BOTH: "both labels",
     }
@@ -87,12 +88,22 @@ def _grid(chart: _Map) -> Html:
         said = tag("span", " in the witness", class_="unseen") if ringed else None
         return tag("td", text, said, class_=look + " ringed" * ringed)
 
-    across = tag("th", ", ".join(chart.names[down:]), colspan=len(columns), scope="colgroup", class_="axis")
-    corner = tag("th", ", ".join(chart.names[:down]), scope="col", class_="axis") if down else tag("td")
-    head = tag("tr", tag("td"), across), tag("tr", corner, (tag("th", code, scope="col") for code in columns))
+    def axis(names: list[str], **extent: object) -> Html:
+        return tag("th", tag("span", ", ".join(shorten(name, 24) for name in names)), class_="axis", **extent)
+
+    corner = tag("td", colspan=2) if down else None
+    head = (
+        tag("tr", corner, axis(chart.names[down:], colspan=len(columns), scope="colgroup")),
+        tag("tr", corner, (tag("th", code, scope="col") for code in columns)),
+    )
+    side = axis(chart.names[:down], rowspan=len(rows), scope="rowgroup")
     body = (
-        tag("tr", tag("th", code, scope="row") if down else tag("td"), (cell(code + c) for c in columns))
-        for code in rows
+        tag(
+            "tr",
+            (None if i else side, tag("th", code, scope="row")) if down else None,
+            (cell(code + c) for c in columns),
+        )
+        for i, code in enumerate(rows)
     )
     return tag("table", tag("thead", head), tag("tbody", body), class_=f"karnaugh across{len(columns)}")
 

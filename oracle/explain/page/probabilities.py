@@ -8,12 +8,24 @@ from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.concept.integers import Floats
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
-from oracle.explain.page.widgets import MOST_ROWS, card, class_key, colour, gauge, mark, note, row, span, table
+from oracle.explain.page.widgets import (
+    MOST_ROWS,
+    Card,
+    card,
+    class_key,
+    colour,
+    gauge,
+    mark,
+    note,
+    row,
+    span,
+    table,
+)
 
 _SHOWN = 12
 
 
-def probabilities_card(answer: Answer, concept: Concept) -> Html | None:
+def probabilities_card(answer: Answer, concept: Concept) -> Card | None:
     built, seen = _constructed(answer), _frequencies(concept)
     bars = built or seen
     if not bars or len(answer.classes) < 2:

@@ -1,6 +1,7 @@
 """The pieces that the page's figures share. Bars are table cells, so they reflow and can be read aloud."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from oracle.answer.answer import Answer
 from oracle.answer.markup import Content, Html, tag
@@ -12,9 +13,22 @@ MOST_ROWS = 200
 _COLOURS = 8
 
 
-def card(title: str, lead: Content, *content: Content, wide: bool = False) -> Html:
-    lead = tag("p", lead, class_="lead") if lead else None
-    return tag("section", tag("h3", title), lead, content, class_="card wide" if wide else "card")
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A figure under its title. A `wide` one has a row of the page to itself; the others go in pairs."""
+
+    content: Html
+    wide: bool
+
+
+def card(title: str, lead: str | None, *content: Content, wide: bool = False) -> Card:
+    opening = tag("h3", title), tag("p", lead, class_="lead") if lead else None
+    return Card(tag("section", opening, content, class_="card wide" if wide else "card"), wide)
+
+
+def card_rows(*cards: Card | None) -> Html | None:
+    present = sorted(filter(None, cards), key=lambda one: one.wide)
+    return tag("div", (one.content for one in present), class_="cards") if present else None
 
 
 def note(*text: Content) -> Html:

@@ -3,7 +3,7 @@
     python benchmarks/teaching.py CLASSES [--every N]
 
 CLASSES has a line `T w1 … w7` for each class w·x ≥ T, and may be gzipped. Each concept has its variables
-shuffled and negated. Each teaching set is learned from again here, in integers, with none of the library's code.
+shuffled and negated. Each teaching set is learned from again here, in integers, without the library.
 """
 
 import argparse
@@ -76,9 +76,7 @@ def main():
     print(
         f"taught and confirmed: {len(sizes):,} non-constant classes, {1000 * seconds / len(sizes):.1f} ms each"
     )
-    print(
-        f"rows: median {statistics.median_low(sizes):,}, most {max(sizes):,}; distinct points: most {max(distinct)}"
-    )
+    print(f"rows: median {statistics.median_low(sizes):,}, most {max(sizes):,}; points: most {max(distinct)}")
     middle, most = math.log2(statistics.median_low(baseline)), math.log2(max(baseline))
     print(f"the theorem's sets: median 2^{middle:.0f} rows, most 2^{most:.0f}")
 

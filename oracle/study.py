@@ -31,7 +31,7 @@ def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
 
     Args:
         concept: a concept, or the text of a formula.
-        order: 1, the default, is naive Bayes. On numeric columns 1 is Gaussian naive Bayes and 2 is full Gaussians.
+        order: 1, the default, is naive Bayes. On numeric columns it is Gaussian, and 2 is full Gaussians.
         smoothing: added to every count of a level; 0 by default, and 1 is Laplace's rule.
         counts: how often each row of a table occurs: the name of a column, or a number for each row.
         time_limit: in seconds, shared between the fit and the construction; 60 by default.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -18,6 +19,8 @@ from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 Fitted: TypeAlias = FittedNaiveBayes | FittedLogLinear | FittedGaussian
+
+_NUMBER = re.compile(r"(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,3})?|\d{1,400}/[1-9]\d{0,400}")
 
 
 class LearnKeywords(TypedDict, total=False):
@@ -68,10 +71,9 @@ def refuse_unknown(given: Iterable[str], keywords: type) -> None:
 
 def _fraction(smoothing: object) -> Fraction:
     """A float stands for the decimal that was typed: 0.1 is a tenth."""
-    try:
-        return Fraction(str(smoothing))
-    except (ValueError, ZeroDivisionError):
-        raise InputError(f"the smoothing must be a number from 0 to 10^18, not {smoothing!r}") from None
+    if not _NUMBER.fullmatch(text := str(smoothing)):
+        raise InputError(f"the smoothing must be a number from 0 to 10^18, not {smoothing!r}")
+    return Fraction(text)
 
 
 def _whole_numbers(counts: Iterable[Any]) -> tuple[int, ...]:

@@ -51,7 +51,7 @@ class TeachOptions:
 
 
 class Outcome(StrEnum):
-    """Inseparable: the learner cannot even recognise the concept. Impossible: it can, but no such data exist."""
+    """Inseparable: the learner cannot recognise the concept at all. Impossible: no such data set exists."""
 
     SOLVED = "solved"
     INSEPARABLE = "inseparable"
@@ -72,7 +72,7 @@ class Teaching:
     """A data set that was checked by learning from it.
 
     Attributes:
-        order: that of the learner. It is 1, naive Bayes, except for noisy data about a concept of higher degree.
+        order: that of the learner. It is 1, naive Bayes, but for noisy data about a concept of higher degree.
         misclassified: for a misleading description, a point that both learned classifiers get wrong.
         answer: the checked answer that the data were made from, or that proves the concept inseparable.
         reason: why there are no examples.

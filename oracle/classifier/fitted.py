@@ -25,7 +25,7 @@ class FittedClassifier(Classifier):
     TIE: ClassVar[float] = 0.0
 
     def leaders(self, points: Ints) -> tuple[Bools, Bools]:
-        """Which classes (columns) are likeliest at each encoded point: by the Bayesian rule, then the classical."""
+        """Which classes (columns) are likeliest at each encoded point, with the priors and then without."""
         logs = self._log_likelihoods(points)
         return near_best(logs + self.log_priors, self.TIE), near_best(logs, self.TIE)
 

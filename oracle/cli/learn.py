@@ -84,5 +84,7 @@ def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: C
 
 def _column_of_counts(concept: Concept) -> str | None:
     """Where `oracle teach --csv` puts it. It adds underscores if a variable already has the name."""
-    last = concept.variables[-1] if isinstance(concept, Table) and concept.variables else ""
-    return last if last.rstrip("_").lower() == "count" else None
+    if not isinstance(concept, Table) or not concept.columns:
+        return None
+    last = concept.columns[-1]
+    return last.name if last.name.rstrip("_").lower() == "count" and last.levels != ("0", "1") else None

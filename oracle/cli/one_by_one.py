@@ -1,4 +1,4 @@
-"""The loop of `learn` and `teach`: each concept in turn, where a bad one gets its own error and the rest go on."""
+"""The loop of `learn` and `teach`: each concept in turn. A bad one gets its own error, and the rest go on."""
 
 import shutil
 import sys

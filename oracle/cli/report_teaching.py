@@ -35,7 +35,7 @@ def _examples_section(teaching: Teaching) -> Section:
     learner = "naive Bayes" if teaching.order == 1 else f"the classifier of order {teaching.order}"
     if teaching.misclassified is not None:
         effect = "misleads"
-        check = f"Learned from it, the Bayesian and the classical classifier both get {teaching.misclassified} wrong."
+        check = f"The Bayesian and the classical learner both get {teaching.misclassified} wrong."
     else:
         effect = "teaches"
         how = "exactly" if teaching.order == 1 else "by iterative fitting"

@@ -83,6 +83,7 @@ def _converted(answer: Answer) -> Any:
         raise InputError("scikit-learn needs at least one feature, and this concept has none")
     model = _gaussian(classifier) if isinstance(classifier, GaussianClassifier) else _discrete(classifier)
     model.classes_ = _labels(classifier.classes)
+    model.class_count_ = np.zeros(len(classifier.classes))  # it has seen no rows
     model.n_features_in_ = len(answer.variables)
     return model
 

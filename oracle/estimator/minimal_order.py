@@ -23,7 +23,7 @@ from oracle.estimator.features import finite, table_of, without_conflicts
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _MEDIAN_LOG_ODDS = 4
-_LARGEST_SCORE = Fraction(10**300)
+_LARGEST_SCORE = 10**300
 _LEAST_LEAD = 1e-12
 _LEAST_LOG_ODDS = -700.0
 """Below this a probability would round to 0, and disagree with its logarithm."""
@@ -94,7 +94,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return self
 
     def _unit_of_log_odds(self, table: Table) -> Fraction:
-        """What a score of 1 is worth: as in the constructed classifier, or else enough for a fair typical lead."""
+        """What a score of 1 is worth: as in the constructed classifier, or else by the median row's lead."""
         scores = self._polynomial.scores(table.space, table.values)
         if len(self.classes_) == 1:
             return Fraction(1)
@@ -123,7 +123,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return self.classes_[best]
 
     def decision_function(self, X: Any) -> Floats:
-        """The log-odds of the second of two classes; with more, each class's log-probability plus a constant."""
+        """The log-odds of the second of two classes; with more, each one's log-probability plus a constant."""
         scores = self._scores(X)
         values = _floats(scores, self._unit)
         if len(self.classes_) == 2:
@@ -141,19 +141,19 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
 
 def _unmixed(rows: Any) -> Any:
-    """NumPy would turn the numbers in a list that also holds text into text, and a frame's columns into one type."""
+    """Each cell keeps its type, where NumPy would turn numbers beside text into text."""
     if hasattr(rows, "iloc") and len(set(map(str, getattr(rows, "dtypes", ()) if rows.ndim == 2 else ()))) > 1:
         return rows.astype(object)
     return np.array(rows, object) if isinstance(rows, list | tuple) else rows
 
 
 def _floats(scores: Ints, unit: Fraction) -> Floats:
-    exact = scores.astype(object) * unit
+    exact: Ints = scores.astype(object) * unit
     return np.asarray(np.clip(exact, -_LARGEST_SCORE, _LARGEST_SCORE), float)
 
 
 def _with_leader(values: Floats, scores: Ints) -> Floats:
-    """A class that trails exactly still trails after rounding, so that the largest value names the prediction."""
+    """A class that trails exactly still trails after rounding, so the largest value names the prediction."""
     top = values.max(axis=1, keepdims=True)
     trailing = scores < scores.max(axis=1, keepdims=True)
     return np.where(trailing, np.minimum(values, top - _LEAST_LEAD * (1 + np.abs(top))), values)

@@ -1,4 +1,4 @@
-"""What can be taught: two classes on the cube. A table of two-valued columns is such a concept, partly labelled."""
+"""What can be taught: two classes on the cube. A table of two-valued columns is such a concept too."""
 
 from dataclasses import replace
 

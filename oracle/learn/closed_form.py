@@ -32,7 +32,7 @@ def fit_naive_bayes(sample: Sample, smoothing: Fraction, budget: Budget) -> Fitt
 
 
 def _member_margins(space: Space, margins: list[Ints], totals: Ints) -> list[Ints]:
-    """By symmetry, a group's members share its true ones equally, and an irrelevant variable is true by half."""
+    """By symmetry a group's members are true equally often, and an irrelevant variable half of the time."""
     ones = [totals // 2] * len(space.variables)
     for group, margin in zip(space.groups or (), margins, strict=True):
         true = margin.astype(object) @ np.arange(margin.shape[1], dtype=object) // len(group.members)
@@ -44,7 +44,7 @@ def _member_margins(space: Space, margins: list[Ints], totals: Ints) -> list[Int
 def fit_gaussian(
     sample: Sample, points: Ints, order: int, smoothing: Fraction, budget: Budget
 ) -> tuple[FittedGaussian, tuple[str, ...]]:
-    """Gaussian naive Bayes at order 1 and full Gaussians at order 2, with a note if a covariance was singular."""
+    """Gaussian naive Bayes at order 1 and full Gaussians at order 2; and a note on singular covariances."""
     (numeric, numeric_axes), (categorical, level_axes) = (part_of(sample.space, kind) for kind in (True, False))
     budget.reserve(24 * len(sample.classes) * len(numeric_axes) ** 2, "the covariance matrices")
     values = _floats(numeric, points[:, numeric_axes])

@@ -36,7 +36,7 @@ class Frequencies:
 def proposals(rule: Threshold, noise_free: bool, budget: Budget) -> Iterator[Frequencies]:
     """Unchecked frequencies, fewest rows first.
 
-    None is 0 or `rows`, except where `noise_free` rows force it: on a variable that is the same throughout a class.
+    None is 0 or `rows`, unless the rows are `noise_free` and a variable is constant throughout a class.
     """
     if max(rule.weights) < _HEAVIEST_FLOAT_WEIGHT:
         yield from _rounded(rule, noise_free, budget)
@@ -115,7 +115,7 @@ def _log_ratios(positive: Floats, negative: Floats) -> Floats:
 
 
 def _family(groups: _Groups, threshold: float) -> Floats:
-    """P(true) by class, member of the family, and group. The members differ in t, and a little in the threshold."""
+    """P(true) by class, member of the family, and group. Members differ in t, and a little in θ."""
     w, sizes = groups.weights, groups.sizes
     t = np.repeat(np.geomspace(1 / (sizes.sum() + 3), 64, 40) / w.max(), 3)[:, None]
     thresholds = threshold + np.resize([0, -0.25, 0.25], t.shape)
@@ -140,7 +140,7 @@ def _judge(groups: _Groups, quota: int) -> tuple[float, Callable[[Floats, Floats
     w, sizes = groups.weights, groups.sizes
     if math.prod((sizes + 1).tolist()) > _LISTED_CELLS:
         return quota - 0.5, lambda false, true: _lead_by_error(groups, quota - 0.5, false, true)
-    counts = np.indices(sizes + 1).reshape(len(sizes), -1).T
+    counts = np.indices((sizes + 1).tolist()).reshape(len(sizes), -1).T
     scores = counts @ w
     least_true = (scores >= quota) & (scores - np.where(counts > 0, w, np.inf).min(axis=1) < quota)
     most_false = (scores < quota) & (scores + np.where(counts < sizes, w, np.inf).min(axis=1) >= quota)
@@ -152,7 +152,7 @@ def _judge(groups: _Groups, quota: int) -> tuple[float, Callable[[Floats, Floats
 
 
 def _lead_by_error(groups: _Groups, threshold: float, false: Floats, true: Floats) -> Floats:
-    """The log-odds are t·(w·y − θ), which is at least t/2 from 0, give or take the sum of the rounding errors."""
+    """The log-odds are t·(w·y − θ), at least t/2 from 0, give or take the sum of the rounding errors."""
     w, sizes = groups.weights, groups.sizes
     free = sizes * ~(groups.never | groups.always)
     t = ((true - false) @ (w * free) / max(w**2 @ free, 1))[:, None]

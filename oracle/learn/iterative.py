@@ -82,7 +82,7 @@ class _Grid:
         for axis in range(len(space.sizes)):
             plain = axis_basis(space, axis, terms.degree).astype(float)
             logs = Block((axis,), plain).log_counts(space) + np.zeros(len(plain))
-            triangle = np.linalg.qr(plain * np.exp((logs - log_sum_exp(logs)) / 2)[:, None], mode="r")
+            triangle = np.linalg.qr(plain * np.exp((logs - log_sum_exp(logs)) / 2)[:, None]).R
             changes.append(np.linalg.inv(triangle * np.sign(triangle.diagonal())[:, None]))
             bases.append(plain @ changes[-1])
         strides = np.cumprod([1] + [len(change) for change in changes])
@@ -129,12 +129,12 @@ def _margins_with_zeros(space: Space, seen: Bools, order: int, budget: Budget) -
         if table.all():
             return
         if len(axes) == order:
-            margin = table.reshape(*table.shape[: 1 + order], -1).any(axis=-1)
+            margin = np.asarray(table.reshape(*table.shape[: 1 + order], -1).any(axis=-1))
             yield from [] if margin.all() else [Margin(axes, margin)]
             return
         yield from project(table, (*axes, rest - 1), rest - 1)
         if len(axes) + rest > order:
-            yield from project(table.any(axis=1 + len(axes)), axes, rest - 1)
+            yield from project(np.asarray(table.any(axis=1 + len(axes))), axes, rest - 1)
 
     yield from project(cube, (), n)
 

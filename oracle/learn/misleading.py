@@ -21,7 +21,7 @@ def why_none_misleads(positive: Bools) -> str | None:
     if 2 * count == len(positive):
         points = np.flatnonzero(positive)
         if np.bitwise_or.reduce(points ^ points[0]) != (1 << n) - 1:
-            return "the concept is a single literal, which every description teaches: each class rules out the other"
+            return "the concept is a single literal, so every description teaches it"
     if count in (1, len(positive) - 1):
         return (
             "one class is a single point, so the concept is general in no component, and every description "

@@ -22,7 +22,7 @@ _LOGARITHMS = 4
 
 
 def recognises(model: FittedNaiveBayes, concept: Concept, space: Space, budget: Budget) -> bool:
-    """Whether the unsmoothed model is proved right on every labelled point, by the Bayesian rule and the classical."""
+    """Whether the unsmoothed model is proved right on every labelled point, with its priors and without."""
     tables: list[list[list[int]]] = [table.tolist() for table in model.counts]
     if not model.class_counts.all() or _has_a_point_of_no_class(tables):
         return False

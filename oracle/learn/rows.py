@@ -35,7 +35,7 @@ def noise_free_rows(rule: Threshold, wanted: Frequencies, budget: Budget) -> Row
 def _pack(
     weights: Sequence[int], flips: Sequence[int], rows: int, room: int, budget: Budget
 ) -> list[tuple[int, int, int]] | None:
-    """Blocks of (load, flipped variables, rows). Heaviest first, each variable goes to the least loaded rows."""
+    """Blocks of (load, flipped variables, rows). Each variable, heaviest first, takes the lightest rows."""
     blocks = [(0, 0, rows)]
     for variable in sorted(range(len(weights)), key=lambda i: -weights[i]):
         budget.check()

@@ -23,7 +23,7 @@ _CHUNK_CELLS = 1 << 22
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """`counts[c, j]` rows of class c lie at point j. Without `points`, j runs over the whole space, axis 0 fastest."""
+    """`counts[c, j]` rows of class c lie at point j. Without `points`, j runs over the whole space."""
 
     space: Space
     classes: Classes
@@ -53,7 +53,7 @@ class Sample:
         return margin
 
     def chunks(self, width: int, budget: Budget) -> Iterator[tuple[int, Ints, Ints]]:
-        """Runs of points short enough to hold `width` numbers for each: the first's index, points and counts."""
+        """Runs short enough to hold `width` numbers a point: each one's first index, points and counts."""
         step = max(256, _CHUNK_CELLS // max(width, len(self.classes)))
         for start in range(0, self.counts.shape[1], step):
             budget.check()

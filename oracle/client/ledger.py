@@ -53,7 +53,8 @@ class Ledger:
             self._changed.wait_for(lambda: not hand.open or (self._waiting and self._room(hand) > 0))
             if not hand.open:
                 return None
-            dealt, size = {}, 0
+            dealt: dict[int, bytes] = {}
+            size = 0
             for number, data in islice(self._waiting, min(self._room(hand), _MESSAGE_ITEMS)):
                 size += len(data)
                 if dealt and size > min(_MESSAGE_BYTES, largest // 2):

@@ -14,14 +14,14 @@ from oracle.service.allowance import Allowance
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
 from oracle.wire import envelope_proto as envelope
 from oracle.wire.bulk_proto import AnswerWriter, ConceptReader
-from oracle.wire.fields_proto import FieldError, at_most, parsed, within
+from oracle.wire.fields_proto import FieldError, at_most, parsed
 
 CHUNK_ITEM_BYTES = 8192
 """A longer concept is solved alone."""
 
 _CHEAP = CHUNK_COST / 4
 _SLICE = 0.6
-"""Seconds after which a chunk is cut short. Until then no item can have been stopped by this as its limit."""
+"""The most seconds for an item in a chunk, and those after which a chunk is cut short."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,40 +49,58 @@ def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes]:
 def answer_chunk(
     ids: list[int], items: list[bytes], options: Options, packed: bool, allowance: Allowance
 ) -> Outcome:
-    start = time.monotonic()
-    cheap, answers, alone = _sort_out(items, _CHEAP / cost_factor(options), start + _SLICE)
+    clock = _Clock()
+    cheap, answers, alone = _sort_out(items, _CHEAP / cost_factor(options), clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _SLICE)))
-    unreached = []
-    for count, (position, answer) in enumerate(zip(cheap, answer_all(cheap.values(), options), strict=True)):
-        if time.monotonic() - start >= _SLICE:
-            alone.append(position)  # the likeliest cause
-            unreached = list(cheap)[count + 1 :]
-            break
-        if answer.status is Status.UNDECIDED:
+    last = time.monotonic()
+    for position, answer in zip(cheap, answer_all(cheap.values(), options), strict=True):
+        before, last = last, time.monotonic()
+        if answer.status is Status.UNDECIDED or last - before >= _SLICE:  # it may do better with all its time
             alone.append(position)
         else:
             answers[position] = answer
+        if last > clock.earliest_end and clock.spent():
+            break
+    done = len(answers) + len(alone)
+    unreached = sorted(set(range(len(items))).difference(answers, alone)) if done < len(items) else []
     response = envelope.SolveBatchResponse(
-        ids=[ids[position] for position in answers], answers=map(AnswerWriter(packed).write, answers.values())
+        ids=[ids[position] for position in answers],
+        answers=list(map(AnswerWriter(packed).write, answers.values())),
     )
     statuses: Counter[str] = Counter([answer.status for answer in answers.values()])
-    return Outcome(response.SerializeToString(), statuses, alone, unreached, time.monotonic() - start)
+    return Outcome(response.SerializeToString(), statuses, alone, unreached, clock.used())
+
+
+class _Clock:
+    """Counts processor time, so that a busy machine does not make cheap items look dear."""
+
+    def __init__(self) -> None:
+        self.earliest_end = time.monotonic() + _SLICE
+        self._start = time.process_time()
+
+    def used(self) -> float:
+        return time.process_time() - self._start
+
+    def spent(self) -> bool:
+        return self.used() >= _SLICE
 
 
 def _sort_out(
-    items: list[bytes], most: float, deadline: float
+    items: list[bytes], most: float, clock: _Clock
 ) -> tuple[dict[int, Concept], dict[int, Answer], list[int]]:
-    """By position: the cheap concepts, the answers to bad ones, and the rest."""
+    """By position: the cheap concepts, the answers to bad ones, and the dear ones; as far as time allows."""
     cheap, bad, dear = {}, {}, []
     read = ConceptReader().read
     for position, data in enumerate(items):
         try:
-            concept = within("concept", read, data) if time.monotonic() < deadline else None
+            concept = read(data)
         except InputError as fault:
             bad[position] = Answer.error("", str(fault))
-            continue
-        if concept is not None and item_cost(concept) <= most:
-            cheap[position] = concept
         else:
-            dear.append(position)
+            if item_cost(concept) <= most:
+                cheap[position] = concept
+            else:
+                dear.append(position)
+        if time.monotonic() > clock.earliest_end and clock.spent():
+            break
     return cheap, bad, dear

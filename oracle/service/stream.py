@@ -29,7 +29,8 @@ _ITEM_BYTES = 1024
 """What holding an item costs beyond its own bytes, if it has to wait alone."""
 
 _CHUNK_SECONDS = 0.1
-_FIRST_CHUNK, _LARGEST_CHUNK = 32, 4096
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 2048
+"""Tables are cheap only in stacks, so a smaller chunk would look dear and never grow again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ class Stream:
         # Chunks and lone items queue apart, so that hard items do not hold up the cheap ones behind them.
         self._chunk_lane, self._alone_lane = Lane(), Lane()
         self._alone_places = asyncio.Semaphore(engine.settings.workers + 16)
-        self._chunk_size = _FIRST_CHUNK
+        self._chunk_size = _SMALLEST_CHUNK
         self._chunks = self._held = self._received = 0
 
     async def run(self) -> None:
@@ -153,7 +154,7 @@ class Stream:
         else:
             answered = outcome.statuses.total()
             fitting = int(_CHUNK_SECONDS * (answered + len(outcome.alone)) / max(outcome.seconds, 1e-4))
-            self._chunk_size = max(2, min(fitting, 4 * self._chunk_size, _LARGEST_CHUNK))
+            self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, 4 * self._chunk_size, _LARGEST_CHUNK))
             alone, unreached = items[outcome.alone], items[outcome.unreached]
             self._start_alone(alone)
             self._start_halves(unreached)

@@ -1,7 +1,7 @@
 """Answers to and from protobuf, with nothing lost."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE
@@ -26,6 +26,8 @@ from oracle.wire.proof_proto import (
 from oracle.wire.question_proto import question_from_proto, question_to_proto
 from oracle.wire.space_proto import space_from_proto, space_to_proto
 
+_Message = TypeVar("_Message")
+
 
 def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
     """Unless `packed`, short arrays are listed and a short polynomial is spelt out, for people to read."""
@@ -39,15 +41,15 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         space=space_to_proto(space),
         classes=None if classes == BOOLEAN_CLASSES else map(str, classes),
         question=None if answer.question == LEAST_DEGREE else question_to_proto(answer.question),
-        polynomial=answer.polynomial and polynomial_to_proto(answer.polynomial, space, packed),
-        witness=answer.witness and witness_to_proto(answer.witness, packed),
-        classifier=answer.classifier and classifier_to_proto(answer.classifier, space, classes, packed),
+        polynomial=_if_any(answer.polynomial, polynomial_to_proto, space, packed),
+        witness=_if_any(answer.witness, witness_to_proto, packed),
+        classifier=_if_any(answer.classifier, classifier_to_proto, space, classes, packed),
         conflicts=[_list_to_proto(conflict, packed) for conflict in answer.conflicts],
         rung=choice_to_proto(answer.rung),
-        objective=answer.objective and _objective_to_proto(answer.objective),
+        objective=_if_any(answer.objective, _objective_to_proto),
         wrong=_list_to_proto(answer.wrong, packed) if answer.wrong else None,
         errors_by_degree=map(_objective_to_proto, answer.errors_by_degree),
-        sign_polynomial=answer.sign_polynomial and polynomial_to_proto(answer.sign_polynomial, space, packed),
+        sign_polynomial=_if_any(answer.sign_polynomial, polynomial_to_proto, space, packed),
         obstructions=[
             pb.Obstruction(
                 pairs=_list_to_proto(each.pairs, packed), witness=witness_to_proto(each.witness, packed)
@@ -87,6 +89,10 @@ def answer_from_proto(message: pb.Answer) -> Answer:
         message=optional(message, "message", str),
         notes=tuple(message.notes),
     )
+
+
+def _if_any(part: object, write: Callable[..., _Message], *context: object) -> _Message | None:
+    return None if part is None else write(part, *context)
 
 
 def _list_to_proto(values: Iterable[Any], packed: bool) -> Integers:

@@ -18,7 +18,7 @@ from oracle.concept.truth_table import TruthTable
 from oracle.v1 import answer_pb2, concept_pb2
 from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
 from oracle.wire.concept_proto import LABEL_BYTES, concept_from_proto, concept_to_proto
-from oracle.wire.fields_proto import parsed
+from oracle.wire.fields_proto import parsed, within
 
 _SHORT_ANSWER = 400
 _after_name: Callable[[Answer], tuple[Any, ...]] = attrgetter(*[field.name for field in fields(Answer)][1:])
@@ -54,8 +54,8 @@ class ConceptReader:
             labels = data[len(self._head) :]
             if len(labels) == len(like.labels) and not labels.translate(None, LABEL_BYTES):
                 return TruthTable(np.frombuffer(labels, np.int8), like.variables, like.name, (), like.notes)
-        message = parsed(concept_pb2.Concept, data)
-        concept = concept_from_proto(message)
+        message = within("concept", parsed, concept_pb2.Concept, data)
+        concept = within("concept", concept_from_proto, message)
         if isinstance(concept, TruthTable) and not concept.conflicts and _ends_with_labels(message, data):
             self._like, self._head = concept, data[: -len(concept.labels)]
         return concept

@@ -1,0 +1,64 @@
+"""The lowest Gaussian model that classifies a table's rows without error.
+
+On finitely many rows, one shared covariance can do what linear polynomials can; Gaussian naive Bayes, what
+polynomials in x_i and x_i² can; and full covariances, what all quadratics can.
+"""
+
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.families import rung_family
+from oracle.answer.question import Question
+from oracle.concept.kinds import Concept, conflicts_of
+from oracle.concept.table import Table
+from oracle.errors import InputError, LimitError
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.rows import Rows, separate_rows
+from oracle.separate.search import blank_answer
+
+_DEGREES = {Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.NAIVE: 2, Rung.FULL: 2}
+
+
+def search_rungs(concept: Concept, question: Question, budget: Budget) -> Answer:
+    """The unchecked answer, with the witness against the rung below. A limit gives the bounds so far."""
+    table = _numeric_table(concept)
+    answer = blank_answer(table, question)
+    if conflicts := conflicts_of(table):
+        return replace(answer, status=Status.INSEPARABLE, conflicts=conflicts)
+    rows = Rows.of(table, budget)
+    try:
+        for rung, degree in _DEGREES.items():
+            whole = rung is not Rung.NAIVE
+            if whole:
+                budget.reserve(24 * len(rows.points) * table.space.count_terms(degree), f"the rung {rung}")
+            proof = separate_rows(rows, rung_family(table.space, rung), budget, degree if whole else None)
+            if isinstance(proof, Polynomial):
+                return replace(
+                    answer,
+                    status=Status.SOLVED,
+                    degree=degree,
+                    bounds=(degree, degree),
+                    polynomial=proof,
+                    rung=rung,
+                )
+            answer = replace(answer, witness=proof, bounds=(degree + whole, None))
+    except LimitError as limit:
+        return replace(answer, reason=str(limit))
+    return replace(answer, status=Status.INSEPARABLE)
+
+
+def _numeric_table(concept: Concept) -> Table:
+    if not isinstance(concept, Table):
+        raise InputError(
+            "the gaussian model is for tables of numbers; for a Boolean concept use the polynomial model",
+            concept.name,
+        )
+    if names := [column.name for column in concept.columns if not column.numeric]:
+        others = f" (as were {len(names) - 1} more)" * (len(names) > 1)
+        raise InputError(
+            f"the gaussian model needs numeric columns, but {names[0]!r} was read as categorical{others}; "
+            "use --numeric all if they hold numbers, or leave them out with --ignore",
+            concept.name,
+        )
+    return concept

@@ -15,6 +15,8 @@ from oracle.limits import TRUTH_TABLE_VARIABLES
 
 LISTED_CELLS = 1 << 20
 """A component with more cells than this has axes pinned rather than summed over."""
+MOST_CELLS = 1 << 24
+"""The same for counts, where pinning needs large parameters; and the most that is ever summed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,7 @@ class Block:
         """The logarithm of how many points each cell stands for."""
         if space.groups is None:
             return np.zeros(1)
-        return outer_sum([_log_binomials(space.sizes[axis] - 1) for axis in self.axes])
+        return outer_sum([log_multiplicities(space, axis) for axis in self.axes])
 
 
 def is_cube(space: Space) -> bool:
@@ -47,8 +49,11 @@ def outer_sum(vectors: Sequence[Floats]) -> Floats:
     return reduce(lambda fast, slow: np.add.outer(slow, fast).ravel(), vectors)
 
 
-def _log_binomials(m: int) -> Floats:
-    return np.array([math.log(count) for count in _binomials(m)])
+def log_multiplicities(space: Space, axis: int) -> Floats:
+    """The logarithm of how many settings of its variables each value of the axis stands for."""
+    if space.groups is None:
+        return np.zeros(space.sizes[axis])
+    return np.array([math.log(count) for count in _binomials(space.sizes[axis] - 1)])
 
 
 def _binomials(m: int) -> Iterable[int]:
@@ -75,7 +80,7 @@ def orders(space: Space, term: Term) -> dict[int, int]:
 
 
 def axis_basis(space: Space, axis: int, order: int) -> Ints:
-    """The functions of one axis (columns; the first is 1) at each of its values, for classifiers of this order."""
+    """The functions of one axis (columns; the first is 1) at each value, for classifiers of this order."""
     size = space.sizes[axis]
     if space.boolean:
         return np.array([[1, -1], [1, 1]])
@@ -99,28 +104,32 @@ def components(axes: Iterable[int], links: Iterable[Iterable[int]]) -> list[tupl
 
 def oversized_axes(space: Space, terms: Terms) -> list[int]:
     """The axes of the components that are too large to list."""
-    if is_cube(space) or space.groups is not None:
+    if is_cube(space):
         return []
+    most = LISTED_CELLS if space.groups is None else MOST_CELLS
     parts = components(range(len(space.sizes)), map(space.axes_of, terms))
-    return [axis for part in parts if math.prod(space.sizes[a] for a in part) > LISTED_CELLS for axis in part]
+    return [axis for part in parts if math.prod(space.sizes[a] for a in part) > most for axis in part]
 
 
 def split(
     space: Space, terms: Terms, coefficients: Floats, pinned: Mapping[int, int]
 ) -> tuple[Floats, list[Block]]:
-    """Each row of coefficients as a constant plus independent blocks, with the pinned axes held at their values."""
+    """Each row of coefficients as a constant plus independent blocks, with the pinned axes held fixed.
+
+    On counts the coefficients may be decimals, and then the results are too.
+    """
     if is_cube(space) and space.variables:
         n = len(space.variables)
         return np.zeros(len(coefficients)), [Block(tuple(range(n)), cube_values(n, terms, coefficients))]
-    order = terms.degree
-    bases = [axis_basis(space, axis, order).astype(float) for axis in range(len(space.sizes))]
+    order, kind = terms.degree, coefficients.dtype
+    bases = [axis_basis(space, axis, order).astype(kind) for axis in range(len(space.sizes))]
     shapes = [orders(space, term) for term in terms]
     free = [{axis: j for axis, j in shape.items() if axis not in pinned} for shape in shapes]
     parts = components((axis for axis in range(len(bases)) if axis not in pinned), free)
-    constant, tables, places = np.zeros(len(coefficients)), [], {}
+    constant, tables, places = np.zeros(len(coefficients), kind), [], {}
     for part in parts:
         strides = np.cumprod([1] + [bases[axis].shape[1] for axis in part])
-        tables.append(np.zeros((len(coefficients), strides[-1])))
+        tables.append(np.zeros((len(coefficients), strides[-1]), kind))
         places.update({axis: (tables[-1], stride) for axis, stride in zip(part, strides[:-1], strict=True)})
     for shape, rest, column in zip(shapes, free, coefficients.T, strict=True):
         column = column * math.prod(bases[axis][pinned[axis], j] for axis, j in shape.items() if axis in pinned)

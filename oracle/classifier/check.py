@@ -1,25 +1,27 @@
 """The check of a log-linear classifier: its signs under a bound on rounding error, and its sums to 1e-9."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 
 from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import (
-    LISTED_CELLS,
+    MOST_CELLS,
     axis_basis,
     components,
     is_cube,
     log_irrelevant,
+    log_multiplicities,
     orders,
     oversized_axes,
     split,
 )
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import UNIT_ROUNDOFF, as_fractions, log_sum_exp
+from oracle.classifier.numbers import UNIT_ROUNDOFF, as_fractions, exact_decimals, log_sum_exp
 from oracle.classifier.tables import probability_tables
-from oracle.concept.integers import Floats, Ints, integers
+from oracle.concept.integers import Floats, Ints, integers, largest
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
@@ -31,12 +33,17 @@ from oracle.proof.check_polynomial import check_polynomial, check_terms
 from oracle.proof.polynomial import Polynomial
 
 TOLERANCE = 1e-9
+LARGEST_TERM = 10**290
+_LARGEST_FLOAT_SUM = 2.0**19
+"""Beyond this, terms that cancel to a log-probability lose more than the tolerance in float64."""
 
 
 def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:
     """Raise `ProofError` unless these are probability distributions that recognise the concept."""
     check_priors(model)
     check_terms(model.space, model.terms)
+    if largest(term_peaks(model.space, model.terms)) > LARGEST_TERM:
+        raise ProofError("the classifier has a term whose values are too large to sum")
     if not all(model.space.sizes):
         raise ProofError("a log-linear classifier cannot have numeric columns")
     if model.parameters.shape != (len(model.classes), len(model.terms)) or list(model.terms[:1]) != [()]:
@@ -67,6 +74,14 @@ def term_peaks(space: Space, terms: Terms) -> Ints:
     if space.groups is None:
         return np.ones(len(terms), np.int64)
     return np.asarray(space.design(np.array([space.sizes], np.int64) - 1, terms)[0])
+
+
+def cancels(model: LogLinearClassifier) -> bool:
+    """Whether terms on counts are too large for float64 to give the probabilities to within the tolerance."""
+    if model.space.groups is None:
+        return False
+    sizes = np.abs(model.parameters.astype(float)) @ term_peaks(model.space, model.terms).astype(float)
+    return bool(sizes.max() > _LARGEST_FLOAT_SUM)
 
 
 def rounding_error(model: LogLinearClassifier) -> float:
@@ -107,11 +122,19 @@ def log_masses(model: LogLinearClassifier) -> tuple[Floats, float]:
     """log Σ_x P(x | class) for each class, and a bound on the share of any of these sums that was left out."""
     space, parameters = model.space, model.parameters.astype(float)
     pinned, omitted = _negligible_values(space, model.terms, parameters)
-    constants, blocks = split(space, model.terms, parameters, pinned)
-    logs = [log_sum_exp(block.values + block.log_counts(space)) for block in blocks]
-    return np.array([math.fsum(row) for row in np.transpose([constants, *logs])]) + log_irrelevant(
-        space
-    ), omitted
+    if exact := cancels(model):
+        parameters = np.array([[Decimal(x) for x in row] for row in model.parameters.tolist()])
+    with exact_decimals():
+        constants, blocks = split(space, model.terms, parameters, pinned)
+        logs = []
+        for block in blocks:
+            values = block.values
+            if exact:
+                constants = constants + values.max(axis=1)
+                values = (values - values.max(axis=1, keepdims=True)).astype(float)
+            logs.append(log_sum_exp(values + block.log_counts(space)))
+    unlisted = log_irrelevant(space) + sum(log_multiplicities(space, a)[value] for a, value in pinned.items())
+    return np.array([math.fsum(row) for row in np.transpose([constants, *logs])]) + unlisted, omitted
 
 
 def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[dict[int, int], float]:
@@ -122,14 +145,17 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
     """
     if is_cube(space):
         return {}, 0.0
-    own = {axis: np.zeros((len(parameters), space.sizes[axis])) for axis in oversized_axes(space, terms)}
+    own = {
+        axis: np.tile(log_multiplicities(space, axis), (len(parameters), 1))
+        for axis in oversized_axes(space, terms)
+    }
     swing = {axis: np.zeros(len(parameters)) for axis in own}
-    for term, column in zip(terms, parameters.T, strict=True):
-        for axis, j in orders(space, term).items():
-            if axis in own and len(term) == 1:
-                own[axis] += np.outer(column, axis_basis(space, axis, 1)[:, j])
+    for term, column, peak in zip(terms, parameters.T, term_peaks(space, terms).astype(float), strict=True):
+        for axis, j in (shape := orders(space, term)).items():
+            if axis in own and len(shape) == 1:
+                own[axis] += np.outer(column, axis_basis(space, axis, j)[:, j].astype(float))
             elif axis in own:
-                swing[axis] += 2 * np.abs(column)
+                swing[axis] += 2 * peak * np.abs(column)
     pinned, growth = {}, 0.0
     for axis, logs in own.items():
         best = int(logs[0].argmax())
@@ -138,7 +164,7 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
             pinned[axis], growth = best, growth + math.exp(log_share)
     free = [axis for axis in range(len(space.sizes)) if axis not in pinned]
     parts = components(free, ([axis for axis in space.axes_of(term) if axis not in pinned] for term in terms))
-    if any(math.prod(space.sizes[axis] for axis in part) > 16 * LISTED_CELLS for part in parts):
+    if any(math.prod(space.sizes[axis] for axis in part) > MOST_CELLS for part in parts):
         raise ProofError("the classifier's distributions are too large to sum, and not concentrated")
     return pinned, math.expm1(growth)
 

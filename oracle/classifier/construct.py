@@ -15,17 +15,25 @@ import numpy as np
 from oracle.classifier.balance import balance, distances
 from oracle.classifier.base import Classes
 from oracle.classifier.blocks import is_cube, oversized_axes, split
-from oracle.classifier.check import check_decisions, log_masses, rounding_error, term_peaks
+from oracle.classifier.check import (
+    LARGEST_TERM,
+    cancels,
+    check_decisions,
+    log_masses,
+    rounding_error,
+    term_peaks,
+)
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import Reals, as_decimals, exact_decimals, log_sum_exp
 from oracle.classifier.pinning import pin
 from oracle.classifier.tables import probability_tables
-from oracle.concept.integers import Floats, Ints, product, total
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Floats, Ints, largest, product, total
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
-from oracle.errors import ProofError
+from oracle.errors import LimitError, ProofError
 from oracle.limits import Budget
 from oracle.proof.bases import to_sign_basis
 from oracle.proof.polynomial import Polynomial
@@ -47,7 +55,9 @@ def construct(
     if not isinstance(concept, TruthTable) and (oversized := oversized_axes(space, polynomial.terms)):
         polynomial, pinned = pin(concept, space, polynomial, oversized, budget)
     terms, shares, unit = _shares(space, polynomial, len(classes))
-    size = max(1, total(product(np.abs(shares), term_peaks(space, terms))))
+    if largest(peaks := term_peaks(space, terms)) > LARGEST_TERM:
+        raise LimitError("its terms take values that are too large to sum")
+    size = max(1, total(product(np.abs(shares), peaks)))
     unit_shares = np.asarray(shares / size, float)
     two_sided = unit_shares[-1:] - unit_shares[:1] if len(classes) == 2 else unit_shares
     constants, blocks = split(space, terms, two_sided, pinned)
@@ -69,16 +79,30 @@ def construct(
         parameters = np.tile(shared, (len(classes), 1))
         parameters[:, places] += own
         model = _normalised(LogLinearClassifier(space, classes, parameters[:, 0], terms, parameters), balanced)
+        if balanced and cancels(model):  # the first masses were large, and rounded accordingly
+            model = _normalised(model, balanced)
         return replace(model, tables=probability_tables(model)) if tree or model.order <= 1 else model
 
     model = assemble(gain * unit_shares, common)
-    if float(scale * unit) < 4 * rounding_error(model):  # else even a margin of 1 in p survives
-        try:
-            check_decisions(concept, model, budget)
-        except ProofError:
-            with exact_decimals():
-                return assemble(shares.astype(object) * scale, as_decimals(common))
-    return model
+    if _holds_in_floats(concept, model, float(scale * unit), budget):
+        return model
+    with exact_decimals():
+        return assemble(shares.astype(object) * scale, as_decimals(common))
+
+
+def _holds_in_floats(concept: Concept, model: LogLinearClassifier, step: float, budget: Budget) -> bool:
+    """`step` is what a difference of 1 in p is worth in the log-odds."""
+    if cancels(model):
+        return False
+    if step >= 4 * rounding_error(model):
+        return True
+    if isinstance(concept, Formula) and model.space.groups is None:
+        return False  # finding the real margin could take a decision diagram that the proof did without
+    try:
+        check_decisions(concept, model, budget)
+    except ProofError:
+        return False
+    return True
 
 
 def _shares(space: Space, polynomial: Polynomial, classes: int) -> tuple[Terms, Ints, int]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints
+from oracle.concept.listing import counts_of
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.limits import Budget
@@ -18,7 +19,7 @@ def pin(
     concept: Table | Formula, space: Space, polynomial: Polynomial, axes: list[int], budget: Budget
 ) -> tuple[Polynomial, dict[int, int]]:
     """A separator that is nowhere 0, and a value for each of the axes but that of the edge."""
-    ends = _one_of_each_class(concept, budget)
+    ends = _one_of_each_class(concept, space, budget)
     if polynomial.weights.ndim == 2 or len(ends) < 2:
         return polynomial, {axis: int(ends[0, axis]) if len(ends) else 0 for axis in axes}
     doubled = {term: 2 * weight for term, weight in polynomial.items()}
@@ -38,10 +39,11 @@ def pin(
     return polynomial, {axis: int(start[axis]) for axis in axes if axis != negative}
 
 
-def _one_of_each_class(concept: Table | Formula, budget: Budget) -> Ints:
+def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -> Ints:
     """A labelled point of each class that has one, in the order of the classes."""
     if isinstance(concept, Table):
         return np.asarray(concept.values[np.unique(concept.labels, return_index=True)[1]])
     from oracle.proof.wide import labelled_points
 
-    return labelled_points(concept, budget)
+    rows = labelled_points(concept, budget)
+    return rows if space.groups is None else counts_of(space.groups, rows)

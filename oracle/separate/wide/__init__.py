@@ -1,0 +1,1 @@
+"""The search on concepts with too many variables to list."""

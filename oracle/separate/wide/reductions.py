@@ -1,0 +1,191 @@
+"""Reductions found on a decision diagram: groups of variables, and groups that peel off, with their lifts.
+
+Proofs here are on counts: a term repeats group g for C(c_g, j), and a witness's points are rows of counts.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.concept.diagram import Diagram
+from oracle.concept.integers import Ints, integers
+from oracle.concept.listing import counts_of
+from oracle.concept.space import Group, Space
+from oracle.concept.terms import Term
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.wide import can_swap, is_irrelevant
+from oracle.proof.witness import Witness
+
+_COMPARISONS = 24
+"""A group is compared with only the latest of those that look like it, since there may be thousands."""
+MOST_FLIPS = 500
+"""A parity of m variables has m² numbers of m bits to check, so proofs go no further than this."""
+
+
+def merged_groups(diagram: Diagram, evident: Sequence[Group], budget: Budget) -> tuple[Group, ...]:
+    """The formula's evident groups, less the irrelevant ones, merged where they are interchangeable."""
+    alike: dict[object, list[Group]] = defaultdict(list)
+    for group in sorted(evident, key=lambda group: diagram.levels[group.members[0]]):
+        first = group.members[0]
+        if is_irrelevant(diagram, first, budget):
+            continue
+        halves = (diagram.restricted({first: value}).classes for value in (0, 1))
+        found = alike[frozenset(tuple(f.sat_count(len(diagram.order)) for f in half) for half in halves)]
+        for index in reversed(range(len(found))[-_COMPARISONS:]):
+            if joined := _joined(diagram, found[index], group, budget):
+                found[index] = joined
+                break
+        else:
+            found.append(group)
+    groups = (
+        Group(tuple(sorted(g.members)), tuple(sorted(g.negated))) for some in alike.values() for g in some
+    )
+    return tuple(sorted(groups, key=lambda group: group.members))
+
+
+def _joined(diagram: Diagram, one: Group, other: Group, budget: Budget) -> Group | None:
+    """Neither group negates its first member."""
+    for negated in (False, True):
+        if can_swap(diagram, one.members[0], other.members[0], negated, budget):
+            flipped = set(other.members) - set(other.negated) if negated else other.negated
+            return Group(one.members + other.members, (*one.negated, *flipped))
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Peel:
+    """A group that is held at `count` from here on.
+
+    With a `label`, no point with another count has the opposite label. With label 0, each member flips every
+    label. `examples` are the counts of a negative and a positive point before the group was held.
+    """
+
+    axis: int
+    count: int
+    label: int
+    examples: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Peeling:
+    """What is left of a concept is `diagram`: the groups in `core`, with all other variables as in `base`."""
+
+    space: Space
+    peels: list[Peel]
+    diagram: Diagram
+    core: list[int]
+    base: Ints
+
+    @classmethod
+    def of(cls, diagram: Diagram, space: Space, budget: Budget) -> Peeling:
+        groups = space.groups or ()
+        core = sorted(
+            range(len(groups)), key=lambda axis: min(map(diagram.levels.__getitem__, groups[axis].members))
+        )
+        peels: list[Peel] = []
+        base = space.representatives(np.zeros((1, len(groups)), np.int64))[0]
+        before = None
+        while core != before:
+            before, core = core, []
+            for axis in before:
+                group = groups[axis]
+                if is_irrelevant(diagram, group.members[0], budget):
+                    continue
+                if (found := _peelable(diagram, group)) is None:
+                    core.append(axis)
+                    continue
+                full, label = found
+                examples = np.array([diagram.point(function) for function in diagram.classes])
+                peels.append(Peel(axis, full * len(group.members), label, counts_of(groups, examples)))
+                for peel in peels[:-1]:
+                    peels[-1].examples[:, peel.axis] = peel.count
+                values = dict.fromkeys(group.members, full) | dict.fromkeys(group.negated, 1 - full)
+                base[list(values)] = list(values.values())
+                diagram = diagram.restricted(values)
+        return cls(space, peels, diagram, sorted(core), base)
+
+    @property
+    def gain(self) -> int:
+        """What the peeled groups add to the degree of a core that has both labels."""
+        return sum(self.space.sizes[peel.axis] - 1 for peel in self.peels if not peel.label)
+
+    @property
+    def liftable(self) -> bool:
+        """Whether the flipping groups leave a proof of a size that can be checked."""
+        return math.prod(self.space.sizes[peel.axis] for peel in self.peels if not peel.label) <= MOST_FLIPS + 1
+
+    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
+        """p · (−1)^c for a flipping group; p + label · M · |c − count| for a forcing one, with M > |p|."""
+        weights = {tuple(self.core[axis] for axis in term): weight for term, weight in polynomial.items()}
+        sizes = self.space.sizes
+        ends = {label: _reach(weights, sizes, label) for label in (-1, 1)}
+        for peel in reversed(self.peels):
+            members = sizes[peel.axis] - 1
+            if not peel.label:
+                weights = {
+                    tuple(sorted(term + (peel.axis,) * j)): weight * (-2) ** j
+                    for term, weight in weights.items()
+                    for j in range(members + 1)
+                }
+                ends = dict.fromkeys(ends, max(ends.values()))
+                continue
+            push = max(1, 1 + ends[-peel.label])
+            weights[(peel.axis,)] = peel.label * (-push if peel.count else push)
+            weights[()] = weights.get((), 0) + peel.label * push * peel.count
+            ends[peel.label] += push * members
+        return Polynomial.of(weights)
+
+    def lift_witness(self, witness: Witness | None) -> Witness | None:
+        """From the core's axes to all. Even with no witness for the core, the peeled groups give one."""
+        if witness is not None:
+            points = np.repeat(counts_of(self.space.groups or (), self.base[None]), len(witness.points), axis=0)
+            points[:, self.core] = witness.points
+            witness = Witness(witness.degree, points, witness.weights)
+        room = MOST_FLIPS + 1
+        for peel in reversed(self.peels):
+            if not peel.label:
+                single = Witness(-1, peel.examples[:1], np.ones(1, np.int64))
+                members = min(self.space.sizes[peel.axis] - 1, room - 1)
+                witness, room = _flipped(witness or single, peel.axis, members), room // (members + 1)
+            elif witness is None:
+                witness = Witness(0, peel.examples, np.ones(2, np.int64))
+        return witness
+
+
+def _peelable(diagram: Diagram, group: Group) -> tuple[int, int] | None:
+    """Whether the group is to be held with all members true, and the `Peel`'s label."""
+    if not all(function.satisfiable() for function in diagram.classes):
+        return None
+    first = group.members[0]
+    false, true = (diagram.restricted({first: value ^ (first in group.negated)}).classes for value in (0, 1))
+    if false == true[::-1]:
+        return 0, 0
+    for full, forced in enumerate((true, false)):
+        for label, opposite in zip((1, -1), forced, strict=True):
+            if not opposite.satisfiable():
+                return full, label
+    return None
+
+
+def _reach(weights: dict[Term, int], sizes: Sequence[int], label: int) -> int:
+    """An upper bound on label · polynomial."""
+    return sum(
+        label * weight * math.prod(math.comb(sizes[axis] - 1, term.count(axis)) for axis in set(term))
+        for term, weight in weights.items()
+        if not term or label * weight > 0
+    )
+
+
+def _flipped(witness: Witness, axis: int, members: int) -> Witness:
+    """Σ_c (−1)^c C(m, c) C(c, j) is 0 for every j below m, so the degree goes up by m."""
+    points = np.repeat(witness.points, members + 1, axis=0)
+    points[:, axis] = np.tile(np.arange(members + 1), len(witness.points))
+    binomials = [math.comb(members, c) for c in range(members + 1)]
+    weights = integers(weight * share for weight in witness.weights.tolist() for share in binomials)
+    return Witness((witness.degree or 0) + members, points, weights)

@@ -52,7 +52,7 @@ def read_arff(text: Text) -> Grid:
 def _statements(text: Text) -> Iterator[tuple[int, str]]:
     for number, whole in enumerate(table_lines(text), 1):
         uncommented = _UNCOMMENTED.match(whole) if "%" in whole else None
-        if line := (uncommented[0] if uncommented else whole).strip():
+        if (line := (uncommented[0] if uncommented else whole).strip()) and not line.startswith("# "):
             yield number, line
 
 
@@ -64,7 +64,7 @@ def _declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
         if declaration := _ATTRIBUTE.fullmatch(line):
             attributes.append(_attribute(_unquoted(declaration[1]), declaration[2], number))
             check_size(0, len(attributes))
-        elif not line.lower().startswith(("@relation", "#")):
+        elif not line.lower().startswith("@relation"):
             raise InputError(f"expected @attribute, then @data, but found {quote(line)}", line=number)
     raise InputError("an ARFF file needs @attribute lines and then @data")
 

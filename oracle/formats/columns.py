@@ -8,6 +8,7 @@ from oracle.errors import InputError
 from oracle.formats.decimals import NUMBER, all_numbers, exact, mantissas
 from oracle.formats.grid import Cells, Declared, Grid
 from oracle.formats.levels import is_missing_number, read_levels, value_of
+from oracle.formats.numerals import looks_numeric
 from oracle.formats.wording import quote
 
 FEW_LEVELS = 12
@@ -28,7 +29,8 @@ def natural_kind(cells: Cells) -> Declared:
     present = [cell for cell in cells.distinct if not is_missing_number(cell)]
     numbers = [cell for cell in present if NUMBER.fullmatch(cell)]
     if 2 * len(numbers) <= len(present):
-        measured = len(present) > FEW_LEVELS and all(map(QUANTITY.fullmatch, present))
+        resembles = QUANTITY.fullmatch if len(present) > FEW_LEVELS else looks_numeric
+        measured = 2 * sum(bool(resembles(cell)) for cell in present) > len(present)
         return Declared.NUMERIC if measured else Declared.CATEGORICAL
     values: set[object] = set()
     for value in map(exact, numbers):
@@ -63,11 +65,11 @@ def _numbers_only(grid: Grid, i: int) -> Cells:
     """The cells with yes and no as 1 and 0, if those are all the words in them."""
     cells = grid.columns[i].split()
     ways_out = f"give {grid.option('categorical', i + 1)} or {grid.option('ignore', i + 1)}"
-    for row, cell in enumerate(cells):
-        if is_missing_number(cell):
-            cause = f"{grid.describe(i)} is numeric, but its value is missing"
-            raise grid.error(f"{cause}; fill it in, remove the row, or {ways_out}", row)
-        if not NUMBER.fullmatch(cell) and value_of(cell) is None:
-            cause = f"{grid.describe(i)} is numeric, but {quote(cell)} is not a plain number"
-            raise grid.error(f"{cause}; correct it, or {ways_out}", row)
-    return Cells.of(cell if NUMBER.fullmatch(cell) else str(value_of(cell)) for cell in cells)
+    if not (faults := [row for row, cell in enumerate(cells) if value_of(cell) is None]):
+        return Cells.of(cell if NUMBER.fullmatch(cell) else str(value_of(cell)) for cell in cells)
+    row = next((row for row in faults if not looks_numeric(cells[row])), faults[0])
+    if is_missing_number(cells[row]):
+        fault = "its value is missing; fill it in, remove the row"
+    else:
+        fault = f"{quote(cells[row])} is not a plain number; correct it"
+    raise grid.error(f"{grid.describe(i)} is numeric, but {fault}, or {ways_out}", row)

@@ -29,7 +29,7 @@ CANDIDATES = {"table": "".join(DELIMITERS), "csv": ";,", "tsv": "\t", "whitespac
 _SAMPLE_ROWS = 300
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
-_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
 
 
 def read_delimited(text: Text, format: str, header: bool | None) -> Grid:

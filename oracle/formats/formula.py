@@ -12,7 +12,7 @@ from oracle.formats.decimals import exact
 from oracle.formats.names import variable_names
 from oracle.formats.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.text import Text
-from oracle.formats.tokens import FORMULAS, OPERATOR_WORDS, Dialect, Kind, names_in_run, tokens
+from oracle.formats.tokens import FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
 from oracle.formats.wording import listing, quote, shorten
 from oracle.limits import FORMULA_BYTES, FORMULA_NESTING
 
@@ -60,10 +60,11 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
     """The circuit and its output. An error has the column, and the line if the text has several."""
     if len(text) > FORMULA_BYTES:
         raise InputError(_TOO_LONG)
-    parser = _Parser(FORMULA_BYTES - len(text))
+    parser = _Parser()
     for variable in variables:
         parser.circuit.variable(variable)
     try:
+        parser.measure(text, dialect)
         for kind, token, at in tokens(text, dialect):
             parser.take(kind, token, at)
         return parser.circuit, parser.finish()
@@ -83,7 +84,7 @@ class _Pending:
 
 
 class _Parser:
-    def __init__(self, room: int) -> None:
+    def __init__(self) -> None:
         self.circuit = Circuit()
         self.at = 0  # the offset to blame for an error
         self._operators = Operators(self.circuit)
@@ -92,18 +93,24 @@ class _Parser:
         self._wants_value = True
         self._last: tuple[Kind, str] | None = None
         self._depth = {_BRACKET: 0, _PREFIX: 0}
-        self._room = room
+
+    def measure(self, text: str, dialect: Dialect) -> None:
+        """Refuse runs that are too long in all, before any is written out."""
+        size = len(text)
+        for kind, token, self.at in tokens(text if ".." in text or "…" in text else "", dialect):
+            if (
+                kind is Kind.RUN
+                and (size := size + len(token) * len(Run.parse(token).numbers) // 2) > FORMULA_BYTES
+            ):
+                raise InputError(_TOO_LONG)
 
     def take(self, kind: Kind, token: str, at: int) -> None:
         self.at = at
         if kind is Kind.STRAY:
             raise InputError(f"{quote(token)} has no meaning in a formula; the operators are ! & ^ | -> <->")
-        if (
-            kind is Kind.CALL
-            and token.lower() in OPERATOR_WORDS
-            and not (self._wants_value and token.lower() != "not")
-        ):
-            self.take(Kind.SYMBOL, OPERATOR_WORDS[token.lower()], at)
+        word = token.lower() if kind is Kind.CALL else ""
+        if word == "not" or (word in OPERATOR_WORDS and not self._wants_value):  # as in `a and (b or c)`
+            self.take(Kind.SYMBOL, OPERATOR_WORDS[word], at)
             self.take(Kind.SYMBOL, "(", at + len(token))
             return
         if self._wants_value:
@@ -146,10 +153,7 @@ class _Parser:
     def _take_run(self, run: str) -> None:
         if not (self._pending and self._pending[-1].binding == _BRACKET and self._pending[-1].symbol):
             raise InputError(f"a run must be a whole argument of a function, as in sum({shorten(run)})")
-        self._room -= len(run) * len(names := names_in_run(run)) // 2
-        if self._room < 0:
-            raise InputError(_TOO_LONG)
-        self._values += map(self.circuit.variable, names)
+        self._values += map(self.circuit.variable, Run.parse(run).names())
 
     def _open(self, symbol: str, binding: int) -> None:
         self._depth[binding] += 1

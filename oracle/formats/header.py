@@ -116,11 +116,19 @@ def _commented_names(cells: list[str], width: int) -> list[str] | None:
 
 def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
     """How many of the first row's cells look like names, and how many like values."""
+    others = [row for row in below if row != first]
+    if 0 < len(others) < len(below) and _may_be_repeated(first, others) and not _votes(first, others)[1]:
+        below = others  # files that were joined repeat their header
     columns = [[row[i] for row in below] for i in range(len(first))]
     if _are_positions(first, columns):
         return len(first), 0
     votes = list(map(_is_name, first, columns))
     return votes.count(True), votes.count(False)
+
+
+def _may_be_repeated(first: list[str], below: list[list[str]]) -> bool:
+    """Among nothing but words, a repeated row is far likelier to be data."""
+    return any(map(named_like_a_class, first)) or any(map(looks_numeric, below[0]))
 
 
 def _are_positions(first: list[str], columns: list[list[str]]) -> bool:

@@ -64,9 +64,13 @@ def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tup
 
 def _number_spellings(present: list[str]) -> dict[str, str]:
     """1, 1.0, 01 and TRUE are one level."""
-    values = {cell: value_of(cell) or 0 for cell in sorted(present, key=len)}
-    shortest = {value: cell for cell, value in reversed(values.items())}
-    return {cell: str(value) if value.denominator == 1 else shortest[value] for cell, value in values.items()}
+    values = {cell: value_of(cell) or 0 for cell in sorted(present, key=_oddness)}
+    plainest = {value: cell for cell, value in reversed(values.items())}
+    return {cell: str(value) if value.denominator == 1 else plainest[value] for cell, value in values.items()}
+
+
+def _oddness(number: str) -> tuple[bool, int]:
+    return number.lstrip("-")[0] in "+.", len(number)
 
 
 def _word_spellings(present: list[str], cells: Cells) -> dict[str, str]:

@@ -97,9 +97,7 @@ def _read_file(
 
 def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
     try:
-        if not (head := text.head()):
-            raise InputError("there is nothing to read: it is empty, or all comments")
-        format = format or detect(head, text.source)
+        format = format or detect(text)
         concepts = _concepts(text, format, choices)
         if (first := next(concepts, None)) is None:
             raise InputError(f"read as {format}, it holds no concept")

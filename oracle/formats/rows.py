@@ -2,9 +2,12 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
+
+import numpy as np
 
 from oracle.errors import InputError
 from oracle.formats.grid import TOO_MANY_ROWS
@@ -17,8 +20,9 @@ Row: TypeAlias = tuple[int, list[str]]
 SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
 COMMENT_MARKS = ("#", "%", "//", "```")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 _LONGEST_ROW = 4 << 20
-_OTHER_LINES = 20_000  # room for a title, a header, declarations and comments
+_OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows
 
 
 def table_lines(text: Text) -> Iterator[str]:
@@ -34,7 +38,8 @@ def _counted(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
         if block.find("\n") > _LONGEST_ROW:
             cause = f"a table may have {TABLE_COLUMNS:,} columns and {_LONGEST_ROW >> 20} MB in a row"
             raise InputError(f"{cause}; this row has more", line=number)
-        rows += block.count("\n") - 2 * block.count("\n\n")
+        ends = np.frombuffer(block.encode(), np.uint8) == ord("\n")
+        rows += int(np.count_nonzero(ends[1:] > ends[:-1]))  # lines that are not empty
         if rows > TABLE_ROWS + _OTHER_LINES:
             raise InputError(TOO_MANY_ROWS)
         yield number, block
@@ -89,13 +94,20 @@ def choose_delimiter(sample: list[str], candidates: Iterable[str]) -> tuple[str,
     Earlier candidates win ties, as commas may be decimal. Spaces win only if nothing else comes near.
     """
     lines = [line for line in sample if not line.lstrip().startswith("# ")]
-    best = (-1.0, "", 0)
-    for delimiter in candidates:
-        widths = Counter(_widths(lines, delimiter))
-        width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
-        share = widths[width] / widths.total() if width > 1 else 0
-        best = max(best, (share / 2 if delimiter == SPACES else share, delimiter, width), key=lambda b: b[0])
-    return best[1:]
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in candidates}
+    if SPACES in fits and all(_DECIMAL_COMMA.fullmatch(word) for word in "".join(lines).split() if "," in word):
+        fits = {
+            delimiter: fit for delimiter, fit in fits.items() if delimiter != "," or fit[0] > fits[SPACES][0]
+        }
+    best = max(fits, key=lambda delimiter: fits[delimiter][0] / (2 if delimiter == SPACES else 1))
+    return best, fits[best][1]
+
+
+def _fit(lines: list[str], delimiter: str) -> tuple[float, int]:
+    """The share of lines that have the commonest width above 1, and that width."""
+    widths = Counter(_widths(lines, delimiter))
+    width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
+    return widths[width] / widths.total() if width > 1 else 0, width
 
 
 def _widths(lines: list[str], delimiter: str) -> list[int]:

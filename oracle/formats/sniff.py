@@ -6,6 +6,7 @@ from pathlib import PurePath
 from oracle.errors import InputError
 from oracle.formats import bnet
 from oracle.formats.formula import parse
+from oracle.formats.text import Text
 from oracle.formats.tokens import FORMULAS
 
 EXTENSIONS = {
@@ -35,6 +36,8 @@ _BINARY = re.compile(r"(?:0b)?[01-]+")
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atmost|exactly)\s*\(")
 _ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
+_PROBLEM_LINE = re.compile(r"p\s+cnf\s")
+_VOTERS = 40  # lines
 _LOOKED_AT = 2_000  # characters of a line
 
 
@@ -42,13 +45,20 @@ def extension(name: str) -> str:
     return PurePath(name.lower().removesuffix(".gz")).suffix
 
 
-def detect(head: list[str], name: str) -> str:
-    """The format of an input with these first lines, none of them blank or a comment."""
-    lines = [line[:_LOOKED_AT].partition("#")[0].rstrip() for line in head]
+def detect(text: Text) -> str:
+    """Formats that stream are told by what has arrived. A table is read whole, so it can wait for more."""
+    format = _detect(text.head(1), text.source)
+    return _detect(text.head(_VOTERS), text.source) if format == "table" else format
+
+
+def _detect(head: list[str], name: str) -> str:
+    if not head:
+        raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
+    lines = [line[:_LOOKED_AT].partition("#")[0].rstrip() for line in head[:_VOTERS]]
     for format, signature in _SIGNATURES.items():
-        if lines and signature.fullmatch(lines[0]):
+        if signature.fullmatch(lines[0]):
             return format
-    if any(re.match(r"p\s+cnf\s", line) for line in lines):
+    if any(_PROBLEM_LINE.match(line) for line in head):
         return "cnf"
     return EXTENSIONS.get(extension(name)) or _by_look(lines)
 
@@ -57,12 +67,6 @@ def _by_look(lines: list[str]) -> str:
     def mostly(votes: list[object]) -> bool:
         return 2 * sum(map(bool, votes)) >= len(votes)
 
-    if (
-        len(lines) > 1
-        and all(line == "c" or line.startswith("c ") for line in lines)
-        and len(set(map(len, lines))) > 4
-    ):
-        return "cnf"  # still within its opening comments
     if mostly([_BINARY.fullmatch(line) for line in lines]) and not any(_is_hex(line) for line in lines):
         return "truth"
     if mostly([_is_hex(line) or _BINARY.fullmatch(line) for line in lines]):
@@ -90,8 +94,11 @@ def _is_formula(line: str) -> bool:
 
 
 def _is_piped_table(lines: list[str]) -> bool:
-    bars = {line.count("|") for line in lines}
-    return len(lines) > 2 and len(bars) == 1 and bars != {0} and not re.search("[&^!~(]", "".join(lines))
+    """Rows such as a|b|c are formulas too. A table has equally many bars in each, and numbers or no spaces."""
+    bars, text = {line.count("|") for line in lines}, "|".join(lines)
+    if len(lines) < 3 or len(bars) > 1 or bars == {0} or re.search("[&^!~(]", text):
+        return False
+    return " | " not in text or bool(re.search(r"\| *[0-9]", text))
 
 
 def _parses(line: str) -> bool:

@@ -28,21 +28,18 @@ class Text:
     def name_of(self, part: int | str) -> str:
         return f"{self.name}:{part}"
 
-    def head(self) -> list[str]:
-        """The first lines that are neither blank nor comments, stripped; no more than have already arrived.
+    def head(self, least: int) -> list[str]:
+        """The first lines that are neither blank nor comments, stripped, without consuming them.
 
-        They are not consumed.
+        It waits for `least` of them, and gives any others that have arrived with those.
         """
+        found = [line for _, block in self._ahead for line in _significant(block)]
         size = 0
-        while size < _LONGEST_PREAMBLE and (block := next(self._rest, None)):
-            if block[1].isspace():
-                continue
+        while len(found) < least and size < _LONGEST_PREAMBLE and (block := next(self._rest, None)):
             self._ahead.append(block)
             size += len(block[1])
-            lines = (line.strip() for line in block[1].split("\n"))
-            if found := [line for line in lines if line and line[0] not in "#%"]:
-                return found[:40]
-        return []
+            found += _significant(block[1])
+        return found
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each ended by \\n, with the number of the first."""
@@ -102,6 +99,10 @@ def _check(blank: int, line_length: int, number: int) -> None:
         raise InputError(f"a line may take {FORMULA_BYTES >> 20} MB; this one takes more", line=number)
     if blank > FORMULA_BYTES:
         raise InputError(f"more than {FORMULA_BYTES >> 20} MB of it is blank")
+
+
+def _significant(block: str) -> list[str]:
+    return [line for line in map(str.strip, block.strip().split("\n")) if line and line[0] not in "#%"]
 
 
 def _statements(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

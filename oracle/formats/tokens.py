@@ -68,16 +68,27 @@ def tokens(text: str, dialect: Dialect) -> Iterator[tuple[Kind, str, int]]:
             yield Kind(group), match[0], at
 
 
-def names_in_run(run: str) -> list[str]:
-    """`x1..x3` as x1, x2, x3. Runs may descend, keep leading zeros, and index: `a[7]..a[0]`."""
-    (stem, first, close), (last_stem, last, last_close) = map(_numbered, run.split(".."))
-    if not first or not last or (stem, close) != (last_stem, last_close):
-        raise InputError(f"a run needs one name with two numbers, as in x1..x9, not {quote(run)}")
-    if max(len(first), len(last)) > 18 or abs(int(last) - int(first)) >= FORMULA_VARIABLES:
-        raise InputError(f"a formula may have {FORMULA_VARIABLES:,} variables; {quote(run)} has more")
-    step = 1 if int(first) <= int(last) else -1
-    width = min(len(first), len(last))
-    return [f"{stem}{number:0{width}}{close}" for number in range(int(first), int(last) + step, step)]
+@dataclass(frozen=True)
+class Run:
+    """Such as `x1..x9`. A run may descend, keep leading zeros, and index: `a[07]..a[00]`."""
+
+    stem: str
+    numbers: range
+    width: int
+    close: str
+
+    @staticmethod
+    def parse(token: str) -> "Run":
+        (stem, first, close), (last_stem, last, last_close) = map(_numbered, token.split(".."))
+        if not first or not last or (stem, close) != (last_stem, last_close):
+            raise InputError(f"a run needs one name with two numbers, as in x1..x9, not {quote(token)}")
+        if max(len(first), len(last)) > 18 or abs(int(last) - int(first)) >= FORMULA_VARIABLES:
+            raise InputError(f"a formula may have {FORMULA_VARIABLES:,} variables; {quote(token)} has more")
+        step = 1 if int(first) <= int(last) else -1
+        return Run(stem, range(int(first), int(last) + step, step), min(len(first), len(last)), close)
+
+    def names(self) -> list[str]:
+        return [f"{self.stem}{number:0{self.width}}{self.close}" for number in self.numbers]
 
 
 def _numbered(name: str) -> tuple[str, str, str]:

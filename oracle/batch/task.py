@@ -46,7 +46,7 @@ def cost_factor(options: Options) -> float:
         return CHUNK_COST
     if question.minimise is Minimise.WEIGHTS or question.terms is not None:
         return 64
-    return 4 if options.detail is Detail.FULL else 1
+    return 16 if options.detail is Detail.FULL else 1
 
 
 @dataclass(frozen=True, slots=True)

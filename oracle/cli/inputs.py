@@ -3,10 +3,12 @@
 import argparse
 import csv
 import os
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from oracle.cli.names import uniquely_named
 from oracle.concept.kinds import Concept, Unreadable
@@ -121,7 +123,9 @@ def _read_all(
             yield source
             continue
         try:
-            yield from read(source.path, **(keywords | {"name": source.name}))
+            yield from read(
+                _stdin() if source.path == STDIN else source.path, **(keywords | {"name": source.name})
+            )
         except InputError as error:
             yield Unreadable(source.name, str(error) + _formula_hint(source.path))
     for text in map(_unicode, formulas):
@@ -130,6 +134,13 @@ def _read_all(
         except InputError as error:
             place = InputError(error.cause, f"formula {quote(text)}", error.line, error.column)
             yield Unreadable(shorten(text, 80), str(place))
+
+
+def _stdin() -> BinaryIO:
+    """Unbuffered: Python aborts at exit if a waiting thread holds the lock of the buffered stream."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
 
 
 def _formula_hint(path: str) -> str:

@@ -1,0 +1,42 @@
+import json
+import socket
+
+import pytest
+
+from tests.support.command import oracle, started, write_tables
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="module")
+def address():
+    with Server() as server:
+        yield server.address
+
+
+def test_a_service_gives_the_same_answers_with_valid_proofs(address, tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,class\n0,0,p\n0,1,q\n1,0,q\n1,1,p\n2,0,r\n")
+    inputs = (write_tables(tmp_path / "t.hex", 300), tmp_path / "t.csv", "-e", "a ^ b")
+    assert oracle("solve", *inputs, "--server", address, "-o", tmp_path / "out.jsonl").code == 0
+    assert oracle("verify", tmp_path / "out.jsonl", *inputs).out == "302 answers verified\n"
+
+
+def test_reports_errors_and_the_census_work_through_a_service(address):
+    arguments = ("solve", "-e", "a ^ b", "-e", "a &")
+    assert oracle(*arguments, "--server", address) == oracle(*arguments)
+    assert oracle("census", 3, "--json", "--server", address).answers[0]["functions"] == [2, 102, 150, 2]
+
+
+def test_a_slow_pipe_is_answered_line_by_line(address):
+    with started("solve", "-", "--json", "--server", address) as process:
+        for table, degree in ((b"0xe8\n", 1), (b"0x96\n", 3)):
+            process.stdin.write(table)
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["degree"] == degree
+
+
+def test_no_server_exits_with_2():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        result = oracle("solve", "-e", "a", "--server", address)
+    assert result.code == 2 and address in result.err

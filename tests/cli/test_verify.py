@@ -1,0 +1,77 @@
+import gzip
+import json
+
+import pytest
+
+from tests.support.command import oracle, write_tables
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """The lines of three good answers, and a function that verifies any lines against their concepts."""
+    (tmp_path / "t.hex").write_text("0xe8\n0x96\n0x66\n")
+
+    def check(lines, *flags):
+        (tmp_path / "answers.jsonl").write_text("\n".join(lines))
+        return oracle("verify", tmp_path / "answers.jsonl", tmp_path / "t.hex", *flags)
+
+    return oracle("solve", tmp_path / "t.hex", "--json").out.splitlines(), check
+
+
+def test_good_answers_pass_in_any_order_and_under_another_file_name(saved):
+    lines, check = saved
+    for given in (lines, lines[::-1], [line.replace("t.hex", "stdin") for line in lines]):
+        result = check(given)
+        assert (result.code, result.out) == (0, "3 answers verified\n")
+
+
+@pytest.mark.parametrize("part", ["polynomial", "witness"])
+def test_a_changed_weight_fails(saved, part):
+    lines, check = saved
+    answer = json.loads(lines[1])
+    answer[part]["weights"][0] += 100
+    result = check([lines[0], json.dumps(answer), lines[2]])
+    assert result.code == 1
+    assert result.out.startswith("line 2: t.hex:1: ") and "2 answers verified; 1 answer failed" in result.out
+
+
+@pytest.mark.parametrize(
+    ("chosen", "message"),
+    [
+        ([0, 2], "t.hex:1: the answer is missing"),
+        ([], "3 answers failed"),
+        ([0, 1, 1, 2], "line 3: t.hex:1: the answer is surplus"),
+        ([0, 1, 1], "t.hex:2: the answer is missing"),
+        ([0, 3, 2], "line 2: t.hex:1: the answer is corrupt: not valid JSON"),
+    ],
+)
+def test_missing_surplus_and_corrupt_answers_fail(saved, chosen, message):
+    lines, check = saved
+    result = check([[*lines, lines[1][:50]][i] for i in chosen])
+    assert result.code == 1 and message in result.out
+
+
+def test_an_answer_without_its_proof_fails(tmp_path):
+    oracle("solve", "-e", "a ^ b", "--detail", "degree", "-o", tmp_path / "k.jsonl")
+    result = oracle("verify", tmp_path / "k.jsonl", "-e", "a ^ b")
+    assert result.code == 1 and "detail proof" in result.out
+
+
+def test_json_has_a_line_for_each_check(saved):
+    lines, check = saved
+    outcomes = [(line["name"], line["outcome"]) for line in check(lines[:2], "--json").answers]
+    assert outcomes == [("t.hex:0", "verified"), ("t.hex:1", "verified"), ("t.hex:2", "failed")]
+
+
+def test_undecided_bounds_are_checked_and_answers_may_be_gzipped(tmp_path):
+    hard = write_tables(tmp_path / "hard.hex", 1, variables=13)
+    line = oracle("solve", hard, "--json", "--time-limit", 1e-6).out
+    (tmp_path / "a.gz").write_bytes(gzip.compress(line.encode()))
+    assert oracle("verify", tmp_path / "a.gz", hard).out == "1 answer undecided, with its bounds verified\n"
+    (tmp_path / "b.jsonl").write_text(json.dumps(json.loads(line) | {"bounds": [12, None]}))
+    assert oracle("verify", tmp_path / "b.jsonl", hard).code == 1
+
+
+def test_an_unreadable_concept_is_bad_input(tmp_path):
+    oracle("solve", "-e", "a &", "-o", tmp_path / "a.jsonl")
+    assert oracle("verify", tmp_path / "a.jsonl", "-e", "a &").code == 2

@@ -70,20 +70,24 @@ def findings_html(found: Iterable[Finding]) -> Html:
     return tag("dl", map(entry, found))
 
 
+def _with_notes(answer: Answer, found: Iterable[Finding]) -> list[Finding]:
+    return [*found, *[Finding("Notes", (), answer.notes)] * bool(answer.notes)]
+
+
 def _fragment(answer: Answer, found: Iterable[Finding]) -> str:
     return tag(
         "div",
         tag("style", Html(_STYLE)),
         tag("div", shorten(answer.name, 200), class_="oracle-name"),
         tag("div", verdict(answer), class_="oracle-verdict"),
-        findings_html(found),
+        findings_html(_with_notes(answer, found)),
         class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
     ).text
 
 
 def _text(answer: Answer, found: Iterable[Finding]) -> str:
     lines = [shorten(answer.name, 200), verdict(answer)]
-    for finding in found:
+    for finding in _with_notes(answer, found):
         for index, line in enumerate((*finding.lines, *finding.details)):
             lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
     return "\n".join(map(printable, lines))
@@ -108,8 +112,6 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         )
     if answer.classifier is not None:
         yield Finding("Classifier", (f"Free parameters: {amount(answer.classifier.parameter_count)}",))
-    if answer.notes:
-        yield Finding("Notes", answer.notes)
 
 
 def _all_facts(explanation: Explanation) -> Iterator[Finding]:
@@ -122,7 +124,7 @@ def _all_facts(explanation: Explanation) -> Iterator[Finding]:
         pairs = ((*(names[c] for c in pair.columns), pair.bits) for pair in explanation.dependences[:3])
         yield Finding("Most dependent", tuple(f"{a} and {b}: {bits:.3f} bits" for a, b, bits in pairs))
     if explanation.model_sizes:
-        sizes = (f"{size.model} {amount(size.parameters)}" for size in explanation.model_sizes)
+        sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
         yield Finding("Parameters", ("; ".join(sizes),))
     yield from findings(explanation)
 

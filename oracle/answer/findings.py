@@ -100,6 +100,8 @@ def _unateness(explanation: Explanation) -> Finding:
     if answer.space.columns is None and len(answer.variables) > _LONGEST_POINT:
         shown = []
     details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
+    if len(shown) > len(details):
+        details.append(f"The JSON has {len(shown) - len(details):,} more")
     return Finding(
         "Unate",
         (". ".join(lines) + "." * (len(lines) > 1),),

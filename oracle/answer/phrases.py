@@ -19,6 +19,7 @@ from oracle.proof.witness import Witness
 
 _MOST_DIGITS = 24
 
+GROUPS_LEGEND = "#{…} counts the true members of a group of interchangeable variables; C(c, j) is c choose j."
 SAMPLE_CAVEAT = (
     "This holds for the labelled examples. The concept behind them may need more: on a sample, k is only "
     "a lower bound."
@@ -146,9 +147,9 @@ def column_value(column: Column, code: int) -> str:
         return f"{Decimal(code).scaleb(-column.places).normalize():f}"
 
 
-def whole(number: int) -> str:
+def whole(number: int, separator: str = "") -> str:
     """An integer in full, unless it is too long to read."""
-    text = str(number) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
+    text = format(number, separator) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
     return text.replace("-", "−")
 
 

@@ -8,29 +8,6 @@ from oracle.concept.space import Group
 from oracle.concept.truth_table import pack_points
 from oracle.explain.lattice_variables import trends
 from oracle.limits import Budget
-from oracle.proof.wide import can_swap, is_irrelevant
-
-
-def class_sizes(diagram: Diagram) -> tuple[int, ...]:
-    """How many points are negative, and how many positive."""
-    return tuple(members.sat_count(len(diagram.order)) for members in diagram.classes)
-
-
-def diagram_groups(diagram: Diagram, budget: Budget) -> tuple[Group, ...]:
-    """The relevant variables in groups. Only those whose halves have classes of the same sizes are compared."""
-    kinds: dict[object, list[Group]] = {}
-    for variable in range(len(diagram.order)):
-        if is_irrelevant(diagram, variable, budget):
-            continue
-        groups = kinds.setdefault(frozenset(map(class_sizes, _halves(diagram, variable))), [])
-        for index, negated in ((index, negated) for index in range(len(groups)) for negated in (False, True)):
-            group = groups[index]
-            if can_swap(diagram, group.members[0], variable, negated, budget):
-                groups[index] = Group((*group.members, variable), group.negated + (variable,) * negated)
-                break
-        else:
-            groups.append(Group((variable,)))
-    return tuple(sorted((group for groups in kinds.values() for group in groups), key=lambda g: g.members))
 
 
 def diagram_unateness(diagram: Diagram, groups: Iterable[Group], budget: Budget) -> tuple[Unateness, ...]:

@@ -23,7 +23,7 @@ def add_table(draft: Draft, table: Table) -> None:
     if len(table.classes) > 2:
         draft.omit("it needs two classes; choose one as the positive class", Part.UNATENESS)
     if not all(table.space.sizes):
-        draft.omit("rows with numeric columns have no neighbours", Part.COMPONENTS, Part.GEODETIC)
+        draft.omit("every column must be categorical", Part.COMPONENTS, Part.GEODETIC)
     with draft.attempt(Part.DEPENDENCE):
         draft.add(dependences=dependences(table, draft.budget))
     with draft.attempt(Part.SYMMETRY, Part.UNATENESS, Part.COMPONENTS, Part.GEODETIC):

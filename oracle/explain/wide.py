@@ -7,9 +7,10 @@ from oracle.concept.listing import grid_cells
 from oracle.concept.network import network_of
 from oracle.concept.space import Group
 from oracle.explain.boolean import add_lattice, add_symmetry, add_unate_regions, add_unateness
-from oracle.explain.diagram_variables import class_sizes, diagram_general, diagram_groups, diagram_unateness
+from oracle.explain.diagram_variables import diagram_general, diagram_unateness
 from oracle.explain.draft import Draft
 from oracle.explain.lattice import Lattice
+from oracle.separate.wide.reductions import merged_groups
 
 _MOST_CELLS = 1 << 22
 """The largest grid of counts that is listed."""
@@ -17,6 +18,7 @@ _MOST_CELLS = 1 << 22
 
 def add_wide_formula(draft: Draft, formula: Formula) -> None:
     parts, groups = [Part.SYMMETRY, Part.UNATENESS, Part.GENERALITY], draft.answer.space.groups
+    groups = groups and _upright(groups)
     if draft.linear and draft.answer.degree and formula.negative is None:
         draft.add(regions=(Region(), Region()), unlabelled=0)
         add_unate_regions(draft)
@@ -24,19 +26,32 @@ def add_wide_formula(draft: Draft, formula: Formula) -> None:
         parts += [Part.COMPONENTS, Part.GEODETIC]
     with draft.attempt(*parts), within_capacity():
         if groups is None or grid_cells(groups) > _MOST_CELLS:
-            diagram = diagram_of(network_of(formula, draft.budget), draft.budget)
+            network = network_of(formula, draft.budget)
+            diagram = diagram_of(network, draft.budget)
+            # As in a truth table, a point with both labels counts as unlabelled.
             diagram = diagram.with_classes(
                 diagram.negative & ~diagram.positive, diagram.positive & ~diagram.negative
             )
-            groups = diagram_groups(diagram, draft.budget)
+            groups = _upright(merged_groups(diagram, network.groups, draft.budget))
             if grid_cells(groups) > _MOST_CELLS:
                 _add_diagram(draft, diagram, groups)
                 return
         add_lattice(draft, Lattice.of_formula(formula, groups, draft.budget), groups)
 
 
+def _upright(groups: tuple[Group, ...]) -> tuple[Group, ...]:
+    """The same groups, counted so that no first member is negated."""
+    return tuple(
+        Group(group.members, tuple(sorted({*group.members} - {*group.negated})))
+        if group.members[0] in group.negated
+        else group
+        for group in groups
+    )
+
+
 def _add_diagram(draft: Draft, diagram: Diagram, groups: tuple[Group, ...]) -> None:
-    count, sizes = len(diagram.order), class_sizes(diagram)
+    count = len(diagram.order)
+    sizes = [members.sat_count(count) for members in diagram.classes]
     relevant = {member for group in groups for member in group.members}
     add_symmetry(draft, tuple(i for i in range(count) if i not in relevant), groups)
     draft.add(regions=tuple(map(Region, sizes)), unlabelled=(1 << count) - sum(sizes))

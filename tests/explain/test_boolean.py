@@ -43,7 +43,7 @@ def bits(point, n):
 def assert_counterexample(labels, variable, steps):
     assert [(labels[step.negative], labels[step.positive]) for step in steps] == [(-1, 1)] * 2
     assert {step.negative ^ step.positive for step in steps} == {1 << variable}
-    assert {step.positive >> variable & 1 for step in steps} == {0, 1}
+    assert [step.positive >> variable & 1 for step in steps] == [1, 0]
 
 
 def assert_matches_definitions(table):
@@ -145,7 +145,7 @@ def test_what_the_time_limit_cuts_off_is_left_out_and_listed():
 
 
 def test_counting_by_groups_agrees_with_listing_every_point():
-    rng, groups = random.Random(5), (Group((0, 1, 2), (1,)), Group((3, 4)), Group((6,)))
+    rng, groups = random.Random(5), (Group((0, 1, 2), (1,)), Group((3, 4), (3, 4)), Group((6,)))
     for _ in range(60):
         cells = [(a, b, c) for a in range(4) for b in range(3) for c in range(2) if rng.random() < 0.5]
         cases = [f"exactly({a}, x0, !x1, x2) & exactly({b}, x3, x4) & exactly({c}, x6)" for a, b, c in cells]

@@ -64,6 +64,8 @@ def boundary_card(answer: Answer, concept: Concept) -> Card | None:
         return None
     polynomial = answer.polynomial if answer.degree and len(numeric) == len(concept.columns) else None
     plane = best_plane(values, labels, numeric, polynomial)
+    if polynomial and len(numeric) <= 2 and plane.misplaced(polynomial, values, labels):
+        polynomial = None  # the plane is the whole space, so rounding has spoilt the picture
     names = [concept.variables[axis] for axis in plane.axes]
     heights = values[:, plane.axes[1]] if len(names) == 2 else labels + np.linspace(-0.3, 0.3, len(rows))
     across, up = _Scale.around(values[:, plane.axes[0]], _LEFT, _RIGHT), _Scale.around(heights, _BOTTOM, _TOP)
@@ -81,7 +83,7 @@ def boundary_card(answer: Answer, concept: Concept) -> Card | None:
     )
     return card(
         title,
-        "Each class has the region where its polynomial is largest." if polynomial else "Each mark is a row.",
+        "Shading shows the class that the classifier chooses." if polynomial else "Each mark is a row.",
         picture,
         tag("p", (_key(answer, label) for label in range(len(answer.classes))), class_="legend"),
         _slice_note(plane, polynomial, values, labels) if polynomial else None,

@@ -26,8 +26,9 @@ def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
         )
         for entry in errors
     ]
-    total = amount(sum(region.size or 0 for region in explanation.regions))
-    what = "rows" if explanation.answer.space.columns else "labelled points"
+    what = "rows" if explanation.answer.space.columns else "labels"
+    both = 0 if explanation.answer.space.columns else len(explanation.answer.conflicts)
+    total = amount(2 * both + sum(region.size or 0 for region in explanation.regions))
     remarks = errors_remarks(errors, concept)
     return card(
         "Errors against order",

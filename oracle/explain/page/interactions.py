@@ -35,6 +35,8 @@ def interactions_card(answer: Answer) -> Card | None:
     what = "column" if answer.space.columns else "group" if answer.space.groups else "variable"
     if pairs:
         lead = f"{count(len(pairs), 'pair')} of {what}s {'share' if len(pairs) > 1 else 'shares'} a term."
+    elif answer.space.groups and answer.polynomial.degree > 1:
+        lead = "No two groups share a term: variables interact only within their group."
     else:
         lead = f"No two {what}s share a term: each acts on the class alone."
     names = {axis: axis_name(answer.space, axis) for axis in axes}

@@ -6,7 +6,7 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.markup import Content, Html, tag
-from oracle.answer.phrases import class_phrase, listed, whole
+from oracle.answer.phrases import GROUPS_LEGEND, class_phrase, listed, whole
 from oracle.concept.integers import largest
 from oracle.concept.space import Space
 from oracle.concept.terms import Term
@@ -50,6 +50,7 @@ def weights_card(answer: Answer) -> Card | None:
         f"{count(terms, 'term')}, heaviest first. {rule}",
         table("Weights", head, rows, "bars", _SHOWN, [whole(-peak) + " "]),
         note(f"The JSON has the {terms - len(rows):,} lighter terms too.") if terms > len(rows) else None,
+        note(GROUPS_LEGEND) if answer.space.groups else None,
         wide=not two,
     )
 

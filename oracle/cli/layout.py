@@ -1,17 +1,18 @@
 """Paragraphs, grids and numbers for people. Every piece of text is made printable on its way through."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 
+from oracle.answer.phrases import listed as listed
+from oracle.answer.phrases import whole as whole
 from oracle.cli.terminal import printable
 
 MOST_ROWS = 20
 """A longer grid is cut short."""
 
-_MOST_DIGITS = 24
 _GLUE = "\0"  # stands for a space at which a line must not break; printable text has none
 
 
@@ -101,16 +102,5 @@ def pad(text: str, width: int, left: bool) -> str:
     return text + spaces if left else spaces + text
 
 
-def whole(number: int, separator: str = "") -> str:
-    """An integer in full, unless it is too long to read."""
-    text = format(number, separator) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
-    return text.replace("-", "−")
-
-
 def real(number: float | Decimal) -> str:
     return f"{number:.5g}".replace("-", "−")
-
-
-def listed(names: Iterable[object], most: int = 12) -> str:
-    texts = list(map(str, names))
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

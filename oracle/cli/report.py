@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.phrases import contents
 from oracle.batch.lines import Lines
 from oracle.batch.task import Item
-from oracle.cli.layout import Page, Section, listed
+from oracle.cli.layout import Page, Section
 from oracle.cli.report_classifier import classifier_section
 from oracle.cli.report_evidence import evidence_sections
 from oracle.cli.report_polynomial import polynomial_sections
 from oracle.cli.report_verdict import verdict_section
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import shorten
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,23 +33,10 @@ class Reports:
 
     def report(self, concept: Concept, answer: Answer) -> str:
         sections = [
-            Section(shorten(answer.name, 4 * self.page.width), [_contents(concept), *answer.notes]),
+            Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *answer.notes]),
             verdict_section(answer, concept),
             *polynomial_sections(answer, self.paper_form),
             *evidence_sections(answer, concept, self.page.grid_width),
             *([] if answer.classifier is None else [classifier_section(answer.classifier)]),
         ]
         return "".join("\n".join(self.page.section(section)) + "\n\n" for section in sections)[:-1]
-
-
-def _contents(concept: Concept) -> str:
-    if isinstance(concept, Table):
-        return f"{count(len(concept.labels), 'row')} of {count(len(concept.columns), 'column')}"
-    variables = count(len(concept.variables), "variable")
-    if concept.variables:
-        variables += f": {listed(concept.variables)}"
-    if not isinstance(concept, TruthTable):
-        return variables
-    positive, negative = int((concept.labels > 0).sum()), int((concept.labels < 0).sum())
-    unlabelled = len(concept.labels) - positive - negative - len(concept.conflicts)
-    return f"{variables}; points: {positive:,} positive, {negative:,} negative, {unlabelled:,} unlabelled"

@@ -6,11 +6,12 @@ from decimal import Decimal
 
 import numpy as np
 
+from oracle.answer.phrases import amount
 from oracle.classifier.base import BOOLEAN_CLASSES, Classifier
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_sum_exp
-from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real, whole
+from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.integers import Floats
 from oracle.concept.space import Space
 
@@ -112,11 +113,11 @@ def _parameter_count(model: LogLinearClassifier | GaussianClassifier) -> str:
         parts = f", {means:,} for the means and {total - (classes - 1) - means:,} for the covariances"
         others = {"Gaussian naive Bayes": 2 * d, "full Gaussians": d + d * (d + 1) // 2}
     else:
-        parts = f" and {whole((total - (classes - 1)) // classes, ',')} for each class"
+        parts = f" and {amount((total - (classes - 1)) // classes)} for each class"
         others = {"naive Bayes": len(space.factors), "the full table": math.prod(space.sizes) - 1}
     counts = {name: classes - 1 + classes * each for name, each in others.items()}
     compared = " and ".join(
-        f"{name} would have {whole(number, ',')}" for name, number in counts.items() if number != total
+        f"{name} would have {amount(number)}" for name, number in counts.items() if number != total
     )
     compared = f" Here {compared}." if compared else ""
-    return f"Free parameters: {whole(total, ',')}, that is {classes - 1} for the priors{parts}.{compared}"
+    return f"Free parameters: {amount(total)}, that is {classes - 1} for the priors{parts}.{compared}"

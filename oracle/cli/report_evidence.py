@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TypeAlias
 
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.question import Model
-from oracle.classifier.numbers import exact_decimals
-from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, cells, listed, whole
+from oracle.answer.phrases import column_value, listed, ruled_out, whole, witness_reason
+from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, cells
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
-from oracle.concept.space import Column, Space
+from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.wording import count, quote, shorten
+from oracle.formats.wording import quote, shorten
 from oracle.proof.witness import Witness
 
 _Column: TypeAlias = tuple[str, list[str]]
@@ -45,7 +43,8 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
     if answer.wrong:
         shown = _examples(concept, Space(answer.variables), integers(answer.wrong[:MOST_ROWS]))
         blocks = _grid(shown, [], len(answer.wrong), width)
-        sections.append(Section(f"The {_unit(concept)}s that it gets wrong", blocks))
+        unit = "lines" if isinstance(concept, Table) else "points"
+        sections.append(Section(f"The {unit} that it gets wrong", blocks))
     if answer.witness is not None:
         sections.append(_witness_section(answer, answer.witness, concept, width))
     if answer.obstructions:
@@ -53,40 +52,15 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
     return sections
 
 
-def _unit(concept: Concept) -> str:
-    return "line" if isinstance(concept, Table) else "point"
-
-
-def _ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
-    """What the witness is against, and the terms that it balances."""
-    if witness.degree is None and answer.question.model is Model.GAUSSIAN:
-        return "Gaussian naive Bayes", "the constant, each column and each square"
-    if witness.degree is None:
-        return "these terms", "the constant and each of the terms"
-    products = f"each product of up to {witness.degree} variables"
-    terms = ("the constant", "the constant and each variable", f"the constant and {products}")
-    return f"degree {witness.degree}", terms[min(witness.degree, 2)]
-
-
 def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: int) -> Section:
-    model, terms = _ruled_out(answer, witness)
-    these = f"these {count(len(witness.weights), _unit(concept))}"
-    extra = [("weight", list(map(whole, witness.weights[:MOST_ROWS].tolist())))]
-    if witness.degree == 0:
-        reason, extra = f"A constant cannot tell {these} apart.", []
-    elif witness.rivals is None:
-        reason = (
-            f"With the weights shown, {these} give both classes the same total for {terms}, and so for any "
-            "polynomial made of them. A separator would total above 0 on one class and below 0 on the other."
-        )
-    else:
-        extra.insert(0, ("rival", [str(answer.classes[rival]) for rival in witness.rivals[:MOST_ROWS]]))
-        reason = (
-            f"Count each of {these}, with its weight, for its own class and against its rival. Then every "
-            f"class totals 0 for {terms}, so no polynomials made of them put every line ahead of its rival."
-        )
+    extra = []
+    if witness.rivals is not None:
+        extra.append(("rival", [str(answer.classes[rival]) for rival in witness.rivals[:MOST_ROWS]]))
+    if witness.degree != 0:
+        extra.append(("weight", list(map(whole, witness.weights[:MOST_ROWS].tolist()))))
     shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
-    return Section(f"Why {model} will not do", [reason, *_grid(shown, extra, len(witness.weights), width)])
+    blocks = [witness_reason(answer, witness), *_grid(shown, extra, len(witness.weights), width)]
+    return Section(f"Why {ruled_out(answer, witness)[0]} will not do", blocks)
 
 
 def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
@@ -126,7 +100,7 @@ def _obstruction_blocks(answer: Answer) -> list[Block]:
 def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
     if isinstance(concept, Table):
         rows = np.searchsorted(concept.lines, points)
-        values = [list(map(_value, concept.columns, row)) for row in concept.values[rows].tolist()]
+        values = [list(map(column_value, concept.columns, row)) for row in concept.values[rows].tolist()]
         labels = [concept.classes[label] for label in concept.labels[rows]]
         return _Examples(concept.variables, values, labels, concept.target, points.tolist())
     names: Sequence[str] = space.variables
@@ -146,13 +120,6 @@ def _labels(concept: TruthTable | Formula, points: Ints, bits: Ints) -> list[str
     return [
         _BOOLEAN_LABELS.get(pair, "both") for pair in zip(positive.tolist(), negative.tolist(), strict=True)
     ]
-
-
-def _value(column: Column, code: int) -> str:
-    if not column.numeric:
-        return column.levels[code]
-    with exact_decimals():
-        return f"{Decimal(code).scaleb(-column.places).normalize():f}"
 
 
 def _grid(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:

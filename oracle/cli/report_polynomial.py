@@ -2,36 +2,22 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
 from itertools import groupby, islice
 
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.answer.phrases import signed_terms, whole
 from oracle.answer.question import Minimise
-from oracle.cli.layout import MOST_ROWS, Block, Grid, Run, Section, whole
+from oracle.cli.layout import MOST_ROWS, Block, Grid, Run, Section
 from oracle.concept.integers import largest
 from oracle.concept.space import Space
-from oracle.concept.terms import Term
 from oracle.formats.wording import count
 from oracle.proof.polynomial import Polynomial
 
 _MOST_TERMS = 64
 _SAMPLE_TERMS = 12
 _SHORTEST_RUN = 4
-
-
-def signed_terms(space: Space, items: Iterable[tuple[Term, int]]) -> list[str]:
-    """Pieces such as `−1`, `+ 2·a` and `− a·b`, to be joined by spaces."""
-    pieces: list[str] = []
-    for term, weight in items:
-        size = whole(abs(weight))
-        product = (
-            size if not term else space.describe(term) if size == "1" else f"{size}·{space.describe(term)}"
-        )
-        if weight:
-            pieces.append(f"{'−' if weight < 0 else '+'} {product}" if pieces else "−" * (weight < 0) + product)
-    return pieces or ["0"]
 
 
 def one_line(answer: Answer, most_terms: int) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.phrases import bounds_text, headline
 from oracle.batch.lines import Lines, Tally
 from oracle.batch.task import Item
 from oracle.cli.layout import Grid, Page, Section, cells, pad
 from oracle.cli.report_polynomial import one_line
-from oracle.cli.report_verdict import bounds_text, headline, objective_text
+from oracle.cli.report_verdict import objective_text
 from oracle.cli.terminal import printable
 from oracle.formats.wording import count, shorten
 

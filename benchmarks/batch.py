@@ -1,0 +1,104 @@
+"""The whole command on one file, run every way: python benchmarks/batch.py [--items N] [--variables N]
+
+Each row is `oracle solve FILE -o OUT`, timed from start to exit, so reading, start-up and writing all count.
+A service or cluster is started and warmed first, as it would be running already. Processor time is that
+of every process involved. Speed-ups are against --jobs 1 in the same run.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+import psutil
+
+from oracle.batch.lines import JSON_LINES
+from tests.support.command import COMMAND, write_tables
+from tests.support.server import Server
+
+Flags = list[object]
+
+
+@contextmanager
+def service(workers: int) -> Iterator[Flags]:
+    with Server("--cache", 0, workers=workers) as server:
+        yield ["--server", server.address]
+
+
+@contextmanager
+def cluster(workers: int) -> Iterator[Flags]:
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    ) as running:
+        yield ["--scheduler", running.scheduler_address]
+
+
+def processor_seconds() -> float:
+    """Of this process, which holds Dask's scheduler, and of all its descendants, living or ended."""
+    ended = resource.getrusage(resource.RUSAGE_CHILDREN)
+    living = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return ended.ru_utime + ended.ru_stime + sum(sum(process.cpu_times()[:2]) for process in living)
+
+
+def solve(tables: Path, out: Path, flags: Flags) -> tuple[float, float]:
+    """Seconds on the clock, and on the processors."""
+    command = [*COMMAND, *map(str, ["solve", tables, "-o", out, "--overwrite", *flags])]
+    clock, processors = time.perf_counter(), processor_seconds()
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(command)} exited with {done.returncode}:\n{done.stderr}")
+    return time.perf_counter() - clock, processor_seconds() - processors
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--items", type=int, default=1_000_000)
+    parser.add_argument("--variables", type=int, default=6)
+    parser.add_argument("--detail", default="degree")
+    parser.add_argument("--workers", type=int, default=2)
+    args = parser.parse_args()
+    ways: dict[str, AbstractContextManager[Flags]] = {
+        "--jobs 1": nullcontext(["--jobs", 1]),
+        f"--jobs {args.workers}": nullcontext(["--jobs", args.workers]),
+        f"service, {args.workers} workers": service(args.workers),
+        f"Dask, {args.workers} workers": cluster(args.workers),
+    }
+    print(f"{args.items:,} random tables of {args.variables} variables at --detail {args.detail}")
+    print(f"{'':20} {'a second':>9} {'speed-up':>9} {'seconds a million':>18} {'processor s a million':>22}")
+    with tempfile.TemporaryDirectory() as folder:
+        tables = write_tables(Path(folder, "tables.hex"), args.items, args.variables)
+        warm_up = write_tables(Path(folder, "warm.hex"), args.items // 50 + 1, args.variables, seed=1)
+        out, baseline = Path(folder, "out.jsonl"), None
+        for name, way in ways.items():
+            with way as flags:
+                solve(warm_up, out, [*flags, "--detail", args.detail])
+                clock, processors = solve(tables, out, [*flags, "--detail", args.detail])
+            degrees = [saved.degree for saved in JSON_LINES.saved(out)]
+            baseline = baseline or (clock, degrees)
+            if degrees != baseline[1] or len(degrees) != args.items:
+                raise SystemExit(f"{name} gave other degrees than --jobs 1")
+            scale = 1e6 / args.items
+            print(
+                f"{name:20} {args.items / clock:9,.0f} {baseline[0] / clock:9.2f} "
+                f"{clock * scale:18,.1f} {processors * scale:22,.1f}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -111,7 +111,7 @@ class Mistakes:
 class Convergence:
     """The end of iterative fitting: the most Newton steps that a class took, and the largest `gap` left.
 
-    The gap is between the data's mean and the model's, of any term of an orthonormal basis.
+    The gap is between a term's mean in the data and in the model, relative to the term's size.
     """
 
     converged: bool

@@ -87,4 +87,5 @@ def _column_of_counts(concept: Concept) -> str | None:
     if not isinstance(concept, Table) or not concept.columns:
         return None
     last = concept.columns[-1]
-    return last.name if last.name.rstrip("_").lower() == "count" and last.levels != ("0", "1") else None
+    is_bit = last.levels == ("0", "1") and not concept.values[:, -1].all()
+    return last.name if last.name.rstrip("_").lower() == "count" and not is_bit else None

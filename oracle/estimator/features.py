@@ -78,7 +78,7 @@ def finite(cells: NDArray[Any], numeric: Sequence[bool]) -> NDArray[Any]:
         else:
             faulty = column.dtype == object and any(_absent(c) or c in (math.inf, -math.inf) for c in column)
         if faulty:
-            raise InputError(f"column {axis} of X is numeric but contains NaN or inf; impute or drop them")
+            raise InputError(f"column {axis} of X is numeric but contains NaN or inf")
     return cells
 
 

@@ -1,7 +1,7 @@
 """Maximum likelihood above order 1, by Newton's method on the whole space.
 
-The likelihood is greatest where the model and the data agree on the mean of every term. Its gradient, and
-the product of its Hessian with a vector, are transforms along the axes, so no matrix of terms is ever built.
+The likelihood is greatest where the model and the data agree on the mean of every term. Those means are one
+transform along the axes, so the matrix of every term at every point is never built.
 """
 
 import math
@@ -21,11 +21,13 @@ from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.concept.transforms import merge_axes
 from oracle.errors import LimitError
+from oracle.learn.hessian import Hessian
 from oracle.learn.newton import TOLERANCE, Basis, maximise_likelihood
 from oracle.learn.sample import Sample
 from oracle.limits import Budget
 
 MOST_CELLS = 1 << 24
+_DIRECT_TERMS = 1200
 
 
 def fit_log_linear(
@@ -88,8 +90,9 @@ class _Grid:
         strides = np.cumprod([1] + [len(change) for change in changes])
         places = np.array([sum(strides[a] * j for a, j in orders(space, term).items()) for term in terms], int)
         log_sizes = Block(tuple(range(len(bases))), np.empty(0)).log_counts(space) if bases else np.zeros(1)
+        direct = space.groups is None and len(terms) <= _DIRECT_TERMS
         return cls(
-            Basis(merge_axes(bases), places),
+            Basis(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
             Basis(merge_axes(changes), places),
             np.broadcast_to(log_sizes, math.prod(space.sizes)),
         )

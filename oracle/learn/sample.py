@@ -55,13 +55,25 @@ class Sample:
     def chunks(self, width: int, budget: Budget) -> Iterator[tuple[int, Ints, Ints]]:
         """Runs short enough to hold `width` numbers a point: each one's first index, points and counts."""
         step = max(256, _CHUNK_CELLS // max(width, len(self.classes)))
-        for start in range(0, self.counts.shape[1], step):
+        start = 0
+        for points in _listing(self.space.sizes, step) if self.points is None else _runs(self.points, step):
             budget.check()
-            counts = self.summable[:, start : start + step]
-            if self.points is None:
-                yield start, coordinates(np.arange(start, start + counts.shape[1]), self.space.sizes), counts
-            else:
-                yield start, self.points[start : start + step], counts
+            yield start, points, self.summable[:, start : start + len(points)]
+            start += len(points)
+
+
+def _runs(points: Ints, step: int) -> Iterator[Ints]:
+    return (points[start : start + step] for start in range(0, len(points), step))
+
+
+def _listing(sizes: tuple[int, ...], step: int) -> Iterator[Ints]:
+    """Every point of a grid. The fast axes repeat from run to run, so they are worked out once."""
+    fast = max(1, int((np.cumprod(sizes) <= step).sum()))
+    block = np.asfortranarray(coordinates(np.arange(math.prod(sizes[:fast])), sizes))
+    for slow in coordinates(np.arange(math.prod(sizes[fast:])), sizes[fast:]):
+        points = block.copy(order="F")
+        points[:, fast:] = slow
+        yield from _runs(points, step)
 
 
 def sample_of_rows(space: Space, classes: Classes, points: Ints, labels: Ints, counts: Ints) -> Sample:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from oracle import Status, from_formula, from_rows
+from oracle.learn import iterative
 from oracle.learn.iterative import fit_log_linear
 from oracle.learn.sample import sample_of_truth_table
 from oracle.learn.wide import sample_of_formula
@@ -54,6 +55,13 @@ def test_sparse_data_keep_their_margins_and_their_exact_zeros(seed):
         assert model[data > 0].all()
 
 
+def test_conjugate_gradients_reach_the_same_fit(monkeypatch):
+    counts = np.random.default_rng(0).integers(0, 5, (2, 3, 2, 4, 2))
+    direct = fitted(counts, order=3)
+    monkeypatch.setattr(iterative, "_DIRECT_TERMS", 0)
+    assert np.allclose(fitted(counts, order=3), direct, atol=1e-8)
+
+
 def test_smoothing_adds_to_each_cell_of_the_margins():
     counts = np.array([[[5, 0], [1, 2]], [[0, 0], [3, 1]]])
     expected = (counts + 0.5) / (counts + 0.5).sum(axis=(1, 2), keepdims=True)
@@ -82,6 +90,12 @@ def test_fitting_in_groups_agrees_with_fitting_on_the_cube(order):
     grouped, plain = (np.exp(model.log_likelihood(cube(10))) for model in models)
     assert np.allclose(grouped, plain, atol=1e-9)
     assert np.allclose(plain.sum(axis=0), 1)
+
+
+@pytest.mark.parametrize("text", ["atleast(100, h1..h435)", "atleast(3, x1..x60)", "exactly(10, x1..x40)"])
+@pytest.mark.parametrize("order", [2, 3])
+def test_a_class_far_out_in_a_groups_tail_is_fitted(text, order):
+    assert learn(text, order=order).convergence.converged
 
 
 def test_a_fit_that_runs_out_of_time_says_so():

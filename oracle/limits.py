@@ -18,6 +18,8 @@ TABLE_BYTES = 1 << 30
 MESSAGE_BYTES = 256 << 20
 
 DEFAULT_TIME_LIMIT = 60.0
+_FASTEST_CORE = 1e11
+"""Floating-point operations a second."""
 
 
 @cache
@@ -46,6 +48,11 @@ class Budget:
     def check(self) -> None:
         if time.monotonic() >= self._deadline:
             raise LimitError(f"the time limit of {self.seconds:g} s was reached")
+
+    def expect(self, operations: float) -> None:
+        """Before a step that cannot be interrupted: give up now if even a fast core could not finish it."""
+        if operations > _FASTEST_CORE * self.remaining:
+            raise LimitError(f"the next step would pass the time limit of {self.seconds:g} s")
 
     def reserve(self, size: float, purpose: str) -> None:
         if size > self.memory:

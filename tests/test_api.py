@@ -38,11 +38,8 @@ def test_degree_agrees_with_the_plain_lp_and_survives_permuting_and_negating():
     rng = np.random.default_rng(1)
     for trial in range(150):
         n = int(rng.integers(1, 10))
-        make = [
-            lambda: structured_table(rng, n),
-            lambda: random_table(rng, n, rng.choice([0, 0.3, 0.9]), rng.random()),
-        ]
-        table = make[trial % 2]()
+        unlabelled = rng.choice([0, 0.3, 0.9])
+        table = random_table(rng, n, unlabelled, rng.random()) if trial % 2 else structured_table(rng, n)
         answer = oracle.solve(table)
         assert answer.degree == plain_degree(table) == oracle.solve(scrambled(rng, table)).degree
         assert oracle.solve(table_of(-table.labels), detail="degree").degree == answer.degree
@@ -127,5 +124,6 @@ def test_every_public_name_loads():
 
 
 def test_the_verifier_loads_no_solver():
-    script = "import sys, oracle; oracle.verify; print({'ortools', 'scipy', 'pulp', 'oracle.separate'} & set(sys.modules))"
+    solvers = {"ortools", "scipy", "pulp", "oracle.separate"}
+    script = f"import sys, oracle; oracle.verify; print({solvers} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

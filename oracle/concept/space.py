@@ -147,7 +147,7 @@ class Space:
         return 1 if self.columns is None else max(map(self.denominator, terms), default=1)
 
     def representatives(self, points: Ints) -> Ints:
-        """Rows of 0/1 variables for points of a Boolean or grouped space. A group's first members are the true ones."""
+        """Rows of 0/1 variables for Boolean or grouped points. A group's first members are the true ones."""
         if self.groups is None:
             return points
         rows = np.zeros((len(points), len(self.variables)), np.int8)

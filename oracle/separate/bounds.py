@@ -55,7 +55,7 @@ class Bounds:
         lift_witness: Callable[[Witness], Witness],
         gain: int = 0,
     ) -> Iterator[Bounds]:
-        """Bounds for a reduced concept whose degree is `gain` less. Their proofs are lifted however the search ends."""
+        """Bounds for a reduced concept whose degree is `gain` less. They are lifted however the search ends."""
         inner = Bounds(None if self.asked is None else self.asked - gain, floor=max(0, self.lower - gain))
         try:
             yield inner

@@ -51,7 +51,7 @@ class Counting:
         return Polynomial.from_table(table)
 
     def lift_witness(self, witness: Witness) -> Witness:
-        """Share each cell's weight equally among its points, within the least subcube that has all the counts."""
+        """Share each cell's weight equally among its points in the least subcube that has all the counts."""
         counts = self.grid.coordinates(witness.points)
         ranges = list(zip(self.groups, counts.min(axis=0).tolist(), counts.max(axis=0).tolist(), strict=True))
         base = sum(1 << variable for group, low, _ in ranges for variable in group.members[:low])

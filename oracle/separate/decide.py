@@ -14,14 +14,14 @@ from oracle.concept.integers import Floats, Ints, largest, primitive, product
 from oracle.limits import Budget
 from oracle.separate.interior import Dense, by_interior_point
 from oracle.separate.proposals import Proposal, by_nearest_point, by_simplex
-from oracle.separate.repair import repaired
+from oracle.separate.repair import VERTEX_WIDTH, repaired
 from oracle.separate.rounding import recognised, rounded, simplified
 from oracle.separate.system import Dependency, Separator, System
 
 _SIMPLEX_CELLS = 6_000
 """Up to this size GLOP is quick, and its vertices make the most readable weights."""
-_NEAREST_POINT_WIDTH = 200
-"""From this many unknowns the interior-point method, which runs on BLAS, goes first."""
+_NEAREST_POINT_CELLS = 40_000
+"""Above this size the interior-point method, which runs on BLAS, goes first."""
 _NULL_SPACE_ROWS = 80
 """Up to this many rows FLINT's null space is the quicker way to exact multipliers."""
 _PRUNINGS = 60
@@ -55,7 +55,7 @@ def _rows(system: System, keys: list[int], budget: Budget, held: int = 0) -> Int
 
 
 def _tidied(system: System, matrix: Ints, weights: Ints, budget: Budget) -> Ints:
-    """Smaller weights: the LP's vertex of least Σ|w| if that serves, since it is sparse too; else a coarse rounding."""
+    """Smaller weights: the LP's sparse vertex of least Σ|w| if that serves, else a coarse rounding."""
     if matrix.size <= _SIMPLEX_CELLS and largest(matrix) < 1e6:
         vertex = by_simplex(matrix.astype(float), budget).weights
         whole = None if vertex is None else recognised(vertex)
@@ -97,16 +97,17 @@ class _Solver:
 def _proposals(exact: Ints, budget: Budget) -> Iterator[Proposal]:
     """Guesses in order of cost."""
     matrix, peak = exact.astype(float), largest(exact)
-    conditioned, restore = (matrix, None) if peak <= 1 else _whitened(matrix)
+    (rows, width), large = matrix.shape, matrix.size > _NEAREST_POINT_CELLS
+    conditioned, restore = _whitened(matrix, budget) if peak > 1 or (large and width > rows) else (matrix, None)
 
     def restored(proposal: Proposal) -> Proposal:
         if proposal.weights is None or restore is None:
             return proposal
         return Proposal(restore(proposal.weights), proposal.multipliers)
 
-    if matrix.shape[1] > _NEAREST_POINT_WIDTH:
+    if large:
         inside = by_interior_point(Dense(conditioned), budget)
-        if inside.multipliers is not None and restore is not None:
+        if inside.multipliers is not None and (peak > 1 or min(rows, width) <= VERTEX_WIDTH):
             inside = _vertex(conditioned, inside.multipliers, budget)
         yield restored(inside)
     yield restored(by_nearest_point(conditioned, budget))
@@ -122,10 +123,11 @@ def _vertex(matrix: Floats, multipliers: Floats, budget: Budget) -> Proposal:
     return Proposal(multipliers=np.bincount(rows, found.multipliers, len(matrix)))
 
 
-def _whitened(matrix: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Floats], Floats]]:
     """An equivalent system with unit rows and near-orthogonal columns, and the map from its weights to ours."""
     from scipy.linalg import qr, solve_triangular
 
+    budget.expect(8 * matrix.size * min(matrix.shape))
     scales = np.maximum(np.abs(matrix).max(axis=0), 1)
     q, r, order = qr(matrix / scales, mode="economic", pivoting=True, check_finite=False)
     rank = max(1, int((np.abs(r.diagonal()) > 1e-14 * abs(r[0, 0])).sum()))

@@ -28,7 +28,7 @@ def dependency_among(matrix: Ints) -> Dependency | None:
 
 
 def nearest_point(matrix: Ints, start: list[int], budget: Budget) -> tuple[Separator | Dependency, list[int]]:
-    """Decide the system by Lawson and Hanson's method on min |yA|² + (Σy − 1)², y ≥ 0. Also give the rows in use.
+    """Decide by Lawson and Hanson's method on min |yA|² + (Σy − 1)², y ≥ 0. Also give the rows in use.
 
     The objective falls at every step and no set of rows comes twice, so this ends on every input,
     degenerate or not. `start` is a guess at the rows in use.

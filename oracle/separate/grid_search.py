@@ -13,14 +13,12 @@ from oracle.separate.decide import decide
 from oracle.separate.grid import Grid, GridSystem
 from oracle.separate.interior import by_interior_point
 from oracle.separate.moments import GridOperator, moment_shape
-from oracle.separate.repair import repaired
+from oracle.separate.repair import VERTEX_WIDTH, repaired
 from oracle.separate.rounding import rounded, simplified
 from oracle.separate.system import Separator, spread
 
 NARROW = 48
 """With so few unknowns, row generation is faster than any step over the whole grid."""
-_VERTEX_WIDTH = 200
-"""Up to this many unknowns it is cheap to go on to a vertex, which makes a smaller witness."""
 _MOST_MOMENTS = 1 << 25
 
 
@@ -45,7 +43,7 @@ def program_bytes(width: int) -> int:
 
 
 def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Floats:
-    """A proof either way; or, where there seems to be no polynomial, a rough witness with a weight for each cell."""
+    """A proof either way; or, if there seems to be no polynomial, a rough witness: a weight for each cell."""
     budget.check()
     budget.reserve(program_bytes(grid.space.count_terms(degree)), f"the linear program of degree {degree}")
     system = GridSystem(grid, degree)
@@ -87,7 +85,7 @@ def refute(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial
 def made_exact(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
     """An exact witness on the support of a rough one; or, if that was misleading, whichever proof there is."""
     system, support = GridSystem(grid, degree), np.flatnonzero(rough)
-    if grid.is_cube and system.width > _VERTEX_WIDTH and len(support) <= 4 * system.width:
+    if grid.is_cube and system.width > VERTEX_WIDTH and len(support) <= 4 * system.width:
         budget.reserve(48 * len(support) * system.width, "recovering the witness")
         characters = 1 - 2 * (np.bitwise_count(support[:, None] & system.places) & 1).astype(np.int8)
         if found := repaired(characters * grid.labels[support, None], rough[support], budget):

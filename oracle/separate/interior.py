@@ -22,6 +22,10 @@ class Operator(Protocol):
     @property
     def shape(self) -> tuple[int, ...]: ...
 
+    @property
+    def gram_cost(self) -> int:
+        """About how many operations `gram` takes."""
+
     def margins(self, weights: Floats) -> Floats:
         """A·w"""
 
@@ -39,6 +43,10 @@ class Dense:
     @property
     def shape(self) -> tuple[int, ...]:
         return self.matrix.shape
+
+    @property
+    def gram_cost(self) -> int:
+        return int(2 * self.matrix.size * self.shape[1])
 
     def margins(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
@@ -60,6 +68,7 @@ def by_interior_point(operator: Operator, budget: Budget) -> Proposal:
     primal = np.ones((2, rows)) * [[1.0], [2.0]]  # the surplus and ξ
     for _ in range(_MOST_STEPS):
         budget.check()
+        budget.expect(operator.gram_cost + width**3)
         step = _newton_step(operator, margins, primal, dual)
         if step is None:
             break

@@ -26,6 +26,7 @@ class GridOperator:
         labels, lengths = system.grid.labels, moment_shape(system)
         self.cells = np.flatnonzero(labels)
         self.shape = (len(self.cells), system.width)
+        self.gram_cost = 100 * (math.prod(lengths) + system.width**2)
         self._signs = labels[self.cells].astype(float)
         self._labelled = slice(None) if len(self.cells) == len(labels) else self.cells
         powers = [

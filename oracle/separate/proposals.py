@@ -46,7 +46,9 @@ def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> F
         np.zeros(width), np.full(width, np.inf), np.ones(width), lower, upper, csr_matrix(matrix)
     )
     solver = lp.ModelSolverHelper("glop")
-    solver.set_time_limit_in_seconds(min(budget.remaining, 5.0))
+    solver.set_time_limit_in_seconds(
+        min(budget.remaining, 0.1 + 1e-5 * matrix.size)
+    )  # it can cycle on hopeless numbers
     solver.set_solver_specific_parameters("use_dual_simplex: true, use_preprocessing: false")
     solver.solve(model)
     return np.asarray(solver.variable_values()) if solver.status() == lp.SolveStatus.OPTIMAL else None
@@ -59,8 +61,8 @@ def by_nearest_point(matrix: Floats, budget: Budget) -> Proposal:
     """
     from scipy.optimize import nnls
 
-    budget.check()
     rows, width = matrix.shape
+    budget.expect(100 * matrix.size * min(rows, width))  # it does not run on BLAS
     try:
         multipliers, distance = nnls(
             np.vstack([matrix.T, np.ones(rows)]), np.append(np.zeros(width), 1), maxiter=10 * (rows + width)

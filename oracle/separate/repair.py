@@ -14,13 +14,15 @@ from oracle.concept.integers import Floats, Ints, largest, primitive, product
 from oracle.limits import Budget
 from oracle.separate.system import Dependency
 
+VERTEX_WIDTH = 200
+"""Up to this many unknowns it is cheap to go on to a vertex instead, which makes a smaller witness."""
 _STEP_BITS = 34
 _WEIGHT_BITS = (6, 14, 24)
 """How finely the free weights are rounded: coarse first, as that gives a smaller witness."""
 
 
 def repaired(matrix: Ints, rough: Floats, budget: Budget) -> Dependency | None:
-    """Positive integer weights near `rough`, which is positive, that sum the rows to zero; if floats can find them."""
+    """Integer weights near the positive `rough` that sum the rows to zero, if floats can find them."""
     from scipy.linalg import lu, solve_triangular
     from scipy.linalg.lapack import dpstrf
 
@@ -83,7 +85,7 @@ def _lifted(
 
 
 def _fractions(scaled: Ints, bits: int) -> tuple[Ints, int] | None:
-    """The fractions that `scaled` / 2^bits approximates, if they share a denominator of well under half the bits."""
+    """The fractions near `scaled` / 2^bits, if they share a denominator of well under half the bits."""
     denominator, most, slack = 1, 1 << (bits // 2 - 24), bits // 2
     for value in scaled.tolist():
         if (value * denominator + (1 << slack)) % (1 << bits) >> (slack + 1):

@@ -57,9 +57,10 @@ class Rows:
 
 
 class RowSystem:
-    """Each row's own class must outscore each rival. The first class scores 0; the others have a block of unknowns.
+    """Each row's own class must outscore each rival.
 
-    Key r·K + c stands for row r against class c, where there are K classes.
+    The first class scores 0, and each other has a block of unknowns. With K classes, key r·K + c stands
+    for row r against class c.
     """
 
     def __init__(self, rows: Rows, terms: Iterable[Term], budget: Budget) -> None:
@@ -131,7 +132,7 @@ class RowSystem:
 def separate_rows(
     rows: Rows, terms: Iterable[Term], budget: Budget, degree: int | None = None
 ) -> Polynomial | Witness:
-    """A polynomial on these terms, or a witness against them. `degree` says that they are all the terms up to it."""
+    """A polynomial on these terms, or a witness against them. `degree` says that they are all up to it."""
     system = RowSystem(rows, terms, budget)
     result = decide(system, budget)
     return system.polynomial(result) if isinstance(result, Separator) else system.witness(result, degree)

@@ -50,7 +50,7 @@ class Reflections:
         return separated.all(axis=1), refuted.all(axis=1)
 
     def doubts(self) -> Floats:
-        """How far each `dual` is from a witness: its stray weight, as a share. It tends to 0 where there is one."""
+        """How far each `dual` is from a witness: its share of stray weight, which tends to 0 if there is one."""
         stray = np.minimum(self.dual, 0)
         if self._unlabelled is not None:
             stray = np.where(self._unlabelled, self.dual, stray)
@@ -88,5 +88,5 @@ def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
 
 
 def rounding_scale(terms: int) -> float:
-    """A margin that rounding this many weights will not eat: the worst case, or else seven standard deviations."""
+    """A margin that rounding this many weights will not eat: the worst case, or seven standard deviations."""
     return float(min(terms / 2 + 1, 2 * terms**0.5))

@@ -1,0 +1,69 @@
+"""Timing `oracle` commands in a fresh process, with start-up left out."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ONE_CORE = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+_TIMED = """
+import json, sys, time
+import flint, scipy.linalg, scipy.optimize, ortools.linear_solver.python.model_builder_helper
+import oracle.api, oracle.cli.solve
+from oracle.cli.main import main
+start = time.perf_counter()
+main(sys.argv[1:])
+seconds = time.perf_counter() - start
+peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
+print(json.dumps([seconds, peak / 1024]), file=sys.stderr)
+"""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    degrees: list[int | None]
+
+    @property
+    def unanswered(self) -> int:
+        return self.degrees.count(None)
+
+
+def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
+    """`oracle solve --json --jobs 1`, from reading the files to the last line written. Needs Linux."""
+    command = [sys.executable, "-c", _TIMED, "solve", "--json", "--jobs", "1", "--detail", detail]
+    with (scratch / "answers.jsonl").open("w+") as answers:
+        done = subprocess.run(
+            [*command, *map(str, arguments)],
+            stdout=answers,
+            stderr=subprocess.PIPE,
+            env=os.environ | ONE_CORE,
+            text=True,
+            check=True,
+        )
+        answers.seek(0)
+        degrees = [json.loads(line).get("degree") for line in answers]
+    return Run(*json.loads(done.stderr.splitlines()[-1]), degrees)
+
+
+def machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    model = next(
+        (line.split(":")[1].strip() for line in lines if line.startswith("model name")), platform.machine()
+    )
+    return f"{model}, {os.cpu_count()} cores, Python {platform.python_version()}"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print("|---" * len(titles) + "|")

@@ -1,0 +1,166 @@
+"""Our speed beside the textbook method's, on one core and fresh seeded inputs. Prints Markdown tables.
+
+    python benchmarks/speed.py [--data FOLDER] [--seed N] [PART ...]
+
+FOLDER holds iwls2022/*.truth.gz, the IWLS 2022 contest's tables, and made/threshold-classes-7.txt.gz,
+with lines "T w1 … w7". Without it those two rows are left out. Our times include reading the input,
+the exact check and writing JSON; the textbook method is handed arrays and proves nothing.
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from harness import ONE_CORE, machine, print_header, print_row, run_solve
+
+os.environ.update(ONE_CORE)
+
+import numpy as np
+import textbook
+
+import oracle
+from oracle.concept.transforms import degrees_of_masks, walsh_values
+from oracle.concept.truth_table import unpack_points
+
+
+class Bench:
+    def __init__(self, seed: int, data: Path | None, scratch: Path) -> None:
+        self.rng, self.data, self.scratch = np.random.default_rng(seed), data, scratch
+
+    def random(self, count: int, n: int) -> np.ndarray:
+        return self.rng.choice(np.int8([-1, 1]), (count, 1 << n))
+
+    def written(self, tables: np.ndarray) -> Path:
+        marks = np.frombuffer(b"0-1", np.uint8)[tables[:, ::-1] + 1]
+        path = self.scratch / "tables.truth"
+        path.write_bytes(np.hstack([marks, np.full((len(marks), 1), 10, np.uint8)]).tobytes())
+        return path
+
+    def threshold_classes(self, data: Path) -> np.ndarray:
+        rows = np.loadtxt(data / "made" / "threshold-classes-7.txt.gz", dtype=np.int64)
+        weights, flipped = self.rng.permuted(rows[:, 1:], axis=1), self.rng.integers(2, size=(len(rows), 1, 7))
+        sums = ((unpack_points(np.arange(128), 7) ^ flipped) * weights[:, None]).sum(axis=2)
+        return np.where(sums >= rows[:, :1], 1, -1).astype(np.int8)
+
+    def small(self) -> None:
+        print_header("tables", "ours, a second", "GLOP", "HiGHS", "ratio", "unanswered", "disagreements")
+        work = [(f"random, n = {n}", self.random(count, n), sample) for n, count, sample in _SMALL]
+        if self.data:
+            work.append(("threshold classes, n = 7", self.threshold_classes(self.data), 3000))
+        for name, tables, sample in work:
+            ours = run_solve(self.scratch, self.written(tables))
+            rows, rates, differing = self.rng.choice(len(tables), sample, replace=False), [], 0
+            for solver in textbook.SOLVERS:
+                start = time.perf_counter()
+                degrees = [textbook.least_degree(tables[row], solver) for row in rows]
+                rates.append(sample / (time.perf_counter() - start))
+                differing += sum(
+                    d not in (None, ours.degrees[row]) for d, row in zip(degrees, rows, strict=True)
+                )
+            rate = len(tables) / ours.seconds
+            shown = (f"{value:,.1f}" for value in rates)
+            print_row(name, f"{rate:,.0f}", *shown, f"{rate / max(rates):,.0f} ×", ours.unanswered, differing)
+
+    def detail(self) -> None:
+        print_header("random tables, a second", "degree", "proof", "full")
+        for n, count, _ in _SMALL:
+            rates = []
+            for detail, share in (("degree", 1), ("proof", 5), ("full", 20)):
+                run = run_solve(self.scratch, self.written(self.random(count // share, n)), detail=detail)
+                rates.append(f"{len(run.degrees) / run.seconds:,.0f}")
+            print_row(f"n = {n}", *rates)
+
+    def contest(self) -> None:
+        if not self.data:
+            return
+        files = sorted((self.data / "iwls2022").glob("*.truth.gz"))
+        tables = [table.labels for file in files for table in oracle.read(file)]
+        print_header(f"{len(tables)} outputs of IWLS 2022", "seconds", "unanswered", "ratio")
+        fastest = float("inf")
+        for solver in textbook.SOLVERS:
+            seconds, unanswered = 0.0, 0
+            for labels in tables:
+                start = time.perf_counter()
+                unanswered += textbook.least_degree(labels, solver, _CAP) is None
+                seconds += min(_CAP, time.perf_counter() - start)
+            print_row(f"textbook on {solver}, {_CAP:g} s each at most", f"{seconds:.0f}", unanswered, "")
+            fastest = min(fastest, seconds)
+        for detail in ("degree", "proof", "full"):
+            run = run_solve(self.scratch, *files, detail=detail)
+            print_row(
+                f"ours, detail {detail}", f"{run.seconds:.1f}", run.unanswered, f"{fastest / run.seconds:.0f} ×"
+            )
+
+    def large(self) -> None:
+        partial = self.random(1, 14) * (self.rng.random(1 << 14) >= 0.3)
+        cubic = walsh_values(self.rng.normal(size=(1, 1 << 18)) * (degrees_of_masks(18) <= 3))
+        self._singles(
+            ("random, n = 16", self.random(1, 16)),
+            ("random, n = 20", self.random(1, 20)),
+            ("random, n = 14, 30% unlabelled", partial),
+            ("random cubic threshold function, n = 18", np.sign(cubic).astype(np.int8)),
+        )
+
+    def largest(self) -> None:
+        self._singles(*((f"random, n = {n}", self.random(1, n)) for n in (21, 24)))
+
+    def _singles(self, *work: tuple[str, np.ndarray]) -> None:
+        print_header("one table", "k", "seconds", "in float64 Walsh–Hadamard transforms", "peak MB")
+        for name, table in work:
+            run = run_solve(self.scratch, self.written(table), "--time-limit", 1800)
+            values = table[0].astype(float)
+            transform = min(_seconds(walsh_values, values) for _ in range(5))
+            print_row(
+                name,
+                run.degrees[0],
+                f"{run.seconds:.2f}",
+                f"{run.seconds / transform:,.0f}",
+                f"{run.megabytes:,.0f}",
+            )
+
+    def start(self) -> None:
+        print_header("command, start-up included", "seconds, median of 7")
+        for arguments in (
+            ["--help"],
+            ["solve", "-e", "a & b | c & d"],
+            ["solve", "--json", "-e", "maj(a, b, c)"],
+        ):
+            command = [sys.executable, "-m", "oracle", *arguments]
+            times = [_seconds(subprocess.check_output, command) for _ in range(7)]
+            print_row(f"`oracle {' '.join(arguments)}`".replace("|", "\\|"), f"{statistics.median(times):.2f}")
+
+
+_SMALL = [(6, 100_000, 600), (8, 40_000, 100), (10, 10_000, 8)]
+"""n, how many tables we solve, and how many of them the textbook method does."""
+_CAP = 5.0
+_PARTS = ("small", "detail", "start", "large", "largest", "contest")
+
+
+def _seconds(function, *arguments) -> float:
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)}; all by default")
+    parser.add_argument("--data", type=Path)
+    parser.add_argument("--seed", type=int, default=int(time.time()))
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(_PARTS):
+        parser.error(f"no part is called {min(unknown)}")
+    print(f"{machine()}; seed {args.seed}")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.seed, args.data, Path(scratch))
+        for part in args.parts or _PARTS:
+            getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()

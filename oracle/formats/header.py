@@ -52,7 +52,7 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
         return Heading(rows[1:], [note], target=marked[0])
     all_words = not any(map(looks_numeric, first)) and len(set(first)) == len(first)
     if names > values or (names == values and all_words):
-        if len(below) > 6 and _votes(below[0], below[1:])[0] == width:
+        if len(below) > 4 and _votes(below[0], below[1:])[0] == width:
             cause = (
                 "this looks like a second line of names; remove one of the two, or give --header if it is data"
             )
@@ -69,13 +69,15 @@ def _title_rows(sample: list[Row], width: int) -> int:
     """How many rows come before the table. Rows of several cells count only if a header follows them."""
     fullest = max((sum(map(bool, cells)) for cells in _full(sample, width)), default=width)
     plain = 0  # leading rows that are plainly no data
-    for i, (_, cells) in enumerate(sample):
+    for i, (number, cells) in enumerate(sample):
         filled, below = [cell for cell in cells if cell], _full(sample[i + 1 :], width)
         if is_comment(cells, width) or (len(filled) == 1 and _is_prose(filled[0], cells, below)):
             plain += plain == i
         elif len(cells) >= width - 1 and 2 * len(filled) >= fullest and not any(cells[width:]):
             complete = len(cells) >= width and len(set(filled)) >= fullest
-            if complete or not _opens_with_names(below):
+            set_apart = bool(below) and sample[i + 1][0] > number + 1
+            outranked = _has_class_name(below[0] if below else []) and not _has_class_name(cells)
+            if (complete and not set_apart and not outranked) or not _opens_with_names(below):
                 names, values = _votes(["", *cells][-width:] if len(cells) < width else cells[:width], below)
                 return i if names > values else plain
         if i - plain > _TITLE_ROWS:
@@ -87,6 +89,10 @@ def _full(rows: list[Row], width: int) -> list[list[str]]:
     return [cells for _, cells in rows if len(cells) == width and not is_comment(cells, width)]
 
 
+def _has_class_name(cells: list[str]) -> bool:
+    return any(map(named_like_a_class, cells))
+
+
 def _is_prose(cell: str, row: list[str], below: list[list[str]]) -> bool:
     heads_an_index = row == ["", cell]
     return not (heads_an_index or looks_numeric(cell) or any(cell in other for other in below))
@@ -96,7 +102,7 @@ def _opens_with_names(rows: list[list[str]]) -> bool:
     if len(rows) < 4:
         return False
     names, values = _votes(rows[0], rows[1:])
-    return not values and 2 * names > len(rows[0])
+    return not values and 3 * names > 2 * len(rows[0])
 
 
 def _fitted(first: list[str], below: list[list[str]], width: int) -> list[str]:
@@ -128,7 +134,7 @@ def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
 
 def _may_be_repeated(first: list[str], below: list[list[str]]) -> bool:
     """Among nothing but words, a repeated row is far likelier to be data."""
-    return any(map(named_like_a_class, first)) or any(map(looks_numeric, below[0]))
+    return _has_class_name(first) or any(map(looks_numeric, below[0]))
 
 
 def _are_positions(first: list[str], columns: list[list[str]]) -> bool:

@@ -49,6 +49,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Each row that is not blank, with the line on which it starts."""
     if delimiter == SPACES:
         lines = (line.strip().replace("\t", " ").replace("\xa0", " ") + "\n" for line in lines)
+    elif delimiter == "|":  # Markdown draws a rule under the header
+        lines = ("\n" if "--" in line and not line.strip("|-: \n") else line for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:

@@ -40,6 +40,8 @@ AS_SAVED = {
     "windows": CLEAN.encode("cp1252"),
     "utf-16": saved(delimiter="\t").encode("utf-16"),
     "title": "Customers, as of May\n\n" + CLEAN,
+    "title as wide as the table": "Customers, as of, May, all shops\n" + CLEAN,
+    "markdown": saved([["", *row, ""] for row in [ROWS[0], ["---"] * 4, *ROWS[1:]]], delimiter="|"),
     "padded title": "Customers,,,\nExported:,May,,\n,,,\n" + CLEAN,
     "comments": "# from, the, May, survey\n" + CLEAN + "# end\n",
     "commented header": "# " + CLEAN,
@@ -97,6 +99,13 @@ def test_a_header_is_told_from_data(table, text, has_header):
     read = table(text)
     assert len(read.labels) == text.count("\n") - has_header
     assert any(note.startswith("header: line 1" if has_header else "header: none") for note in read.notes)
+
+
+def test_a_title_as_wide_as_the_table_is_never_data(table):
+    rows = "0;1\n1;0\n" * 2
+    assert table("Survey; 2024\n\na;b\n" + rows).variables == ("a",)
+    with pytest.raises(InputError, match="line 2: this looks like a second line of names"):
+        table("Survey; May\na;b\n" + rows)
 
 
 def test_the_user_has_the_last_word_on_the_header(table):

@@ -87,7 +87,9 @@ def evident_bound(answer: Answer, concept: Concept, degree: int) -> int:
     if degree == 0:
         conflicts = len(concept.conflicts) if isinstance(concept, TruthTable) else 0
         return len(labels) - int(np.bincount(labels).max(initial=0)) + conflicts
-    ruled_out = witness is not None and (listed is not None if witness.degree is None else witness.degree >= degree)
+    ruled_out = witness is not None and (
+        listed is not None if witness.degree is None else witness.degree >= degree
+    )
     return max(error_floor(concept), int(ruled_out))
 
 
@@ -235,7 +237,8 @@ def forest_meeting(obstructions: Sequence[Obstruction], budget: Budget) -> tuple
         tree = trees_of(forest) or {}
         closing = {(a, b) for a, b in frozenset().union(*unmet) if tree.get(a, a) == tree.get(b, b)}
         unmet = [pairs - closing for pairs in unmet]
-        for pair in sorted(min(unmet, key=len)):
+        tightest = min(unmet, key=len)
+        for pair in sorted(tightest):
             stack.append(((*forest, pair), [pairs for pairs in unmet if pair not in pairs]))
             unmet = [pairs - {pair} for pairs in unmet]  # the branch above covers every forest with it
     return None

@@ -22,7 +22,7 @@ class Crossings:
         classes = np.unique(labels)
         most = math.isqrt(2 * _MOST_PAIRS // len(classes))
         members = [self._random.permutation(np.flatnonzero(labels == label))[:most] for label in classes]
-        hashes, mixer = np.zeros(len(design), np.int64), self._random.integers(1 << 40, size=design.shape[1])
+        hashes, mixer = np.zeros(len(design), np.int64), self._random.integers(1 << 40, size=design.shape[1:])
         for rows in members:
             hashes[rows] = product(design[rows], mixer) % _MODULUS
         pairs = np.hstack([rows[np.array(np.triu_indices(len(rows)))] for rows in members])

@@ -12,7 +12,6 @@ import numpy as np
 
 from oracle.answer.question import Backend
 from oracle.concept.integers import Bools, Floats, Ints
-from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.program import Kind, Outcome, Program, solve_program
 from oracle.optimise.systems import share
@@ -77,6 +76,7 @@ def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
     """
     chosen = np.zeros(len(cover.costs), bool)
     while cover.bound < problem.value:
+        budget.check()
         _collect(problem, cover, chosen, budget)
         if cover.bound >= problem.value:
             return
@@ -85,8 +85,6 @@ def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
             outcome = cover.solve(Kind.BINARY, problem.value, share(budget, 0.5))
         if outcome.values is not None:
             chosen = outcome.values > 0.5
-        if budget.remaining < 0.05:
-            raise LimitError(f"the time limit of {budget.seconds:g} s was reached")
 
 
 def _collect(problem: Problem, cover: Cover, chosen: Bools, budget: Budget) -> None:

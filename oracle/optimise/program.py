@@ -32,8 +32,11 @@ class Kind(Enum):
 _PARAMETERS = {
     Kind.REAL: "use_dual_simplex: true, use_preprocessing: false",
     Kind.BINARY: "limits/gap = 0\nmisc/catchctrlc = FALSE\nseparating/maxroundsroot = 5",
-    Kind.INTEGER: "num_workers: 1, linearization_level: 2, catch_sigint_signal: false, mip_max_bound: 1e15",
+    # The mip settings leave out the floating-point steps that would come before CP-SAT's exact ones.
+    Kind.INTEGER: "num_workers: 1, linearization_level: 2, catch_sigint_signal: false, mip_max_bound: 1e15, "
+    "mip_presolve_level: 0, mip_automatically_scale_variables: false",
 }
+_INSTANT_ENTRIES = 10_000
 _LONGEST_RUN = 1e7
 """In seconds. The solvers do not take an infinite limit."""
 
@@ -51,7 +54,7 @@ class Program:
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """The best `values` found, if any, and the solver's `bound` on the cost: infinite if there are none.
+    """The best `values` found, and a `bound` on the cost that is infinite if there is no solution.
 
     A linear program that was solved has `duals`, one for each row.
     """
@@ -69,7 +72,8 @@ def solve_program(program: Program, backend: Backend, budget: Budget) -> Outcome
     """Running out of time gives an outcome with whatever was reached."""
     from scipy.sparse import csr_matrix
 
-    budget.check()
+    if not budget.remaining:
+        return Outcome()
     solve = _by_cbc if backend is Backend.CBC else _by_ortools
     return solve(program, csr_matrix(program.matrix, dtype=float), min(budget.remaining, _LONGEST_RUN))
 
@@ -78,16 +82,19 @@ def _by_ortools(program: Program, matrix: Any, seconds: float) -> Outcome:
     from ortools.linear_solver.python import model_builder_helper as lp
 
     rows, width = matrix.shape
-    model = lp.ModelBuilderHelper()
+    model: Any = lp.ModelBuilderHelper()
     upper, costs, lower = (np.asarray(part, float) for part in (program.upper, program.costs, program.lower))
     model.fill_model_from_sparse_data(np.zeros(width), upper, costs, lower, np.full(rows, np.inf), matrix)
     if program.kind is not Kind.REAL:
         for variable in range(width):
             model.set_var_integrality(variable, True)
-    solver = lp.ModelSolverHelper(program.kind.value)
+    solver: Any = lp.ModelSolverHelper(program.kind.value)
     solver.set_time_limit_in_seconds(max(seconds, 0.01))
     solver.set_solver_specific_parameters(_PARAMETERS[program.kind])
-    _run_interruptibly(solver, model)
+    if program.kind is Kind.REAL and matrix.nnz < _INSTANT_ENTRIES:
+        solver.solve(model)
+    else:
+        _run_interruptibly(solver, model)
     status = solver.status()
     if status == lp.SolveStatus.INFEASIBLE:
         return Outcome(bound=math.inf)

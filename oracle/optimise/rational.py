@@ -12,13 +12,14 @@ from oracle.limits import Budget
 class RationalProgram:
     """Minimise costs·v over v ≥ 0 and a growing list of rows r·v ≥ b. Costs are not negative.
 
-    The state is a vertex with as many tight rows as unknowns, the inverse of those rows, and their
-    multipliers. The multipliers never go below 0, so `bound` is proved at every step.
+    The state is a vertex with as many tight rows as unknowns, and the inverse of those rows. Their
+    multipliers never go below 0, so `bound` is proved at every step.
     """
 
     def __init__(self, costs: Ints) -> None:
         width = len(costs)
         self._rows, self._lower = np.eye(width, dtype=np.int64), np.zeros(width, np.int64)
+        self._blocks = [(0, _matrix(self._rows), _matrix(self._lower[:, None]))]
         self._costs = _matrix(costs[None])
         self._inverse = fmpq_mat(_matrix(self._rows))
         self._vertex = fmpq_mat(width, 1)
@@ -31,20 +32,25 @@ class RationalProgram:
 
     def solve(self, rows: Ints, lower: Ints, budget: Budget) -> tuple[Ints, int]:
         """Add rows, which must leave a solution. Return the optimal vertex as numerators and a denominator."""
+        self._blocks.append((len(self._rows), _matrix(rows), _matrix(lower[:, None])))
         self._rows, self._lower = np.vstack([self._rows, rows]), np.concatenate([self._lower, lower])
-        matrix, limits = _matrix(self._rows), _matrix(self._lower[:, None])
         stalled = 0
-        while True:
+        while (entering := self._broken_row(first=stalled > 5 * len(self._tight))) is not None:
             budget.check()
-            numerators, denominator = self._vertex.numer_denom()
-            slacks = (matrix * numerators - limits * denominator).entries()
-            broken = [row for row, slack in enumerate(slacks) if slack < 0]
-            if not broken:
-                return integers(map(int, numerators.entries())), int(denominator)
             before = self.bound
-            # Bland's rule, the first broken row, is slow but cannot cycle.
-            self._pivot(broken[0] if stalled > 5 * len(self._tight) else min(broken, key=slacks.__getitem__))
+            self._pivot(entering)
             stalled = stalled + 1 if self.bound == before else 0
+        numerators, denominator = self._vertex.numer_denom()
+        return integers(map(int, numerators.entries())), int(denominator)
+
+    def _broken_row(self, first: bool) -> int | None:
+        """The worst of the newest rows; or the very first, by Bland's rule, which is slow but cannot cycle."""
+        numerators, denominator = self._vertex.numer_denom()
+        for offset, matrix, lower in self._blocks if first else reversed(self._blocks):
+            slacks = (matrix * numerators - lower * denominator).entries()
+            if broken := [row for row, slack in enumerate(slacks) if slack < 0]:
+                return offset + (broken[0] if first else min(broken, key=slacks.__getitem__))
+        return None
 
     def _pivot(self, entering: int) -> None:
         row, width = _matrix(self._rows[[entering]]), len(self._tight)
@@ -61,4 +67,4 @@ class RationalProgram:
 
 
 def _matrix(values: Ints) -> fmpz_mat:
-    return fmpz_mat(values.tolist())
+    return fmpz_mat(len(values), values.shape[1], values.ravel().tolist())

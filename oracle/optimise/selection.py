@@ -71,46 +71,53 @@ class Selection:
         keys = system.seeds()
         budget.reserve(48 * len(keys) * system.width, "the linear program")
         self._keys = list(dict(zip(map(tuple, system.rows(keys).tolist()), keys, strict=True)).values())
-        self._pool = unit_columns(system.rows(self._keys))[0]
+        self._pool: Floats = self._floats(self._keys)
         self._random = np.random.default_rng(0)
 
-    def decide(self, chosen: Bools, budget: Budget) -> Separator | Dependency:
-        """A separator that the chosen items allow, over all the unknowns; or rows that rule one out."""
-        restricted = self._restricted(chosen)
+    def decide(self, chosen: Bools, budget: Budget, keys: list[int] | None = None) -> Separator | Dependency:
+        """A separator that the chosen items allow, over all the unknowns; or rows that rule one out.
+
+        The search starts from the rows with these keys, or else from the pool.
+        """
+        restricted, start = self._restricted(chosen), keys or self._keys
         if not restricted.width:
-            return Dependency(self._keys[:1], np.ones(1, np.int64))
-        guess = self._guess(restricted, budget).support
-        seeds = [self._keys[row] for row in guess if row < len(self._keys)] or self._keys
+            return Dependency(start[:1], np.ones(1, np.int64))
+        guess = _guess(self._floats(keys), restricted, budget).support
+        seeds = [start[row] for row in guess if row < len(start)] or start
         result = decide(restricted, budget, seeds + restricted.seeds())
         if isinstance(result, Separator):
             return Separator(restricted.widened(result.weights))
-        keys = np.array(result.keys)
-        if new := sorted(set(keys[keys >= 0].tolist()) - set(self._keys)):
-            self._keys += new
-            self._pool = unit_columns(self.system.rows(self._keys))[0]
-        return Dependency(keys[keys >= 0].tolist(), result.weights[keys >= 0])
+        used = np.array(result.keys)
+        if new := sorted(set(used[used >= 0].tolist()) - set(self._keys)):
+            self._keys = self._keys + new
+            self._pool = self._floats(self._keys)
+        return Dependency(used[used >= 0].tolist(), result.weights[used >= 0])
 
     def core(self, dependency: Dependency) -> Core:
         return self.items_of(product(self.system.rows(dependency.keys).T, dependency.weights))
 
-    def tightened(self, dependency: Dependency, budget: Budget) -> Dependency:
-        """One whose core is a part of this one's, and as a rule has no item to spare."""
+    def guessed_core(self, chosen: Bools, keys: list[int], budget: Budget) -> Core | None:
+        """In floating point: a core that the chosen items miss, from these rows alone."""
+        return self._guessed_core(self._floats(keys), chosen, budget)
 
-        def test(withheld: list[int]) -> Sequence[int] | None:
-            guess = self._guess(self._restricted(~self.marked(withheld)), budget)
-            if guess.weights is not None or guess.multipliers is None:
-                return None
-            return self.items_of(guess.multipliers[: len(self._pool)] @ self._pool, 1e-9)
+    def tightened(self, core: Core, budget: Budget, keys: list[int] | None = None) -> Dependency | None:
+        """A dependency whose core is a part of this one and, on these rows or the pool, has no item to spare.
 
-        core = shrunk(self._random.permutation(self.core(dependency)).tolist(), test)
-        result = self.decide(~self.marked(core), budget)
-        return result if isinstance(result, Dependency) else dependency
+        None if floating point was misled.
+        """
+        rows = self._floats(keys)
+        least = shrunk(
+            self._random.permutation(core).tolist(),
+            lambda withheld: self._guessed_core(rows, ~self.marked(withheld), budget),
+        )
+        result = self.decide(~self.marked(least), budget, keys)
+        return result if isinstance(result, Dependency) else None
 
     def pruned(self, items: Sequence[int], budget: Budget) -> Separator | None:
         """A separator on a part of these items that has none to spare, if floating point finds one."""
 
         def test(allowed: list[int]) -> Sequence[int] | None:
-            guess = self._guess(self._restricted(self.marked(allowed)), budget)
+            guess = _guess(self._pool, self._restricted(self.marked(allowed)), budget)
             return None if guess.weights is None else allowed
 
         while True:
@@ -136,6 +143,18 @@ class Selection:
         columns = np.flatnonzero(up | down)
         return _Restricted(self.system, columns, (up.astype(np.int64) - down)[columns])
 
-    def _guess(self, restricted: _Restricted, budget: Budget) -> Proposal:
-        signs = np.diag(restricted.signs)[restricted.signs != 0]
-        return by_nearest_point(np.vstack([self._pool[:, restricted.columns], signs]), budget)
+    def _floats(self, keys: list[int] | None) -> Floats:
+        return self._pool if keys is None else unit_columns(self.system.rows(keys))[0]
+
+    def _guessed_core(self, rows: Floats, chosen: Bools, budget: Budget) -> Core | None:
+        guess = _guess(rows, self._restricted(chosen), budget)
+        if guess.weights is not None or guess.multipliers is None:
+            return None
+        items = self.items_of(guess.multipliers[: len(rows)] @ rows, 1e-9)
+        return tuple(item for item in items if not chosen[item])
+
+
+def _guess(rows: Floats, restricted: _Restricted, budget: Budget) -> Proposal:
+    """Only the multipliers are of use, and whether there are weights: unknowns that no row has are left out."""
+    matrix = np.vstack([rows[:, restricted.columns], np.diag(restricted.signs)[restricted.signs != 0]])
+    return by_nearest_point(matrix[:, matrix.any(axis=0)], budget)

@@ -27,8 +27,11 @@ class CubeSystem:
         self.labels, self.space, self.terms = concept.labels, Space(concept.variables), Terms(terms)
         self.width, self._masks = len(self.terms), self.terms.masks()
 
+    def keys(self) -> Ints:
+        return np.flatnonzero(self.labels)
+
     def seeds(self) -> list[int]:
-        return spread(np.flatnonzero(self.labels), self.width)
+        return spread(self.keys(), self.width)
 
     def rows(self, keys: list[int]) -> Ints:
         points = np.array(keys, np.int64)[:, None]

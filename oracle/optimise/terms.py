@@ -69,7 +69,9 @@ class _Search:
     def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
         result = self.selection.decide(chosen, budget)
         if not isinstance(result, Separator):
-            return [self.selection.core(self.selection.tightened(result, budget))]
+            core = self.selection.core(result)
+            tighter = self.selection.tightened(core, budget)
+            return [self.selection.core(tighter) if tighter else core]
         self._keep(result)
         sizes = np.abs(result.weights).reshape(-1, self._terms).max(axis=0)
         lightest_first = sorted(self.selection.items_of(result.weights), key=lambda i: sizes[i % self._terms])

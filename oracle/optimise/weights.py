@@ -48,7 +48,11 @@ def least_weights(
         except LimitError:
             budget.check()
         while search.bound < total(search.weights):
-            search.branch(budget)
+            budget.check()
+            # Short rounds gather points sooner; one that brings nothing is given all the time.
+            if not search.branch(share(budget, 0.25)) and not search.branch(budget):
+                budget.check()
+                raise LimitError("the integer solver stopped without a result")
     except LimitError as reached:
         limit = str(reached)
     return LeastWeights(search.weights, search.quota, search.bound, limit)
@@ -78,8 +82,8 @@ class _Search:
         solution = self._relax_in_floats(budget) or self._relax_exactly(budget)
         self._round(*solution, budget)
 
-    def branch(self, budget: Budget) -> None:
-        """One round of the integer program, which is asked only for weights better than the best."""
+    def branch(self, budget: Budget) -> bool:
+        """One round of the integer program, asked only for weights better than the best. True if it helped."""
         peak = largest(self.rows)
         cap = min(total(self.weights) - 1, _RANGE[self.backend] // (2 * peak))
         if cap < self.bound:
@@ -98,9 +102,7 @@ class _Search:
         if outcome.values is not None:
             solution = self._joined(rounded(outcome.values))
             self._add(self._broken(self._offer(solution[:-1]), solution, 1))
-        if before == (self.bound, total(self.weights), len(self.rows)):
-            budget.check()
-            raise LimitError("the integer solver stopped without a result")
+        return before != (self.bound, total(self.weights), len(self.rows))
 
     def _relax_in_floats(self, budget: Budget) -> tuple[Ints, int] | None:
         while largest(self.rows) < _FLOAT_LP_RANGE:

@@ -1,0 +1,183 @@
+"""The degree-k linear program and the least-weights integer program as PuLP problems, and the way back."""
+
+import json
+import math
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pulp
+
+from oracle.answer.answer import Status
+from oracle.answer.question import LEAST_DEGREE, Minimise, Options
+from oracle.answer.subject import as_concept
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints, integers, primitive
+from oracle.concept.kinds import Concept, listed, space_of
+from oracle.concept.table import Table
+from oracle.concept.terms import Term, Terms
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError, LimitError, ProofError
+from oracle.limits import DEFAULT_TIME_LIMIT, Budget
+from oracle.optimise.inequalities import inequalities_of
+from oracle.optimise.pulp_problem import Unknown, build_problem
+from oracle.optimise.refusals import check_two_classes, too_wide
+from oracle.optimise.systems import family_of, quota_polynomial
+from oracle.proof.check_polynomial import check_polynomial
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.rounding import recognised
+from oracle.separate.search import search
+
+_KEY = "Each NAME below has the value pos_NAME - neg_NAME. A part that must be 0 is left out."
+_COMMENT_WIDTH = 200
+"""Some readers have a fixed buffer for a line."""
+
+
+class PulpModel:
+    """A PuLP `problem` whose solutions are separators. Add constraints, solve it, and call `polynomial`.
+
+    `to_pulp` makes one.
+
+    Attributes:
+        weights: a PuLP expression for each term's weight, under the term's name in answers: "1", "a", "a·b",
+            "[sky=rain]". With three or more classes the name starts with the class, as in "setosa: width".
+        quota: the expression for the quota, in place of the weight of "1", if weights are minimised; else None.
+        legend: for each NAME, the term whose weight is pos_NAME − neg_NAME, in the user's own spelling.
+        degree: the most factors in a term.
+    """
+
+    def __init__(
+        self,
+        concept: TruthTable | Table,
+        family: Sequence[Term],
+        problem: Any,
+        unknowns: Sequence[Unknown],
+        whole: bool,
+    ) -> None:
+        self._concept, self._family, self._unknowns = concept, family, unknowns
+        self.problem, self.degree = problem, max(map(len, family))
+        self.legend = {unknown.name: unknown.meaning for unknown in unknowns}
+        self.quota = unknowns[0].expression if whole else None
+        self.weights: dict[str, Any] = {}
+        for unknown in unknowns[whole:]:
+            taken = unknown.meaning in self.weights  # a column may be called "1", or "a·b"
+            self.weights[f"{unknown.meaning} ({unknown.name})" if taken else unknown.meaning] = (
+                unknown.expression
+            )
+
+    def polynomial(self, values: Mapping[str, float] | None = None) -> Polynomial:
+        """The solution as a polynomial in integers that has been checked exactly at every labelled point.
+
+        `values` are another solver's, by variable name; those left out are 0. For the linear program
+        the polynomial is a multiple of the solution. Constraints that you added are not checked.
+
+        Raises:
+            InputError: there is no solution yet.
+            ProofError: the solution does not separate the concept.
+        """
+        space, floats = space_of(self._concept), self._solution(values)
+        if self.quota is not None:
+            quota, *weights = map(round, floats)
+            return self._checked(quota_polynomial(space, self._family[1:], integers(weights), quota))
+        # Solvers leave noise in the last digits, so simple fractions are tried before the floats as they are.
+        tidy = recognised(np.array(floats))
+        if tidy is not None:
+            with suppress(ProofError):
+                return self._checked(self._from_weights(tidy))
+        exact = [Fraction(repr(value)) for value in floats]
+        scale = math.lcm(*(value.denominator for value in exact))
+        return self._checked(self._from_weights(integers(int(value * scale) for value in exact)))
+
+    def text(self, format: str) -> str:
+        """The problem as it now stands, as an "lp" (CPLEX) or "mps" (free) file that opens with the legend."""
+        if format not in ("lp", "mps"):
+            raise InputError(f"the format must be lp or mps, not {format!r}")
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"model.{format}")
+            (self.problem.writeLP if format == "lp" else self.problem.writeMPS)(str(path))
+            body = path.read_text()
+        # JSON's escapes keep any name on one line of ASCII, so that none can break out of its comment.
+        entries = [_KEY, *(f"{name} = {json.dumps(meaning)}" for name, meaning in self.legend.items())]
+        lines = (
+            entry[at : at + _COMMENT_WIDTH] for entry in entries for at in range(0, len(entry), _COMMENT_WIDTH)
+        )
+        mark = "\\" if format == "lp" else "*"
+        return "".join(f"{mark} {line}\n" for line in lines) + body
+
+    def _solution(self, values: Mapping[str, float] | None) -> list[float]:
+        if values is None:
+            if self.problem.sol_status not in (pulp.LpSolutionOptimal, pulp.LpSolutionIntegerFeasible):
+                status = pulp.LpStatus[self.problem.status].lower()
+                raise InputError(f"the problem has no solution to read: its status is {status!r}")
+            values = {variable.name: variable.varValue or 0.0 for variable in self.problem.variables()}
+        floats = [
+            sum(
+                direction * float(values.get(variable.name, 0))
+                for variable, direction in unknown.expression.items()
+            )
+            for unknown in self._unknowns
+        ]
+        if not all(map(math.isfinite, floats)):
+            raise InputError("a value of the solution is not a finite number")
+        return floats
+
+    def _from_weights(self, weights: Ints) -> Polynomial:
+        blocks = primitive(weights).reshape(-1, len(self._family))
+        return Polynomial.sparse(
+            Terms(self._family), blocks[0] if len(blocks) == 1 else np.vstack([0 * blocks[0], blocks])
+        )
+
+    def _checked(self, polynomial: Polynomial) -> Polynomial:
+        check_polynomial(self._concept, space_of(self._concept), polynomial, Budget())
+        return polynomial
+
+
+def to_pulp(
+    concept: Concept | str,
+    *,
+    degree: int | None = None,
+    terms: Sequence[Sequence[str]] | None = None,
+    minimise: str | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    memory_limit: int | None = None,
+) -> PulpModel:
+    """The program whose solutions separate a concept, at `degree`, on `terms`, or else at the least degree.
+
+    By default it is the linear program: p ≥ 1 on the positives and p ≤ −1 on the negatives, with the least
+    sum of magnitudes, the constant's aside. `minimise="weights"` gives the least-weights integer program.
+
+    Raises:
+        InputError: the concept or an option cannot be used.
+        LimitError: the least degree was not found in time, or the model would pass the memory limit.
+    """
+    options = Options.of(
+        degree=degree, terms=terms, minimise=minimise, time_limit=time_limit, memory_limit=memory_limit
+    )
+    question, budget = options.question, options.budget()
+    if question.minimise not in (None, Minimise.WEIGHTS):
+        raise InputError(
+            f"only least weights can be exported; fewest {minimise} is a series of programs, not one"
+        )
+    concept = listed(as_concept(concept), budget)
+    if isinstance(concept, Formula):
+        raise too_wide(concept, "an exported model")
+    if question.minimise:
+        check_two_classes(concept)
+    if degree is None and terms is None:
+        degree = _least_degree(concept, budget)
+    family = family_of(space_of(concept), question, degree or 0, budget)
+    rows, whole = inequalities_of(concept, family, budget), question.minimise is not None
+    return PulpModel(concept, family, *build_problem(concept, family, rows, whole), whole)
+
+
+def _least_degree(concept: TruthTable | Table, budget: Budget) -> int:
+    answer = search(concept, LEAST_DEGREE, budget)
+    if answer.status is Status.INSEPARABLE:
+        raise InputError("a point has two labels, so there is no least degree; give a degree", concept.name)
+    if answer.degree is None:
+        raise LimitError(f"{answer.reason} before the least degree was found; give a degree")
+    return answer.degree

@@ -1,0 +1,119 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import oracle
+from oracle import Objective, Polynomial, ProofError, Status
+from oracle.answer.answer import Obstruction
+from oracle.answer.question import Model, Question
+from oracle.answer.verify_optimum import forest_meeting, trees_of
+from oracle.limits import Budget
+
+PRODUCTS, ONE_OF_THREE = "a & b | c & d", "exactly(1, a, b, c)"
+
+
+def proved(concept, **options):
+    answer = oracle.from_json(oracle.to_json(oracle.solve(concept, detail="proof", **options)))
+    oracle.verify(answer, concept)
+    return answer
+
+
+def rejected(answer, concept, message, **changes):
+    with pytest.raises(ProofError, match=message):
+        oracle.verify(replace(answer, **changes), concept)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"minimise": "weights"},
+        {"minimise": "terms"},
+        {"minimise": "terms", "basis": "sign"},
+        {"minimise": "errors", "degree": 1},
+    ],
+)
+def test_a_false_objective_is_rejected(options):
+    concept = "exactly(2, a, b, c, d)"
+    answer = proved(concept, **options)
+    true = answer.objective
+    rejected(answer, concept, "value is", objective=replace(true, value=true.value - 1, bound=0))
+    rejected(answer, concept, "not between", objective=replace(true, bound=true.value + 1))
+    rejected(answer, concept, "not evident", objective=replace(true, rests_on_solver=False))
+    rejected(answer, concept, "no objective", objective=replace(true, degree=true.degree + 1))
+    rejected(answer, concept, "no objective", objective=None)
+
+
+def test_least_weights_must_be_in_quota_form():
+    answer = proved("a & b", minimise="weights")
+    rejected(answer, "a & b", "not of the form", polynomial=Polynomial.of({(): -4, (0,): 3, (1,): 3}))
+
+
+def test_the_sign_polynomial_must_be_a_positive_multiple():
+    answer = proved(PRODUCTS, minimise="terms", basis="sign")
+    signed = answer.sign_polynomial
+    oracle.verify(replace(answer, sign_polynomial=replace(signed, weights=3 * signed.weights)), PRODUCTS)
+    for weights in (-signed.weights, signed.weights + np.eye(5, dtype=int)[0], 0 * signed.weights):
+        rejected(answer, PRODUCTS, "positive multiple", sign_polynomial=replace(signed, weights=weights))
+    rejected(answer, PRODUCTS, "no polynomial on ±1", sign_polynomial=None)
+    rejected(proved(PRODUCTS, minimise="terms"), PRODUCTS, "do not allow", sign_polynomial=signed)
+
+
+def test_the_rows_given_up_must_be_the_wrong_ones():
+    answer = proved("a ^ b", minimise="errors", degree=1)
+    for extra in range(4):
+        rejected(
+            answer, "a ^ b", "not just those", wrong=(*answer.wrong, extra), objective=Objective(2, 1, False, 1)
+        )
+
+
+def test_the_table_of_errors_must_be_consistent():
+    answer = proved("a ^ b", minimise="errors")
+    zero, one, two = answer.errors_by_degree
+    for table in [(zero, one), (one, zero, two), (replace(zero, value=0, bound=0), one, two)]:
+        rejected(answer, "a ^ b", "disagree", errors_by_degree=table)
+    rejected(answer, "a ^ b", "not evident", errors_by_degree=(zero, Objective(2, 2, False, 1), two))
+
+
+def test_a_bound_for_constants_is_not_one_for_a_family():
+    constant = proved("a & b", minimise="errors", degree=0)
+    rejected(
+        constant,
+        "a & b",
+        "not evident",
+        question=replace(constant.question, degree=None, terms=(("a",), ("b",))),
+    )
+
+
+def test_a_cycle_of_pairs_is_not_a_tree():
+    rejected(proved(ONE_OF_THREE), ONE_OF_THREE, "forest", question=Question(model=Model.TAN))
+
+
+def test_every_obstruction_must_hold_and_together_leave_no_forest():
+    answer = proved(ONE_OF_THREE, model="tan")
+    first, second, third = answer.obstructions
+    rejected(answer, ONE_OF_THREE, "a forest holds", obstructions=(first, second))
+    rejected(
+        answer,
+        ONE_OF_THREE,
+        "does not balance",
+        obstructions=(first, second, replace(third, witness=first.witness)),
+    )
+    rejected(answer, ONE_OF_THREE, "does not balance", obstructions=(replace(first, pairs=()),))
+    rejected(proved(PRODUCTS, model="tan"), PRODUCTS, "do not allow", obstructions=(first,))
+    rejected(answer, ONE_OF_THREE, "do not allow", status=Status.UNDECIDED)
+
+
+def test_the_search_for_a_forest_agrees_with_trying_all():
+    random, pairs = np.random.default_rng(0), list(combinations(range(5), 2))
+    trees = [set(some) for some in combinations(pairs, 4) if trees_of(some) is not None]
+    assert len(trees) == 125  # Cayley's formula
+    verdicts = []
+    for _ in range(300):
+        sets = [{pairs[i] for i in random.integers(10, size=2)} for _ in range(8)]
+        forest = forest_meeting([Obstruction(tuple(some), None) for some in sets], Budget())
+        verdicts.append(any(all(tree & some for some in sets) for tree in trees))
+        assert (forest is not None) == verdicts[-1]
+        assert forest is None or (trees_of(forest) is not None and all(some & set(forest) for some in sets))
+    assert 30 < sum(verdicts) < 270

@@ -70,7 +70,7 @@ def _absent(cell: object) -> bool:
 
 
 def finite(cells: NDArray[Any], numeric: Sequence[bool]) -> NDArray[Any]:
-    """The same cells, unless a numeric column lacks a value. In a categorical one that is a level of its own."""
+    """The same cells, unless a numeric column lacks a value. In a categorical one that is a level."""
     for axis in np.flatnonzero(numeric):
         column = cells[:, axis]
         if column.dtype.kind == "f":

@@ -68,9 +68,9 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        declared = [str(kind) == "category" for kind in getattr(X, "dtypes", ())]
         cells, y = validate_data(self, _unmixed(X), y, dtype=None, ensure_all_finite=False)
         check_classification_targets(y)
+        declared = [str(kind) == "category" for kind in getattr(X, "dtypes", ())]
         classes, labels = np.unique(y, return_inverse=True)
         table = table_of(cells, getattr(self, "feature_names_in_", None), self.categorical, declared)
         table = replace(table, classes=tuple(map(str, classes)), labels=labels)

@@ -214,3 +214,10 @@ def test_a_time_limit_leaves_it_undecided():
     learning = learn("atleast(9, x1..x20)", time_limit=1e-9)
     assert (learning.status, learning.bayesian) == (Status.UNDECIDED, None)
     assert "time limit of 1e-09 s" in learning.reason
+
+
+@pytest.mark.parametrize("rows", [[[0.5], [1.5], [5.5], [7.5], [9.5]], [["u"], ["u"], ["v"], ["v"], ["w"]]])
+def test_a_class_whose_counts_are_all_0_is_never_predicted(rows):
+    learning = learn(from_rows(rows, list("aabbc")), counts=[1, 1, 1, 1, 0])
+    assert (learning.status, learning.bayesian.errors) == (Status.SOLVED, 0)
+    assert not learning.fitted.predict_proba(rows[:4])[:, 2].any()

@@ -54,12 +54,8 @@ def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterato
 
 def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
     for run in runs_of_small(items):
-        stacked = answer_stacks(run, options)
-        for item, answer in zip(run, stacked, strict=True):
-            if answer is None:
-                yield _answer_or_error(item, options)
-            else:
-                yield _at_detail(answer, as_concept(item), options) if options.detail is Detail.FULL else answer
+        for item, answer in zip(run, answer_stacks(run, options), strict=True):
+            yield answer or _answer_or_error(item, options)
 
 
 def _answer_or_error(item: Item, options: Options) -> Answer:

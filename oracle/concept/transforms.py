@@ -59,6 +59,12 @@ def degrees_of_masks(n: int) -> Ints:
     return np.asarray(np.bitwise_count(np.arange(1 << n, dtype=np.uint32)))
 
 
+@cache
+def masks_by_degree(n: int) -> Ints:
+    """All bit masks of a small cube, lower degrees first."""
+    return np.argsort(degrees_of_masks(n), kind="stable")
+
+
 def merge_axes(matrices: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
     """The same transform in fewer, larger steps."""
     runs: list[list[NDArray[Any]]] = []

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.concept.integers import FLOAT_EXACT, Bools, Floats, Ints
-from oracle.concept.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
+from oracle.concept.terms import Terms
+from oracle.concept.transforms import MOMENTS, VALUES, degrees_of_masks, masks_by_degree, on_each_variable
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 
@@ -31,7 +32,10 @@ class StackProofs:
     def polynomial(self, row: int) -> Polynomial | None:
         if self.upper[row] == NO_UPPER_BOUND:
             return None
-        return Polynomial.from_table(self.polynomials[row].astype(np.int64))
+        masks = masks_by_degree(self.polynomials.shape[1].bit_length() - 1)
+        weights = self.polynomials[row].take(masks)
+        used = weights.nonzero()
+        return Polynomial(Terms.from_masks(masks[used]), weights[used].astype(np.int64))
 
     def witness(self, row: int) -> Witness | None:
         if not self.lower[row]:

@@ -9,7 +9,7 @@ from oracle.separate.system import Dependency, Separator
 
 
 def _flint(matrix: Ints) -> fmpz_mat:
-    return fmpz_mat(*matrix.shape, matrix.ravel().tolist())
+    return fmpz_mat(len(matrix), matrix.shape[1], matrix.ravel().tolist())
 
 
 def _numerators(column: fmpq_mat) -> Ints:

@@ -95,7 +95,7 @@ class GridSystem:
     @cached_property
     def peaks(self) -> Ints:
         """Each term's largest value."""
-        return np.abs(self._design(np.array([len(self.grid.labels) - 1]))[0])
+        return self._design(np.array([len(self.grid.labels) - 1])).ravel()
 
     def _design(self, cells: Ints) -> Ints:
         if self.grid.is_cube:

@@ -1,6 +1,7 @@
 """Floating-point guesses at a written-out system. Nothing here is believed until it is checked exactly."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> F
     from scipy.sparse import csr_matrix
 
     width = matrix.shape[1]
-    model = lp.ModelBuilderHelper()
+    model: Any = lp.ModelBuilderHelper()  # its stubs misdeclare the arrays
     model.fill_model_from_sparse_data(
         np.zeros(width), np.full(width, np.inf), np.ones(width), lower, upper, csr_matrix(matrix)
     )

@@ -47,10 +47,10 @@ class Reflections:
         if self._unlabelled is not None:  # a witness must be exactly 0 there, which rounding cannot give
             separated |= self._unlabelled
             refuted &= ~self._unlabelled
-        return separated.all(axis=1), refuted.all(axis=1)
+        return np.asarray(separated.all(axis=1)), np.asarray(refuted.all(axis=1))
 
     def doubts(self) -> Floats:
-        """How far each `dual` is from a witness: its share of stray weight, which tends to 0 if there is one."""
+        """How far each `dual` is from a witness: its share of stray weight. It tends to 0 if one exists."""
         stray = np.minimum(self.dual, 0)
         if self._unlabelled is not None:
             stray = np.where(self._unlabelled, self.dual, stray)
@@ -79,9 +79,7 @@ def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
     high = degrees_of_masks(n) > degree
     coefficients = walsh_sums(dual * labels)
     coefficients *= high
-    coefficients *= np.float32(rounding_scale(np.count_nonzero(high)) * 2.0**-n) / dual.min(
-        axis=1, keepdims=True
-    )
+    coefficients *= np.float32(rounding_scale(int(high.sum())) * 2.0**-n) / dual.min(axis=1, keepdims=True)
     weights = walsh_values(np.rint(coefficients).astype(np.float64))
     weights *= labels
     return weights

@@ -87,7 +87,7 @@ def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, b
 
 
 def _whole_polynomials(real: Floats, labels: Ints, degree: int, tidy: bool) -> Floats:
-    safe = rounding_scale(np.count_nonzero(degrees_of_masks(real.shape[1].bit_length() - 1) <= degree))
+    safe = rounding_scale(int((degrees_of_masks(real.shape[1].bit_length() - 1) <= degree).sum()))
     whole = np.rint(real * safe)
     if tidy:
         rows, tops, top = np.arange(len(real)), np.abs(real).max(axis=1), 1

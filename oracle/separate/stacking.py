@@ -12,6 +12,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options, Question
 from oracle.answer.subject import Item, as_concept
 from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.classifier.stack import construct_stack, recognising
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable
@@ -57,7 +58,7 @@ def _listed_if_small(item: Item) -> Item:
 
 
 def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
-    """A checked answer, without its classifier, for each item that the stacked search settles."""
+    """A checked answer for each item that the stacked search settles."""
     answers: list[Answer | None] = [None] * len(run)
     if len(run) < _FEWEST_TABLES or options.question != Question(options.question.degree):
         return answers
@@ -76,9 +77,13 @@ def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer
     question, asked, keep = options.question, options.question.degree, options.detail is not Detail.DEGREE
     labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
     proofs = search_stack(labels, asked, keep, options.budget())
-    rows = zip(
-        tables, proved(labels, proofs).tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True
-    )
+    sound, models = proved(labels, proofs), None
+    if options.detail is Detail.FULL:
+        models = construct_stack(proofs.polynomials)
+        sound &= (proofs.upper == NO_UPPER_BOUND) | (
+            recognising(labels, models, proofs.upper) & (proofs.upper > 0)
+        )
+    rows = zip(tables, sound.tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True)
     for row, (table, holds, lower, upper) in enumerate(rows):
         solved = upper != NO_UPPER_BOUND and (asked is not None or lower == upper)
         if not holds or not (solved or (asked is not None and lower > asked)):
@@ -92,7 +97,7 @@ def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer
             (lower, upper if solved else None),
             proofs.polynomial(row) if keep else None,
             proofs.witness(row) if keep else None,
-            None,
+            models.classifier(row, _space(table.variables)) if models and solved else None,
             BOOLEAN_CLASSES,
             question,
             notes=table.notes,

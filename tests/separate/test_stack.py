@@ -5,6 +5,7 @@ import pytest
 
 import oracle
 from oracle.answer.question import Options
+from oracle.classifier.stack import construct_stack, recognising
 from oracle.limits import Budget
 from oracle.proof.check_stack import proved
 from oracle.separate.stack import search_stack
@@ -65,3 +66,16 @@ def test_the_stacked_check_rejects_each_corruption():
         {"witnesses": 0 * one_more},
     ):
         assert not proved(labels, replace(proofs, **change)).any()
+
+
+def test_the_stacked_classifier_check_rejects_each_corruption():
+    rng = np.random.default_rng(9)
+    labels = np.stack([random_table(rng, 5).labels for _ in range(20)])
+    proofs = search_stack(labels, None, True, Budget())
+    models = construct_stack(proofs.polynomials)
+    assert recognising(labels, models, proofs.upper).all()
+    assert not recognising(-labels, models, proofs.upper).any()
+    assert not recognising(labels, models, proofs.upper - 1).any()
+    unnormalised = models.parameters + 1e-8 * (np.arange(32) == 0)
+    for change in ({"parameters": unnormalised}, {"log_tables": models.log_tables + 1e-8}):
+        assert not recognising(labels, replace(models, **change), proofs.upper).any()

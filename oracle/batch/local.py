@@ -28,7 +28,7 @@ class LocalPool(Pool):
         self._idle: list[_Worker] = []
         self._started: list[_Worker] = []
         self._closed = False
-        self._allowance = CHUNK_COST  # this much is done here sooner than a worker can start
+        self._allowance = CHUNK_COST / 2  # less than a full chunk is done here sooner than a worker starts
 
     @property
     def workers(self) -> int:

@@ -11,7 +11,7 @@ from typing import Generic
 
 from oracle.answer.question import Options
 from oracle.batch.pool import Pending, Pool
-from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_factor, item_cost
+from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, item_cost, surcharge
 
 _PATIENCE = 0.03
 """Seconds that a chunk may wait to be filled while there is nothing else to do."""
@@ -47,10 +47,10 @@ class _Line(Generic[Output]):
         self._fault: BaseException | None = None
 
     def feed(self, items: Iterable[Item]) -> None:
-        factor = cost_factor(self._options)
+        factor, extra = surcharge(self._options)
         try:
             for item in items:
-                cost = item_cost(item) * factor
+                cost = item_cost(item) * factor + extra
                 with self._lock:
                     if self._cost + cost > CHUNK_COST and self._chunk and not self._ended:
                         self._start_chunk()
@@ -66,8 +66,9 @@ class _Line(Generic[Output]):
     def take(self) -> Pending[Output] | None:
         """The oldest chunk, or None when the input is used up."""
         with self._lock:
-            while not self._changed.wait_for(lambda: self._started or self._ended, _PATIENCE):
-                if self._chunk:
+            while not (self._started or self._ended):
+                begun = bool(self._chunk)
+                if not self._changed.wait_for(lambda: self._started or self._ended, _PATIENCE) and begun:
                     self._start_chunk()
             if self._ended and self._chunk:
                 self._start_chunk()

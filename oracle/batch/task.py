@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import groupby
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -27,6 +28,7 @@ Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], Output]
 CHUNK_COST = 2048.0
 """Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""
 
+_CLASSIFIER_COST = 24
 _TABLE_COSTS = [max(1.0, 2.5 ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)]
 
 
@@ -39,14 +41,12 @@ def item_cost(item: Item) -> float:
     return 200 + item.values.size / 4 if isinstance(item, Table) else 1
 
 
-def cost_factor(options: Options) -> float:
-    """How much dearer these options make each concept."""
-    question = options.question
+def surcharge(options: Options) -> tuple[float, float]:
+    """By what these options multiply each concept's cost, and what they add to it."""
+    question, classifier = options.question, _CLASSIFIER_COST * (options.detail is Detail.FULL)
     if question.minimise in (Minimise.TERMS, Minimise.ERRORS) or question.model is Model.TAN:
-        return CHUNK_COST
-    if question.minimise is Minimise.WEIGHTS or question.terms is not None:
-        return 64
-    return 16 if options.detail is Detail.FULL else 1
+        return CHUNK_COST, classifier
+    return 32 if question.minimise is Minimise.WEIGHTS or question.terms is not None else 1, classifier
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,7 @@ class Task(Generic[Output]):
     cost: float = 0
 
     def run(self) -> Output:
+        _keep_freed_memory()
         return self.render(self.items, _answers(self.items, self.options))
 
     def abandon(self, reason: str) -> Output:
@@ -89,6 +90,13 @@ class Task(Generic[Output]):
 def run_packed(packed: bytes) -> Any:
     """What a worker does, in a local process or on a cluster."""
     return Task.unpack(packed).run()
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this,
+    each stack of small tables faults its working arrays in afresh, which takes a tenth of the time."""
+    np.empty(16 << 20, np.uint8)
 
 
 def _answers(items: Sequence[Item], options: Options) -> list[Answer]:

@@ -10,6 +10,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from oracle.batch.threads import blas_environment
@@ -57,21 +58,20 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         code = _dispatch(sys.argv[1:] if arguments is None else list(arguments))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
     except BrokenPipeError:
-        _discard_output()
+        _discard_unwritable_output()
         return Exit.CLOSED_PIPE
     except OracleError as error:
         complain(str(error))
         return {ProofError: Exit.PROOF_FAILED, LimitError: Exit.UNDECIDED}.get(type(error), Exit.BAD_INPUT)
     except OSError as error:
+        _discard_unwritable_output()
         complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
         return Exit.BAD_INPUT
     except MemoryError:
@@ -120,6 +120,18 @@ def _limit_blas(arguments: list[str]) -> None:
         os.environ.update(blas_environment(int(jobs)))
 
 
-def _discard_output() -> None:
-    """Otherwise the interpreter flushes into the closed pipe as it exits, and complains."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the caller
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _discard_unwritable_output() -> None:
+    """Otherwise the interpreter tries again as it exits, and complains."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -79,7 +79,7 @@ def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:
     rows = [
         [model.space.describe(term) if term else "normaliser", *map(real, column)] for term, column in shown
     ]
-    signs = ", with each variable as +1 or −1" * model.space.boolean
+    signs = ", with each variable as +1 or −1" * (model.space.boolean and model.order > 0)
     return [
         f"log P(x | class) is the sum of these parameters times their terms{signs}:",
         _grid(model, rows, len(model.terms)),

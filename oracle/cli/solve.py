@@ -116,7 +116,11 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
         piped=any(map(is_piped, found)),
     )
     chunks = run_job(job, concepts_in(found, args), pool, args.if_exists)
-    tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
+    try:
+        tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
+    except KeyboardInterrupt:
+        say(f"oracle: interrupted; --resume will continue {args.output}")
+        raise
     print(closing_summary(tally, time.monotonic() - started, _page(sys.stderr)), file=sys.stderr)
     retry = " To try the undecided again, add --resume and a higher --time-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -105,6 +106,16 @@ def test_a_closed_pipe_is_quiet(tmp_path):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_gets_one_message():
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    with (
+        Path("/dev/full").open("wb") as full,
+        started("solve", "-e", "a", stdout=full, env=buffered) as process,
+    ):
+        assert (process.stderr.read(), process.wait()) == (b"oracle: error: No space left on device\n", 2)
 
 
 def read_until(terminal, wanted):

@@ -5,14 +5,14 @@
 #
 # BASE is an image, or a folder that holds a root file system with Python 3.11, such as one made by
 #   debootstrap --variant=minbase --include=python3,python3-venv bookworm FOLDER
-# IMAGE names the result (separability-oracle), and PORT is the loopback port of the trial (50151).
+# IMAGE names the result (separability-oracle), and PORT is the loopback port of the trial (20150).
 set -euo pipefail
 
 base=${1:-docker.io/library/python:3.11-slim-bookworm}
 [[ -d $base ]] && base=$(realpath "$base")
 cd "$(dirname "$0")/.."
 image=${IMAGE:-separability-oracle}
-port=${PORT:-50151}
+port=${PORT:-20150}
 # Under chroot isolation the container shares this machine's loopback and process ids.
 export BUILDAH_ISOLATION=chroot STORAGE_DRIVER=${STORAGE_DRIVER:-vfs}
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from oracle.batch.threads import blas_environment
 from oracle.cli.connection import read_token
 from oracle.cli.exit_codes import Exit
+from oracle.cli.running import _cores
 from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES, default_memory_limit
 from oracle.service.log import LEVELS, start_logging
@@ -95,10 +96,6 @@ def _settings(args: argparse.Namespace) -> Settings:
         tls=_tls(args),
         token=None if token is None else check_token(token),
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _tls(args: argparse.Namespace) -> Tls | None:

@@ -126,7 +126,9 @@ class _Source:
         if self._task is None:
             if batch.feed(self._plain):
                 batch.end()
-        elif batch.feed(self._drawn.popleft() for _ in range(len(self._drawn))):
+            return
+        batch.feed(self._drawn.popleft() for _ in range(len(self._drawn)))
+        if not self._drawn:
             self._room.set()
             if self._task.done():
                 batch.end(self._task.exception())

@@ -5,7 +5,8 @@ in the caller's own thread.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, islice
 from typing import TypeAlias
 
 from oracle.answer.answer import Answer
@@ -58,20 +59,21 @@ class Batch:
     def feed(self, items: Iterator[Item]) -> bool:
         """Takes some items, and says whether they ran out. Their fault is raised after earlier answers."""
         fresh: list[tuple[int, bytes]] = []
-        full, until = self._taken + FEED_ITEMS, time.monotonic() + _FEED_SECONDS
+        first, until = self._taken, time.monotonic() + _FEED_SECONDS
         try:
-            for item in items:
+            for item in islice(items, FEED_ITEMS):
                 self._take(item, fresh)
-                if self._taken >= full or self._bytes >= _WINDOW_BYTES or time.monotonic() > until:
+                if self._bytes >= _WINDOW_BYTES or time.monotonic() > until:
                     return False
+            return self._taken - first < FEED_ITEMS
         except Exception as fault:
             self.end(fault)
+            return True
         finally:
             self._ledger.add(fresh)
             if fresh and not self._started:
                 self._started = True
                 self._links.start()
-        return True
 
     def _take(self, item: Item, fresh: list[tuple[int, bytes]]) -> None:
         try:
@@ -103,16 +105,14 @@ class Batch:
         results = self._ledger.collect()
         self._ready.update(results)
         self._bytes += sum([len(data) for _, data in results if isinstance(data, bytes)])
-        for number in self._in_order() if self._ordered else list(self._ready):
-            answer = self._unpack(number, self._ready.pop(number))
+        for number in count(self._given) if self._ordered else list(self._ready):
+            if (result := self._ready.pop(number, None)) is None:
+                return
+            answer = self._unpack(number, result)
             self._given += 1
             if self._progress is not None:
                 self._progress(self._given)
             yield answer
-
-    def _in_order(self) -> Iterable[int]:
-        while self._given in self._ready:
-            yield self._given
 
     def _unpack(self, number: int, result: Result | Answer) -> Answer:
         if isinstance(result, Answer):

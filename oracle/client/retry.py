@@ -48,7 +48,7 @@ class Backoff:
         if now - self._attempt_since > _SOUND_AFTER:
             self.succeeded()
         self._patience.reached |= asked is not None
-        self._failing_since = self._failing_since or now
+        self._failing_since = self._failing_since or (now if self._patience.reached else self._attempt_since)
         wait = self._wait * random.uniform(0.5, 1) + (asked.retry_delay.ToNanoseconds() / 1e9 if asked else 0)
         self._wait, self._attempt_since = min(2 * self._wait, _LONGEST_WAIT), now + wait
         return float(wait)

@@ -17,15 +17,15 @@ from oracle.answer.question import Options
 from oracle.answer.verify import verify
 from oracle.api import answer_one
 from oracle.errors import LimitError, ProofError
-from oracle.limits import MESSAGE_BYTES
+from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
 from oracle.separate.search import blank_answer
 from oracle.service.allowance import Allowance
 from oracle.service.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
+from oracle.wire import envelope_proto as envelope
 from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
 from oracle.wire.concept_proto import concept_from_proto
-from oracle.wire.envelope_proto import SERVICE
 from oracle.wire.fields_proto import field, parsed, within
 from oracle.wire.question_proto import options_from_proto
 
@@ -38,11 +38,13 @@ class Call:
 
     `give_up` gives a quick response from the request and the reason, after `run` had to be stopped;
     without it the call fails. `lasting` says whether a response to a request may be cached.
+    `seconds` reads the time limit from a serialised request, so that a hung worker is stopped sooner.
     """
 
     run: Callable[[Any, Allowance], Message]
     give_up: Callable[[Any, str], Message] | None = None
     lasting: Callable[[Any, Any], bool] | None = None
+    seconds: Callable[[bytes], float] | None = None
 
 
 def _solve(request: pb.SolveRequest, allowance: Allowance) -> pb.SolveResponse:
@@ -67,6 +69,11 @@ def _settled(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
     return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
 
 
+def _time_limit(request: bytes) -> float:
+    options = within("options", parsed, question_pb2.Options, parsed(envelope.SolveRequest, request).options)
+    return options.time_limit or DEFAULT_TIME_LIMIT
+
+
 def _verify(request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
     asked = request.time_limit if request.HasField("time_limit") else math.inf
     within("time_limit", lambda: Options(time_limit=asked))
@@ -85,7 +92,7 @@ def _unverified(request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
 
 
 CALLS = {
-    "Solve": Call(_solve, _undecided, _settled),
+    "Solve": Call(_solve, _undecided, _settled, _time_limit),
     "Verify": Call(_verify, _unverified),
 }
 
@@ -111,4 +118,4 @@ def give_up(name: str, data: bytes, reason: str) -> bytes:
 
 
 def _request(name: str, data: bytes) -> Message:
-    return parsed(message_factory.GetMessageClass(SERVICE.methods_by_name[name].input_type), data)
+    return parsed(message_factory.GetMessageClass(envelope.SERVICE.methods_by_name[name].input_type), data)

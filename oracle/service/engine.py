@@ -52,7 +52,9 @@ class Engine:
 
     async def _perform(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> tuple[bytes, bool]:
         remaining = allowance.kill_by - time.monotonic()
-        longest = 3 * allowance.seconds + 5  # the search, its check and the classifier each get the limit
+        read = CALLS[name].seconds if len(request) <= LONG_MESSAGE else None
+        seconds = min(allowance.seconds, max(0, read(request))) if read else allowance.seconds
+        longest = 3 * seconds + 30  # the search, its check and the classifier each get the limit
         try:
             async with asyncio.timeout(None if remaining == math.inf else remaining):
                 return await self.pool.run(lane, perform, name, request, allowance, longest=longest)

@@ -13,11 +13,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from oracle.errors import ServiceError
 from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.refusal import Crashed, Refusal, Stopped
 from oracle.service.turns import Lane, Ticket, Turns
-from oracle.service.worker import Worker
+from oracle.service.worker import START_FAULTS, Worker
 
 _Result = TypeVar("_Result")
 
@@ -32,10 +33,11 @@ class _TrialOver(Exception):
 
 @dataclass(slots=True)
 class _Running:
-    """`ended` says why the pool killed the job's worker."""
+    """`ended` says why the pool killed the job's worker. `memory` is what the job was last seen to take."""
 
     since: float
     longest: float = math.inf
+    memory: int = 0
     ended: Exception | None = None
 
 
@@ -46,15 +48,20 @@ class Pool:
         self._idle: list[Worker] = []
         self._busy: dict[Worker, _Running] = {}  # oldest first, so one beyond `workers` is the one on trial
         self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
         metrics.busy_workers.set_function(lambda: len(self._busy))
         metrics.waiting_jobs.set_function(lambda: len(self._turns))
 
     async def start(self) -> None:
-        for _ in range(self._workers + 1):
-            self._idle.append(await Worker.start())
+        try:
+            for _ in range(self._workers + 1):
+                self._idle.append(await Worker.start())
+        except START_FAULTS as fault:
+            raise ServiceError(f"a worker process could not be started: {fault!r}") from None
         self._tasks.add(asyncio.create_task(self._watch()))
 
     def close(self) -> None:
+        self._closed = True
         for task in self._tasks:
             task.cancel()
         for worker in (*self._idle, *self._busy):
@@ -114,11 +121,15 @@ class Pool:
             raise
 
     def _release(self, worker: Worker, cause_if_dead: str) -> None:
-        ended = self._busy.pop(worker).ended
-        if worker.alive:
-            self._idle.append(worker)
+        running = self._busy.pop(worker)
+        if running.ended is not None:
+            self._replace(worker, "limit" if isinstance(running.ended, Stopped) else "trial")
+        elif not worker.alive:
+            self._replace(worker, cause_if_dead)
+        elif running.memory > self._memory / 2:  # what it has not given back would count against the next job
+            self._replace(worker, "grown")
         else:
-            self._replace(worker, {_TrialOver: "trial", Stopped: "limit"}.get(type(ended), cause_if_dead))
+            self._idle.append(worker)
         self._dispatch()
 
     def _dispatch(self) -> None:
@@ -145,28 +156,30 @@ class Pool:
         task.add_done_callback(self._tasks.discard)
 
     async def _add_worker(self) -> None:
-        while True:
+        while not self._closed:
             try:
                 worker = await Worker.start()
-            except (OSError, EOFError) as fault:
+            except START_FAULTS as fault:
                 log("worker_not_started", level="error", cause=repr(fault))
                 await asyncio.sleep(1)
             else:
                 self._idle.append(worker)
-                return self._dispatch()
+                self._dispatch()
+                return
 
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_WATCH_EVERY)
             for place, (worker, running) in enumerate(self._busy.items()):
-                running.ended = running.ended or self._objection(worker, running, place >= self._workers)
+                running.memory = worker.memory_growth()
+                running.ended = running.ended or self._objection(running, place >= self._workers)
                 if running.ended:
                     worker.kill()
             self._dispatch()
 
-    def _objection(self, worker: Worker, running: _Running, on_trial: bool) -> Exception | None:
+    def _objection(self, running: _Running, on_trial: bool) -> Exception | None:
         seconds = time.monotonic() - running.since
-        if worker.memory_growth() > self._memory:
+        if running.memory > self._memory:
             return Stopped(f"the server's memory limit of {self._memory / 2**20:,.0f} MB was passed")
         if seconds > running.longest:
             return Stopped(f"the work was stopped after {seconds:.0f} s, far past its time limit")

@@ -19,3 +19,4 @@ for name in _MODULES:
     import_module(name)
 
 gc.freeze()  # a collection in a worker would otherwise walk, and so copy, all that it shares
+gc.set_threshold(20_000)  # a chunk makes thousands of objects, none of them in cycles

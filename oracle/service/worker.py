@@ -26,6 +26,7 @@ from oracle.batch.threads import blas_environment
 from oracle.errors import InputError, LimitError
 from oracle.service.refusal import Crashed, Refusal, Stopped
 
+START_FAULTS = (OSError, EOFError, psutil.Error)
 _LENGTH = struct.Struct("<Q")
 
 
@@ -49,19 +50,17 @@ class Worker:
 
     @classmethod
     async def start(cls) -> Worker:
-        """Raises `OSError` or `EOFError` if the machine will not run another process."""
+        """Raises one of `START_FAULTS` if the machine will not run another process."""
         ours, theirs = socket.socketpair()
-        with theirs:
-            reader, writer = await asyncio.open_connection(sock=ours, limit=1 << 22)
-            process = multiprocessing.get_context("forkserver").Process(
-                target=_work, args=(theirs,), daemon=True
-            )
-            await asyncio.to_thread(process.start)
-        await reader.readexactly(1)
+        process = multiprocessing.get_context("forkserver").Process(target=_work, args=(theirs,), daemon=True)
+        reader, writer = await asyncio.open_connection(sock=ours, limit=1 << 22)
         try:
+            await asyncio.to_thread(_launch, process, theirs)
+            await reader.readexactly(1)
             return cls(process, reader, writer)
-        except psutil.Error:
-            raise EOFError from None
+        except BaseException:
+            writer.transport.abort()  # a process that did start sees this, and ends
+            raise
 
     @property
     def alive(self) -> bool:
@@ -93,6 +92,11 @@ class Worker:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._writer.transport.abort()
+
+
+def _launch(process: BaseProcess, its_socket: socket.socket) -> None:
+    with its_socket:
+        process.start()
 
 
 def _work(connection: socket.socket) -> None:

@@ -5,10 +5,9 @@ values. So what was last converted is remembered, and the general conversion doe
 """
 
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache
-from operator import attrgetter
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +20,8 @@ from oracle.wire.concept_proto import LABEL_BYTES, concept_from_proto, concept_t
 from oracle.wire.fields_proto import parsed, within
 
 _SHORT_ANSWER = 400
-_after_name: Callable[[Answer], tuple[Any, ...]] = attrgetter(*[field.name for field in fields(Answer)][1:])
+_LABEL = np.dtype(np.int8)
+_Record = TypeVar("_Record", Answer, TruthTable)
 
 
 class ConceptWriter:
@@ -46,18 +46,19 @@ class ConceptReader:
     """The inverse of `ConceptWriter`, for bytes from anyone."""
 
     def __init__(self) -> None:
-        self._like: TruthTable | None = None
-        self._head = b""
+        self._with_labels: Callable[[object], TruthTable] | None = None
+        self._head, self._length = b"", 0
 
     def read(self, data: bytes) -> Concept:
-        if (like := self._like) is not None and data.startswith(self._head):
+        if self._with_labels and len(data) == self._length and data.startswith(self._head):
             labels = data[len(self._head) :]
-            if len(labels) == len(like.labels) and not labels.translate(None, LABEL_BYTES):
-                return TruthTable(np.frombuffer(labels, np.int8), like.variables, like.name, (), like.notes)
+            if not labels.translate(None, LABEL_BYTES):
+                return self._with_labels(np.frombuffer(labels, _LABEL))
         message = within("concept", parsed, concept_pb2.Concept, data)
-        concept = within("concept", concept_from_proto, message)
+        concept: Concept = within("concept", concept_from_proto, message)
         if isinstance(concept, TruthTable) and not concept.conflicts and _ends_with_labels(message, data):
-            self._like, self._head = concept, data[: -len(concept.labels)]
+            self._with_labels = _variants(concept, "labels")
+            self._head, self._length = data[: -len(concept.labels)], len(data)
         return concept
 
 
@@ -88,15 +89,34 @@ class AnswerWriter:
 
 def read_answer(data: bytes, name: str) -> Answer:
     """The answer, under the name that the caller kept."""
-    shared = _without_arrays(data) if len(data) < _SHORT_ANSWER else None
-    return Answer(name, *(shared or _after_name(answer_from_proto(parsed(answer_pb2.Answer, data)))))
+    named = _without_arrays(data) if len(data) < _SHORT_ANSWER else None
+    if named is not None:
+        return named(name)
+    return replace(answer_from_proto(parsed(answer_pb2.Answer, data)), name=name)
 
 
 @lru_cache(maxsize=256)
-def _without_arrays(data: bytes) -> tuple[Any, ...] | None:
+def _without_arrays(data: bytes) -> Callable[[object], Answer] | None:
     """Arrays can be changed, so answers must not share them."""
     message = parsed(answer_pb2.Answer, data)
-    arrays = message.obstructions or any(
-        map(message.HasField, ("polynomial", "witness", "classifier", "sign_polynomial"))
-    )
-    return None if arrays else _after_name(answer_from_proto(message))
+    parts = ("polynomial", "witness", "classifier", "sign_polynomial")
+    if message.obstructions or any(map(message.HasField, parts)):
+        return None
+    return _variants(answer_from_proto(message), "name")
+
+
+def _variants(model: _Record, varying: str) -> Callable[[object], _Record]:
+    """`dataclasses.replace` for one field, in half of a constructor's time: it fills the slots directly."""
+    kind = type(model)
+    setters = {field.name: getattr(kind, field.name).__set__ for field in fields(model)}
+    set_varying = setters.pop(varying)
+    fixed = [(setter, getattr(model, name)) for name, setter in setters.items()]
+
+    def variant(value: object) -> _Record:
+        copy = object.__new__(kind)
+        set_varying(copy, value)
+        for setter, same in fixed:
+            setter(copy, same)
+        return copy
+
+    return variant

@@ -1,9 +1,11 @@
 import io
 import itertools
+import queue
 import socket
 import sqlite3
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -84,16 +86,22 @@ def test_a_source_stays_in_its_own_thread_and_its_fault_loses_nothing(client):
 
 
 def test_a_batch_of_20000_loses_and_repeats_nothing_when_the_server_restarts():
-    tables, answers = random_tables(20_000), []
+    tables, restarted = random_tables(20_000), queue.Queue()
     with Server() as first, Client(first.address) as client:
-        batch = client.solve_many(tables, detail="degree", ordered=False)
-        answers += itertools.islice(batch, 10_000)
-        first.kill()
-        with ThreadPoolExecutor(1) as thread:  # the client keeps trying while nothing listens
-            rest = thread.submit(list, batch)
-            with Server(port=first.port) as second:
-                answers += rest.result()
-                assert second.metric("oracle_batch_items_total") > 0
+
+        def source():
+            yield from tables[:7000]
+            wait_until(lambda: first.metric("oracle_batch_items_total"))
+            yield from tables[7000:10_000]
+            first.kill()
+            threading.Thread(target=lambda: restarted.put(Server(port=first.port))).start()
+            yield from tables[10_000:]
+
+        try:
+            answers = list(client.solve_many(source(), detail="degree", ordered=False))
+        finally:
+            with restarted.get(timeout=120) as second:
+                assert 10_000 <= second.metric("oracle_batch_items_total") < 20_000
     assert sorted(answers, key=lambda answer: int(answer.name)) == list(solve_many(tables, detail="degree"))
 
 

@@ -97,17 +97,21 @@ def test_a_deadline_is_met_even_if_the_worker_hangs(server, stub):
 
 def test_a_batch_of_20000_loses_and_repeats_nothing_when_workers_are_killed(server, client):
     tables = random_tables(20_000)
+    wait_until(lambda: len(server.workers()) == 3)
     crashed = server.metric('oracle_workers_replaced_total{cause="crashed"}')
 
     def source():
         yield from tables[:10_000]
-        wait_until(lambda: server.metric("oracle_busy_workers") or server.metric("oracle_queue_bytes") == 0)
+        for worker in server.workers():
+            worker.suspend()  # so that they are sure to die with work in hand
+        yield from tables[10_000:13_000]
+        wait_until(lambda: server.metric("oracle_busy_workers") >= 2)
         kill_workers(server)
-        yield from tables[10_000:]
+        yield from tables[13_000:]
 
     answers = list(client.solve_many(source(), detail="degree"))
     assert answers == list(solve_many(tables, detail="degree"))
-    assert server.metric('oracle_workers_replaced_total{cause="crashed"}') >= crashed + 3
+    assert server.metric('oracle_workers_replaced_total{cause="crashed"}') >= crashed + 2
 
 
 def test_an_item_that_keeps_crashing_its_worker_fails_alone(server, client):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.api import answer_all
-from oracle.batch.task import CHUNK_COST, cost_factor, item_cost
+from oracle.batch.task import CHUNK_COST, item_cost, surcharge
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.service.allowance import Allowance
@@ -50,7 +50,8 @@ def answer_chunk(
     ids: list[int], items: list[bytes], options: Options, packed: bool, allowance: Allowance
 ) -> Outcome:
     clock = _Clock()
-    cheap, answers, alone = _sort_out(items, _CHEAP / cost_factor(options), clock)
+    factor, extra = surcharge(options)
+    cheap, answers, alone = _sort_out(items, (_CHEAP - extra) / factor, clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _SLICE)))
     last = time.monotonic()
     for position, answer in zip(cheap, answer_all(cheap.values(), options), strict=True):

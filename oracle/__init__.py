@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from oracle.answer.answer import Objective as Objective
     from oracle.answer.answer import Rung as Rung
     from oracle.answer.answer import Status as Status
+    from oracle.answer.explanation import Explanation as Explanation
+    from oracle.answer.learning import Learning as Learning
+    from oracle.answer.teaching import Teaching as Teaching
     from oracle.answer.verify import verify as verify
     from oracle.api import solve as solve
     from oracle.api import solve_many as solve_many
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
     from oracle.errors import OracleError as OracleError
     from oracle.errors import ProofError as ProofError
     from oracle.errors import ServiceError as ServiceError
+    from oracle.estimator.export import to_sklearn as to_sklearn
+    from oracle.estimator.minimal_order import MinimalOrderClassifier as MinimalOrderClassifier
     from oracle.formats.formula import from_formula as from_formula
     from oracle.formats.frames import from_rows as from_rows
     from oracle.formats.read import read as read
@@ -41,13 +46,25 @@ if TYPE_CHECKING:
     from oracle.formats.values import from_hex as from_hex
     from oracle.formats.values import from_points as from_points
     from oracle.formats.values import from_truth_table as from_truth_table
+    from oracle.optimise.export import to_pulp as to_pulp
     from oracle.proof.polynomial import Polynomial as Polynomial
     from oracle.proof.witness import Witness as Witness
+    from oracle.study.explain import explain as explain
+    from oracle.study.explain import explanation_page as explanation_page
+    from oracle.study.learn import learn as learn
+    from oracle.study.teach import teach as teach
     from oracle.wire.answer_json import from_json as from_json
     from oracle.wire.answer_json import to_json as to_json
+    from oracle.wire.learning_json import learning_from_json as learning_from_json
+    from oracle.wire.learning_json import learning_to_json as learning_to_json
+    from oracle.wire.teaching_json import teaching_from_json as teaching_from_json
+    from oracle.wire.teaching_json import teaching_to_json as teaching_to_json
 
 _MODULES = {
     "answer.answer": ["Answer", "Objective", "Rung", "Status"],
+    "answer.explanation": ["Explanation"],
+    "answer.learning": ["Learning"],
+    "answer.teaching": ["Teaching"],
     "answer.verify": ["verify"],
     "api": ["solve", "solve_many"],
     "classifier.gaussian": ["GaussianClassifier"],
@@ -59,13 +76,21 @@ _MODULES = {
     "concept.table": ["Table"],
     "concept.truth_table": ["TruthTable"],
     "errors": ["InputError", "LimitError", "MissingExtraError", "OracleError", "ProofError", "ServiceError"],
+    "estimator.export": ["to_sklearn"],
+    "estimator.minimal_order": ["MinimalOrderClassifier"],
     "formats.formula": ["from_formula"],
     "formats.frames": ["from_rows"],
     "formats.read": ["read"],
     "formats.values": ["from_array", "from_function", "from_hex", "from_points", "from_truth_table"],
+    "optimise.export": ["to_pulp"],
     "proof.polynomial": ["Polynomial"],
     "proof.witness": ["Witness"],
+    "study.explain": ["explain", "explanation_page"],
+    "study.learn": ["learn"],
+    "study.teach": ["teach"],
     "wire.answer_json": ["from_json", "to_json"],
+    "wire.learning_json": ["learning_from_json", "learning_to_json"],
+    "wire.teaching_json": ["teaching_from_json", "teaching_to_json"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

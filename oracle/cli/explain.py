@@ -19,8 +19,8 @@ from oracle.cli.solve import _page, _write
 from oracle.cli.terminal import complain, say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
-from oracle.explain.page.document import page_html
-from oracle.explaining import as_explained, explain
+from oracle.explanation.page.document import page_html
+from oracle.study.explain import as_explained, explain
 from oracle.wire.explanation_json import to_json
 
 _EXAMPLES = """\

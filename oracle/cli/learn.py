@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from oracle.study import learn
+    from oracle.study.learn import learn
 
     keywords = LearnKeywords(
         order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit

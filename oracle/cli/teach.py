@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from oracle.study import teach
+    from oracle.study.teach import teach
 
     items = concepts(args)
     if args.csv or args.rows:

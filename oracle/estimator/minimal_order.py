@@ -13,12 +13,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Options
+from oracle.api import answer_one
 from oracle.classifier.numbers import log_sum_exp
 from oracle.concept.encoding import encode
 from oracle.concept.integers import Floats, Ints
 from oracle.concept.table import Table
 from oracle.errors import LimitError
-from oracle.estimator.centring import solve_centred
 from oracle.estimator.features import finite, table_of, without_conflicts
 from oracle.limits import DEFAULT_TIME_LIMIT
 
@@ -75,7 +75,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         table = table_of(cells, getattr(self, "feature_names_in_", None), self.categorical, declared)
         table = replace(table, classes=tuple(map(str, classes)), labels=labels)
         kept = without_conflicts(table)
-        answer = solve_centred(kept, Options(time_limit=self.time_limit, memory_limit=self.memory_limit))
+        answer = answer_one(kept, Options(time_limit=self.time_limit, memory_limit=self.memory_limit))
         if answer.polynomial is None:
             raise LimitError(f"{answer.reason}; the degree is at least {answer.bounds[0]}")
         if answer.status is Status.UNDECIDED:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,7 @@ from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
+from oracle.separate.centring import origins, translated
 from oracle.separate.decide import decide
 from oracle.separate.system import Dependency, Separator, spread, worst
 
@@ -133,9 +134,16 @@ def separate_rows(
     rows: Rows, terms: Iterable[Term], budget: Budget, degree: int | None = None
 ) -> Polynomial | Witness:
     """A polynomial on these terms, or a witness against them. `degree` says that they are all up to it."""
-    system = RowSystem(rows, terms, budget)
+    family = list(terms)
+    shift = origins(rows.space, rows.points, family)
+    system = RowSystem(
+        replace(rows, points=integers(rows.points - shift)) if shift.any() else rows, family, budget
+    )
     result = decide(system, budget)
-    return system.polynomial(result) if isinstance(result, Separator) else system.witness(result, degree)
+    if isinstance(result, Dependency):
+        return system.witness(result, degree)
+    polynomial = system.polynomial(result)
+    return translated(polynomial, rows.space, shift) if shift.any() else polynomial
 
 
 def search_rows(rows: Rows, bounds: Bounds, budget: Budget) -> None:

@@ -63,6 +63,10 @@ class MatrixSystem:
         return worst(product(self.matrix, weights), most)
 
 
+def separates(matrix: Ints, weights: Ints) -> bool:
+    return bool((product(matrix, weights) > 0).all())
+
+
 def spread(keys: Ints, width: int) -> list[int]:
     """A first working set: a repeatable sample of the keys, some multiple of the number of unknowns."""
     size = max(6 * width, 400)

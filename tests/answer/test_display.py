@@ -3,9 +3,9 @@ import re
 import pytest
 
 from oracle.answer.answer import Answer
+from oracle.answer.display import answer_html, explanation_html
 from oracle.api import solve
-from oracle.explain.notebook import answer_html, explanation_html
-from oracle.explaining import explain
+from oracle.study.explain import explain
 
 
 def test_an_answer_prints_briefly():

@@ -8,7 +8,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 
 from oracle import InputError, ProofError, from_formula, from_rows, read, solve
 from oracle.estimator.export import to_sklearn
-from tests.learn.oracles import cube
+from tests.learning.oracles import cube
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 from oracle import InputError, LimitError, Status, verify
+from oracle.api import answer_one
 from oracle.estimator import minimal_order
-from oracle.estimator.centring import solve_centred
 from oracle.estimator.export import to_sklearn
 from oracle.estimator.minimal_order import MinimalOrderClassifier
-from tests.learn.oracles import cube
+from tests.learning.oracles import cube
 
 
 @pytest.mark.filterwarnings("ignore:.*overruled")
@@ -105,15 +105,15 @@ def test_a_limit_without_a_polynomial_is_an_error():
 
 def test_a_limit_with_a_polynomial_is_a_warning(monkeypatch):
     def cut_short(table, options):
-        answer = solve_centred(table, options)
+        answer = answer_one(table, options)
         return replace(answer, status=Status.UNDECIDED, degree=None, classifier=None, reason="out of time")
 
-    monkeypatch.setattr(minimal_order, "solve_centred", cut_short)
+    monkeypatch.setattr(minimal_order, "answer_one", cut_short)
     with pytest.warns(ConvergenceWarning, match="degree 2 makes no error"):
         assert MinimalOrderClassifier().fit(cube(2), [0, 1, 1, 0]).predict(cube(2)).tolist() == [0, 1, 1, 0]
 
 
 def test_without_scikit_learn_the_extra_is_named():
-    script = "import sys; sys.modules['sklearn'] = None; import oracle.study, oracle.estimator.export"
+    script = "import sys; sys.modules['sklearn'] = None; import oracle.study.learn, oracle.estimator.export"
     failure = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert 'MissingExtraError: this needs the "sklearn" extra' in failure

@@ -36,3 +36,14 @@ def test_an_unseen_level_is_named_with_its_column():
     model = oracle.solve(random_rows(np.random.default_rng(0), 10, 2)).classifier
     with pytest.raises(oracle.InputError, match="column 'c1' has no level 'purple'"):
         model.predict([["a", "purple"]])
+
+
+def test_moving_the_columns_far_from_0_keeps_the_degree():
+    rng = np.random.default_rng(22)
+    x, y = rng.integers(1000, size=(40, 2)) / 8, rng.integers(3, size=40)
+    assert oracle.solve(oracle.from_rows(x + 1.7e9, y)).degree == oracle.solve(oracle.from_rows(x, y)).degree
+
+
+def test_powers_beyond_the_range_of_floats_are_solved():
+    x = [[f"{i}.{'0' * 60}1"] for i in range(-4, 5)]
+    assert oracle.solve(oracle.from_rows(x, [i % 2 for i in range(9)])).degree == 8

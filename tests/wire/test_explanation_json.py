@@ -8,8 +8,8 @@ import pytest
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation
 from oracle.errors import InputError
-from oracle.explaining import explain
 from oracle.formats.read import read
+from oracle.study.explain import explain
 from oracle.wire.explanation_json import from_json, to_json
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

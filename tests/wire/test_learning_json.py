@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from oracle import InputError, from_rows
-from oracle.study import learn
+from oracle.study.learn import learn
 from oracle.wire.learning_json import learning_from_json, learning_to_json
 
 RNG = np.random.default_rng(0)

@@ -4,7 +4,7 @@ import pytest
 
 from oracle import InputError
 from oracle.answer.teaching import Example, Lesson, Outcome, Teaching
-from oracle.study import teach
+from oracle.study.teach import teach
 from oracle.wire.teaching_json import teaching_from_json, teaching_to_json
 
 

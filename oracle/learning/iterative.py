@@ -1,0 +1,151 @@
+"""Maximum likelihood above order 1, by Newton's method on the whole space.
+
+The likelihood is greatest where the model and the data agree on the mean of every term. Those means are one
+transform along the axes, so the matrix of every term at every point is never built.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from oracle.answer.learning import Convergence
+from oracle.classifier.blocks import Block, axis_basis, log_irrelevant, orders
+from oracle.classifier.fitted import FittedLogLinear, Margin
+from oracle.classifier.fitted_naive import log_shares
+from oracle.classifier.numbers import log_sum_exp
+from oracle.concept.integers import Bools, Floats
+from oracle.concept.space import Space
+from oracle.concept.terms import Terms
+from oracle.concept.transforms import merge_axes
+from oracle.errors import LimitError
+from oracle.learning.hessian import Hessian
+from oracle.learning.newton import TOLERANCE, Basis, maximise_likelihood
+from oracle.learning.sample import Sample
+from oracle.limits import Budget
+
+MOST_CELLS = 1 << 24
+_DIRECT_TERMS = 1200
+
+
+def fit_log_linear(
+    sample: Sample, order: int, smoothing: Fraction, budget: Budget
+) -> tuple[FittedLogLinear, Convergence]:
+    """At the time limit the fit so far is returned, and its report says that it has not converged."""
+    space = sample.space
+    order = min(order, len(space.variables))
+    _reserve(sample, order, budget)
+    terms = Terms(space.terms_up_to(order))
+    grid = _Grid.of(space, terms)
+    shares = _shares(sample, order, smoothing, grid.log_sizes)
+    margins = tuple(_margins_with_zeros(space, shares > 0, order, budget))
+    parameters, reports = [], []
+    for index, data in enumerate(shares):
+        start = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf)
+        share_of_time = Budget(budget.remaining / (len(shares) - index))
+        weights, steps, gap = maximise_likelihood(grid.basis, data, start, share_of_time)
+        weights[0] -= log_sum_exp(start + grid.basis.values(weights)) + log_irrelevant(space)
+        parameters.append(grid.to_classifier.values(weights)[grid.basis.places])
+        reports.append((steps, gap))
+    steps, gap = map(max, zip(*reports, strict=True))
+    log_priors = log_shares(sample.class_counts)
+    model = FittedLogLinear(space, sample.classes, log_priors, terms, np.array(parameters), margins=margins)
+    return model, Convergence(gap <= TOLERANCE, steps, gap)
+
+
+def _reserve(sample: Sample, order: int, budget: Budget) -> None:
+    sizes = sample.space.sizes
+    if (cells := math.prod(sizes)) > MOST_CELLS:
+        raise LimitError(
+            f"the space is too large to fit order {order}: that sums over all its 10^{math.log10(cells):.1f} "
+            f"points, and the limit is {MOST_CELLS:,}; use order 1 or fewer columns"
+        )
+    arrays = 8 * cells * (10 + 2 * len(sample.classes)) + 48 * sum(size**2 for size in sizes)
+    budget.reserve(arrays + 400 * sample.space.count_terms(order), f"fitting order {order}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Grid:
+    """Newton's method works in a `basis` that is orthonormal under the uniform distribution.
+
+    `to_classifier` turns its weights into those of the classifier's terms. `log_sizes` says how many points
+    each cell stands for.
+    """
+
+    basis: Basis
+    to_classifier: Basis
+    log_sizes: Floats
+
+    @classmethod
+    def of(cls, space: Space, terms: Terms) -> "_Grid":
+        bases, changes = [], []
+        for axis in range(len(space.sizes)):
+            plain = axis_basis(space, axis, terms.degree).astype(float)
+            logs = Block((axis,), plain).log_counts(space) + np.zeros(len(plain))
+            triangle = np.linalg.qr(plain * np.exp((logs - log_sum_exp(logs)) / 2)[:, None]).R
+            changes.append(np.linalg.inv(triangle * np.sign(triangle.diagonal())[:, None]))
+            bases.append(plain @ changes[-1])
+        strides = np.cumprod([1] + [len(change) for change in changes])
+        places = np.array([sum(strides[a] * j for a, j in orders(space, term).items()) for term in terms], int)
+        log_sizes = Block(tuple(range(len(bases))), np.empty(0)).log_counts(space) if bases else np.zeros(1)
+        direct = space.groups is None and len(terms) <= _DIRECT_TERMS
+        return cls(
+            Basis(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
+            Basis(merge_axes(changes), places),
+            np.broadcast_to(log_sizes, math.prod(space.sizes)),
+        )
+
+
+def _shares(sample: Sample, order: int, smoothing: Fraction, log_sizes: Floats) -> Floats:
+    """Each class's distribution over the cells.
+
+    Smoothing adds rows spread evenly over the space, as many as give each cell of the largest table of
+    `order` variables that much. A class without rows is uniform.
+    """
+    space, counts = sample.space, sample.counts
+    sizes = sorted(Space(space.variables, space.columns).sizes)
+    added = smoothing * math.prod(sizes[len(sizes) - order :])
+    uniform = np.exp(log_sizes - log_sum_exp(log_sizes))
+    shares = np.empty((len(counts), len(uniform)))
+    for index, total in enumerate(sample.class_counts.tolist()):
+        own = np.asarray(sample.summable[index] / np.array(total or 1, sample.class_counts.dtype), float)
+        if sample.points is not None:
+            strides = np.cumprod([1, *space.sizes])[:-1]
+            own = np.bincount(sample.points @ strides, own, len(uniform))
+        blend = float(added / (total + added)) if total else 1.0
+        shares[index] = (1 - blend) * own + blend * uniform
+    return shares
+
+
+def _margins_with_zeros(space: Space, seen: Bools, order: int, budget: Budget) -> Iterator[Margin]:
+    """The tables of `order` variables that have an empty cell, where the fitted probability is exactly 0."""
+    if space.groups is not None or seen.all():
+        return
+    n = len(space.sizes)
+    cube = seen.reshape(len(seen), *space.sizes[::-1])
+
+    def project(table: Bools, axes: tuple[int, ...], rest: int) -> Iterator[Margin]:
+        """`table` has a dimension for the class, each of `axes`, and each axis below `rest`, highest first."""
+        budget.check()
+        if table.all():
+            return
+        if len(axes) == order:
+            margin = np.asarray(table.reshape(*table.shape[: 1 + order], -1).any(axis=-1))
+            yield from [] if margin.all() else [Margin(axes, margin)]
+            return
+        yield from project(table, (*axes, rest - 1), rest - 1)
+        if len(axes) + rest > order:
+            yield from project(np.asarray(table.any(axis=1 + len(axes))), axes, rest - 1)
+
+    yield from project(cube, (), n)
+
+
+def _possible(space: Space, margins: tuple[Margin, ...], index: int) -> Bools:
+    """The cells at which one class has seen every margin."""
+    possible = np.ones(space.sizes[::-1], bool)
+    for margin in margins:
+        shape = [size if axis in margin.axes else 1 for axis, size in enumerate(space.sizes)]
+        possible &= margin.seen[index].reshape(shape[::-1])
+    return possible.ravel()

@@ -1,0 +1,78 @@
+"""Fit the maximum-likelihood classifier to a concept's rows, and set it beside the constructed one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.answer.learning import DataKind, Learning, LearnOptions
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints
+from oracle.concept.kinds import Concept, listed, space_of
+from oracle.concept.table import Table
+from oracle.errors import InputError, LimitError
+from oracle.learning.closed_form import fit_gaussian, fit_naive_bayes
+from oracle.learning.iterative import fit_log_linear
+from oracle.learning.mistakes import count_mistakes
+from oracle.learning.sample import Sample, sample_of_table, sample_of_truth_table
+from oracle.learning.wide import sample_of_formula
+from oracle.limits import Budget
+
+
+def narrowed(budget: Budget, seconds: float) -> Budget:
+    """A budget of so many seconds from now, whose message still names the limit that the user set."""
+    part = Budget(seconds, budget.memory)
+    part.seconds = budget.seconds
+    return part
+
+
+def check_order(concept: Concept, order: int) -> None:
+    """Numeric columns are fitted by Gaussians, which come in two orders."""
+    sizes = space_of(concept).sizes
+    if not all(sizes) and order > (1 if any(sizes) else 2):
+        raise InputError(
+            f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
+            "is full Gaussians, if every column is numeric; or read the columns as categorical",
+            concept.name,
+        )
+
+
+def learn_beside(
+    constructed: Answer, concept: Concept, counts: Ints | None, options: LearnOptions, budget: Budget
+) -> Learning:
+    """`constructed` is the checked answer for the concept."""
+    learning = Learning(constructed, options.order, options.smoothing)
+    try:
+        sample, kind = _sample(listed(concept, budget), counts, budget)
+        learning = replace(learning, kind=kind, rows=sum(sample.class_counts.tolist()))
+        if not learning.rows:
+            raise InputError("no point is labelled, so there is nothing to learn from", concept.name)
+        learning = _with_fit(learning, sample, budget)
+        assert learning.fitted is not None
+        lines = concept.lines if isinstance(concept, Table) else None
+        bayesian, classical = count_mistakes(learning.fitted, sample, budget, lines)
+    except (LimitError, MemoryError) as limit:
+        return replace(learning, reason=learning.reason or str(limit) or "memory ran out")
+    return replace(learning, bayesian=bayesian, classical=classical)
+
+
+def _sample(concept: Concept, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+    if isinstance(concept, Table):
+        return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
+    if isinstance(concept, Formula):
+        return sample_of_formula(concept, budget)
+    return sample_of_truth_table(concept)
+
+
+def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
+    order, smoothing = learning.order, learning.smoothing
+    if sample.points is not None and not all(sample.space.sizes):
+        gaussian, notes = fit_gaussian(sample, sample.points, order, smoothing, budget)
+        return replace(learning, fitted=gaussian, notes=notes)
+    if min(order, len(sample.space.variables)) <= 1:
+        return replace(learning, fitted=fit_naive_bayes(sample, smoothing, budget))
+    fitting = narrowed(budget, 0.8 * budget.remaining)  # the rest is for counting the errors
+    model, convergence = fit_log_linear(sample, order, smoothing, fitting)
+    cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.seconds:g} s"
+    reason = None if convergence.converged else f"the fit {cause} before it converged"
+    return replace(learning, fitted=model, convergence=convergence, reason=reason)

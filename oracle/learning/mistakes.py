@@ -1,0 +1,36 @@
+"""A fitted classifier's errors and ties on a sample, under the Bayesian rule and the classical."""
+
+import numpy as np
+
+from oracle.answer.learning import Mistakes
+from oracle.classifier.fitted import FittedClassifier, FittedLogLinear, break_ties
+from oracle.concept.integers import Ints
+from oracle.concept.truth_table import pack_points
+from oracle.learning.sample import Sample
+from oracle.limits import Budget
+
+_NAMED = 10
+
+
+def count_mistakes(
+    model: FittedClassifier, sample: Sample, budget: Budget, lines: Ints | None = None
+) -> tuple[Mistakes, Mistakes]:
+    """The Bayesian rule's, then the classical rule's. Rows are named by their `lines`, or else as points."""
+    space = sample.space
+    width = (
+        len(model.terms) if isinstance(model, FittedLogLinear) else len(space.variables) * len(model.classes)
+    )
+    found = [Mistakes(0, 0, ()), Mistakes(0, 0, ())]
+    for start, points, counts in sample.chunks(width, budget):
+        asked = points if model.space.groups is not None else space.representatives(points)
+        present = counts.sum(axis=0)
+        for rule, leaders in enumerate(model.leaders(asked)):
+            wrong = present - counts[break_ties(leaders, classical=bool(rule)), np.arange(len(points))]
+            first = np.flatnonzero(wrong)[: _NAMED - len(found[rule].first_wrong)]
+            names = pack_points(space.representatives(points[first])) if lines is None else lines[start + first]
+            found[rule] = Mistakes(
+                found[rule].errors + int(wrong.sum()),
+                found[rule].ties + int(present[leaders.sum(axis=1) > 1].sum()),
+                (*found[rule].first_wrong, *names.tolist()),
+            )
+    return found[0], found[1]

@@ -1,0 +1,53 @@
+"""The enumeration of a concept that is too wide to list: Π C(m, c) points share the counts c in groups of m."""
+
+import math
+from functools import reduce
+
+import numpy as np
+
+from oracle.answer.learning import DataKind
+from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.concept.diagram import diagram_of, within_capacity
+from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints
+from oracle.concept.listing import examples, grid_cells, on_grid
+from oracle.concept.network import network_of
+from oracle.concept.space import Space
+from oracle.errors import LimitError
+from oracle.learning.sample import Sample, kind_of
+from oracle.limits import Budget
+from oracle.separate.wide.reductions import merged_groups
+
+_FEW_CELLS = 1 << 18
+_MOST_CELLS = 1 << 22
+
+
+def sample_of_formula(concept: Formula, budget: Budget) -> tuple[Sample, DataKind]:
+    """Each labelled point once."""
+    network, n = network_of(concept, budget), len(concept.variables)
+    if (listed := examples(network, budget)) is not None:
+        return _sample_of_examples(Space(concept.variables), *listed)
+    groups = network.groups
+    if grid_cells(groups) > _FEW_CELLS:
+        with within_capacity():
+            groups = merged_groups(diagram_of(network, budget), groups, budget)
+    if (cells := grid_cells(groups)) > _MOST_CELLS:
+        raise LimitError(
+            f"the 2^{n} points are too many to count: groups of interchangeable variables leave "
+            f"10^{math.log10(cells):.1f} cases, and the limit is {_MOST_CELLS:,}"
+        )
+    budget.reserve(3 * cells * (40 + n / 7), "counting the points of each class")
+    present, members = on_grid(network, groups, budget), [len(group.members) for group in groups]
+    binomials = (np.array([math.comb(m, c) for c in range(m + 1)], object) for m in members)
+    irrelevant = np.array([1 << (n - sum(members))], object)
+    sizes = reduce(lambda fast, slow: np.multiply.outer(slow, fast).ravel(), binomials, irrelevant)
+    space = Space(concept.variables, groups=groups)
+    return Sample(space, BOOLEAN_CLASSES, np.where(present, sizes, 0)), kind_of(present)
+
+
+def _sample_of_examples(space: Space, negative: Ints, positive: Ints) -> tuple[Sample, DataKind]:
+    points, places = np.unique(np.concatenate([negative, positive]), axis=0, return_inverse=True)
+    counts = np.zeros((2, len(points)), np.int64)
+    counts[np.repeat([0, 1], [len(negative), len(positive)]), places] = 1
+    kind = DataKind.NOISY if counts.all(axis=0).any() else DataKind.NOISE_FREE
+    return Sample(space, BOOLEAN_CLASSES, counts, points), kind

@@ -1,0 +1,134 @@
+"""Decide a written-out system exactly.
+
+Floating-point methods go first. If none of their guesses survives the exact check, rational arithmetic
+takes over, so the result is certain and the search is complete given time.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from oracle.concept.integers import Floats, Ints, largest, primitive, product
+from oracle.limits import Budget
+from oracle.separate.interior import Dense, by_interior_point
+from oracle.separate.proposals import Proposal, by_nearest_point, by_simplex
+from oracle.separate.repair import VERTEX_WIDTH, repaired
+from oracle.separate.rounding import recognised, rounded
+from oracle.separate.system import Dependency, Separator, separates
+
+_NEAREST_POINT_CELLS = 40_000
+"""Above this size the interior-point method, which runs on BLAS, goes first."""
+_NULL_SPACE_ROWS = 80
+"""Up to this many rows FLINT's null space is the quicker way to exact multipliers."""
+_FLOAT_BITS = 200
+"""Longer entries are scaled down before they become floats."""
+
+
+@dataclass
+class GrowingSolver:
+    """Decides a matrix that gains rows. Once floats have failed, `support` carries the exact method's state."""
+
+    budget: Budget
+    support: list[int] = field(default_factory=list)
+
+    def solve(self, matrix: Ints) -> Separator | Dependency:
+        start = self.support
+        if not start:
+            floats, shifts = _as_floats(matrix)
+            for proposal in _proposals(floats, self.budget):
+                self.budget.check()
+                separator = _separator(matrix, floats, shifts, proposal)
+                if found := separator or _dependency(matrix, proposal, self.budget):
+                    return found
+                if 0 < len(proposal.support) <= matrix.shape[1] + 1:
+                    start = proposal.support.tolist()
+        from oracle.separate.exact import nearest_point
+
+        result, self.support = nearest_point(matrix, start, self.budget)
+        return result
+
+
+def _as_floats(matrix: Ints) -> tuple[Floats, Ints | None]:
+    """The matrix in floats, and by how many bits each column was shifted down to fit, if any was."""
+    if matrix.dtype != object or largest(matrix).bit_length() <= _FLOAT_BITS:
+        return matrix.astype(float), None
+    shifts = np.array([max(0, largest(column).bit_length() - _FLOAT_BITS) for column in matrix.T], object)
+    return (matrix / (1 << shifts)).astype(float), shifts
+
+
+def _proposals(matrix: Floats, budget: Budget) -> Iterator[Proposal]:
+    """Guesses in order of cost."""
+    peak = np.abs(matrix).max(initial=0)
+    (rows, width), large = matrix.shape, matrix.size > _NEAREST_POINT_CELLS
+    conditioned, restore = _whitened(matrix, budget) if peak > 1 or (large and width > rows) else (matrix, None)
+
+    def restored(proposal: Proposal) -> Proposal:
+        if proposal.weights is None or restore is None:
+            return proposal
+        return Proposal(restore(proposal.weights), proposal.multipliers)
+
+    if large:
+        inside = by_interior_point(Dense(conditioned), budget)
+        if inside.multipliers is not None and (peak > 1 or min(rows, width) <= VERTEX_WIDTH):
+            inside = _vertex(conditioned, inside.multipliers, budget)
+        yield restored(inside)
+    yield restored(by_nearest_point(conditioned, budget))
+    if peak < 1e6:
+        yield by_simplex(matrix, budget)
+
+
+def _vertex(matrix: Floats, multipliers: Floats, budget: Budget) -> Proposal:
+    rows = np.flatnonzero(multipliers)
+    found = by_nearest_point(matrix[rows], budget)
+    if found.weights is not None or found.multipliers is None:
+        return Proposal()
+    return Proposal(multipliers=np.bincount(rows, found.multipliers, len(matrix)))
+
+
+def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Floats], Floats]]:
+    """An equivalent system with unit rows and near-orthogonal columns, and the map from its weights to ours."""
+    from scipy.linalg import qr, solve_triangular
+
+    budget.expect(8 * matrix.size * min(matrix.shape))
+    scales = np.maximum(np.abs(matrix).max(axis=0), 1)
+    q, r, order = qr(matrix / scales, mode="economic", pivoting=True, check_finite=False)
+    rank = max(1, int((np.abs(r.diagonal()) > 1e-14 * abs(r[0, 0])).sum()))
+
+    def restore(weights: Floats) -> Floats:
+        ours = np.zeros(len(scales))
+        ours[order[:rank]] = solve_triangular(r[:rank, :rank], weights, check_finite=False)
+        return np.asarray(ours / scales)
+
+    return q[:, :rank] / np.maximum(np.linalg.norm(q[:, :rank], axis=1, keepdims=True), 1e-300), restore
+
+
+def _separator(matrix: Ints, floats: Floats, shifts: Ints | None, proposal: Proposal) -> Separator | None:
+    weights = proposal.weights
+    if weights is None or not np.isfinite(weights).all():
+        return None
+    if (guess := recognised(weights)) is not None and separates(matrix, guess):
+        return Separator(guess)
+    margin = (floats @ weights).min()
+    if not margin > 1e-100:
+        return None
+    guess = rounded(weights * (64 * np.abs(floats).sum(axis=1).max() / margin))
+    if shifts is not None:
+        guess = guess.astype(object) << (shifts.max() - shifts)
+    return Separator(guess) if separates(matrix, guess) else None
+
+
+def _dependency(matrix: Ints, proposal: Proposal, budget: Budget) -> Dependency | None:
+    support = proposal.support
+    if proposal.multipliers is None or not len(support):
+        return None
+    multipliers = proposal.multipliers[support]
+    guess = recognised(multipliers / multipliers.min())
+    if guess is not None and not product(matrix[support].T, guess).any():
+        return Dependency(support.tolist(), primitive(guess))
+    found = repaired(matrix[support], multipliers, budget) if len(support) > _NULL_SPACE_ROWS else None
+    if found is None and len(support) <= matrix.shape[1] + 1:
+        from oracle.separate.exact import dependency_among
+
+        found = dependency_among(matrix[support])
+    return found and Dependency(support[found.keys].tolist(), found.weights)

@@ -1,0 +1,93 @@
+"""`explain`: a concept's checked answer, its structure, and how close each lower order comes."""
+
+from dataclasses import replace
+from typing import TypedDict, Unpack
+
+from oracle.answer.explanation import Explanation, Omission, Part
+from oracle.answer.question import Detail, Minimise, Options, Question
+from oracle.answer.subject import as_concept
+from oracle.api import answer_one
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept, listed
+from oracle.errors import InputError, LimitError
+from oracle.explanation.structure import structure
+from oracle.limits import Budget
+from oracle.separate.search import blank_answer
+
+_STRUCTURE_SHARE = 0.25
+"""The part of the time limit that the structure gets even if the answer has used it all."""
+
+_ERRORS_SHARE = 0.1
+"""Proving the fewest errors can take as long as it is given, and ranges say nearly as much."""
+
+
+class ExplainKeywords(TypedDict, total=False):
+    """The keyword arguments that `explain` takes."""
+
+    model: str
+    time_limit: float
+    memory_limit: int | None
+
+
+def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
+    """A concept's least degree, with the structure that lies behind it.
+
+    >>> explanation = explain("2*a + b - c >= 2")
+    >>> explanation.answer.degree, explanation.unate_formula
+    (1, 'a & (b | !c)')
+
+    Args:
+        concept: a concept, or the text of a formula.
+        model: "polynomial", "tan" or "gaussian", as for `solve`.
+        time_limit: in seconds; 60 by default. What does not fit is listed in `left_out`, never guessed.
+        memory_limit: in bytes; half of the machine's memory by default.
+
+    Raises:
+        InputError: the concept or an option cannot be used.
+    """
+    known = ExplainKeywords.__annotations__
+    if unknown := options.keys() - known.keys():
+        raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(known)}")
+    return explain_one(as_concept(concept), Options.of(**options))
+
+
+def explain_one(concept: Concept, options: Options) -> Explanation:
+    """The answer has the whole time limit, as in `solve`; so that the rest is not starved, it may run over."""
+    budget = options.budget()
+    try:
+        concept = listed(concept, budget)
+    except LimitError as limit:
+        undecided = replace(blank_answer(concept, options.question), reason=str(limit))
+        return Explanation(undecided, left_out=tuple(Omission(part, str(limit)) for part in Part))
+    answer = answer_one(concept, options)
+    if budget.remaining < _STRUCTURE_SHARE * options.time_limit:
+        budget = Budget(_STRUCTURE_SHARE * options.time_limit, options.memory_limit)
+    return _with_errors(structure(concept, answer, budget), concept, options)
+
+
+def _with_errors(explanation: Explanation, concept: Concept, options: Options) -> Explanation:
+    reason: str | None = "the concept is too wide to list"
+    if not isinstance(concept, Formula):
+        question, seconds = Question(minimise=Minimise.ERRORS), _ERRORS_SHARE * options.time_limit
+        fewest = answer_one(
+            concept, replace(options, question=question, detail=Detail.DEGREE, time_limit=seconds)
+        )
+        if fewest.errors_by_degree:
+            return replace(explanation, errors=fewest.errors_by_degree)
+        reason = fewest.reason
+    return replace(explanation, left_out=(*explanation.left_out, Omission(Part.ERRORS, str(reason))))
+
+
+def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
+    """The web page that `oracle explain --html` writes, for an explanation and the concept that it is about."""
+    from oracle.explanation.page.document import page_html
+
+    concept = as_concept(concept)
+    if concept.variables != explanation.answer.variables:
+        raise InputError("the explanation is about other variables than the concept has")
+    return page_html([(explanation, as_explained(concept, explanation))])
+
+
+def as_explained(concept: Concept, explanation: Explanation) -> Concept:
+    """The concept in the form that reports need: listed, unless that has already run out of time."""
+    return listed(concept) if explanation.model_sizes else concept

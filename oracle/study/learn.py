@@ -1,0 +1,43 @@
+"""`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
+
+from typing import Unpack
+
+from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.answer.question import Model, Options, Question
+from oracle.answer.subject import as_concept
+from oracle.api import answer_one
+from oracle.concept.kinds import Concept, space_of
+from oracle.learning.counts import split_counts
+from oracle.learning.learner import check_order, learn_beside, narrowed
+from oracle.limits import Budget
+
+
+def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
+    """The maximum-likelihood classifier for a table's rows, or for each labelled point of a concept once.
+
+    >>> learning = learn("atleast(3, x1..x7)")
+    >>> learning.bayesian.errors, learning.constructed.degree
+    (21, 1)
+
+    Args:
+        concept: a concept, or the text of a formula.
+        order: 1, the default, is naive Bayes. On numeric columns it is Gaussian, and 2 is full Gaussians.
+        smoothing: added to every count of a level; 0 by default, and 1 is Laplace's rule.
+        counts: how often each row of a table occurs: the name of a column, or a number for each row.
+        time_limit: in seconds, shared between the fit and the construction; 60 by default.
+        memory_limit: in bytes; half of the machine's memory by default.
+
+    Raises:
+        InputError: the concept or an option cannot be used.
+    """
+    return learn_one(as_concept(concept), LearnOptions.of(**options))
+
+
+def learn_one(concept: Concept, options: LearnOptions) -> Learning:
+    budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
+    concept, counts = split_counts(concept, options.counts)
+    check_order(concept, options.order)
+    sizes = space_of(concept).sizes
+    question = Question(model=Model.GAUSSIAN if sizes and not any(sizes) else Model.POLYNOMIAL)
+    constructed = answer_one(concept, Options(question, time_limit=half, memory_limit=options.memory_limit))
+    return learn_beside(constructed, concept, counts, options, narrowed(budget, max(half, budget.remaining)))

@@ -71,4 +71,10 @@ class DaskPool(Pool):
         return ServiceError(f"the Dask scheduler at {self._address} was lost ({type(error).__name__})")
 
     def close(self) -> None:
-        self._client.close(timeout=2)
+        """A client that has lost its scheduler logs a traceback as it closes, which helps no one."""
+        noisy = logging.getLogger("distributed.client")
+        noisy.disabled = True
+        try:
+            self._client.close(timeout=2)
+        finally:
+            noisy.disabled = False

@@ -4,6 +4,7 @@ import argparse
 import gzip
 import hashlib
 import os
+import re
 import zlib
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.formats.sniff import EXTENSIONS, extension
 
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
+_PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)
 
 
 def fingerprint(found: list[Source | Unreadable], args: argparse.Namespace) -> dict[str, object]:
@@ -49,20 +51,21 @@ def rough_count(found: list[Source | Unreadable], args: argparse.Namespace) -> i
     """About how many concepts there are, for a progress bar."""
     if any(map(is_piped, found)):
         return None
-    try:
-        return len(args.formulas) + sum(_count_in(source, args.format) for source in found)
-    except (OSError, EOFError, zlib.error):
-        return None
+    files = [source.path for source in found if isinstance(source, Source)]
+    total = len(args.formulas) + len(found) - len(files)
+    for path in files:
+        try:
+            total += _count_in(path, args.format or EXTENSIONS.get(extension(path)))
+        except (OSError, EOFError, zlib.error):
+            total += 1  # its error
+    return total
 
 
-def _count_in(source: Source | Unreadable, format: str | None) -> int:
-    if isinstance(source, Unreadable):
+def _count_in(path: str, format: str | None) -> int:
+    if format not in (*_ONE_TO_A_LINE, "pla"):
         return 1
-    kind = format or EXTENSIONS.get(extension(source.path))
-    if kind not in (*_ONE_TO_A_LINE, "pla"):
-        return 1
-    with (gzip.open if source.path.endswith(".gz") else open)(source.path, "rb") as file:
-        if kind == "pla":
-            words = file.read(1 << 16).partition(b"\n.o ")[2].split()
-            return int(words[0]) if words and words[0].isdigit() else 1
-        return sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b""))
+    with (gzip.open if path.endswith(".gz") else open)(path, "rb") as file:
+        if format == "pla":
+            outputs = _PLA_OUTPUTS.search(file.read(1 << 16))
+            return int(outputs[1]) if outputs else 1
+        return max(1, sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")))

@@ -1,3 +1,4 @@
+import argparse
 import os
 import pty
 import signal
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from oracle.cli.fingerprint import rough_count
+from oracle.cli.inputs import sources
 from oracle.cli.main import COMMANDS
 from tests.support.command import oracle, started, write_tables
 
@@ -124,6 +127,13 @@ def read_until(terminal, wanted):
         while wanted not in seen:
             seen += os.read(terminal, 4096)
     return seen
+
+
+def test_the_progress_bar_knows_about_how_many_concepts_there_are(tmp_path):
+    (tmp_path / "two.pla").write_text(".i 1\n.o 2\n1 10\n")
+    paths = [write_tables(tmp_path / "five.hex", 5), tmp_path / "two.pla", tmp_path / "absent.hex"]
+    args = argparse.Namespace(files=list(map(str, paths)), formulas=["a"], format=None)
+    assert rough_count(sources(args), args) == 9
 
 
 def test_a_terminal_gets_a_progress_bar_and_bold_headings():

@@ -215,6 +215,7 @@ def paths(data, path=()):
         yield from paths(child, (*path, key))
 
 
+@pytest.mark.filterwarnings("ignore:overflow")  # a parameter of 1e308
 def test_a_damaged_answer_never_gives_a_traceback(answers):
     source = random.Random(1)
     values = [None, True, -1, 0, 1, 2, 7, 10**9, 1.5, 1e308, "", "x", "01", [], [[]], [0], [[0, 1]], {}]

@@ -55,6 +55,8 @@ if TYPE_CHECKING:
     from oracle.study.teach import teach as teach
     from oracle.wire.answer_json import from_json as from_json
     from oracle.wire.answer_json import to_json as to_json
+    from oracle.wire.explanation_json import explanation_from_json as explanation_from_json
+    from oracle.wire.explanation_json import explanation_to_json as explanation_to_json
     from oracle.wire.learning_json import learning_from_json as learning_from_json
     from oracle.wire.learning_json import learning_to_json as learning_to_json
     from oracle.wire.teaching_json import teaching_from_json as teaching_from_json
@@ -89,6 +91,7 @@ _MODULES = {
     "study.learn": ["learn"],
     "study.teach": ["teach"],
     "wire.answer_json": ["from_json", "to_json"],
+    "wire.explanation_json": ["explanation_from_json", "explanation_to_json"],
     "wire.learning_json": ["learning_from_json", "learning_to_json"],
     "wire.teaching_json": ["teaching_from_json", "teaching_to_json"],
 }

@@ -12,13 +12,12 @@ from oracle.answer.phrases import (
     class_name,
     headline,
     listed,
-    printable,
     ruled_out,
     signed_terms,
     whole,
 )
 from oracle.concept.truth_table import point_text
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import count, printable, shorten
 
 _MOST_TERMS = 12
 _MOST_EXAMPLES = 6

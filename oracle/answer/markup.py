@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
-from oracle.answer.phrases import printable
+from oracle.formats.wording import printable
 
 _VOID = frozenset({"br", "meta"})
 

@@ -179,10 +179,3 @@ def capital(text: str) -> str:
 
 def axis_name(space: Space, axis: int) -> str:
     return space.variables[axis] if space.groups is None else space.describe((axis,))
-
-
-def printable(text: str) -> str:
-    """The text with each control or invisible character spelt out, so that a name stays plain text."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import groupby
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -28,7 +27,7 @@ Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], Output]
 CHUNK_COST = 2048.0
 """Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""
 
-_CLASSIFIER_COST = 24
+_CLASSIFIER_COST = 4
 _TABLE_COSTS = [max(1.0, 2.5 ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)]
 
 
@@ -57,7 +56,6 @@ class Task(Generic[Output]):
     cost: float = 0
 
     def run(self) -> Output:
-        _keep_freed_memory()
         return self.render(self.items, _answers(self.items, self.options))
 
     def abandon(self, reason: str) -> Output:
@@ -90,13 +88,6 @@ class Task(Generic[Output]):
 def run_packed(packed: bytes) -> Any:
     """What a worker does, in a local process or on a cluster."""
     return Task.unpack(packed).run()
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this,
-    each stack of small tables faults its working arrays in afresh, which takes a tenth of the time."""
-    np.empty(16 << 20, np.uint8)
 
 
 def _answers(items: Sequence[Item], options: Options) -> list[Answer]:

@@ -13,15 +13,15 @@ from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
+from oracle.cli.output import page_for, print_json
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_structure import structure_report
-from oracle.cli.solve import _page, _write
 from oracle.cli.terminal import complain, say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.page.document import page_html
 from oracle.study.explain import as_explained, explain
-from oracle.wire.explanation_json import to_json
+from oracle.wire.explanation_json import explanation_to_json
 
 _EXAMPLES = """\
 Describe the structure behind each concept's least degree.
@@ -88,13 +88,13 @@ def _shown(
     for explanation, item in explained:
         seen.add(explanation.answer.status)
         if args.json:
-            _write(f"{to_json(explanation)}\n".encode())
+            print_json(explanation_to_json(explanation))
         if isinstance(item, Unreadable):
             complain(item.message)
         elif args.html is not None:
             item = as_explained(item, explanation)
         elif not args.json:
-            report = structure_report(explanation, as_explained(item, explanation), _page(sys.stdout))
+            report = structure_report(explanation, as_explained(item, explanation), page_for(sys.stdout))
             print(gap + report, end="", flush=True)
             gap = "\n\n"
         yield explanation, item

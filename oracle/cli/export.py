@@ -8,10 +8,10 @@ from pathlib import Path
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.questions import add_limit_arguments, term_list
-from oracle.cli.terminal import printable, say
+from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
-from oracle.formats.wording import count, listing, quote
+from oracle.formats.wording import count, listing, printable, quote
 from oracle.wire.values_json import json_line
 
 _EXAMPLES = """\

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 
-from oracle.answer.phrases import listed as listed
-from oracle.answer.phrases import whole as whole
-from oracle.cli.terminal import printable
+from oracle.formats.wording import printable
 
 MOST_ROWS = 20
 """A longer grid is cut short."""

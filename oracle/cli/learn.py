@@ -8,7 +8,8 @@ from oracle.answer.answer import Status
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
-from oracle.cli.one_by_one import one_by_one, print_json, print_sections
+from oracle.cli.one_by_one import one_by_one
+from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_learning import learning_sections
 from oracle.concept.kinds import Concept

@@ -16,8 +16,9 @@ from typing import NoReturn
 from oracle.batch.threads import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
-from oracle.cli.terminal import complain, printable, warnings_shown
+from oracle.cli.terminal import complain, warnings_shown
 from oracle.errors import LimitError, OracleError, ProofError
+from oracle.formats.wording import printable
 
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",

@@ -7,12 +7,12 @@ import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
-from oracle.answer.phrases import bounds_text, headline
+from oracle.answer.phrases import bounds_text, headline, listed, whole
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
-from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, listed, real, whole
+from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import count, shorten
 

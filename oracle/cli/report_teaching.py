@@ -1,7 +1,8 @@
 """A teaching set for people: what it does, and its examples."""
 
+from oracle.answer.phrases import listed
 from oracle.answer.teaching import Lesson, Outcome, Teaching
-from oracle.cli.layout import Block, Grid, Section, listed
+from oracle.cli.layout import Block, Grid, Section
 from oracle.cli.report_learning import amount, rows_text, sentences
 from oracle.formats.wording import count, shorten
 

@@ -9,7 +9,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Detail
@@ -21,14 +20,14 @@ from oracle.batch.task import Item
 from oracle.cli.exit_codes import Exit
 from oracle.cli.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.inputs import Source, add_input_arguments, concepts_in, sources
-from oracle.cli.layout import Page
+from oracle.cli.output import page_for, write_bytes
 from oracle.cli.progress import Progress
 from oracle.cli.questions import add_question_arguments, options_of
 from oracle.cli.report import Reports
 from oracle.cli.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.spreadsheet import CSV
 from oracle.cli.summary import Columns, closing_summary, render_rows
-from oracle.cli.terminal import complain, say, wants_colour
+from oracle.cli.terminal import complain, say
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 
@@ -46,7 +45,6 @@ exit status: 0 all settled, 2 bad usage or input, 3 something undecided"""
 
 _MOST_REPORTS = 3
 _MOST_COMPLAINTS = 10
-_NARROWEST_PAGE = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -75,13 +73,9 @@ def run(args: argparse.Namespace) -> int:
     with open_pool(args) as pool:
         tally = (_show if out is None else _save)(args, found, pool)
     statuses = {status for status, _ in tally}
-    return (
-        Exit.BAD_INPUT
-        if Status.ERROR in statuses
-        else Exit.UNDECIDED
-        if Status.UNDECIDED in statuses
-        else Exit.OK
-    )
+    if Status.ERROR in statuses:
+        return Exit.BAD_INPUT
+    return Exit.UNDECIDED if Status.UNDECIDED in statuses else Exit.OK
 
 
 def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:
@@ -89,8 +83,10 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     items: Iterator[Item] = concepts_in(found, args)
     progress = Progress(lambda: rough_count(found, args))
     if args.json:
-        return _follow(run_batch(items, options_of(args, detail), JSON_LINES.render, pool), progress, _write)
-    page = _page(sys.stdout)
+        return _follow(
+            run_batch(items, options_of(args, detail), JSON_LINES.render, pool), progress, write_bytes
+        )
+    page = page_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
@@ -121,7 +117,7 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
-    print(closing_summary(tally, time.monotonic() - started, _page(sys.stderr)), file=sys.stderr)
+    print(closing_summary(tally, time.monotonic() - started, page_for(sys.stderr)), file=sys.stderr)
     retry = " To try the undecided again, add --resume and a higher --time-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
     return tally
@@ -157,21 +153,8 @@ def _follow(
     return tally
 
 
-def _write(text: bytes) -> None:
-    """JSON is UTF-8, whatever the terminal's encoding."""
-    sys.stdout.buffer.write(text)
-    sys.stdout.buffer.flush()
-
-
 def _print(text: bytes) -> None:
     print(text.decode(), end="", flush=True)
-
-
-def _page(stream: TextIO) -> Page:
-    if not stream.isatty():
-        return Page()
-    width = max(_NARROWEST_PAGE, shutil.get_terminal_size().columns)
-    return Page(min(width, Page().width), width, wants_colour(stream))
 
 
 def _without_classifier(detail: Detail) -> Detail:

@@ -9,7 +9,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.batch.lines import Layout, Lines, Saved
 from oracle.batch.task import Item
 from oracle.cli.report_polynomial import one_line
-from oracle.cli.terminal import printable
+from oracle.formats.wording import printable
 from oracle.wire.answer_json import FORMAT
 
 _COLUMNS = (

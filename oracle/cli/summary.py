@@ -9,8 +9,7 @@ from oracle.batch.task import Item
 from oracle.cli.layout import Grid, Page, Section, cells, pad
 from oracle.cli.report_polynomial import one_line
 from oracle.cli.report_verdict import objective_text
-from oracle.cli.terminal import printable
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import count, printable, shorten
 
 _HEADER = "concept\tvariables\tk\tpolynomial, or why there is none\n"
 _MOST_TERMS = 12

@@ -12,7 +12,8 @@ from itertools import islice, repeat
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
-from oracle.cli.one_by_one import one_by_one, print_json, print_sections
+from oracle.cli.one_by_one import one_by_one
+from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_learning import rows_text
 from oracle.cli.report_teaching import teaching_sections

@@ -7,12 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-
-def printable(text: str) -> str:
-    """The text with each control or invisible character spelt out, so that a name cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+from oracle.formats.wording import printable
 
 
 def wants_colour(stream: TextIO) -> bool:

@@ -21,10 +21,9 @@ from oracle.cli.inputs import STDIN, add_input_arguments, concepts_in, sources
 from oracle.cli.pairing import Entry, paired
 from oracle.cli.progress import Progress
 from oracle.cli.questions import seconds
-from oracle.cli.terminal import printable
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError, LimitError, ProofError
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import count, printable, shorten
 from oracle.wire.answer_json import from_json
 from oracle.wire.values_json import json_line
 

@@ -3,6 +3,13 @@
 from collections.abc import Sequence
 
 
+def printable(text: str) -> str:
+    """The text with each control or invisible character spelt out, so that a name cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
 def shorten(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -62,6 +62,7 @@ def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
     answers: list[Answer | None] = [None] * len(run)
     if len(run) < _FEWEST_TABLES or options.question != Question(options.question.degree):
         return answers
+    _keep_freed_memory()
     stacks: defaultdict[int, dict[int, TruthTable]] = defaultdict(dict)
     for place, item in enumerate(run):
         if type(item) is TruthTable and not item.conflicts:
@@ -102,6 +103,13 @@ def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer
             question,
             notes=table.notes,
         )
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this,
+    each stack of small tables faults its working arrays in afresh, which takes a tenth of the time."""
+    np.empty(16 << 20, np.uint8)
 
 
 @lru_cache(maxsize=64)

@@ -69,11 +69,11 @@ def _add_findings(data: dict[str, Any], answer: Answer) -> None:
     if answer.rung is not None:
         data["rung"] = answer.rung
     if answer.objective is not None:
-        data["objective"] = _write_objective(answer.objective)
+        data["objective"] = write_objective(answer.objective)
     if answer.wrong or (answer.objective is not None and answer.question.minimise is Minimise.ERRORS):
         data["wrong"] = write_examples(answer.space, answer.wrong)
     if answer.errors_by_degree:
-        data["errors_by_degree"] = [_write_objective(objective) for objective in answer.errors_by_degree]
+        data["errors_by_degree"] = [write_objective(objective) for objective in answer.errors_by_degree]
     if answer.reason is not None:
         data["reason"] = answer.reason
     if answer.message is not None:
@@ -91,7 +91,7 @@ def write_question(question: Question) -> dict[str, Any]:
     }
 
 
-def _write_objective(objective: Objective) -> dict[str, Any]:
+def write_objective(objective: Objective) -> dict[str, Any]:
     return {
         "value": objective.value,
         "bound": objective.bound,
@@ -135,9 +135,9 @@ def from_json(line: str | bytes) -> Answer:
         question=field.optional("question", _read_question) or LEAST_DEGREE,
         conflicts=field.each("conflicts", examples),
         rung=field.optional("rung", lambda rung: rung.choice(Rung)),
-        objective=field.optional("objective", partial(_read_objective, degree)),
+        objective=field.optional("objective", partial(read_objective, degree)),
         wrong=field.optional("wrong", examples) or (),
-        errors_by_degree=field.each("errors_by_degree", partial(_read_objective, None)),
+        errors_by_degree=field.each("errors_by_degree", partial(read_objective, None)),
         sign_polynomial=field.optional("sign_polynomial", polynomial),
         obstructions=field.each("obstructions", partial(_read_obstruction, space, classes)),
         reason=field.optional("reason", Field.text),
@@ -156,7 +156,7 @@ def _read_question(field: Field) -> Question:
     )
 
 
-def _read_objective(degree: int | None, field: Field) -> Objective:
+def read_objective(degree: int | None, field: Field) -> Objective:
     objective = Objective(
         field["value"].integer(),
         field["bound"].integer(),

@@ -19,8 +19,8 @@ from oracle.answer.explanation import (
 from oracle.concept.space import Space
 from oracle.errors import InputError
 from oracle.wire import answer_json
-from oracle.wire.answer_json import _read_objective, _write_objective, write_answer
-from oracle.wire.space_json import _read_group, read_examples, write_examples
+from oracle.wire.answer_json import read_objective, write_answer, write_objective
+from oracle.wire.space_json import read_examples, read_group, write_examples
 from oracle.wire.values_json import Field, json_line
 
 FORMAT = 1
@@ -28,7 +28,7 @@ FORMAT = 1
 _Value = TypeVar("_Value")
 
 
-def to_json(explanation: Explanation) -> str:
+def explanation_to_json(explanation: Explanation) -> str:
     """One line, without a line end. Every key is always there; what was not worked out is null or empty."""
     space, groups, unateness = explanation.answer.space, explanation.interchangeable, explanation.unateness
     return json_line(
@@ -46,7 +46,7 @@ def to_json(explanation: Explanation) -> str:
             "unlabelled": explanation.unlabelled,
             "dependences": [asdict(pair) for pair in explanation.dependences],
             "model_sizes": [asdict(size) for size in explanation.model_sizes],
-            "errors": [_write_objective(objective) for objective in explanation.errors],
+            "errors": [write_objective(objective) for objective in explanation.errors],
             "left_out": [asdict(omission) for omission in explanation.left_out],
         }
     )
@@ -65,7 +65,7 @@ def _write_region(space: Space, region: Region) -> dict[str, Any]:
     return asdict(region) | {"detour": region.detour and write_examples(space, region.detour)}
 
 
-def from_json(line: str | bytes) -> Explanation:
+def explanation_from_json(line: str | bytes) -> Explanation:
     """The explanation that a line of JSON holds.
 
     Raises:
@@ -74,7 +74,7 @@ def from_json(line: str | bytes) -> Explanation:
     field = Field.parse(line)
     if (version := field["format"].index()) != FORMAT:
         raise InputError(f"the explanation has format {version}, but this version reads {FORMAT}")
-    answer = answer_json.from_json(json_line(field["answer"].value))
+    answer = answer_json.explanation_from_json(json_line(field["answer"].value))
     space, count = answer.space, len(answer.variables)
     variable = partial(Field.index, size=count)
     regions = field.each("regions", partial(_read_region, space))
@@ -83,7 +83,7 @@ def from_json(line: str | bytes) -> Explanation:
     return Explanation(
         answer=answer,
         irrelevant=_listed(field, "irrelevant", variable),
-        interchangeable=_listed(field, "interchangeable", lambda group: _read_group(group, count)),
+        interchangeable=_listed(field, "interchangeable", lambda group: read_group(group, count)),
         unateness=_listed(field, "unateness", partial(_read_unateness, space), count),
         unate=field.optional("unate", Field.flag),
         unate_formula=field.optional("unate_formula", Field.text),
@@ -92,7 +92,7 @@ def from_json(line: str | bytes) -> Explanation:
         unlabelled=field.optional("unlabelled", Field.integer),
         dependences=field.each("dependences", partial(_read_dependence, count)),
         model_sizes=field.each("model_sizes", _read_model_size),
-        errors=field.each("errors", partial(_read_objective, None)),
+        errors=field.each("errors", partial(read_objective, None)),
         left_out=field.each("left_out", lambda gap: Omission(gap["part"].choice(Part), gap["reason"].text())),
     )
 

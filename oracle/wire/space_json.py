@@ -55,7 +55,7 @@ def read_space(answer: Field) -> Space:
             answer["columns"].refuse("must name the variables, in order and once each")
         return Space(variables, columns)
     if "groups" in answer:
-        groups = answer.each("groups", lambda group: _read_group(group, len(variables)))
+        groups = answer.each("groups", lambda group: read_group(group, len(variables)))
         members = [member for group in groups for member in group.members]
         if len(set(members)) < len(members):
             answer["groups"].refuse("list a variable twice")
@@ -72,7 +72,7 @@ def _read_column(field: Field) -> Column:
     return Column(field["name"].text(), levels)
 
 
-def _read_group(field: Field, n: int) -> Group:
+def read_group(field: Field, n: int) -> Group:
     members, negated = (field.each(key, lambda entry: entry.index(n)) for key in ("members", "negated"))
     if not members or not set(negated) <= set(members):
         field.refuse("must have members, and negate only those")

@@ -10,7 +10,7 @@ from oracle.answer.explanation import Explanation
 from oracle.errors import InputError
 from oracle.formats.read import read
 from oracle.study.explain import explain
-from oracle.wire.explanation_json import from_json, to_json
+from oracle.wire.explanation_json import explanation_from_json, explanation_to_json
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -20,21 +20,21 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 )
 def test_an_explanation_reads_back_as_it_was(source):
     found = explain(next(read(EXAMPLES / source)) if source.endswith(".csv") else source)
-    back = from_json(to_json(found))
+    back = explanation_from_json(explanation_to_json(found))
     assert replace(back, answer=None) == replace(found, answer=None)
-    assert to_json(back) == to_json(found)
+    assert explanation_to_json(back) == explanation_to_json(found)
 
 
 def test_an_error_reads_back():
     found = Explanation(Answer.error("f", "no such file"))
-    assert from_json(to_json(found)) == found
+    assert explanation_from_json(explanation_to_json(found)) == found
 
 
 def test_points_are_spelt_as_in_answers_and_large_counts_as_strings():
-    data = json.loads(to_json(explain("a ^ b")))
+    data = json.loads(explanation_to_json(explain("a ^ b")))
     assert (data["format"], data["name"], data["answer"]["degree"]) == (1, "a ^ b", 2)
     assert data["unateness"][0] == {"trend": "binate", "counterexample": [["00", "10"], ["11", "01"]]}
-    wide = json.loads(to_json(explain("exactly(40, x1..x80)")))
+    wide = json.loads(explanation_to_json(explain("exactly(40, x1..x80)")))
     assert wide["regions"][1]["components"] == str(math.comb(80, 40))
 
 
@@ -51,6 +51,6 @@ def test_points_are_spelt_as_in_answers_and_large_counts_as_strings():
     ],
 )
 def test_a_malformed_field_is_named(key, value, message):
-    data = json.loads(to_json(explain("a & b")))
+    data = json.loads(explanation_to_json(explain("a & b")))
     with pytest.raises(InputError, match=message):
-        from_json(json.dumps(data | {key: value}))
+        explanation_from_json(json.dumps(data | {key: value}))

@@ -18,8 +18,7 @@ from oracle.answer.explanation import (
 )
 from oracle.concept.space import Space
 from oracle.errors import InputError
-from oracle.wire import answer_json
-from oracle.wire.answer_json import read_objective, write_answer, write_objective
+from oracle.wire.answer_json import from_json, read_objective, write_answer, write_objective
 from oracle.wire.space_json import read_examples, read_group, write_examples
 from oracle.wire.values_json import Field, json_line
 
@@ -74,7 +73,7 @@ def explanation_from_json(line: str | bytes) -> Explanation:
     field = Field.parse(line)
     if (version := field["format"].index()) != FORMAT:
         raise InputError(f"the explanation has format {version}, but this version reads {FORMAT}")
-    answer = answer_json.explanation_from_json(json_line(field["answer"].value))
+    answer = from_json(json_line(field["answer"].value))
     space, count = answer.space, len(answer.variables)
     variable = partial(Field.index, size=count)
     regions = field.each("regions", partial(_read_region, space))

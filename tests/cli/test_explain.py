@@ -1,7 +1,7 @@
 import pytest
 
 from oracle.cli.main import main
-from oracle.wire.explanation_json import from_json
+from oracle.wire.explanation_json import explanation_from_json
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +55,7 @@ def test_a_page_is_replaced_only_when_asked(tmp_path, capsys):
     assert "<title>first</title>" in page.read_text("utf-8")
     assert main(["explain", "-e", "second", "--html", "page.html", "--overwrite", "--json"]) == 0
     assert "<title>second</title>" in page.read_text("utf-8")
-    assert from_json(capsys.readouterr().out).answer.name == "second"
+    assert explanation_from_json(capsys.readouterr().out).answer.name == "second"
 
 
 @pytest.mark.parametrize(

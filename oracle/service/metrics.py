@@ -21,6 +21,7 @@ class Metrics:
         self.open_calls = Gauge("oracle_open_calls", "Unary calls under way.", registry=registry)
         self.open_streams = Gauge("oracle_open_streams", "Batches under way.", registry=registry)
         self.busy_workers = Gauge("oracle_busy_workers", "Workers with a job.", registry=registry)
+        self.idle_workers = Gauge("oracle_idle_workers", "Workers ready for a job.", registry=registry)
         self.waiting_jobs = Gauge("oracle_waiting_jobs", "Jobs waiting for a worker.", registry=registry)
         self.queue_bytes = Gauge("oracle_queue_bytes", "The size of unanswered requests.", registry=registry)
         self.cache_bytes = Gauge("oracle_cache_bytes", "The size of the cache.", registry=registry)

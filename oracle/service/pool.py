@@ -1,9 +1,9 @@
 """Worker processes that run functions for the server. Cancelling a job kills its worker, which is replaced.
 
 There is one spare beyond the number of workers asked for. It takes a unary call that finds the others
-busy, or a batch's job when they are all stuck on long ones, but only on trial: unless one of the others
-comes free, a job that needs more than a second is stopped and waits its turn. So small questions are
-answered under any load.
+busy, or a batch's job when they are all stuck on long ones, but only on trial: unless its turn comes
+meanwhile, a job that needs more than a second is stopped, and waits. So small questions are answered
+under any load.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.refusal import Crashed, Refusal, Stopped
 from oracle.service.turns import Lane, Ticket, Turns
-from oracle.service.worker import START_FAULTS, Worker
+from oracle.service.worker import START_FAULTS, DiedIdle, Worker
 
 _Result = TypeVar("_Result")
 
@@ -35,7 +35,9 @@ class _TrialOver(Exception):
 class _Running:
     """`ended` says why the pool killed the job's worker. `memory` is what the job was last seen to take."""
 
+    ticket: Ticket
     since: float
+    on_trial: bool
     longest: float = math.inf
     memory: int = 0
     ended: Exception | None = None
@@ -46,10 +48,11 @@ class Pool:
         self._workers, self._memory, self._metrics = workers, memory, metrics
         self._turns = Turns()
         self._idle: list[Worker] = []
-        self._busy: dict[Worker, _Running] = {}  # oldest first, so one beyond `workers` is the one on trial
+        self._busy: dict[Worker, _Running] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
         metrics.busy_workers.set_function(lambda: len(self._busy))
+        metrics.idle_workers.set_function(lambda: len(self._idle))
         metrics.waiting_jobs.set_function(lambda: len(self._turns))
 
     async def start(self) -> None:
@@ -71,7 +74,8 @@ class Pool:
         self, lane: Lane, function: Callable[..., _Result], *arguments: Any, longest: float = math.inf
     ) -> _Result:
         """`function(*arguments)` in a worker, which is stopped after `longest` seconds. Raises `Refusal`."""
-        ticket, tried, crashed = None, False, False
+        ticket, tried = None, False
+        retries = {Crashed: 1, DiedIdle: self._workers + 2}  # workers can be killed through no fault of a job
         while True:
             ticket = self._turns.join(lane, ticket, tried)
             try:
@@ -79,10 +83,10 @@ class Pool:
             except _TrialOver:
                 tried = True
                 continue
-            except Crashed:
-                if crashed:
+            except Crashed as crash:
+                if not retries[type(crash)]:
                     raise
-                crashed = True  # the worker may have been killed through no fault of the job's
+                retries[type(crash)] -= 1
                 continue
             if isinstance(result, Crashed):
                 log("fault", level="error", trace=result.trace)
@@ -136,16 +140,27 @@ class Pool:
         for worker in [worker for worker in self._idle if not worker.alive]:
             self._idle.remove(worker)
             self._replace(worker, "crashed")
-        while self._idle and (ticket := self._next()):
+        self._promote()
+        while self._idle:
+            on_trial = self._full()
+            ticket = self._turns.next_for_spare(self._stuck()) if on_trial else self._turns.next()
+            if ticket is None:
+                return
             worker = self._idle.pop()
-            self._busy[worker] = _Running(time.monotonic())
+            self._busy[worker] = _Running(ticket, time.monotonic(), on_trial)
             ticket.worker.set_result(worker)
 
-    def _next(self) -> Ticket | None:
-        if len(self._busy) < self._workers:
-            return self._turns.next()
-        newest = next(reversed(self._busy.values()))
-        return self._turns.next_for_spare(batches_too=time.monotonic() - newest.since > _STUCK)
+    def _full(self) -> bool:
+        return sum(not running.on_trial for running in self._busy.values()) >= self._workers
+
+    def _stuck(self) -> bool:
+        return time.monotonic() - max(running.since for running in self._busy.values()) > _STUCK
+
+    def _promote(self) -> None:
+        """A job on trial takes a free place, but only in its turn, or a flood of calls could take them all."""
+        for running in self._busy.values():
+            if running.on_trial and not self._full() and self._turns.claim(running.ticket):
+                running.on_trial = False
 
     def _replace(self, worker: Worker, cause: str) -> None:
         worker.kill()
@@ -170,17 +185,17 @@ class Pool:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(_WATCH_EVERY)
-            for place, (worker, running) in enumerate(self._busy.items()):
+            for worker, running in self._busy.items():
                 running.memory = worker.memory_growth()
-                running.ended = running.ended or self._objection(running, place >= self._workers)
+                running.ended = running.ended or self._objection(running)
                 if running.ended:
                     worker.kill()
             self._dispatch()
 
-    def _objection(self, running: _Running, on_trial: bool) -> Exception | None:
+    def _objection(self, running: _Running) -> Exception | None:
         seconds = time.monotonic() - running.since
         if running.memory > self._memory:
             return Stopped(f"the server's memory limit of {self._memory / 2**20:,.0f} MB was passed")
         if seconds > running.longest:
             return Stopped(f"the work was stopped after {seconds:.0f} s, far past its time limit")
-        return _TrialOver() if on_trial and seconds > _TRIAL else None
+        return _TrialOver() if running.on_trial and seconds > _TRIAL else None

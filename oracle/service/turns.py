@@ -57,6 +57,13 @@ class Turns:
             self._serving = max(self._serving, ticket.turn)
         return ticket
 
+    def claim(self, ticket: Ticket) -> bool:
+        """Serves a ticket that has left the queue, if its turn is before that of any which is waiting."""
+        if any(other.turn <= ticket.turn for other in self._live()):
+            return False
+        self._serving = max(self._serving, ticket.turn)
+        return True
+
     def next_for_spare(self, batches_too: bool) -> Ticket | None:
         """The newest unary call goes first: hard calls that came before a small one do not delay it."""
         untried = [ticket for ticket in self._live() if not ticket.tried]

@@ -30,6 +30,10 @@ START_FAULTS = (OSError, EOFError, psutil.Error)
 _LENGTH = struct.Struct("<Q")
 
 
+class DiedIdle(Crashed):
+    """The worker died before it had read the job, which is therefore not to blame."""
+
+
 def start_fork_server() -> None:
     """Workers are forked from a process that has loaded the solvers, so a new one is ready at once.
 
@@ -83,8 +87,10 @@ class Worker:
             self._writer.writelines((_LENGTH.pack(len(job)), job))
             (length,) = _LENGTH.unpack(await self._reader.readexactly(_LENGTH.size))
             return pickle.loads(await self._reader.readexactly(length))
-        except (EOFError, OSError):
+        except EOFError:
             raise Crashed("the worker process crashed on this request") from None
+        except OSError:  # a socket is reset, not just closed, if what was sent lay unread
+            raise DiedIdle("no worker process lived to read this request") from None
 
     def kill(self) -> None:
         """With any solver that it started as a program of its own."""

@@ -1,9 +1,11 @@
 """Workers under strain: busy, cancelled, killed, out of time and out of memory."""
 
+import itertools
 import queue
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import grpc
@@ -22,6 +24,12 @@ from tests.support.workloads import formula_request, hard_request, hard_table, r
 
 def wait_for_busy(server, count):
     wait_until(lambda: server.metric("oracle_busy_workers") == count)
+
+
+def all_workers(server):
+    """Once those that an earlier test killed have been replaced."""
+    wait_until(lambda: server.metric("oracle_idle_workers") == 3)
+    return wait_until(lambda: len(found := server.workers()) == 3 and found)
 
 
 def kill_workers(server):
@@ -53,7 +61,7 @@ def test_a_cancel_frees_the_worker(server, stub):
     call.cancel()
     wait_until(lambda: server.metric("oracle_busy_workers") == 0, seconds=1)
     assert server.metric('oracle_workers_replaced_total{cause="cancelled"}') == replaced + 1
-    wait_until(lambda: len(server.workers()) == 3)
+    assert len(all_workers(server)) == 3
 
 
 def test_a_client_that_vanishes_frees_its_workers(server):
@@ -80,29 +88,25 @@ def test_a_deadline_gives_the_bounds_so_far(stub):
 
 
 def test_a_deadline_is_met_even_if_the_worker_hangs(server, stub):
-    call = stub.solve.future(hard_request(), timeout=3)
-    wait_for_busy(server, 1)
-    busy = wait_until(lambda: [each for each in server.workers() if each.status() == "running"])
-    for worker in busy:
-        worker.suspend()
-    try:
-        answer = call.result().answer
-    finally:
-        for worker in busy:
-            with suppress(psutil.NoSuchProcess):
-                worker.resume()
+    before = {worker: worker.cpu_times().user for worker in all_workers(server)}
+    call = stub.solve.future(hard_request(), timeout=4)
+    [busy] = wait_until(lambda: [each for each, was in before.items() if each.cpu_times().user > was + 0.1])
+    busy.suspend()
+    answer = call.result().answer
     assert (answer.status, answer.reason) == (answer_pb2.STATUS_UNDECIDED, "the call's deadline was near")
     assert len(answer.space.variables) == 21
 
 
 def test_a_batch_of_20000_loses_and_repeats_nothing_when_workers_are_killed(server, client):
     tables = random_tables(20_000)
-    wait_until(lambda: len(server.workers()) == 3)
+    workers = all_workers(server)
     crashed = server.metric('oracle_workers_replaced_total{cause="crashed"}')
 
     def source():
+        answered = server.metric("oracle_batch_items_total")
         yield from tables[:10_000]
-        for worker in server.workers():
+        wait_until(lambda: server.metric("oracle_batch_items_total") > answered + 7000)
+        for worker in workers:
             worker.suspend()  # so that they are sure to die with work in hand
         yield from tables[10_000:13_000]
         wait_until(lambda: server.metric("oracle_busy_workers") >= 2)
@@ -145,9 +149,41 @@ def test_a_call_outlives_one_crash(server, stub):
     assert call.code() is grpc.StatusCode.OK
 
 
+def test_a_call_is_not_blamed_for_workers_that_die_before_reading_it(server, stub):
+    for worker in all_workers(server):
+        worker.suspend()
+    call = stub.solve.future(formula_request("u ^ v ^ w"))
+    wait_for_busy(server, 1)
+    kill_workers(server)
+    assert call.result().answer.degree == 3
+
+
 @pytest.mark.parametrize("hard_items", [2, 6])
 def test_slow_items_hold_up_no_other(client, hard_items):
     tables = random_tables(300)
     answers = client.solve_many([*map(hard_table, range(hard_items)), *tables], detail="degree", ordered=False)
     assert {next(answers).name for _ in tables} == {table.name for table in tables}
     answers.close()
+
+
+def test_a_flood_of_unary_calls_does_not_starve_a_batch(client):
+    over, answered = threading.Event(), []
+
+    def flood(seed):
+        for table in itertools.cycle(random_tables(500, 9, seed)):
+            if over.is_set():
+                return
+            answered.append(client.degree(table, time_limit=100 + len(answered)))  # never from the cache
+
+    with ThreadPoolExecutor(12) as threads:
+        callers = [threads.submit(flood, seed) for seed in range(12)]
+        try:
+            wait_until(lambda: len(answered) > 24)
+            batch = client.solve_many(random_tables(200), detail="degree")
+            before, waiter = len(answered), threading.Thread(target=list, args=(batch,))
+            waiter.start()
+            wait_until(lambda: not waiter.is_alive() or len(answered) > before + 1000, 120)
+            assert not waiter.is_alive()
+        finally:
+            over.set()
+    assert [caller.result() for caller in callers] == [None] * 12

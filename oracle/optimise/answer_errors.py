@@ -97,6 +97,9 @@ class _ErrorTable:
         answer = replace(self._blank, bounds=bounds, polynomial=polynomial, witness=self._proved.witness)
         if whole and not wrong and bounds != (best.degree, best.degree):
             return replace(answer, reason="a limit was reached before the least degree was proved")
+        objective = self._objective(best)
+        if self.options.question.terms is not None:
+            objective = replace(objective, degree=polynomial.degree)
         notes = list(answer.notes)
         if any(entry.bound < len(entry.fit.wrong) for entry in entries):
             notes.append("a limit was reached before the fewest errors were proved; the best found are given")
@@ -107,8 +110,8 @@ class _ErrorTable:
         return replace(
             answer,
             status=Status.SOLVED,
-            degree=best.degree,
-            objective=self._objective(best),
+            degree=objective.degree,
+            objective=objective,
             wrong=wrong,
             errors_by_degree=tuple(map(self._objective, entries)) if whole else (),
             notes=tuple(notes),

@@ -8,7 +8,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers, total
 from oracle.concept.kinds import Concept
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable
+from oracle.concept.truth_table import NEGATIVE, TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.conditions import Conditions, game_conditions, listed_conditions
@@ -47,9 +47,7 @@ def _improved(
     """A separator p in integers is a start as it stands: its quota is minus its constant."""
     start = dict(answer.polynomial.items() if answer.polynomial else ())
     quota = -start.pop((), 0)
-    if not start:
-        return [], LeastWeights(integers([]), int(quota > 0), 0)
-    if (label := _only_label(concept)) is not None:
+    if (label := _only_label(concept, list(start.values()), quota)) is not None:
         return [], LeastWeights(integers([]), 1 - label, 0)
     try:
         family = family_of(answer.space, options.question, answer.degree or 0, budget)[1:]
@@ -60,13 +58,15 @@ def _improved(
     return family, least_weights(conditions, weights, quota, options.backend, budget)
 
 
-def _only_label(concept: Concept) -> int | None:
-    """1 or 0 if every labelled point of a listed concept is positive, or negative."""
+def _only_label(concept: Concept, weights: list[int], quota: int) -> int | None:
+    """1 or 0 if every labelled point is positive, or negative. A wide concept is the game of these weights."""
     if isinstance(concept, Formula):
-        return None
-    positive = concept.labels > 0
-    negative = concept.labels < 0 if isinstance(concept, TruthTable) else ~positive
-    return None if positive.any() and negative.any() else int(positive.any())
+        positives = sum(max(weight, 0) for weight in weights) >= quota
+        negatives = sum(min(weight, 0) for weight in weights) < quota
+    else:
+        positives = bool((concept.labels > 0).any())
+        negatives = bool((concept.labels == (NEGATIVE if isinstance(concept, TruthTable) else 0)).any())
+    return None if positives and negatives else int(positives)
 
 
 def _conditions(

@@ -77,8 +77,10 @@ def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
     chosen = np.zeros(len(cover.costs), bool)
     while cover.bound < problem.value:
         budget.check()
-        _collect(problem, cover, chosen, budget)
-        if cover.bound >= problem.value:
+        cheapest = cover.costs[chosen].sum() <= cover.bound
+        sufficed = not _collect(problem, cover, chosen, budget)
+        # A cheapest choice that suffices ends the search even if the value is higher, as it is on a sample.
+        if cover.bound >= problem.value or (cheapest and sufficed):
             return
         outcome = _relax(problem, cover, share(budget, 0.5))
         if cover.bound < problem.value:
@@ -87,15 +89,16 @@ def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
             chosen = outcome.values > 0.5
 
 
-def _collect(problem: Problem, cover: Cover, chosen: Bools, budget: Budget) -> None:
-    turn = share(budget, 0.3)
-    while cores := problem.cores(chosen, budget):
+def _collect(problem: Problem, cover: Cover, chosen: Bools, budget: Budget) -> bool:
+    """Add to the chosen items until they suffice, or for a part of the time. False if they did already."""
+    turn, found = share(budget, 0.3), False
+    while (not found or turn.remaining) and (cores := problem.cores(chosen, budget)):
+        found = True
         cover.add(cores)
         for core in cores:
             if not chosen[list(core)].any():
                 chosen[cover.favourite(core)] = True
-        if not turn.remaining:
-            return
+    return found
 
 
 def _relax(problem: Problem, cover: Cover, budget: Budget) -> Outcome:

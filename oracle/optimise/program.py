@@ -64,7 +64,7 @@ class Outcome:
     duals: Floats | None = None
 
     def whole_bound(self, ceiling: int) -> int:
-        """The bound on a cost that is a whole number, allowing for the solver's tolerance; at most `ceiling`."""
+        """The bound on a whole-number cost, allowing for the solver's tolerance; at most `ceiling`."""
         return ceiling if self.bound > ceiling else max(0, math.ceil(self.bound - 1e-3))
 
 

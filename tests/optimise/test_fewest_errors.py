@@ -85,6 +85,7 @@ def test_a_family_of_terms():
     assert len(fewest("a & b | c", terms=[["c"]]).wrong) == 1
     assert len(fewest("a & b | c", terms=[]).wrong) == 3
     assert len(fewest("a & b | c", terms=[["a", "b"], ["c"]]).wrong) == 0
+    assert fewest("a | !a | b", terms=[["a", "b"]]).degree == 0
 
 
 @pytest.mark.parametrize("cells", [10**6, 30_000], ids=["whole", "sampled"])
@@ -95,6 +96,12 @@ def test_a_large_noisy_table_gets_a_good_classifier_and_a_bound(monkeypatch, cel
     table = oracle.from_rows(rows, ((rows - 0.5) @ random.normal(size=14) > 0) ^ flipped)
     objective = oracle.solve(table, minimise="errors", degree=1, time_limit=2).objective
     assert 0 < objective.bound < objective.value < 1.1 * flipped.sum()
+
+
+def test_a_search_on_a_sample_ends_when_the_sample_is_settled(monkeypatch):
+    monkeypatch.setattr(fewest_errors, "_MOST_CELLS", 9 * 6)
+    answer = oracle.solve("exactly(4, x1..x8)", minimise="errors", degree=1, time_limit=float("inf"))
+    assert answer.objective.bound < answer.objective.value <= 70
 
 
 @pytest.mark.parametrize("limit", [{"time_limit": 1e-6}, {"memory_limit": 1}])

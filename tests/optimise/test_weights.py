@@ -110,6 +110,12 @@ def test_a_game_too_wide_to_list():
     assert least("sum(p1..p5) >= 5 & sum(e1..e40) >= 15 & !veto") == (145, [26] * 5 + [1] * 40 + [-26])
 
 
+@pytest.mark.parametrize("degree", [None, 1])
+def test_a_wide_game_that_is_constant(degree):
+    assert least("sum(x1..x30) >= 0", degree=degree) == (0, [0] * 30)
+    assert least("3*x0 + sum(x1..x29) >= 33", degree=degree) == (1, [0] * 30)
+
+
 def test_weights_beyond_floating_point_are_exact():
     formula, fibonacci = "x1", [1, 1]
     for i in range(2, 82):
@@ -136,6 +142,7 @@ def test_weights_apply_to_decimals_as_written():
 
 
 def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
+    least("a ^ b & c")  # loads the solvers
     answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights", time_limit=1)
     assert answer.status == "solved" and 0 < answer.objective.bound < answer.objective.value
     assert any("time limit" in note for note in answer.notes)

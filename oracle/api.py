@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Keywords, Model, Options
+from oracle.answer.question import Detail, Keywords, Model, Options, Question
 from oracle.answer.subject import Item, as_concept
 from oracle.answer.verify import check_answer_classifier, check_proof, kept_rows
 from oracle.classifier.construct import construct
@@ -71,8 +71,7 @@ def answer_one(concept: Concept, options: Options) -> Answer:
     budget = options.budget()
     try:
         concept = listed(concept, budget)
-        answer = _unchecked(concept, options, budget)
-        check_proof(answer, concept, options.budget())  # what was found in time is not lost to the clock
+        answer = _checked(_unchecked(concept, options, budget), concept, options)
     except (LimitError, MemoryError) as limit:
         return replace(blank_answer(concept, options.question), reason=str(limit) or "memory ran out")
     return _at_detail(answer, concept, options)
@@ -89,6 +88,22 @@ def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
 
         return optimise(concept, options, budget)
     return search(concept, question, budget)
+
+
+def _checked(answer: Answer, concept: Concept, options: Options) -> Answer:
+    """The check has a clock of its own, so that what was found in time is not lost."""
+    try:
+        check_proof(answer, concept, options.budget())
+    except LimitError as limit:
+        if answer.polynomial is None or options.question != Question(options.question.degree):
+            raise
+        reason = f"a polynomial of degree {answer.polynomial.degree} was found, but not checked: {limit}"
+        bounds = (answer.bounds[0], None)
+        answer = replace(
+            answer, status=Status.UNDECIDED, degree=None, bounds=bounds, polynomial=None, reason=reason
+        )
+        check_proof(answer, concept, options.budget())
+    return answer
 
 
 def _at_detail(answer: Answer, concept: Concept, options: Options) -> Answer:

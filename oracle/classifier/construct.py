@@ -24,7 +24,7 @@ from oracle.classifier.check import (
     term_peaks,
 )
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import Reals, as_decimals, exact_decimals, log_sum_exp
+from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
 from oracle.classifier.pinning import pin
 from oracle.classifier.tables import probability_tables
 from oracle.concept.formula import Formula
@@ -38,7 +38,6 @@ from oracle.limits import Budget
 from oracle.proof.bases import to_sign_basis
 from oracle.proof.polynomial import Polynomial
 
-_LARGEST_LOG_ODDS = 8.0
 _LARGEST_PARAMETER_SUM = 2000.0
 _PIN_DEPTH = 50.0
 """Each other value of a pinned axis is at least this much less likely, in nats."""
@@ -63,7 +62,7 @@ def construct(
     constants, blocks = split(space, terms, two_sided, pinned)
     lowest = constants + sum(block.values.min(axis=1) for block in blocks)
     highest = constants + sum(block.values.max(axis=1) for block in blocks)
-    gain = _LARGEST_LOG_ODDS / max(-lowest.min(), highest.max(), _LARGEST_LOG_ODDS / _LARGEST_PARAMETER_SUM)
+    gain = LARGEST_LOG_ODDS / max(-lowest.min(), highest.max(), LARGEST_LOG_ODDS / _LARGEST_PARAMETER_SUM)
     scale = Context(1, ROUND_DOWN, -(10**9), 10**9).divide(Decimal(gain), size)
     gain = float(scale * size)
 

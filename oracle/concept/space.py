@@ -178,7 +178,8 @@ class Space:
         if repeats == 1:
             return values
         if self.groups is not None:
-            return np.asarray(integers(math.comb(c, repeats) for c in range(self.sizes[axis]))[values])
+            counts, places = np.unique(values, return_inverse=True)
+            return np.asarray(integers(math.comb(c, repeats) for c in counts.tolist())[places])
         return np.asarray(values.astype(object) ** repeats)
 
     def describe(self, term: Term) -> str:

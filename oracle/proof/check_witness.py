@@ -12,9 +12,9 @@ from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.transforms import degrees_of_masks, superset_sums
-from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.concept.truth_table import TruthTable, pack_points, unpack_points
 from oracle.errors import ProofError
-from oracle.limits import Budget
+from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
 from oracle.proof.check_polynomial import check_integers
 from oracle.proof.witness import Witness
 
@@ -40,15 +40,29 @@ def check_witness(
             return
     points, signs = _labelled(concept, space, witness)
     if family is None:
-        # A term with a factor that is constant on the points is a multiple of a shorter term.
-        family = space.terms_up_to(
-            witness.degree or 0, np.flatnonzero((points != points[0]).any(axis=0)).tolist()
-        )
+        degree, axes = witness.degree or 0, _distinct_axes(points)
+        if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= size**2:
+            _check_on_cube(pack_points(points[:, axes]), weights * signs[:, 0], degree)
+            return
+        family = space.terms_up_to(degree, axes)
     terms = iter(family)
     while block := list(islice(terms, 1 + (1 << 20) // size)):
         budget.check()
         if product(space.design(points, block).T, signs * weights[:, None]).any():
             raise ProofError(_UNBALANCED)
+
+
+def _distinct_axes(points: Ints) -> list[int]:
+    """Axes whose terms, on these points, span all terms of the same degree.
+
+    A constant axis adds nothing. Of several that take two values and change together, one does for all.
+    """
+    kept: dict[bytes | int, int] = {}
+    for axis, values in enumerate(points.T):
+        changed = values != values[0]
+        if len(others := values[changed]):
+            kept.setdefault(changed.tobytes() if (others == others[0]).all() else axis, axis)
+    return list(kept.values())
 
 
 def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:

@@ -24,7 +24,7 @@ def test_the_report_gives_the_verdict_and_the_structure(capsys):
 def test_a_bad_concept_gets_its_own_line_and_the_rest_are_explained(capsys):
     assert main(["explain", "--json", "-e", "a &", "-e", "a | b"]) == 2
     output = capsys.readouterr()
-    bad, good = map(from_json, output.out.splitlines())
+    bad, good = map(explanation_from_json, output.out.splitlines())
     assert (bad.answer.status, good.unate_formula) == ("error", "a | b")
     assert "column 3" in output.err
 

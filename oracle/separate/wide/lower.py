@@ -1,6 +1,5 @@
 """Cheap lower bounds. A witness for a small part of a concept is one for the whole."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -25,7 +24,6 @@ _WALK_STEPS = 128
 _PARITY_VARIABLES = 8
 _PARITY_STEPS = 400
 _PARITY_NODES = 10_000_000
-_CHECKED_TERMS = 1_000_000
 _THINNED_TERMS = 100
 
 
@@ -88,12 +86,6 @@ def search_parities(diagram: Diagram, bounds: Bounds, budget: Budget) -> None:
         for _, (chosen, settings) in zip(range(steps), _parities(diagram, [], 0), strict=False):
             budget.check()
             bases = [point for point in map(settings.point, settings.classes) if point is not None]
-            # The check takes every term on the variables that differ, and two settings may differ in many.
-            if (
-                bases
-                and math.comb(len(chosen) + int((bases[0] != bases[-1]).sum()), len(chosen)) > _CHECKED_TERMS
-            ):
-                del bases[1:]
             if bases and (degree := len(chosen) + len(bases) - 2) >= bounds.lower:
                 rows = np.concatenate([_spread(base, chosen, np.arange(1 << len(chosen))) for base in bases])
                 bounds.record(Witness(degree, pack_points(rows), np.ones(len(rows), np.int64)))

@@ -58,7 +58,7 @@ KNOWN = {
     "two majorities of 21": ("maj(a1..a21) & maj(b1..b21)", 2, True),
     "two majorities of 23": ("maj(a1..a23) & maj(b1..b23)", 3, True),
     "exactly half of 4,000": ("exactly(2000, x1..x4000)", 2, True),
-    "a multiplexer": (multiplexer(4) + " | atleast(1, z1..z9)", 5, False),
+    "a multiplexer": (multiplexer(5), 6, False),
     "always": ("maj(x1..x31) | !maj(x1..x31)", 0, False),
 }
 

@@ -36,7 +36,7 @@ def runnable(page):
     return [(kind, code) for kind, code in blocks if kind in ("sh", "python") and not code.startswith("./")]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.name)
 def test_the_page_runs(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     done = subprocess.run(

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from oracle.formats.values import from_hex as from_hex
     from oracle.formats.values import from_points as from_points
     from oracle.formats.values import from_truth_table as from_truth_table
+    from oracle.optimise.export import PulpModel as PulpModel
     from oracle.optimise.export import to_pulp as to_pulp
     from oracle.proof.polynomial import Polynomial as Polynomial
     from oracle.proof.witness import Witness as Witness
@@ -84,7 +85,7 @@ _MODULES = {
     "formats.frames": ["from_rows"],
     "formats.read": ["read"],
     "formats.values": ["from_array", "from_function", "from_hex", "from_points", "from_truth_table"],
-    "optimise.export": ["to_pulp"],
+    "optimise.export": ["PulpModel", "to_pulp"],
     "proof.polynomial": ["Polynomial"],
     "proof.witness": ["Witness"],
     "study.explain": ["explain", "explanation_page"],

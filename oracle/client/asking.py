@@ -22,17 +22,18 @@ class Asking:
         sent = replace(self.options, detail=Detail.PROOF) if needs_proof else self.options
         return options_to_proto(sent).SerializeToString()
 
-    def answer(self, data: bytes, concept: Concept) -> Answer:
+    def answer(self, data: bytes, name: str, concept: Concept | None) -> Answer:
+        """The concept is needed only to `verify`."""
         try:
-            answer = read_answer(data, concept.name)
+            answer = read_answer(data, name)
         except InputError as fault:
-            raise ServiceError(f"the server's answer for {concept.name!r} is malformed: {fault}") from None
-        if not self.verify or answer.status is Status.ERROR:
+            raise ServiceError(f"the server's answer for {name!r} is malformed: {fault}") from None
+        if not self.verify or concept is None or answer.status is Status.ERROR:
             return answer
         try:
             if answer.question != self.options.question:
                 raise ProofError("it answers another question")
             verify(answer, concept)
         except ProofError as fault:
-            raise ProofError(f"the server's answer for {concept.name!r} is wrong: {fault}") from None
+            raise ProofError(f"the server's answer for {name!r} is wrong: {fault}") from None
         return answer.trimmed(self.options.detail)

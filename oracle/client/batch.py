@@ -44,7 +44,7 @@ class Batch:
         self._ledger = Ledger(notify)
         self._links = Links(endpoints, patience, self._ledger, asking.serialised())
         self._write = ConceptWriter().write
-        self._sent: dict[int, tuple[Concept, int]] = {}
+        self._sent: dict[int, tuple[str, int, Concept | None]] = {}
         self._ready: dict[int, Result | Answer] = {}
         self._taken = self._given = self._bytes = 0
         self._started = self._ended = False
@@ -58,7 +58,7 @@ class Batch:
 
     def feed(self, items: Iterator[Item]) -> bool:
         """Takes some items, and says whether they ran out. Their fault is raised after earlier answers."""
-        fresh: list[tuple[int, bytes]] = []
+        fresh: dict[int, bytes] = {}
         first, until = self._taken, time.monotonic() + _FEED_SECONDS
         try:
             for item in islice(items, FEED_ITEMS):
@@ -70,12 +70,12 @@ class Batch:
             self.end(fault)
             return True
         finally:
-            self._ledger.add(fresh)
+            self._ledger.add(fresh.items())
             if fresh and not self._started:
                 self._started = True
                 self._links.start()
 
-    def _take(self, item: Item, fresh: list[tuple[int, bytes]]) -> None:
+    def _take(self, item: Item, fresh: dict[int, bytes]) -> None:
         try:
             concept = as_concept(item)
             data = self._write(concept)
@@ -83,9 +83,9 @@ class Batch:
             name = item if isinstance(item, str) else getattr(item, "name", "concept")
             self._ready[self._taken] = Answer.error(name, str(fault))
         else:
-            self._sent[self._taken] = concept, len(data)
+            self._sent[self._taken] = concept.name, len(data), concept if self._asking.verify else None
             self._bytes += len(data)
-            fresh.append((self._taken, data))
+            fresh[self._taken] = data
         self._taken += 1
 
     def end(self, fault: BaseException | None = None) -> None:
@@ -104,7 +104,7 @@ class Batch:
         """Those that can be given now."""
         results = self._ledger.collect()
         self._ready.update(results)
-        self._bytes += sum([len(data) for _, data in results if isinstance(data, bytes)])
+        self._bytes += sum([len(data) for data in results.values() if isinstance(data, bytes)])
         for number in count(self._given) if self._ordered else list(self._ready):
             if (result := self._ready.pop(number, None)) is None:
                 return
@@ -117,12 +117,12 @@ class Batch:
     def _unpack(self, number: int, result: Result | Answer) -> Answer:
         if isinstance(result, Answer):
             return result
-        concept, size = self._sent.pop(number)
+        name, size, concept = self._sent.pop(number)
         self._bytes -= size
         if isinstance(result, InputError):
-            return Answer.error(concept.name, str(result))
+            return Answer.error(name, str(result))
         self._bytes -= len(result)
-        return self._asking.answer(result, concept)
+        return self._asking.answer(result, name, concept)
 
     def close(self) -> None:
         self._ledger.fail(ServiceError("the client is closed"))

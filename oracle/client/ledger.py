@@ -34,7 +34,7 @@ class Ledger:
         self._changed = threading.Condition()
         self._waiting: deque[tuple[int, bytes]] = deque()
         self._hands: list[Hand] = []
-        self._results: list[tuple[int, Result]] = []
+        self._results: dict[int, Result] = {}
         self._failure: BaseException | None = None
 
     def add(self, items: Iterable[tuple[int, bytes]]) -> None:
@@ -54,17 +54,17 @@ class Ledger:
             if not hand.open:
                 return None
             dealt: dict[int, bytes] = {}
-            size = 0
+            size, most = 0, min(_MESSAGE_BYTES, largest // 2)
             for number, data in islice(self._waiting, min(self._room(hand), _MESSAGE_ITEMS)):
                 size += len(data)
-                if dealt and size > min(_MESSAGE_BYTES, largest // 2):
+                if dealt and size > most:
                     break
                 dealt[number] = data
             for _ in dealt:
                 self._waiting.popleft()
             if len(dealt) == 1 and len(data := dealt[number := next(iter(dealt))]) > largest:
                 cause = f"it takes {len(data):,} bytes, and the server accepts {largest:,} in a message"
-                self._finish([(number, InputError(cause))])
+                self._finish({number: InputError(cause)})
                 return {}
             hand.items |= dealt
             return dealt
@@ -78,11 +78,11 @@ class Ledger:
         """Ids that the hand does not hold are ignored."""
         with self._changed:
             take = hand.items.pop
-            self._finish([pair for pair in zip(ids, answers, strict=False) if take(pair[0], None) is not None])
+            self._finish({i: data for i, data in zip(ids, answers, strict=False) if take(i, None) is not None})
             self._changed.notify_all()
 
-    def _finish(self, results: Iterable[tuple[int, Result]]) -> None:
-        self._results += results
+    def _finish(self, results: dict[int, Result]) -> None:
+        self._results |= results
         self.notify()
 
     def close(self, hand: Hand) -> None:
@@ -100,10 +100,10 @@ class Ledger:
             self._failure = self._failure or failure
             self.notify()
 
-    def collect(self) -> list[tuple[int, Result]]:
+    def collect(self) -> dict[int, Result]:
         """The new results. A failure is raised once there are none left."""
         with self._changed:
-            results, self._results = self._results, []
+            results, self._results = self._results, {}
             if self._failure is not None and not results:
                 raise self._failure
             if self._failure is not None:

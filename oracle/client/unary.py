@@ -49,7 +49,7 @@ def solve(given: Concept | str, asking: Asking) -> Exchange[Answer]:
     return Exchange(
         "Solve",
         request.SerializeToString(),
-        lambda data: asking.answer(envelope.SolveResponse.FromString(data).answer, concept),
+        lambda data: asking.answer(envelope.SolveResponse.FromString(data).answer, concept.name, concept),
     )
 
 

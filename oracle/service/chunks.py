@@ -53,10 +53,10 @@ def answer_chunk(
     factor, extra = surcharge(options)
     cheap, answers, alone = _sort_out(items, (_CHEAP - extra) / factor, clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _SLICE)))
-    last = time.monotonic()
+    last, undecided = time.monotonic(), Status.UNDECIDED
     for position, answer in zip(cheap, answer_all(cheap.values(), options), strict=True):
         before, last = last, time.monotonic()
-        if answer.status is Status.UNDECIDED or last - before >= _SLICE:  # it may do better with all its time
+        if answer.status is undecided or last - before >= _SLICE:  # it may do better with all its time
             alone.append(position)
         else:
             answers[position] = answer

@@ -5,7 +5,7 @@ values. So what was last converted is remembered, and the general conversion doe
 """
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import fields, make_dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
@@ -22,6 +22,10 @@ from oracle.wire.fields_proto import parsed, within
 _SHORT_ANSWER = 400
 _LABEL = np.dtype(np.int8)
 _Record = TypeVar("_Record", Answer, TruthTable)
+_TWINS = {
+    kind: make_dataclass("Twin", [field.name for field in fields(kind)], slots=True)
+    for kind in (Answer, TruthTable)
+}
 
 
 class ConceptWriter:
@@ -57,7 +61,7 @@ class ConceptReader:
         message = within("concept", parsed, concept_pb2.Concept, data)
         concept: Concept = within("concept", concept_from_proto, message)
         if isinstance(concept, TruthTable) and not concept.conflicts and _ends_with_labels(message, data):
-            self._with_labels = _variants(concept, "labels")
+            self._with_labels = _variants(concept)
             self._head, self._length = data[: -len(concept.labels)], len(data)
         return concept
 
@@ -102,21 +106,20 @@ def _without_arrays(data: bytes) -> Callable[[object], Answer] | None:
     parts = ("polynomial", "witness", "classifier", "sign_polynomial")
     if message.obstructions or any(map(message.HasField, parts)):
         return None
-    return _variants(answer_from_proto(message), "name")
+    return _variants(answer_from_proto(message))
 
 
-def _variants(model: _Record, varying: str) -> Callable[[object], _Record]:
-    """`dataclasses.replace` for one field, in half of a constructor's time: it fills the slots directly."""
-    kind = type(model)
-    setters = {field.name: getattr(kind, field.name).__set__ for field in fields(model)}
-    set_varying = setters.pop(varying)
-    fixed = [(setter, getattr(model, name)) for name, setter in setters.items()]
+def _variants(model: _Record) -> Callable[[object], _Record]:
+    """`dataclasses.replace` for the first field, several times faster.
 
-    def variant(value: object) -> _Record:
-        copy = object.__new__(kind)
-        set_varying(copy, value)
-        for setter, same in fixed:
-            setter(copy, same)
+    A frozen dataclass is slow to construct, so a twin that is not frozen is filled, and then changes class.
+    """
+    kind, twin = type(model), _TWINS[type(model)]
+    rest = tuple(getattr(model, field.name) for field in fields(model)[1:])
+
+    def variant(first: object) -> _Record:
+        copy: _Record = twin(first, *rest)
+        copy.__class__ = kind
         return copy
 
     return variant

@@ -1,10 +1,12 @@
 """Answers and explanations in brief: as text for `print`, and as a fragment of HTML for a notebook."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.explanation import Explanation
-from oracle.answer.findings import Finding, errors_text, findings
+from oracle.answer.findings import Finding, errors_text, findings, obstructions_finding
 from oracle.answer.markup import Html, tag
 from oracle.answer.phrases import (
     amount,
@@ -16,8 +18,12 @@ from oracle.answer.phrases import (
     signed_terms,
     whole,
 )
+from oracle.answer.question import Minimise
+from oracle.answer.verify_optimum import quota_form
 from oracle.concept.truth_table import point_text
+from oracle.errors import ProofError
 from oracle.formats.wording import count, printable, shorten
+from oracle.proof.polynomial import Polynomial
 
 _MOST_TERMS = 12
 _MOST_EXAMPLES = 6
@@ -98,9 +104,9 @@ def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.polynomial is not None:
         yield Finding("Polynomial", polynomial_lines(answer), verbatim=True)
     if answer.objective is not None:
-        objective = answer.objective
-        standing = "optimal" if objective.optimal else f"the best found; at least {whole(objective.bound)}"
-        yield Finding(f"Least {answer.question.minimise}", (f"{whole(objective.value)} ({standing})",))
+        yield from _optimum(answer, answer.objective)
+    if answer.obstructions:
+        yield obstructions_finding(answer)
     if (witness := answer.witness) is not None:
         examples = count(len(witness.weights), "line" if answer.space.columns else "point")
         shown = () if answer.space.groups else (_examples(answer, witness.points.tolist()),)
@@ -113,12 +119,33 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         yield Finding("Classifier", (f"Free parameters: {amount(answer.classifier.parameter_count)}",))
 
 
+def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
+    """The value reached, and the form of the separator in which it was counted."""
+    goal = answer.question.minimise
+    standing = "optimal" if objective.optimal else f"the best found; at least {whole(objective.bound)}"
+    details = [_by_order(answer.errors_by_degree)] if answer.errors_by_degree else []
+    details += [f"Wrong: {_examples(answer, list(answer.wrong))}"] if answer.wrong else []
+    title = "Least weight sum" if goal is Minimise.WEIGHTS else f"Fewest {goal}"
+    yield Finding(title, (f"{whole(objective.value)} ({standing})",), tuple(details))
+    if answer.sign_polynomial is not None:
+        signed = replace(answer, polynomial=answer.sign_polynomial)
+        yield Finding("In the ±1 basis", polynomial_lines(signed), verbatim=True)
+    if goal is Minimise.WEIGHTS and answer.polynomial is not None and answer.polynomial.degree:
+        with suppress(ProofError):  # an answer that was read from a file has not been checked
+            weights, quota = quota_form(answer.space, answer.polynomial)
+            (total,) = polynomial_lines(replace(answer, polynomial=Polynomial.of(weights)))
+            yield Finding("Positive when", (f"{total} ≥ {whole(quota)}",), verbatim=True)
+
+
+def _by_order(errors: Iterable[Objective]) -> str:
+    return "; ".join(f"{errors_text(entry)} at order {entry.degree}" for entry in errors)
+
+
 def _all_facts(explanation: Explanation) -> Iterator[Finding]:
     names = explanation.answer.variables
     yield from _facts(explanation.answer)
     if any(entry.value for entry in explanation.errors):
-        errors = (f"{errors_text(entry)} at order {entry.degree}" for entry in explanation.errors)
-        yield Finding("Fewest errors", ("; ".join(errors),))
+        yield Finding("Fewest errors", (_by_order(explanation.errors),))
     if explanation.dependences:
         pairs = ((*(names[c] for c in pair.columns), pair.bits) for pair in explanation.dependences[:3])
         yield Finding("Most dependent", tuple(f"{a} and {b}: {bits:.3f} bits" for a, b, bits in pairs))

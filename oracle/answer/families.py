@@ -1,11 +1,14 @@
 """The families of terms that a question can be about, other than "all up to a degree"."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from oracle.answer.answer import Rung
 from oracle.concept.space import Space
 from oracle.concept.terms import Term
-from oracle.errors import InputError
+from oracle.errors import InputError, LimitError
+
+_MOST_TERMS = 1 << 22
 
 
 def family_on(space: Space, axis_sets: Iterable[Sequence[int]]) -> list[Term]:
@@ -32,6 +35,10 @@ def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:
                     f"the term {'*'.join(names)} repeats {name!r}; only numeric columns have powers"
                 )
         axis_sets.append([axes[name] for name in names])
+    if sum(math.prod(len(space.factors_by_axis[axis]) for axis in axes) for axes in axis_sets) > _MOST_TERMS:
+        raise LimitError(
+            f"the listed terms stand for more than the limit of {_MOST_TERMS:,} products of levels"
+        )
     return family_on(space, axis_sets)
 
 

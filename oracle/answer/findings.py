@@ -13,6 +13,7 @@ from oracle.concept.truth_table import point_text
 from oracle.formats.wording import count
 
 _MOST_DETAILS = 4
+_MOST_OBSTRUCTIONS = 8
 _LONGEST_POINT = 40
 
 _PARTS = {
@@ -159,6 +160,21 @@ def _shape(answer: Answer, region: Region) -> str:
         return f"{size}{amount(region.components)} components"
     paths = {True: ", geodetically connected", False: ", not geodetically connected", None: ""}
     return f"{size}one component{paths[region.geodetic]}"
+
+
+def obstructions_finding(answer: Answer) -> Finding:
+    """For a concept of degree 2 that no tree of pairs can recognise."""
+    names = answer.variables
+    choices = [
+        listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
+        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
+    ]
+    more = len(answer.obstructions) - len(choices)
+    return Finding(
+        "No tree",
+        ("Every separator of degree 2 joins a pair from each set, and any such choice closes a cycle",),
+        (*(f"{{{choice}}}" for choice in choices), *[f"The JSON has {more:,} more"] * (more > 0)),
+    )
 
 
 def order_name(answer: Answer, order: int) -> str:

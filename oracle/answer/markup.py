@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from oracle.formats.wording import printable
 
-_VOID = frozenset({"br", "meta"})
+_VOID = frozenset({"meta"})
 
 
 @dataclass(frozen=True, slots=True)

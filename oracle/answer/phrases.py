@@ -14,7 +14,9 @@ from oracle.concept.space import Column, Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
+from oracle.formats.wording import amount as amount
 from oracle.formats.wording import count
+from oracle.formats.wording import listed as listed
 from oracle.proof.witness import Witness
 
 _MOST_DIGITS = 24
@@ -151,16 +153,6 @@ def whole(number: int, separator: str = "") -> str:
     """An integer in full, unless it is too long to read."""
     text = format(number, separator) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
     return text.replace("-", "−")
-
-
-def listed(names: Iterable[object], most: int = 12) -> str:
-    texts = list(map(str, names))
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
-
-
-def amount(number: int) -> str:
-    """A count, with its thousands marked, unless it is too long to read."""
-    return f"{number:,}" if number < 10**12 else f"≈{Decimal(number):.2e}"
 
 
 def class_name(answer: Answer, label: int) -> str:

@@ -37,6 +37,7 @@ def check_proof(answer: Answer, concept: Concept, budget: Budget) -> None:
     """All but the classifier. The concept is as `listed` returns it."""
     _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
+    _check_model(answer, concept)
     if answer.conflicts:
         check_conflicts(concept, answer.conflicts)
     if answer.polynomial is not None:
@@ -107,13 +108,21 @@ def _check_space(answer: Answer, concept: Concept, budget: Budget) -> None:
     )
     classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
     _require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
-    _require(answer.rung is None or answer.question.model is Model.GAUSSIAN, "only a Gaussian model has a rung")
     if answer.space.groups is not None:
         from oracle.proof.wide import check_groups
 
         if not isinstance(concept, Formula):
             raise ProofError("only a concept that is too wide to list may have groups")
         check_groups(concept, answer.space.groups, budget)
+
+
+def _check_model(answer: Answer, concept: Concept) -> None:
+    gaussian, solved = answer.question.model is Model.GAUSSIAN, answer.status is Status.SOLVED
+    _require(answer.rung is None or (gaussian and solved), "only a solved Gaussian model has a rung")
+    _require(solved or not answer.wrong, "only a solved answer gives up rows")
+    if gaussian and answer.status is not Status.UNDECIDED:
+        numeric = isinstance(concept, Table) and not any(answer.space.sizes)
+        _require(numeric, "a Gaussian model needs a table of numeric columns")
 
 
 def _asked_family(answer: Answer) -> list[Term]:
@@ -157,6 +166,7 @@ def _check_solved(answer: Answer) -> None:
         _require(
             set(polynomial.terms) <= set(_asked_family(answer)), "the polynomial has a term that was not listed"
         )
+        _require(degree <= max(map(len, question.terms), default=0), "the degree is above that of the terms")
     elif question.model is not Model.TAN and not answer.wrong:
         _require(answer.bounds == (degree, degree), f"the bounds are not [{degree}, {degree}]")
     if question.model is Model.GAUSSIAN:

@@ -15,16 +15,15 @@ import numpy as np
 from oracle.answer.answer import Answer, Obstruction, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints, holding, integers, total
+from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
-from oracle.concept.transforms import subset_sums
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import ProofError
 from oracle.limits import Budget
-from oracle.proof.bases import from_sign_basis
+from oracle.proof.bases import from_sign_basis, reserve_change
 from oracle.proof.check_polynomial import check_integers, check_terms
 from oracle.proof.check_witness import check_witness
 from oracle.proof.polynomial import Polynomial
@@ -49,11 +48,12 @@ def check_optimum(answer: Answer, concept: Concept, budget: Budget) -> None:
     elif solved and answer.polynomial is not None:
         if question.model is Model.TAN:
             _check_tree(answer.space, answer.polynomial, answer.degree or 0)
+            _check_tree_degree(answer, concept, budget)
         else:
-            _check_objective(answer, answer.polynomial, concept)
+            _check_objective(answer, answer.polynomial, concept, budget)
 
 
-def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept) -> None:
+def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> None:
     objective = answer.objective
     if objective is None or objective.degree != answer.degree:
         raise ProofError("the answer has no objective at its degree")
@@ -62,7 +62,7 @@ def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept) -
     elif answer.question.minimise is Minimise.ERRORS:
         value = _count_errors(answer, polynomial, concept)
     elif answer.question.basis is Basis.SIGN:
-        value = count_terms(_checked_sign_polynomial(answer, polynomial))
+        value = count_terms(_checked_sign_polynomial(answer, polynomial, budget))
     else:
         value = count_terms(polynomial)
     if objective.value != value:
@@ -70,7 +70,9 @@ def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept) -
     for entry in (objective, *answer.errors_by_degree):
         if not 0 <= entry.bound <= entry.value:
             raise ProofError(f"the bound {entry.bound} is not between 0 and the value {entry.value}")
-        if not entry.rests_on_solver and entry.bound > evident_bound(answer, concept, entry.degree):
+        if entry.value < (evident := evident_bound(answer, concept, entry.degree)):
+            raise ProofError(f"the value {entry.value} at degree {entry.degree} is below the evident {evident}")
+        if not entry.rests_on_solver and entry.bound > evident:
             raise ProofError(f"the bound {entry.bound} is not evident without a solver")
 
 
@@ -98,11 +100,7 @@ def quota_form(space: Space, polynomial: Polynomial) -> tuple[dict[Term, int], i
 
     Where terms have decimals, the 2 is multiplied by their common denominator.
     """
-    if (
-        polynomial.weights.ndim != 1
-        or space.groups is not None
-        or len(set(polynomial.terms)) < len(polynomial.terms)
-    ):
+    if polynomial.weights.ndim != 1 or space.groups is not None or not polynomial.terms.distinct():
         raise ProofError("least weights need two classes, and one weight for each term of single variables")
     step, weights = 2 * space.common_denominator(polynomial.terms), dict(polynomial.items())
     lowered = 1 - weights.pop((), 0)
@@ -130,12 +128,13 @@ def in_each_class(
     return Polynomial(Terms(terms), integers([weights.get(term, 0) for term in terms] for weights in changed))
 
 
-def _checked_sign_polynomial(answer: Answer, polynomial: Polynomial) -> Polynomial:
+def _checked_sign_polynomial(answer: Answer, polynomial: Polynomial, budget: Budget) -> Polynomial:
     signed, space = answer.sign_polynomial, answer.space
     if signed is None or space.groups is not None or not all(space.sizes):
         raise ProofError("the answer has no polynomial on ±1 variables")
     check_integers(signed.weights, (*polynomial.weights.shape[:-1], len(signed.terms)), "the ±1 weights")
     check_terms(space, signed.terms)
+    reserve_change(signed.terms, len(space.factors), budget)
     if signed.degree > polynomial.degree or _shape(in_each_class(from_sign_basis, signed, space)) != _shape(
         polynomial
     ):
@@ -171,10 +170,8 @@ def leads(concept: TruthTable | Table, polynomial: Polynomial) -> tuple[Ints, In
         own = np.arange(scores.shape[1]) == concept.labels[:, None]
         gaps = scores[own] - scores[~own].reshape(len(scores), -1).max(axis=1)
         return concept.lines, np.sign(gaps).astype(np.int8)
-    weights = holding(polynomial.weights, total(polynomial.weights))
-    values = np.zeros(len(concept.labels), weights.dtype)
-    np.add.at(values, polynomial.terms.masks(), weights)
-    signs, labelled = np.sign(subset_sums(values)).astype(np.int8) * concept.labels, concept.labels != 0
+    values = polynomial.on_cube(len(concept.variables))
+    signs, labelled = np.sign(values).astype(np.int8) * concept.labels, concept.labels != 0
     signs[list(concept.conflicts)], labelled[list(concept.conflicts)] = -1, True
     return np.flatnonzero(labelled), signs[labelled]
 
@@ -188,7 +185,9 @@ def _count_errors(answer: Answer, polynomial: Polynomial, concept: Concept) -> i
         raise ProofError("the rows that the answer gives up are not just those that the polynomial gets wrong")
     table = answer.errors_by_degree
     ordered = all(a.degree < b.degree and a.value >= b.value for a, b in pairwise(table))
-    if table and not (ordered and table[0].degree >= 0 and answer.objective in table):
+    if table and not (
+        ordered and table[0].degree >= 0 and answer.objective == min(table, key=lambda e: e.value)
+    ):
         raise ProofError("the errors by degree disagree with each other or with the objective")
     return len(answer.wrong)
 
@@ -212,14 +211,25 @@ def _check_tree(space: Space, polynomial: Polynomial, degree: int) -> None:
         raise ProofError("the polynomial's terms are not those of a forest of categorical variables")
 
 
+def _check_tree_degree(answer: Answer, concept: Concept, budget: Budget) -> None:
+    """The degree is the least, as for a polynomial. A wide concept's two labels show that 0 is too low."""
+    lower = answer.bounds[0]
+    if isinstance(concept, Formula) and (lower, answer.degree) == (0, 1):
+        from oracle.concept.sampling import labelled_points
+
+        lower = len(labelled_points(concept, budget)) - 1
+    if lower != answer.degree:
+        raise ProofError(f"no witness proves that degree {answer.degree} is the least")
+
+
 def _check_obstructions(answer: Answer, concept: Concept, budget: Budget) -> None:
     space = answer.space
     if space.groups is not None or not all(space.sizes):
         raise ProofError("obstructions need single categorical variables")
-    axes = {term: space.axes_of(term) for term in space.terms_up_to(2)}
     for obstruction in answer.obstructions:
         pairs = set(obstruction.pairs)
-        check_witness(concept, space, obstruction.witness, budget, [t for t in axes if axes[t] not in pairs])
+        others = (term for term in space.terms_up_to(2) if space.axes_of(term) not in pairs)
+        check_witness(concept, space, obstruction.witness, budget, others)
     if forest_meeting(answer.obstructions, budget) is not None:
         raise ProofError("a forest holds a pair from each obstruction, so they do not rule out a tree")
 

@@ -169,6 +169,7 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
     return pinned, math.expm1(growth)
 
 
+@np.errstate(invalid="ignore")  # a forged infinity gives NaN, which fails the comparison
 def _check_tables(model: LogLinearClassifier) -> None:
     expected = probability_tables(model)
     if len(expected) != len(model.tables) or not all(

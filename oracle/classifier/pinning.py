@@ -43,7 +43,7 @@ def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -
     """A labelled point of each class that has one, in the order of the classes."""
     if isinstance(concept, Table):
         return np.asarray(concept.values[np.unique(concept.labels, return_index=True)[1]])
-    from oracle.proof.wide import labelled_points
+    from oracle.concept.sampling import labelled_points
 
     rows = labelled_points(concept, budget)
     return rows if space.groups is None else counts_of(space.groups, rows)

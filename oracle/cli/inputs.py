@@ -3,20 +3,24 @@
 import argparse
 import csv
 import os
+import re
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
 from oracle.cli.names import uniquely_named
+from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.folder import files_in
 from oracle.formats.formula import from_formula
 from oracle.formats.read import FORMATS, ReadKeywords, read
-from oracle.formats.wording import quote, shorten
+from oracle.formats.sniff import EXTENSIONS, extension
+from oracle.formats.wording import is_doubt, quote, shorten
 
 STDIN = "-"
 
@@ -115,6 +119,15 @@ def concepts_in(found: list[Source | Unreadable], args: argparse.Namespace) -> I
     return uniquely_named(_read_all(found, args.formulas, reading_keywords(args)))
 
 
+def doubts_told(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
+    """For output that shows people no notes: a doubt about how a table was read goes to stderr."""
+    for item in items:
+        if isinstance(item, Table):
+            for note in filter(is_doubt, item.notes):
+                say(f"oracle: {item.name}: {note}")
+        yield item
+
+
 def _read_all(
     found: list[Source | Unreadable], formulas: list[str], keywords: ReadKeywords
 ) -> Iterator[Concept | Unreadable]:
@@ -129,11 +142,14 @@ def _read_all(
         except InputError as error:
             yield Unreadable(source.name, str(error) + _formula_hint(source.path))
     for text in map(_unicode, formulas):
+        if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
+            yield Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
+            continue
         try:
             yield from_formula(text)
         except InputError as error:
             place = InputError(error.cause, f"formula {quote(text)}", error.line, error.column)
-            yield Unreadable(shorten(text, 80), str(place))
+            yield Unreadable(shorten(text, 80), str(place) + _table_hint(text))
 
 
 def _stdin() -> BinaryIO:
@@ -146,6 +162,11 @@ def _stdin() -> BinaryIO:
 def _formula_hint(path: str) -> str:
     meant_as_formula = set(path) & set("&|^(>") and not os.path.lexists(path)
     return "; if it is a formula, put -e before it" if meant_as_formula else ""
+
+
+def _table_hint(text: str) -> str:
+    is_table = re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text)
+    return f"; if it is a truth table, pipe it in: echo {shorten(text)} | oracle solve -" if is_table else ""
 
 
 def _unicode(argument: str) -> str:

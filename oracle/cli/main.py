@@ -5,8 +5,10 @@ imported, so that help is instant and `oracle verify` loads no solver.
 """
 
 import argparse
+import difflib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -57,6 +59,12 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(Exit.BAD_INPUT, f"{self.prog}: error: {printable(message)}\nSee '{self.prog} --help'.\n")
 
+    def refuse(self, argument: str) -> NoReturn:
+        flag = argument.partition("=")[0]
+        alike = difflib.get_close_matches(flag, self._option_string_actions, 1, 0.75)
+        what = f"there is no option {flag}" if flag.startswith("-") else f"{argument!r} was not expected"
+        self.error(what + "".join(f"; did you mean {other}?" for other in alike))
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_streams()
@@ -87,11 +95,24 @@ def _dispatch(arguments: list[str]) -> int:
     module = import_module(f"oracle.cli.{command}")
     parser = _Parser(f"oracle {command}", COMMANDS[command])
     module.configure(parser)
-    args = parser.parse_intermixed_args(arguments[1:])
+    args, unknown = parser.parse_known_intermixed_args(_formulas_attached(arguments[1:]))
+    if unknown:
+        parser.refuse(unknown[0])
     if command == "serve":  # a service has its own log, and drains before it stops
         return int(module.run(args))
     with prompt_interrupt(), warnings_shown():
         return int(module.run(args))
+
+
+def _formulas_attached(arguments: list[str]) -> list[str]:
+    """Otherwise argparse takes the formula in `-e -a+b>=0` for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined[-1:] == ["-e"] and re.match(r"-.*[<>=]", argument) and not argument.startswith("--"):
+            joined[-1] += argument
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _choose_command(first: list[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.phrases import contents
@@ -13,7 +14,7 @@ from oracle.cli.report_evidence import evidence_sections
 from oracle.cli.report_polynomial import polynomial_sections
 from oracle.cli.report_verdict import verdict_section
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.formats.wording import shorten
+from oracle.formats.wording import is_doubt, shorten
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +33,9 @@ class Reports:
         return Lines.of(reports, answers)
 
     def report(self, concept: Concept, answer: Answer) -> str:
+        reading = filterfalse(is_doubt, answer.notes)  # doubts go with the verdict
         sections = [
-            Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *answer.notes]),
+            Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *reading]),
             verdict_section(answer, concept),
             *polynomial_sections(answer, self.paper_form),
             *evidence_sections(answer, concept, self.page.grid_width),

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 import numpy as np
 
-from oracle.answer.phrases import amount
 from oracle.classifier.base import BOOLEAN_CLASSES, Classifier
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
@@ -14,6 +13,7 @@ from oracle.classifier.numbers import log_sum_exp
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.integers import Floats
 from oracle.concept.space import Space
+from oracle.formats.wording import amount
 
 _MOST_PROBABILITIES = 40
 _SAMPLE_ROWS = 6

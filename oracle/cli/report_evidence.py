@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.phrases import column_value, listed, ruled_out, whole, witness_reason
+from oracle.answer.phrases import column_value, ruled_out, whole, witness_reason
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, cells
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
@@ -15,7 +15,7 @@ from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.wording import quote, shorten
+from oracle.formats.wording import line_numbers, listed, quote, shorten
 from oracle.proof.witness import Witness
 
 _Column: TypeAlias = tuple[str, list[str]]
@@ -69,7 +69,12 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
     if isinstance(concept, Table):
         rows = [[_lines_by_label(concept, lines)] for lines in conflicts]
         grid = Grid([], rows, left=1, omitted=total - len(rows))
-        return ["In each set below, the lines have equal values but different labels:", grid, way_out]
+        slip = f"A wrong target looks like this too; here it is {quote(concept.target)}, and --target sets it."
+        return [
+            "In each set below, the lines have equal values but different labels:",
+            grid,
+            f"{way_out} {slip}",
+        ]
     shown = _examples(concept, Space(answer.variables), integers(point for point, *_ in conflicts))
     return ["These points are labelled both positive and negative:", *_grid(shown, [], total, width), way_out]
 
@@ -79,8 +84,7 @@ def _lines_by_label(table: Table, lines: Sequence[int]) -> str:
     for line, label in zip(lines, table.labels[np.searchsorted(table.lines, lines)].tolist(), strict=True):
         groups.setdefault(label, []).append(line)
     return "; ".join(
-        f"{quote(table.classes[label])} on line{'s' * (len(own) > 1)} {listed(own, 8)}"
-        for label, own in groups.items()
+        f"{quote(table.classes[label])} on {line_numbers(own, most=8)}" for label, own in groups.items()
     )
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
-from oracle.answer.phrases import bounds_text, headline, listed, whole
+from oracle.answer.phrases import bounds_text, headline, whole
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.truth_table import point_text
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import amount, count, listed, shorten
 
 _KINDS = {
     DataKind.NOISY: "noisy: equal rows have different labels",
@@ -30,7 +30,7 @@ def learning_sections(learning: Learning) -> list[Section]:
     data = (
         []
         if learning.kind is None
-        else [f"The data set, of {rows_text(learning.rows or 0)}, is {_KINDS[learning.kind]}."]
+        else [f"The data set, of {count(learning.rows or 0, 'row')}, is {_KINDS[learning.kind]}."]
     )
     sections = [
         Section(shorten(learning.name, 400), [*data, *sentences(answer.notes)]),
@@ -42,14 +42,6 @@ def learning_sections(learning: Learning) -> list[Section]:
 
 def sentences(notes: tuple[str, ...]) -> list[str]:
     return [f"{note}." if note[-1:].isalnum() else note for note in notes]
-
-
-def amount(number: int) -> str:
-    return f"{number:,}" if number < 10**18 else whole(number)
-
-
-def rows_text(number: int) -> str:
-    return f"{amount(number)} row{'s' * (number != 1)}"
 
 
 def _model_name(learning: Learning) -> str:
@@ -79,7 +71,7 @@ def _fitted_section(learning: Learning) -> Section:
         *sentences(learning.notes),
     ]
     wrong = (
-        f"{amount(bayesian.errors)} of {rows_text(learning.rows or 0)} wrong"
+        f"{amount(bayesian.errors)} of {count(learning.rows or 0, 'row')} wrong"
         if bayesian.errors
         else "every row right"
     )

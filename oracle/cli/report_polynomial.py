@@ -7,12 +7,12 @@ from itertools import groupby, islice
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.phrases import signed_terms, whole
+from oracle.answer.phrases import GROUPS_LEGEND, signed_terms, whole
 from oracle.answer.question import Minimise
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Run, Section
 from oracle.concept.integers import largest
 from oracle.concept.space import Space
-from oracle.formats.wording import count
+from oracle.formats.wording import count, listed
 from oracle.proof.polynomial import Polynomial
 
 _MOST_TERMS = 64
@@ -41,10 +41,8 @@ def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
     sections = []
     if vote := weighted_vote(answer):
         sections.append(Section("As a weighted vote, [quota; weights]", _vote_blocks(space, *vote)))
-    sections.append(Section("Polynomial", [_sign_rule(answer), *_terms_blocks(space, polynomial)]))
-    if space.groups is not None:
-        legend = "#{…} counts the true members of a group of interchangeable variables; C(c, j) is c choose j."
-        sections[-1] = Section("Polynomial", [*sections[-1].blocks, legend])
+    remarks = _unused(space, polynomial) if space.groups is None else [GROUPS_LEGEND]
+    sections.append(Section("Polynomial", [_sign_rule(answer), *_terms_blocks(space, polynomial), *remarks]))
     if answer.sign_polynomial is not None:
         blocks = _terms_blocks(space, answer.sign_polynomial)
         sections.append(
@@ -62,6 +60,15 @@ def _sign_rule(answer: Answer) -> str:
     if len(answer.classes) == 1:
         return "With one class, any constant will do:"
     return f"Above 0 on every row of class {answer.classes[1]!r} and below 0 on every other{rest}:"
+
+
+def _unused(space: Space, polynomial: Polynomial) -> list[str]:
+    """Such as a game's dummies, or a rule's idle regulators. Said only of a polynomial that is shown whole."""
+    if len(polynomial.terms) > _MOST_TERMS or not polynomial.degree:
+        return []
+    used = {axis for term, weight in polynomial.items() if weight for axis in space.axes_of(term)}
+    idle = [name for i, name in enumerate(space.variables) if i not in used]
+    return [f"It has no need of {listed(idle)}."] if idle else []
 
 
 def _terms_blocks(space: Space, polynomial: Polynomial) -> list[Block]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from oracle.answer.explanation import Explanation
 from oracle.answer.findings import errors_remarks, errors_text, findings, needed_model, order_name
-from oracle.answer.phrases import amount
 from oracle.answer.question import Detail
 from oracle.cli.layout import Grid, Page, Section
 from oracle.cli.report import Reports
 from oracle.concept.kinds import Concept
+from oracle.formats.wording import amount
 
 
 def structure_report(explanation: Explanation, concept: Concept, page: Page) -> str:

@@ -1,10 +1,9 @@
 """A teaching set for people: what it does, and its examples."""
 
-from oracle.answer.phrases import listed
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.cli.layout import Block, Grid, Section
-from oracle.cli.report_learning import amount, rows_text, sentences
-from oracle.formats.wording import count, shorten
+from oracle.cli.report_learning import sentences
+from oracle.formats.wording import amount, count, listed, shorten
 
 _MOST_EXAMPLES = 40
 _WIDEST_POINT = 72
@@ -53,4 +52,4 @@ def _examples_section(teaching: Teaching) -> Section:
         Grid(["point", "class", "count"], rows, left=1, omitted=len(teaching.examples) - len(rows)),
         "A point has a digit for each variable, in order. --csv or --rows writes all the examples as a table.",
     ]
-    return Section(f"{_KINDS[teaching.kind]} of {rows_text(teaching.rows)} {effect} {learner}", blocks)
+    return Section(f"{_KINDS[teaching.kind]} of {count(teaching.rows, 'row')} {effect} {learner}", blocks)

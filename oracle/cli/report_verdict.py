@@ -5,11 +5,11 @@ from oracle.answer.phrases import SAMPLE_CAVEAT, bounds_text, capital, headline,
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.cli.layout import Block, Grid, Section
 from oracle.concept.kinds import Concept
-from oracle.formats.wording import count
+from oracle.formats.wording import count, is_doubt
 
 
 def verdict_section(answer: Answer, concept: Concept) -> Section:
-    blocks: list[Block] = []
+    blocks: list[Block] = [f"{capital(note)}." for note in answer.notes if is_doubt(note)]
     if answer.status is Status.UNDECIDED:
         blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
     elif not _is_least(answer) and answer.bounds != (0, None):

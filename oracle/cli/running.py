@@ -51,10 +51,10 @@ def open_pool(args: argparse.Namespace) -> Pool:
         from oracle.batch.remote import ServicePool
 
         return ServicePool(client)
-    return LocalPool(args.jobs or _cores())
+    return LocalPool(args.jobs or usable_cores())
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     """Those that this process may use: a container's quota counts, as well as the affinity mask."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     try:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from oracle.batch.threads import blas_environment
 from oracle.cli.connection import read_token
 from oracle.cli.exit_codes import Exit
-from oracle.cli.running import _cores
+from oracle.cli.running import usable_cores
 from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES, default_memory_limit
 from oracle.service.log import LEVELS, start_logging
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
 def _settings(args: argparse.Namespace) -> Settings:
     from oracle.client.endpoint import check_token
 
-    workers, token = args.workers or _cores(), read_token(args.token_file)
+    workers, token = args.workers or usable_cores(), read_token(args.token_file)
     share = int(1.6 * default_memory_limit()) // (workers + 1)  # the pool has a spare
     return Settings(
         host=args.host,

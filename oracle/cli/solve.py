@@ -19,7 +19,7 @@ from oracle.batch.pool import Pool
 from oracle.batch.task import Item
 from oracle.cli.exit_codes import Exit
 from oracle.cli.fingerprint import fingerprint, is_piped, rough_count
-from oracle.cli.inputs import Source, add_input_arguments, concepts_in, sources
+from oracle.cli.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
 from oracle.cli.output import page_for, write_bytes
 from oracle.cli.progress import Progress
 from oracle.cli.questions import add_question_arguments, options_of
@@ -83,9 +83,8 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     items: Iterator[Item] = concepts_in(found, args)
     progress = Progress(lambda: rough_count(found, args))
     if args.json:
-        return _follow(
-            run_batch(items, options_of(args, detail), JSON_LINES.render, pool), progress, write_bytes
-        )
+        lines = run_batch(doubts_told(items), options_of(args, detail), JSON_LINES.render, pool)
+        return _follow(lines, progress, write_bytes)
     page = page_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
@@ -93,7 +92,7 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
         reports = run_batch(items, options_of(args, detail), Reports(page, args.paper_form), pool)
         return _follow(reports, progress, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
-    rows = run_batch(items, options_of(args, _without_classifier(detail)), render_rows, pool)
+    rows = run_batch(doubts_told(items), options_of(args, _without_classifier(detail)), render_rows, pool)
     tally = _follow(rows, progress, lambda text: _print(columns.align(text)))
     print(f"\n{closing_summary(tally, time.monotonic() - started, page)}")
     print("  Add --each for a full report on each.")
@@ -111,7 +110,7 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
         fingerprint(found, args),
         piped=any(map(is_piped, found)),
     )
-    chunks = run_job(job, concepts_in(found, args), pool, args.if_exists)
+    chunks = run_job(job, doubts_told(concepts_in(found, args)), pool, args.if_exists)
     try:
         tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
     except KeyboardInterrupt:

@@ -15,12 +15,12 @@ from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
-from oracle.cli.report_learning import rows_text
 from oracle.cli.report_teaching import teaching_sections
 from oracle.cli.spreadsheet import as_text
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
+from oracle.formats.wording import count
 from oracle.limits import TABLE_ROWS
 from oracle.wire.teaching_json import teaching_to_json
 
@@ -89,7 +89,7 @@ def _handle(teach: Callable[[Concept], Teaching], args: argparse.Namespace, conc
 def _as_csv(teaching: Teaching, counted: bool) -> str:
     if not counted and teaching.rows > TABLE_ROWS:
         raise InputError(
-            f"{rows_text(teaching.rows)} are too many to repeat; --csv gives counts", teaching.name
+            f"{count(teaching.rows, 'row')} are too many to repeat; --csv gives counts", teaching.name
         )
     names = [as_text(name) for name in teaching.variables]
 

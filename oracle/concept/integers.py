@@ -1,7 +1,7 @@
 """Arrays of exact integers: int64 where a bound shows that nothing overflows, else Python integers."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -54,6 +54,14 @@ def _product_by_digits(left: Ints, right: Ints) -> Ints:
     digits = (magnitudes[..., None] >> shifts & (1 << bits) - 1).astype(float) * signs[..., None]
     sums = np.tensordot(left.astype(float), digits, 1).astype(np.int64).astype(object)
     return np.asarray((sums << shifts).sum(axis=-1))
+
+
+def binomials(m: int) -> Iterator[int]:
+    """C(m, 0) … C(m, m)."""
+    count = 1
+    for c in range(m + 1):
+        yield count
+        count = count * (m - c) // (c + 1)
 
 
 def primitive(values: Ints) -> Ints:

@@ -1,12 +1,28 @@
-"""Labelled points of a wide concept, found by trying some. It costs little and often saves a diagram."""
+"""Labelled points of a wide concept, found by trying some first: it costs little and often saves a diagram."""
 
 import numpy as np
 
+from oracle.concept.diagram import diagram_of, within_capacity
+from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints
-from oracle.concept.network import Network
+from oracle.concept.listing import examples
+from oracle.concept.network import Network, network_of
 from oracle.limits import Budget
 
 _SAMPLES = 128
+
+
+def labelled_points(formula: Formula, budget: Budget) -> Ints:
+    """Rows of 0/1 values: a negative point, then a positive one, each where there is one."""
+    network = network_of(formula, budget)
+    if (listed := examples(network, budget)) is not None:
+        return np.concatenate([rows[:1] for rows in listed]).astype(np.int64)
+    if len(sampled := sampled_points(network, budget)) == 2:
+        return sampled
+    with within_capacity():
+        diagram = diagram_of(network, budget)
+        points = [point for point in map(diagram.point, diagram.classes) if point is not None]
+    return np.array(points, np.int64).reshape(len(points), network.n)
 
 
 def sampled_points(network: Network, budget: Budget) -> Ints:

@@ -17,11 +17,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, product
+from itertools import accumulate, groupby, islice, product
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, integers
+from oracle.concept.integers import Ints, binomials, holding, integers, largest
 from oracle.concept.terms import Term
 
 
@@ -109,15 +109,14 @@ class Space:
         layer: list[tuple[Term, int]] = [((), 0)]
         yield ()
         for _ in range(degree):
-            layer = [
-                ((*term, factors[i]), i)
-                for term, start in layer
-                for i in range(start, len(factors))
-                if self._extends(term, factors[i])
-            ]
+            below, layer = layer, []
+            for term, start in below:
+                for i in range(start, len(factors)):
+                    if self._extends(term, factors[i]):
+                        layer.append((longer := (*term, factors[i]), i))
+                        yield longer
             if not layer:
                 return
-            yield from (term for term, _ in layer)
 
     def _extends(self, term: Term, factor: int) -> bool:
         axis = self.factors[factor][0]
@@ -127,11 +126,16 @@ class Space:
 
     def count_terms(self, degree: int) -> int:
         """The length of `terms_up_to(degree)`, without listing them."""
-        counts = [1] + [0] * degree
+        if self.boolean:
+            return sum(islice(binomials(len(self.variables)), degree + 1))
+        counts, powers = [1], self.sizes.count(0)
         for axis, factors in enumerate(self.factors_by_axis):
-            top = int(min(self.top_degree(axis), degree))
-            counts = [n + len(factors) * sum(counts[max(0, d - top) : d]) for d, n in enumerate(counts)]
-        return sum(counts)
+            if self.sizes[axis]:
+                top = int(self.top_degree(axis))
+                counts += [0] * min(top, degree + 1 - len(counts))
+                sums = [0, *accumulate(counts)]
+                counts = [n + len(factors) * (sums[d] - sums[max(0, d - top)]) for d, n in enumerate(counts)]
+        return sum(n * math.comb(degree - d + powers, powers) for d, n in enumerate(counts))
 
     def terms_on(self, axes: Sequence[int]) -> Iterator[Term]:
         """Every term with one factor from each of these axes. A numeric axis may be repeated."""
@@ -160,7 +164,7 @@ class Space:
         """The exact value of each term (columns) at each point (rows)."""
         runs = [[(factor, len(list(run))) for factor, run in groupby(term)] for term in terms]
         values = {run: self._run_values(points, *run) for run in {run for term in runs for run in term}}
-        peaks = {run: max(1, math.ceil(np.abs(value).max(initial=0))) for run, value in values.items()}
+        peaks = {run: max(1, largest(value)) for run, value in values.items()}
         bound = max((math.prod(peaks[run] for run in term) for term in runs), default=1)
         kind = object if points.dtype == object else holding(np.empty(0), bound).dtype
         values = {run: value.astype(kind, copy=False) for run, value in values.items()}

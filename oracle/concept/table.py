@@ -33,6 +33,8 @@ class Table:
             raise InputError("the table has no rows")
         if self.values.shape != (rows, len(self.columns)) or self.lines.shape != (rows,):
             raise InputError(f"{rows} labels need {rows} lines and {rows} rows of {len(self.columns)} values")
+        if self.values.size and self.values.dtype.kind not in "iubO":
+            raise InputError("a table's values must be integers; from_rows makes them from other numbers")
         if (np.diff(self.lines) <= 0).any():
             raise InputError("the rows' line numbers must increase")
         for what, names in (("column", self.variables), ("class", self.classes)):

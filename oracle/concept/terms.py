@@ -64,6 +64,12 @@ class Terms(Sequence[Term]):
             return all(a < b for term in self._held for a, b in zip((-1, *term), (*term, n), strict=True))
         return not (self._held >> n).any()
 
+    def distinct(self) -> bool:
+        if isinstance(self._held, tuple):
+            return len(set(self._held)) == len(self._held)
+        ordered = np.sort(self._held)
+        return not (ordered[1:] == ordered[:-1]).any()
+
     def select(self, indices: Ints) -> Terms:
         if isinstance(self._held, tuple):
             return Terms(self._held[i] for i in indices.tolist())

@@ -25,7 +25,7 @@ from oracle.concept.kinds import Concept, listed
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
-from oracle.learning.linear import check_linear
+from oracle.learning.check_linear import check_linear
 from oracle.limits import Budget
 
 _TOO_FINE = (

@@ -1,7 +1,6 @@
 """The rows that scikit-learn hands over, as a table that can be solved."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Integral, Real
@@ -15,6 +14,7 @@ from oracle.concept.space import Column
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.frames import from_rows
+from oracle.optimise.majority import in_majority
 
 _BINARY = ("0", "1")
 
@@ -83,11 +83,6 @@ def finite(cells: NDArray[Any], numeric: Sequence[bool]) -> NDArray[Any]:
 
 
 def without_conflicts(table: Table) -> Table:
-    """Only the rows that have their point's commonest label; of equally common ones, the first class."""
-    pairs = list(zip(table.point_ids.tolist(), table.labels.tolist(), strict=True))
-    ranked = sorted(Counter(pairs).items(), key=lambda item: (item[1], -item[0][1]))
-    commonest = dict(pair for pair, _ in ranked)
-    dropped = [line for line, (point, label) in enumerate(pairs, 1) if commonest[point] != label]
-    kept = without(table, dropped)
+    kept = without(table, table.lines[~in_majority(table)].tolist())
     assert isinstance(kept, Table)
     return kept

@@ -20,6 +20,7 @@ from oracle.concept.integers import Floats, Ints
 from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.estimator.features import finite, table_of, without_conflicts
+from oracle.formats.wording import count
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _MEDIAN_LOG_ODDS = 4
@@ -84,7 +85,8 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         self.classes_, self.concept_, self.answer_ = classes, kept, answer
         self.n_overruled_ = len(table.labels) - len(kept.labels)
         if self.n_overruled_:
-            message = f"{self.n_overruled_:,} rows were overruled by equal rows with another, commoner label"
+            overruled = count(self.n_overruled_, "row")
+            message = f"equal rows have different labels, so the commonest overruled {overruled}"
             warnings.warn(message, UserWarning, stacklevel=2)
         self._polynomial, self.degree_ = answer.polynomial, answer.polynomial.degree
         self.terms_ = [table.space.describe(term) for term in answer.polynomial.terms]

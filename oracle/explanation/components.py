@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.concept.integers import Ints, binomials
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED
-from oracle.explanation.lattice import Lattice, binomials
+from oracle.explanation.lattice import Lattice
 from oracle.limits import Budget
 
 _BYTES_PER_CELL = 48
@@ -31,7 +31,9 @@ def lattice_components(lattice: Lattice, budget: Budget) -> tuple[int, int]:
     for axis, size in enumerate(lattice.sizes):
         if size > 2:
             budget.check()
-            arrangements = binomials(size - 1)[cells // math.prod(lattice.sizes[:axis]) % size]
+            arrangements = np.fromiter(binomials(size - 1), object)[
+                cells // math.prod(lattice.sizes[:axis]) % size
+            ]
             low, high = lattice.edges(ids, axis)
             arrangements[low[low == high]] = 1
             copies = copies * arrangements

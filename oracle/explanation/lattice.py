@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints
+from oracle.concept.integers import Ints, binomials
 from oracle.concept.listing import grid_sizes, on_grid
 from oracle.concept.network import network_of
 from oracle.concept.space import Group, Space
@@ -59,13 +59,5 @@ class Lattice(Grid):
             return int(np.count_nonzero(self.labels == label)) << free
         total: Ints = (self.labels == label).astype(np.int8)
         for size in self.sizes:
-            total = total.reshape(-1, size) @ binomials(size - 1)
+            total = total.reshape(-1, size) @ np.fromiter(binomials(size - 1), object)
         return int(total[0]) << free
-
-
-def binomials(members: int) -> Ints:
-    """How many points of a group have each count."""
-    row = [1]
-    for count in range(members):
-        row.append(row[-1] * (members - count) // (count + 1))
-    return np.array(row, object)

@@ -9,8 +9,9 @@ from oracle.explanation.boolean import add_truth_table
 from oracle.explanation.draft import Draft
 from oracle.explanation.model_sizes import model_sizes
 from oracle.explanation.tabular import add_table
-from oracle.explanation.threshold import Threshold, unate_formula
+from oracle.explanation.unate_formula import unate_formula
 from oracle.explanation.wide import add_wide_formula
+from oracle.learning.linear import Threshold
 from oracle.limits import Budget
 
 
@@ -37,6 +38,5 @@ def _add_unate_formula(draft: Draft) -> None:
     draft.add(unate=True)
     if polynomial is not None and all(column.levels == ("0", "1") for column in space.columns or ()):
         with draft.attempt(Part.UNATE_FORMULA):
-            draft.add(
-                unate_formula=unate_formula(Threshold.of(space, polynomial), space.variables, draft.budget)
-            )
+            rule = Threshold.of(space, polynomial)
+            draft.add(unate_formula=unate_formula(rule, space.variables, draft.budget))

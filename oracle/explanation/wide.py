@@ -10,7 +10,7 @@ from oracle.explanation.boolean import add_lattice, add_symmetry, add_unate_regi
 from oracle.explanation.diagram_variables import diagram_general, diagram_unateness
 from oracle.explanation.draft import Draft
 from oracle.explanation.lattice import Lattice
-from oracle.separate.wide.reductions import merged_groups
+from oracle.separate.wide.groups import merged_groups
 
 _MOST_CELLS = 1 << 22
 """The largest grid of counts that is listed."""

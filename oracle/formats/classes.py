@@ -6,10 +6,9 @@ from oracle.concept.integers import Ints
 from oracle.formats.columns import FEW_LEVELS, natural_kind
 from oracle.formats.grid import Declared, Grid
 from oracle.formats.levels import find_level, missing_cells, read_levels
-from oracle.formats.wording import count, line_numbers, listing, quote
+from oracle.formats.wording import count, line_numbers, listed, listing, quote
 
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
-_SHOWN = 12
 
 
 def drop_unlabelled(grid: Grid, target: int) -> None:
@@ -56,14 +55,15 @@ def read_classes(grid: Grid, target: int, positive: object, as_written: bool) ->
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
     grid.notes.append(_note(classes, labels))
+    if len(classes) == 1:
+        grid.notes.append(
+            f"doubt: {grid.describe(target)} has one class, so there is nothing to separate;"
+            f" for another target give {grid.option('target', 'COL')}"
+        )
     return classes, labels
 
 
 def _note(classes: tuple[str, ...], labels: Ints) -> str:
     sizes = np.bincount(labels, minlength=len(classes)).tolist()
-    shown = ", ".join(f"{quote(name)} ({size:,})" for name, size in zip(classes[:_SHOWN], sizes, strict=False))
-    if len(classes) == 1:
-        return f"classes: only {shown}, so there is nothing to separate; is this the right target?"
-    if len(classes) == 2:
-        return f"classes: {shown}; {quote(classes[1])} is the positive one"
-    return f"classes: {shown}" + f" and {len(classes) - _SHOWN:,} more" * (len(classes) > _SHOWN)
+    shown = listed(f"{quote(name)} ({size:,})" for name, size in zip(classes, sizes, strict=True))
+    return f"classes: {shown}" + f"; {quote(classes[-1])} is the positive one" * (len(classes) == 2)

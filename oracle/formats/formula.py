@@ -9,6 +9,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.circuit import Circuit
 from oracle.formats.decimals import exact
+from oracle.formats.game import add_game, is_game
 from oracle.formats.names import variable_names
 from oracle.formats.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.text import Text
@@ -19,6 +20,14 @@ from oracle.limits import FORMULA_BYTES, FORMULA_NESTING
 _BINDING = {"<->": 1, "->": 2, "|": 3, "^": 4, "&": 5, **dict.fromkeys(COMPARISONS, 6), "+": 7, "-": 7, "*": 8}
 _BRACKET, _PREFIX = 0, 9
 _LONGEST_NAME = 200
+_MISTAKES = {
+    "=>": "write -> for implies, or >= for at least",
+    "=<": "write <= for at most",
+    "'": "a negation is written !a",
+    "·": "write & for and, or * after a weight",
+    "/": "weights are integers or decimals, so multiply through",
+    ".": "a run of names is written sum(x1..x9)",
+}
 _TOO_LONG = f"a formula may take {FORMULA_BYTES >> 20} MB, with its runs written out; this one takes more"
 
 
@@ -64,6 +73,8 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
     for variable in variables:
         parser.circuit.variable(variable)
     try:
+        if dialect is FORMULAS and is_game(text):
+            return parser.circuit, add_game(parser.circuit, text)
         parser.measure(text, dialect)
         for kind, token, at in tokens(text, dialect):
             parser.take(kind, token, at)
@@ -107,7 +118,8 @@ class _Parser:
     def take(self, kind: Kind, token: str, at: int) -> None:
         self.at = at
         if kind is Kind.STRAY:
-            raise InputError(f"{quote(token)} has no meaning in a formula; the operators are ! & ^ | -> <->")
+            hint = _MISTAKES.get(token, "the operators are ! & ^ | -> <->")
+            raise InputError(f"{quote(token)} has no meaning in a formula; {hint}")
         word = token.lower() if kind is Kind.CALL else ""
         if word == "not" or (word in OPERATOR_WORDS and not self._wants_value):  # as in `a and (b or c)`
             self.take(Kind.SYMBOL, OPERATOR_WORDS[word], at)

@@ -19,7 +19,13 @@ _SERIAL = re.compile(r"([^0-9]+)[0-9]+")
 _SAMPLE = 200
 
 
-def is_id(grid: Grid, i: int) -> bool:
+def taken_for_id(grid: Grid, i: int, insisted: set[int]) -> bool:
+    """Never a column that the user gave a kind, nor one of a bare array."""
+    bare_array = not grid.named and grid.source is None
+    return not bare_array and i not in insisted and _is_id(grid, i)
+
+
+def _is_id(grid: Grid, i: int) -> bool:
     """Nearly every value must differ; and numbers must also be named like an id, or count the rows."""
     rows, name = len(grid.lines), grid.names[i]
     sample = [cell for cell in grid.columns[i].first(_SAMPLE) if not is_missing_number(cell)]

@@ -9,9 +9,10 @@ from oracle.formats.choices import Choices
 from oracle.formats.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns import read_column
 from oracle.formats.grid import Declared, Grid
-from oracle.formats.ids import is_id
+from oracle.formats.ids import taken_for_id
 from oracle.formats.levels import MISSING
-from oracle.formats.selection import class_columns, find_column, find_columns
+from oracle.formats.selection import find_column, find_columns
+from oracle.formats.target import choose_target
 from oracle.formats.wording import count, listing
 
 
@@ -28,7 +29,7 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
     if ignored:
         grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
     kept = [i for i in range(len(grid.names)) if i not in ignored]
-    target = _choose_target(grid, kept, set(kinds)) if given is None else given
+    target = choose_target(grid, kept, set(kinds)) if given is None else given
     if given is not None:
         grid.notes.append(f"target: {grid.describe(target)}")
     drop_unlabelled(grid, target)
@@ -61,38 +62,15 @@ def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared 
     return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
 
 
-def _choose_target(grid: Grid, kept: list[int], insisted: set[int]) -> int:
-    """A column that is named like a class; else the last that is no id."""
-    if not kept:
-        raise grid.error("every column is ignored")
-    way_out = f"for another give {grid.option('target', 'COL')}"
-    if named := class_columns(grid, kept):
-        rivals = f" (so is {listing([grid.names[i] for i in named[1:]])}; {way_out})" if named[1:] else ""
-        grid.notes.append(f"target: {grid.describe(named[0])}, as it is named like a class{rivals}")
-        return named[0]
-    target = next((i for i in kept[:0:-1] if not _taken_for_id(grid, i, insisted)), kept[-1])
-    grid.notes.append(f"target: {grid.describe(target)}, as it is the last; {way_out}")
-    if not grid.named:
-        grid.notes.append(
-            f"doubt: the target is a guess; if the class is first, give {grid.option('target', 1)}"
-        )
-    return target
-
-
 def _without_ids(grid: Grid, features: list[int], insisted: set[int]) -> list[int]:
     """No column is left out if none would be left to learn from."""
-    ids = [i for i in features if _taken_for_id(grid, i, insisted)]
+    ids = [i for i in features if taken_for_id(grid, i, insisted)]
     if ids == features:
         return features
     for i in ids:
         ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
         grid.notes.append(f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}")
     return [i for i in features if i not in ids]
-
-
-def _taken_for_id(grid: Grid, i: int, insisted: set[int]) -> bool:
-    bare_array = not grid.named and grid.source is None
-    return not bare_array and i not in insisted and is_id(grid, i)
 
 
 def _column_notes(columns: list[Column], values: Ints) -> list[str]:

@@ -1,6 +1,7 @@
 """Users' text and counts, as they appear in messages and notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 
 def printable(text: str) -> str:
@@ -19,15 +20,30 @@ def quote(text: str) -> str:
     return repr(shorten(text))
 
 
+def amount(number: int) -> str:
+    """A count, with its thousands marked, unless it is too long to read."""
+    return f"{number:,}" if number < 10**18 else f"≈{Decimal(number):.2e}"
+
+
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+    return f"{amount(number)} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
 
 
-def listing(texts: Sequence[str], most: int = 8) -> str:
-    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
-    return ", ".join(map(quote, texts[:most])) + rest
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """The first few, and how many more there are."""
+    texts = list(map(str, items))
+    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
+
+
+def listing(texts: Iterable[str], most: int = 8) -> str:
+    """The same for users' text, which is quoted."""
+    return listed(map(quote, texts), most)
 
 
 def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
-    rest = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
-    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:most]))}{rest}"
+    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
+
+
+def is_doubt(note: str) -> bool:
+    """Whether a note on how the input was read says that the reading may be wrong."""
+    return note.startswith("doubt: ")

@@ -17,6 +17,8 @@ from oracle.limits import Budget
 TOLERANCE = 1e-9
 _MOST_STEPS = 500
 _MOST_PRODUCTS = 400
+_DAMPINGS = (1.0, 1e3, 1e6, 1e9)
+"""Near a maximum at infinity, rounding can spoil a step that a larger ridge would make useful."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +55,19 @@ def maximise_likelihood(basis: Basis, data: Floats, start: Floats, budget: Budge
         gap = float(np.abs(gradient / scales).max())
         if gap <= TOLERANCE / 100 or steps == _MOST_STEPS or not budget.remaining:
             return weights, steps, gap
-        direction = _newton_direction(basis, model, gradient, budget)
-        length = _step_length(basis.values(direction), data, logs)
-        if not length:
+        for damping in _DAMPINGS:
+            direction = _newton_direction(basis, model, gradient, damping, budget)
+            if length := _step_length(basis.values(direction), data, logs):
+                break
+        else:
             return weights, steps, gap
         weights, steps = weights + length * direction, steps + 1
 
 
-def _newton_direction(basis: Basis, model: Floats, gradient: Floats, budget: Budget) -> Floats:
+def _newton_direction(basis: Basis, model: Floats, gradient: Floats, damping: float, budget: Budget) -> Floats:
     """Solve (covariance + ridge) · direction = gradient. The ridge covers terms that the data fix."""
     size = float(np.linalg.norm(gradient))
-    ridge = 1e-4 * min(size, 1) + 1e-13
+    ridge = damping * (1e-4 * min(size, 1) + 1e-13)
     if basis.hessian is not None:
         return np.linalg.solve(basis.hessian.at(model) + ridge * np.eye(len(gradient)), gradient)
     # A class far out in a group's tail makes the system ill-conditioned, and a rough solution useless.

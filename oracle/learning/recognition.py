@@ -11,7 +11,7 @@ from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.errors import ProofError
-from oracle.learning.linear import check_linear
+from oracle.learning.check_linear import check_linear
 from oracle.limits import Budget
 
 _DIGITS = (10, 40)

@@ -19,10 +19,11 @@ from oracle.concept.truth_table import POSITIVE, TruthTable, pack_points, point_
 from oracle.errors import LimitError, ProofError
 from oracle.learning.boolean import completed
 from oracle.learning.closed_form import fit_naive_bayes
-from oracle.learning.frequencies import Frequencies, proposals
+from oracle.learning.frequencies import Frequencies
 from oracle.learning.linear import Threshold
 from oracle.learning.misleading import misleading_counts, why_none_misleads
 from oracle.learning.mistakes import count_mistakes
+from oracle.learning.proposals import proposals
 from oracle.learning.recognition import recognises
 from oracle.learning.representative import representative_sample
 from oracle.learning.rows import Rows, nested_rows, noise_free_rows

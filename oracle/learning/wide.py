@@ -9,14 +9,14 @@ from oracle.answer.learning import DataKind
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.diagram import diagram_of, within_capacity
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints
+from oracle.concept.integers import Ints, binomials
 from oracle.concept.listing import examples, grid_cells, on_grid
 from oracle.concept.network import network_of
 from oracle.concept.space import Space
 from oracle.errors import LimitError
 from oracle.learning.sample import Sample, kind_of
 from oracle.limits import Budget
-from oracle.separate.wide.reductions import merged_groups
+from oracle.separate.wide.groups import merged_groups
 
 _FEW_CELLS = 1 << 18
 _MOST_CELLS = 1 << 22
@@ -38,9 +38,9 @@ def sample_of_formula(concept: Formula, budget: Budget) -> tuple[Sample, DataKin
         )
     budget.reserve(3 * cells * (40 + n / 7), "counting the points of each class")
     present, members = on_grid(network, groups, budget), [len(group.members) for group in groups]
-    binomials = (np.array([math.comb(m, c) for c in range(m + 1)], object) for m in members)
     irrelevant = np.array([1 << (n - sum(members))], object)
-    sizes = reduce(lambda fast, slow: np.multiply.outer(slow, fast).ravel(), binomials, irrelevant)
+    arrangements = (np.fromiter(binomials(m), object) for m in members)
+    sizes = reduce(lambda fast, slow: np.multiply.outer(slow, fast).ravel(), arrangements, irrelevant)
     space = Space(concept.variables, groups=groups)
     return Sample(space, BOOLEAN_CLASSES, np.where(present, sizes, 0)), kind_of(present)
 

@@ -11,7 +11,6 @@ import numpy as np
 from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.question import Options, Question
 from oracle.answer.verify_optimum import error_floor, evident_bound
-from oracle.concept.kinds import without
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import TruthTable
@@ -19,6 +18,7 @@ from oracle.errors import LimitError
 from oracle.formats.wording import count
 from oracle.limits import Budget
 from oracle.optimise.fewest_errors import Fit, fewest_errors
+from oracle.optimise.majority import majorities
 from oracle.optimise.systems import family_of, share
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
@@ -54,7 +54,7 @@ class _ErrorTable:
         self.concept, self.options = concept, options
         self.entries: list[_Entry] = []
         self._blank, self._floor = blank_answer(concept, options.question), error_floor(concept)
-        self._majorities, self._constant, self._proved = _majorities(concept), _constant_fit(concept), Bounds()
+        self._majorities, self._constant, self._proved = majorities(concept), _constant_fit(concept), Bounds()
 
     @property
     def at_floor(self) -> bool:
@@ -123,22 +123,6 @@ class _ErrorTable:
 
     def _evident(self, degree: int) -> int:
         return evident_bound(replace(self._blank, witness=self._proved.witness), self.concept, degree)
-
-
-def _majorities(concept: TruthTable | Table) -> TruthTable | Table:
-    """One commonest label at each point. Between two classes a tie needs none: either makes as many errors."""
-    if isinstance(concept, TruthTable):
-        return without(concept, concept.conflicts) if concept.conflicts else concept
-    points, classes = concept.point_ids, len(concept.classes)
-    _, kind, sizes = np.unique(points * classes + concept.labels, return_inverse=True, return_counts=True)
-    rank = sizes[kind] * classes - concept.labels
-    top = np.zeros(len(points), np.int64)
-    np.maximum.at(top, points, rank)
-    kept = rank == top[points]
-    decided = kept & (2 * sizes[kind] != np.bincount(points)[points])
-    if classes == 2 and decided.any():
-        kept = decided
-    return concept if kept.all() else without(concept, concept.lines[~kept].tolist())
 
 
 def _constant_fit(concept: TruthTable | Table) -> Fit:

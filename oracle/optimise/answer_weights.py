@@ -1,23 +1,26 @@
 """Least weights as an answer: the plain search's polynomial, improved."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers, total
 from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import NEGATIVE, TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
-from oracle.optimise.conditions import Conditions, game_conditions, listed_conditions
+from oracle.optimise.conditions import Conditions, game_conditions, listed_conditions, quota_polynomial
 from oracle.optimise.optimum import with_optimum
 from oracle.optimise.refusals import check_two_classes, too_wide
-from oracle.optimise.systems import family_of, quota_polynomial
-from oracle.optimise.ungroup import ungrouped
+from oracle.optimise.systems import family_of
 from oracle.optimise.weights import LeastWeights, least_weights
 from oracle.separate.search import search
+from oracle.separate.wide.counts import plain_polynomial, plain_witness
 
 
 def answer_weights(concept: Concept, options: Options, budget: Budget) -> Answer:
@@ -35,10 +38,23 @@ def answer_weights(concept: Concept, options: Options, budget: Budget) -> Answer
             raise too_wide(
                 concept, f"this is not a weighted game, and minimising weights at degree {answer.degree}"
             )
-        answer = ungrouped(answer)
+        answer = _ungrouped(answer)
     terms, found = _improved(concept, answer, options, budget)
     polynomial = quota_polynomial(answer.space, terms, found.weights, found.quota)
     return with_optimum(answer, concept, polynomial, total(found.weights), found.bound, found.limit)
+
+
+def _ungrouped(answer: Answer) -> Answer:
+    """Interchangeable voters may need unequal weights, so the proof is rewritten on the voters themselves."""
+    space, polynomial, witness = answer.space, answer.polynomial, answer.witness
+    if space.groups is None or polynomial is None:
+        return answer
+    return replace(
+        answer,
+        space=Space(space.variables),
+        polynomial=plain_polynomial(space, polynomial),
+        witness=witness and plain_witness(space, witness, math.inf),
+    )
 
 
 def _improved(

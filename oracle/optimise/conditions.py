@@ -10,12 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.concept.integers import Ints, holding, integers, largest, product
+from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
 from oracle.optimise.games import Game
 from oracle.optimise.systems import CubeSystem
+from oracle.proof.polynomial import Polynomial
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,13 @@ def whole_design(table: Table, terms: Sequence[Term], budget: Budget) -> tuple[I
     design = table.space.design(table.values, terms)
     factors = integers(unit // table.space.denominator(term) for term in terms)
     return holding(design, largest(design) * unit) * factors, unit
+
+
+def quota_polynomial(space: Space, terms: Sequence[Term], weights: Ints, quota: int) -> Polynomial:
+    """2·(Σ a·x − quota) + 1, the inverse of `quota_form`."""
+    used = {term: weight for term, weight in zip(terms, weights.tolist(), strict=True) if weight}
+    step = 2 * space.common_denominator(used)
+    return Polynomial.of({(): 1 - step * quota} | {term: step * weight for term, weight in used.items()})
 
 
 def _lowest(values: Ints, most: int) -> Ints:

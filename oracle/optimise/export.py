@@ -23,10 +23,11 @@ from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
+from oracle.optimise.conditions import quota_polynomial
 from oracle.optimise.inequalities import inequalities_of
 from oracle.optimise.pulp_problem import Unknown, build_problem
 from oracle.optimise.refusals import check_two_classes, too_wide
-from oracle.optimise.systems import family_of, quota_polynomial
+from oracle.optimise.systems import family_of
 from oracle.proof.check_polynomial import check_polynomial
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rounding import recognised
@@ -76,7 +77,7 @@ class PulpModel:
         the polynomial is a multiple of the solution. Constraints that you added are not checked.
 
         Raises:
-            InputError: there is no solution yet.
+            InputError: there is no solution yet, or a value is not a number.
             ProofError: the solution does not separate the concept.
         """
         space, floats = space_of(self._concept), self._solution(values)
@@ -114,16 +115,10 @@ class PulpModel:
                 status = pulp.LpStatus[self.problem.status].lower()
                 raise InputError(f"the problem has no solution to read: its status is {status!r}")
             values = {variable.name: variable.varValue or 0.0 for variable in self.problem.variables()}
-        floats = [
-            sum(
-                direction * float(values.get(variable.name, 0))
-                for variable, direction in unknown.expression.items()
-            )
+        return [
+            sum(direction * _value(values, variable.name) for variable, direction in unknown.expression.items())
             for unknown in self._unknowns
         ]
-        if not all(map(math.isfinite, floats)):
-            raise InputError("a value of the solution is not a finite number")
-        return floats
 
     def _from_weights(self, weights: Ints) -> Polynomial:
         blocks = primitive(weights).reshape(-1, len(self._family))
@@ -134,6 +129,13 @@ class PulpModel:
     def _checked(self, polynomial: Polynomial) -> Polynomial:
         check_polynomial(self._concept, space_of(self._concept), polynomial, Budget())
         return polynomial
+
+
+def _value(values: Mapping[str, float], name: str) -> float:
+    with suppress(TypeError, ValueError, OverflowError):
+        if math.isfinite(value := float(values.get(name, 0))):
+            return value
+    raise InputError(f"the solution's value for {name} is not a finite number")
 
 
 def to_pulp(

@@ -22,6 +22,7 @@ from oracle.limits import Budget
 from oracle.optimise.crossings import Crossings
 from oracle.optimise.descent import Descent
 from oracle.optimise.hitting import Core, Cover, close_gap
+from oracle.optimise.majority import distinct_rows
 from oracle.optimise.systems import share, unit_columns
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.decide import decide
@@ -166,8 +167,7 @@ class _Search:
             labels = (concept.labels[points] > 0).astype(np.int64)
             rows = Rows(space_of(concept), unpack_points(points, len(concept.variables)), labels, 2, points)
             return rows, np.ones(len(points), np.int64)
-        kinds = concept.point_ids * len(concept.classes) + concept.labels
-        _, first, counts = np.unique(kinds, return_index=True, return_counts=True)
+        first, _, counts = distinct_rows(concept)
         sample = self._sample(len(first), most)
         return Rows.of(concept, Budget()).select(first[sample]), counts[sample]
 

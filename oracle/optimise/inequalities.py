@@ -14,6 +14,7 @@ from oracle.concept.truth_table import TruthTable, point_text, unpack_points
 from oracle.errors import InputError
 from oracle.limits import Budget
 from oracle.optimise.conditions import whole_design
+from oracle.optimise.majority import distinct_rows
 
 _DIGITS = 12
 """PuLP writes this many, and would round a longer coefficient without a word."""
@@ -44,7 +45,7 @@ def inequalities_of(concept: TruthTable | Table, family: Sequence[Term], budget:
             "round or rescale the numeric columns",
             concept.name,
         )
-    rows = np.sort(np.unique(concept.point_ids * len(concept.classes) + concept.labels, return_index=True)[1])
+    rows = np.sort(distinct_rows(concept)[0])
     budget.reserve(
         _BYTES_PER_COEFFICIENT * int(np.count_nonzero(design[rows])) * len(concept.classes), "the model"
     )

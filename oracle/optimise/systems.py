@@ -1,6 +1,6 @@
 """The inequalities of a concept over a family of terms, without writing out a large cube."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -69,13 +69,6 @@ def family_of(space: Space, question: Question, degree: int, budget: Budget) -> 
     budget.reserve(100 * degree**2, f"degree {degree}")
     budget.reserve(20_000 * space.count_terms(degree), f"the terms of degree {degree}")
     return list(space.terms_up_to(degree))
-
-
-def quota_polynomial(space: Space, terms: Sequence[Term], weights: Ints, quota: int) -> Polynomial:
-    """2·(Σ a·x − quota) + 1, the inverse of `quota_form`."""
-    used = {term: weight for term, weight in zip(terms, weights.tolist(), strict=True) if weight}
-    step = 2 * space.common_denominator(used)
-    return Polynomial.of({(): 1 - step * quota} | {term: step * weight for term, weight in used.items()})
 
 
 def unit_columns(matrix: Ints) -> tuple[Floats, Ints]:

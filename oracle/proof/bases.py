@@ -6,10 +6,18 @@ from itertools import combinations
 import numpy as np
 
 from oracle.concept.integers import holding, total
-from oracle.concept.terms import Term
+from oracle.concept.terms import Term, Terms
 from oracle.concept.transforms import superset_sums
-from oracle.limits import TRUTH_TABLE_VARIABLES
+from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
 from oracle.proof.polynomial import Polynomial
+
+
+def reserve_change(terms: Terms, n: int, budget: Budget) -> None:
+    """Raise `LimitError` if a change of basis is out of reach: off the cube, it visits each term's subsets."""
+    if n > TRUTH_TABLE_VARIABLES:
+        subsets = sum(1 << min(len(term), 64) for term in terms)
+        budget.reserve(200 * subsets, "the change between 0/1 and ±1 variables")
+        budget.expect(2e4 * subsets)
 
 
 def to_sign_basis(polynomial: Polynomial, n: int) -> Polynomial:
@@ -30,10 +38,7 @@ def from_sign_basis(polynomial: Polynomial, n: int) -> Polynomial:
 def _expanded(polynomial: Polynomial, n: int) -> Polynomial:
     """Substitute v + 1 for each variable v, so that a term's weight goes to all its subsets."""
     if n <= TRUTH_TABLE_VARIABLES and len(polynomial.terms) << polynomial.degree > (1 << n) // 50:
-        weights = holding(polynomial.weights, total(polynomial.weights))
-        table = np.zeros(1 << n, weights.dtype)
-        np.add.at(table, polynomial.terms.masks(), weights)
-        return Polynomial.from_table(superset_sums(table))
+        return Polynomial.from_table(superset_sums(polynomial.table(n)))
     sums: defaultdict[Term, int] = defaultdict(int)
     for term, weight in polynomial.items():
         for size in range(len(term) + 1):

@@ -39,17 +39,32 @@ def check_witness(
             _check_on_cube(witness.points, weights * _boolean_labels(concept, space, witness), witness.degree)
             return
     points, signs = _labelled(concept, space, witness)
+    sums = signs * weights[:, None]
+    if isinstance(concept, Table):
+        points, sums = _uncancelled(points, sums)
+    if not len(points):
+        return
     if family is None:
         degree, axes = witness.degree or 0, _distinct_axes(points)
         if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= size**2:
-            _check_on_cube(pack_points(points[:, axes]), weights * signs[:, 0], degree)
+            _check_on_cube(pack_points(points[:, axes]), sums[:, 0], degree)
             return
         family = space.terms_up_to(degree, axes)
-    terms = iter(family)
-    while block := list(islice(terms, 1 + (1 << 20) // size)):
+    terms, count = iter(family), 16
+    while block := list(islice(terms, count)):  # blocks grow, so that an absurd degree fails at its first fault
         budget.check()
-        if product(space.design(points, block).T, signs * weights[:, None]).any():
+        if product(space.design(points, block).T, sums).any():
             raise ProofError(_UNBALANCED)
+        count = min(2 * count, 1 + (1 << 20) // size)
+
+
+def _uncancelled(points: Ints, sums: Ints) -> tuple[Ints, Ints]:
+    """Equal rows merged, less those whose weights cancel. What is left cannot balance at every degree."""
+    first: dict[tuple[int, ...], int] = {}
+    merged = np.zeros_like(sums)
+    np.add.at(merged, [first.setdefault(tuple(point), row) for row, point in enumerate(points.tolist())], sums)
+    left = (merged != 0).any(axis=1)
+    return points[left], merged[left]
 
 
 def _distinct_axes(points: Ints) -> list[int]:

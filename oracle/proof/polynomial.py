@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints, integers, product
+from oracle.concept.integers import Ints, holding, integers, product, total
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
+from oracle.concept.transforms import subset_sums
 
 _BLOCK_CELLS = 1 << 22
 
@@ -57,6 +58,17 @@ class Polynomial:
         weights = dict(self.items())
         b = weights.pop((), 0)
         return {term: -weight for term, weight in weights.items()}, b
+
+    def table(self, n: int) -> Ints:
+        """The inverse of `from_table`, in a type that holds any sum of the weights."""
+        weights = holding(self.weights, total(self.weights))
+        table = np.zeros(1 << n, weights.dtype)
+        np.add.at(table, self.terms.masks(), weights)
+        return table
+
+    def on_cube(self, n: int) -> Ints:
+        """The exact value at every point of {0,1}^n."""
+        return subset_sums(self.table(n))
 
     def scores(self, space: Space, points: Ints) -> Ints:
         """The exact score of each class (columns) at each point (rows); a negative class scores 0.

@@ -13,7 +13,6 @@ from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints
 from oracle.concept.listing import GRID_CELLS, coordinates, counts_of, examples, grid_cells, on_grid
 from oracle.concept.network import Network, network_of
-from oracle.concept.sampling import sampled_points
 from oracle.concept.sign_form import sign_form
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term, Terms
@@ -194,16 +193,3 @@ def _wrong_at(space: Space, row: Ints) -> ProofError:
     true = [space.variables[variable] for variable in np.flatnonzero(row)]
     listed = ", ".join(true[:40]) + f" and {len(true) - 40:,} more" * (len(true) > 40)
     return ProofError(f"the polynomial has the wrong sign where the true variables are: {listed or 'none'}")
-
-
-def labelled_points(formula: Formula, budget: Budget) -> Ints:
-    """Rows of 0/1 values: a negative point, then a positive one, each where there is one."""
-    network = network_of(formula, budget)
-    if (listed := examples(network, budget)) is not None:
-        return np.concatenate([rows[:1] for rows in listed]).astype(np.int64)
-    if len(sampled := sampled_points(network, budget)) == 2:
-        return sampled
-    with within_capacity():
-        diagram = diagram_of(network, budget)
-        points = [point for point in map(diagram.point, diagram.classes) if point is not None]
-    return np.array(points, np.int64).reshape(len(points), network.n)

@@ -20,7 +20,7 @@ from oracle.concept.space import Space
 from oracle.wire.space_json import read_terms, write_terms
 from oracle.wire.values_json import Field
 
-_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,6})?")
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,5})?")
 """The exponent is bounded because decimals are added without rounding."""
 
 
@@ -79,6 +79,8 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
         covariances = _read_reals(field["covariances"], (count, d, d), precise)
         classifier = GaussianClassifier(space, classes, log_priors, means, covariances)
     else:
+        if not all(space.sizes):
+            field["terms"].refuse("cannot be on numeric columns")
         terms = read_terms(space, field["terms"])
         parameters = _read_reals(field["parameters"], (count, len(terms)), precise)
         tables = _read_tables(space, field["tables"], count, precise) if "tables" in field else ()

@@ -150,11 +150,13 @@ def _masks_if_sound(terms: list[Any], n: int) -> Ints | None:
 
 
 def _read_table_term(factors: dict[tuple[str, str | None], int], term: Field) -> list[int]:
-    found = []
+    found: list[int] = []
     for part in term.entries():
         factor = factors.get((part["column"].text(), part.optional("level", Field.text)))
         if factor is None:
             part.expected("a numeric column, or a column and one of its levels after the first")
+        if factor in found:
+            term.refuse("uses a variable twice")
         power = part["power"].index(_HIGHEST_POWER) if "power" in part else 1
         found += [factor] * (power or part["power"].expected("at least 1"))
     return found

@@ -32,6 +32,20 @@ def test_every_kind_of_answer_displays(options, expected):
     assert expected in str(answer) and expected in answer._repr_html_()
 
 
+@pytest.mark.parametrize(
+    ("formula", "options", "expected"),
+    [
+        ("a & (b | !c)", {"minimise": "weights"}, "Positive when    2·a + b − c ≥ 2"),
+        ("a ^ b", {"minimise": "terms", "basis": "sign"}, "1 (optimal)\n  In the ±1 basis  −a·b"),
+        ("a ^ b", {"minimise": "errors"}, "2 at order 0; 1 at order 1; 0 at order 2"),
+        ("a & b", {"minimise": "errors", "degree": 0}, "Wrong: 11"),
+        ("exactly(1, a, b, c)", {"model": "tan"}, "{b–c}"),
+    ],
+)
+def test_an_optimum_is_shown_in_the_form_that_was_asked_for(formula, options, expected):
+    assert expected in str(solve(formula, **options))
+
+
 def test_names_stay_text():
     answer = Answer.error("<b>\x1b[31m", "<img src=x> & \udcff")
     assert "&lt;b&gt;\\x1b[31m" in answer_html(answer) and "<img" not in answer_html(answer)

@@ -93,7 +93,7 @@ def test_a_bad_list_of_columns_is_refused(categorical):
 
 
 def test_conflicting_rows_keep_their_commonest_label():
-    with pytest.warns(UserWarning, match="2 rows were overruled"):
+    with pytest.warns(UserWarning, match="overruled 2 rows"):
         model = MinimalOrderClassifier().fit([[0], [0], [0], [1], [1]], ["a", "b", "b", "b", "a"])
     assert (model.predict([[0], [1]]).tolist(), model.n_overruled_) == (["b", "a"], 2)
 

@@ -124,7 +124,9 @@ def test_the_fitted_mushroom_classifier_errs_and_the_constructed_one_does_not(sh
     (table,) = read(shared_data / "tables" / "agaricus-lepiota.data", target=1)
     learning = learn(table, smoothing=1)
     theirs = CategoricalNB().fit(table.values, table.labels).predict(table.values)
-    assert learning.bayesian.errors == (theirs != table.labels).sum() > 200
+    assert learning.bayesian.errors == (theirs != table.labels).sum() == 352
+    unsmoothed = CategoricalNB(alpha=1e-30).fit(table.values, table.labels).predict(table.values)
+    assert learn(table).bayesian.errors == (unsmoothed != table.labels).sum() == 23
     assert learning.bayesian.first_wrong == tuple(table.lines[theirs != table.labels][:10])
     assert (learning.rows, learning.constructed.degree) == (8124, 1)
 

@@ -12,13 +12,14 @@ from oracle.api import solve
 from oracle.concept.diagram import diagram_of
 from oracle.concept.listing import counts_of
 from oracle.concept.network import network_of
+from oracle.concept.sampling import labelled_points
 from oracle.concept.space import Group, Space
 from oracle.errors import ProofError
 from oracle.formats.formula import from_formula
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.sweep import Sweep
-from oracle.proof.wide import check_groups, check_signs, labelled_points
+from oracle.proof.wide import check_groups, check_signs
 from tests.support.formulas import comparator, cube_rows, padded, random_formula
 
 TWO_HOUSES = "sum(a1..a20) - c >= 10 & sum(b1..b20) >= 11"

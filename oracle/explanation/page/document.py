@@ -12,7 +12,7 @@ from oracle.answer.phrases import SAMPLE_CAVEAT, bounds_text, capital, contents,
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.explanation.page.boundary import boundary_card
 from oracle.explanation.page.charts import dependence_card, errors_card, sizes_card
-from oracle.explanation.page.evidence import conflicts_card, witness_card
+from oracle.explanation.page.evidence import conflicts_card, obstructions_card, witness_card
 from oracle.explanation.page.interactions import interactions_card
 from oracle.explanation.page.karnaugh import karnaugh_card
 from oracle.explanation.page.probabilities import probabilities_card
@@ -87,6 +87,7 @@ def _body(explanation: Explanation, concept: Concept) -> Content:
     answer = explanation.answer
     proof = [
         conflicts_card(answer, concept),
+        obstructions_card(answer),
         karnaugh_card(explanation, concept),
         boundary_card(answer, concept),
         weights_card(answer),

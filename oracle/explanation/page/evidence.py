@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.answer.findings import obstructions_finding
 from oracle.answer.markup import Content, Html, tag
 from oracle.answer.phrases import axis_name, column_value, ruled_out, whole, witness_reason
 from oracle.concept.integers import Ints, integers
@@ -43,6 +44,13 @@ def witness_card(answer: Answer, concept: Concept) -> Card | None:
         note(f"The JSON has all {len(points):,}.") if len(points) > len(order) else None,
         wide=wide,
     )
+
+
+def obstructions_card(answer: Answer) -> Card | None:
+    if not answer.obstructions:
+        return None
+    finding = obstructions_finding(answer)
+    return card("Why no tree will do", f"{finding.lines[0]}.", map(note, finding.details))
 
 
 def conflicts_card(answer: Answer, concept: Concept) -> Card | None:

@@ -13,7 +13,7 @@ import numpy as np
 
 from oracle.concept.integers import integers, primitive
 from oracle.concept.listing import counts_of
-from oracle.concept.space import Space
+from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import pack_points, unpack_points
 from oracle.proof.polynomial import Polynomial
@@ -29,19 +29,27 @@ def counted_witness(space: Space, witness: Witness) -> Witness:
     return Witness(witness.degree, np.array(list(weights), np.int64), primitive(integers(weights.values())))
 
 
-def plain_polynomial(space: Space, polynomial: Polynomial, most: float) -> Polynomial | None:
-    """None if more than `most` products of members would have to be written."""
-    groups = space.groups or ()
-    shapes = [[(groups[axis], j) for axis, j in Counter(term).items()] for term in polynomial.terms]
-    if sum(math.prod(math.comb(len(group.members), j) for group, j in shape) for shape in shapes) > most:
-        return None
-    negated = {member for group in groups for member in group.negated}
+def plain_size(space: Space, polynomial: Polynomial) -> int:
+    """How many products of members `plain_polynomial` has to write."""
+    shapes = (_shape(space, term) for term in polynomial.terms)
+    return sum(math.prod(math.comb(len(group.members), j) for group, j in shape) for shape in shapes)
+
+
+def plain_polynomial(space: Space, polynomial: Polynomial) -> Polynomial:
+    if space.groups is None:
+        return polynomial
+    negated = {member for group in space.groups for member in group.negated}
     weights: dict[Term, int] = defaultdict(int)
-    for shape, weight in zip(shapes, polynomial.weights.tolist(), strict=True):
-        for parts in product(*(combinations(group.members, j) for group, j in shape)):
+    for counted, weight in polynomial.items():
+        for parts in product(*(combinations(group.members, j) for group, j in _shape(space, counted))):
             for term, sign in _multiplied_out(sorted(v for part in parts for v in part), negated):
                 weights[term] += sign * weight
     return Polynomial.of(weights)
+
+
+def _shape(space: Space, term: Term) -> list[tuple[Group, int]]:
+    """Each group of the term, and how many of its members a product has."""
+    return [((space.groups or ())[axis], j) for axis, j in Counter(term).items()]
 
 
 def _multiplied_out(members: list[int], negated: set[int]) -> Iterator[tuple[Term, int]]:

@@ -8,7 +8,7 @@ from oracle.answer.answer import Answer
 from oracle.concept.space import Group, Space
 from oracle.separate.bounds import Bounds
 from oracle.separate.search import with_bounds
-from oracle.separate.wide.counts import counted_witness, plain_polynomial, plain_witness
+from oracle.separate.wide.counts import counted_witness, plain_polynomial, plain_size, plain_witness
 
 _FEW_TERMS = 100
 _GROWTH = 4
@@ -54,8 +54,8 @@ class Findings:
         upper = self.plain.upper
         if polynomial is not None and self._expandable and (upper is None or polynomial.degree < upper):
             most = max(_FEW_TERMS, _GROWTH * len(polynomial.terms))
-            if (written := plain_polynomial(self.space, polynomial, most)) is not None:
-                self.plain.record(written)
+            if plain_size(self.space, polynomial) <= most:
+                self.plain.record(plain_polynomial(self.space, polynomial))
 
 
 def _progress(bounds: Bounds) -> tuple[bool, int, float]:

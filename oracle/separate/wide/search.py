@@ -33,8 +33,9 @@ from oracle.separate.rows import Rows, search_rows, separate_rows
 from oracle.separate.search import blank_answer
 from oracle.separate.wide.findings import Findings
 from oracle.separate.wide.generation import Points
+from oracle.separate.wide.groups import merged_groups
 from oracle.separate.wide.lower import search_parities, search_windows
-from oracle.separate.wide.reductions import Peeling, merged_groups
+from oracle.separate.wide.peeling import Peeling
 
 _SMALL_GRID = 1 << 18
 """A grid of up to this many cells is searched at once, with no diagram to reduce it further."""

@@ -5,18 +5,15 @@ weights. It is then monotone in each literal, so it equals `literal & (if true) 
 nothing further. That is shorter than the paper's formula (8). Literals of one weight can be taken as a block.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 
-from oracle.concept.space import Space
 from oracle.errors import LimitError
 from oracle.formats.tokens import FORMULAS, Kind, tokens
 from oracle.formats.wording import quote
+from oracle.learning.linear import Threshold
 from oracle.limits import FORMULA_NESTING, Budget
-from oracle.proof.polynomial import Polynomial
 
 _PLAIN_LITERALS = 100
 """A formula of only & and | is preferred up to this length."""
@@ -27,43 +24,22 @@ _FALSE, _TRUE = 0, 1
 
 
 @dataclass(frozen=True, slots=True)
-class Literal:
-    variable: int
-    negated: bool
+class _Block:
+    """Variables of one weight."""
+
+    variables: tuple[int, ...]
     weight: int
 
-
-@dataclass(frozen=True, slots=True)
-class Threshold:
-    """True where Σ weight · literal ≥ quota. The heaviest literal comes first."""
-
-    literals: tuple[Literal, ...]
-    quota: int
-
-    @classmethod
-    def of(cls, space: Space, polynomial: Polynomial) -> Threshold:
-        """Where a polynomial of degree at most 1, on two-valued variables or their groups, is above 0."""
-        literals, quota = [], 1
-        for term, weight in polynomial.items():
-            if not term:
-                quota -= weight
-                continue
-            axis = space.factors[term[0]][0]
-            group = space.groups[axis] if space.groups else None
-            members, negated = (group.members, set(group.negated)) if group else ((axis,), set())
-            literals += [Literal(i, (i in negated) != (weight < 0), abs(weight)) for i in members if weight]
-            quota -= min(weight, 0) * len(members)
-        return cls(tuple(sorted(literals, key=lambda literal: (-literal.weight, literal.variable))), quota)
-
-    def blocks(self) -> list[tuple[Literal, ...]]:
-        return [tuple(run) for _, run in groupby(self.literals, lambda literal: literal.weight)]
+    def lefts(self, need: int) -> range:
+        """The weight still needed once 0, 1 … all of them are true."""
+        return range(need, need - self.weight * len(self.variables) - 1, -self.weight)
 
 
 @dataclass(frozen=True, slots=True)
 class _Node:
     """True if, for some (count, rest) in `cases`, node `rest` and at least `count` of the block are."""
 
-    block: tuple[Literal, ...] = ()
+    block: tuple[int, ...] = ()
     cases: tuple[tuple[int, int], ...] = ()
 
 
@@ -73,17 +49,21 @@ def unate_formula(threshold: Threshold, names: Sequence[str], budget: Budget) ->
     Raises:
         LimitError: either form would be too long to read or to parse, or a name cannot be written in one.
     """
-    nodes, root = _diagram(threshold.blocks(), threshold.quota, budget)
-    if len(threshold.literals) <= _PLAIN_LITERALS and _extent(nodes, root)[0] <= _PLAIN_LITERALS:
-        plain = _diagram([(literal,) for literal in threshold.literals], threshold.quota, budget)
+    weight_of = threshold.weights.__getitem__
+    used = sorted(filter(weight_of, range(len(names))), key=weight_of, reverse=True)
+    blocks = [_Block(tuple(run), weight) for weight, run in groupby(used, weight_of)]
+    nodes, root = _diagram(blocks, threshold.quota, budget)
+    if len(used) <= _PLAIN_LITERALS and _extent(nodes, root)[0] <= _PLAIN_LITERALS:
+        plain = _diagram([_Block((i,), weight_of(i)) for i in used], threshold.quota, budget)
         if _extent(*plain)[0] <= _PLAIN_LITERALS:
             nodes, root = plain
     literals, depth = _extent(nodes, root)
     if literals > _MOST_LITERALS or depth >= FORMULA_NESTING:
         raise LimitError(f"it would have over {_MOST_LITERALS:,} literals or {FORMULA_NESTING:,} levels")
-    names, texts = _spelt(names), [("0", False), ("1", False)]
+    words = ["!" * (threshold.negated >> i & 1) + name for i, name in enumerate(_spelt(names))]
+    texts = [("0", False), ("1", False)]
     for node in nodes[2:]:
-        texts.append(_text(node, names, texts))
+        texts.append(_text(node, [words[i] for i in node.block], texts))
     return texts[root][0]
 
 
@@ -102,16 +82,15 @@ def _spelt(names: Sequence[str]) -> list[str]:
     return spelt
 
 
-def _diagram(blocks: list[tuple[Literal, ...]], quota: int, budget: Budget) -> tuple[list[_Node], int]:
+def _diagram(blocks: list[_Block], quota: int, budget: Budget) -> tuple[list[_Node], int]:
     """Nodes, each after those that it reads and no two for the same function; and the whole concept's."""
-    reach = [*accumulate((len(block) * block[0].weight for block in reversed(blocks)), initial=0)][::-1]
+    reach = [*accumulate((len(block.variables) * block.weight for block in reversed(blocks)), initial=0)][::-1]
     layers, branches = [{quota} if 0 < quota <= reach[0] else set()], 0
     for block, rest in zip(blocks, reach[1:], strict=True):
         budget.check()
-        if (branches := branches + len(layers[-1]) * (len(block) + 1)) > _MOST_BRANCHES:
+        if (branches := branches + len(layers[-1]) * (len(block.variables) + 1)) > _MOST_BRANCHES:
             raise LimitError("the weights have too many different partial sums")
-        lefts = (need - count * block[0].weight for need in layers[-1] for count in range(len(block) + 1))
-        layers.append({left for left in lefts if 0 < left <= rest})
+        layers.append({left for need in layers[-1] for left in block.lefts(need) if 0 < left <= rest})
 
     numbers: dict[_Node, int] = {}
     below: dict[int, int] = {}
@@ -123,10 +102,10 @@ def _diagram(blocks: list[tuple[Literal, ...]], quota: int, budget: Budget) -> t
         budget.check()
         layer = {}
         for need in sorted(needs):
-            rests = [node_for(need - count * block[0].weight) for count in range(len(block) + 1)]
+            rests = list(map(node_for, block.lefts(need)))
             cases = tuple((c, rest) for c, rest in enumerate(rests) if rest != (rests[c - 1] if c else _FALSE))
-            alike = rests[0] == rests[-1]
-            layer[need] = rests[0] if alike else numbers.setdefault(_Node(block, cases), len(numbers) + 2)
+            node = _Node(block.variables, cases)
+            layer[need] = rests[0] if rests[0] == rests[-1] else numbers.setdefault(node, len(numbers) + 2)
         below = layer
     return [_Node(), _Node(), *numbers], node_for(quota)
 
@@ -140,9 +119,8 @@ def _extent(nodes: list[_Node], root: int) -> tuple[int, int]:
     return extents[root]
 
 
-def _text(node: _Node, names: Sequence[str], texts: list[tuple[str, bool]]) -> tuple[str, bool]:
-    """The node's formula, and whether its outermost operator is |."""
-    words = ["!" * literal.negated + names[literal.variable] for literal in node.block]
+def _text(node: _Node, words: list[str], texts: list[tuple[str, bool]]) -> tuple[str, bool]:
+    """The node's formula in its block's literals, and whether its outermost operator is |."""
     options = []
     for count, rest in reversed(node.cases):
         factors = [_at_least(count, words)] * (count > 0) + [texts[rest]] * (rest != _TRUE)

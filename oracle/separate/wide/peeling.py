@@ -1,4 +1,4 @@
-"""Reductions found on a decision diagram: groups of variables, and groups that peel off, with their lifts.
+"""Groups that flip or force the label peel off a decision diagram, and proofs for the rest are lifted back.
 
 Proofs here are on counts: a term repeats group g for C(c_g, j), and a witness's points are rows of counts.
 """
@@ -6,56 +6,23 @@ Proofs here are on counts: a term repeats group g for C(c_g, j), and a witness's
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from oracle.concept.diagram import Diagram
-from oracle.concept.integers import Ints, integers
+from oracle.concept.integers import Ints, binomials, integers
 from oracle.concept.listing import counts_of
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
-from oracle.proof.wide import can_swap, is_irrelevant
+from oracle.proof.wide import is_irrelevant
 from oracle.proof.witness import Witness
 
-_COMPARISONS = 24
-"""A group is compared with only the latest of those that look like it, since there may be thousands."""
-MOST_FLIPS = 500
+_MOST_FLIPS = 500
 """A parity of m variables has m² numbers of m bits to check, so proofs go no further than this."""
-
-
-def merged_groups(diagram: Diagram, evident: Sequence[Group], budget: Budget) -> tuple[Group, ...]:
-    """The formula's evident groups, less the irrelevant ones, merged where they are interchangeable."""
-    alike: dict[object, list[Group]] = defaultdict(list)
-    for group in sorted(evident, key=lambda group: diagram.levels[group.members[0]]):
-        first = group.members[0]
-        if is_irrelevant(diagram, first, budget):
-            continue
-        halves = (diagram.restricted({first: value}).classes for value in (0, 1))
-        found = alike[frozenset(tuple(f.sat_count(len(diagram.order)) for f in half) for half in halves)]
-        for index in reversed(range(len(found))[-_COMPARISONS:]):
-            if joined := _joined(diagram, found[index], group, budget):
-                found[index] = joined
-                break
-        else:
-            found.append(group)
-    groups = (
-        Group(tuple(sorted(g.members)), tuple(sorted(g.negated))) for some in alike.values() for g in some
-    )
-    return tuple(sorted(groups, key=lambda group: group.members))
-
-
-def _joined(diagram: Diagram, one: Group, other: Group, budget: Budget) -> Group | None:
-    """Neither group negates its first member."""
-    for negated in (False, True):
-        if can_swap(diagram, one.members[0], other.members[0], negated, budget):
-            flipped = set(other.members) - set(other.negated) if negated else other.negated
-            return Group(one.members + other.members, (*one.negated, *flipped))
-    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +85,9 @@ class Peeling:
     @property
     def liftable(self) -> bool:
         """Whether the flipping groups leave a proof of a size that can be checked."""
-        return math.prod(self.space.sizes[peel.axis] for peel in self.peels if not peel.label) <= MOST_FLIPS + 1
+        return (
+            math.prod(self.space.sizes[peel.axis] for peel in self.peels if not peel.label) <= _MOST_FLIPS + 1
+        )
 
     def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
         """p · (−1)^c for a flipping group; p + label · M · |c − count| for a forcing one, with M > |p|."""
@@ -147,7 +116,7 @@ class Peeling:
             points = np.repeat(counts_of(self.space.groups or (), self.base[None]), len(witness.points), axis=0)
             points[:, self.core] = witness.points
             witness = Witness(witness.degree, points, witness.weights)
-        room = MOST_FLIPS + 1
+        room = _MOST_FLIPS + 1
         for peel in reversed(self.peels):
             if not peel.label:
                 single = Witness(-1, peel.examples[:1], np.ones(1, np.int64))
@@ -186,6 +155,6 @@ def _flipped(witness: Witness, axis: int, members: int) -> Witness:
     """Σ_c (−1)^c C(m, c) C(c, j) is 0 for every j below m, so the degree goes up by m."""
     points = np.repeat(witness.points, members + 1, axis=0)
     points[:, axis] = np.tile(np.arange(members + 1), len(witness.points))
-    binomials = [math.comb(members, c) for c in range(members + 1)]
-    weights = integers(weight * share for weight in witness.weights.tolist() for share in binomials)
+    shares = list(binomials(members))
+    weights = integers(weight * share for weight in witness.weights.tolist() for share in shares)
     return Witness((witness.degree or 0) + members, points, weights)

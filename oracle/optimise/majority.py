@@ -1,0 +1,34 @@
+"""Equal rows of a table, and the commonest label among them, which no classifier can improve on."""
+
+import numpy as np
+
+from oracle.concept.integers import Bools, Ints
+from oracle.concept.kinds import without
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
+
+
+def distinct_rows(table: Table) -> tuple[Ints, Ints, Ints]:
+    """Each kind's first row, each row's kind, and each kind's size. A kind is a point with a class."""
+    keys = table.point_ids * len(table.classes) + table.labels
+    return np.unique(keys, return_index=True, return_inverse=True, return_counts=True)[1:]
+
+
+def in_majority(table: Table) -> Bools:
+    """Which rows have their point's commonest label; of equally common ones, the first class."""
+    _, kinds, sizes = distinct_rows(table)
+    rank = sizes[kinds] * len(table.classes) - table.labels
+    top = np.zeros(len(rank), np.int64)
+    np.maximum.at(top, table.point_ids, rank)
+    return np.asarray(rank == top[table.point_ids])
+
+
+def majorities(concept: TruthTable | Table) -> TruthTable | Table:
+    """One commonest label at each point. Between two classes a tie needs none: either makes as many errors."""
+    if isinstance(concept, TruthTable):
+        return without(concept, concept.conflicts) if concept.conflicts else concept
+    kept, points = in_majority(concept), concept.point_ids
+    decided = kept & (2 * np.bincount(points, kept) != np.bincount(points))[points]
+    if len(concept.classes) == 2 and decided.any():
+        kept = decided
+    return concept if kept.all() else without(concept, concept.lines[~kept].tolist())

@@ -1,0 +1,60 @@
+"""What people get wrong on a first try, and what they are told."""
+
+import pytest
+
+from tests.support.command import oracle
+
+CLASS_FIRST = "L,1,2\nR,2,2\nL,1,1\nR,2,1\n"
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text(CLASS_FIRST)
+
+
+@pytest.mark.parametrize("flags", [["--json"], ["-o", "out.jsonl"], ["-e", "a", "-e", "b", "-e", "c"]])
+def test_a_doubt_goes_to_stderr_where_there_is_no_report(flags):
+    assert "t.csv: doubt: the target is a guess" in oracle("solve", "t.csv", "--jobs", 1, *flags).err
+
+
+def test_a_doubt_follows_the_verdict_until_the_target_is_given():
+    guessed, given = oracle("solve", "t.csv"), oracle("solve", "t.csv", "--target", 1, "--json")
+    assert "will do Doubt: the target is a guess; if the class is column 1, give --target 1." in guessed.words
+    assert (guessed.err, given.err, given.answers[0]["degree"]) == ("", "", 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-e", "a", "--minimize", "weights"], "there is no option --minimize; did you mean --minimise?"),
+        (["-e", "t.csv"], "'t.csv' is a file, not a formula; leave out the -e"),
+        (["-e", "0xe8"], "echo 0xe8 | oracle solve -"),
+        (["-e", "a => b"], "column 3: '=>' has no meaning in a formula; write -> for implies"),
+        (["-e", "x1 + ... + x5 >= 2"], "sum(x1..x9)"),
+    ],
+)
+def test_a_slip_gets_its_way_out(arguments, message):
+    result = oracle("solve", *arguments)
+    assert result.code == 2 and message in result.err
+
+
+def test_a_formula_may_open_with_a_minus_sign():
+    [answer] = oracle("solve", "-e", "-a+b>=0", "--json").answers
+    assert (answer["name"], answer["degree"]) == ("-a+b>=0", 1)
+
+
+def test_verify_refuses_a_file_that_holds_no_answers():
+    result = oracle("verify", "t.csv", "-e", "a")
+    assert (result.code, result.out) == (2, "") and "t.csv: it holds no answers" in result.err
+
+
+def test_verify_recalls_the_reading_options():
+    oracle("solve", "t.csv", "--target", 1, "-o", "out.jsonl")
+    result = oracle("verify", "out.jsonl", "t.csv")
+    assert result.code == 1 and "the same --target" in result.err
+
+
+def test_a_printed_game_can_be_typed_in_and_its_dummy_is_named():
+    result = oracle("solve", "-e", "[12; 4, 4, 4, 2, 2, 1]", "--minimise", "weights")
+    assert "[6; 2, 2, 2, 1, 1, 0]" in result.words and "It has no need of x6." in result.words

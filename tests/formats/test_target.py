@@ -1,0 +1,42 @@
+import pytest
+
+from oracle.formats.read import read
+from oracle.formats.wording import is_doubt
+
+
+def doubts(table):
+    return [note for note in table.notes if is_doubt(note) and "--target" in note]
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [
+        ("L,1,2\nR,2,1\nL,1,1\nR,2,2\n", "if the class is column 1, give --target 1"),
+        ("ill,F1,F2,F3\n0,0,1,0\n1,1,0,1\n", "if the class is 'ill' (column 1), give --target 1"),
+        ("party,tax,war,aid\nleft,y,n,y\nright,n,y,n\nleft,y,y,y\n", "'party' (column 1), give --target 1"),
+        ("id,ill,F1,F2,F3\n1,0,0,1,0\n2,1,1,0,1\n3,1,1,1,1\n4,0,0,0,1\n", "(column 2), give --target 2"),
+        ("a,b,batch\n0,1,7\n1,0,7\n", "'batch' (column 3) has one class"),
+    ],
+)
+def test_a_target_that_may_be_wrong_is_doubted(table, text, way_out):
+    [doubt] = doubts(table(text))
+    assert way_out in doubt
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x,o,won\no,x,lost\nx,x,won\no,o,lost\n",
+        "a,b,c,out\n0,1,0,1\n1,0,1,0\n",
+        "x1,x2,x3,x4\n0,1,0,1\n1,0,1,0\n",
+    ],
+)
+def test_a_likely_target_is_not(table, text):
+    assert doubts(table(text)) == []
+
+
+def test_public_files_whose_class_is_first_are_doubted(shared_data):
+    first = ["SPECT-79rows.train", "agaricus-lepiota.data", "balance-scale.data", "house-votes-84.data"]
+    first += ["monks-1.data", "spect.train.arff"]
+    last = ["car.data", "tic-tac-toe.data", "PlayTennis.csv", "weather.arff", "zoo.data"]
+    assert [name for name in first + last if doubts(next(read(shared_data / "tables" / name)))] == first

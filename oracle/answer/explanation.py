@@ -6,9 +6,24 @@ point whose bit i is variable i. A part that was not worked out is None or empty
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypedDict, Unpack
 
 from oracle.answer.answer import Answer, Objective
+from oracle.answer.question import Options, refuse_unknown
 from oracle.concept.space import Group
+
+
+class ExplainKeywords(TypedDict, total=False):
+    """The keyword arguments that `explain` takes."""
+
+    model: str
+    time_limit: float
+    memory_limit: int | None
+
+
+def explain_options(**given: Unpack[ExplainKeywords]) -> Options:
+    refuse_unknown(given, ExplainKeywords)
+    return Options.of(**given)
 
 
 class Trend(StrEnum):

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Options
+from oracle.answer.question import Options, refuse_unknown
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
@@ -20,7 +20,7 @@ from oracle.limits import DEFAULT_TIME_LIMIT
 
 Fitted: TypeAlias = FittedNaiveBayes | FittedLogLinear | FittedGaussian
 
-_NUMBER = re.compile(r"(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,3})?|\d{1,400}/[1-9]\d{0,400}")
+_NUMBER = re.compile(r"(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,3})?|\d{1,2000}/[1-9]\d{0,2000}")
 
 
 class LearnKeywords(TypedDict, total=False):
@@ -56,20 +56,14 @@ class LearnOptions:
         counts = given.get("counts")
         return cls(
             given.get("order", 1),
-            _fraction(given.get("smoothing", 0)),
+            as_smoothing(given.get("smoothing", 0)),
             counts if counts is None or isinstance(counts, str) else _whole_numbers(counts),
             given.get("time_limit", DEFAULT_TIME_LIMIT),
             given.get("memory_limit"),
         )
 
 
-def refuse_unknown(given: Iterable[str], keywords: type) -> None:
-    if unknown := set(given) - keywords.__annotations__.keys():
-        known = ", ".join(keywords.__annotations__)
-        raise TypeError(f"unknown option {min(unknown)!r}; the options are {known}")
-
-
-def _fraction(smoothing: object) -> Fraction:
+def as_smoothing(smoothing: object) -> Fraction:
     """A float stands for the decimal that was typed: 0.1 is a tenth."""
     if not _NUMBER.fullmatch(text := str(smoothing)):
         raise InputError(f"the smoothing must be a number from 0 to 10^18, not {smoothing!r}")

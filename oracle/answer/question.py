@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral, Real
@@ -113,10 +113,7 @@ class Options:
 
     @classmethod
     def of(cls, **given: Unpack[Keywords]) -> Options:
-        if unknown := given.keys() - Keywords.__annotations__.keys():
-            raise TypeError(
-                f"unknown option {min(unknown)!r}; the options are {', '.join(Keywords.__annotations__)}"
-            )
+        refuse_unknown(given, Keywords)
         degree, terms, minimise = given.get("degree"), given.get("terms"), given.get("minimise")
         if degree is not None and not isinstance(degree, Integral):
             raise InputError(f"the degree must be a whole number, not {degree!r}")
@@ -140,6 +137,12 @@ class Options:
     def budget(self) -> Budget:
         """A budget whose clock starts now."""
         return Budget(self.time_limit, self.memory_limit)
+
+
+def refuse_unknown(given: Iterable[str], keywords: type) -> None:
+    if unknown := set(given) - keywords.__annotations__.keys():
+        known = ", ".join(keywords.__annotations__)
+        raise TypeError(f"unknown option {min(unknown)!r}; the options are {known}")
 
 
 _Choice = TypeVar("_Choice", bound=StrEnum)

@@ -9,8 +9,7 @@ from typing import NamedTuple, TypedDict, Unpack
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.learning import refuse_unknown
-from oracle.answer.question import Options
+from oracle.answer.question import Options, refuse_unknown
 from oracle.concept.integers import Ints, integers
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
+import oracle
 from oracle.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,6 +46,16 @@ def connect(args: argparse.Namespace) -> Client | None:
         tls_key=args.tls_key,
         verify=args.verify,
     )
+
+
+@contextmanager
+def client_or_library(args: argparse.Namespace) -> Iterator[Client | ModuleType]:
+    """Both have `learn`, `teach` and `explain`."""
+    if (client := connect(args)) is None:
+        yield oracle
+    else:
+        with client:
+            yield client
 
 
 def read_token(file: str | None) -> str | None:

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
+from oracle.cli.connection import add_server_arguments, client_or_library
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.output import page_for, print_json
@@ -20,7 +21,7 @@ from oracle.cli.terminal import complain, say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.page.document import page_html
-from oracle.study.explain import as_explained, explain
+from oracle.study.explain import as_explained
 from oracle.wire.explanation_json import explanation_to_json
 
 _EXAMPLES = """\
@@ -32,7 +33,7 @@ examples:
   oracle explain flowers.csv --model gaussian --html flowers.html
   oracle explain circuit.pla --json
 
-exit status: 0 every degree settled, 2 bad usage or input, 3 some degree undecided"""
+exit status: 0 every degree settled, 2 bad usage or input, or no server, 3 some degree undecided"""
 
 _Explained: TypeAlias = tuple[Explanation, Concept | Unreadable]
 
@@ -52,11 +53,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--html", type=Path, metavar="FILE", help="write one self-contained web page instead of the report")
     add("--overwrite", action="store_true", help="replace that page if it exists")
     add_limit_arguments(parser)
+    add_server_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     _check_page_path(args)
-    ask = partial(explain, model=args.model, time_limit=args.time_limit, memory_limit=args.memory_limit)
+    limits = {"time_limit": args.time_limit, "memory_limit": args.memory_limit}
+    with client_or_library(args) as oracle:
+        return _explain_all(partial(oracle.explain, model=args.model, **limits), args)
+
+
+def _explain_all(ask: Callable[[Concept], Explanation], args: argparse.Namespace) -> Exit:
     statuses: set[Status] = set()
     explained = _shown((_explained(item, ask) for item in concepts(args)), args, statuses)
     if args.html is None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from oracle.answer.answer import Status
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.cli.connection import add_server_arguments, client_or_library
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.one_by_one import one_by_one
@@ -27,7 +28,7 @@ examples:
   oracle learn survey.csv --counts people --order 2
   oracle teach -e 'atleast(3, x1..x7)' --csv | oracle learn -
 
-exit status: 0 all settled, 2 bad usage or input, 3 something undecided"""
+exit status: 0 all settled, 2 bad usage or input, or no server, 3 something undecided"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,18 +55,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--json", action="store_true", help="one line of JSON for each concept"
     )
     add_limit_arguments(parser)
+    add_server_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from oracle.study.learn import learn
-
     keywords = LearnKeywords(
         order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit
     )
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
     if args.counts is not None:  # a column that is asked for by name is never taken for an id
         args.numeric = [*(args.numeric or ()), args.counts]
-    return one_by_one(concepts(args), partial(_handle, partial(learn, **keywords), args), args.json)
+    with client_or_library(args) as oracle:
+        return one_by_one(concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
 
 
 def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:

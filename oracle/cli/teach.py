@@ -10,6 +10,7 @@ from functools import partial
 from itertools import islice, repeat
 
 from oracle.answer.teaching import Lesson, Outcome, Teaching
+from oracle.cli.connection import add_server_arguments, client_or_library
 from oracle.cli.exit_codes import Exit
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.one_by_one import one_by_one
@@ -33,7 +34,7 @@ examples:
   oracle teach -e 'a ^ b' --noisy --csv | oracle learn - --order 2
   oracle teach -e 'maj(a, b, c)' --misleading
 
-exit status: 0 all settled, 2 bad usage or input (or no data to write as CSV), 3 something undecided"""
+exit status: 0 all settled, 2 bad usage or input, no server, or no data to write as CSV, 3 undecided"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -55,18 +56,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--rows", action="store_true", help="the same with each example repeated, for tools that take no counts"
     )
     add_limit_arguments(parser)
+    add_server_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from oracle.study.teach import teach
-
     items = concepts(args)
     if args.csv or args.rows:
         if len(first := list(islice(items, 2))) > 1:
             raise InputError("a CSV file holds the examples of one concept, and there are several; use --json")
         items = iter(first)
-    asked = partial(teach, kind=args.kind, time_limit=args.time_limit, memory_limit=args.memory_limit)
-    return one_by_one(items, partial(_handle, asked, args), args.json)
+    with client_or_library(args) as oracle:
+        asked = partial(
+            oracle.teach, kind=args.kind, time_limit=args.time_limit, memory_limit=args.memory_limit
+        )
+        return one_by_one(items, partial(_handle, asked, args), args.json)
 
 
 def _handle(teach: Callable[[Concept], Teaching], args: argparse.Namespace, concept: Concept) -> Exit:

@@ -1,14 +1,18 @@
 """How a question goes out and its answer comes back: the name stays here, and the proof can be checked here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options
+from oracle.answer.question import Detail, Options, Question
 from oracle.answer.verify import verify
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
 from oracle.wire.bulk_proto import read_answer
 from oracle.wire.question_proto import options_to_proto
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +28,25 @@ class Asking:
 
     def answer(self, data: bytes, name: str, concept: Concept | None) -> Answer:
         """The concept is needed only to `verify`."""
-        try:
-            answer = read_answer(data, name)
-        except InputError as fault:
-            raise ServiceError(f"the server's answer for {name!r} is malformed: {fault}") from None
+        answer = from_server(name, read_answer, data, name)
         if not self.verify or concept is None or answer.status is Status.ERROR:
             return answer
-        try:
-            if answer.question != self.options.question:
-                raise ProofError("it answers another question")
-            verify(answer, concept)
-        except ProofError as fault:
-            raise ProofError(f"the server's answer for {name!r} is wrong: {fault}") from None
+        check_remote(answer, concept, self.options.question)
         return answer.trimmed(self.options.detail)
+
+
+def from_server(name: str, read: Callable[..., _Value], *arguments: object) -> _Value:
+    """`read(*arguments)`, where a fault in what is read is the server's, not the caller's."""
+    try:
+        return read(*arguments)
+    except InputError as fault:
+        raise ServiceError(f"the server's answer for {name!r} is malformed: {fault}") from None
+
+
+def check_remote(answer: Answer, concept: Concept, question: Question | None = None) -> None:
+    try:
+        if question not in (None, answer.question):
+            raise ProofError("it answers another question")
+        verify(answer, concept)
+    except ProofError as fault:
+        raise ProofError(f"the server's answer for {answer.name!r} is wrong: {fault}") from None

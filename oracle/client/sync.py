@@ -10,8 +10,11 @@ from typing import Self, Unpack
 import grpc
 
 from oracle.answer.answer import Answer
+from oracle.answer.explanation import ExplainKeywords, Explanation, explain_options
+from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Keywords, Options
-from oracle.client import unary
+from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
+from oracle.client import studies, unary
 from oracle.client.asking import Asking
 from oracle.client.base import BaseClient
 from oracle.client.batch import Item, Progress
@@ -43,6 +46,18 @@ class Client(BaseClient):
     def verify(self, answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
         """As `oracle.verify`, but checked by the server."""
         self._call(unary.verify(answer, concept, time_limit))
+
+    def learn(self, concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
+        """As `oracle.learn`."""
+        return self._call(studies.learn(concept, LearnOptions.of(**options), self._verify))
+
+    def teach(self, concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
+        """As `oracle.teach`."""
+        return self._call(studies.teach(concept, TeachOptions.of(**options), self._verify))
+
+    def explain(self, concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
+        """As `oracle.explain`."""
+        return self._call(studies.explain(concept, explain_options(**options), self._verify))
 
     def info(self) -> unary.ServerInfo:
         """The version and limits of one of the servers."""

@@ -1,7 +1,4 @@
-"""The unary calls, each as the bytes to send and a reading of those that come back.
-
-A new call is a function here, and a line in each of the two clients.
-"""
+"""The unary calls, each as the bytes to send and a reading of those that come back."""
 
 import math
 from collections.abc import Callable

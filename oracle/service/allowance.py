@@ -6,8 +6,8 @@ import math
 import time
 from dataclasses import dataclass, replace
 
-from oracle.answer.question import Options
 from oracle.service.settings import Settings
+from oracle.wire.question_proto import Limited
 
 _OVERSHOOT = 0.8
 """Seconds by which solvers may pass a time limit."""
@@ -38,6 +38,6 @@ class Allowance:
         """For work that starts now."""
         return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
 
-    def applied(self, options: Options) -> Options:
+    def applied(self, options: Limited) -> Limited:
         memory = min(options.memory_limit or self.memory, self.memory)
         return replace(options, time_limit=self.time_limit(options.time_limit), memory_limit=memory)

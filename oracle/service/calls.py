@@ -7,6 +7,7 @@ response, and list it in `CALLS`. Deadlines, cancelling, fairness, errors and me
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import grpc
@@ -19,10 +20,14 @@ from oracle.api import answer_one
 from oracle.errors import LimitError, ProofError
 from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
 from oracle.separate.search import blank_answer
+from oracle.service import studies
 from oracle.service.allowance import Allowance
 from oracle.service.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
+from oracle.v1.explanation_pb2 import ExplainOptions
+from oracle.v1.learning_pb2 import LearnOptions
+from oracle.v1.teaching_pb2 import TeachOptions
 from oracle.wire import envelope_proto as envelope
 from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
 from oracle.wire.concept_proto import concept_from_proto
@@ -36,27 +41,23 @@ _LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
 class Call:
     """`run` gives the response, and raises `InputError` for a bad request.
 
-    `give_up` gives a quick response from the request and the reason, after `run` had to be stopped;
-    without it the call fails. `lasting` says whether a response to a request may be cached.
+    After it had to be stopped, it is given the reason in place of an allowance, and gives a quick response
+    that claims nothing. `lasting` says whether a response to a request may be cached.
     `seconds` reads the time limit from a serialised request, so that a hung worker is stopped sooner.
     """
 
-    run: Callable[[Any, Allowance], Message]
-    give_up: Callable[[Any, str], Message] | None = None
+    run: Callable[[Any, Allowance | str], Message]
     lasting: Callable[[Any, Any], bool] | None = None
     seconds: Callable[[bytes], float] | None = None
 
 
-def _solve(request: pb.SolveRequest, allowance: Allowance) -> pb.SolveResponse:
+def _solve(request: pb.SolveRequest, granted: Allowance | str) -> pb.SolveResponse:
     options = field(request, "options", options_from_proto)
     concept = field(request, "concept", concept_from_proto)
-    answer = answer_one(concept, allowance.applied(options))
-    return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))
-
-
-def _undecided(request: pb.SolveRequest, reason: str) -> pb.SolveResponse:
-    question = field(request, "options", options_from_proto).question
-    answer = replace(blank_answer(field(request, "concept", concept_from_proto), question), reason=reason)
+    if isinstance(granted, str):
+        answer = replace(blank_answer(concept, options.question), reason=granted)
+    else:
+        answer = answer_one(concept, granted.applied(options))
     return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))
 
 
@@ -69,31 +70,33 @@ def _settled(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
     return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
 
 
-def _time_limit(request: bytes) -> float:
-    options = within("options", parsed, question_pb2.Options, parsed(envelope.SolveRequest, request).options)
+def _time_limit(kind: Any, request: bytes) -> float:
+    """Requests with options all have the layout of a `SolveRequest`."""
+    options = within("options", parsed, kind, parsed(envelope.SolveRequest, request).options)
     return options.time_limit or DEFAULT_TIME_LIMIT
 
 
-def _verify(request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
+def _verify(request: pb.VerifyRequest, granted: Allowance | str) -> pb.VerifyResponse:
+    if isinstance(granted, str):
+        return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=granted)
     asked = request.time_limit if request.HasField("time_limit") else math.inf
     within("time_limit", lambda: Options(time_limit=asked))
     concept, answer = field(request, "concept", concept_from_proto), field(request, "answer", answer_from_proto)
     try:
-        verify(answer, concept, time_limit=allowance.time_limit(asked))
+        verify(answer, concept, time_limit=granted.time_limit(asked))
     except ProofError as fault:
         return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
     except LimitError as limit:
-        return _unverified(request, str(limit))
+        return _verify(request, str(limit))
     return pb.VerifyResponse(verdict=pb.VERDICT_VALID)
 
 
-def _unverified(request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
-    return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)
-
-
 CALLS = {
-    "Solve": Call(_solve, _undecided, _settled, _time_limit),
-    "Verify": Call(_verify, _unverified),
+    "Solve": Call(_solve, _settled, partial(_time_limit, question_pb2.Options)),
+    "Learn": Call(studies.learn, seconds=partial(_time_limit, LearnOptions)),
+    "Teach": Call(studies.teach, seconds=partial(_time_limit, TeachOptions)),
+    "Explain": Call(studies.explain, seconds=partial(_time_limit, ExplainOptions)),
+    "Verify": Call(_verify),
 }
 
 
@@ -111,10 +114,7 @@ def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
 
 
 def give_up(name: str, data: bytes, reason: str) -> bytes:
-    respond = CALLS[name].give_up
-    if respond is None:
-        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, reason)
-    return respond(_request(name, data), reason).SerializeToString()
+    return CALLS[name].run(_request(name, data), reason).SerializeToString()
 
 
 def _request(name: str, data: bytes) -> Message:

@@ -1,9 +1,9 @@
 """`explain`: a concept's checked answer, its structure, and how close each lower order comes."""
 
 from dataclasses import replace
-from typing import TypedDict, Unpack
+from typing import Unpack
 
-from oracle.answer.explanation import Explanation, Omission, Part
+from oracle.answer.explanation import ExplainKeywords, Explanation, Omission, Part, explain_options
 from oracle.answer.question import Detail, Minimise, Options, Question
 from oracle.answer.subject import as_concept
 from oracle.api import answer_one
@@ -20,13 +20,7 @@ _STRUCTURE_SHARE = 0.25
 _ERRORS_SHARE = 0.1
 """Proving the fewest errors can take as long as it is given, and ranges say nearly as much."""
 
-
-class ExplainKeywords(TypedDict, total=False):
-    """The keyword arguments that `explain` takes."""
-
-    model: str
-    time_limit: float
-    memory_limit: int | None
+OVERRUN = 1 + _STRUCTURE_SHARE + _ERRORS_SHARE
 
 
 def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
@@ -45,10 +39,7 @@ def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Expla
     Raises:
         InputError: the concept or an option cannot be used.
     """
-    known = ExplainKeywords.__annotations__
-    if unknown := options.keys() - known.keys():
-        raise TypeError(f"unknown option {min(unknown)!r}; the options are {', '.join(known)}")
-    return explain_one(as_concept(concept), Options.of(**options))
+    return explain_one(as_concept(concept), explain_options(**options))
 
 
 def explain_one(concept: Concept, options: Options) -> Explanation:
@@ -57,12 +48,16 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
     try:
         concept = listed(concept, budget)
     except LimitError as limit:
-        undecided = replace(blank_answer(concept, options.question), reason=str(limit))
-        return Explanation(undecided, left_out=tuple(Omission(part, str(limit)) for part in Part))
+        return unexplained(concept, options, str(limit))
     answer = answer_one(concept, options)
     if budget.remaining < _STRUCTURE_SHARE * options.time_limit:
         budget = Budget(_STRUCTURE_SHARE * options.time_limit, options.memory_limit)
     return _with_errors(structure(concept, answer, budget), concept, options)
+
+
+def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
+    undecided = replace(blank_answer(concept, options.question), reason=reason)
+    return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
 
 
 def _with_errors(explanation: Explanation, concept: Concept, options: Options) -> Explanation:

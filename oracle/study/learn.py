@@ -1,5 +1,6 @@
 """`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
@@ -10,6 +11,7 @@ from oracle.concept.kinds import Concept, space_of
 from oracle.learning.counts import split_counts
 from oracle.learning.learner import check_order, learn_beside, narrowed
 from oracle.limits import Budget
+from oracle.separate.search import blank_answer
 
 
 def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
@@ -37,7 +39,17 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(concept, options.counts)
     check_order(concept, options.order)
-    sizes = space_of(concept).sizes
-    question = Question(model=Model.GAUSSIAN if sizes and not any(sizes) else Model.POLYNOMIAL)
-    constructed = answer_one(concept, Options(question, time_limit=half, memory_limit=options.memory_limit))
+    asked = Options(_question(concept), time_limit=half, memory_limit=options.memory_limit)
+    constructed = answer_one(concept, asked)
     return learn_beside(constructed, concept, counts, options, narrowed(budget, max(half, budget.remaining)))
+
+
+def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
+    concept, _ = split_counts(concept, options.counts)
+    undecided = replace(blank_answer(concept, _question(concept)), reason=reason)
+    return Learning(undecided, options.order, options.smoothing, reason=reason)
+
+
+def _question(concept: Concept) -> Question:
+    sizes = space_of(concept).sizes
+    return Question(model=Model.GAUSSIAN if sizes and not any(sizes) else Model.POLYNOMIAL)

@@ -41,7 +41,7 @@ def teach(concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
 def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
     budget, kind = Budget(options.time_limit, options.memory_limit), options.kind
     concept = as_boolean(concept)
-    blank = Teaching(concept.name, concept.variables, kind, Outcome.UNDECIDED, notes=concept.notes)
+    blank = untaught(concept, options)
     try:
         concept = listed(concept, budget)
         if kind is Lesson.MISLEADING:
@@ -53,6 +53,11 @@ def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
         return replace(blank, reason=str(limit) or "memory ran out")
     guessed = teaching.examples and is_partial(concept)
     return replace(teaching, notes=(*teaching.notes, _PARTIAL)) if guessed else teaching
+
+
+def untaught(concept: Concept, options: TeachOptions, reason: str | None = None) -> Teaching:
+    name, variables = concept.name, concept.variables
+    return Teaching(name, variables, options.kind, Outcome.UNDECIDED, reason=reason, notes=concept.notes)
 
 
 def _separated(concept: Concept, kind: Lesson, budget: Budget) -> Answer:

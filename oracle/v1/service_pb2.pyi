@@ -1,6 +1,9 @@
 from oracle.v1 import answer_pb2 as _answer_pb2
 from oracle.v1 import concept_pb2 as _concept_pb2
+from oracle.v1 import explanation_pb2 as _explanation_pb2
+from oracle.v1 import learning_pb2 as _learning_pb2
 from oracle.v1 import question_pb2 as _question_pb2
+from oracle.v1 import teaching_pb2 as _teaching_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -70,6 +73,48 @@ class VerifyResponse(_message.Message):
     verdict: Verdict
     reason: str
     def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., reason: _Optional[str] = ...) -> None: ...
+
+class LearnRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _learning_pb2.LearnOptions
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_learning_pb2.LearnOptions, _Mapping]] = ...) -> None: ...
+
+class LearnResponse(_message.Message):
+    __slots__ = ("learning",)
+    LEARNING_FIELD_NUMBER: _ClassVar[int]
+    learning: _learning_pb2.Learning
+    def __init__(self, learning: _Optional[_Union[_learning_pb2.Learning, _Mapping]] = ...) -> None: ...
+
+class TeachRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _teaching_pb2.TeachOptions
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_teaching_pb2.TeachOptions, _Mapping]] = ...) -> None: ...
+
+class TeachResponse(_message.Message):
+    __slots__ = ("teaching",)
+    TEACHING_FIELD_NUMBER: _ClassVar[int]
+    teaching: _teaching_pb2.Teaching
+    def __init__(self, teaching: _Optional[_Union[_teaching_pb2.Teaching, _Mapping]] = ...) -> None: ...
+
+class ExplainRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _explanation_pb2.ExplainOptions
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_explanation_pb2.ExplainOptions, _Mapping]] = ...) -> None: ...
+
+class ExplainResponse(_message.Message):
+    __slots__ = ("explanation",)
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    explanation: _explanation_pb2.Explanation
+    def __init__(self, explanation: _Optional[_Union[_explanation_pb2.Explanation, _Mapping]] = ...) -> None: ...
 
 class GetInfoRequest(_message.Message):
     __slots__ = ()

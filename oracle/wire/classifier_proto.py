@@ -26,16 +26,16 @@ def classifier_to_proto(
 
 
 def _log_linear_to_proto(model: LogLinearClassifier, packed: bool) -> pb.LogLinear:
-    tables = (
-        pb.ProbabilityTable(
-            parent=table.parent, log_probabilities=reals_to_proto(table.log_probabilities, packed)
-        )
-        for table in model.tables
-    )
     return pb.LogLinear(
         parameters=reals_to_proto(model.parameters, packed),
-        tables=tables,
+        tables=(table_to_proto(table, packed) for table in model.tables),
         **terms_to_proto(model.terms, model.space, packed),
+    )
+
+
+def table_to_proto(table: ProbabilityTable, packed: bool) -> pb.ProbabilityTable:
+    return pb.ProbabilityTable(
+        parent=table.parent, log_probabilities=reals_to_proto(table.log_probabilities, packed)
     )
 
 

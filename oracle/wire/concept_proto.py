@@ -22,11 +22,11 @@ from oracle.v1 import concept_pb2 as pb
 from oracle.wire.fields_proto import (
     FieldError,
     at_most,
-    choice_from_proto,
     choice_to_proto,
     field,
     optional,
     repeated,
+    required_choice,
     within,
 )
 from oracle.wire.numbers_proto import (
@@ -40,14 +40,15 @@ from oracle.wire.space_proto import column_from_proto, column_to_proto, names_fr
 LABEL_BYTES = b"\x01\xff\x00"
 
 
-def concept_to_proto(concept: Concept) -> pb.Concept:
-    """Without its name, which the caller keeps: equal concepts then share an entry in a server's cache."""
+def concept_to_proto(concept: Concept, named: bool = False) -> pb.Concept:
+    """Unless `named`, the caller keeps the name: equal concepts then share an entry in a server's cache."""
+    name = concept.name if named else None
     try:
         if isinstance(concept, TruthTable):
-            return pb.Concept(notes=concept.notes, truth_table=_truth_table_to_proto(concept))
+            return pb.Concept(name=name, notes=concept.notes, truth_table=_truth_table_to_proto(concept))
         if isinstance(concept, Table):
-            return pb.Concept(notes=concept.notes, table=_table_to_proto(concept))
-        return pb.Concept(notes=concept.notes, circuit=_circuit_to_proto(concept))
+            return pb.Concept(name=name, notes=concept.notes, table=_table_to_proto(concept))
+        return pb.Concept(name=name, notes=concept.notes, circuit=_circuit_to_proto(concept))
     except UnicodeEncodeError as fault:
         raise InputError(f"{fault.object[:60]!r} is not Unicode text, so it cannot be sent") from None
 
@@ -136,9 +137,7 @@ def _circuit(message: pb.Circuit) -> Formula:
 
 
 def _gate(message: pb.Gate) -> Gate:
-    op = field(message, "op", choice_from_proto, pb.Op, Op)
-    if op is None:
-        raise FieldError("is required", "op")
+    op = field(message, "op", required_choice, pb.Op, Op)
     threshold = within("threshold", integer_from_proto, message.threshold or "0")
     return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
 

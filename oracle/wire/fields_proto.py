@@ -1,7 +1,9 @@
 """Reading the fields of a protobuf message, with errors that give the path to the one at fault."""
 
+import re
 from collections.abc import Callable, Iterable
 from enum import Enum
+from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
@@ -41,6 +43,11 @@ def repeated(message: Message, name: str, read: Callable[..., _Value], *context:
     return tuple(within(f"{name}[{i}]", read, entry, *context) for i, entry in enumerate(entries))
 
 
+def if_any(part: object, write: Callable[..., _Value], *context: Any) -> _Value | None:
+    """The counterpart of `optional`, for writing."""
+    return None if part is None else write(part, *context)
+
+
 def at_most(limit: int, count: int, what: str, name: str) -> None:
     if count > limit:
         raise FieldError(f"there may be {limit:,} {what}, but there are {count:,}", name)
@@ -55,11 +62,22 @@ def parsed(kind: type[_Message], data: bytes) -> _Message:
 
 def choice_to_proto(choice: Enum | None) -> str | None:
     """A library enum's member is named in protobuf by its class and value: `Detail.FULL` is DETAIL_FULL."""
-    return None if choice is None else f"{type(choice).__name__}_{choice.value}".upper()
+    return None if choice is None else _prefix(type(choice)) + str(choice.value).upper()
 
 
 def choice_from_proto(number: int, wire: EnumTypeWrapper, kind: type[_Choice]) -> _Choice | None:
     """None for the unspecified value."""
     if number not in wire.values():
         raise InputError(f"must be one of {', '.join(wire.keys()[1:])}, not {number}")
-    return kind(wire.Name(number).partition("_")[2].lower()) if number else None
+    return kind(wire.Name(number).removeprefix(_prefix(kind)).lower()) if number else None
+
+
+def required_choice(number: int, wire: EnumTypeWrapper, kind: type[_Choice]) -> _Choice:
+    if (choice := choice_from_proto(number, wire, kind)) is None:
+        raise InputError("is required")
+    return choice
+
+
+@cache
+def _prefix(kind: type) -> str:
+    return "".join(f"{word}_" for word in re.findall("[A-Z][a-z]*", kind.__name__)).upper()

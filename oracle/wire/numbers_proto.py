@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Any
 
 import numpy as np
 
@@ -58,6 +59,21 @@ def integers_from_proto(message: pb.Integers, size: int | None = None) -> Ints:
         return integers(map(integer_from_proto, message.values)).reshape(shape)
     values = np.frombuffer(data, f"<i{width}").astype(np.int64).reshape(shape)
     return integers(values) if width == 8 else values
+
+
+def list_to_proto(values: Iterable[Any], packed: bool) -> pb.Integers:
+    """Of integers, or of equally long rows of them."""
+    return integers_to_proto(integers(values), packed)
+
+
+def list_from_proto(message: pb.Integers) -> tuple[int, ...]:
+    return tuple(integers_from_proto(message).ravel().tolist())
+
+
+def pairs_from_proto(message: pb.Integers) -> tuple[tuple[int, int], ...]:
+    if len(values := list_from_proto(message)) % 2:
+        raise InputError("expected two integers for each pair")
+    return tuple(zip(values[::2], values[1::2], strict=True))
 
 
 def reals_to_proto(values: Reals, packed: bool) -> pb.Reals:

@@ -1,11 +1,17 @@
 """Questions and options to and from protobuf."""
 
 from dataclasses import replace
+from typing import Any, TypeVar
 
+from google.protobuf.message import Message
+
+from oracle.answer.learning import LearnOptions
 from oracle.answer.question import Backend, Basis, Detail, Minimise, Model, Options, Question
-from oracle.limits import DEFAULT_TIME_LIMIT
+from oracle.answer.teaching import TeachOptions
 from oracle.v1 import question_pb2 as pb
-from oracle.wire.fields_proto import choice_from_proto, choice_to_proto, field, optional, within
+from oracle.wire.fields_proto import choice_from_proto, choice_to_proto, field, optional
+
+Limited = TypeVar("Limited", Options, LearnOptions, TeachOptions)
 
 
 def question_to_proto(question: Question) -> pb.Question:
@@ -30,15 +36,11 @@ def question_from_proto(message: pb.Question) -> Question:
 
 
 def options_to_proto(options: Options) -> pb.Options:
-    """Asks for packed answers, as a program wants them."""
-    memory = options.memory_limit
     return pb.Options(
         question=question_to_proto(options.question),
         detail=choice_to_proto(options.detail),
-        time_limit=options.time_limit,
-        memory_limit=None if memory is None else int(min(max(memory, 1), 1 << 63)),
         backend=choice_to_proto(options.backend),
-        packed=True,
+        **limits_to_proto(options),
     )
 
 
@@ -48,6 +50,15 @@ def options_from_proto(message: pb.Options) -> Options:
         field(message, "detail", choice_from_proto, pb.Detail, Detail) or Detail.FULL,
         backend=field(message, "backend", choice_from_proto, pb.Backend, Backend) or Backend.ORTOOLS,
     )
-    seconds = message.time_limit if message.HasField("time_limit") else DEFAULT_TIME_LIMIT
-    options = within("time_limit", lambda: replace(options, time_limit=seconds))
-    return optional(message, "memory_limit", lambda size: replace(options, memory_limit=size)) or options
+    return with_limits(message, options)
+
+
+def limits_to_proto(options: Limited) -> dict[str, Any]:
+    """The fields that every call's options share. They ask for packed results, as a program wants them."""
+    memory = None if options.memory_limit is None else int(min(max(options.memory_limit, 1), 1 << 63))
+    return {"time_limit": options.time_limit, "memory_limit": memory, "packed": True}
+
+
+def with_limits(message: Message, options: Limited) -> Limited:
+    timed = optional(message, "time_limit", lambda seconds: replace(options, time_limit=seconds)) or options
+    return optional(message, "memory_limit", lambda size: replace(timed, memory_limit=size)) or timed

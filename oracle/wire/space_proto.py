@@ -32,7 +32,7 @@ def space_to_proto(space: Space) -> pb.Space:
         columns = map(column_to_proto, space.columns)
         return pb.Space(axes=pb.AXES_COLUMNS, variables=space.variables, columns=columns)
     if space.groups is not None:
-        groups = (pb.Group(members=group.members, negated=group.negated) for group in space.groups)
+        groups = map(group_to_proto, space.groups)
         return pb.Space(axes=pb.AXES_GROUPS, variables=space.variables, groups=groups)
     return pb.Space(variables=space.variables)
 
@@ -46,13 +46,17 @@ def space_from_proto(message: pb.Space) -> Space:
         return Space(variables, repeated(message, "columns", column_from_proto))
     if message.axes == pb.AXES_GROUPS:
         at_most(len(variables), len(message.groups), "groups", "groups")
-        return Space(variables, groups=repeated(message, "groups", _group, len(variables)))
+        return Space(variables, groups=repeated(message, "groups", group_from_proto, len(variables)))
     if message.axes != pb.AXES_UNSPECIFIED or message.columns or message.groups:
         raise FieldError("must be AXES_COLUMNS or AXES_GROUPS, or be left out for Boolean variables", "axes")
     return Space(variables)
 
 
-def _group(message: pb.Group, n: int) -> Group:
+def group_to_proto(group: Group) -> pb.Group:
+    return pb.Group(members=group.members, negated=group.negated)
+
+
+def group_from_proto(message: pb.Group, n: int) -> Group:
     if not 0 < len(message.members) <= n or max(message.members) >= n:
         raise FieldError(f"expected some of the indices below {n:,}", "members")
     if not set(message.negated) <= set(message.members):

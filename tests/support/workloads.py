@@ -37,8 +37,10 @@ class Stub:
         options = [("grpc.max_receive_message_length", MESSAGE_BYTES), ("grpc.use_local_subchannel_pool", 1)]
         self.channel = channel = grpc.insecure_channel(address, options)
         path = "/oracle.v1.OracleService/"
-        self.solve = channel.unary_unary(path + "Solve", _bytes, pb.SolveResponse.FromString)
-        self.verify = channel.unary_unary(path + "Verify", _bytes, pb.VerifyResponse.FromString)
+        self.solve, self.verify, self.learn, self.teach, self.explain = (
+            channel.unary_unary(path + name, _bytes, getattr(pb, f"{name}Response").FromString)
+            for name in ("Solve", "Verify", "Learn", "Teach", "Explain")
+        )
         self.batch = channel.stream_stream(path + "SolveBatch", _bytes, pb.SolveBatchResponse.FromString)
 
     def __enter__(self):

@@ -1,0 +1,62 @@
+"""The calls `Learn`, `Teach` and `Explain`. With `verify`, the answer inside each result is checked here."""
+
+from collections.abc import Callable
+from typing import Any
+
+from oracle.answer.explanation import Explanation
+from oracle.answer.learning import Learning, LearnOptions
+from oracle.answer.question import Options
+from oracle.answer.subject import as_concept
+from oracle.answer.teaching import Teaching, TeachOptions
+from oracle.client.asking import check_remote, from_server
+from oracle.client.unary import Exchange, Value
+from oracle.concept.kinds import Concept
+from oracle.learning.boolean import as_boolean
+from oracle.learning.counts import split_counts
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.concept_proto import concept_to_proto
+from oracle.wire.explanation_proto import explain_options_to_proto, explanation_from_proto
+from oracle.wire.fields_proto import parsed
+from oracle.wire.learning_proto import learn_options_to_proto, learning_from_proto
+from oracle.wire.teaching_proto import teach_options_to_proto, teaching_from_proto
+
+
+def learn(given: Concept | str, options: LearnOptions, verify: bool) -> Exchange[Learning]:
+    concept = as_concept(given)
+
+    def read(data: bytes) -> Learning:
+        learning = learning_from_proto(parsed(pb.LearnResponse, data).learning)
+        if verify:
+            check_remote(learning.constructed, split_counts(concept, options.counts)[0])
+        return learning
+
+    return _exchange("Learn", concept, learn_options_to_proto(options), read)
+
+
+def teach(given: Concept | str, options: TeachOptions, verify: bool) -> Exchange[Teaching]:
+    concept = as_concept(given)
+
+    def read(data: bytes) -> Teaching:
+        teaching = teaching_from_proto(parsed(pb.TeachResponse, data).teaching)
+        if verify and teaching.answer is not None:
+            check_remote(teaching.answer, as_boolean(concept))
+        return teaching
+
+    return _exchange("Teach", concept, teach_options_to_proto(options), read)
+
+
+def explain(given: Concept | str, options: Options, verify: bool) -> Exchange[Explanation]:
+    concept = as_concept(given)
+
+    def read(data: bytes) -> Explanation:
+        found = explanation_from_proto(parsed(pb.ExplainResponse, data).explanation)
+        if verify:
+            check_remote(found.answer, concept, options.question)
+        return found
+
+    return _exchange("Explain", concept, explain_options_to_proto(options), read)
+
+
+def _exchange(method: str, concept: Concept, options: Any, read: Callable[[bytes], Value]) -> Exchange[Value]:
+    request = getattr(pb, f"{method}Request")(concept=concept_to_proto(concept, named=True), options=options)
+    return Exchange(method, request.SerializeToString(), lambda data: from_server(concept.name, read, data))

@@ -16,16 +16,19 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.grid import Grid, GridSystem
-from oracle.separate.grid_search import NARROW, made_exact, probe, program_bytes
+from oracle.separate.grid_search import is_narrow, made_exact, probe, program_bytes
 from oracle.separate.minors import Minor, differences, faces
 from oracle.separate.rounding import rounded, simplified
 from oracle.separate.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
+from oracle.separate.zeros import MOST_ZEROS, witness_with_zeros
 
 _PATIENCE = 400
 """Steps of the spectral search before other means are tried. Thin margins commonly take 200 to 400."""
 _DOUBT = 0.03
 """Below this, `Reflections.doubts` is taken to mean that there is no polynomial."""
 _MINORS = 6
+_CHEAP_WIDTH, _DEAR_WIDTH = 1200, 4000
+"""Numbers of terms at which a linear program takes about a second, and about ten."""
 _TIDY_POINTS = 1 << 16
 
 
@@ -38,7 +41,7 @@ def search_core(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     unsettled: dict[int, _Attempt] = {}
     while bounds.upper is None:
         attempt = _Attempt(labels, degree, budget)
-        if (proof := attempt.begin()) is None:
+        if (proof := attempt.begin() or attempt.resolve_thin_margin()) is None:
             unsettled = {degree: attempt}
         else:
             bounds.record(proof)
@@ -68,7 +71,7 @@ class _Attempt:
 
     def begin(self) -> Polynomial | Witness | None:
         """What comes cheaply. This gives up early if a witness seems to be forming."""
-        if self.width <= NARROW:
+        if is_narrow(self.width, len(self.labels)):
             return self._by_linear_program()
         for steps in range(24, _PATIENCE + 1, 8):
             proof = self._advance(steps)
@@ -76,15 +79,23 @@ class _Attempt:
                 break
         return proof
 
+    def resolve_thin_margin(self) -> Polynomial | Witness | None:
+        """If neither proof is in sight, higher degrees will be as slow; so a cheap linear program decides."""
+        if self.width > _CHEAP_WIDTH or self.reflections.doubts()[0] < _DOUBT:
+            return None
+        return self._by_linear_program()
+
     def settle(self) -> Polynomial | Witness:
         if (proof := (None if self.reflections.steps else self.begin()) or self._on_a_minor()) is not None:
             return proof
-        if program_bytes(self.width) <= self.budget.memory:
-            # Further steps get about the time that the linear program would take.
-            steps = self.width**3 / 400 / (len(self.labels) + 4000)
-        else:
-            steps = math.inf
-        return self._advance(steps) or self._by_linear_program()
+        # Further steps get about the time that the linear program would take.
+        affordable = program_bytes(self.width) <= self.budget.memory
+        allowed = self.width**3 / 400 / (len(self.labels) + 4000) if affordable else math.inf
+        while self.reflections.steps < allowed:
+            until = min(allowed, max(_PATIENCE, 2 * self.reflections.steps))
+            if (proof := self._advance(until) or self._witness_with_zeros()) is not None:
+                return proof
+        return self._by_linear_program()
 
     def _advance(self, until: float) -> Polynomial | Witness | None:
         while self.reflections.steps < until:
@@ -98,16 +109,20 @@ class _Attempt:
     def _on_a_minor(self) -> Witness | None:
         """A witness from a smaller concept inside this one, on which there seems to be no polynomial either."""
         rough = np.square(np.maximum(self.reflections.dual[0], 0))
-        for kind in (differences, faces):
-            if (minor := self._most_promising(kind(self.labels, rough))) is not None:
-                proof = _Attempt(minor.rest, self.degree - minor.gain, self.budget).settle()
-                if isinstance(proof, Witness):
-                    return minor.lift_witness(proof)
+        kinds = differences(self.labels, rough), faces(self.labels, rough)
+        size = max(2, min(_MINORS, (1 << 17) // len(self.labels)))
+        # Where a witness is forming that no linear program could make exact, every minor gets its turn.
+        thorough = self.width > _DEAR_WIDTH and self.reflections.doubts()[0] < _DOUBT
+        for start in range(0, len(self.grid.sizes) if thorough else 1, size):
+            for minors in kinds:
+                if (minor := self._most_promising(minors[start : start + size])) is not None:
+                    proof = _Attempt(minor.rest, self.degree - minor.gain, self.budget).settle()
+                    if isinstance(proof, Witness):
+                        return minor.lift_witness(proof)
         return None
 
     def _most_promising(self, minors: list[Minor]) -> Minor | None:
-        """Race the first few, dropping each that turns out to be separable."""
-        minors = minors[: max(2, min(_MINORS, (1 << 17) // len(self.labels)))]
+        """Race them, dropping each that turns out to be separable."""
         race = Reflections(np.stack([minor.rest for minor in minors]), self.degree - minors[0].gain)
         while minors:
             self.budget.check()
@@ -136,6 +151,24 @@ class _Attempt:
         if len(self.labels) <= _TIDY_POINTS:
             weights = simplified(weights, lambda coarse: not system.violated(coarse, 1), self.budget)
         return Polynomial.sparse(system.terms, weights)
+
+    def _witness_with_zeros(self) -> Witness | None:
+        """Fix the rough witness at 0 where it has all but vanished, and let it settle on the rest."""
+        if self.reflections.doubts()[0] > _DOUBT / 10:
+            return None
+        dual = self.reflections.dual[0]
+        labels = self.labels * (dual > 1e-3 * dual.mean())
+        zeros = np.flatnonzero(labels == 0)
+        if len(zeros) > max(min(MOST_ZEROS, self.width // 2), len(labels) // 32):
+            return None
+        rest = Reflections(labels[None], self.degree)
+        for _ in range(self.reflections.steps):
+            self.budget.check()
+            rest.step()
+            dual = rest.dual[0]
+            if np.min(dual, where=labels != 0, initial=1) > 50 * np.abs(dual[zeros]).max(initial=0):
+                return witness_with_zeros(labels, self.degree, dual, zeros, self.budget)
+        return None
 
     def _witness(self) -> Witness | None:
         weights = whole_witnesses(self.reflections.dual, self.labels[None], self.degree)[0]

@@ -17,8 +17,7 @@ from oracle.separate.repair import VERTEX_WIDTH, repaired
 from oracle.separate.rounding import rounded, simplified
 from oracle.separate.system import Separator, spread
 
-NARROW = 48
-"""With so few unknowns, row generation is faster than any step over the whole grid."""
+_NARROW = 48
 _MOST_MOMENTS = 1 << 25
 
 
@@ -37,6 +36,11 @@ def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
         degree = max(degree + 1, bounds.lower)
 
 
+def is_narrow(width: int, cells: int) -> bool:
+    """Whether there are so few unknowns that row generation is faster than many steps over the whole grid."""
+    return width <= max(_NARROW, min(math.isqrt(cells) // 3, 700))
+
+
 def program_bytes(width: int) -> int:
     """The Gram matrix, where its entries come from, and its factor."""
     return 24 * width**2
@@ -48,7 +52,7 @@ def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Flo
     budget.reserve(program_bytes(grid.space.count_terms(degree)), f"the linear program of degree {degree}")
     system = GridSystem(grid, degree)
     if (
-        system.width <= NARROW
+        is_narrow(system.width, len(grid.labels))
         or math.prod(moment_shape(system)) > _MOST_MOMENTS
         or largest(system.peaks) > 1e100
     ):
@@ -72,7 +76,7 @@ def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Flo
 
 def refute(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
     """Make a rough witness exact, on as small a face of the grid as still has one. It may prove wrong."""
-    if grid.space.count_terms(degree) > 2 * NARROW:
+    if grid.space.count_terms(degree) > 2 * _NARROW:
         for axis, value in heaviest_faces(grid, rough)[:2]:
             found = probe(face := grid.fixed(axis, value), degree, budget)
             if not isinstance(found, Polynomial | Witness):

@@ -51,7 +51,7 @@ def repaired(matrix: Ints, rough: Floats, budget: Budget) -> Dependency | None:
     for bits in _WEIGHT_BITS:
         weights = np.ceil(rough[free] / rough[free].max() * 2**bits) if len(free) > 1 else np.ones(1)
         target = -weights @ independent[free]
-        if solve(target).min() > 0 and (exact := _lifted(square, target, solve, budget)) is not None:
+        if solve(target).min() > 0 and (exact := lifted_solution(square, target, solve, budget)) is not None:
             whole = np.zeros(len(rows), object)
             whole[basis], whole[free] = exact[0], weights.astype(np.int64).astype(object) * exact[1]
             used = np.flatnonzero(whole)
@@ -60,17 +60,18 @@ def repaired(matrix: Ints, rough: Floats, budget: Budget) -> Dependency | None:
     return None
 
 
-def _lifted(
+def lifted_solution(
     square: Floats, target: Floats, solve: Callable[[Floats], Floats], budget: Budget
 ) -> tuple[Ints, int] | None:
-    """The x with x·square = target, as numerators and their denominator."""
+    """The x with x·square = target, as numerators and their denominator. `solve` gives x roughly."""
     hadamard = int(np.log2(np.linalg.norm(square, axis=1)).sum())
+    digit_bits = min(_STEP_BITS, 52 - int(np.abs(square).sum(axis=0).max()).bit_length())
     scaled, bits, next_try = np.zeros(len(target), object), 0, 96
     while target.any() and bits < 4 * hadamard + 400:
         budget.check()
         solution = solve(target)
         shift = min(
-            _STEP_BITS - int(np.frexp(np.abs(solution).max())[1]), 52 - int(np.frexp(np.abs(target).max())[1])
+            digit_bits - int(np.frexp(np.abs(solution).max())[1]), 52 - int(np.frexp(np.abs(target).max())[1])
         )
         if shift < 1:
             return None

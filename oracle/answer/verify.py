@@ -10,7 +10,7 @@ from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.check import check_classifier
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, listed, space_of, without
+from oracle.concept.kinds import Concept, classes_present, listed, space_of, without
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.errors import InputError, ProofError
@@ -75,8 +75,8 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
         answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
         "the tree is missing",
     )
-    if answer.question.degree is None and answer.degree and len(answer.classes) == 2 and not answer.wrong:
-        _require(model.log_priors[0] == model.log_priors[1], "the priors are not equal")
+    if len(answer.classes) == 2 and model.log_priors[0] != model.log_priors[1]:
+        _require(classes_present(concept, budget) < 2, "the priors are not equal")
 
 
 def kept_rows(answer: Answer, concept: Concept) -> Concept:

@@ -16,7 +16,7 @@ from oracle.answer.answer import Answer, Obstruction, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import Concept, classes_present
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
@@ -215,9 +215,7 @@ def _check_tree_degree(answer: Answer, concept: Concept, budget: Budget) -> None
     """The degree is the least, as for a polynomial. A wide concept's two labels show that 0 is too low."""
     lower = answer.bounds[0]
     if isinstance(concept, Formula) and (lower, answer.degree) == (0, 1):
-        from oracle.concept.sampling import labelled_points
-
-        lower = len(labelled_points(concept, budget)) - 1
+        lower = classes_present(concept, budget) - 1
     if lower != answer.degree:
         raise ProofError(f"no witness proves that degree {answer.degree} is the least")
 

@@ -34,6 +34,17 @@ def space_of(concept: Concept) -> Space:
     return concept.space if isinstance(concept, Table) else Space(concept.variables)
 
 
+def classes_present(concept: Concept, budget: Budget) -> int:
+    """How many classes have a point or a row. The concept must have no conflict."""
+    if isinstance(concept, Formula):
+        from oracle.concept.sampling import labelled_points
+
+        return len(labelled_points(concept, budget))
+    if isinstance(concept, Table):
+        return len(np.unique(concept.labels))
+    return int(concept.labels.min() < 0) + int(concept.labels.max() > 0)
+
+
 def conflicts_of(concept: TruthTable | Table) -> tuple[tuple[int, ...], ...]:
     """The lines of each set of equal rows with different labels; or each point that has both labels."""
     if isinstance(concept, TruthTable):

@@ -7,8 +7,11 @@ import pytest
 
 import oracle
 from oracle.answer.answer import Status
+from oracle.answer.question import Model, Question
+from oracle.concept.formula import Gate, Op
 from oracle.concept.terms import Terms
 from tests.support.concepts import random_rows, random_table, table_of
+from tests.support.formulas import padded
 
 
 @pytest.fixture(scope="module")
@@ -113,3 +116,64 @@ def test_claims_beyond_the_proof_are_rejected(solved):
 def test_an_answer_for_another_concept_is_rejected():
     rejected(oracle.solve("a & b"), "a | b", "wrong sign")
     rejected(oracle.solve("a & b"), "a & c", "other variables")
+
+
+@pytest.mark.parametrize("concept", ["a & b", "sum(x1..x30) >= 2", oracle.from_rows([["u"], ["v"]], [0, 1])])
+def test_a_term_may_be_listed_only_once(concept):
+    answer = oracle.solve(concept, detail="proof")
+    terms, weights = answer.polynomial.terms, answer.polynomial.weights
+    twice = oracle.Polynomial(Terms([*terms, terms[-1]]), np.append(weights, 0))
+    rejected(replace(answer, polynomial=twice), concept, "listed twice")
+
+
+def test_equal_rows_in_a_witness_count_as_one():
+    table = oracle.from_rows([[0], [0], [1], [1], [2]], [0, 1, 0, 0, 1], numeric="all")
+    answer = oracle.solve(table, degree=10**9)
+
+    def against_every_degree(lines):
+        witness = oracle.Witness(10**9, np.array(lines), np.ones(len(lines), int))
+        return replace(answer, conflicts=(), witness=witness)
+
+    oracle.verify(against_every_degree([1, 2]), table)
+    for lines in ([3, 4], [1, 2, 2], [1, 2, 3, 5]):
+        rejected(against_every_degree(lines), table, "does not balance")
+
+
+def test_only_a_solved_gaussian_model_has_a_rung():
+    zigzag = oracle.from_rows([[0], [1], [2], [3]], [0, 1, 0, 1], numeric="all")
+    for options in ({}, {"model": "gaussian"}):
+        rejected(replace(oracle.solve(zigzag, **options), rung=oracle.Rung.FULL), zigzag, "has a rung")
+
+
+def test_a_gaussian_model_is_only_for_numeric_columns():
+    answer = oracle.solve("a ^ b ^ c", degree=2)
+    rejected(replace(answer, question=Question(model=Model.GAUSSIAN)), "a ^ b ^ c", "numeric columns")
+
+
+def test_listed_terms_bound_the_degree():
+    answer = oracle.solve("a & b", terms=[["a"], ["b"]])
+    rejected(replace(answer, degree=2), "a & b", "above that of the terms")
+
+
+def test_listed_terms_may_not_stand_for_too_many_products():
+    table = oracle.from_rows([[row] * 4 for row in range(50)], [0, 1] * 25, categorical="all")
+    answer = oracle.solve(table, terms=[table.variables])
+    assert answer.status is Status.UNDECIDED and "products of levels" in answer.reason
+    forged = replace(oracle.solve(table), question=answer.question)
+    with pytest.raises(oracle.LimitError, match="products of levels"):
+        oracle.verify(forged, table)
+
+
+@pytest.mark.parametrize("options", [{}, {"degree": 1}, {"terms": [["x1"]]}])
+@pytest.mark.parametrize("concept", ["x1", "x1 & sum(x2..x30) >= 0"])
+def test_two_classes_must_have_equal_priors(concept, options):
+    answer = oracle.solve(concept, **options)
+    model = replace(answer.classifier, log_priors=np.log([0.49, 0.51]))
+    rejected(replace(answer, classifier=model), concept, "priors are not equal")
+
+
+def test_a_constant_concept_needs_no_equal_priors_whatever_its_polynomial():
+    either, always = Gate(Op.OR, (0, 1)), Gate(Op.AT_LEAST, (2,), (2,), -1)
+    concept = padded(oracle.Formula(("a", "b"), (either, always), 3), 28)
+    answer = oracle.solve(concept, terms=[["x0"], ["x1"], ["x0", "x1"]])
+    assert answer.degree > 0 and answer.classifier.priors[0] < answer.classifier.priors[1]

@@ -117,3 +117,34 @@ def test_the_search_for_a_forest_agrees_with_trying_all():
         assert (forest is not None) == verdicts[-1]
         assert forest is None or (trees_of(forest) is not None and all(some & set(forest) for some in sets))
     assert 30 < sum(verdicts) < 270
+
+
+def test_only_a_solved_answer_gives_up_rows():
+    answer = proved("a ^ b", minimise="errors", degree=1)
+    rejected(answer, "a ^ b", "only a solved answer", status=Status.UNDECIDED, degree=None, objective=None)
+
+
+def test_errors_may_not_be_fewer_than_is_evident():
+    answer = proved("a ^ b", minimise="errors")
+    zero, one, two = answer.errors_by_degree
+    rejected(
+        answer, "a ^ b", "below the evident 2", errors_by_degree=(replace(zero, value=1, bound=1), one, two)
+    )
+
+
+@pytest.mark.parametrize("concept", ["a & b", "sum(x1..x30) >= 2"])
+def test_a_trees_degree_must_be_the_least(concept):
+    rejected(proved(concept, model="tan"), concept, "degree 2 is the least", degree=2)
+
+
+def test_a_wide_tree_of_degree_1_needs_two_labels_if_it_has_no_witness():
+    game, constant = "sum(x1..x30) >= 2", "sum(x1..x30) >= 0"
+    oracle.verify(replace(proved(game, model="tan"), witness=None, bounds=(0, 1)), game)
+    rejected(proved(constant, model="tan"), constant, "degree 1 is the least", degree=1)
+
+
+def test_a_change_of_basis_that_is_out_of_reach_is_a_limit():
+    table = oracle.from_rows([[0] * 60, [1] * 60], [0, 1], categorical="all")
+    answer = proved(table, minimise="terms", basis="sign", terms=[["x0"]])
+    with pytest.raises(oracle.LimitError, match="±1 variables"):
+        oracle.verify(replace(answer, sign_polynomial=Polynomial.of({tuple(range(60)): 1})), table)

@@ -6,8 +6,10 @@ import pytest
 from oracle.concept.integers import integers, product
 from oracle.concept.space import Column, Group, Space
 from oracle.concept.symmetry import interchangeable, relevant_variables
+from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.concept.transforms import subset_sums, superset_sums, walsh_sums, walsh_values
+from oracle.errors import InputError
 from oracle.formats.formula import from_formula
 from oracle.proof.bases import from_sign_basis, to_sign_basis
 from oracle.proof.polynomial import Polynomial
@@ -62,3 +64,14 @@ def test_symmetries_allow_negated_members():
     labels = from_formula("maj(a, !b, c) & d & (e | !e)").truth_table().labels
     assert relevant_variables(labels) == [0, 1, 2, 3]
     assert interchangeable(labels, range(4)) == (Group((0, 1, 2), (1,)), Group((3,)))
+
+
+def test_terms_are_distinct_or_not_however_they_are_held():
+    for masks, distinct in (([], True), ([5, 0, 3], True), ([5, 0, 5], False)):
+        terms = Terms.from_masks(np.array(masks, np.int64))
+        assert terms.distinct() == Terms(terms).distinct() == distinct
+
+
+def test_a_table_holds_only_integers():
+    with pytest.raises(InputError, match="must be integers"):
+        Table((Column("a"),), np.array([[0.5]]), ("only",), np.array([0]), np.array([1]))

@@ -1,14 +1,8 @@
 """`oracle verify`: check saved answers against their concepts. No solver is loaded."""
 
 import argparse
-import gzip
 import math
-import sys
-import zlib
-from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack
 from enum import StrEnum
 from itertools import chain, islice
 from pathlib import Path
@@ -22,12 +16,12 @@ from oracle.cli.inputs import STDIN, add_input_arguments, concepts_in, sources
 from oracle.cli.pairing import Entry, paired
 from oracle.cli.progress import Progress
 from oracle.cli.questions import seconds
+from oracle.cli.saved_answers import read_answers
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.formats.wording import count, printable, shorten
-from oracle.wire.answer_json import from_json
 from oracle.wire.values_json import json_line
 
 _EXAMPLES = """\
@@ -40,11 +34,6 @@ examples:
   oracle solve -e 'a ^ b' --json | oracle verify - -e 'a ^ b'
 
 exit status: 0 every proof holds, 1 one is wrong or missing, 2 bad usage or input, 3 out of time"""
-
-_OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
-_NO_ANSWERS = (
-    "it holds no answers; name first what oracle solve wrote with --json or -o OUT.jsonl (CSV has no proofs)"
-)
 
 
 class Outcome(StrEnum):
@@ -82,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     if args.answers == STDIN and STDIN in args.files:
         raise InputError("standard input can be read only once")
     found = sources(args, leave_out=[Path(args.answers)])
-    entries = _entries(args.answers)
+    entries = read_answers(args.answers)
     first = list(islice(entries, 1))
     if args.model is None and first and isinstance(first[0].answer, Answer):
         args.model = first[0].answer.question.model  # it decides how columns are read
@@ -96,34 +85,13 @@ def run(args: argparse.Namespace) -> int:
                 with progress.hidden():
                     print(_finding(entry, concept, outcome, cause, args.json), flush=True)
             progress.advance(1)
-            table_failed |= outcome is Outcome.FAILED and isinstance(concept, Table) and entry is not None
+            if entry and isinstance(entry.answer, Answer):
+                table_failed |= outcome is Outcome.FAILED and isinstance(concept, Table)
     if not args.json:
         print("; ".join(f"{count(outcomes[kind], 'answer')} {kind}" for kind in Outcome if outcomes[kind]))
     if table_failed:
         say("oracle: a table must be read as it was solved, with the same --target, --positive and the like")
     return next((code for outcome, code in _EXITS.items() if outcomes[outcome]), Exit.OK)
-
-
-def _entries(path: str) -> Iterator[Entry]:
-    with ExitStack() as stack:
-        opener = gzip.open if path.endswith(".gz") else open
-        file = sys.stdin.buffer if path == STDIN else stack.enter_context(opener(path, "rb"))
-        try:
-            lines = ((n, line.removeprefix(BOM_UTF8)) for n, line in enumerate(file, 1) if line.strip())
-            opening = list(islice(lines, _OPENING))
-            if opening and not any(line.lstrip().startswith(b"{") for _, line in opening):
-                raise InputError(_NO_ANSWERS, path)
-            for number, line in chain(opening, lines):
-                yield Entry(number, _parsed(line))
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise InputError("the gzip data is damaged or cut short", path) from None
-
-
-def _parsed(line: bytes) -> Answer | InputError:
-    try:
-        return from_json(line)
-    except InputError as fault:
-        return fault
 
 
 def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> tuple[Outcome, str]:

@@ -75,3 +75,21 @@ def test_undecided_bounds_are_checked_and_answers_may_be_gzipped(tmp_path):
 def test_an_unreadable_concept_is_bad_input(tmp_path):
     oracle("solve", "-e", "a &", "-o", tmp_path / "a.jsonl")
     assert oracle("verify", tmp_path / "a.jsonl", "-e", "a &").code == 2
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-16", "\r\n"), ("utf-8-sig", "\r"), ("utf-32", "\n")])
+def test_answers_pass_as_powershell_or_an_editor_saves_them(saved, tmp_path, encoding, end):
+    lines, _ = saved
+    lines[1] = lines[1].replace("{", "{" + " " * 600_000, 1)  # longer than a piece that is read at once
+    for pack in (bytes, gzip.compress):
+        (tmp_path / "saved").write_bytes(pack(end.join(lines).encode(encoding)))
+        result = oracle("verify", tmp_path / "saved", tmp_path / "t.hex")
+        assert (result.code, result.out) == (0, "3 answers verified\n")
+
+
+def test_answers_laid_out_as_json_are_bad_input_and_not_failed_proofs(saved):
+    lines, check = saved
+    answers = list(map(json.loads, lines))
+    for text, filter in [(json.dumps(answers), ".[]"), (json.dumps(answers[0], indent=2), ".")]:
+        result = check([text])
+        assert result.code == 2 and f"jq -c '{filter}'" in result.err

@@ -12,9 +12,14 @@ from oracle.formats.tokens import NETWORKS
 from oracle.formats.wording import quote, shorten
 from oracle.limits import FORMULA_BYTES
 
-HEADER = re.compile(r"\s*targets\s*,\s*(?:factors|functions)\s*(?P<odds>,\s*probabilities\s*)?", re.IGNORECASE)
-RULE = re.compile(r"\s*+(?P<target>[\w.]++)\s*+,")
-_CERTAIN = re.compile(r",\s*+1(?:\.0*+)?\s*+$")
+_GAP = r"(?:\s*+[,;]| *+\t)"  # a spreadsheet may save semicolons or tabs for the commas
+HEADER = re.compile(
+    rf'\s*+"?targets"?{_GAP}\s*+"?(?:factors|functions)"?(?P<odds>{_GAP}\s*+"?probabilities"?)?\s*+',
+    re.IGNORECASE,
+)
+RULE = re.compile(rf'\s*+(?P<target>[\w.]++|"[^"]++"){_GAP}')
+_ODD_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
+_CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
 
 
 def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
@@ -29,14 +34,22 @@ def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
         name, rule = text.name_of(f"line {number}"), RULE.match(line)
         try:
             if not rule:
-                raise InputError(f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}")
-            target = rule["target"]
+                raise InputError(_no_rule(line))
+            target = rule["target"].strip('"')
             if (first := first_lines.setdefault(target, number)) != number:
                 raise InputError(f"{quote(target)} has a rule on line {first} and another on line {number}")
             name = text.name_of(target)
             yield _rule(line, rule.end(), has_odds, name, f"the rule for {shorten(target)}, on line {number}")
         except InputError as error:
             yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+
+
+def _no_rule(line: str) -> str:
+    if odd := _ODD_TARGET.match(line):
+        return (
+            f"a name such as {quote(odd[1])} goes in double quotes, here and in the rules, or is spelt with _"
+        )
+    return f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}"
 
 
 def _rule(line: str, start: int, has_odds: bool, name: str, note: str) -> Formula:

@@ -5,15 +5,18 @@ import numpy as np
 from oracle.concept.integers import Ints
 from oracle.formats.columns import FEW_LEVELS, natural_kind
 from oracle.formats.grid import Declared, Grid
-from oracle.formats.levels import find_level, missing_cells, read_levels
+from oracle.formats.levels import dont_care_marks, find_level, missing_cells, read_levels
 from oracle.formats.wording import count, line_numbers, listed, listing, quote
 
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
-def drop_unlabelled(grid: Grid, target: int) -> None:
+def drop_unlabelled(grid: Grid, target: int, as_written: bool) -> None:
     cells = grid.columns[target]
-    if not (blanks := missing_cells(cells.distinct)):
+    blanks = missing_cells(cells.distinct)
+    if not as_written:
+        blanks |= dont_care_marks(cells.distinct - blanks)
+    if not blanks:
         return
     if blanks == cells.distinct:
         way_out = f"name another with {grid.option('target', 'COL')}"

@@ -6,7 +6,7 @@ from oracle.concept.integers import Ints
 from oracle.concept.space import Column
 from oracle.errors import InputError
 from oracle.formats.decimals import NUMBER, all_numbers, exact, mantissas
-from oracle.formats.grid import Cells, Declared, Grid
+from oracle.formats.grid import END, Cells, Declared, Grid
 from oracle.formats.levels import is_missing_number, read_levels, value_of
 from oracle.formats.numerals import looks_numeric
 from oracle.formats.wording import quote
@@ -43,6 +43,12 @@ def natural_kind(cells: Cells) -> Declared:
 def read_column(grid: Grid, i: int, kind: Declared | None, insisted: bool) -> tuple[Column, Ints]:
     """`insisted` says that the user named this very column, and so needs no warning about it."""
     cells = Cells(grid.columns[i].text)  # a copy, so that what it caches is freed with it
+    if kind is None and _are_points(cells):
+        raise grid.error(
+            f"{grid.describe(i)} holds strings of bits, such as {quote(cells.first(1)[0])}; give each bit"
+            f" a column, or give {grid.option('categorical', i + 1)} to take each string as a level",
+            0,
+        )
     try:
         if (kind or natural_kind(cells)) is Declared.NUMERIC:
             values, places = mantissas(cells if all_numbers(cells) else _numbers_only(grid, i))
@@ -59,6 +65,14 @@ def read_column(grid: Grid, i: int, kind: Declared | None, insisted: bool) -> tu
     if levels in (_BINARY[:1], _BINARY[1:]):
         levels, codes = _BINARY, codes + int(levels[0])
     return Column(grid.names[i], levels), codes
+
+
+def _are_points(cells: Cells) -> bool:
+    """Such as 011 and 101. As one column, of levels or of numbers, they would be quite another concept."""
+    sample = set(cells.first(_SAMPLE))
+    if len(sample) < 4 or len(set(map(len, sample))) > 1 or "".join(sample).strip("01-"):
+        return False
+    return not cells.text.strip("01-" + END)
 
 
 def _numbers_only(grid: Grid, i: int) -> Cells:

@@ -18,9 +18,11 @@ from oracle.formats.rows import (
     Row,
     choose_delimiter,
     is_comment,
+    is_drawn_truth_table,
     ragged,
     split_rows,
     table_lines,
+    undrawn,
 )
 from oracle.formats.text import Text
 from oracle.formats.wording import line_numbers
@@ -65,6 +67,8 @@ def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[s
             break
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         candidates, sample[0] = hint[1], "\n"
+    if SPACES in candidates and is_drawn_truth_table([line for line in sample[:_SAMPLE_ROWS] if line.strip()]):
+        candidates, sample, lines = SPACES, list(undrawn(sample)), undrawn(lines)
     delimiter, width = choose_delimiter([line for line in sample if line.strip()][:_SAMPLE_ROWS], candidates)
     if width < 2:
         tried = " or ".join(DELIMITERS[candidate] for candidate in candidates)

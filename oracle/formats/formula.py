@@ -9,6 +9,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.circuit import Circuit
 from oracle.formats.decimals import exact
+from oracle.formats.definition import split_definition, unquoted
 from oracle.formats.game import add_game, is_game
 from oracle.formats.names import variable_names
 from oracle.formats.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
@@ -59,6 +60,7 @@ def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
     for index, (number, line) in enumerate(text.statements()):
         name = text.name_of(index)
         try:
+            name = text.name_of(split_definition(unquoted(line))[0] or index)
             circuit, output = parse(line, FORMULAS)
             yield circuit.formula(output, name=name, notes=(f"line {number}: {shorten(line.strip(), 100)}",))
         except InputError as error:
@@ -69,6 +71,9 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
     """The circuit and its output. An error has the column, and the line if the text has several."""
     if len(text) > FORMULA_BYTES:
         raise InputError(_TOO_LONG)
+    text = unquoted(text)
+    if dialect is FORMULAS:
+        _, text = split_definition(text)
     parser = _Parser()
     for variable in variables:
         parser.circuit.variable(variable)

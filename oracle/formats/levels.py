@@ -15,6 +15,7 @@ from oracle.formats.wording import quote
 MISSING = "?"
 _BLANKS = ("", MISSING)
 _NO_NUMBER = {*_BLANKS, "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
+_DONT_CARE = {"-", "x", "X"}
 _TRUTHS = {"0": 0, "1": 1, "no": 0, "yes": 1, "false": 0, "true": 1}
 _PAIRS = ({"no", "yes"}, {"false", "true"}, {"n", "y"}, {"f", "t"})
 
@@ -33,6 +34,12 @@ def missing_cells(cells: Collection[str]) -> set[str]:
     present = [cell for cell in cells if not is_missing_number(cell)]
     valued = present and all(NUMBER.fullmatch(cell) or cell.lower() in _TRUTHS for cell in present)
     return {cell for cell in cells if (is_missing_number(cell) if valued else cell in _BLANKS)}
+
+
+def dont_care_marks(cells: Collection[str]) -> set[str]:
+    """What a truth table writes for "either value", if the other cells are 0 and 1."""
+    others = set(cells) - {"0", "1"}
+    return others if len(others) + 2 == len(cells) and others <= _DONT_CARE else set()
 
 
 def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tuple[str, ...], Ints]:

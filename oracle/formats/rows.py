@@ -21,6 +21,7 @@ SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
 COMMENT_MARKS = ("#", "%", "//", "```")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
+_DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?:\s++[01TFxX-])++\s*+\|(?:[\s|]*+[01TFxXd-])++[\s|]*+")
 _LONGEST_ROW = 4 << 20
 _OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows
 
@@ -50,7 +51,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     if delimiter == SPACES:
         lines = (line.strip().replace("\t", " ").replace("\xa0", " ") + "\n" for line in lines)
     elif delimiter == "|":  # Markdown draws a rule under the header
-        lines = ("\n" if "--" in line and not line.strip("|-: \n") else line for line in lines)
+        lines = ("\n" if _is_rule(line) else line for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
@@ -63,6 +64,20 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     except csv.Error:
         cause = f'a cell has over {csv.field_size_limit():,} characters; is a quote (") left open?'
         raise InputError(cause, line=number) from None
+
+
+def _is_rule(line: str) -> bool:
+    return ("--" in line or "==" in line) and not line.strip("|-=+: \n")
+
+
+def is_drawn_truth_table(sample: list[str]) -> bool:
+    """As textbooks draw one: spaces part the columns, and a bar only sets the outputs apart."""
+    rows = [line for line in sample if not _is_rule(line) and not line.startswith("#")]
+    return 2 * sum(bool(_DRAWN_ROW.fullmatch(row)) for row in rows) > len(rows)
+
+
+def undrawn(lines: Iterable[str]) -> Iterator[str]:
+    return ("\n" if _is_rule(line) else line.replace("|", " ") for line in lines)
 
 
 def _swallowed_rows(cell: str, delimiter: str) -> bool:

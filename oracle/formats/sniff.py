@@ -5,7 +5,9 @@ from pathlib import PurePath
 
 from oracle.errors import InputError
 from oracle.formats import bnet
+from oracle.formats.foreign import refuse_foreign
 from oracle.formats.formula import parse
+from oracle.formats.rows import is_drawn_truth_table
 from oracle.formats.text import Text
 from oracle.formats.tokens import FORMULAS
 
@@ -36,6 +38,7 @@ _BINARY = re.compile(r"(?:0b)?[01-]+")
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atmost|exactly)\s*\(")
 _ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
+_BARE_EQUATION = re.compile(r"\w++\s*+=\s*+\w++")
 _PROBLEM_LINE = re.compile(r"p\s+cnf\s")
 _VOTERS = 40  # lines
 _LOOKED_AT = 2_000  # characters of a line
@@ -55,6 +58,7 @@ def _detect(head: list[str], name: str) -> str:
     if not head:
         raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
     lines = [line[:_LOOKED_AT].partition("#")[0].rstrip() for line in head[:_VOTERS]]
+    refuse_foreign(lines[:1] if extension(name) in EXTENSIONS else lines)  # a cell may hold any text
     for format, signature in _SIGNATURES.items():
         if signature.fullmatch(lines[0]):
             return format
@@ -67,6 +71,8 @@ def _by_look(lines: list[str]) -> str:
     def mostly(votes: list[object]) -> bool:
         return 2 * sum(map(bool, votes)) >= len(votes)
 
+    if is_drawn_truth_table(lines):
+        return "table"
     if mostly([_BINARY.fullmatch(line) for line in lines]) and not any(_is_hex(line) for line in lines):
         return "truth"
     if mostly([_is_hex(line) or _BINARY.fullmatch(line) for line in lines]):
@@ -87,7 +93,7 @@ def _is_hex(line: str) -> bool:
 
 def _is_formula(line: str) -> bool:
     """A faulty formula counts too, so that it is told its fault."""
-    if _parses(line):
+    if _parses(line) or _BARE_EQUATION.fullmatch(line):
         return True
     spaced_data = len(line.split()) > 2 and not re.search(r"[&|^(]", line)
     return bool(_LOGIC.search(line)) and not spaced_data and not re.search("[,;\t]", _ARGUMENTS.sub("", line))

@@ -10,7 +10,7 @@ from oracle.formats.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns import read_column
 from oracle.formats.grid import Declared, Grid
 from oracle.formats.ids import taken_for_id
-from oracle.formats.levels import MISSING
+from oracle.formats.levels import MISSING, dont_care_marks
 from oracle.formats.selection import find_column, find_columns
 from oracle.formats.target import choose_target
 from oracle.formats.wording import count, listing
@@ -32,8 +32,8 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
     target = choose_target(grid, kept, set(kinds)) if given is None else given
     if given is not None:
         grid.notes.append(f"target: {grid.describe(target)}")
-    drop_unlabelled(grid, target)
     as_written = kinds.get(target, grid.declared.get(target)) is Declared.CATEGORICAL
+    drop_unlabelled(grid, target, as_written)
     if not as_written:
         check_discrete(grid, target, guessed=given is None)
     classes, labels = read_classes(grid, target, choices.positive, as_written)
@@ -45,7 +45,8 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
         columns.append(column)
         values = values.astype(object, copy=False) if codes.dtype == object else values
         values[at] = codes
-    notes = (*grid.notes, *_column_notes(columns, values))
+    guessed = [c for i, c in zip(features, columns, strict=True) if i not in kinds and i not in grid.declared]
+    notes = (*grid.notes, *_column_notes(columns, values), *_cube_doubts([] if default_kind else guessed))
     rows = np.ascontiguousarray(values.T)
     return Table(tuple(columns), rows, classes, labels, grid.lines, grid.names[target], name, notes)
 
@@ -71,6 +72,15 @@ def _without_ids(grid: Grid, features: list[int], insisted: set[int]) -> list[in
         ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
         grid.notes.append(f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}")
     return [i for i in features if i not in ids]
+
+
+def _cube_doubts(columns: list[Column]) -> list[str]:
+    if not (names := [column.name for column in columns if dont_care_marks(column.levels)]):
+        return []
+    return [
+        f"doubt: in {listing(names, 6)}, - or x was read as a third level;"
+        " if it stands for both 0 and 1, write out a row for each, or use a PLA"
+    ]
 
 
 def _column_notes(columns: list[Column], values: Ints) -> list[str]:

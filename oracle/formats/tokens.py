@@ -42,8 +42,9 @@ _SPELLINGS = {"~": "!", "&&": "&", "||": "|", "<=>": "<->", "=": "=="} | dict(
 OPERATOR_WORDS = {"not": "!", "and": "&", "or": "|", "xor": "^"}
 _CONSTANTS = {"true": (Kind.NUMBER, "1"), "false": (Kind.NUMBER, "0")}
 
+FORMULA_NAME = r"[^\W\d]\w*+(?:\.\w++)*+(?:\[[0-9]++\])*+"
 FORMULAS = Dialect(
-    _pattern(r"[^\W\d]\w*+(?:\.\w++)*+(?:\[[0-9]++\])*+", UNSIGNED),
+    _pattern(FORMULA_NAME, UNSIGNED),
     _CONSTANTS | {word: (Kind.SYMBOL, symbol) for word, symbol in OPERATOR_WORDS.items()},
 )
 NETWORKS = Dialect(_pattern(r"\w++(?:\.\w++)*+", r"[0-9]++(?![\w.])"), _CONSTANTS)

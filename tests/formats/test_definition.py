@@ -1,0 +1,50 @@
+import pytest
+
+from oracle.errors import InputError
+from oracle.formats.formula import from_formula
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f = a & !b",
+        "f := a & !b",
+        "f* = a and not b",
+        "f *= a & !b",
+        '"my f" = a - b >= 1',
+        "f = a == 1 & b == 0  # f = 1 once",
+        "a = 1 & b = 0",
+        '"all(a, !b)"',
+        '"f = all(a, !b)"',
+    ],
+)
+def test_a_name_or_quotes_round_a_formula_are_no_part_of_it(text):
+    formula = from_formula(text)
+    assert formula.variables == ("a", "b")
+    assert formula.truth_table().labels.tolist() == [-1, 1, -1, -1]
+
+
+def test_definitions_name_the_concepts_of_a_file(read_text):
+    first, second, third = read_text("A* = B and not A\nB* = A\nA or B\n", "net.txt")
+    assert [first.name, second.name, third.name] == ["net.txt:A", "net.txt:B", "net.txt:2"]
+    assert (first.variables, second.variables) == (("B", "A"), ("A",))
+
+
+@pytest.mark.parametrize("text", ["a = b", "a = 1 & b", "a = 0 or b"])
+def test_a_definition_that_may_be_a_comparison_is_not_guessed_at(text):
+    with pytest.raises(InputError, match="write == to compare, or := to name"):
+        from_formula(text)
+    assert from_formula(text.replace("=", ":=")).variables == ("b",)
+    assert from_formula(text.replace("=", "==")).variables == ("a", "b")
+
+
+def test_a_file_of_doubtful_definitions_is_told_its_fault(read_text):
+    first, _, third = read_text("A = B\nB = 1\nC = A & B\n", "net.txt")
+    assert "line 1: this = may compare 'A'" in first.message
+    assert third.name == "net.txt:C"
+
+
+def test_an_error_in_a_definition_has_its_true_column():
+    with pytest.raises(InputError) as caught:
+        from_formula("out = a & $")
+    assert caught.value.column == 11

@@ -36,9 +36,10 @@ def repaired(matrix: Ints, rough: Floats, budget: Budget) -> Dependency | None:
         return None
     budget.check()
     independent = rows[:, order[:rank] - 1]
-    places, lower, upper = lu(
-        independent * rough[:, None], p_indices=True, overwrite_a=True, check_finite=False
-    )
+    # With overwrite_a, SciPy 1.18 gives wrong factors for a tall matrix in column order.
+    places, lower, upper = lu(independent * rough[:, None], p_indices=True, check_finite=False)
+    if not upper.diagonal().all():
+        return None
     basis, free = np.split(np.argsort(places), [rank])  # heavy rows first, so that they absorb the correction
     lower, upper, square = np.asfortranarray(lower[:rank]), np.asfortranarray(upper), independent[basis]
 

@@ -49,8 +49,7 @@ def least_weights(
             budget.check()
         while search.bound < total(search.weights):
             budget.check()
-            # Short rounds gather points sooner; one that brings nothing is given all the time.
-            if not search.branch(share(budget, 0.25)) and not search.branch(budget):
+            if not search.narrow(budget):
                 budget.check()
                 raise LimitError("the integer solver stopped without a result")
     except LimitError as reached:
@@ -82,10 +81,25 @@ class _Search:
         solution = self._relax_in_floats(budget) or self._relax_exactly(budget)
         self._round(*solution, budget)
 
-    def branch(self, budget: Budget) -> bool:
-        """One round of the integer program, asked only for weights better than the best. True if it helped."""
+    def narrow(self, budget: Budget) -> bool:
+        """Raise the bound, better the weights or gather points. False if no round of the solver did any.
+
+        Sums near the bound come first: where the relaxation is weak, as on decimals, the solver is lost
+        among large weights but soon finds small ones or rules them out. Short rounds gather points sooner,
+        so only when they bring nothing is one given all the time.
+        """
+        best = total(self.weights)
+        near = min(best, 2 * self.bound + 1)
+        return (
+            self._branch(near, share(budget, 0.25))
+            or (near < best and self._branch(best, share(budget, 0.25)))
+            or self._branch(near, budget)
+        )
+
+    def _branch(self, ceiling: int, budget: Budget) -> bool:
+        """One round of the integer program, asked only for sums below the ceiling. True if it helped."""
         peak = largest(self.rows)
-        cap = min(total(self.weights) - 1, _RANGE[self.backend] // (2 * peak))
+        cap = min(ceiling - 1, _RANGE[self.backend] // (2 * peak))
         if cap < self.bound:
             raise LimitError("the numbers are beyond the range in which the integer solver can be trusted")
         matrix, lower = self._split(self.rows)

@@ -141,6 +141,13 @@ def test_weights_apply_to_decimals_as_written():
     assert oracle.solve(table, minimise="weights").predict([[0.49], [0.5]]) == ["1", "1"]
 
 
+def test_small_weights_are_found_where_the_relaxation_says_nothing():
+    """Its weights are near 0, since only a whole quota keeps them from shrinking."""
+    table = oracle.from_rows([[-0.09], [-0.06], [-0.03], [0.06]], [0, 1, 0, 1])
+    objective = oracle.solve(table, minimise="weights", time_limit=10).objective
+    assert (objective.degree, objective.value, objective.optimal) == (3, 217, True)
+
+
 def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
     least("a ^ b & c")  # loads the solvers
     answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights", time_limit=1)

@@ -5,14 +5,13 @@ A value is recomputed from the answer. A bound is checked only as far as it clai
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Obstruction, Status
+from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
@@ -26,9 +25,8 @@ from oracle.limits import Budget
 from oracle.proof.bases import from_sign_basis, reserve_change
 from oracle.proof.check_polynomial import check_integers, check_terms
 from oracle.proof.check_witness import check_witness
+from oracle.proof.forests import forest_meeting, trees_of
 from oracle.proof.polynomial import Polynomial
-
-Pair: TypeAlias = tuple[int, int]
 
 
 def check_optimum(answer: Answer, concept: Concept, budget: Budget) -> None:
@@ -192,17 +190,6 @@ def _count_errors(answer: Answer, polynomial: Polynomial, concept: Concept) -> i
     return len(answer.wrong)
 
 
-def trees_of(pairs: Iterable[Pair]) -> dict[int, int] | None:
-    """For each axis in a pair, a name for its tree; or None if the pairs close a cycle."""
-    tree: dict[int, int] = {}
-    for first, second in pairs:
-        old, new = tree.setdefault(first, first), tree.setdefault(second, second)
-        if old == new:
-            return None
-        tree = {axis: new if name == old else name for axis, name in tree.items()}
-    return tree
-
-
 def _check_tree(space: Space, polynomial: Polynomial, degree: int) -> None:
     pairs = {
         (space.factors[term[0]][0], space.factors[term[1]][0]) for term in polynomial.terms if len(term) == 2
@@ -228,25 +215,5 @@ def _check_obstructions(answer: Answer, concept: Concept, budget: Budget) -> Non
         pairs = set(obstruction.pairs)
         others = (term for term in space.terms_up_to(2) if space.axes_of(term) not in pairs)
         check_witness(concept, space, obstruction.witness, budget, others)
-    if forest_meeting(answer.obstructions, budget) is not None:
+    if forest_meeting((obstruction.pairs for obstruction in answer.obstructions), budget) is not None:
         raise ProofError("a forest holds a pair from each obstruction, so they do not rule out a tree")
-
-
-def forest_meeting(obstructions: Sequence[Obstruction], budget: Budget) -> tuple[Pair, ...] | None:
-    """A forest with a pair from each obstruction, by an exhaustive search that branches on the tightest one."""
-    stack: list[tuple[tuple[Pair, ...], list[frozenset[Pair]]]] = [
-        ((), [frozenset(o.pairs) for o in obstructions])
-    ]
-    while stack:
-        budget.check()
-        forest, unmet = stack.pop()
-        if not unmet:
-            return forest
-        tree = trees_of(forest) or {}
-        closing = {(a, b) for a, b in frozenset().union(*unmet) if tree.get(a, a) == tree.get(b, b)}
-        unmet = [pairs - closing for pairs in unmet]
-        tightest = min(unmet, key=len)
-        for pair in sorted(tightest):
-            stack.append(((*forest, pair), [pairs for pairs in unmet if pair not in pairs]))
-            unmet = [pairs - {pair} for pairs in unmet]  # the branch above covers every forest with it
-    return None

@@ -14,7 +14,6 @@ import numpy as np
 
 from oracle.answer.answer import Obstruction
 from oracle.answer.question import Backend
-from oracle.answer.verify_optimum import Pair, trees_of
 from oracle.concept.integers import Bools
 from oracle.concept.kinds import space_of
 from oracle.concept.table import Table
@@ -25,6 +24,7 @@ from oracle.optimise.hitting import Core, Cover, shrunk
 from oracle.optimise.program import Kind
 from oracle.optimise.selection import FREE, Selection
 from oracle.optimise.systems import share, system_of
+from oracle.proof.forests import Pair, trees_of
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.system import Dependency, Separator
 

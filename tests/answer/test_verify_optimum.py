@@ -1,15 +1,11 @@
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import pytest
 
 import oracle
 from oracle import Objective, Polynomial, ProofError, Status
-from oracle.answer.answer import Obstruction
 from oracle.answer.question import Model, Question
-from oracle.answer.verify_optimum import forest_meeting, trees_of
-from oracle.limits import Budget
 
 PRODUCTS, ONE_OF_THREE = "a & b | c & d", "exactly(1, a, b, c)"
 
@@ -103,20 +99,6 @@ def test_every_obstruction_must_hold_and_together_leave_no_forest():
     rejected(answer, ONE_OF_THREE, "does not balance", obstructions=(replace(first, pairs=()),))
     rejected(proved(PRODUCTS, model="tan"), PRODUCTS, "do not allow", obstructions=(first,))
     rejected(answer, ONE_OF_THREE, "do not allow", status=Status.UNDECIDED)
-
-
-def test_the_search_for_a_forest_agrees_with_trying_all():
-    random, pairs = np.random.default_rng(0), list(combinations(range(5), 2))
-    trees = [set(some) for some in combinations(pairs, 4) if trees_of(some) is not None]
-    assert len(trees) == 125  # Cayley's formula
-    verdicts = []
-    for _ in range(300):
-        sets = [{pairs[i] for i in random.integers(10, size=2)} for _ in range(8)]
-        forest = forest_meeting([Obstruction(tuple(some), None) for some in sets], Budget())
-        verdicts.append(any(all(tree & some for some in sets) for tree in trees))
-        assert (forest is not None) == verdicts[-1]
-        assert forest is None or (trees_of(forest) is not None and all(some & set(forest) for some in sets))
-    assert 30 < sum(verdicts) < 270
 
 
 def test_only_a_solved_answer_gives_up_rows():

@@ -75,7 +75,7 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
         answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
         "the tree is missing",
     )
-    if len(answer.classes) == 2 and model.log_priors[0] != model.log_priors[1]:
+    if len(answer.classes) == 2 and model.order and model.log_priors[0] != model.log_priors[1]:
         _require(classes_present(concept, budget) < 2, "the priors are not equal")
 
 

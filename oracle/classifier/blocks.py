@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints, integers
+from oracle.concept.integers import Floats, Ints, binomials, integers
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
 from oracle.concept.transforms import along_axes, merge_axes, walsh_values
@@ -53,14 +53,7 @@ def log_multiplicities(space: Space, axis: int) -> Floats:
     """The logarithm of how many settings of its variables each value of the axis stands for."""
     if space.groups is None:
         return np.zeros(space.sizes[axis])
-    return np.array([math.log(count) for count in _binomials(space.sizes[axis] - 1)])
-
-
-def _binomials(m: int) -> Iterable[int]:
-    count = 1
-    for c in range(m + 1):
-        yield count
-        count = count * (m - c) // (c + 1)
+    return np.array([math.log(count) for count in binomials(space.sizes[axis] - 1)])
 
 
 def log_irrelevant(space: Space) -> float:

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from oracle.concept.integers import Ints
-from oracle.concept.space import Column, Space
+from oracle.concept.space import BINARY_LEVELS, Column, Space
 from oracle.errors import InputError
 
-_BINARY = ("0", "1")
 _MISSING = "?"
 
 
@@ -20,7 +19,7 @@ def encode(space: Space, rows: Iterable[Any]) -> Ints:
 
     A numeric value with more decimals than its column had becomes a `Fraction`, so nothing is rounded.
     """
-    columns = space.columns or tuple(Column(name, _BINARY) for name in space.variables)
+    columns = space.columns or tuple(Column(name, BINARY_LEVELS) for name in space.variables)
     cells = _cells(space, rows)
     codes = [_encode_column(column, [row[i] for row in cells]) for i, column in enumerate(columns)]
     kind = object if any(column.numeric for column in columns) else np.int64

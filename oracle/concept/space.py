@@ -24,6 +24,9 @@ import numpy as np
 from oracle.concept.integers import Ints, binomials, holding, integers, largest
 from oracle.concept.terms import Term
 
+BINARY_LEVELS = ("0", "1")
+"""A column with just these levels is a Boolean variable."""
+
 
 @dataclass(frozen=True, slots=True)
 class Column:
@@ -199,6 +202,6 @@ class Space:
             count = names[0] if len(names) == 1 else f"#{{{listed}}}"
             return count if repeats == 1 else f"C({count}, {repeats})"
         name = self.variables[axis]
-        if self.columns is not None and level is not None and self.columns[axis].levels != ("0", "1"):
+        if self.columns is not None and level is not None and self.columns[axis].levels != BINARY_LEVELS:
             return f"[{name}={self.columns[axis].levels[level]}]"
         return name if repeats == 1 else f"{name}^{repeats}"

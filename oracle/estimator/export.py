@@ -22,7 +22,7 @@ from oracle.classifier.numbers import UNIT_ROUNDOFF
 from oracle.concept.encoding import encode
 from oracle.concept.integers import Floats, Ints
 from oracle.concept.kinds import Concept, listed
-from oracle.concept.space import Space
+from oracle.concept.space import BINARY_LEVELS, Space
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
 from oracle.learning.check_linear import check_linear
@@ -101,7 +101,7 @@ def _discrete(classifier: LogLinearClassifier) -> Any:
             f"naive Bayes has order 1, and this concept needs a classifier of order {classifier.order}"
         )
     logs = [table.log_probabilities[:, 0].astype(float) for table in classifier.tables]
-    if all(column.levels == ("0", "1") for column in classifier.space.columns or ()):
+    if all(column.levels == BINARY_LEVELS for column in classifier.space.columns or ()):
         model = BernoulliNB()
         model.feature_log_prob_ = np.array([table[:, 1] for table in logs]).T
     else:

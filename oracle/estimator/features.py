@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.kinds import without
-from oracle.concept.space import Column
+from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.frames import from_rows
 from oracle.optimise.majority import in_majority
-
-_BINARY = ("0", "1")
 
 
 def table_of(cells: NDArray[Any], names: Sequence[str] | None, wanted: Any, declared: Sequence[bool]) -> Table:
@@ -38,7 +36,9 @@ def table_of(cells: NDArray[Any], names: Sequence[str] | None, wanted: Any, decl
     ]
     discrete = False not in bits
     columns = tuple(
-        Column(title, _BINARY) if discrete and column.numeric else Column(title, column.levels, column.places)
+        Column(title, BINARY_LEVELS)
+        if discrete and column.numeric
+        else Column(title, column.levels, column.places)
         for title, column in zip(titles, table.columns, strict=True)
     )
     return Table(columns, table.values, table.classes, table.labels, table.lines)

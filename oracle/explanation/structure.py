@@ -4,6 +4,7 @@ from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation, Part, Trend
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
+from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.explanation.boolean import add_truth_table
 from oracle.explanation.draft import Draft
@@ -36,7 +37,7 @@ def _add_unate_formula(draft: Draft) -> None:
     """Theorem 4.2. A formula can name a table's columns only if they hold 0 and 1."""
     space, polynomial = draft.answer.space, draft.answer.polynomial
     draft.add(unate=True)
-    if polynomial is not None and all(column.levels == ("0", "1") for column in space.columns or ()):
+    if polynomial is not None and all(column.levels == BINARY_LEVELS for column in space.columns or ()):
         with draft.attempt(Part.UNATE_FORMULA):
             rule = Threshold.of(space, polynomial)
             draft.add(unate_formula=unate_formula(rule, space.variables, draft.budget))

@@ -8,7 +8,7 @@ from oracle.classifier.blocks import outer_sum
 from oracle.concept.formula import Formula
 from oracle.concept.integers import holding, integers
 from oracle.concept.kinds import Concept
-from oracle.concept.space import Column
+from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, TruthTable, pack_points
 from oracle.errors import InputError
@@ -17,8 +17,6 @@ from oracle.limits import TABLE_ROWS
 
 LISTED_VARIABLES = TABLE_ROWS.bit_length() - 1
 """A data set that lists every point must still fit in a table."""
-
-_BINARY = ("0", "1")
 
 
 def as_boolean(concept: Concept) -> Concept:
@@ -32,10 +30,12 @@ def as_boolean(concept: Concept) -> Concept:
     values = np.array([_bits(concept, axis) for axis in range(len(concept.columns))], np.int64)
     values = values.reshape(len(concept.columns), len(concept.labels)).T
     renamed = [(c.name, c.levels) for c in concept.columns] + [(concept.target, concept.classes)]
-    meanings = [f"{name} is {levels[1]}" for name, levels in renamed if len(levels) == 2 and levels != _BINARY]
+    meanings = [
+        f"{name} is {levels[1]}" for name, levels in renamed if len(levels) == 2 and levels != BINARY_LEVELS
+    ]
     notes = (*concept.notes, f"1 means that {', '.join(meanings)}") if meanings else concept.notes
     if len(concept.columns) > LISTED_VARIABLES:
-        columns = tuple(Column(name, _BINARY) for name in concept.variables)
+        columns = tuple(Column(name, BINARY_LEVELS) for name in concept.variables)
         return replace(concept, columns=columns, values=values, notes=notes)
     present = np.zeros((2, 1 << len(concept.columns)), np.int8)
     present[concept.labels, pack_points(values)] = 1

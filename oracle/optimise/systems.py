@@ -6,11 +6,10 @@ import numpy as np
 
 from oracle.answer.families import named_family
 from oracle.answer.question import Question
-from oracle.concept.integers import Floats, Ints, holding, primitive, total
+from oracle.concept.integers import Floats, Ints, primitive
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
-from oracle.concept.transforms import subset_sums
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
@@ -38,10 +37,7 @@ class CubeSystem:
         return np.asarray((points & self._masks == self._masks) * self.labels[points].astype(np.int64))
 
     def values(self, weights: Ints) -> Ints:
-        weights = holding(weights, total(weights))
-        values = np.zeros(len(self.labels), weights.dtype)
-        values[self._masks] = weights
-        return subset_sums(values)
+        return Polynomial(Terms.from_masks(self._masks), weights).on_cube(len(self.space.variables))
 
     def violated(self, weights: Ints, most: int) -> list[int]:
         return worst(self.values(weights) * self.labels + (self.labels == 0), most)

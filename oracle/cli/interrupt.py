@@ -6,6 +6,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 from oracle.cli.exit_codes import Exit
 
@@ -24,12 +25,22 @@ def prompt_interrupt() -> Iterator[None]:
     left = threading.Event()
     threading.Thread(target=_watch, args=(listener, left), daemon=True).start()
     before = signal.set_wakeup_fd(sender.fileno(), warn_on_full_buffer=False)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job ignores it
+        signal.signal(signal.SIGINT, _interrupt_once)
     try:
         yield
     finally:
+        if signal.getsignal(signal.SIGINT) is _interrupt_once:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
         left.set()
         signal.set_wakeup_fd(before)
         sender.close()
+
+
+def _interrupt_once(*_: object) -> NoReturn:
+    """A second Ctrl-C ends the process at once: raised amid the interpreter's shutdown, it would be printed."""
+    signal.signal(signal.SIGINT, lambda *_: os._exit(Exit.INTERRUPTED))
+    raise KeyboardInterrupt
 
 
 def _watch(listener: socket.socket, left: threading.Event) -> None:

@@ -103,6 +103,18 @@ def test_ctrl_c_ends_a_call_that_never_returns_to_python():
     assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 130
 
 
+def test_a_second_ctrl_c_during_shutdown_is_quiet():
+    script = (
+        "import atexit, signal; from oracle.cli.interrupt import prompt_interrupt\n"
+        "atexit.register(signal.raise_signal, signal.SIGINT)\n"
+        "try:\n"
+        "    with prompt_interrupt(): signal.raise_signal(signal.SIGINT)\n"
+        "except KeyboardInterrupt: pass"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (130, b"")
+
+
 def test_a_closed_pipe_is_quiet(tmp_path):
     tables = write_tables(tmp_path / "t.hex", 20_000)
     with started("solve", tables, "--json", "--detail", "degree", "--jobs", 2) as process:

@@ -117,7 +117,7 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
     print(closing_summary(tally, time.monotonic() - started, page_for(sys.stderr)), file=sys.stderr)
-    retry = " To try the undecided again, add --resume and a higher --time-limit."
+    retry = " To try the undecided again, add --resume and a higher --time-limit or --memory-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
     return tally
 

@@ -17,8 +17,15 @@ _COLUMNS = (
 )
 _MOST_TERMS = 64
 _ASCII = str.maketrans({"·": "*", "−": "-", "×": "x", "≈": "~", "…": "..."})
-_NOT_TEXT = re.compile(r"\s*(?:[-=+@'＝＋－＠]|(?:[0-9(.$][-+0-9\s.,:/%$()e]*|true|false)\Z)", re.IGNORECASE)
-"""What a spreadsheet would run as a formula, or turn into a number, a date or a truth value."""
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
+_DATE = rf"{_MONTH}[-/ ]?[0-9][-/ ,0-9]*|[0-9]+[-/ ]?{_MONTH}[-/ ,0-9]*"
+_NOT_TEXT = re.compile(
+    rf"\s*(?:[-=+@'＝＋－＠]|(?:[0-9(.$][-+0-9\s.,:/%$()e]*|{_DATE}|true|false)\Z)", re.IGNORECASE
+)
+"""What a spreadsheet would run as a formula, or turn into a number, a truth value or a date (the gene OCT4)."""
 
 
 def as_text(text: str) -> str:

@@ -90,6 +90,14 @@ def test_csv_keeps_names_as_text(tmp_path):
     assert oracle("solve", "c.jsonl", "-o", "out.csv", "--resume").code == 0
 
 
+def test_csv_keeps_genes_from_becoming_dates(tmp_path):
+    names = ["OCT4", "SEPT2", "March-1", "1-Dec", "MAPK1", "may", "JUNB"]
+    (tmp_path / "c.jsonl").write_text("\n".join(json.dumps({"name": name, "formula": "a"}) for name in names))
+    assert oracle("solve", "c.jsonl", "-o", "out.csv", "--jobs", 1).code == 0
+    rows = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
+    assert [row["name"] for row in rows] == [*(f"'{name}" for name in names[:4]), *names[4:]]
+
+
 def test_a_folder_does_not_take_in_the_output(tmp_path):
     write_tables(tmp_path / "t.hex", 5)
     for _ in range(2):

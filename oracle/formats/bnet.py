@@ -19,6 +19,7 @@ HEADER = re.compile(
 )
 RULE = re.compile(rf'\s*+(?P<target>[\w.]++|"[^"]++"){_GAP}')
 _ODD_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
+_HYPHENATED = re.compile(r'"[^"]*+"|(\w++(?:-\w++)++)|\w++')
 _CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
 
 
@@ -44,11 +45,13 @@ def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
             yield Unreadable(name, str(text.error(error.cause, number, error.column)))
 
 
+def _odd_name(name: str) -> str:
+    return f"a name such as {quote(name)} goes in double quotes, or is spelt with _"
+
+
 def _no_rule(line: str) -> str:
     if odd := _ODD_TARGET.match(line):
-        return (
-            f"a name such as {quote(odd[1])} goes in double quotes, here and in the rules, or is spelt with _"
-        )
+        return _odd_name(odd[1])
     return f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}"
 
 
@@ -57,5 +60,10 @@ def _rule(line: str, start: int, has_odds: bool, name: str, note: str) -> Formul
         line, certain = _CERTAIN.subn("", line)
         if not certain:
             raise InputError("probabilistic rules are not supported: each rule's probability must be 1")
-    circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, so that errors have true columns
+    try:
+        circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, for errors' true columns
+    except InputError:
+        if odd := next((word for word in _HYPHENATED.finditer(line, start) if word[1]), None):
+            raise InputError(_odd_name(odd[1]), column=odd.start() + 1) from None
+        raise
     return circuit.formula(output, name=name, notes=(note,))

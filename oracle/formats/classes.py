@@ -63,6 +63,11 @@ def read_classes(grid: Grid, target: int, positive: object, as_written: bool) ->
             f"doubt: {grid.describe(target)} has one class, so there is nothing to separate;"
             f" for another target give {grid.option('target', 'COL')}"
         )
+    elif len(classes) == len(labels) > 3:
+        grid.notes.append(
+            f"doubt: {grid.describe(target)} has a class for each row, so it may hold no classes;"
+            f" for another target give {grid.option('target', 'COL')}"
+        )
     return classes, labels
 
 

@@ -72,7 +72,7 @@ def _are_points(cells: Cells) -> bool:
     sample = set(cells.first(_SAMPLE))
     if len(sample) < 4 or len(set(map(len, sample))) > 1 or "".join(sample).strip("01-"):
         return False
-    return not cells.text.strip("01-" + END)
+    return any(cell[0] == "0" for cell in sample) and not cells.text.strip("01-" + END)
 
 
 def _numbers_only(grid: Grid, i: int) -> Cells:

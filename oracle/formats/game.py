@@ -10,6 +10,7 @@ from oracle.formats.wording import quote
 
 _GAME = re.compile(rf"\s*+\[\s*+({NUMBER.pattern})\s*+[;:]([^\]]*+)\]\s*+(?:#.*+\s*+)?")
 _WEIGHT = re.compile(rf"({NUMBER.pattern})(?:\s*+[×x]\s*+([0-9]{{1,9}}+))?+(?![^\s,])|[^\s,]++")
+_GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?:,[0-9]{3})++(?![0-9])")
 _EXAMPLE = "[39; 7, 7, 7, 7, 7, 1 × 10]"
 
 
@@ -21,6 +22,8 @@ def add_game(circuit: Circuit, text: str) -> int:
     """The literal that is true when the voters x1, x2, … reach the quota. `1 × 10` is ten weights of 1."""
     if not (game := _GAME.fullmatch(text.replace("−", "-"))):
         raise InputError(f"a weighted game stands alone, and is written [quota; weights], as in {_EXAMPLE}")
+    if (grouped := _GROUPED.search(game[2])) and (len(game[2].split()) > 1 or ",0" in grouped[0]):
+        raise InputError(f"{quote(grouped[0])} may be one weight or several; drop its commas, or space them")
     weights: dict[int, Fraction] = {}
     for item in _WEIGHT.finditer(game[2]):
         if item[1] is None:

@@ -57,6 +57,11 @@ def _concept(record: dict[str, Any], name: str) -> TruthTable | Formula:
         if meant := _misspelt(key):  # a misspelt "negative" would silently change the concept
             raise InputError(f'unknown key {quote(key)}; was "{meant}" meant?')
     bodies = [key for key in _BODIES if key in record]
+    if not bodies and "negative" not in record:
+        raise InputError(
+            'expected one of "formula", "hex", "truth" or "positive", as each line is a whole concept;'
+            " save the rows of a table as CSV"
+        )
     if len(bodies) != 1 or ("negative" in record and bodies != ["positive"]):
         raise InputError('expected exactly one of "formula", "hex", "truth", or "positive" with its "negative"')
     key, variables = bodies[0], record.get("variables")

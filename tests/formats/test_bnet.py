@@ -46,6 +46,7 @@ def test_a_network_saved_by_r_or_a_spreadsheet(read_text, text):
 
 
 def test_a_name_with_a_hyphen_needs_quotes(read_text):
-    bare, quoted = read_text('NF-kB, IKK\n"IL-6", "NF-kB"\n', "n.bnet")
+    bare, quoted, inner = read_text('NF-kB, IKK\n"IL-6", "NF-kB"\nA, "NF-kB" & !IL-6\n', "n.bnet")
+    assert "line 3, column 15: a name such as 'IL-6' goes in double quotes" in inner.message
     assert "line 1: a name such as 'NF-kB' goes in double quotes" in bare.message
     assert (quoted.name, quoted.variables) == ("n.bnet:IL-6", ("NF-kB",))

@@ -42,3 +42,8 @@ def test_a_bad_line_spoils_only_itself(read_text, line, message):
 def test_indented_json_gets_one_message(read_text):
     with pytest.raises(InputError, match="not JSON Lines"):
         read_text('[\n  {"formula": "a"}\n]', "c.json")
+
+
+def test_the_rows_of_a_table_are_pointed_to_csv(read_text):
+    (row,) = read_text('{"age": 31, "class": "yes"}\n')
+    assert row.message.endswith("save the rows of a table as CSV")

@@ -40,3 +40,8 @@ def test_public_files_whose_class_is_first_are_doubted(shared_data):
     first += ["monks-1.data", "spect.train.arff"]
     last = ["car.data", "tic-tac-toe.data", "PlayTennis.csv", "weather.arff", "zoo.data"]
     assert [name for name in first + last if doubts(next(read(shared_data / "tables" / name)))] == first
+
+
+def test_a_class_for_each_row_gets_a_doubt(table):
+    seats = table("party,seats\nA,40\nB,30\nC,20\nD,10\n")
+    assert any(note.startswith("doubt: 'seats' (column 2) has a class for each row") for note in seats.notes)

@@ -38,3 +38,8 @@ def test_points_in_one_column_are_not_taken_for_numbers(table, n):
     with pytest.raises(InputError, match="column 1 holds strings of bits"):
         table(text, "t.txt")
     assert len(table(text, "t.txt", categorical=[1]).columns[0].levels) == 1 << n
+
+
+def test_numbers_that_happen_to_have_only_zeros_and_ones_are_kept(table):
+    rooms = table("room,class\n100,a\n101,b\n110,a\n111,b\n")
+    assert rooms.columns[0].levels == ("100", "101", "110", "111")

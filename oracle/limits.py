@@ -36,7 +36,7 @@ class Budget:
     """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`."""
 
     def __init__(self, seconds: float = math.inf, memory: int | None = None) -> None:
-        self.seconds = seconds
+        self.seconds = self.time_limit = seconds
         self.memory = memory or default_memory_limit()
         self._deadline = time.monotonic() + seconds
 
@@ -45,14 +45,24 @@ class Budget:
         """Seconds left."""
         return max(0.0, self._deadline - time.monotonic())
 
+    def part(self, seconds: float) -> "Budget":
+        """So many seconds from now. Its messages still name the `time_limit` that the user set."""
+        part = Budget(seconds, self.memory)
+        part.time_limit = self.time_limit
+        return part
+
+    def share(self, fraction: float) -> "Budget":
+        """A part of the time that is left."""
+        return self.part(self.remaining * fraction)
+
     def check(self) -> None:
         if time.monotonic() >= self._deadline:
-            raise LimitError(f"the time limit of {self.seconds:g} s was reached")
+            raise LimitError(f"the time limit of {self.time_limit:g} s was reached")
 
     def expect(self, operations: float) -> None:
         """Before a step that cannot be interrupted: give up now if even a fast core could not finish it."""
         if operations > _FASTEST_CORE * self.remaining:
-            raise LimitError(f"the next step would pass the time limit of {self.seconds:g} s")
+            raise LimitError(f"the next step would pass the time limit of {self.time_limit:g} s")
 
     def reserve(self, size: float, purpose: str) -> None:
         if size > self.memory:

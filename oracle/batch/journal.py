@@ -5,11 +5,9 @@ cannot be read twice, `#` and a checksum of the next concept. It is also the job
 """
 
 import os
-import pickle
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +16,8 @@ import orjson
 
 from oracle.batch.lines import drop_torn_line
 from oracle.batch.task import Item
+from oracle.concept.formula import Formula
+from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
 from oracle.wire.values_json import json_line
@@ -88,7 +88,18 @@ class Journal:
 
 
 def _checksum(item: Item) -> int:
+    """Made of plain values, so that it outlasts changes to the classes and to NumPy."""
     if isinstance(item, TruthTable):
         return zlib.crc32(item.labels.tobytes(), zlib.crc32(ascii((item.variables, item.conflicts)).encode()))
-    parts = [getattr(item, field.name) for field in fields(item) if field.name != "notes"]
-    return zlib.crc32(pickle.dumps(parts, protocol=5))
+    if isinstance(item, Table):
+        columns = [(column.name, column.levels, column.places) for column in item.columns]
+        total = zlib.crc32(json_line([columns, item.classes]).encode())
+        for values in (item.values, item.labels, item.lines):
+            exact = values.dtype == object
+            data = json_line(values.tolist()).encode() if exact else values.astype("<i8", copy=False).tobytes()
+            total = zlib.crc32(data, total)
+        return total
+    if isinstance(item, Formula):
+        gates = [(gate.op.value, gate.inputs, gate.weights, gate.threshold) for gate in item.gates]
+        return zlib.crc32(json_line([item.variables, gates, item.positive, item.negative]).encode())
+    return zlib.crc32(ascii(item if isinstance(item, str) else item.name).encode())

@@ -14,6 +14,7 @@ from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_learning import learning_sections
 from oracle.concept.kinds import Concept
+from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.wire.learning_json import learning_to_json
@@ -89,5 +90,5 @@ def _column_of_counts(concept: Concept) -> str | None:
     if not isinstance(concept, Table) or not concept.columns:
         return None
     last = concept.columns[-1]
-    is_bit = last.levels == ("0", "1") and not concept.values[:, -1].all()
+    is_bit = last.levels == BINARY_LEVELS and not concept.values[:, -1].all()
     return last.name if last.name.rstrip("_").lower() == "count" and not is_bit else None

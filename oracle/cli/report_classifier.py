@@ -12,7 +12,7 @@ from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_sum_exp
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.integers import Floats
-from oracle.concept.space import Space
+from oracle.concept.space import BINARY_LEVELS, Space
 from oracle.formats.wording import amount
 
 _MOST_PROBABILITIES = 40
@@ -63,7 +63,7 @@ def _table_blocks(model: LogLinearClassifier) -> list[Block]:
 
 def _probability_rows(model: LogLinearClassifier) -> Iterator[list[str]]:
     names, columns = model.space.variables, model.space.columns
-    levels = [("0", "1")] * len(names) if columns is None else [column.levels for column in columns]
+    levels = [BINARY_LEVELS] * len(names) if columns is None else [column.levels for column in columns]
     for name, own, table in zip(names, levels, model.tables, strict=True):
         parent = table.parent
         conditions = [""] if parent is None else [f" | {names[parent]} = {level}" for level in levels[parent]]

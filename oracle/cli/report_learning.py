@@ -13,6 +13,7 @@ from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
+from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
 
@@ -148,7 +149,7 @@ def _parameter_rows(model: Fitted) -> Iterator[list[str]]:
 
 def _probability_rows(model: FittedNaiveBayes) -> Iterator[list[str]]:
     for axis, (name, table) in enumerate(zip(model.space.variables, model.tables, strict=True)):
-        levels = ("0", "1") if model.space.columns is None else model.space.columns[axis].levels
+        levels = BINARY_LEVELS if model.space.columns is None else model.space.columns[axis].levels
         for value in range(len(levels) == 2, len(levels)):  # of two values, one says it all
             logs = table.log_probabilities[:, 0, value]
             yield [f"P({name} = {levels[value]})", *(real(math.exp(log)) for log in logs)]

@@ -3,7 +3,7 @@
 import re
 
 from oracle.concept.integers import Ints
-from oracle.concept.space import Column
+from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.errors import InputError
 from oracle.formats.decimals import NUMBER, all_numbers, exact, mantissas
 from oracle.formats.grid import END, Cells, Declared, Grid
@@ -13,7 +13,6 @@ from oracle.formats.wording import quote
 
 FEW_LEVELS = 12
 _SAMPLE = 200
-_BINARY = ("0", "1")
 QUANTITY = re.compile(r"[^\w]{0,2}[0-9.,]*[0-9](?![0-9.,])[^0-9]{0,8}")
 """Such as 12.5 kg: a measurement that cannot be read, which must not pass for a level or an id."""
 
@@ -62,8 +61,8 @@ def read_column(grid: Grid, i: int, kind: Declared | None, insisted: bool) -> tu
             f" or give {grid.option('categorical', i + 1)} (and its like) to take * as a level of its own",
             cells.split().index("*"),
         )
-    if levels in (_BINARY[:1], _BINARY[1:]):
-        levels, codes = _BINARY, codes + int(levels[0])
+    if levels in (BINARY_LEVELS[:1], BINARY_LEVELS[1:]):
+        levels, codes = BINARY_LEVELS, codes + int(levels[0])
     return Column(grid.names[i], levels), codes
 
 

@@ -44,7 +44,7 @@ def fit_log_linear(
     parameters, reports = [], []
     for index, data in enumerate(shares):
         start = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf)
-        share_of_time = Budget(budget.remaining / (len(shares) - index))
+        share_of_time = budget.share(1 / (len(shares) - index))
         weights, steps, gap = maximise_likelihood(grid.basis, data, start, share_of_time)
         weights[0] -= log_sum_exp(start + grid.basis.values(weights)) + log_irrelevant(space)
         parameters.append(grid.to_classifier.values(weights)[grid.basis.places])

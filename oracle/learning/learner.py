@@ -19,13 +19,6 @@ from oracle.learning.wide import sample_of_formula
 from oracle.limits import Budget
 
 
-def narrowed(budget: Budget, seconds: float) -> Budget:
-    """A budget of so many seconds from now, whose message still names the limit that the user set."""
-    part = Budget(seconds, budget.memory)
-    part.seconds = budget.seconds
-    return part
-
-
 def check_order(concept: Concept, order: int) -> None:
     """Numeric columns are fitted by Gaussians, which come in two orders."""
     sizes = space_of(concept).sizes
@@ -71,8 +64,8 @@ def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
         return replace(learning, fitted=gaussian, notes=notes)
     if min(order, len(sample.space.variables)) <= 1:
         return replace(learning, fitted=fit_naive_bayes(sample, smoothing, budget))
-    fitting = narrowed(budget, 0.8 * budget.remaining)  # the rest is for counting the errors
+    fitting = budget.share(0.8)  # the rest is for counting the errors
     model, convergence = fit_log_linear(sample, order, smoothing, fitting)
-    cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.seconds:g} s"
+    cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.time_limit:g} s"
     reason = None if convergence.converged else f"the fit {cause} before it converged"
     return replace(learning, fitted=model, convergence=convergence, reason=reason)

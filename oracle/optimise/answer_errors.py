@@ -19,7 +19,7 @@ from oracle.formats.wording import count
 from oracle.limits import Budget
 from oracle.optimise.fewest_errors import Fit, fewest_errors
 from oracle.optimise.majority import majorities
-from oracle.optimise.systems import family_of, share
+from oracle.optimise.systems import family_of
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
 from oracle.separate.search import blank_answer, search
@@ -35,10 +35,10 @@ def answer_errors(concept: TruthTable | Table, options: Options, budget: Budget)
     settled = True
     while settled and budget.remaining and not table.at_floor:
         settled = table.add(Question(len(table.entries)), budget)
-        table.improve(len(table.entries) - 1, share(budget, 1 / 3))
+        table.improve(len(table.entries) - 1, budget.share(1 / 3))
     unproved = [index for index, entry in enumerate(table.entries) if entry.bound < len(entry.fit.wrong)]
     for done, index in enumerate(unproved):
-        table.improve(index, share(budget, 1 / (len(unproved) - done)))
+        table.improve(index, budget.share(1 / (len(unproved) - done)))
     return table.answer(whole=True)
 
 
@@ -63,7 +63,7 @@ class _ErrorTable:
     def add(self, question: Question, budget: Budget) -> bool:
         """Start an entry. False if a limit kept the plain search from telling whether it reaches the floor."""
         degree = question.degree or max(map(len, question.terms or ()), default=0)
-        plain = search(self._majorities, question, share(budget, 0.5))
+        plain = search(self._majorities, question, budget.share(0.5))
         if plain.witness is not None:
             self._proved.record(plain.witness)
         fit = self.entries[-1].fit if self.entries else self._constant

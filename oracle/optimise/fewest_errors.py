@@ -23,7 +23,7 @@ from oracle.optimise.crossings import Crossings
 from oracle.optimise.descent import Descent
 from oracle.optimise.hitting import Core, Cover, close_gap
 from oracle.optimise.majority import distinct_rows
-from oracle.optimise.systems import share, unit_columns
+from oracle.optimise.systems import unit_columns
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.decide import decide
 from oracle.separate.rounding import rounded
@@ -76,7 +76,7 @@ def fewest_errors(
     cover = Cover(search.counts, backend)
     cover.bound = known - search.forced
     try:
-        search.descend(share(budget, 0.5))
+        search.descend(budget.share(0.5))
         cover.add(search.conflicts())
         close_gap(search, cover, budget)
     except LimitError:
@@ -103,7 +103,7 @@ class _Search:
     def descend(self, budget: Budget) -> None:
         if largest(self._scales) < 1e100:
             fitted = self._descent.fitted(budget)
-            self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, share(budget, 0.4)))
+            self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, budget.share(0.4)))
 
     def conflicts(self) -> list[Core]:
         if isinstance(self.concept, TruthTable):

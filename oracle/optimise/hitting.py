@@ -14,7 +14,6 @@ from oracle.answer.question import Backend
 from oracle.concept.integers import Bools, Floats, Ints
 from oracle.limits import Budget
 from oracle.optimise.program import Kind, Outcome, Program, solve_program
-from oracle.optimise.systems import share
 
 Core: TypeAlias = tuple[int, ...]
 
@@ -82,16 +81,16 @@ def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
         # A cheapest choice that suffices ends the search even if the value is higher, as it is on a sample.
         if cover.bound >= problem.value or (cheapest and sufficed):
             return
-        outcome = _relax(problem, cover, share(budget, 0.5))
+        outcome = _relax(problem, cover, budget.share(0.5))
         if cover.bound < problem.value:
-            outcome = cover.solve(Kind.BINARY, problem.value, share(budget, 0.5))
+            outcome = cover.solve(Kind.BINARY, problem.value, budget.share(0.5))
         if outcome.values is not None:
             chosen = outcome.values > 0.5
 
 
 def _collect(problem: Problem, cover: Cover, chosen: Bools, budget: Budget) -> bool:
     """Add to the chosen items until they suffice, or for a part of the time. False if they did already."""
-    turn, found = share(budget, 0.3), False
+    turn, found = budget.share(0.3), False
     while (not found or turn.remaining) and (cores := problem.cores(chosen, budget)):
         found = True
         cover.add(cores)

@@ -71,8 +71,3 @@ def unit_columns(matrix: Ints) -> tuple[Floats, Ints]:
     """The matrix in floats with no entry above 1, and what each column was divided by."""
     scales = np.maximum(np.abs(matrix).max(axis=0, initial=0), 1)
     return np.asarray(matrix / scales, float), scales
-
-
-def share(budget: Budget, fraction: float) -> Budget:
-    """A part of the time that is left."""
-    return Budget(budget.remaining * fraction, budget.memory)

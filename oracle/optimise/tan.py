@@ -23,7 +23,7 @@ from oracle.limits import Budget
 from oracle.optimise.hitting import Core, Cover, shrunk
 from oracle.optimise.program import Kind
 from oracle.optimise.selection import FREE, Selection
-from oracle.optimise.systems import share, system_of
+from oracle.optimise.systems import system_of
 from oracle.proof.forests import Pair, trees_of
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.system import Dependency, Separator
@@ -41,7 +41,7 @@ def find_tree(
         if separator := search.grow(chosen, budget):
             with suppress(LimitError):  # a tree with a pair to spare is still an answer
                 items = search.selection.items_of(separator.weights)
-                separator = search.selection.pruned(items, share(budget, 0.25)) or separator
+                separator = search.selection.pruned(items, budget.share(0.25)) or separator
             return search.system.polynomial(separator)
         chosen = search.next_forest(budget)
     return tuple(search.obstructions)

@@ -16,7 +16,7 @@ from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.hitting import Core, Cover, close_gap
 from oracle.optimise.selection import Selection
-from oracle.optimise.systems import share, system_of
+from oracle.optimise.systems import system_of
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.system import Separator, System
 
@@ -47,7 +47,7 @@ def fewest_terms(
         cover.quotas = {(term, term + len(family)): 1 for term in range(len(family))}
     try:
         with suppress(LimitError):
-            search.cores(np.ones(search.selection.count, bool), share(budget, 0.5))
+            search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
         close_gap(search, cover, budget)
     except LimitError as reached:
         limit = str(reached)

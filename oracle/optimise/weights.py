@@ -16,7 +16,6 @@ from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.conditions import Conditions
 from oracle.optimise.program import Kind, Program, solve_program
-from oracle.optimise.systems import share
 from oracle.separate.rounding import rescaled, rounded
 
 _RANGE = {Backend.ORTOOLS: 1 << 40, Backend.CBC: 10**6}
@@ -44,7 +43,7 @@ def least_weights(
     try:
         search.start()
         try:
-            search.relax(share(budget, 0.8))
+            search.relax(budget.share(0.8))
         except LimitError:
             budget.check()
         while search.bound < total(search.weights):
@@ -91,8 +90,8 @@ class _Search:
         best = total(self.weights)
         near = min(best, 2 * self.bound + 1)
         return (
-            self._branch(near, share(budget, 0.25))
-            or (near < best and self._branch(best, share(budget, 0.25)))
+            self._branch(near, budget.share(0.25))
+            or (near < best and self._branch(best, budget.share(0.25)))
             or self._branch(near, budget)
         )
 

@@ -5,12 +5,14 @@ concepts inside the cube to try instead, and only what is still open goes to a l
 """
 
 import math
+from contextlib import suppress
 from itertools import compress
 
 import numpy as np
 
 from oracle.concept.integers import FLOAT_EXACT, Ints
 from oracle.concept.transforms import degrees_of_masks, walsh_sums
+from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
@@ -48,7 +50,15 @@ def search_core(labels: Ints, bounds: Bounds, budget: Budget) -> None:
         degree += 1
     while not bounds.settled:
         degree = (bounds.upper or 0) - 1
-        bounds.record((unsettled.pop(degree, None) or _Attempt(labels, degree, budget)).settle())
+        try:
+            bounds.record((unsettled.pop(degree, None) or _Attempt(labels, degree, budget)).settle())
+        except LimitError:  # if the last step was only foreseen to pass a limit, there is time for lower ones
+            with suppress(LimitError):
+                while bounds.lower < degree and not bounds.settled:
+                    budget.check()
+                    bounds.record(_Attempt(labels, bounds.lower, budget).settle())
+            if not bounds.settled:
+                raise
 
 
 def _likely_degree(labels: Ints) -> int:
@@ -86,7 +96,10 @@ class _Attempt:
         return self._by_linear_program()
 
     def settle(self) -> Polynomial | Witness:
-        if (proof := (None if self.reflections.steps else self.begin()) or self._on_a_minor()) is not None:
+        proof = None if self.reflections.steps else self.begin()
+        if proof is None and self.width > _DEAR_WIDTH:  # a minor's witness is smaller, but may be dear too
+            proof = self._witness_with_zeros()
+        if (proof := proof or self._on_a_minor()) is not None:
             return proof
         # Further steps get about the time that the linear program would take.
         affordable = program_bytes(self.width) <= self.budget.memory
@@ -162,7 +175,7 @@ class _Attempt:
         if len(zeros) > max(min(MOST_ZEROS, self.width // 2), len(labels) // 32):
             return None
         rest = Reflections(labels[None], self.degree)
-        for _ in range(self.reflections.steps):
+        for _ in range(max(self.reflections.steps, _PATIENCE)):
             self.budget.check()
             rest.step()
             dual = rest.dual[0]

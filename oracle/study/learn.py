@@ -9,7 +9,7 @@ from oracle.answer.subject import as_concept
 from oracle.api import answer_one
 from oracle.concept.kinds import Concept, space_of
 from oracle.learning.counts import split_counts
-from oracle.learning.learner import check_order, learn_beside, narrowed
+from oracle.learning.learner import check_order, learn_beside
 from oracle.limits import Budget
 from oracle.separate.search import blank_answer
 
@@ -41,7 +41,7 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     check_order(concept, options.order)
     asked = Options(_question(concept), time_limit=half, memory_limit=options.memory_limit)
     constructed = answer_one(concept, asked)
-    return learn_beside(constructed, concept, counts, options, narrowed(budget, max(half, budget.remaining)))
+    return learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
 
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:

@@ -98,17 +98,17 @@ def test_random_tables_agree_with_scipy():
 
 
 @pytest.mark.parametrize(("name", "rung"), [("iris.arff", Rung.FULL), ("wine.arff", Rung.SHARED)])
-def test_public_tables(shared_data, name, rung):
-    table = next(read(shared_data / "tables" / name, target="class"))
+def test_public_tables(public_data, name, rung):
+    table = next(read(public_data / "tables" / name, target="class"))
     answer = checked(table)
     rows = table.values / 10.0 ** np.array([column.places for column in table.columns])
     assert answer.rung is rung and len(answer.classes) == 3
     assert (plain_scores(answer.classifier, rows).argmax(axis=1) == table.labels).all()
 
 
-def test_scikit_learn_makes_no_error_on_wine(shared_data):
+def test_scikit_learn_makes_no_error_on_wine(public_data):
     naive_bayes = pytest.importorskip("sklearn.naive_bayes")
-    table = next(read(shared_data / "tables" / "wine.arff", target="class"))
+    table = next(read(public_data / "tables" / "wine.arff", target="class"))
     model, rows = checked(table).classifier, table.values / 10.0 ** np.array([c.places for c in table.columns])
     theirs = naive_bayes.GaussianNB().fit(rows, table.labels)
     theirs.theta_, theirs.class_prior_ = model.means, model.priors

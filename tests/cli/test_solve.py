@@ -106,7 +106,7 @@ def test_a_folder_does_not_take_in_the_output(tmp_path):
         assert "5 concepts in" in result.err
 
 
-def test_public_files_agree_with_their_own_verifier(shared_data, tmp_path):
-    files = [shared_data / name for name in ("pla/rd53.pla", "bnet/faure_cellcycle.bnet", "tables/zoo.arff")]
+def test_public_files_agree_with_their_own_verifier(public_data, tmp_path):
+    files = [public_data / name for name in ("pla/rd53.pla", "bnet/faure_cellcycle.bnet", "tables/zoo.arff")]
     assert oracle("solve", *files, "-o", "out.jsonl", "--jobs", 1).code == 0
     assert oracle("verify", "out.jsonl", *files).out == "14 answers verified\n"

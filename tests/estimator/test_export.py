@@ -20,8 +20,8 @@ from tests.learning.oracles import cube
         ("wine.data", "gaussian", GaussianNB),
     ],
 )
-def test_exports_make_no_error_on_public_data(shared_data, file, model, kind):
-    path, numeric = shared_data / "tables" / file, "all" if model == "gaussian" else None
+def test_exports_make_no_error_on_public_data(public_data, file, model, kind):
+    path, numeric = public_data / "tables" / file, "all" if model == "gaussian" else None
     (table,) = read(path, target=1, numeric=numeric)
     answer, frame = solve(table, model=model), pd.read_csv(path, header=None)
     rows, labels = frame.iloc[:, 1:], frame[0]

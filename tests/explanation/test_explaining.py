@@ -43,16 +43,16 @@ def test_bad_options_and_mismatched_concepts_are_refused():
         explanation_page(explain("a"), "b")
 
 
-def test_monk_1_is_a1_equals_a2_or_a5_is_1(shared_data):
-    [full] = read(shared_data / "tables/monks-1.data", target="1", ignore=["8"])
+def test_monk_1_is_a1_equals_a2_or_a5_is_1(public_data):
+    [full] = read(public_data / "tables/monks-1.data", target="1", ignore=["8"])
     found = explain(full, time_limit=5)
     assert (found.irrelevant, found.interchangeable) == ((2, 3, 5), (Group((0, 1)),))
     assert (found.unateness[0].trend, found.unateness[4].order[-1]) == (Trend.BINATE, "1")
     assert found.dependences[0].columns == (0, 1)
 
 
-def test_iris_needs_the_largest_gaussian_model(shared_data):
-    [table] = read(shared_data / "tables/iris.arff")
+def test_iris_needs_the_largest_gaussian_model(public_data):
+    [table] = read(public_data / "tables/iris.arff")
     found = explain(table, model="gaussian")
     assert (found.answer.rung, needed_model(found).parameters) == (Rung.FULL, 44)
     assert [entry.value for entry in found.errors] == [100, 1, 0]

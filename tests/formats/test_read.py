@@ -129,7 +129,7 @@ def test_a_folder_with_nothing_to_read(tmp_path):
         list(read(tmp_path))
 
 
-def test_the_public_boolean_files_read_without_a_fault(shared_data):
+def test_the_public_boolean_files_read_without_a_fault(public_data):
     for folder, at_least in [("pla", 24), ("bnet", 400), ("cnf", 3), ("iwls2022", 700), ("made/npn4.hex", 222)]:
-        names = [concept.name for concept in read(shared_data / folder) if not isinstance(concept, Unreadable)]
-        assert len(set(names)) == sum(1 for _ in read(shared_data / folder)) >= at_least
+        names = [concept.name for concept in read(public_data / folder) if not isinstance(concept, Unreadable)]
+        assert len(set(names)) == sum(1 for _ in read(public_data / folder)) >= at_least

@@ -164,6 +164,6 @@ def test_a_fault_is_named(table, cells, keywords, message):
         ("zoo.data", None, (101, 16), 7),
     ],
 )
-def test_public_tables(table, shared_data, name, target, shape, classes):
-    read = table((shared_data / "tables" / name).read_bytes(), name, target=target)
+def test_public_tables(table, public_data, name, target, shape, classes):
+    read = table((public_data / "tables" / name).read_bytes(), name, target=target)
     assert (read.values.shape, len(read.classes)) == (shape, classes)

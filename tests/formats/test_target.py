@@ -35,11 +35,11 @@ def test_a_likely_target_is_not(table, text):
     assert doubts(table(text)) == []
 
 
-def test_public_files_whose_class_is_first_are_doubted(shared_data):
+def test_public_files_whose_class_is_first_are_doubted(public_data):
     first = ["SPECT-79rows.train", "agaricus-lepiota.data", "balance-scale.data", "house-votes-84.data"]
     first += ["monks-1.data", "spect.train.arff"]
     last = ["car.data", "tic-tac-toe.data", "PlayTennis.csv", "weather.arff", "zoo.data"]
-    assert [name for name in first + last if doubts(next(read(shared_data / "tables" / name)))] == first
+    assert [name for name in first + last if doubts(next(read(public_data / "tables" / name)))] == first
 
 
 def test_a_class_for_each_row_gets_a_doubt(table):

@@ -120,8 +120,8 @@ def test_naive_bayes_agrees_with_scikit_learn(levels, theirs, smoothing):
     assert (learning.kind, learning.constructed.status) == ("noisy", Status.INSEPARABLE)
 
 
-def test_the_fitted_mushroom_classifier_errs_and_the_constructed_one_does_not(shared_data):
-    (table,) = read(shared_data / "tables" / "agaricus-lepiota.data", target=1)
+def test_the_fitted_mushroom_classifier_errs_and_the_constructed_one_does_not(public_data):
+    (table,) = read(public_data / "tables" / "agaricus-lepiota.data", target=1)
     learning = learn(table, smoothing=1)
     theirs = CategoricalNB().fit(table.values, table.labels).predict(table.values)
     assert learning.bayesian.errors == (theirs != table.labels).sum() == 352

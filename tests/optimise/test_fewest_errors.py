@@ -26,8 +26,8 @@ def fewest(concept, **options):
         ("pla/9sym.pla", {}, 46),
     ],
 )
-def test_public_data_at_degree_one(shared_data, file, reading, errors):
-    (concept,) = oracle.read(shared_data / file, **reading)
+def test_public_data_at_degree_one(public_data, file, reading, errors):
+    (concept,) = oracle.read(public_data / file, **reading)
     assert len(fewest(concept, degree=1).wrong) == errors
 
 

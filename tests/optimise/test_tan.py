@@ -38,8 +38,8 @@ def test_two_disjoint_products_have_a_tree_and_exactly_one_of_three_has_none(bac
         ("xd6.tsv.gz", {}, "inseparable"),
     ],
 )
-def test_public_data(shared_data, file, reading, status):
-    (table,) = oracle.read(shared_data / "tables" / file, **reading)
+def test_public_data(public_data, file, reading, status):
+    (table,) = oracle.read(public_data / "tables" / file, **reading)
     answer = oracle.solve(table, model="tan")
     assert answer.status == status
     if status == "solved":

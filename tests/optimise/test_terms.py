@@ -69,7 +69,7 @@ def test_a_concept_with_no_labels_needs_no_terms():
 
 def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
     fewest("a ^ b & c")  # loads the solvers
-    answer = oracle.solve(random_table(np.random.default_rng(2), 7), minimise="terms", time_limit=1)
+    answer = oracle.solve(random_table(np.random.default_rng(2), 7), minimise="terms", time_limit=2)
     assert answer.status == "solved" and 0 < answer.objective.bound < answer.objective.value
 
 

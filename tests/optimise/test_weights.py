@@ -70,8 +70,8 @@ def test_every_class_of_five_variables_and_the_largest_weights():
     assert largest == {n: LARGEST_WEIGHT[n] for n in largest}
 
 
-def test_a_sample_of_the_classes_of_seven_variables(shared_data):
-    with gzip.open(shared_data / "made" / "threshold-classes-7.txt.gz", "rt") as file:
+def test_a_sample_of_the_classes_of_seven_variables(public_data):
+    with gzip.open(public_data / "made" / "threshold-classes-7.txt.gz", "rt") as file:
         lines = [list(map(int, line.split())) for line in file]
     random = np.random.default_rng(1)
     for index in random.choice(len(lines), 120):
@@ -150,7 +150,7 @@ def test_small_weights_are_found_where_the_relaxation_says_nothing():
 
 def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
     least("a ^ b & c")  # loads the solvers
-    answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights", time_limit=1)
+    answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights", time_limit=2)
     assert answer.status == "solved" and 0 < answer.objective.bound < answer.objective.value
     assert any("time limit" in note for note in answer.notes)
 

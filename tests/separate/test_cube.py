@@ -3,6 +3,7 @@ import pytest
 
 import oracle
 from oracle.concept.transforms import degrees_of_masks, halves, walsh_values
+from oracle.separate import core
 from tests.support.concepts import plain_degree, points_of, random_table, scrambled, table_of
 
 
@@ -21,6 +22,17 @@ def test_a_partly_labelled_table_gets_an_exact_wide_witness():
     answer = oracle.solve(table)
     assert answer.degree == 5
     assert table.labels[answer.witness.points].all()
+
+
+def test_a_limit_at_one_degree_leaves_the_best_bound_below_it(monkeypatch):
+    def settle(attempt, real=core._Attempt.settle):
+        if attempt.degree == 4:
+            raise oracle.LimitError("too dear")
+        return real(attempt)
+
+    monkeypatch.setattr(core._Attempt, "settle", settle)
+    answer = oracle.solve(random_table(np.random.default_rng(10), 12, unlabelled=0.5))
+    assert (answer.bounds, answer.reason) == ((4, 5), "too dear")
 
 
 def test_a_planted_cubic_is_found():

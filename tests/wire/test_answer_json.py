@@ -91,7 +91,7 @@ def test_every_field_comes_back(answers):
 
 
 def test_saved_answers_of_format_1_still_load_and_verify():
-    saved = Path(__file__).with_name("format_1.jsonl").read_text("utf-8").splitlines()
+    saved = (Path(__file__).parents[1] / "saved/format_1/answers.jsonl").read_text("utf-8").splitlines()
     assert {json.loads(line)["name"] for line in saved} == set(CASES)
     for line in saved:
         answer = from_json(line)

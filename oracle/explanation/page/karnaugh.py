@@ -9,6 +9,7 @@ from oracle.answer.markup import Html, tag
 from oracle.answer.phrases import class_phrase
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
+from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, pack_points, point_text, unpack_points
 from oracle.explanation.page.widgets import Card, card, note, scrolling
@@ -115,5 +116,5 @@ def _swatch(text: str, look: str, meaning: str) -> Html:
 def _coding(concept: Concept) -> Html | None:
     """Which level a 1 stands for, in columns that do not hold 0 and 1."""
     columns = concept.columns if isinstance(concept, Table) else ()
-    ones = [f"{c.name} = {c.levels[1]}" for c in columns if len(c.levels) == 2 and c.levels != ("0", "1")]
+    ones = [f"{c.name} = {c.levels[1]}" for c in columns if len(c.levels) == 2 and c.levels != BINARY_LEVELS]
     return note(f"In the headings, 1 stands for {', '.join(ones)}.") if ones else None

@@ -58,7 +58,8 @@ def best_plane(values: Floats, labels: Ints, numeric: list[int], polynomial: Pol
     means = np.zeros_like(values)
     for label in np.unique(labels):
         means[labels == label] = values[labels == label].mean(axis=0)
-    telling = means.var(axis=0) / np.maximum(values.var(axis=0), np.finfo(float).tiny)
+    between = means.var(axis=0)  # at most the whole variance, but for rounding
+    telling = between / np.maximum(values.var(axis=0), between + np.finfo(float).tiny)
     ranked = sorted(numeric, key=lambda column: -telling[column])[:_CANDIDATES]
     planes = [Plane.through(values, tuple(sorted(axes))) for axes in combinations(ranked, min(2, len(ranked)))]
     if polynomial is None:

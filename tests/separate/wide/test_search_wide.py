@@ -89,10 +89,10 @@ def test_a_vote_beyond_float64_gets_a_classifier_in_decimals():
     assert answer.classifier.high_precision
 
 
-def test_public_files(shared_data):
-    formula = next(read(shared_data / "cnf" / "uf50-01.cnf"))
+def test_public_files(public_data):
+    formula = next(read(public_data / "cnf" / "uf50-01.cnf"))
     assert_complete(formula, checked(formula), 2)
-    widest = max(read(shared_data / "bnet" / "bbm_004.bnet"), key=lambda rule: len(rule.variables))
+    widest = max(read(public_data / "bnet" / "bbm_004.bnet"), key=lambda rule: len(rule.variables))
     assert len(widest.variables) == 27
     assert_complete(widest, checked(widest), 2)
 

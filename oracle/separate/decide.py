@@ -17,12 +17,17 @@ _PRUNINGS = 60
 """Slack rows are dropped only so often, so that the working set ends up growing."""
 
 
-def decide(system: System, budget: Budget, seeds: list[int] | None = None) -> Separator | Dependency:
-    """A separator in small integers, or a dependency. `seeds` are rows that are thought to matter."""
+def decide(
+    system: System, budget: Budget, seeds: list[int] | None = None, once: bool = False
+) -> Separator | Dependency:
+    """A separator in small integers, or a dependency. `seeds` are rows that are thought to matter.
+
+    `once` says that the call is not in an inner loop, so that loading a solver costs more than running it.
+    """
     keys = seeds or system.seeds() or system.violated(np.zeros(system.width, np.int64), 1)
     if not keys:
         return Separator(np.zeros(system.width, np.int64))
-    solver, prunings = GrowingSolver(budget), 0
+    solver, prunings = GrowingSolver(budget, once), 0
     matrix = _rows(system, keys, budget)
     while True:
         result = solver.solve(matrix)

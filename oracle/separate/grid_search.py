@@ -56,7 +56,7 @@ def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Flo
         or math.prod(moment_shape(system)) > _MOST_MOMENTS
         or largest(system.peaks) > 1e100
     ):
-        return system.proof(decide(system, budget))
+        return system.proof(decide(system, budget, once=True))
     operator = GridOperator(system)
     proposal = by_interior_point(operator, budget)
     if proposal.multipliers is not None:

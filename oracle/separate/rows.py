@@ -139,7 +139,7 @@ def separate_rows(
     system = RowSystem(
         replace(rows, points=integers(rows.points - shift)) if shift.any() else rows, family, budget
     )
-    result = decide(system, budget)
+    result = decide(system, budget, once=True)
     if isinstance(result, Dependency):
         return system.witness(result, degree)
     polynomial = system.polynomial(result)

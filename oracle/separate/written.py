@@ -21,6 +21,8 @@ _NEAREST_POINT_CELLS = 40_000
 """Above this size the interior-point method, which runs on BLAS, goes first."""
 _NULL_SPACE_ROWS = 80
 """Up to this many rows FLINT's null space is the quicker way to exact multipliers."""
+_TINY_CELLS = 2000
+"""GLOP solves so small a system in a millisecond, and the faster least squares take 0.3 s to load."""
 _FLOAT_BITS = 200
 """Longer entries are scaled down before they become floats."""
 
@@ -30,13 +32,14 @@ class GrowingSolver:
     """Decides a matrix that gains rows. Once floats have failed, `support` carries the exact method's state."""
 
     budget: Budget
+    once: bool = False
     support: list[int] = field(default_factory=list)
 
     def solve(self, matrix: Ints) -> Separator | Dependency:
         start = self.support
         if not start:
             floats, shifts = _as_floats(matrix)
-            for proposal in _proposals(floats, self.budget):
+            for proposal in _proposals(floats, self.once, self.budget):
                 self.budget.check()
                 separator = _separator(matrix, floats, shifts, proposal)
                 if found := separator or _dependency(matrix, proposal, self.budget):
@@ -57,9 +60,11 @@ def _as_floats(matrix: Ints) -> tuple[Floats, Ints | None]:
     return (matrix / (1 << shifts)).astype(float), shifts
 
 
-def _proposals(matrix: Floats, budget: Budget) -> Iterator[Proposal]:
+def _proposals(matrix: Floats, once: bool, budget: Budget) -> Iterator[Proposal]:
     """Guesses in order of cost."""
     peak = np.abs(matrix).max(initial=0)
+    if once and peak < 1000 and matrix.size <= _TINY_CELLS:
+        yield by_simplex(matrix, budget)
     (rows, width), large = matrix.shape, matrix.size > _NEAREST_POINT_CELLS
     conditioned, restore = _whitened(matrix, budget) if peak > 1 or (large and width > rows) else (matrix, None)
 

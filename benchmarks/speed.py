@@ -51,20 +51,24 @@ class Bench:
         print_header("tables", "ours, a second", "GLOP", "HiGHS", "ratio", "unanswered", "disagreements")
         work = [(f"random, n = {n}", self.random(count, n), sample) for n, count, sample in _SMALL]
         if self.data:
-            work.append(("threshold classes, n = 7", self.threshold_classes(self.data), 3000))
+            work.append(("threshold classes, n = 7", self.threshold_classes(self.data), 1500))
         for name, tables, sample in work:
-            ours = run_solve(self.scratch, self.written(tables))
-            rows, rates, differing = self.rng.choice(len(tables), sample, replace=False), [], 0
-            for solver in textbook.SOLVERS:
-                start = time.perf_counter()
-                degrees = [textbook.least_degree(tables[row], solver) for row in rows]
-                rates.append(sample / (time.perf_counter() - start))
-                differing += sum(
-                    d not in (None, ours.degrees[row]) for d, row in zip(degrees, rows, strict=True)
-                )
-            rate = len(tables) / ours.seconds
+            rounds = np.array([self._race(tables, sample) for _ in range(_ROUNDS)])
+            rate, *rates = np.median(rounds[:, :3], axis=0)
             shown = (f"{value:,.1f}" for value in rates)
-            print_row(name, f"{rate:,.0f}", *shown, f"{rate / max(rates):,.0f} ×", ours.unanswered, differing)
+            faults = rounds[:, 3:].sum(axis=0).astype(int)
+            print_row(name, f"{rate:,.0f}", *shown, f"{rate / max(rates):,.0f} ×", *faults)
+
+    def _race(self, tables: np.ndarray, sample: int) -> list[float]:
+        """Our rate and each solver's; how many we left unanswered; how many of their degrees differ."""
+        ours = run_solve(self.scratch, self.written(tables))
+        rows, rates, differing = self.rng.choice(len(tables), sample, replace=False), [], 0
+        for solver in textbook.SOLVERS:
+            start = time.perf_counter()
+            degrees = [textbook.least_degree(tables[row], solver) for row in rows]
+            rates.append(sample / (time.perf_counter() - start))
+            differing += sum(d not in (None, ours.degrees[row]) for d, row in zip(degrees, rows, strict=True))
+        return [len(tables) / ours.seconds, *rates, ours.unanswered, differing]
 
     def detail(self) -> None:
         print_header("random tables, a second", "degree", "proof", "full")
@@ -137,6 +141,7 @@ class Bench:
 
 _SMALL = [(6, 100_000, 600), (8, 40_000, 100), (10, 10_000, 8)]
 """n, how many tables we solve, and how many of them the textbook method does."""
+_ROUNDS = 5
 _CAP = 5.0
 _PARTS = ("small", "detail", "start", "large", "largest", "contest")
 

@@ -1,6 +1,7 @@
 """The baseline: one floating-point LP per degree over all 2^n points, on GLOP or on SciPy's HiGHS.
 
-Each LP is min s subject to label·p(x) + s ≥ 1 and s ≥ 0, in the ±1 basis. Nothing is proved.
+Each LP is min s subject to label·p(x) + s ≥ 1 and s ≥ 0, on products of 0/1 variables: both solvers
+are several times faster on that sparse matrix than in the ±1 basis. Nothing is proved.
 """
 
 import time
@@ -16,10 +17,10 @@ MOST_ENTRIES = 60_000_000
 
 
 @lru_cache(maxsize=8)
-def _characters(n: int, degree: int) -> np.ndarray:
+def _products(n: int, degree: int) -> np.ndarray:
     points = np.arange(1 << n, dtype=np.uint32)
     terms = points[np.bitwise_count(points) <= degree]
-    return 1 - 2 * (np.bitwise_count(points[:, None] & terms) & 1).astype(np.int8)
+    return (points[:, None] & terms == terms).astype(np.int8)
 
 
 def _glop(matrix: np.ndarray, seconds: float) -> float | None:
@@ -56,7 +57,7 @@ def least_degree(labels: np.ndarray, solver: str, cap: float = 5.0) -> int | Non
         if width << n > MOST_ENTRIES:
             return None
         matrix = np.ones((len(labelled), width + 1))
-        matrix[:, :-1] = _characters(n, degree)[labelled] * labels[labelled, None]
+        matrix[:, :-1] = _products(n, degree)[labelled] * labels[labelled, None]
         left = deadline - time.perf_counter()
         slack = SOLVERS[solver](matrix, left) if left > 0 else None
         if slack is None:

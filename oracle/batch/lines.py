@@ -12,7 +12,7 @@ import orjson
 from oracle.answer.answer import Answer, Status
 from oracle.batch.task import Item, Render
 from oracle.errors import InputError
-from oracle.wire.answer_json import to_json
+from oracle.wire.answer_json import to_json_lines
 
 Tally: TypeAlias = Counter[tuple[Status, int | None]]
 """How many answers have each status and degree."""
@@ -69,7 +69,7 @@ class Layout:
 
 
 def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
-    return Lines.of(list(map(to_json, answers)), answers)
+    return Lines.of(list(to_json_lines(answers)), answers)
 
 
 def _recall_json(line: bytes) -> Saved:

@@ -14,8 +14,8 @@ from contextlib import suppress
 from typing import Any
 
 from oracle.batch.pool import ATTEMPTS, Pending, Pool, WorkerLostError, recovering
+from oracle.batch.process import blas_environment
 from oracle.batch.task import CHUNK_COST, Output, Task
-from oracle.batch.threads import blas_environment
 
 
 class LocalPool(Pool):

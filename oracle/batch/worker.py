@@ -7,6 +7,8 @@ import signal
 import sys
 import threading
 
+from oracle.batch.process import collect_rarely
+
 
 def serve_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent decides
@@ -17,6 +19,7 @@ def serve_parent() -> None:
 
     from oracle.batch.task import run_packed  # slow, so it comes once the process can be ended cleanly
 
+    collect_rarely()
     try:
         while True:
             pickle.dump(run_packed(tasks.get()), replies, pickle.HIGHEST_PROTOCOL)

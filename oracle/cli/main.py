@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from oracle.batch.threads import blas_environment
+from oracle.batch.process import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
 from oracle.cli.terminal import complain, warnings_shown

@@ -7,6 +7,7 @@ from pathlib import Path
 from oracle.batch.job import IfExists
 from oracle.batch.local import LocalPool
 from oracle.batch.pool import Pool
+from oracle.batch.process import collect_rarely
 from oracle.cli.connection import add_server_arguments, connect
 from oracle.errors import InputError
 
@@ -43,6 +44,7 @@ def check_running_arguments(args: argparse.Namespace) -> None:
 
 
 def open_pool(args: argparse.Namespace) -> Pool:
+    collect_rarely()
     if args.scheduler:
         from oracle.batch.cluster import DaskPool
 

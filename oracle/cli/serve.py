@@ -5,7 +5,7 @@ import math
 import os
 from collections.abc import Callable
 
-from oracle.batch.threads import blas_environment
+from oracle.batch.process import blas_environment
 from oracle.cli.connection import read_token
 from oracle.cli.exit_codes import Exit
 from oracle.cli.running import usable_cores

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from oracle.concept.kinds import Unreadable
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable, default_variables
+from oracle.concept.variants import variants
 from oracle.errors import InputError
 from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
@@ -94,8 +95,8 @@ def _read_tables(
             lines = list(group)
             if (run := _convert_run(lines, width, in_hex)) is not None:
                 variables, notes = default_variables(run.shape[1].bit_length() - 1), _notes(lines[0], in_hex)
-                for i, labels in enumerate(run, index):
-                    yield TruthTable(labels, variables, text.name_of(i), (), notes)
+                table = variants(TruthTable(run[0], variables, notes=notes), "labels", "name")
+                yield from map(table, run, map(text.name_of, range(index, index + len(run))))
                 index += len(lines)
             else:
                 for at, line in enumerate(lines, number):

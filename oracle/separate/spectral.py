@@ -6,6 +6,9 @@ Walsh–Hadamard transforms. Relaxed Douglas–Rachford between V and the positi
 parts in and orthogonal to V; it spirals towards a solution, and stops when either part is positive.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from oracle.concept.integers import Bools, Floats, Ints
@@ -13,6 +16,7 @@ from oracle.concept.transforms import degrees_of_masks, on_each_variable, walsh_
 
 _CLEARANCE = np.float32(2e-5)
 """A smaller margin could be float32's rounding."""
+_BASIS_CELLS = 1 << 13
 
 
 class Reflections:
@@ -21,7 +25,7 @@ class Reflections:
     def __init__(self, labels: Ints, degree: int) -> None:
         n = labels.shape[1].bit_length() - 1
         self.steps = 0
-        self._projection = (degrees_of_masks(n) <= degree) * np.float32(2.0**-n)
+        self._project = _projection(n, degree)
         self._unlabelled = None if labels.all() else labels == 0
         self._signs = (labels | 1).astype(np.float32)
         self.primal = self.dual = self._z = np.ones(labels.shape, np.float32)
@@ -34,12 +38,11 @@ class Reflections:
         reflected.clip(np.float32(0.6 / (1 + self.steps)), np.float32(np.inf), out=reflected)
         if self._unlabelled is not None:
             np.copyto(reflected, self._z, where=self._unlabelled)
-        spectrum = walsh_sums(reflected * self._signs)
-        spectrum *= self._projection
-        self.primal = walsh_values(spectrum)
+        signed = reflected * self._signs
+        self.primal = self._project(signed)
         self.primal *= self._signs
         self.dual = np.subtract(reflected, self.primal, out=reflected)
-        change = np.subtract(self.primal, self.dual, out=spectrum)
+        change = np.subtract(self.primal, self.dual, out=signed)
         change -= self._z
         change *= np.float32(0.8 if self.steps < 12 else 0.95)
         self._z += change
@@ -61,6 +64,29 @@ class Reflections:
         self._z, self._signs = self._z[rows], self._signs[rows]
         if self._unlabelled is not None:
             self._unlabelled = self._unlabelled[rows]
+
+
+def _projection(n: int, degree: int) -> Callable[[Floats], Floats]:
+    """Onto the polynomials of this degree. Where they have a small basis, that is faster than transforms."""
+    low = degrees_of_masks(n) <= degree
+    if int(low.sum()) << n <= _BASIS_CELLS:
+        basis = _basis(n, degree)
+        inverse = basis.T * np.float32(2.0**-n)
+        return lambda values: values @ inverse @ basis
+    scales = low * np.float32(2.0**-n)
+
+    def project(values: Floats) -> Floats:
+        spectrum = walsh_sums(values)
+        spectrum *= scales
+        return walsh_values(spectrum)
+
+    return project
+
+
+@cache
+def _basis(n: int, degree: int) -> Floats:
+    masks = np.flatnonzero(degrees_of_masks(n) <= degree)
+    return walsh_values((masks[:, None] == np.arange(1 << n)).astype(np.float32))
 
 
 def real_polynomials(primal: Floats, labels: Ints, degree: int) -> Floats:

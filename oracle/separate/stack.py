@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from oracle.concept.integers import FLOAT_EXACT, Floats, Ints, largest
-from oracle.concept.transforms import VALUES, degrees_of_masks, on_each_variable
+from oracle.concept.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.check_stack import NO_UPPER_BOUND, StackProofs
@@ -17,6 +17,8 @@ from oracle.separate.system import MatrixSystem, Separator
 
 _LINEAR_PROGRAM_POINTS = 128
 """Up to this size, a table on which the iteration stalls gets a small LP and stays in the stack."""
+_CIRCLING_STEPS = 24
+_TOP_WEIGHTS = (1, 2, 3, 4, 6)
 
 
 def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) -> StackProofs:
@@ -64,11 +66,29 @@ def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy
         done, dual = map(np.concatenate, zip(*duals, strict=True))
         proofs.witnesses[done] = whole_witnesses(dual, labels[done], degree)
         proofs.lower[done] = degree + 1
+    return _round_duals(labels, rows, reflections, degree, proofs) if len(rows) else rows
+
+
+def _round_duals(labels: Ints, rows: Ints, reflections: Reflections, degree: int, proofs: StackProofs) -> Ints:
+    """Where the iteration stalls, it often circles a witness with a few small weights. Gives the other rows."""
+    centre = np.zeros((len(rows), labels.shape[1]))
+    for _ in range(_CIRCLING_STEPS):
+        reflections.step()
+        centre += reflections.dual
+    centre /= np.maximum(centre.max(axis=1, keepdims=True), 1e-9)
+    low = degrees_of_masks(labels.shape[1].bit_length() - 1) <= degree
+    for top in _TOP_WEIGHTS:
+        weights = np.rint(np.maximum(centre, 0) * top) * (labels[rows] != 0)
+        found = weights.any(axis=1) & ~(on_each_variable(weights * labels[rows], MOMENTS) * low).any(axis=1)
+        proofs.witnesses[rows[found]], proofs.lower[rows[found]] = weights[found], degree + 1
+        rows, centre = rows[~found], centre[~found]
+        if not len(rows):
+            break
     return rows
 
 
 def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, budget: Budget) -> None:
-    """The iteration finds only witnesses that use every point; these tables mostly need a smaller one."""
+    """A small linear program for each."""
     if not len(rows):
         return
     size = labels.shape[1]

@@ -2,20 +2,21 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options, Question
+from oracle.answer.question import LEAST_DEGREE, Detail, Options, Question
 from oracle.answer.subject import Item, as_concept
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.stack import construct_stack, recognising
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable
+from oracle.concept.variants import variants
 from oracle.errors import InputError
 from oracle.proof.check_stack import NO_UPPER_BOUND, proved
 from oracle.separate.stack import search_stack
@@ -75,7 +76,7 @@ def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
 
 
 def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer | None]:
-    question, asked, keep = options.question, options.question.degree, options.detail is not Detail.DEGREE
+    asked, keep = options.question.degree, options.detail is not Detail.DEGREE
     labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
     proofs = search_stack(labels, asked, keep, options.budget())
     sound, models = proved(labels, proofs), None
@@ -86,23 +87,30 @@ def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer
         )
     rows = zip(tables, sound.tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True)
     for row, (table, holds, lower, upper) in enumerate(rows):
-        solved = upper != NO_UPPER_BOUND and (asked is not None or lower == upper)
-        if not holds or not (solved or (asked is not None and lower > asked)):
-            yield None
-            continue
-        yield Answer(
-            table.name,
-            _space(table.variables),
-            Status.SOLVED if solved else Status.INSEPARABLE,
-            (upper if asked is None else asked) if solved else None,
-            (lower, upper if solved else None),
-            proofs.polynomial(row) if keep else None,
-            proofs.witness(row) if keep else None,
-            models.classifier(row, _space(table.variables)) if models and solved else None,
-            BOOLEAN_CLASSES,
-            question,
-            notes=table.notes,
-        )
+        answer = _verdict(asked, lower, upper, table.variables, table.notes) if holds else None
+        if answer is None or not keep:
+            yield answer and answer(table.name, None, None, None)
+        else:
+            solved = upper != NO_UPPER_BOUND
+            model = models.classifier(row, _space(table.variables)) if models and solved else None
+            yield answer(table.name, proofs.polynomial(row), proofs.witness(row), model)
+
+
+@lru_cache(maxsize=256)
+def _verdict(
+    asked: int | None, lower: int, upper: int, variables: tuple[str, ...], notes: tuple[str, ...]
+) -> Callable[..., Answer] | None:
+    """If these bounds settle the question: what makes an answer from its name, proofs and classifier."""
+    question = LEAST_DEGREE if asked is None else Question(asked)
+    blank = Answer(
+        "", _space(variables), Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes
+    )
+    if upper != NO_UPPER_BOUND and (asked is not None or lower == upper):
+        degree = upper if asked is None else asked
+        blank = replace(blank, status=Status.SOLVED, degree=degree, bounds=(lower, upper))
+    elif asked is None or lower <= asked:
+        return None
+    return variants(blank, "name", "polynomial", "witness", "classifier")
 
 
 @cache

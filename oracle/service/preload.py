@@ -3,6 +3,8 @@
 import gc
 from importlib import import_module
 
+from oracle.batch.process import collect_rarely
+
 _MODULES = (
     "oracle.service.calls",
     "oracle.service.chunks",
@@ -19,4 +21,4 @@ for name in _MODULES:
     import_module(name)
 
 gc.freeze()  # a collection in a worker would otherwise walk, and so copy, all that it shares
-gc.set_threshold(20_000)  # a chunk makes thousands of objects, none of them in cycles
+collect_rarely()

@@ -22,7 +22,7 @@ from typing import Any
 
 import psutil
 
-from oracle.batch.threads import blas_environment
+from oracle.batch.process import blas_environment
 from oracle.errors import InputError, LimitError
 from oracle.service.refusal import Crashed, Refusal, Stopped
 

@@ -3,7 +3,11 @@
 A line stands on its own: a saved classifier predicts without the concept that it came from.
 """
 
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
@@ -18,10 +22,31 @@ from oracle.wire.values_json import Field, json_line
 
 FORMAT = 1
 
+_PLAIN_NAME = re.compile(r"[ !#-\[\]-~]*")
+"""Printable ASCII that JSON does not escape."""
+_all_but_name = attrgetter(*(field.name for field in fields(Answer) if field.name != "name"))
+
 
 def to_json(answer: Answer) -> str:
     """The answer as one line of JSON, without a line end."""
     return json_line(write_answer(answer))
+
+
+def to_json_lines(answers: Iterable[Answer]) -> Iterator[str]:
+    """`to_json` of each. Without proofs, most answers of a batch differ from an earlier one only in name."""
+    known: dict[object, tuple[object, str]] = {}
+    for answer in answers:
+        if (
+            answer.polynomial is not None
+            or answer.witness is not None
+            or not _PLAIN_NAME.fullmatch(answer.name)
+        ):
+            yield to_json(answer)
+            continue
+        head, rest = f'{{"format":{FORMAT},"name":"{answer.name}"', _all_but_name(answer)
+        if (alike := known.get(answer.bounds)) is None or alike[0] != rest:
+            alike = known[answer.bounds] = rest, to_json(answer).removeprefix(head)
+        yield head + alike[1]
 
 
 def write_answer(answer: Answer) -> dict[str, Any]:

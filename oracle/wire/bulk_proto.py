@@ -5,15 +5,15 @@ values. So what was last converted is remembered, and the general conversion doe
 """
 
 from collections.abc import Callable
-from dataclasses import fields, make_dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import TruthTable
+from oracle.concept.variants import variants
 from oracle.v1 import answer_pb2, concept_pb2
 from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
 from oracle.wire.concept_proto import LABEL_BYTES, concept_from_proto, concept_to_proto
@@ -21,11 +21,6 @@ from oracle.wire.fields_proto import parsed, within
 
 _SHORT_ANSWER = 400
 _LABEL = np.dtype(np.int8)
-_Record = TypeVar("_Record", Answer, TruthTable)
-_TWINS = {
-    kind: make_dataclass("Twin", [field.name for field in fields(kind)], slots=True)
-    for kind in (Answer, TruthTable)
-}
 
 
 class ConceptWriter:
@@ -61,7 +56,7 @@ class ConceptReader:
         message = within("concept", parsed, concept_pb2.Concept, data)
         concept: Concept = within("concept", concept_from_proto, message)
         if isinstance(concept, TruthTable) and not concept.conflicts and _ends_with_labels(message, data):
-            self._with_labels = _variants(concept)
+            self._with_labels = variants(concept, "labels")
             self._head, self._length = data[: -len(concept.labels)], len(data)
         return concept
 
@@ -106,20 +101,4 @@ def _without_arrays(data: bytes) -> Callable[[object], Answer] | None:
     parts = ("polynomial", "witness", "classifier", "sign_polynomial")
     if message.obstructions or any(map(message.HasField, parts)):
         return None
-    return _variants(answer_from_proto(message))
-
-
-def _variants(model: _Record) -> Callable[[object], _Record]:
-    """`dataclasses.replace` for the first field, several times faster.
-
-    A frozen dataclass is slow to construct, so a twin that is not frozen is filled, and then changes class.
-    """
-    kind, twin = type(model), _TWINS[type(model)]
-    rest = tuple(getattr(model, field.name) for field in fields(model)[1:])
-
-    def variant(first: object) -> _Record:
-        copy: _Record = twin(first, *rest)
-        copy.__class__ = kind
-        return copy
-
-    return variant
+    return variants(answer_from_proto(message), "name")

@@ -19,7 +19,7 @@ from oracle.errors import InputError, ProofError
 from oracle.formats.read import read
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
-from oracle.wire.answer_json import from_json, to_json
+from oracle.wire.answer_json import from_json, to_json, to_json_lines
 
 MINIMAL = """{"format": 1, "name": "a ^ b", "variables": ["a", "b"], "status": "solved", "degree": 2,
  "bounds": [2, 2], "polynomial": {"terms": [[], [0], [1], [0, 1]], "weights": [-1, 2, 2, -4]},
@@ -97,6 +97,14 @@ def test_saved_answers_of_format_1_still_load_and_verify():
         answer = from_json(line)
         verify(answer, CASES[answer.name][0])
         assert json.loads(to_json(answer)).keys() >= json.loads(line).keys()
+
+
+def test_a_batch_is_written_as_its_answers_would_be_singly(answers):
+    brief = [solve(text, detail="degree") for text in ("a", "b", "a & b", "a ^ b")]
+    names = ["plain", 'a "b"', "back\\slash", "é\u2028", "tab\t", "\x7f", ""]
+    batch = [replace(answer, name=name) for answer in [*brief, *answers.values()] for name in names]
+    batch += [replace(brief[0], notes=("one",)), brief[0], replace(brief[0], notes=("another",))]
+    assert list(to_json_lines(batch)) == list(map(to_json, batch))
 
 
 def test_an_answer_with_only_the_fixed_fields_loads_verifies_and_predicts():

@@ -1,0 +1,32 @@
+"""Many copies of a frozen record that differ in a field or two, as a batch of small tables needs them."""
+
+from collections.abc import Callable
+from dataclasses import fields, make_dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+_Record = TypeVar("_Record")
+
+
+def variants(model: _Record, *names: str) -> Callable[..., _Record]:
+    """`dataclasses.replace` for the fields of these names, several times faster, and with no validation.
+
+    A frozen dataclass is slow to construct, so a twin that is not frozen is filled, and then changes class.
+    The model's class must have slots.
+    """
+    kind: Any = type(model)
+    twin, kept = _twin(kind, names)
+    rest = tuple(getattr(model, name) for name in kept)
+
+    def variant(*values: object) -> _Record:
+        copy: _Record = twin(*values, *rest)
+        copy.__class__ = kind
+        return copy
+
+    return variant
+
+
+@cache
+def _twin(kind: Any, first: tuple[str, ...]) -> tuple[type, list[str]]:
+    kept = [field.name for field in fields(kind) if field.name not in first]
+    return make_dataclass("Twin", [*first, *kept], slots=True), kept

@@ -10,11 +10,10 @@ import argparse
 import asyncio
 import multiprocessing
 import os
-import statistics
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -62,19 +61,18 @@ def timed(work: Callable[[], object]) -> tuple[float, object]:
 
 
 def throughput(args: argparse.Namespace) -> None:
-    print(
-        f"{args.items:,} tables of {args.variables} variables at detail={args.detail}, median of {args.rounds}"
-    )
-    print("workers  in-process/s  service/s  ratio")
-    for workers in args.workers:
-        plain, served = _race(args, workers)
-        print(f"{workers:7}  {args.items / plain:12,.0f}  {args.items / served:9,.0f}  {plain / served:5.0%}")
+    print(f"{args.items:,} tables a round; medians of {args.rounds} rounds")
+    print("variables  detail  workers  in-process/s  service/s  ratio")
+    for n, detail, workers in product(args.variables, args.detail, args.workers):
+        plain, served = _race(args, n, detail, workers)
+        rates = f"{args.items / np.median(plain):12,.0f}  {args.items / np.median(served):9,.0f}"
+        print(f"{n:9}  {detail:6}  {workers:7}  {rates}  {np.median(plain / served):5.0%}", flush=True)
 
 
-def _race(args: argparse.Namespace, workers: int) -> tuple[float, float]:
-    """The two take turns, and a first round warms both up."""
-    n, blocks = args.variables, range(args.items // _BLOCK)
-    shares = [(n, blocks[i::workers], args.detail) for i in range(workers)]
+def _race(args: argparse.Namespace, n: int, detail: str, workers: int) -> np.ndarray:
+    """The seconds of each in each round. The two take turns, and a first round warms both up."""
+    blocks = range(args.items // _BLOCK)
+    shares = [(n, blocks[i::workers], detail) for i in range(workers)]
     rounds = []
     with (
         _spawn.Pool(workers) as pool,
@@ -83,12 +81,11 @@ def _race(args: argparse.Namespace, workers: int) -> tuple[float, float]:
     ):
         for _ in range(args.rounds + 1):
             plain, expected = timed(lambda: sum(pool.starmap(in_process, shares, 1)))
-            served, got = timed(lambda: degree_sum(client.solve_many(tables(n, blocks), detail=args.detail)))
+            served, got = timed(lambda: degree_sum(client.solve_many(tables(n, blocks), detail=detail)))
             if got != expected:
                 raise SystemExit("the service's degrees differ from the library's")
             rounds.append((plain, served))
-    plain, served = map(statistics.median, zip(*rounds[1:], strict=True))
-    return plain, served
+    return np.array(rounds[1:]).T
 
 
 def echo_server(ports: "multiprocessing.Queue[int]") -> None:
@@ -150,10 +147,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", default=list(parts), help="default: all")
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--variables", type=int, default=6)
-    parser.add_argument("--detail", default="degree")
-    parser.add_argument("--items", type=_whole_blocks, default=200_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--variables", type=int, nargs="+", default=[6, 8])
+    parser.add_argument("--detail", nargs="+", default=["degree", "full"])
+    parser.add_argument("--items", type=_whole_blocks, default=100_000)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--calls", type=int, default=2000)
     parser.add_argument("--memory-items", type=_whole_blocks, default=1_000_000)
     args = parser.parse_args()

@@ -9,7 +9,7 @@ from oracle.answer.question import Detail, Options, Question
 from oracle.answer.verify import verify
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
-from oracle.wire.bulk_proto import read_answer
+from oracle.wire.bulk_answers import read_answer
 from oracle.wire.question_proto import options_to_proto
 
 _Value = TypeVar("_Value")

@@ -18,7 +18,7 @@ from oracle.client.links import Links
 from oracle.client.retry import Patience
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError, ServiceError
-from oracle.wire.bulk_proto import ConceptWriter
+from oracle.wire.bulk_concepts import ConceptWriter
 
 Item: TypeAlias = Concept | Unreadable | str
 Progress: TypeAlias = Callable[[int], object]

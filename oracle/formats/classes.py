@@ -50,9 +50,11 @@ def read_classes(grid: Grid, target: int, positive: object, as_written: bool) ->
     classes, labels = read_levels(grid, target, grid.columns[target], as_written)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
+            holders = [i + 1 for i, other in enumerate(grid.columns) if str(positive) in other.first(2000)]
+            way_out = grid.option("target", holders[0] if len(holders) == 1 else "COL")
             raise grid.error(
                 f"the target, {grid.describe(target)}, has no class {quote(str(positive))}; it has"
-                f" {listing(classes, 20)}. If it is the wrong column, give {grid.option('target', 'COL')}"
+                f" {listing(classes, 20)}. If it is the wrong column, give {way_out}"
             )
         classes, labels = (f"not {classes[chosen]}", classes[chosen]), (labels == chosen).astype(np.int64)
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:

@@ -13,7 +13,8 @@ from oracle.errors import InputError
 from oracle.service.allowance import Allowance
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
 from oracle.wire import envelope_proto as envelope
-from oracle.wire.bulk_proto import AnswerWriter, ConceptReader
+from oracle.wire.bulk_answers import AnswerWriter
+from oracle.wire.bulk_concepts import ConceptReader
 from oracle.wire.fields_proto import FieldError, at_most, parsed
 
 CHUNK_ITEM_BYTES = 8192

@@ -1,5 +1,6 @@
 import pytest
 
+from oracle.errors import InputError
 from oracle.formats.read import read
 from oracle.formats.wording import is_doubt
 
@@ -45,3 +46,8 @@ def test_public_files_whose_class_is_first_are_doubted(public_data):
 def test_a_class_for_each_row_gets_a_doubt(table):
     seats = table("party,seats\nA,40\nB,30\nC,20\nD,10\n")
     assert any(note.startswith("doubt: 'seats' (column 2) has a class for each row") for note in seats.notes)
+
+
+def test_a_positive_class_from_another_column_points_to_that_column(table):
+    with pytest.raises(InputError, match=r"has no class 'B'.* give --target 1$"):
+        table("B,1,1\nR,1,2\nL,2,1\nB,2,2\n", positive="B")

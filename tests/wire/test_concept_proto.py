@@ -13,7 +13,7 @@ from oracle.errors import InputError
 from oracle.formats.formula import from_formula
 from oracle.formats.read import read
 from oracle.v1 import concept_pb2 as pb
-from oracle.wire.bulk_proto import ConceptReader, ConceptWriter
+from oracle.wire.bulk_concepts import ConceptReader, ConceptWriter
 from oracle.wire.concept_proto import concept_from_proto, concept_to_proto
 from oracle.wire.question_proto import options_from_proto, options_to_proto
 from tests.support.workloads import plain, random_tables

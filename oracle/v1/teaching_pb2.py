@@ -25,21 +25,21 @@ _sym_db = _symbol_database.Default()
 from oracle.v1 import answer_pb2 as oracle_dot_v1_dot_answer__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18oracle/v1/teaching.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\"\x93\x01\n\x0cTeachOptions\x12\x1f\n\x04kind\x18\x01 \x01(\x0e\x32\x11.oracle.v1.Lesson\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xa5\x02\n\x08Teaching\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tvariables\x18\x02 \x03(\t\x12\x1f\n\x04kind\x18\x03 \x01(\x0e\x32\x11.oracle.v1.Lesson\x12\"\n\x06status\x18\x04 \x01(\x0e\x32\x12.oracle.v1.Outcome\x12$\n\x08\x65xamples\x18\x05 \x03(\x0b\x32\x12.oracle.v1.Example\x12\r\n\x05order\x18\x06 \x01(\r\x12\x1a\n\rmisclassified\x18\x07 \x01(\tH\x00\x88\x01\x01\x12!\n\x06\x61nswer\x18\x08 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x13\n\x06reason\x18\t \x01(\tH\x01\x88\x01\x01\x12\r\n\x05notes\x18\n \x03(\tB\x10\n\x0e_misclassifiedB\t\n\x07_reason\"6\n\x07\x45xample\x12\r\n\x05point\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\r\x12\r\n\x05\x63ount\x18\x03 \x01(\t*x\n\x06Lesson\x12\x16\n\x12LESSON_UNSPECIFIED\x10\x00\x12\x15\n\x11LESSON_NOISE_FREE\x10\x01\x12\x16\n\x12LESSON_DESCRIPTION\x10\x02\x12\x10\n\x0cLESSON_NOISY\x10\x03\x12\x15\n\x11LESSON_MISLEADING\x10\x04*~\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_SOLVED\x10\x01\x12\x17\n\x13OUTCOME_INSEPARABLE\x10\x02\x12\x16\n\x12OUTCOME_IMPOSSIBLE\x10\x03\x12\x15\n\x11OUTCOME_UNDECIDED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18oracle/v1/teaching.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\"\x93\x01\n\x0cTeachOptions\x12\x1f\n\x04kind\x18\x01 \x01(\x0e\x32\x11.oracle.v1.Lesson\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xa5\x02\n\x08Teaching\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tvariables\x18\x02 \x03(\t\x12\x1f\n\x04kind\x18\x03 \x01(\x0e\x32\x11.oracle.v1.Lesson\x12\"\n\x06status\x18\x04 \x01(\x0e\x32\x12.oracle.v1.Outcome\x12$\n\x08\x65xamples\x18\x05 \x03(\x0b\x32\x12.oracle.v1.Example\x12\r\n\x05order\x18\x06 \x01(\r\x12\x1a\n\rmisclassified\x18\x07 \x01(\tH\x00\x88\x01\x01\x12!\n\x06\x61nswer\x18\x08 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x13\n\x06reason\x18\t \x01(\tH\x01\x88\x01\x01\x12\r\n\x05notes\x18\n \x03(\tB\x10\n\x0e_misclassifiedB\t\n\x07_reason\"E\n\x07\x45xample\x12\r\n\x05point\x18\x01 \x01(\t\x12\x12\n\x05label\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05\x63ount\x18\x03 \x01(\tB\x08\n\x06_label*x\n\x06Lesson\x12\x16\n\x12LESSON_UNSPECIFIED\x10\x00\x12\x15\n\x11LESSON_NOISE_FREE\x10\x01\x12\x16\n\x12LESSON_DESCRIPTION\x10\x02\x12\x10\n\x0cLESSON_NOISY\x10\x03\x12\x15\n\x11LESSON_MISLEADING\x10\x04*~\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_SOLVED\x10\x01\x12\x17\n\x13OUTCOME_INSEPARABLE\x10\x02\x12\x16\n\x12OUTCOME_IMPOSSIBLE\x10\x03\x12\x15\n\x11OUTCOME_UNDECIDED\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'oracle.v1.teaching_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LESSON']._serialized_start=565
-  _globals['_LESSON']._serialized_end=685
-  _globals['_OUTCOME']._serialized_start=687
-  _globals['_OUTCOME']._serialized_end=813
+  _globals['_LESSON']._serialized_start=580
+  _globals['_LESSON']._serialized_end=700
+  _globals['_OUTCOME']._serialized_start=702
+  _globals['_OUTCOME']._serialized_end=828
   _globals['_TEACHOPTIONS']._serialized_start=64
   _globals['_TEACHOPTIONS']._serialized_end=211
   _globals['_TEACHING']._serialized_start=214
   _globals['_TEACHING']._serialized_end=507
   _globals['_EXAMPLE']._serialized_start=509
-  _globals['_EXAMPLE']._serialized_end=563
+  _globals['_EXAMPLE']._serialized_end=578
 # @@protoc_insertion_point(module_scope)

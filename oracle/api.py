@@ -12,7 +12,7 @@ from oracle.classifier.construct import construct
 from oracle.concept.kinds import Concept, Unreadable, listed
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.separate.search import blank_answer, search
 from oracle.separate.stacking import answer_stacks, runs_of_small
 
@@ -73,7 +73,7 @@ def answer_one(concept: Concept, options: Options) -> Answer:
         concept = listed(concept, budget)
         answer = _checked(_unchecked(concept, options, budget), concept, options)
     except (LimitError, MemoryError) as limit:
-        return replace(blank_answer(concept, options.question), reason=str(limit) or "memory ran out")
+        return blank_answer(concept, options.question, limit_reason(limit))
     return _at_detail(answer, concept, options)
 
 
@@ -126,7 +126,7 @@ def _at_detail(answer: Answer, concept: Concept, options: Options) -> Answer:
             )
         check_answer_classifier(complete, concept, budget)
     except (LimitError, MemoryError) as limit:
-        return _noted(answer, f"the classifier is left out: {str(limit) or 'memory ran out'}")
+        return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
     return complete
 
 

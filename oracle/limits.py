@@ -32,6 +32,11 @@ def default_memory_limit() -> int:
         return total // 2
 
 
+def limit_reason(limit: LimitError | MemoryError) -> str:
+    """Python's own `MemoryError` has no message."""
+    return str(limit) or "memory ran out"
+
+
 class Budget:
     """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`."""
 

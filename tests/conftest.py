@@ -12,3 +12,12 @@ def public_data():
     if not (folder := os.environ.get("ORACLE_TEST_DATA")):
         pytest.skip("no public data files: set ORACLE_TEST_DATA to their folder")
     return Path(folder)
+
+
+@pytest.fixture
+def client(server):
+    """Of the folder's own `server`."""
+    from oracle.client.sync import Client  # NumPy must load after its threads are set above
+
+    with Client(server.address) as client:
+        yield client

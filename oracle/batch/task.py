@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -65,7 +65,7 @@ class Task(Generic[Output]):
         answers = [
             Answer.error(item.name, item.message)
             if isinstance(item, Unreadable)
-            else replace(blank_answer(item, self.options.question), reason=reason)
+            else blank_answer(item, self.options.question, reason)
             for item in self.items
         ]
         return self.render(self.items, answers)

@@ -12,7 +12,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
 from oracle.cli.connection import add_server_arguments, client_or_library
-from oracle.cli.exit_codes import Exit
+from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.output import page_for, print_json
 from oracle.cli.questions import add_limit_arguments
@@ -73,9 +73,7 @@ def _explain_all(ask: Callable[[Concept], Explanation], args: argparse.Namespace
         page = page_html(explained)
         if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
             _save(args.html, page, args.overwrite)
-    if Status.ERROR in statuses:
-        return Exit.BAD_INPUT
-    return Exit.UNDECIDED if Status.UNDECIDED in statuses else Exit.OK
+    return exit_for(statuses)
 
 
 def _explained(item: Concept | Unreadable, ask: Callable[[Concept], Explanation]) -> _Explained:

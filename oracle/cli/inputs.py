@@ -20,7 +20,7 @@ from oracle.formats.folder import files_in
 from oracle.formats.formula import from_formula
 from oracle.formats.read import FORMATS, ReadKeywords, read
 from oracle.formats.sniff import EXTENSIONS, extension
-from oracle.formats.wording import is_doubt, quote, shorten
+from oracle.formats.wording import as_unicode, is_doubt, quote, shorten
 
 STDIN = "-"
 
@@ -90,7 +90,7 @@ def sources(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> list[
     found = [source for path in args.files for source in _listed(path, args.format is not None, leave_out)]
     uses = Counter(source.name for source in found)
     return [
-        Source(source.path, _unicode(source.path))
+        Source(source.path, as_unicode(source.path))
         if isinstance(source, Source) and uses[source.name] > 1
         else source
         for source in found
@@ -102,14 +102,14 @@ def _listed(given: str, any_extension: bool, leave_out: Collection[Path]) -> lis
     if given == STDIN:
         return [Source(given, "stdin")]
     if not os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return [Source(given, _unicode(path.name))]
+        return [Source(given, as_unicode(path.name))]
     try:
         files = files_in(path, any_extension)
     except InputError as error:
-        return [Unreadable(_unicode(given), str(error))]
+        return [Unreadable(as_unicode(given), str(error))]
     own = {output.resolve() for output in (*leave_out, Path("/dev/stdout"))}
     return [
-        Source(str(file), _unicode(file.relative_to(path).as_posix()))
+        Source(str(file), as_unicode(file.relative_to(path).as_posix()))
         for file in files
         if file.resolve() not in own
     ]
@@ -141,7 +141,7 @@ def _read_all(
             )
         except InputError as error:
             yield Unreadable(source.name, str(error) + _formula_hint(source.path))
-    for text in map(_unicode, formulas):
+    for text in map(as_unicode, formulas):
         if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
             yield Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
             continue
@@ -167,8 +167,3 @@ def _formula_hint(path: str) -> str:
 def _table_hint(text: str) -> str:
     is_table = re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text)
     return f"; if it is a truth table, pipe it in: echo {shorten(text)} | oracle solve -" if is_table else ""
-
-
-def _unicode(argument: str) -> str:
-    """What the shell passes need not be Unicode, but JSON and protobuf need it to be."""
-    return os.fsencode(argument).decode(errors="backslashreplace")

@@ -4,10 +4,9 @@ import argparse
 from collections.abc import Callable
 from functools import partial
 
-from oracle.answer.answer import Status
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.cli.connection import add_server_arguments, client_or_library
-from oracle.cli.exit_codes import Exit
+from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.inputs import add_input_arguments, concepts
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
@@ -82,7 +81,7 @@ def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: C
         print_json(learning_to_json(learning))
     else:
         print_sections(learning_sections(learning))
-    return Exit.UNDECIDED if learning.status is Status.UNDECIDED else Exit.OK
+    return exit_for({learning.status})
 
 
 def _column_of_counts(concept: Concept) -> str | None:

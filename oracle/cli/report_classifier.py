@@ -1,12 +1,13 @@
 """A classifier for people: its probability tables, means or parameters, and how many parameters it has."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 import numpy as np
 
 from oracle.classifier.base import BOOLEAN_CLASSES, Classifier
+from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_sum_exp
@@ -56,12 +57,15 @@ def _table_blocks(model: LogLinearClassifier) -> list[Block]:
     names = model.space.variables
     edges = [f"{names[t.parent]} → {names[i]}" for i, t in enumerate(model.tables) if t.parent is not None]
     tree = [f"Its tree: {', '.join(edges)}."] if edges else []
-    rows = list(_probability_rows(model))
+    rows = list(probability_rows(model, _probability))
     grid = _grid(model, rows[:_MOST_PROBABILITIES], len(rows))
     return [*tree, "The probabilities within each class:", grid]
 
 
-def _probability_rows(model: LogLinearClassifier) -> Iterator[list[str]]:
+def probability_rows(
+    model: LogLinearClassifier | FittedNaiveBayes, spell: Callable[[Floats, int], str]
+) -> Iterator[list[str]]:
+    """`spell` writes one entry of a distribution, given as logarithms."""
     names, columns = model.space.variables, model.space.columns
     levels = [BINARY_LEVELS] * len(names) if columns is None else [column.levels for column in columns]
     for name, own, table in zip(names, levels, model.tables, strict=True):
@@ -70,7 +74,7 @@ def _probability_rows(model: LogLinearClassifier) -> Iterator[list[str]]:
         for u, condition in enumerate(conditions):
             for v in range(len(own) == 2, len(own)):  # of two values, one says it all
                 per_class = table.log_probabilities[:, u].astype(float)
-                yield [f"P({name} = {own[v]}{condition})", *(_probability(logs, v) for logs in per_class)]
+                yield [f"P({name} = {own[v]}{condition})", *(spell(logs, v) for logs in per_class)]
 
 
 def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:

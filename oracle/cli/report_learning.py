@@ -11,9 +11,9 @@ from oracle.answer.phrases import bounds_text, headline, whole
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
-from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
-from oracle.concept.space import BINARY_LEVELS
+from oracle.cli.report_classifier import probability_rows
+from oracle.concept.integers import Floats
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
 
@@ -139,17 +139,13 @@ def _parameter_rows(model: Fitted) -> Iterator[list[str]]:
         deviations = np.sqrt(np.diagonal(normal.covariances, axis1=1, axis2=2))
         for name, means, spreads in zip(normal.space.variables, normal.means.T, deviations.T, strict=True):
             yield [name, *(f"{real(m)} ± {real(s)}" for m, s in zip(means, spreads, strict=True))]
-        yield from _probability_rows(model.categorical)
+        yield from probability_rows(model.categorical, _probability)
     elif isinstance(model, FittedLogLinear):
         for term, column in zip(model.terms[:MOST_ROWS], model.parameters.T, strict=False):
             yield [model.space.describe(term) if term else "normaliser", *map(real, column.round(9) + 0)]
     else:
-        yield from _probability_rows(model)
+        yield from probability_rows(model, _probability)
 
 
-def _probability_rows(model: FittedNaiveBayes) -> Iterator[list[str]]:
-    for axis, (name, table) in enumerate(zip(model.space.variables, model.tables, strict=True)):
-        levels = BINARY_LEVELS if model.space.columns is None else model.space.columns[axis].levels
-        for value in range(len(levels) == 2, len(levels)):  # of two values, one says it all
-            logs = table.log_probabilities[:, 0, value]
-            yield [f"P({name} = {levels[value]})", *(real(math.exp(log)) for log in logs)]
+def _probability(logs: Floats, i: int) -> str:
+    return real(math.exp(logs[i]))

@@ -17,7 +17,7 @@ from oracle.batch.lines import JSON_LINES, Lines, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.cli.exit_codes import Exit
+from oracle.cli.exit_codes import exit_for
 from oracle.cli.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
 from oracle.cli.output import page_for, write_bytes
@@ -72,10 +72,7 @@ def run(args: argparse.Namespace) -> int:
     found = sources(args, leave_out=() if out is None else (out, journal_path(out), retry_path(out)))
     with open_pool(args) as pool:
         tally = (_show if out is None else _save)(args, found, pool)
-    statuses = {status for status, _ in tally}
-    if Status.ERROR in statuses:
-        return Exit.BAD_INPUT
-    return Exit.UNDECIDED if Status.UNDECIDED in statuses else Exit.OK
+    return exit_for({status for status, _ in tally})
 
 
 def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:

@@ -59,6 +59,10 @@ def pack_points(rows: Ints) -> Ints:
     return integers(int.from_bytes(row.tobytes(), "little") for row in packed)
 
 
+def is_point_text(text: str, n: int) -> bool:
+    return len(text) == n and not text.strip("01")
+
+
 def point_text(point: int, n: int) -> str:
     """A point as people and JSON see it: character i is variable i."""
     return format(point, f"0{n}b")[::-1] if n else ""

@@ -8,7 +8,7 @@ from typing import Any
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation, Omission, Part
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 
 
 class Draft:
@@ -43,4 +43,4 @@ class Draft:
         try:
             yield
         except (LimitError, MemoryError) as limit:
-            self.omit(str(limit) or "memory ran out", *parts)
+            self.omit(limit_reason(limit), *parts)

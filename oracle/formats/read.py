@@ -21,7 +21,7 @@ from oracle.formats.sniff import detect
 from oracle.formats.table import make_table
 from oracle.formats.text import Text
 from oracle.formats.truth import read_hex, read_truth
-from oracle.formats.wording import quote
+from oracle.formats.wording import as_unicode, quote
 
 _BOOLEAN_READERS: dict[str, Callable[[Text], Iterator[Concept | Unreadable]]] = {
     "truth": read_truth,
@@ -76,7 +76,7 @@ def _read_folder(
     folder: Path, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
     for path in files_in(folder, any_extension=format is not None):
-        inner = _printable((Path(name or "") / path.relative_to(folder)).as_posix())
+        inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
         try:
             yield from _read_file(path, inner, format, choices)
         except InputError as error:
@@ -86,13 +86,13 @@ def _read_folder(
 def _read_file(
     path: Path, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
-    source = _printable(str(path))
+    source = as_unicode(str(path))
     try:
         stream = path.open("rb")
     except (OSError, ValueError) as error:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", source) from None
     with stream:
-        yield from _read_text(Text(stream, source, name or _printable(path.name)), format, choices)
+        yield from _read_text(Text(stream, source, name or as_unicode(path.name)), format, choices)
 
 
 def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
@@ -114,8 +114,3 @@ def _concepts(text: Text, format: str, choices: Choices) -> Iterator[Concept | U
         return _BOOLEAN_READERS[format](text)
     grid = read_arff(text) if format == "arff" else read_delimited(text, format, choices.header)
     return iter([make_table(grid, choices, text.name)])
-
-
-def _printable(name: str) -> str:
-    """A file's name need not be Unicode, but JSON and protobuf need it to be."""
-    return os.fsencode(name).decode(errors="backslashreplace")

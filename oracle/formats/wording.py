@@ -1,7 +1,13 @@
 """Users' text and counts, as they appear in messages and notes."""
 
+import os
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+
+
+def as_unicode(name: str) -> str:
+    """A file's name or a shell's argument need not be Unicode, but JSON and protobuf need it to be."""
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def printable(text: str) -> str:

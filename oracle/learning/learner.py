@@ -16,7 +16,7 @@ from oracle.learning.iterative import fit_log_linear
 from oracle.learning.mistakes import count_mistakes
 from oracle.learning.sample import Sample, sample_of_table, sample_of_truth_table
 from oracle.learning.wide import sample_of_formula
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 
 
 def check_order(concept: Concept, order: int) -> None:
@@ -45,7 +45,7 @@ def learn_beside(
         lines = concept.lines if isinstance(concept, Table) else None
         bayesian, classical = count_mistakes(learning.fitted, sample, budget, lines)
     except (LimitError, MemoryError) as limit:
-        return replace(learning, reason=learning.reason or str(limit) or "memory ran out")
+        return replace(learning, reason=learning.reason or limit_reason(limit))
     return replace(learning, bayesian=bayesian, classical=classical)
 
 

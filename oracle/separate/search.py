@@ -17,7 +17,7 @@ from oracle.separate.cube import search_cube
 from oracle.separate.rows import Rows, search_rows, separate_rows
 
 
-def blank_answer(concept: Concept, question: Question) -> Answer:
+def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
     """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
     classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
     return Answer(
@@ -26,6 +26,7 @@ def blank_answer(concept: Concept, question: Question) -> Answer:
         Status.UNDECIDED,
         classes=classes,
         question=question,
+        reason=reason,
         notes=concept.notes,
     )
 

@@ -6,7 +6,7 @@ response, and list it in `CALLS`. Deadlines, cancelling, fairness, errors and me
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -55,7 +55,7 @@ def _solve(request: pb.SolveRequest, granted: Allowance | str) -> pb.SolveRespon
     options = field(request, "options", options_from_proto)
     concept = field(request, "concept", concept_from_proto)
     if isinstance(granted, str):
-        answer = replace(blank_answer(concept, options.question), reason=granted)
+        answer = blank_answer(concept, options.question, granted)
     else:
         answer = answer_one(concept, granted.applied(options))
     return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))

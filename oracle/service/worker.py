@@ -24,6 +24,7 @@ import psutil
 
 from oracle.batch.process import blas_environment
 from oracle.errors import InputError, LimitError
+from oracle.limits import limit_reason
 from oracle.service.refusal import Crashed, Refusal, Stopped
 
 START_FAULTS = (OSError, EOFError, psutil.Error)
@@ -134,7 +135,7 @@ def _attempt(job: bytes) -> bytes:
     except InputError as fault:
         result = Refusal.invalid(fault)
     except (LimitError, MemoryError) as limit:
-        result = Stopped(str(limit) or "memory ran out")
+        result = Stopped(limit_reason(limit))
     except Exception as fault:  # its message may quote the caller's data, so the log gets only the frames
         trace = "".join(traceback.format_tb(fault.__traceback__)) + type(fault).__name__
         result = Crashed(f"internal fault, please report it: {fault!r}", trace)

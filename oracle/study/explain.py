@@ -56,7 +56,7 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
 
 
 def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
-    undecided = replace(blank_answer(concept, options.question), reason=reason)
+    undecided = blank_answer(concept, options.question, reason)
     return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
 
 

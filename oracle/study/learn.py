@@ -1,6 +1,5 @@
 """`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
 
-from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
@@ -46,7 +45,7 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
     concept, _ = split_counts(concept, options.counts)
-    undecided = replace(blank_answer(concept, _question(concept)), reason=reason)
+    undecided = blank_answer(concept, _question(concept), reason)
     return Learning(undecided, options.order, options.smoothing, reason=reason)
 
 

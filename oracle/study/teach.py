@@ -12,7 +12,7 @@ from oracle.concept.kinds import Concept, listed
 from oracle.errors import LimitError
 from oracle.learning.boolean import as_boolean, describable, is_partial
 from oracle.learning.teacher import mislead, teach_from
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 
 _PARTIAL = (
     "where the concept gives a point no label, the examples follow one polynomial that separates the rest"
@@ -50,7 +50,7 @@ def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
             describable(concept)
         teaching = teach_from(_separated(concept, kind, budget), concept, blank, budget)
     except (LimitError, MemoryError) as limit:
-        return replace(blank, reason=str(limit) or "memory ran out")
+        return replace(blank, reason=limit_reason(limit))
     guessed = teaching.examples and is_partial(concept)
     return replace(teaching, notes=(*teaching.notes, _PARTIAL)) if guessed else teaching
 

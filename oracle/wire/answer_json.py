@@ -132,7 +132,15 @@ def from_json(line: str | bytes) -> Answer:
     Raises:
         InputError: naming the first field that is malformed or contradicts another.
     """
-    field = Field.parse(line)
+    return _read_answer(Field.parse(line))
+
+
+def read_nested_answer(field: Field) -> Answer:
+    """An answer inside another result. Its fields are named as they would be on a line of its own."""
+    return _read_answer(Field(field.value))
+
+
+def _read_answer(field: Field) -> Answer:
     if (version := field["format"].index()) > FORMAT:
         raise InputError(
             f"the answer has format {version}, but this version reads {FORMAT}; upgrade to read it"

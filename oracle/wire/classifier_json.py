@@ -130,7 +130,7 @@ def _read_real(field: Field, precise: bool, logarithm: bool) -> float | Decimal:
     if field.value is None and logarithm:
         return Decimal("-Infinity") if precise else -math.inf
     if not precise:
-        return float(field.value) if type(field.value) in (int, float) else field.expected("a number")
+        return field.number()
     if type(field.value) is not str or not _DECIMAL.fullmatch(field.value):
         field.expected("a decimal in a string, since high_precision is set")
     return Decimal(field.value)

@@ -18,7 +18,7 @@ from oracle.answer.explanation import (
 )
 from oracle.concept.space import Space
 from oracle.errors import InputError
-from oracle.wire.answer_json import from_json, read_objective, write_answer, write_objective
+from oracle.wire.answer_json import read_nested_answer, read_objective, write_answer, write_objective
 from oracle.wire.space_json import read_examples, read_group, write_examples
 from oracle.wire.values_json import Field, json_line
 
@@ -73,7 +73,7 @@ def explanation_from_json(line: str | bytes) -> Explanation:
     field = Field.parse(line)
     if (version := field["format"].index()) != FORMAT:
         raise InputError(f"the explanation has format {version}, but this version reads {FORMAT}")
-    answer = from_json(json_line(field["answer"].value))
+    answer = read_nested_answer(field["answer"])
     space, count = answer.space, len(answer.variables)
     variable = partial(Field.index, size=count)
     regions = field.each("regions", partial(_read_region, space))
@@ -125,11 +125,7 @@ def _read_region(space: Space, field: Field) -> Region:
 
 def _read_dependence(count: int, field: Field) -> Dependence:
     first, second = (column.index(count) for column in field["columns"].entries(2))
-    return Dependence((first, second), _read_number(field["bits"]), _read_number(field["chance"]))
-
-
-def _read_number(field: Field) -> float:
-    return float(field.value) if type(field.value) in (int, float) else field.expected("a number")
+    return Dependence((first, second), field["bits"].number(), field["chance"].number())
 
 
 def _read_model_size(field: Field) -> ModelSize:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Status
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
 from oracle.classifier.base import Classes
 from oracle.classifier.fitted import FittedLogLinear, Margin
@@ -19,7 +19,7 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.concept.integers import integers
 from oracle.concept.space import Space
-from oracle.wire.answer_json import FORMAT, from_json, write_answer
+from oracle.wire.answer_json import FORMAT, read_nested_answer, write_answer
 from oracle.wire.classifier_json import read_classifier, write_classifier
 from oracle.wire.space_json import read_examples, read_space, write_examples, write_space
 from oracle.wire.values_json import Field, json_line
@@ -119,10 +119,6 @@ def parse_current(line: str | bytes) -> Field:
     return field
 
 
-def read_nested_answer(field: Field) -> Answer:
-    return from_json(json_line(field.value))
-
-
 def _read_mistakes(space: Space, field: Field) -> Mistakes:
     return Mistakes(
         field["errors"].integer(), field["ties"].integer(), read_examples(space, field["first_wrong"])
@@ -130,8 +126,8 @@ def _read_mistakes(space: Space, field: Field) -> Mistakes:
 
 
 def _read_convergence(field: Field) -> Convergence:
-    gap = field["gap"].value if type(field["gap"].value) in (int, float) else field["gap"].expected("a number")
-    return Convergence(field["converged"].flag(), field["iterations"].index(), float(gap))
+    gap = field["gap"].number()
+    return Convergence(field["converged"].flag(), field["iterations"].index(), gap)
 
 
 def _read_fitted(space: Space, classes: Classes, smoothing: Fraction, field: Field) -> Fitted:

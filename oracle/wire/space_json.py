@@ -20,7 +20,7 @@ from orjson import Fragment
 from oracle.concept.integers import Ints, integers
 from oracle.concept.space import Column, Group, Space
 from oracle.concept.terms import Term, Terms, bits_of
-from oracle.concept.truth_table import pack_points, point_text
+from oracle.concept.truth_table import is_point_text, pack_points, point_text
 from oracle.limits import TRUTH_TABLE_VARIABLES
 from oracle.wire.values_json import Field
 
@@ -200,7 +200,7 @@ def read_points(space: Space, field: Field) -> Ints:
     n, texts = len(space.variables), field.texts()
     bits = np.frombuffer("".join(texts).encode(), np.uint8) - ord("0")
     if not set(map(len, texts)) <= {n} or (bits > 1).any():
-        faulty = next(point for point in field.entries() if len(point.value) != n or point.value.strip("01"))
+        faulty = next(point for point in field.entries() if not is_point_text(point.value, n))
         faulty.expected(f"{n} characters, each 0 or 1")
     return pack_points(bits.reshape(len(texts), n))
 

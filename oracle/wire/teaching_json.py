@@ -3,8 +3,9 @@
 from functools import partial
 
 from oracle.answer.teaching import Example, Lesson, Outcome, Teaching
-from oracle.wire.answer_json import FORMAT, write_answer
-from oracle.wire.learning_json import parse_current, read_nested_answer
+from oracle.concept.truth_table import is_point_text
+from oracle.wire.answer_json import FORMAT, read_nested_answer, write_answer
+from oracle.wire.learning_json import parse_current
 from oracle.wire.values_json import Field, json_line
 
 
@@ -61,6 +62,4 @@ def _read_example(n: int, field: Field) -> Example:
 
 def _read_point(n: int, field: Field) -> str:
     point = field.text()
-    return (
-        point if len(point) == n and not point.strip("01") else field.expected(f"{n} characters, each 0 or 1")
-    )
+    return point if is_point_text(point, n) else field.expected(f"{n} characters, each 0 or 1")

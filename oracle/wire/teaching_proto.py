@@ -1,6 +1,7 @@
 """What is asked of `teach`, and what it returns, to and from protobuf."""
 
 from oracle.answer.teaching import Example, Lesson, Outcome, Teaching, TeachOptions
+from oracle.concept.truth_table import is_point_text
 from oracle.errors import InputError
 from oracle.v1 import teaching_pb2 as pb
 from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
@@ -69,6 +70,6 @@ def _example(message: pb.Example, n: int) -> Example:
 
 
 def _point(text: str, n: int) -> str:
-    if len(text) != n or text.strip("01"):
+    if not is_point_text(text, n):
         raise InputError(f"expected {n} characters, each 0 or 1")
     return text

@@ -104,6 +104,9 @@ class Field:
             return tuple(self.value)
         return tuple(entry.text() for entry in self.entries())
 
+    def number(self) -> float:
+        return float(self.value) if type(self.value) in (int, float) else self.expected("a number")
+
     def flag(self) -> bool:
         return self.value if type(self.value) is bool else self.expected("true or false")
 

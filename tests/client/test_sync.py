@@ -23,12 +23,6 @@ from tests.support.workloads import hard_table, random_tables
 
 
 @pytest.fixture
-def client(server):
-    with Client(server.address) as client:
-        yield client
-
-
-@pytest.fixture
 def nobody():
     """An address that is ours, and refuses connections."""
     with socket.socket() as reserved:

@@ -1,6 +1,5 @@
 import pytest
 
-from oracle.client.sync import Client
 from tests.support.server import Server, wait_until
 from tests.support.workloads import Stub
 
@@ -26,9 +25,3 @@ def server(running_server):
 def stub(server):
     with Stub(server.address) as stub:
         yield stub
-
-
-@pytest.fixture
-def client(server):
-    with Client(server.address) as client:
-        yield client

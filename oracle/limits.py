@@ -62,7 +62,11 @@ class Budget:
 
     def check(self) -> None:
         if time.monotonic() >= self._deadline:
-            raise LimitError(f"the time limit of {self.time_limit:g} s was reached")
+            raise self.spent()
+
+    def spent(self) -> LimitError:
+        """What to raise when the time has run out."""
+        return LimitError(f"the time limit of {self.time_limit:g} s was reached")
 
     def expect(self, operations: float) -> None:
         """Before a step that cannot be interrupted: give up now if even a fast core could not finish it."""

@@ -17,7 +17,7 @@ import numpy as np
 
 from oracle.answer.question import Backend
 from oracle.concept.integers import Floats
-from oracle.errors import InputError
+from oracle.errors import InputError, LimitError
 from oracle.limits import Budget
 
 
@@ -56,16 +56,24 @@ class Program:
 class Outcome:
     """The best `values` found, and a `bound` on the cost that is infinite if there is no solution.
 
-    A linear program that was solved has `duals`, one for each row.
+    A linear program that was solved has `duals`, one for each row. `timed_out` is the solver's word and not
+    the clock's: OR-Tools stops early if it expects its next step to pass the limit.
     """
 
     values: Floats | None = None
     bound: float = 0.0
     duals: Floats | None = None
+    timed_out: bool = False
 
     def whole_bound(self, ceiling: int) -> int:
         """The bound on a whole-number cost, allowing for the solver's tolerance; at most `ceiling`."""
         return ceiling if self.bound > ceiling else max(0, math.ceil(self.bound - 1e-3))
+
+    def fruitless(self, budget: Budget) -> LimitError:
+        """What to raise if the solver had all the time that was left, and this outcome is of no use."""
+        if self.timed_out or not budget.remaining:
+            return budget.spent()
+        return LimitError("the integer solver stopped without a result")
 
 
 def solve_program(program: Program, backend: Backend, budget: Budget) -> Outcome:
@@ -73,7 +81,7 @@ def solve_program(program: Program, backend: Backend, budget: Budget) -> Outcome
     from scipy.sparse import csr_matrix
 
     if not budget.remaining:
-        return Outcome()
+        return Outcome(timed_out=True)
     solve = _by_cbc if backend is Backend.CBC else _by_ortools
     return solve(program, csr_matrix(program.matrix, dtype=float), min(budget.remaining, _LONGEST_RUN))
 
@@ -102,8 +110,8 @@ def _by_ortools(program: Program, matrix: Any, seconds: float) -> Outcome:
         duals = solver.dual_values() if program.kind is Kind.REAL else None
         return Outcome(solver.variable_values(), solver.objective_value(), duals)
     if status == lp.SolveStatus.FEASIBLE and program.kind is not Kind.REAL:
-        return Outcome(solver.variable_values(), max(0.0, solver.best_objective_bound()))
-    return Outcome()
+        return Outcome(solver.variable_values(), max(0.0, solver.best_objective_bound()), timed_out=True)
+    return Outcome(timed_out=status == lp.SolveStatus.NOT_SOLVED)
 
 
 def _run_interruptibly(solver: Any, model: Any) -> None:
@@ -145,7 +153,8 @@ def _by_cbc(program: Program, matrix: Any, seconds: float) -> Outcome:
         return Outcome(bound=math.inf)
     bound = re.search(r"^Lower bound:\s*([\d.]+)$", log, re.MULTILINE)
     found = problem.sol_status == pulp.LpSolutionIntegerFeasible and program.kind is not Kind.REAL
-    return Outcome(values if found else None, float(bound[1]) if bound else 0.0)
+    timed_out = problem.status == pulp.LpStatusInfeasible or "Stopped on time" in log
+    return Outcome(values if found else None, float(bound[1]) if bound else 0.0, timed_out=timed_out)
 
 
 def _run_cbc(problem: Any, seconds: float) -> str:

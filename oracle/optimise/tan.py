@@ -99,8 +99,7 @@ class _Search:
             if outcome.bound == math.inf:
                 return None
             if outcome.values is None:
-                budget.check()
-                raise LimitError("the integer solver stopped without a result")
+                raise outcome.fruitless(budget)
             chosen = outcome.values > 0.5
             items = np.flatnonzero(chosen).tolist()
             if not self._cyclic(items):

@@ -15,7 +15,7 @@ from oracle.concept.integers import Ints, holding, integers, largest, primitive,
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.conditions import Conditions
-from oracle.optimise.program import Kind, Program, solve_program
+from oracle.optimise.program import Kind, Outcome, Program, solve_program
 from oracle.separate.rounding import rescaled, rounded
 
 _RANGE = {Backend.ORTOOLS: 1 << 40, Backend.CBC: 10**6}
@@ -48,9 +48,7 @@ def least_weights(
             budget.check()
         while search.bound < total(search.weights):
             budget.check()
-            if not search.narrow(budget):
-                budget.check()
-                raise LimitError("the integer solver stopped without a result")
+            search.narrow(budget)
     except LimitError as reached:
         limit = str(reached)
     return LeastWeights(search.weights, search.quota, search.bound, limit)
@@ -80,23 +78,26 @@ class _Search:
         solution = self._relax_in_floats(budget) or self._relax_exactly(budget)
         self._round(*solution, budget)
 
-    def narrow(self, budget: Budget) -> bool:
-        """Raise the bound, better the weights or gather points. False if no round of the solver did any.
+    def narrow(self, budget: Budget) -> None:
+        """Raise the bound, better the weights or gather points; `LimitError` if no round of the solver does.
 
         Sums near the bound come first: where the relaxation is weak, as on decimals, the solver is lost
         among large weights but soon finds small ones or rules them out. Short rounds gather points sooner,
         so only when they bring nothing is one given all the time.
         """
-        best = total(self.weights)
+        before, best = self._progress(), total(self.weights)
         near = min(best, 2 * self.bound + 1)
-        return (
-            self._branch(near, budget.share(0.25))
-            or (near < best and self._branch(best, budget.share(0.25)))
-            or self._branch(near, budget)
-        )
+        for ceiling, share in dict.fromkeys([(near, 0.25), (best, 0.25), (near, 1.0)]):
+            outcome = self._branch(ceiling, budget.share(share))
+            if self._progress() != before:
+                return
+        raise outcome.fruitless(budget)
 
-    def _branch(self, ceiling: int, budget: Budget) -> bool:
-        """One round of the integer program, asked only for sums below the ceiling. True if it helped."""
+    def _progress(self) -> tuple[int, int, int]:
+        return self.bound, total(self.weights), len(self.rows)
+
+    def _branch(self, ceiling: int, budget: Budget) -> Outcome:
+        """One round of the integer program, asked only for sums below the ceiling."""
         peak = largest(self.rows)
         cap = min(ceiling - 1, _RANGE[self.backend] // (2 * peak))
         if cap < self.bound:
@@ -110,12 +111,11 @@ class _Search:
             np.where(self._costs, cap, cap * peak // self.conditions.unit + 1),
         )
         outcome = solve_program(program, self.backend, budget)
-        before = (self.bound, total(self.weights), len(self.rows))
         self.bound = max(self.bound, outcome.whole_bound(cap + 1))
         if outcome.values is not None:
             solution = self._joined(rounded(outcome.values))
             self._add(self._broken(self._offer(solution[:-1]), solution, 1))
-        return before != (self.bound, total(self.weights), len(self.rows))
+        return outcome
 
     def _relax_in_floats(self, budget: Budget) -> tuple[Ints, int] | None:
         while largest(self.rows) < _FLOAT_LP_RANGE:

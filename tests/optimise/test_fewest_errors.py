@@ -89,12 +89,13 @@ def test_a_family_of_terms():
 
 
 @pytest.mark.parametrize("cells", [10**6, 30_000], ids=["whole", "sampled"])
-def test_a_large_noisy_table_gets_a_good_classifier_and_a_bound(monkeypatch, cells):
+def test_a_large_noisy_table_gets_a_good_classifier_and_a_bound(monkeypatch, hurry, cells):
+    hurry(60)
     monkeypatch.setattr(fewest_errors, "_MOST_CELLS", cells)
     random = np.random.default_rng(0)
     rows, flipped = random.integers(2, size=(4000, 14)), random.random(4000) < 0.1
     table = oracle.from_rows(rows, ((rows - 0.5) @ random.normal(size=14) > 0) ^ flipped)
-    objective = oracle.solve(table, minimise="errors", degree=1, time_limit=2).objective
+    objective = oracle.solve(table, minimise="errors", degree=1).objective
     assert 0 < objective.bound < objective.value < 1.1 * flipped.sum()
 
 

@@ -67,9 +67,9 @@ def test_a_concept_with_no_labels_needs_no_terms():
     assert fewest(oracle.from_array([None] * 4)) == 0
 
 
-def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
-    fewest("a ^ b & c")  # loads the solvers
-    answer = oracle.solve(random_table(np.random.default_rng(2), 7), minimise="terms", time_limit=2)
+def test_the_time_limit_leaves_the_best_so_far_and_a_bound(hurry):
+    hurry(60)
+    answer = oracle.solve(random_table(np.random.default_rng(2), 7), minimise="terms")
     assert answer.status == "solved" and 0 < answer.objective.bound < answer.objective.value
 
 

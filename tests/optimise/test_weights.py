@@ -148,11 +148,12 @@ def test_small_weights_are_found_where_the_relaxation_says_nothing():
     assert (objective.degree, objective.value, objective.optimal) == (3, 217, True)
 
 
-def test_the_time_limit_leaves_the_best_so_far_and_a_bound():
-    least("a ^ b & c")  # loads the solvers
-    answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights", time_limit=2)
+@pytest.mark.parametrize("seconds", [60, 0], ids=["the solver stops late", "the solver stops early"])
+def test_the_time_limit_leaves_the_best_so_far_and_a_bound(hurry, seconds):
+    hurry(seconds)
+    answer = oracle.solve("atleast(3, a1..a7) & atleast(3, b1..b7)", minimise="weights")
     assert answer.status == "solved" and 0 < answer.objective.bound < answer.objective.value
-    assert any("time limit" in note for note in answer.notes)
+    assert answer.notes[-1].endswith("the time limit of 60 s was reached")
 
 
 @pytest.mark.parametrize(

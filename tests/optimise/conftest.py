@@ -1,0 +1,36 @@
+from types import SimpleNamespace
+
+import pytest
+
+from oracle import limits
+from oracle.optimise import program
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """`hurry(seconds)`: integer programs get a moment each, and the budgets' clock says that they took so long.
+
+    That clock otherwise moves only when it is read, so a limit comes at the same step on any machine.
+    """
+
+    def install(seconds):
+        clock = SimpleNamespace(now=0.0)
+
+        def read():
+            clock.now += 0.01
+            return clock.now
+
+        def hurried(solve):
+            def run(model, matrix, allowed):
+                if model.kind is program.Kind.REAL:
+                    return solve(model, matrix, allowed)
+                clock.now += seconds
+                return solve(model, matrix, 0.01)
+
+            return run
+
+        monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=read))
+        for name in ("_by_ortools", "_by_cbc"):
+            monkeypatch.setattr(program, name, hurried(getattr(program, name)))
+
+    return install

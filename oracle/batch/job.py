@@ -20,7 +20,7 @@ import orjson
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Options
-from oracle.batch.journal import Journal
+from oracle.batch.journal import Journal, is_journal
 from oracle.batch.lines import Layout, Lines, Saved, Tally, drop_torn_line
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
@@ -29,6 +29,8 @@ from oracle.errors import InputError
 from oracle.formats.wording import count
 from oracle.wire.answer_json import write_question
 from oracle.wire.values_json import json_line
+
+_NAME_TAKEN = "the job needs this name, but did not write this file; move it away"
 
 _log = logging.getLogger(__name__)
 
@@ -81,11 +83,11 @@ def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) ->
     """Write an answer for every item. Yields each chunk once it is written, after a tally of earlier runs."""
     _check_output(job.output, if_exists)
     with closing(Journal(journal_path(job.output))) as journal:
-        if if_exists is IfExists.RESUME and job.output.exists():
+        if if_exists is IfExists.RESUME and job.output.exists() and job.output.stat().st_size:
             _reopen(job, journal)
         else:
-            for stale in (job.output, retry_path(job.output)):
-                stale.unlink(missing_ok=True)
+            retry_path(job.output).unlink(missing_ok=True)
+            job.output.write_bytes(b"")  # emptied in place, as it may be a link or have its own permissions
             journal.begin(settings=job.settings, limits=job.limits)
         with job.output.open("ab") as file:
             file.write(b"" if file.tell() else job.layout.header)
@@ -104,6 +106,9 @@ def _check_output(output: Path, if_exists: IfExists) -> None:
     if not output.parent.is_dir():
         raise InputError(f"there is no folder {output.parent}", str(output))
     if not output.exists():
+        if if_exists is not IfExists.OVERWRITE and not is_journal(journal_path(output)):
+            for beside in filter(Path.exists, (journal_path(output), retry_path(output))):
+                raise InputError(_NAME_TAKEN, str(beside))
         return
     if not output.is_file():
         raise InputError("the output must be a plain file; to write elsewhere, redirect --json", str(output))
@@ -130,7 +135,21 @@ def _reopen(job: Job, journal: Journal) -> None:
         raise InputError(cause, str(job.output))
     drop_torn_line(job.output)
     if retry_path(job.output).exists():
+        _check_retried(job, journal)
         _keep_retried(job, journal)
+
+
+def _check_retried(job: Job, journal: Journal) -> None:
+    """The copy's lines are about to replace the output's first, so they must answer the same concepts."""
+    copy = retry_path(job.output)
+    with copy.open("rb") as new, job.output.open("rb") as old:
+        pairs = ((ours, theirs) for ours, theirs in zip(new, old, strict=False) if ours.endswith(b"\n"))
+        try:
+            alike = all(a == b or job.layout.recall(a).name == job.layout.recall(b).name for a, b in pairs)
+        except (ValueError, LookupError, TypeError):
+            alike = False
+    if not alike or "retried" not in journal.state:
+        raise InputError(_NAME_TAKEN, str(copy))
 
 
 def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool) -> Iterator[Lines]:
@@ -196,7 +215,8 @@ def _keep_retried(job: Job, journal: Journal) -> None:
 
     The journal hears of it last, so a kill on the way can only cause some concepts to be tried once more.
     """
-    copy, whole = retry_path(job.output), job.output.with_name(f".{job.output.name}.merged")
+    copy, target = retry_path(job.output), job.output.resolve()
+    whole = target.with_name(f".{target.name}.merged")
     drop_torn_line(copy)
     with copy.open("rb") as new, job.output.open("rb") as old, whole.open("wb") as merged:
         done = 0
@@ -206,6 +226,7 @@ def _keep_retried(job: Job, journal: Journal) -> None:
         shutil.copyfileobj(old, merged)
         merged.flush()
         os.fsync(merged.fileno())
-    whole.replace(job.output)
+    shutil.copymode(target, whole)
+    whole.replace(target)
     copy.unlink()
     journal.update(retried=max(journal.state["retried"], done - bool(job.layout.header)))

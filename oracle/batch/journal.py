@@ -23,6 +23,7 @@ from oracle.errors import InputError
 from oracle.wire.values_json import json_line
 
 _FORMAT = 1
+_OPENING = b'{"format":'
 
 
 class Journal:
@@ -85,6 +86,14 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
+
+
+def is_journal(path: Path) -> bool:
+    """Whether the file opens as a journal does, as far as it goes."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _OPENING.startswith(file.read(len(_OPENING)))
 
 
 def _checksum(item: Item) -> int:

@@ -31,16 +31,18 @@ def grown_past(path, size):
 
 
 def test_real_kills_lose_and_repeat_nothing(tmp_path, out):
-    arguments = ("solve", write_tables(tmp_path / "t.hex", 20_000, variables=3), "--detail", "degree")
-    expected = oracle(*arguments, "--json", "--jobs", 1).out.encode()
+    """The last concept comes from a pipe that is held open, so no run can finish before it is killed."""
+    arguments = ("solve", write_tables(tmp_path / "t.hex", 20_000, variables=3), "-", "--detail", "degree")
+    with started(*arguments, "--json", "--jobs", 1) as process:
+        expected = process.communicate(b"0xe8\n")[0]
     for jobs, size in ((1, -1), (2, len(expected) // 10), (1, len(expected) // 2)):
         with started(*arguments, "-o", out, "--resume", "--jobs", jobs):
             wait_until(grown_past(out, size))
         assert expected.startswith(out.read_bytes())
     assert out.stat().st_size < len(expected)
-    result = oracle(*arguments, "-o", out, "--resume", "--jobs", 1)
-    assert (result.code, out.read_bytes()) == (0, expected)
-    assert "20,000 concepts" in result.err
+    with started(*arguments, "-o", out, "--resume", "--jobs", 1) as process:
+        assert b"20,001 concepts" in process.communicate(b"0xe8\n")[1]
+    assert (process.returncode, out.read_bytes()) == (0, expected)
 
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
@@ -136,3 +138,43 @@ def test_an_interrupted_retry_keeps_what_it_had_settled(half_decided, out, monke
     assert "trying 2 undecided again" in oracle(*half_decided, "-o", out, "--resume").err
     assert out.read_text() == oracle(*half_decided, "--json").out
     assert not job.retry_path(out).exists()
+
+
+@pytest.mark.parametrize("retried_before", [False, True])
+def test_a_file_of_the_users_is_not_taken_for_a_retry(half_decided, out, retried_before):
+    oracle(*half_decided, "-o", out, *NO_TIME)
+    if retried_before:
+        oracle(*half_decided, "-o", out, "--resume")
+    answers = out.read_text()
+    chosen = "".join(answers.splitlines(keepends=True)[2:4]) + "a last line without an end"
+    job.retry_path(out).write_text(chosen)
+    result = oracle(*half_decided, "-o", out, "--resume")
+    assert result.code == 2 and "out.jsonl.retry: the job needs this name" in result.err
+    assert (out.read_text(), job.retry_path(out).read_text()) == (answers, chosen)
+
+
+def test_an_output_keeps_its_link_and_its_permissions(half_decided, out, tmp_path):
+    target = tmp_path / "elsewhere"
+    target.touch(0o600)
+    out.symlink_to(target)
+    for flags in (("--overwrite", *NO_TIME), ("--resume",)):
+        oracle(*half_decided, "-o", out, *flags)
+        assert out.is_symlink() and target.stat().st_mode & 0o777 == 0o600
+    assert target.read_text() == oracle(*half_decided, "--json").out
+
+
+def test_a_kill_before_the_journal_is_begun_does_not_stop_a_resume(tables, out):
+    out.touch()
+    job.journal_path(out).touch()
+    assert oracle("solve", tables, *QUICK, "-o", out, "--resume").code == 0
+
+
+@pytest.mark.parametrize("beside", [job.journal_path, job.retry_path])
+def test_a_new_job_spares_a_file_of_the_users_but_not_an_old_journal(tables, out, beside):
+    beside(out).write_text("mine")
+    assert "the job needs this name" in oracle("solve", tables, *QUICK, "-o", out).err
+    assert beside(out).read_text() == "mine"
+    beside(out).unlink()
+    for _ in range(2):
+        assert oracle("solve", tables, *QUICK, "-o", out).code == 0
+        out.unlink()

@@ -114,7 +114,7 @@ def test_workers_die_with_their_parent(tmp_path):
         parent = psutil.Process(process.pid)
         wait_until(lambda: sum(child.cpu_times().user > 0.5 for child in parent.children()) == 2)
         workers = parent.children()
-    wait_until(lambda: not any(map(running, workers)), seconds=10)
+    wait_until(lambda: not any(map(running, workers)))
 
 
 def running(process):

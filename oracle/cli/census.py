@@ -13,6 +13,7 @@ from oracle.batch.pool import Pool
 from oracle.census.population import CONFIDENCE, Classes, Counts, Sample, degree_code, render_degrees
 from oracle.cli.exit_codes import Exit
 from oracle.cli.layout import Grid, grid_lines
+from oracle.cli.output import print_json
 from oracle.cli.progress import Progress
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.running import add_running_arguments, check_running_arguments, open_pool, positive_integer
@@ -58,7 +59,10 @@ def run(args: argparse.Namespace) -> int:
         else:
             degrees = _solve_saving(population, options, pool, progress, args)
     counts = population.counts(degrees)
-    print(_as_json(counts, args) if args.json else _as_text(counts, n))
+    if args.json:
+        print_json(_as_json(counts, args))
+    else:
+        print(_as_text(counts, n))
     if counts.undecided:
         say(f"oracle: {count(counts.undecided, 'function')} undecided; a higher --time-limit may settle more")
     return Exit.UNDECIDED if counts.undecided else Exit.OK

@@ -1,7 +1,6 @@
 """`oracle explain`: each concept's structure, for people, as JSON Lines, or as one web page."""
 
 import argparse
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -13,11 +12,13 @@ from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
 from oracle.cli.connection import add_server_arguments, client_or_library
 from oracle.cli.exit_codes import Exit, exit_for
-from oracle.cli.inputs import add_input_arguments, concepts
+from oracle.cli.inputs import add_input_arguments, concepts_in, sources
+from oracle.cli.one_by_one import results
 from oracle.cli.output import page_for, print_json
+from oracle.cli.overwriting import check_output_file
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_structure import structure_report
-from oracle.cli.terminal import complain, say
+from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.page.document import page_html
@@ -57,15 +58,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    _check_page_path(args)
+    if args.overwrite and args.html is None:
+        raise InputError("--overwrite needs --html FILE")
+    found = sources(args)
+    if args.html is not None:
+        check_output_file(args.html, found, args.overwrite)
     limits = {"time_limit": args.time_limit, "memory_limit": args.memory_limit}
     with client_or_library(args) as oracle:
-        return _explain_all(partial(oracle.explain, model=args.model, **limits), args)
+        ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits)
+        return _write(results(concepts_in(found, args), lambda item: (ask(item), item), _refused), args)
 
 
-def _explain_all(ask: Callable[[Concept], Explanation], args: argparse.Namespace) -> Exit:
+def _refused(item: Unreadable) -> _Explained:
+    return Explanation(Answer.error(item.name, item.message)), item
+
+
+def _write(explained: Iterable[_Explained], args: argparse.Namespace) -> Exit:
     statuses: set[Status] = set()
-    explained = _shown((_explained(item, ask) for item in concepts(args)), args, statuses)
+    explained = _shown(explained, args, statuses)
     if args.html is None:
         for _ in explained:
             pass
@@ -74,15 +84,6 @@ def _explain_all(ask: Callable[[Concept], Explanation], args: argparse.Namespace
         if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
             _save(args.html, page, args.overwrite)
     return exit_for(statuses)
-
-
-def _explained(item: Concept | Unreadable, ask: Callable[[Concept], Explanation]) -> _Explained:
-    if isinstance(item, Unreadable):
-        return Explanation(Answer.error(item.name, item.message)), item
-    try:
-        return ask(item), item
-    except InputError as fault:
-        return _explained(Unreadable(item.name, f"{item.name}: {fault}"), ask)
 
 
 def _shown(
@@ -94,31 +95,12 @@ def _shown(
         seen.add(explanation.answer.status)
         if args.json:
             print_json(explanation_to_json(explanation))
-        if isinstance(item, Unreadable):
-            complain(item.message)
-        elif args.html is not None:
+        if not isinstance(item, Unreadable) and (args.html is not None or not args.json):
             item = as_explained(item, explanation)
-        elif not args.json:
-            report = structure_report(explanation, as_explained(item, explanation), page_for(sys.stdout))
-            print(gap + report, end="", flush=True)
-            gap = "\n\n"
+            if args.html is None:
+                print(gap + structure_report(explanation, item, page_for(sys.stdout)), end="", flush=True)
+                gap = "\n\n"
         yield explanation, item
-
-
-def _check_page_path(args: argparse.Namespace) -> None:
-    """Before any work is done."""
-    path = args.html
-    if path is None:
-        if args.overwrite:
-            raise InputError("--overwrite needs --html FILE")
-    elif str(path) == "-" or path.is_dir():
-        raise InputError("--html needs the name of a file, such as page.html", str(path))
-    elif not path.parent.is_dir():
-        raise InputError("there is no such folder", str(path.parent))
-    elif path.exists() and any(Path(given).exists() and path.samefile(given) for given in args.files):
-        raise InputError("it is an input too; choose another name for the page", str(path))
-    elif os.path.lexists(path) and not args.overwrite:
-        raise InputError("it exists; add --overwrite to replace it", str(path))
 
 
 def _save(path: Path, page: str, overwrite: bool) -> None:

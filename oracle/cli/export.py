@@ -2,16 +2,20 @@
 
 import argparse
 import sys
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 from oracle.cli.exit_codes import Exit
-from oracle.cli.inputs import add_input_arguments, concepts
+from oracle.cli.inputs import add_input_arguments, concepts_in, sources
+from oracle.cli.output import print_json
+from oracle.cli.overwriting import check_output_file
 from oracle.cli.questions import add_limit_arguments, term_list
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.wording import count, listing, printable, quote
+from oracle.wire.answer_json import FORMAT
 from oracle.wire.values_json import json_line
 
 _EXAMPLES = """\
@@ -43,10 +47,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    file_format = _file_format(args)
-    if args.output and args.output.exists() and not args.overwrite:
-        raise InputError("it exists; add --overwrite to replace it", str(args.output))
-    concept = _chosen(args)
+    file_format, found = _file_format(args), sources(args)
+    if args.output:
+        check_output_file(args.output, found, args.overwrite)
+    concept = _chosen(concepts_in(found, args), args)
     from oracle.optimise.export import to_pulp  # PuLP is slow to load, and help does not need it
 
     model = to_pulp(
@@ -63,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
             file.write(text)
     if args.json:
         summary = {
-            "format": 1,
+            "format": FORMAT,
             "name": concept.name,
             "program": "milp" if args.minimise else "lp",
             "degree": model.degree,
@@ -73,7 +77,8 @@ def run(args: argparse.Namespace) -> int:
             "notes": list(concept.notes),
             "file_format": file_format,
         }
-        print(json_line(summary | ({"file": printable(str(args.output))} if args.output else {"model": text})))
+        summary |= {"file": printable(str(args.output))} if args.output else {"model": text}
+        print_json(json_line(summary))
         return Exit.OK
     for note in concept.notes:
         say(note)
@@ -95,13 +100,10 @@ def _file_format(args: argparse.Namespace) -> str:
         raise InputError("the name must end in .lp or .mps; or choose with --as", str(args.output))
     if args.file_format and extension in _FILE_FORMATS and extension != args.file_format:
         raise InputError(f"the name's extension disagrees with --as {args.file_format}", str(args.output))
-    if args.output.exists() and any(Path(path).exists() and args.output.samefile(path) for path in args.files):
-        raise InputError("it is also an input; write the model elsewhere", str(args.output))
     return str(args.file_format or extension)
 
 
-def _chosen(args: argparse.Namespace) -> Concept:
-    found = concepts(args)
+def _chosen(found: Iterator[Concept | Unreadable], args: argparse.Namespace) -> Concept:
     first = list(islice(found, _MOST_NAMES))
     names = listing([concept.name for concept in first], _MOST_NAMES) + ", …" * (len(first) == _MOST_NAMES)
     if args.concept is not None:

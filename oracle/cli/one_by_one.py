@@ -1,6 +1,7 @@
-"""The loop of `learn` and `teach`: each concept in turn. A bad one gets its own error, and the rest go on."""
+"""The loop of `explain`, `learn` and `teach`. A bad concept gets its own error, and the rest go on."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from oracle.answer.answer import Answer
 from oracle.cli.exit_codes import Exit
@@ -8,20 +9,39 @@ from oracle.cli.output import print_json
 from oracle.cli.terminal import complain
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
+from oracle.formats.wording import shorten
 from oracle.wire.answer_json import to_json
+
+_Result = TypeVar("_Result")
+
+
+def results(
+    items: Iterable[Concept | Unreadable],
+    handle: Callable[[Concept], _Result],
+    refuse: Callable[[Unreadable], _Result],
+) -> Iterator[_Result]:
+    """What `handle` makes of each concept, or `refuse` of one that cannot be read or handled."""
+    for item in items:
+        if not isinstance(item, Unreadable):
+            try:
+                yield handle(item)
+                continue
+            except InputError as fault:
+                item = Unreadable(item.name, _naming(item.name, str(fault)))
+        complain(item.message)
+        yield refuse(item)
 
 
 def one_by_one(items: Iterable[Concept | Unreadable], handle: Callable[[Concept], Exit], as_json: bool) -> Exit:
     """`handle` prints a concept's result and returns its exit code. Bad input outranks an undecided result."""
-    codes = set()
-    for item in items:
-        try:
-            if isinstance(item, Unreadable):
-                raise InputError(item.message)
-            codes.add(handle(item))
-        except InputError as fault:
-            codes.add(Exit.BAD_INPUT)
-            complain(str(fault))
-            if as_json:
-                print_json(to_json(Answer.error(item.name, str(fault))))
-    return min(codes - {Exit.OK}, default=Exit.OK)
+
+    def refuse(item: Unreadable) -> Exit:
+        if as_json:
+            print_json(to_json(Answer.error(item.name, item.message)))
+        return Exit.BAD_INPUT
+
+    return min(set(results(items, handle, refuse)) - {Exit.OK}, default=Exit.OK)
+
+
+def _naming(name: str, message: str) -> str:
+    return message if message.startswith((f"{name}:", f"{name},")) else f"{shorten(name, 80)}: {message}"

@@ -5,6 +5,7 @@ import math
 import re
 
 from oracle.answer.question import Backend, Basis, Detail, Minimise, Model, Options
+from oracle.formats.wording import as_unicode
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _SIZE = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
@@ -61,7 +62,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
 def term_list(text: str) -> list[list[str]]:
     """`a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
     terms = []
-    for product in filter(None, map(str.strip, text.split(","))):
+    for product in filter(None, map(str.strip, as_unicode(text).split(","))):
         names: list[str] = []
         for factor in map(str.strip, product.split("*")):
             if not factor:

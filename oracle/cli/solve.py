@@ -21,6 +21,7 @@ from oracle.cli.exit_codes import exit_for
 from oracle.cli.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
 from oracle.cli.output import page_for, write_bytes
+from oracle.cli.overwriting import check_not_inputs
 from oracle.cli.progress import Progress
 from oracle.cli.questions import add_question_arguments, options_of
 from oracle.cli.report import Reports
@@ -69,7 +70,8 @@ def run(args: argparse.Namespace) -> int:
     check_running_arguments(args)
     options_of(args, Detail.FULL)  # a contradiction is reported before anything is read
     out = args.output
-    found = sources(args, leave_out=() if out is None else (out, journal_path(out), retry_path(out)))
+    # Without a journal beside it, a file in a folder of inputs is the user's, and no earlier run's output.
+    found = sources(args, leave_out=_job_files(out) if out and journal_path(out).exists() else ())
     with open_pool(args) as pool:
         tally = (_show if out is None else _save)(args, found, pool)
     return exit_for({status for status, _ in tally})
@@ -119,13 +121,15 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     return tally
 
 
+def _job_files(output: Path) -> list[Path]:
+    return [output, journal_path(output), retry_path(output)]
+
+
 def _check_paths(output: Path, found: list[Source | Unreadable], formulas: list[str]) -> None:
     """Slips that would cost a file: an input as the output, or an output replaced for a mistyped input."""
+    check_not_inputs(_job_files(output), found)
     paths = [Path(source.path) for source in found if isinstance(source, Source) and not is_piped(source)]
-    present = [path for path in paths if path.exists()]
-    if output.exists() and any(map(output.samefile, present)):
-        raise InputError("it is an input too; choose another name for the output", str(output))
-    if paths and not present and len(paths) == len(found) and not formulas:
+    if paths and len(paths) == len(found) and not formulas and not any(map(Path.exists, paths)):
         raise InputError("there is no such file", str(paths[0]))
 
 

@@ -3,8 +3,9 @@
 import argparse
 import math
 from collections import Counter
+from collections.abc import Iterator
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from oracle.answer.answer import Answer, Status
@@ -13,6 +14,7 @@ from oracle.answer.verify import verify
 from oracle.cli.exit_codes import Exit
 from oracle.cli.fingerprint import rough_count
 from oracle.cli.inputs import STDIN, add_input_arguments, concepts_in, sources
+from oracle.cli.output import print_json
 from oracle.cli.pairing import Entry, paired
 from oracle.cli.progress import Progress
 from oracle.cli.questions import seconds
@@ -72,9 +74,8 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("standard input can be read only once")
     found = sources(args, leave_out=[Path(args.answers)])
     entries = read_answers(args.answers)
-    first = list(islice(entries, 1))
-    if args.model is None and first and isinstance(first[0].answer, Answer):
-        args.model = first[0].answer.question.model  # it decides how columns are read
+    first, model = _read_to_model(entries)
+    args.model = args.model or model  # it decides how columns are read
     outcomes: Counter[Outcome] = Counter()
     table_failed = False
     with Progress(lambda: rough_count(found, args)) as progress:
@@ -83,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
             outcomes[outcome] += 1
             if cause or args.json:
                 with progress.hidden():
-                    print(_finding(entry, concept, outcome, cause, args.json), flush=True)
+                    _print_finding(entry, concept, outcome, cause, args.json)
             progress.advance(1)
             if entry and isinstance(entry.answer, Answer):
                 table_failed |= outcome is Outcome.FAILED and isinstance(concept, Table)
@@ -92,6 +93,16 @@ def run(args: argparse.Namespace) -> int:
     if table_failed:
         say("oracle: a table must be read as it was solved, with the same --target, --positive and the like")
     return next((code for outcome, code in _EXITS.items() if outcomes[outcome]), Exit.OK)
+
+
+def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]:
+    """The entries up to the first that names its model, which an error or a corrupt line does not."""
+    taken = []
+    for entry in entries:
+        taken.append(entry)
+        if isinstance(entry.answer, Answer) and entry.answer.status is not Status.ERROR:
+            return taken, entry.answer.question.model
+    return taken, None
 
 
 def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> tuple[Outcome, str]:
@@ -112,12 +123,14 @@ def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit
     return Outcome.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else Outcome.VERIFIED, ""
 
 
-def _finding(
+def _print_finding(
     entry: Entry | None, concept: Concept | Unreadable | None, outcome: Outcome, cause: str, as_json: bool
-) -> str:
+) -> None:
     name = concept.name if concept else entry and entry.name
     if as_json:
         line = entry and entry.line
-        return json_line({"name": name, "line": line, "outcome": outcome.name.lower(), "cause": cause or None})
-    place = [f"line {entry.line}"] if entry else []
-    return printable(": ".join([*place, *([shorten(name, 80)] if name else []), cause]))
+        finding = {"name": name, "line": line, "outcome": outcome.name.lower(), "cause": cause or None}
+        print_json(json_line(finding))
+    else:
+        place = [f"line {entry.line}"] if entry else []
+        print(printable(": ".join([*place, *([shorten(name, 80)] if name else []), cause])), flush=True)

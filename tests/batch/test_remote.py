@@ -26,6 +26,11 @@ def test_reports_errors_and_the_census_work_through_a_service(address):
     assert oracle("census", 3, "--json", "--server", address).answers[0]["functions"] == [2, 102, 150, 2]
 
 
+def test_a_term_that_is_not_unicode_is_an_error_as_it_is_locally(address):
+    arguments = ("solve", "-e", "a", "--terms", "\udcff")
+    assert oracle(*arguments, "--server", address).code == oracle(*arguments).code == 2
+
+
 def test_a_slow_pipe_is_answered_line_by_line(address):
     with started("solve", "-", "--json", "--server", address) as process:
         for table, degree in ((b"0xe8\n", 1), (b"0x96\n", 3)):

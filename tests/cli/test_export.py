@@ -56,11 +56,12 @@ def test_one_concept_of_several_is_chosen_by_name(export):
     [
         (["two.truth"], "choose with --concept"),
         (["two.truth", "--concept", "third"], "no concept is named 'third'"),
-        (["two.truth", "-o", "two.truth", "--as", "lp", "--overwrite"], "also an input"),
+        (["two.truth", "-o", "two.truth", "--as", "lp", "--overwrite"], "an input too"),
         (["absent.csv"], "absent.csv"),
         (["-e", "a", "-o", "model.txt"], "must end in .lp or .mps"),
         (["-e", "a", "-o", "model.lp", "--as", "mps"], "disagrees"),
-        (["-e", "a", "-o", "nowhere/model.lp"], "nowhere/model.lp"),
+        (["-e", "a", "-o", "nowhere/model.lp"], "nowhere: there is no such folder"),
+        (["-e", "a", "-o", "-", "--as", "lp"], "needs the name of a file"),
         (["-e", "a", "--terms", "b"], "names 'b'"),
     ],
 )

@@ -105,3 +105,9 @@ def test_teach_says_what_the_data_do(run, arguments, text):
 def test_no_csv_is_written_without_one_set_of_examples(run, arguments, message):
     code, out, err = run("teach", "--csv", *arguments)
     assert (code, out, message in err) == (2, "", True)
+
+
+def test_an_error_names_its_concept_once(run, tmp_path):
+    (tmp_path / "t.csv").write_text("a,n,class\nx,1,0\ny,2,1\nz,3,1\n")
+    assert "error: a | b: counts belong" in run("learn", "-e", "a | b", "--counts", "n")[2]
+    assert run("teach", "t.csv")[2].count("t.csv") == 1

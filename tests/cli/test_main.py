@@ -133,6 +133,14 @@ def test_a_full_disk_gets_one_message():
         assert (process.stderr.read(), process.wait()) == (b"oracle: error: No space left on device\n", 2)
 
 
+def test_json_is_utf_8_whatever_the_terminals_encoding(tmp_path):
+    table, answers = write_tables(tmp_path / "é.hex", 1), tmp_path / "a.jsonl"
+    oracle("solve", table, "-o", answers)
+    for arguments in (("export", table), ("verify", answers, table)):
+        with started(*arguments, "--json", env=os.environ | {"PYTHONIOENCODING": "ascii"}) as process:
+            assert '"name":"é.hex'.encode() in process.communicate()[0]
+
+
 def read_until(terminal, wanted):
     seen = b""
     with suppress(OSError):  # the other end has closed

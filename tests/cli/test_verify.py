@@ -93,3 +93,12 @@ def test_answers_laid_out_as_json_are_bad_input_and_not_failed_proofs(saved):
     for text, filter in [(json.dumps(answers), ".[]"), (json.dumps(answers[0], indent=2), ".")]:
         result = check([text])
         assert result.code == 2 and f"jq -c '{filter}'" in result.err
+
+
+def test_the_model_is_taken_from_the_first_answer_that_is_no_error(tmp_path):
+    (tmp_path / "t.csv").write_text("a,b,class\n1,1,x\n2,1,x\n1,2,x\n2,3,y\n3,2,y\n3,3,y\n")
+    inputs = tmp_path / "absent.csv", tmp_path / "t.csv"
+    oracle("solve", *inputs, "--model", "gaussian", "-o", tmp_path / "a.jsonl")
+    assert oracle("verify", tmp_path / "a.jsonl", *inputs).out.endswith(
+        "1 answer verified; 1 answer unreadable\n"
+    )

@@ -7,9 +7,16 @@ from oracle.formats.tokens import FORMULA_NAME
 from oracle.formats.wording import quote
 
 _DEFINITION = re.compile(rf'\s*+(?:({FORMULA_NAME})|"([^"\n]++)")\s*+(?P<sign>:=|\*\s*+=|=)(?![=<>])')
-_EQUALS = re.compile(r"#.*+|(?<![<>=!])(=)(?![=<>])")
-_COMPARABLE = re.compile(r"\s*+(?:[01]\s*+[&|^]|[01]\s++[a-z]|\w++\s*+(?:#|$))")
-_CELL = re.compile(r'\s*+"(?:[01]|[^"&|^!~(]*+[&|^!~(][^"]*+)"\s*+')
+_EQUALS = re.compile(r'"[^"\n]++"|#.*+|(?<![<>=!])(=)(?![=<>])')
+_CONNECTIVE = r"[&|^∧∨⊕→↔]|<?->|<=>|\b(?:and|or|xor)\b"
+_COMPARABLE = re.compile(
+    rf'\s*+(?:(?:[01]|true|false)\s*+(?:{_CONNECTIVE})|(?:{FORMULA_NAME}|"[^"\n]++"|\d++)\s*+(?:#|$))',
+    re.IGNORECASE,
+)
+_CELL = re.compile(r'\s*+"([^"]++)"\s*+')
+_UNLIKE_A_NAME = re.compile(
+    r"[&|^!~(<>¬∧∨⊕→↔≤≥≠]|==|\s(?:=|and|or|xor)\s|^not\s|^\[[^\]]*[;:]|^[01]$", re.IGNORECASE
+)
 
 
 def split_definition(text: str) -> tuple[str | None, str]:
@@ -31,4 +38,5 @@ def split_definition(text: str) -> tuple[str | None, str]:
 
 def unquoted(text: str) -> str:
     """A whole formula in quotes is a cell that R or a spreadsheet saved, and not the name of one variable."""
-    return text.replace('"', " ") if _CELL.fullmatch(text) else text
+    cell = _CELL.fullmatch(text)
+    return text.replace('"', " ") if cell and _UNLIKE_A_NAME.search(cell[1]) else text

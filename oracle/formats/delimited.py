@@ -51,6 +51,7 @@ def read_delimited(text: Text, format: str, header: bool | None) -> Grid:
         source=text.source,
         notes=[*text.notes, f"cells: separated by {DELIMITERS[delimiter]}", *heading.notes],
         target=None if heading.target is None else kept.index(heading.target),
+        indexed=heading.names is not None and bool(kept) and not given[kept[0]],
     )
     _drop_totals(grid)
     standardise(grid, delimiter)

@@ -69,6 +69,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     declared: dict[int, Declared] = field(default_factory=dict)
     target: int | None = None  # if the source itself marks one
+    indexed: bool = False  # the header leaves the first column unnamed, as pandas and R do for row names
 
     def error(self, cause: str, row: int | None = None) -> InputError:
         if row is None or self.source is not None:

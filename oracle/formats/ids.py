@@ -31,7 +31,7 @@ def _is_id(grid: Grid, i: int) -> bool:
     sample = [cell for cell in grid.columns[i].first(_SAMPLE) if not is_missing_number(cell)]
     if len(set(sample)) < max(2, min(rows, _SAMPLE) / 2):
         return False
-    named = bool(_ID_NAME.fullmatch(name[-80:])) or (grid.named and i == 0 and name == "col1")
+    named = bool(_ID_NAME.fullmatch(name[-80:])) or (grid.indexed and i == 0)
     numbers = [int(match[1]) for cell in sample if (match := _WHOLE.fullmatch(cell))]
     if len(numbers) == len(sample):
         plain = named or (

@@ -9,7 +9,7 @@ import numpy as np
 
 from oracle.concept.integers import Ints
 from oracle.formats.decimals import NUMBER, exact
-from oracle.formats.grid import Cells, Grid
+from oracle.formats.grid import Cells, Declared, Grid
 from oracle.formats.wording import quote
 
 MISSING = "?"
@@ -59,6 +59,8 @@ def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tup
             )
             way_out = f"to keep them apart give {grid.option('categorical', i + 1)}"
             grid.notes.append(f"levels: in {grid.describe(i)}, {reading}; {way_out}")
+    if grid.declared.get(i) is Declared.CATEGORICAL and len(set(spelling.values())) < len(present):
+        spelling = dict(zip(present, present, strict=True))  # a source that declares 1.1 and 1.10 means two
     levels = sorted(set(spelling.values()))
     if all(map(NUMBER.fullmatch, levels)):
         levels = sorted(levels, key=exact) + [MISSING] * bool(missing)

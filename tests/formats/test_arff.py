@@ -34,6 +34,12 @@ def test_declarations_are_obeyed(table, rows):
     )
 
 
+def test_declared_levels_of_equal_value_stay_apart(table):
+    read = table("@attribute v {1.1, 1.10, 2}\n@attribute class {1, 01}\n@data\n1.1,1\n1.10,01\n2,1\n")
+    assert (read.columns[0].levels, read.values.tolist()) == (("1.1", "1.10", "2"), [[0], [1], [2]])
+    assert (read.classes, read.labels.tolist()) == (("01", "1"), [1, 0, 1])
+
+
 def test_the_user_outranks_a_declaration(table):
     assert table(HEAD + "clear,0,TRUE\nclear,4,TRUE", categorical="all").columns[1].levels == ("0", "4")
 

@@ -76,6 +76,7 @@ def test_the_target(table, header, keywords, target):
         ("weight", [i * 7 for i in range(20)], False),
         ("id", [1, 2] * 10, False),
         ("valid", [7, 3, 9, 4], False),
+        ("col1", [7, 3, 9, 4], False),
     ],
 )
 def test_a_plain_id_is_left_out_unless_it_is_given_a_kind(table, name, cells, is_id):

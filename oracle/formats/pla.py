@@ -167,5 +167,7 @@ def _names(given: list[str], size: int, prefix: str) -> tuple[str, ...]:
 def _notes(cover: _Cover, cubes: int) -> tuple[str, ...]:
     notes = [f"a PLA of {count(cubes, 'cube')} and type {cover.type}: {_TYPES[cover.type]}"]
     if cover.stated_cubes not in (None, cubes):
-        notes.append(f".p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}; is it whole?")
+        notes.append(
+            f"doubt: .p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}; is it whole?"
+        )
     return tuple(notes)

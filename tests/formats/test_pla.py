@@ -30,7 +30,7 @@ def test_the_spellings_met_in_the_wild(read_text):
     first, second = read_text(".i 2\n.o 2\n.ilb a a\n.ob f\n.p 9\n12|4 0# glued\n01\n~1\n", "c.pla")
     assert (first.name, second.name, first.variables) == ("c.pla:f", "c.pla:1", ("a", "a#2"))
     assert (first.labels.tolist(), second.labels.tolist()) == ([-1, 1, -1, 1], [-1, -1, 1, -1])
-    assert any(".p announces 9" in note for note in first.notes)
+    assert any(note.startswith("doubt: .p announces 9") for note in first.notes)
 
 
 @pytest.mark.parametrize("kind", ["f", "fd", "fr", "fdr"])

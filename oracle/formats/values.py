@@ -1,6 +1,6 @@
 """Boolean concepts from Python values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -47,6 +47,7 @@ def from_array(
         raise InputError("expected an array of labels; for text use from_truth_table or from_hex")
     try:
         array = np.asarray(labels)
+        array = np.where(np.ma.getmask(labels), np.nan, array) if np.ma.is_masked(labels) else array
         array = array if array.dtype.kind in "biuf" else array.astype(object).astype(float)
     except (TypeError, ValueError, OverflowError):
         raise InputError("the labels must be an array of 0 and 1, of ±1, or of true and false") from None
@@ -64,11 +65,12 @@ def from_function(
     function: Callable[..., object], variables: int | Sequence[str], *, name: str | None = None
 ) -> TruthTable:
     """Calls `function(x0, x1, …)` on 0s and 1s at every point. It returns true, false, or None (unlabelled)."""
-    n = int(variables) if isinstance(variables, int | np.integer) else len(variables)
+    given = None if isinstance(variables, int | np.integer) else variable_names(variables)
+    n = int(variables) if isinstance(variables, int | np.integer) else len(given or ())
     if n < 0:
         raise InputError(f"the number of variables cannot be {n}")
     check_listable(n)
-    names = _variables(None if isinstance(variables, int | np.integer) else variables, n)
+    names = _variables(given, n)
     results: Any = [function(*point[::-1]) for point in product((0, 1), repeat=n)]
     return from_array(results, variables=names, name=name or getattr(function, "__name__", "concept"))
 
@@ -85,9 +87,10 @@ def from_points(
     With `negative`, points in neither list are unlabelled. Without it, all other points are negative.
     """
     on, off = _point_texts(positive, "positive"), _point_texts(() if negative is None else negative, "negative")
-    if variables is None and not on + off:
+    given = None if variables is None else variable_names(variables)
+    if given is None and not on + off:
         raise InputError("there are no points to tell the number of variables by; give `variables`")
-    names = _variables(variables, len((on + off)[0]) if on + off else len(variables or ()))
+    names = _variables(given, len((on + off)[0]) if on + off else len(given or ()))
     n = len(names)
     build = cover_table if n <= TRUTH_TABLE_VARIABLES else cover_formula
     negatives = None if negative is None else _cubes(off, n, "negative")
@@ -126,16 +129,24 @@ _MARKS: dict[object, str] = {0: "0", 1: "1", "0": "0", "1": "1", "-": "-"}
 
 
 def _point_texts(points: Iterable[Any], side: str) -> list[str]:
-    if isinstance(points, str) or not isinstance(points, Iterable):
+    if isinstance(points, str | Mapping) or not isinstance(points, Iterable):
         raise InputError(f'the {side} points must be a list, such as ["011", "101"]')
     texts = []
     for number, point in enumerate(points.tolist() if isinstance(points, np.ndarray) else points, 1):
-        try:
-            texts.append("".join(map(_MARKS.__getitem__, point)))
-        except (KeyError, TypeError):
+        if (text := _point_text(point)) is None:
             cause = f'{side} point {number} is {quote(str(point))}, but a point is like "011" or [0, 1, 1]'
-            raise InputError(cause) from None
+            raise InputError(cause)
+        texts.append(text)
     return texts
+
+
+def _point_text(point: Any) -> str | None:
+    if isinstance(point, dict | set | frozenset):  # its keys would pass for values
+        return None
+    try:
+        return "".join(map(_MARKS.__getitem__, point))
+    except (KeyError, TypeError):
+        return None
 
 
 def _cubes(texts: list[str], n: int, side: str) -> Cubes:

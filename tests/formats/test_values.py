@@ -24,6 +24,7 @@ def test_every_way_to_leave_a_point_unlabelled():
         from_truth_table("--10"),
         from_array([0, 1, None, np.nan]),
         from_array([-1, 1, 0, 0]),
+        from_array(np.ma.array([0, 1, 1, 0], mask=[False, False, True, True])),
         from_points(["10"], ["00"]),
         from_function(lambda a, b: None if b else a, ["a", "b"]),
     ]
@@ -36,6 +37,7 @@ def test_points_on_both_sides_conflict():
 
 def test_no_points_and_no_variables():
     assert from_points([], variables=["a"]).labels.tolist() == [-1, -1]
+    assert from_points([], variables=np.array(["a", "b"])).variables == ("a", "b")
     assert from_function(lambda: True, 0).labels.tolist() == [1]
 
 
@@ -60,6 +62,10 @@ def test_wide_points_are_not_listed():
         (lambda: from_points("011"), "must be a list"),
         (lambda: from_points([3]), "positive point 1 is '3'"),
         (lambda: from_points(["01"], ["1"]), "negative point 1 has 1 value, not 2"),
+        (lambda: from_points({"01": 0, "11": 1}), "must be a list"),
+        (lambda: from_points([{0: 1, 1: 0}]), "a point is like"),
+        (lambda: from_points([{0, 1}]), "a point is like"),
+        (lambda: from_function(max, None), "list of names"),
         (lambda: from_points([]), "give `variables`"),
         (lambda: from_function(max, 25), "24 variables"),
     ],

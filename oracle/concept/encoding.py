@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from oracle.concept.integers import Ints
+from oracle.concept.listing import counts_of
 from oracle.concept.space import BINARY_LEVELS, Column, Space
 from oracle.errors import InputError
 
@@ -24,13 +25,7 @@ def encode(space: Space, rows: Iterable[Any]) -> Ints:
     codes = [_encode_column(column, [row[i] for row in cells]) for i, column in enumerate(columns)]
     kind = object if any(column.numeric for column in columns) else np.int64
     points = np.array(codes, kind).reshape(len(columns), len(cells)).T
-    if space.groups is None:
-        return points
-    counts = [
-        (points[:, list(group.members)] ^ np.isin(group.members, group.negated)).sum(axis=1)
-        for group in space.groups
-    ]
-    return np.array(counts, np.int64).reshape(len(counts), len(cells)).T
+    return points if space.groups is None else counts_of(space.groups, points)
 
 
 def _cells(space: Space, rows: Any) -> list[Sequence[Any]]:

@@ -18,6 +18,7 @@ from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import unpack_points
 from oracle.errors import ProofError
+from oracle.formats.wording import listed
 from oracle.limits import Budget
 from oracle.proof.grid_signs import doubtful_cells
 from oracle.proof.polynomial import Polynomial
@@ -78,8 +79,8 @@ def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: 
     if space.groups is None:
         if _near_sign_form(network, polynomial, margin, budget):
             return
-        if (listed := examples(network, budget)) is not None:
-            for label, rows in zip((-1, 1), listed, strict=True):
+        if (points := examples(network, budget)) is not None:
+            for label, rows in zip((-1, 1), points, strict=True):
                 _check_points(space, polynomial, rows, label, margin, budget)
             return
         space, polynomial = _on_used_variables(network, space, polynomial)
@@ -191,5 +192,6 @@ def _check_points(
 
 def _wrong_at(space: Space, row: Ints) -> ProofError:
     true = [space.variables[variable] for variable in np.flatnonzero(row)]
-    listed = ", ".join(true[:40]) + f" and {len(true) - 40:,} more" * (len(true) > 40)
-    return ProofError(f"the polynomial has the wrong sign where the true variables are: {listed or 'none'}")
+    return ProofError(
+        f"the polynomial has the wrong sign where the true variables are: {listed(true, 40) or 'none'}"
+    )

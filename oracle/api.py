@@ -2,19 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Unpack
+from typing import TypeAlias, Unpack
+
+import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Keywords, Model, Options, Question
+from oracle.answer.stack import AnswerStack
 from oracle.answer.subject import Item, as_concept
 from oracle.answer.verify import check_answer_classifier, check_proof, kept_rows
 from oracle.classifier.construct import construct
+from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable, listed
 from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.separate.search import blank_answer, search
-from oracle.separate.stacking import answer_stacks, runs_of_small
+from oracle.separate.stacking import answer_stack, answer_stacks, runs_of_small, stack_height
+
+Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
+"""The positions of some items, and their answers."""
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -54,8 +62,38 @@ def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterato
 
 def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
     for run in runs_of_small(items):
-        for item, answer in zip(run, answer_stacks(run, options), strict=True):
+        stacked: list[Answer | None] = [None] * len(run)
+        names: list[str] = [getattr(item, "name", "") for item in run]
+        for places, stack in answer_stacks(run, options):
+            for row, place in enumerate(places):
+                stacked[place] = stack.answer(row, names[place])
+        for item, answer in zip(run, stacked, strict=True):
             yield answer or _answer_or_error(item, options)
+
+
+def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed]:
+    """`answer_all` with its stacks left whole."""
+    first = 0
+    for run in runs_of_small(items):
+        left = set(range(len(run)))
+        for places, stack in answer_stacks(run, options):
+            left.difference_update(places)
+            yield [first + place for place in places], stack
+        for place in sorted(left):
+            yield [first + place], _answer_or_error(run[place], options)
+        first += len(run)
+
+
+def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[Placed]:
+    """`answer_in_stacks` for the table with each row of labels in turn. There must be enough for a stack."""
+    height, left = stack_height(len(table.variables), len(labels), options), np.ones(len(labels), bool)
+    for first in range(0, len(labels), height):
+        part = labels[first : first + height]
+        rows, stack = answer_stack(part, [table] * len(part), options)
+        left[first + rows] = False
+        yield (first + rows).tolist(), stack
+    for row in np.flatnonzero(left).tolist():
+        yield [row], _answer_or_error(replace(table, labels=labels[row]), options)
 
 
 def _answer_or_error(item: Item, options: Options) -> Answer:

@@ -4,22 +4,16 @@ On a small cube, P±(x) ∝ t^d(x, z) · exp(±p(x)/2) have equal normalisers wh
 a polynomial in t that changes sign on (0, 1], so all the roots can be bisected together.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.check import TOLERANCE
-from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.classifier.numbers import LARGEST_LOG_ODDS, UNIT_ROUNDOFF, log_sum_exp
 from oracle.concept.integers import Bools, Floats, Ints
-from oracle.concept.space import Space
-from oracle.concept.terms import Terms
 from oracle.concept.transforms import (
     VALUES,
     degrees_of_masks,
-    masks_by_degree,
     on_each_variable,
     walsh_sums,
     walsh_values,
@@ -35,17 +29,6 @@ class StackClassifiers:
 
     parameters: Floats
     log_tables: Floats
-
-    def classifier(self, row: int, space: Space) -> LogLinearClassifier:
-        masks = masks_by_degree(len(space.variables))
-        parameters = self.parameters[row].take(masks, axis=1)
-        used = (parameters[0] != 0) | (parameters[1] != 0)
-        terms = Terms.from_masks(masks[used])
-        logs = () if used[len(space.variables) + 1 :].any() else self.log_tables[row, :, :, None].copy()
-        tables = tuple(ProbabilityTable(None, table) for table in logs)
-        return LogLinearClassifier(
-            space, BOOLEAN_CLASSES, np.full(2, -math.log(2)), terms, parameters[:, used], tables
-        )
 
 
 def construct_stack(polynomials: Floats) -> StackClassifiers:

@@ -9,7 +9,6 @@ from oracle.answer.question import Detail, Options, Question
 from oracle.answer.verify import verify
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
-from oracle.wire.bulk_answers import read_answer
 from oracle.wire.question_proto import options_to_proto
 
 _Value = TypeVar("_Value")
@@ -26,10 +25,8 @@ class Asking:
         sent = replace(self.options, detail=Detail.PROOF) if needs_proof else self.options
         return options_to_proto(sent).SerializeToString()
 
-    def answer(self, data: bytes, name: str, concept: Concept | None) -> Answer:
-        """The concept is needed only to `verify`."""
-        answer = from_server(name, read_answer, data, name)
-        if not self.verify or concept is None or answer.status is Status.ERROR:
+    def checked(self, answer: Answer, concept: Concept) -> Answer:
+        if not self.verify or answer.status is Status.ERROR:
             return answer
         check_remote(answer, concept, self.options.question)
         return answer.trimmed(self.options.detail)

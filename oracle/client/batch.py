@@ -11,10 +11,11 @@ from typing import TypeAlias
 
 from oracle.answer.answer import Answer
 from oracle.answer.subject import as_concept
-from oracle.client.asking import Asking
+from oracle.client.asking import Asking, from_server
 from oracle.client.endpoint import Endpoint
 from oracle.client.ledger import Ledger, Result
 from oracle.client.links import Links
+from oracle.client.replies import Reply
 from oracle.client.retry import Patience
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError, ServiceError
@@ -104,7 +105,7 @@ class Batch:
         """Those that can be given now."""
         results = self._ledger.collect()
         self._ready.update(results)
-        self._bytes += sum([len(data) for data in results.values() if isinstance(data, bytes)])
+        self._bytes += sum([result.share for result in results.values() if isinstance(result, Reply)])
         for number in count(self._given) if self._ordered else list(self._ready):
             if (result := self._ready.pop(number, None)) is None:
                 return
@@ -121,8 +122,9 @@ class Batch:
         self._bytes -= size
         if isinstance(result, InputError):
             return Answer.error(name, str(result))
-        self._bytes -= len(result)
-        return self._asking.answer(result, name, concept)
+        self._bytes -= result.share
+        answer = from_server(name, result.answer, number, name)
+        return answer if concept is None else self._asking.checked(answer, concept)
 
     def close(self) -> None:
         self._ledger.fail(ServiceError("the client is closed"))

@@ -9,13 +9,14 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from oracle.client.replies import Reply
 from oracle.errors import InputError
 
 _MESSAGE_ITEMS = 2048
 _MESSAGE_BYTES = 512 << 10
 
-Result = bytes | InputError
-"""A serialised answer, or why the item was not sent."""
+Result = Reply | InputError
+"""The reply that answers an item, or why the item was not sent."""
 
 
 class Hand:
@@ -74,11 +75,11 @@ class Ledger:
         unanswered = len(self._waiting) + sum(len(each.items) for each in self._hands)
         return -(-unanswered // len(self._hands)) - len(hand.items)
 
-    def answered(self, hand: Hand, ids: Iterable[int], answers: Iterable[bytes]) -> None:
+    def answered(self, hand: Hand, reply: Reply) -> None:
         """Ids that the hand does not hold are ignored."""
         with self._changed:
             take = hand.items.pop
-            self._finish({i: data for i, data in zip(ids, answers, strict=False) if take(i, None) is not None})
+            self._finish({number: reply for number in reply.rows if take(number, None) is not None})
             self._changed.notify_all()
 
     def _finish(self, results: dict[int, Result]) -> None:

@@ -9,6 +9,7 @@ import grpc
 
 from oracle.client.endpoint import Endpoint, method_path
 from oracle.client.ledger import Hand, Ledger
+from oracle.client.replies import Reply
 from oracle.client.retry import Backoff, Patience, library_error
 from oracle.errors import ServiceError
 from oracle.v1 import service_pb2 as pb
@@ -108,19 +109,17 @@ class Links:
                 return
             hand = link.hand = link.hand if link.hand.open else self._ledger.new_hand()
         requests = self._requests(hand, largest - len(self._options) - _FRAMING_BYTES)
-        call: Any = channel.stream_stream(
-            method_path("SolveBatch"), None, envelope.SolveBatchResponse.FromString
-        )
+        call: Any = channel.stream_stream(method_path("SolveBatch"), None, Reply)
         link.streaming = True
-        for response in call(requests, metadata=metadata):
-            self._ledger.answered(hand, response.ids[:], response.answers[:])
+        for reply in call(requests, metadata=metadata):
+            self._ledger.answered(hand, reply)
             link.backoff.succeeded()
 
     def _requests(self, hand: Hand, largest: int) -> Iterator[bytes]:
         while (items := self._ledger.deal(hand, largest)) is not None:
             if items:
                 request = envelope.SolveBatchRequest(
-                    ids=list(items), concepts=list(items.values()), options=self._options
+                    ids=list(items), concepts=list(items.values()), options=self._options, stacks=True
                 )
                 yield request.SerializeToString()
 

@@ -8,12 +8,12 @@ from typing import Generic, TypeVar
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options
 from oracle.answer.subject import as_concept
-from oracle.client.asking import Asking
+from oracle.client.asking import Asking, from_server
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
 from oracle.v1 import service_pb2 as pb
 from oracle.wire import envelope_proto as envelope
-from oracle.wire.answer_proto import answer_to_proto
+from oracle.wire.answer_proto import answer_from_bytes, answer_to_proto
 from oracle.wire.concept_proto import concept_to_proto
 
 Value = TypeVar("Value")
@@ -43,11 +43,12 @@ def solve(given: Concept | str, asking: Asking) -> Exchange[Answer]:
     request = envelope.SolveRequest(
         concept=concept_to_proto(concept).SerializeToString(), options=asking.serialised()
     )
-    return Exchange(
-        "Solve",
-        request.SerializeToString(),
-        lambda data: asking.answer(envelope.SolveResponse.FromString(data).answer, concept.name, concept),
-    )
+
+    def read(data: bytes) -> Answer:
+        serialised = envelope.SolveResponse.FromString(data).answer
+        return asking.checked(from_server(concept.name, answer_from_bytes, serialised, concept.name), concept)
+
+    return Exchange("Solve", request.SerializeToString(), read)
 
 
 def degree(given: Concept | str, time_limit: float, verify: bool) -> Exchange[int | None]:

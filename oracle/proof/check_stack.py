@@ -9,10 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.concept.integers import FLOAT_EXACT, Bools, Floats, Ints
-from oracle.concept.terms import Terms
-from oracle.concept.transforms import MOMENTS, VALUES, degrees_of_masks, masks_by_degree, on_each_variable
-from oracle.proof.polynomial import Polynomial
-from oracle.proof.witness import Witness
+from oracle.concept.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
 
 NO_UPPER_BOUND = -1
 
@@ -28,20 +25,6 @@ class StackProofs:
     upper: Ints
     polynomials: Floats
     witnesses: Floats
-
-    def polynomial(self, row: int) -> Polynomial | None:
-        if self.upper[row] == NO_UPPER_BOUND:
-            return None
-        masks = masks_by_degree(self.polynomials.shape[1].bit_length() - 1)
-        weights = self.polynomials[row].take(masks)
-        used = weights.nonzero()
-        return Polynomial(Terms.from_masks(masks[used]), weights[used].astype(np.int64))
-
-    def witness(self, row: int) -> Witness | None:
-        if not self.lower[row]:
-            return None
-        points = self.witnesses[row].nonzero()[0]
-        return Witness(int(self.lower[row]) - 1, points, self.witnesses[row, points].astype(np.int64))
 
 
 def proved(labels: Ints, proofs: StackProofs) -> Bools:

@@ -1,27 +1,30 @@
 """From a stream of concepts to stacks of small truth tables, and from their checked proofs to answers."""
 
+import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import compress
 
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import LEAST_DEGREE, Detail, Options, Question
+from oracle.answer.stack import MOST_VARIABLES, AnswerStack
 from oracle.answer.subject import Item, as_concept
-from oracle.classifier.stack import construct_stack, recognising
+from oracle.classifier.stack import StackClassifiers, construct_stack, recognising
 from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints
 from oracle.concept.space import Space
+from oracle.concept.transforms import degrees_of_masks, masks_by_degree
 from oracle.concept.truth_table import TruthTable
-from oracle.concept.variants import variants
 from oracle.errors import InputError
-from oracle.proof.check_stack import NO_UPPER_BOUND, proved
+from oracle.proof.check_stack import NO_UPPER_BOUND, StackProofs, proved
 from oracle.separate.stack import search_stack
 
-_MOST_VARIABLES = 10
 _MOST_GATES = 1000
 _RUN_POINTS = 1 << 17
 """A stack of this many points stays in the processor's cache."""
@@ -39,7 +42,7 @@ def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
         for given in items:
             item = given if type(given) is TruthTable else _listed_if_small(given)
             run.append(item)
-            small = type(item) is TruthTable and len(item.variables) <= _MOST_VARIABLES
+            small = type(item) is TruthTable and len(item.variables) <= MOST_VARIABLES
             points += max(32, len(item.labels)) if small and isinstance(item, TruthTable) else _RUN_POINTS
             if points >= _RUN_POINTS or time.monotonic() > deadline:
                 yield run
@@ -53,64 +56,80 @@ def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
 def _listed_if_small(item: Item) -> Item:
     with suppress(InputError):  # reported when the item's turn comes
         item = as_concept(item)
-    if isinstance(item, Formula) and len(item.variables) <= _MOST_VARIABLES and len(item.gates) <= _MOST_GATES:
+    if isinstance(item, Formula) and len(item.variables) <= MOST_VARIABLES and len(item.gates) <= _MOST_GATES:
         return item.truth_table()
     return item
 
 
-def answer_stacks(run: list[Item], options: Options) -> list[Answer | None]:
-    """A checked answer for each item that the stacked search settles."""
-    answers: list[Answer | None] = [None] * len(run)
-    if len(run) < _FEWEST_TABLES or options.question != Question(options.question.degree):
-        return answers
-    _keep_freed_memory()
-    stacks: defaultdict[int, dict[int, TruthTable]] = defaultdict(dict)
+def answer_stacks(run: list[Item], options: Options) -> Iterator[tuple[list[int], AnswerStack]]:
+    """Checked answers for the items that the stacked search settles, with their places in the run."""
+    sizes: defaultdict[int, dict[int, TruthTable]] = defaultdict(dict)
     for place, item in enumerate(run):
         if type(item) is TruthTable and not item.conflicts:
-            stacks[len(item.variables)][place] = item
-    for n, stack in stacks.items():
-        if 0 < n <= _MOST_VARIABLES and len(stack) >= _FEWEST_TABLES:
-            for place, answer in zip(stack, _answer_stack(list(stack.values()), options), strict=True):
-                answers[place] = answer
-    return answers
+            sizes[len(item.variables)][place] = item
+    for n, placed in sizes.items():
+        if stack_height(n, len(placed), options):
+            tables = list(placed.values())
+            labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
+            rows, stack = answer_stack(labels, tables, options)
+            yield np.array(list(placed))[rows].tolist(), stack
 
 
-def _answer_stack(tables: list[TruthTable], options: Options) -> Iterator[Answer | None]:
+def stack_height(n: int, count: int, options: Options) -> int:
+    """How many of so many tables on n variables make a stack; 0 if they are better answered one by one."""
+    plain = options.question == Question(options.question.degree)
+    if not (0 < n <= MOST_VARIABLES and count >= _FEWEST_TABLES and plain):
+        return 0
+    return math.ceil(count / math.ceil((count << n) / _RUN_POINTS))
+
+
+def answer_stack(labels: Ints, tables: list[TruthTable], options: Options) -> tuple[Ints, AnswerStack]:
+    """The rows of labels that are settled, and their checked answers. Tables give only variables and notes."""
+    _keep_freed_memory()
     asked, keep = options.question.degree, options.detail is not Detail.DEGREE
-    labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
     proofs = search_stack(labels, asked, keep, options.budget())
-    sound, models = proved(labels, proofs), None
-    if options.detail is Detail.FULL:
-        models = construct_stack(proofs.polynomials)
-        sound &= (proofs.upper == NO_UPPER_BOUND) | (
-            recognising(labels, models, proofs.upper) & (proofs.upper > 0)
+    solved = proofs.upper != NO_UPPER_BOUND
+    settled = proofs.lower == proofs.upper if asked is None else solved | (proofs.lower > asked)
+    settled &= proved(labels, proofs)
+    models = construct_stack(proofs.polynomials) if options.detail is Detail.FULL else None
+    if models is not None:
+        settled &= ~solved | (recognising(labels, models, proofs.upper) & (proofs.upper > 0))
+
+    kinds: dict[tuple[int, int, tuple[str, ...], tuple[str, ...]], int] = {}
+    choices = [
+        kinds.setdefault((lower, upper, table.variables, table.notes), len(kinds))
+        for table, lower, upper in compress(
+            zip(tables, proofs.lower.tolist(), proofs.upper.tolist(), strict=True), settled.tolist()
         )
-    rows = zip(tables, sound.tolist(), proofs.lower.tolist(), proofs.upper.tolist(), strict=True)
-    for row, (table, holds, lower, upper) in enumerate(rows):
-        answer = _verdict(asked, lower, upper, table.variables, table.notes) if holds else None
-        if answer is None or not keep:
-            yield answer and answer(table.name, None, None, None)
-        else:
-            solved = upper != NO_UPPER_BOUND
-            model = models.classifier(row, _space(table.variables)) if models and solved else None
-            yield answer(table.name, proofs.polynomial(row), proofs.witness(row), model)
+    ]
+    rows, stack = np.flatnonzero(settled), AnswerStack(tuple(_verdict(asked, *kind) for kind in kinds), choices)
+    return rows, _with_arrays(stack, rows, proofs, models) if keep else stack
+
+
+def _with_arrays(
+    stack: AnswerStack, rows: Ints, proofs: StackProofs, models: StackClassifiers | None
+) -> AnswerStack:
+    n = proofs.polynomials.shape[1].bit_length() - 1
+    masks = masks_by_degree(n)[: (degrees_of_masks(n) <= proofs.upper[rows].max(initial=0)).sum()]
+    return replace(
+        stack,
+        masks=masks,
+        polynomials=proofs.polynomials[rows].take(masks, axis=1).astype(np.int64),
+        witnesses=proofs.witnesses[rows].astype(np.int64),
+        parameters=None if models is None else models.parameters.take(masks, axis=2)[rows],
+        log_tables=None if models is None else models.log_tables[rows],
+    )
 
 
 @lru_cache(maxsize=256)
 def _verdict(
     asked: int | None, lower: int, upper: int, variables: tuple[str, ...], notes: tuple[str, ...]
-) -> Callable[..., Answer] | None:
-    """If these bounds settle the question: what makes an answer from its name, proofs and classifier."""
-    question = LEAST_DEGREE if asked is None else Question(asked)
-    blank = Answer(
-        "", _space(variables), Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes
-    )
-    if upper != NO_UPPER_BOUND and (asked is not None or lower == upper):
-        degree = upper if asked is None else asked
-        blank = replace(blank, status=Status.SOLVED, degree=degree, bounds=(lower, upper))
-    elif asked is None or lower <= asked:
-        return None
-    return variants(blank, "name", "polynomial", "witness", "classifier")
+) -> Answer:
+    question, space = LEAST_DEGREE if asked is None else Question(asked), Space(variables)
+    if upper == NO_UPPER_BOUND:
+        return Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
+    degree = upper if asked is None else asked
+    return Answer("", space, Status.SOLVED, degree, (lower, upper), question=question, notes=notes)
 
 
 @cache
@@ -118,8 +137,3 @@ def _keep_freed_memory() -> None:
     """glibc hands freed memory back to the kernel unless it has seen a larger block freed. Without this,
     each stack of small tables faults its working arrays in afresh, which takes a tenth of the time."""
     np.empty(16 << 20, np.uint8)
-
-
-@lru_cache(maxsize=64)
-def _space(variables: tuple[str, ...]) -> Space:
-    return Space(variables)

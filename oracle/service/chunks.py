@@ -2,19 +2,23 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
-from oracle.api import answer_all
+from oracle.answer.stack import AnswerStack
+from oracle.api import answer_alike, answer_in_stacks
 from oracle.batch.task import CHUNK_COST, item_cost, surcharge
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
+from oracle.separate.stacking import stack_height
 from oracle.service.allowance import Allowance
+from oracle.service.responses import Form, Responses
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
 from oracle.wire import envelope_proto as envelope
-from oracle.wire.bulk_answers import AnswerWriter
-from oracle.wire.bulk_concepts import ConceptReader
+from oracle.wire.bulk_concepts import Alike, ConceptReader
 from oracle.wire.fields_proto import FieldError, at_most, parsed
 
 CHUNK_ITEM_BYTES = 8192
@@ -27,82 +31,95 @@ _SLICE = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """A serialised response, and the positions of the items that it lacks: those to solve `alone`, and
-    those `unreached` in time. `statuses` counts its answers."""
+    """Serialised responses, and the positions of the items that they lack: those to solve `alone`, and
+    those `unreached` in time. `statuses` counts their answers."""
 
-    response: bytes
+    responses: list[bytes]
     statuses: Counter[str]
     alone: list[int]
     unreached: list[int]
     seconds: float
 
 
-def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes]:
-    """The ids, concepts and options of a serialised `SolveBatchRequest`."""
+def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes, bool]:
+    """The fields of a serialised `SolveBatchRequest`."""
     message = parsed(envelope.SolveBatchRequest, data)
     count = len(message.concepts)
     at_most(BATCH_MESSAGE_ITEMS, count, "concepts in a message", "concepts")
     if len(message.ids) not in (0, count):
         raise FieldError(f"expected none, or one for each of the {count:,} concepts", "ids")
-    return message.ids[:], message.concepts[:], message.options
+    return message.ids[:], message.concepts[:], message.options, message.stacks
 
 
 def answer_chunk(
-    ids: list[int], items: list[bytes], options: Options, packed: bool, allowance: Allowance
+    ids: list[int], items: list[bytes], options: Options, form: Form, allowance: Allowance
 ) -> Outcome:
-    clock = _Clock()
-    factor, extra = surcharge(options)
-    cheap, answers, alone = _sort_out(items, (_CHEAP - extra) / factor, clock)
+    clock, responses = _Clock(), Responses(ids, form)
+    groups, cheap, alone = _sort_out(items, options, responses, clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _SLICE)))
-    last, undecided = time.monotonic(), Status.UNDECIDED
-    for position, answer in zip(cheap, answer_all(cheap.values(), options), strict=True):
+    last = time.monotonic()
+    for positions, found, names in _answers(groups, cheap, options):
         before, last = last, time.monotonic()
-        if answer.status is undecided or last - before >= _SLICE:  # it may do better with all its time
-            alone.append(position)
+        if isinstance(found, AnswerStack):
+            responses.add_stack(positions, found, names)
+        elif found.status is Status.UNDECIDED or last - before >= _SLICE:  # it may do better with all its time
+            alone += positions
         else:
-            answers[position] = answer
-        if last > clock.earliest_end and clock.spent():
+            responses.add(positions[0], found)
+        if clock.spent():
             break
-    done = len(answers) + len(alone)
-    unreached = sorted(set(range(len(items))).difference(answers, alone)) if done < len(items) else []
-    response = envelope.SolveBatchResponse(
-        ids=[ids[position] for position in answers],
-        answers=list(map(AnswerWriter(packed).write, answers.values())),
-    )
-    statuses: Counter[str] = Counter([answer.status for answer in answers.values()])
-    return Outcome(response.SerializeToString(), statuses, alone, unreached, clock.used())
+    done = responses.positions + alone
+    unreached = sorted(set(range(len(items))).difference(done)) if len(done) < len(items) else []
+    return Outcome(responses.serialised(), responses.statuses, alone, unreached, clock.used())
+
+
+def _answers(
+    groups: list[Alike], cheap: dict[int, Concept], options: Options
+) -> Iterator[tuple[list[int], AnswerStack | Answer, Iterable[str]]]:
+    """With the positions and the names of their items."""
+    for group in groups:
+        for rows, found in answer_alike(group.first, group.labels(), options):
+            yield [group.positions[row] for row in rows], found, repeat(group.first.name)
+    where, concepts = list(cheap), list(cheap.values())
+    for places, found in answer_in_stacks(concepts, options):
+        yield [where[place] for place in places], found, [concepts[place].name for place in places]
 
 
 class _Clock:
     """Counts processor time, so that a busy machine does not make cheap items look dear."""
 
     def __init__(self) -> None:
-        self.earliest_end = time.monotonic() + _SLICE
+        self._earliest_end = time.monotonic() + _SLICE
         self._start = time.process_time()
 
     def used(self) -> float:
         return time.process_time() - self._start
 
     def spent(self) -> bool:
-        return self.used() >= _SLICE
+        return time.monotonic() > self._earliest_end and self.used() >= _SLICE
 
 
 def _sort_out(
-    items: list[bytes], most: float, clock: _Clock
-) -> tuple[dict[int, Concept], dict[int, Answer], list[int]]:
-    """By position: the cheap concepts, the answers to bad ones, and the dear ones; as far as time allows."""
-    cheap, bad, dear = {}, {}, []
-    read = ConceptReader().read
+    items: list[bytes], options: Options, responses: Responses, clock: _Clock
+) -> tuple[list[Alike], dict[int, Concept], list[int]]:
+    """Answers the bad items. Gives groups that fill a stack, other cheap concepts by position, and the dear
+    ones' positions; as far as time allows."""
+    reader, concepts = ConceptReader(), {}
     for position, data in enumerate(items):
         try:
-            concept = read(data)
+            if (concept := reader.read(position, data)) is None:
+                continue
+            concepts[position] = concept
         except InputError as fault:
-            bad[position] = Answer.error("", str(fault))
-        else:
-            if item_cost(concept) <= most:
-                cheap[position] = concept
-            else:
-                dear.append(position)
-        if time.monotonic() > clock.earliest_end and clock.spent():
+            responses.add(position, Answer.error("", str(fault)))
+        if clock.spent():
             break
-    return cheap, bad, dear
+    groups = []
+    for group in reader.groups.values():
+        if stack_height(len(group.first.variables), len(group.positions), options):
+            groups.append(group)
+        else:
+            concepts |= group.tables()
+    factor, extra = surcharge(options)
+    dear = [position for position, concept in concepts.items() if item_cost(concept) * factor + extra > _CHEAP]
+    return groups, {position: concepts[position] for position in sorted(concepts.keys() - dear)}, dear

@@ -17,6 +17,7 @@ from oracle.service.allowance import Allowance
 from oracle.service.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
 from oracle.service.engine import LONG_MESSAGE, Engine
 from oracle.service.refusal import Crashed, Refusal, Stopped
+from oracle.service.responses import Form
 from oracle.service.turns import Lane
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.wire import envelope_proto as envelope
@@ -41,7 +42,7 @@ class _Items:
     concepts: list[bytes]
     serialised_options: bytes
     options: Options
-    packed: bool
+    form: Form
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -95,13 +96,15 @@ class Stream:
 
     async def _open(self, data: bytes) -> _Items:
         if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
-            ids, concepts, serialised = await self._engine.pool.run(Lane(urgent=True), open_message, data)
+            opened = await self._engine.pool.run(Lane(urgent=True), open_message, data)
         else:
-            ids, concepts, serialised = open_message(data)
+            opened = open_message(data)
+        ids, concepts, serialised, stacks = opened
         message = within("options", parsed, question_pb2.Options, serialised)
         options = within("options", options_from_proto, message)
         first, self._received = self._received, self._received + len(concepts)
-        return _Items(ids or list(range(first, self._received)), concepts, serialised, options, message.packed)
+        ids = ids or list(range(first, self._received))
+        return _Items(ids, concepts, serialised, options, Form(message.packed, stacks))
 
     async def _admit(self, items: _Items) -> None:
         """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
@@ -146,7 +149,7 @@ class Stream:
             self._tasks.create_task(self._answer_alone(items[i : i + 1]))
 
     async def _answer_chunk(self, items: _Items) -> None:
-        arguments = items.ids, items.concepts, items.options, items.packed, self._allowance
+        arguments = items.ids, items.concepts, items.options, items.form, self._allowance
         try:
             outcome = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
         except (Crashed, Stopped):
@@ -160,7 +163,7 @@ class Stream:
             self._start_halves(unreached)
             if answered:
                 await self._send(
-                    outcome.response, outcome.statuses, items.size() - alone.size() - unreached.size()
+                    outcome.responses, outcome.statuses, items.size() - alone.size() - unreached.size()
                 )
         self._chunks -= 1
         self._progress.set()
@@ -177,11 +180,12 @@ class Stream:
             except Refusal as refusal:
                 answer = answer_to_proto(Answer.error("", str(refusal)), packed=True).SerializeToString()
             response = envelope.SolveBatchResponse(ids=item.ids, answers=[answer]).SerializeToString()
-            await self._send(response, Counter([_status(answer)]), item.size())
+            await self._send([response], Counter([_status(answer)]), item.size())
 
-    async def _send(self, response: bytes, statuses: Counter[str], size: int) -> None:
+    async def _send(self, responses: list[bytes], statuses: Counter[str], size: int) -> None:
         async with self._writing:
-            await self._context.write(response)
+            for response in responses:
+                await self._context.write(response)
         for status, count in statuses.items():
             self._engine.metrics.items.labels(status).inc(count)
         self._held -= size

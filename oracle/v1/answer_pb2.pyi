@@ -91,6 +91,24 @@ class Answer(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class AnswerStack(_message.Message):
+    __slots__ = ("verdicts", "choices", "term_masks", "polynomials", "witnesses", "parameters", "log_tables")
+    VERDICTS_FIELD_NUMBER: _ClassVar[int]
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    TERM_MASKS_FIELD_NUMBER: _ClassVar[int]
+    POLYNOMIALS_FIELD_NUMBER: _ClassVar[int]
+    WITNESSES_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    LOG_TABLES_FIELD_NUMBER: _ClassVar[int]
+    verdicts: _containers.RepeatedCompositeFieldContainer[Answer]
+    choices: _containers.RepeatedScalarFieldContainer[int]
+    term_masks: _numbers_pb2.Integers
+    polynomials: _numbers_pb2.Integers
+    witnesses: _numbers_pb2.Integers
+    parameters: _numbers_pb2.Reals
+    log_tables: _numbers_pb2.Reals
+    def __init__(self, verdicts: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., choices: _Optional[_Iterable[int]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., polynomials: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., witnesses: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., parameters: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_tables: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
+
 class Space(_message.Message):
     __slots__ = ("axes", "variables", "columns", "groups")
     AXES_FIELD_NUMBER: _ClassVar[int]

@@ -39,22 +39,26 @@ class SolveResponse(_message.Message):
     def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
 
 class SolveBatchRequest(_message.Message):
-    __slots__ = ("ids", "concepts", "options")
+    __slots__ = ("ids", "concepts", "options", "stacks")
     IDS_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    STACKS_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     concepts: _containers.RepeatedCompositeFieldContainer[_concept_pb2.Concept]
     options: _question_pb2.Options
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., concepts: _Optional[_Iterable[_Union[_concept_pb2.Concept, _Mapping]]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+    stacks: bool
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., concepts: _Optional[_Iterable[_Union[_concept_pb2.Concept, _Mapping]]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., stacks: _Optional[bool] = ...) -> None: ...
 
 class SolveBatchResponse(_message.Message):
-    __slots__ = ("ids", "answers")
+    __slots__ = ("ids", "answers", "stack")
     IDS_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    STACK_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     answers: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Answer]
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ...) -> None: ...
+    stack: _answer_pb2.AnswerStack
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ...) -> None: ...
 
 class VerifyRequest(_message.Message):
     __slots__ = ("concept", "answer", "time_limit")

@@ -1,5 +1,7 @@
 """Answers to and from protobuf, with nothing lost."""
 
+from dataclasses import replace
+
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE
 from oracle.classifier.base import BOOLEAN_CLASSES
@@ -11,6 +13,7 @@ from oracle.wire.fields_proto import (
     field,
     if_any,
     optional,
+    parsed,
     repeated,
     required_choice,
 )
@@ -89,6 +92,11 @@ def answer_from_proto(message: pb.Answer) -> Answer:
         message=optional(message, "message", str),
         notes=tuple(message.notes),
     )
+
+
+def answer_from_bytes(data: bytes, name: str) -> Answer:
+    """Under the name that the caller kept."""
+    return replace(answer_from_proto(parsed(pb.Answer, data)), name=name)
 
 
 def objective_to_proto(objective: Objective) -> pb.Objective:

@@ -4,18 +4,16 @@ Small truth tables in a run differ only in their labels. So what was last conver
 general conversion does the rest.
 """
 
-from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import TruthTable
-from oracle.concept.variants import variants
 from oracle.v1 import concept_pb2
 from oracle.wire.concept_proto import LABEL_BYTES, concept_from_proto, concept_to_proto
 from oracle.wire.fields_proto import parsed, within
-
-_LABEL = np.dtype(np.int8)
 
 
 class ConceptWriter:
@@ -36,24 +34,44 @@ class ConceptWriter:
         return data
 
 
+@dataclass(frozen=True, slots=True)
+class Alike:
+    """Truth tables that differ from `first` in their labels alone, and their positions among the messages."""
+
+    first: TruthTable
+    positions: list[int]
+    rows: list[bytes]
+
+    def labels(self) -> Ints:
+        return np.frombuffer(b"".join(self.rows), np.int8).reshape(len(self.rows), -1)
+
+    def tables(self) -> dict[int, TruthTable]:
+        rows = zip(self.positions, self.labels(), strict=True)
+        return {position: replace(self.first, labels=labels) for position, labels in rows}
+
+
 class ConceptReader:
-    """The inverse of `ConceptWriter`, for bytes from anyone."""
+    """The inverse of `ConceptWriter`, for bytes from anyone. It gathers truth tables into `groups`."""
 
     def __init__(self) -> None:
-        self._with_labels: Callable[[object], TruthTable] | None = None
+        self.groups: dict[bytes, Alike] = {}
+        self._last: Alike | None = None
         self._head, self._length = b"", 0
 
-    def read(self, data: bytes) -> Concept:
-        if self._with_labels and len(data) == self._length and data.startswith(self._head):
-            labels = data[len(self._head) :]
-            if not labels.translate(None, LABEL_BYTES):
-                return self._with_labels(np.frombuffer(labels, _LABEL))
-        message = within("concept", parsed, concept_pb2.Concept, data)
-        concept: Concept = within("concept", concept_from_proto, message)
-        if isinstance(concept, TruthTable) and not concept.conflicts and _ends_with_labels(message, data):
-            self._with_labels = variants(concept, "labels")
-            self._head, self._length = data[: -len(concept.labels)], len(data)
-        return concept
+    def read(self, position: int, data: bytes) -> Concept | None:
+        """None if it has joined a group."""
+        labels, group = data[len(self._head) :], self._last
+        like_last = len(data) == self._length and data.startswith(self._head)
+        if group is None or not like_last or labels.translate(None, LABEL_BYTES):
+            message = within("concept", parsed, concept_pb2.Concept, data)
+            concept: Concept = within("concept", concept_from_proto, message)
+            if not isinstance(concept, TruthTable) or concept.conflicts or not _ends_with_labels(message, data):
+                return concept
+            self._head, self._length, labels = data[: -len(concept.labels)], len(data), concept.labels.tobytes()
+            group = self._last = self.groups.setdefault(self._head, Alike(concept, [], []))
+        group.positions.append(position)
+        group.rows.append(labels)
+        return None
 
 
 def _ends_with_labels(message: concept_pb2.Concept, data: bytes) -> bool:

@@ -16,13 +16,14 @@ from oracle.wire.answer_proto import answer_to_proto
 
 
 @contextmanager
-def server_that_always_says(answer):
+def server_that_always_says(answer, **instead):
     """In a batch it answers every item twice, and one that was never asked."""
 
     def batch(requests, context):
         for request in requests:
             ids = [*request.ids, *request.ids, 10**9]
-            yield pb.SolveBatchResponse(ids=ids, answers=[answer] * len(ids)).SerializeToString()
+            fields = instead or {"answers": [answer] * len(ids)}
+            yield pb.SolveBatchResponse(ids=ids, **fields).SerializeToString()
 
     def constant(message):
         return grpc.unary_unary_rpc_method_handler(lambda *_: message.SerializeToString())
@@ -70,6 +71,19 @@ def test_a_malformed_answer_is_the_servers_fault():
         pytest.raises(ServiceError, match="malformed: status"),
     ):
         client.solve("a")
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [({"answers": []}, "3 ids came with 0 answers"), ({"stack": {"choices": [0]}}, "stack.verd")],
+)
+def test_a_malformed_batch_is_the_servers_fault(fields, cause):
+    with (
+        server_that_always_says(answer_pb2.Answer(), **fields) as address,
+        Client(address) as client,
+        pytest.raises(ServiceError, match=f"malformed: {cause}"),
+    ):
+        list(client.solve_many(["a"]))
 
 
 def test_repeated_and_unasked_answers_are_dropped():

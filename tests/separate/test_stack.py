@@ -23,7 +23,7 @@ def mixed(rng, n, count):
 @pytest.mark.parametrize("n", range(1, 9))
 def test_the_stacked_path_gives_the_degrees_of_the_plain_lp(n):
     tables = mixed(np.random.default_rng(n), n, 48)
-    assert sum(answer is not None for answer in answer_stacks(tables, Options())) > 24
+    assert sum(len(places) for places, _ in answer_stacks(tables, Options())) > 24
     for table, answer in zip(tables, oracle.solve_many(tables), strict=True):
         assert answer.degree == plain_degree(table)
         oracle.verify(answer, table)

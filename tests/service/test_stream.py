@@ -1,14 +1,20 @@
 import queue
+from dataclasses import replace
 
 import grpc
+import numpy as np
 import pytest
 
 from oracle.answer.answer import Status
+from oracle.answer.verify import verify
 from oracle.api import solve_many
+from oracle.client.sync import Client
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
 from oracle.wire import envelope_proto as envelope
+from oracle.wire.answer_proto import answer_from_proto
 from oracle.wire.concept_proto import concept_to_proto
+from oracle.wire.stack_proto import stack_from_proto
 from tests.support.server import wait_until
 from tests.support.workloads import hard_table, random_tables
 
@@ -67,6 +73,34 @@ def test_a_mixed_batch_agrees_with_the_library(client):
         return [(each.name, each.status, each.degree, each.message, bool(each.classifier)) for each in answers]
 
     assert gist(client.solve_many(items)) == gist(solve_many(items))
+
+
+@pytest.mark.parametrize("options", [{}, {"detail": "proof"}, {"detail": "degree"}, {"degree": 2}], ids=str)
+def test_answers_that_come_in_stacks_are_whole_and_in_their_places(server, options):
+    rng = np.random.default_rng(0)
+    items = [*random_tables(300, 5), *random_tables(150, 10), *random_tables(40, 1)]
+    items += [replace(table, variables=(f"v{i}", "b", "c")) for i, table in enumerate(random_tables(40, 3))]
+    items += [f"a{i} ^ b & c" for i in range(40)]
+    items += [items[i] for i in rng.permutation(len(items))]
+    with Client(server.address, verify=True) as client:
+        answers = list(client.solve_many(items, **options))
+
+    def gist(answer):
+        parts = answer.polynomial, answer.classifier
+        return answer.name, answer.variables, answer.status, answer.degree, [part is None for part in parts]
+
+    assert list(map(gist, answers)) == list(map(gist, solve_many(items, **options)))
+
+
+@pytest.mark.parametrize("concept", [{"truth": "1110"}, {"truth_table": {"labels": b"\xff\1\1\1"}}])
+def test_stacks_come_only_if_they_are_asked_for(stub, concept):
+    concepts = [{"name": "or", **concept}] * 40
+    answers = by_id(stub.batch(iter([pb.SolveBatchRequest(concepts=concepts)])))
+    assert [(each.name, each.degree) for each in answers.values()] == [("or", 1)] * 40
+    verify(answer_from_proto(answers[39]), "x0 | x1")
+    [response] = stub.batch(iter([pb.SolveBatchRequest(concepts=concepts, stacks=True)]))
+    assert (list(response.ids), list(response.answers)) == (list(range(40)), [])
+    verify(stack_from_proto(response.stack, 40).answer(39, ""), "x0 | x1")
 
 
 def test_a_time_limit_is_each_items_own(client):

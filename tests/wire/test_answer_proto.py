@@ -8,7 +8,7 @@ import pytest
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
 from oracle.answer.question import Basis, Minimise, Question
 from oracle.answer.verify import verify
-from oracle.api import solve, solve_many
+from oracle.api import solve
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.concept.integers import integers
@@ -18,8 +18,7 @@ from oracle.errors import InputError, ProofError
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.answer_proto import answer_from_proto, answer_to_proto
-from oracle.wire.bulk_answers import AnswerWriter, read_answer
+from oracle.wire.answer_proto import answer_from_bytes, answer_from_proto, answer_to_proto
 from oracle.wire.numbers_proto import integers_from_proto, integers_to_proto
 from tests.support.workloads import plain, random_tables
 
@@ -100,44 +99,14 @@ def test_small_answers_are_readable_and_large_ones_packed():
 
 
 @pytest.mark.parametrize("packed", [False, True])
-def test_the_bulk_forms_agree_with_the_general_ones(packed):
-    writer, answers = AnswerWriter(packed), list(ANSWERS)
-    concepts = [
-        "a",
-        "b",
-        "a",
-        "1",
-        "a ^ b",
-        "a & b | c",
-        "a | b & c",
-        *random_tables(20, 4),
-        *random_tables(2, 10),
-    ]
-    for detail in ("degree", "proof", "full"):
-        for question in ({}, {"degree": 1}, {"model": "tan"}, {"minimise": "weights"}):
-            answers += solve_many(concepts[:9] if question else concepts, detail=detail, **question)
-    for answer in answers:
-        data = writer.write(answer)
-        assert plain(read_answer(data, answer.name)) == plain(answer)
-        assert plain(answer_from_proto(pb.Answer.FromString(data))) == plain(answer)
-
-
-def test_answers_read_in_bulk_share_no_array():
-    data = AnswerWriter(packed=True).write(solve("a"))
-    changed = read_answer(data, "")
-    changed.polynomial.weights[:] = changed.classifier.log_priors[:] = 0
-    verify(read_answer(data, ""), "a")
-
-
-@pytest.mark.parametrize("packed", [False, True])
 def test_a_damaged_answer_is_refused_or_judged_without_a_crash(packed):
     rng, refused, formula = random.Random(1), 0, "a & b | c"
-    original = AnswerWriter(packed).write(solve(formula))
+    original = answer_to_proto(solve(formula), packed).SerializeToString()
     for _ in range(1500):
         data = bytearray(original)
         data[rng.randrange(len(data))] = rng.choice([0, 1, 2, 3, 127, rng.randrange(256)])
         try:
-            verify(read_answer(bytes(data), ""), formula)
+            verify(answer_from_bytes(bytes(data), ""), formula)
         except (InputError, ProofError):
             refused += 1
     assert refused > 750

@@ -86,18 +86,30 @@ def test_a_fault_is_laid_at_its_field(form, message):
 def test_the_bulk_forms_agree_with_the_general_ones():
     tables = random_tables(3, 2) + random_tables(3, 7) + CONCEPTS[:1] * 2 + random_tables(2, 2)
     tables += [replace(tables[0], notes=("other",)), CONCEPTS[2], tables[0]]
-    writer, reader = ConceptWriter(), ConceptReader()
-    for concept in tables:
+    writer, reader, read = ConceptWriter(), ConceptReader(), {}
+    for position, concept in enumerate(tables):
         data = writer.write(concept)
         assert data == concept_to_proto(concept).SerializeToString()
-        assert plain(reader.read(data)) == plain(concept_from_proto(concept_to_proto(concept)))
+        read[position] = reader.read(position, data)
+    for group in reader.groups.values():
+        read |= group.tables()
+    assert next(iter(reader.groups.values())).positions == [0, 1, 2, 8, 9, 12]
+    for position, concept in enumerate(tables):
+        assert plain(read[position]) == plain(concept_from_proto(concept_to_proto(concept)))
 
 
 def test_the_bulk_reader_is_not_misled_by_another_order_of_fields():
     reader, table = ConceptReader(), pb.Concept(truth_table={"labels": b"\1\xff"}).SerializeToString()
     for name in ("\1\1", "\0\0"):
-        concept = reader.read(table + pb.Concept(name=name).SerializeToString())
+        concept = reader.read(0, table + pb.Concept(name=name).SerializeToString())
         assert (concept.name, concept.labels.tolist()) == (name, [1, -1])
+
+
+def test_the_bulk_reader_refuses_a_bad_label_in_a_run():
+    reader, table = ConceptReader(), pb.Concept(truth_table={"labels": b"\1\xff"}).SerializeToString()
+    assert reader.read(0, table) is None
+    with pytest.raises(InputError, match="labels: each byte"):
+        reader.read(1, table[:-1] + b"\2")
 
 
 def test_damaged_bytes_give_a_concept_or_an_input_error():

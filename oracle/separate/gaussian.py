@@ -12,7 +12,7 @@ from oracle.answer.question import Question
 from oracle.concept.kinds import Concept, conflicts_of
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rows import Rows, separate_rows
 from oracle.separate.search import blank_answer
@@ -43,8 +43,8 @@ def search_rungs(concept: Concept, question: Question, budget: Budget) -> Answer
                     rung=rung,
                 )
             answer = replace(answer, witness=proof, bounds=(degree + whole, None))
-    except LimitError as limit:
-        return replace(answer, reason=str(limit))
+    except (LimitError, MemoryError) as limit:
+        return replace(answer, reason=limit_reason(limit))
     return replace(answer, status=Status.INSEPARABLE)
 
 

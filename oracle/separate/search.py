@@ -11,7 +11,7 @@ from oracle.concept.kinds import Concept, conflicts_of, space_of
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube import search_cube
 from oracle.separate.rows import Rows, search_rows, separate_rows
@@ -75,6 +75,6 @@ def search(concept: Concept, question: Question, budget: Budget) -> Answer:
             search_cube(concept.labels, bounds, budget)
         else:
             search_rows(Rows.of(concept, budget), bounds, budget)
-    except LimitError as limit:
-        return with_bounds(answer, bounds, str(limit))
+    except (LimitError, MemoryError) as limit:
+        return with_bounds(answer, bounds, limit_reason(limit))
     return with_bounds(answer, bounds)

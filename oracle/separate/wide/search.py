@@ -22,7 +22,7 @@ from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import pack_points
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import TRUTH_TABLE_VARIABLES, Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
@@ -55,8 +55,8 @@ def search_wide(formula: Formula, question: Question, budget: Budget) -> Answer:
                 _search_family(network, family, found, budget)
             else:
                 _search_degree(network, found, budget)
-    except LimitError as limit:
-        reason = str(limit)
+    except (LimitError, MemoryError) as limit:
+        reason = limit_reason(limit)
     if found.conflicts:
         return replace(blank, status=Status.INSEPARABLE, conflicts=tuple((point,) for point in found.conflicts))
     return found.answer(blank, reason)
@@ -120,7 +120,8 @@ def _has_conflict(diagram: Diagram, found: Findings) -> bool:
 
 def _search_evident_grid(network: Network, found: Findings, budget: Budget) -> None:
     groups = network.groups
-    counted = found.count_in(groups, expandable=sum(len(group.members) for group in groups) <= 24)
+    members = sum(len(group.members) for group in groups)
+    counted = found.count_in(groups, expandable=members <= TRUTH_TABLE_VARIABLES)
     classes = on_grid(network, groups, budget)
     if len(both := np.flatnonzero(classes.all(axis=0))[:1]):
         found.conflicts = pack_points(

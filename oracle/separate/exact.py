@@ -16,8 +16,15 @@ def _numerators(column: fmpq_mat) -> Ints:
     return primitive(integers(map(int, column.numer_denom()[0].entries())))
 
 
-def dependency_among(matrix: Ints) -> Dependency | None:
+def _expect_elimination(rows: Ints, budget: Budget) -> None:
+    """FLINT cannot be interrupted, and its cost grows at least as the rank cubed times the entries' length."""
+    bits = sum(peak.bit_length() for peak in np.abs(rows).max(axis=0).tolist()) / max(1, rows.shape[1])
+    budget.expect(25 * min(rows.shape) ** 3 * bits)
+
+
+def dependency_among(matrix: Ints, budget: Budget) -> Dependency | None:
     """A positive combination of these rows that is zero, if a basis vector of their null space is one."""
+    _expect_elimination(matrix, budget)
     basis, nullity = _flint(matrix[:, matrix.any(axis=0)].T).nullspace()
     for j in range(nullity):
         vector = integers(int(basis[i, j]) for i in range(len(matrix)))
@@ -67,6 +74,7 @@ def _descend(
     """Move towards the least-squares solution, dropping each row whose multiplier reaches 0 on the way."""
     while True:
         budget.check()
+        _expect_elimination(matrix[support], budget)
         target = _least_squares(matrix, support)
         pairs = list(zip(current, target, strict=True))
         blocked = [now / (now - then) for now, then in pairs if then <= 0]

@@ -8,6 +8,9 @@ import numpy as np
 from oracle.concept.integers import Floats, Ints
 from oracle.limits import Budget
 
+_SIMPLEX_SECONDS = 0.1
+"""GLOP can cycle on hopeless numbers, so it gets only this long, and a little more for each entry."""
+
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
@@ -47,9 +50,7 @@ def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> F
         np.zeros(width), np.full(width, np.inf), np.ones(width), lower, upper, csr_matrix(matrix)
     )
     solver = lp.ModelSolverHelper("glop")
-    solver.set_time_limit_in_seconds(
-        min(budget.remaining, 0.1 + 1e-5 * matrix.size)
-    )  # it can cycle on hopeless numbers
+    solver.set_time_limit_in_seconds(min(budget.remaining, _SIMPLEX_SECONDS + 1e-5 * matrix.size))
     solver.set_solver_specific_parameters("use_dual_simplex: true, use_preprocessing: false")
     solver.solve(model)
     return np.asarray(solver.variable_values()) if solver.status() == lp.SolveStatus.OPTIMAL else None

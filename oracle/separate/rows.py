@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,8 @@ from oracle.separate.bounds import Bounds
 from oracle.separate.centring import origins, translated
 from oracle.separate.decide import decide
 from oracle.separate.system import Dependency, Separator, spread, worst
+
+_BLOCK_CELLS = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +69,8 @@ class RowSystem:
 
     def __init__(self, rows: Rows, terms: Iterable[Term], budget: Budget) -> None:
         self.data, self.terms = rows, Terms(terms)
-        budget.reserve(24 * len(rows.points) * len(self.terms), "the values of the terms")
-        self.design = rows.space.design(rows.points, self.terms)
+        budget.reserve(24 * len(rows.points) * rows.classes, "the scores of the classes")
+        self.design = _design(rows, self.terms, budget)
         self.width = (rows.classes - 1) * len(self.terms)
 
     def keys(self) -> Ints:
@@ -128,6 +131,28 @@ class RowSystem:
         rows, rivals = np.divmod(np.array(dependency.keys)[order], self.data.classes)
         weights = dependency.weights[order]
         return Witness(degree, self.data.names[rows], weights, rivals if self.data.classes > 2 else None)
+
+
+def _design(rows: Rows, terms: Terms, budget: Budget) -> Ints:
+    """The terms' values, in blocks: beyond int64 each is slow to work out, and takes memory of its own."""
+    size = 24 * len(rows.points) * len(terms)
+    budget.reserve(size, "the values of the terms")
+    if len(rows.points) * len(terms) <= _BLOCK_CELLS:
+        return rows.space.design(rows.points, terms)
+    tall = len(rows.points) >= len(terms)
+    short, long = sorted((len(rows.points), len(terms)))
+    step, blocks = max(1, _BLOCK_CELLS // short), []
+    for start in range(0, long, step):
+        budget.check()
+        part = slice(start, start + step)
+        block = (
+            rows.space.design(rows.points[part], terms) if tall else rows.space.design(rows.points, terms[part])
+        )
+        if block.dtype == object:
+            size += int(np.count_nonzero(block)) * sys.getsizeof(largest(block))
+            budget.reserve(size, "the values of the terms")
+        blocks.append(block)
+    return np.concatenate(blocks, axis=0 if tall else 1)
 
 
 def separate_rows(

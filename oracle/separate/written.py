@@ -135,5 +135,5 @@ def _dependency(matrix: Ints, proposal: Proposal, budget: Budget) -> Dependency 
     if found is None and len(support) <= matrix.shape[1] + 1:
         from oracle.separate.exact import dependency_among
 
-        found = dependency_among(matrix[support])
+        found = dependency_among(matrix[support], budget)
     return found and Dependency(support[found.keys].tolist(), found.weights)

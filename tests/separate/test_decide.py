@@ -6,8 +6,9 @@ import pytest
 from oracle.concept.integers import integers
 from oracle.errors import LimitError
 from oracle.limits import Budget
+from oracle.separate import proposals
 from oracle.separate.decide import decide
-from oracle.separate.exact import nearest_point
+from oracle.separate.exact import dependency_among, nearest_point
 from oracle.separate.interior import Dense, by_interior_point
 from oracle.separate.proposals import by_simplex
 from oracle.separate.repair import repaired
@@ -24,7 +25,8 @@ def separable(matrix, result):
     return False
 
 
-def test_floats_and_rationals_agree_on_degenerate_systems():
+def test_floats_and_rationals_agree_on_degenerate_systems(monkeypatch):
+    monkeypatch.setattr(proposals, "_SIMPLEX_SECONDS", 60)
     rng = np.random.default_rng(16)
     verdicts = set()
     for _ in range(200):
@@ -67,3 +69,11 @@ def test_limits_are_errors_not_verdicts():
     for budget in (Budget(seconds=0), Budget(memory=1000)):
         with pytest.raises(LimitError):
             decide(system, budget)
+
+
+def test_an_elimination_that_cannot_finish_in_time_is_not_begun():
+    matrix = np.random.default_rng(19).integers(-99, 99, (301, 300)).astype(object) << 4000
+    with pytest.raises(LimitError, match="would pass the time limit"):
+        dependency_among(matrix, Budget(20))
+    with pytest.raises(LimitError, match="would pass the time limit"):
+        nearest_point(matrix[:, :250], list(range(250)), Budget(12))

@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 
 import oracle
+from oracle.limits import Budget
+from oracle.separate import rows as rows_module
+from oracle.separate.rows import Rows, RowSystem
 from tests.support.concepts import random_rows
 
 
@@ -47,3 +50,32 @@ def test_moving_the_columns_far_from_0_keeps_the_degree():
 def test_powers_beyond_the_range_of_floats_are_solved():
     x = [[f"{i}.{'0' * 60}1"] for i in range(-4, 5)]
     assert oracle.solve(oracle.from_rows(x, [i % 2 for i in range(9)])).degree == 8
+
+
+def long_numbers(count):
+    rows = [[i, (-7) ** i] for i in range(count)]
+    return Rows.of(oracle.from_rows(rows, [i % 2 for i in range(count)], numeric="all"), Budget())
+
+
+@pytest.mark.parametrize(("count", "degree"), [(40, 2), (9, 5)])
+def test_values_worked_out_in_blocks_are_exact_and_heed_the_clock(monkeypatch, count, degree):
+    monkeypatch.setattr(rows_module, "_BLOCK_CELLS", 20)
+    rows = long_numbers(count)
+    terms = list(rows.space.terms_up_to(degree))
+    design = RowSystem(rows, terms, Budget()).design
+    assert design.tolist() == rows.space.design(rows.points, terms).tolist()
+    assert {type(value) for value in design.flat} == {int}
+    with pytest.raises(oracle.LimitError, match="time limit"):
+        RowSystem(rows, terms, Budget(0))
+
+
+def test_long_values_count_against_the_memory_limit(monkeypatch):
+    monkeypatch.setattr(rows_module, "_BLOCK_CELLS", 20)
+    rows = long_numbers(100)
+    with pytest.raises(oracle.LimitError, match="values of the terms"):
+        RowSystem(rows, rows.space.terms_up_to(3), Budget(memory=40 * 100 * 10))
+
+
+def test_many_classes_count_against_the_memory_limit():
+    table = oracle.from_rows([[i % 500 + 0.5] for i in range(4000)], [f"c{i % 500}" for i in range(4000)])
+    assert "scores of the classes" in oracle.solve(table, memory_limit=10 << 20).reason

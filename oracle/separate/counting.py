@@ -5,11 +5,13 @@ Averaging a separator over the swaps gives one that depends on the counts alone,
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 
+from oracle.classifier.blocks import outer_sum
 from oracle.concept.integers import Ints, holding, integers, primitive, total
+from oracle.concept.listing import coordinates, grid_sizes
 from oracle.concept.space import Group
 from oracle.concept.transforms import halves
 from oracle.proof.polynomial import Polynomial
@@ -26,7 +28,7 @@ class Counting:
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        return tuple(len(group.members) + 1 for group in self.groups)
+        return grid_sizes(self.groups)
 
     @cached_property
     def _negated(self) -> int:
@@ -52,7 +54,7 @@ class Counting:
 
     def lift_witness(self, witness: Witness) -> Witness:
         """Share each cell's weight equally among its points in the least subcube that has all the counts."""
-        counts = self.grid.coordinates(witness.points)
+        counts = coordinates(witness.points, self.sizes)
         ranges = list(zip(self.groups, counts.min(axis=0).tolist(), counts.max(axis=0).tolist(), strict=True))
         base = sum(1 << variable for group, low, _ in ranges for variable in group.members[:low])
         orbits = [
@@ -64,19 +66,23 @@ class Counting:
             )
             for cell in counts.tolist()
         ]
-        lengths = [len(orbit) for orbit in orbits]
-        common = math.lcm(*lengths)
-        shares = integers(
-            y * (common // length) for y, length in zip(witness.weights.tolist(), lengths, strict=True)
-        )
         points = (np.concatenate(orbits) | base) ^ self._negated
-        order = np.argsort(points)
-        return Witness(witness.degree, points[order], np.repeat(primitive(shares), lengths)[order])
+        return shared_out(witness, points, [len(orbit) for orbit in orbits])
+
+
+def shared_out(witness: Witness, points: Ints, lengths: list[int]) -> Witness:
+    """Each of the witness's weights, divided equally among the next run of `points`."""
+    common = math.lcm(*lengths)
+    shares = integers(
+        y * (common // length) for y, length in zip(witness.weights.tolist(), lengths, strict=True)
+    )
+    order = np.argsort(points)
+    return Witness(witness.degree, points[order], np.repeat(primitive(shares), lengths)[order])
 
 
 def _joined(choices: list[Ints]) -> Ints:
     """Every union of one mask from each list, the first list varying fastest."""
-    return reduce(lambda fast, slow: np.add.outer(slow, fast).ravel(), choices, np.zeros(1, np.int64))
+    return outer_sum([np.zeros(1, np.int64), *choices])
 
 
 def _subsets(variables: tuple[int, ...], size: int) -> Ints:

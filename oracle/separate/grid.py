@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from oracle.concept.integers import FLOAT_EXACT, Floats, Ints, holding, integers, largest, product, total
+from oracle.concept.listing import coordinates
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Terms
 from oracle.concept.transforms import along_axes, degrees_of_masks, merge_axes
@@ -38,9 +39,6 @@ class Grid:
     @cached_property
     def space(self) -> Space:
         return Space((), groups=tuple(Group(tuple(range(size - 1))) for size in self.sizes))
-
-    def coordinates(self, cells: Ints) -> Ints:
-        return np.stack(np.unravel_index(cells, self.sizes, order="F"), axis=1)
 
     def by_axis(self, values: Ints, axis: int) -> Ints:
         """A view of one value per cell, in which the middle index runs along this axis."""
@@ -72,7 +70,7 @@ class GridSystem:
     @cached_property
     def orders(self) -> Ints:
         """Each term's vector j."""
-        return np.stack(np.unravel_index(self.places, self.shape, order="F"), axis=1)
+        return coordinates(self.places, self.shape)
 
     @cached_property
     def terms(self) -> Terms:
@@ -100,7 +98,7 @@ class GridSystem:
     def _design(self, cells: Ints) -> Ints:
         if self.grid.is_cube:
             return np.asarray((cells[:, None] & self.places) == self.places).astype(np.int64)
-        return self.grid.space.design(self.grid.coordinates(cells), self.terms)
+        return self.grid.space.design(coordinates(cells, self.grid.sizes), self.terms)
 
     def seeds(self) -> list[int]:
         return spread(np.flatnonzero(self.grid.labels), self.width)

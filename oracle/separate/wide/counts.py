@@ -18,6 +18,7 @@ from oracle.concept.terms import Term
 from oracle.concept.truth_table import pack_points, unpack_points
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.counting import shared_out
 
 
 def counted_witness(space: Space, witness: Witness) -> Witness:
@@ -78,9 +79,4 @@ def plain_witness(space: Space, witness: Witness, most: float) -> Witness | None
         for choice in choices
         for parts in product(*(combinations(members, c) for members, c in choice))
     )
-    common = math.lcm(*lengths)
-    shares = integers(
-        y * (common // length) for y, length in zip(witness.weights.tolist(), lengths, strict=True)
-    )
-    order = np.argsort(points)
-    return Witness(witness.degree, points[order], np.repeat(primitive(shares), lengths)[order])
+    return shared_out(witness, points, lengths)

@@ -46,6 +46,7 @@ class LearnOptions:
     def __post_init__(self) -> None:
         if not isinstance(self.order, Integral) or not 1 <= self.order < 2**31:
             raise InputError(f"the order must be a whole number from 1 to {2**31 - 1}, not {self.order!r}")
+        object.__setattr__(self, "order", int(self.order))  # NumPy's integers cannot be written as JSON
         if not 0 <= self.smoothing <= 10**18:
             raise InputError("the smoothing must be a number from 0 to 10^18")
         Options(time_limit=self.time_limit, memory_limit=self.memory_limit)  # refuses bad limits

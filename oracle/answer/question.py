@@ -12,6 +12,8 @@ from typing import TypedDict, TypeVar, Unpack
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
 
+_TERMS_FORM = 'each term must be a list of names, as in terms=[["a"], ["a", "b"]]'
+
 
 class Detail(StrEnum):
     """How much of a checked answer is kept: k alone, its proof too, or also the classifier."""
@@ -117,11 +119,9 @@ class Options:
         degree, terms, minimise = given.get("degree"), given.get("terms"), given.get("minimise")
         if degree is not None and not isinstance(degree, Integral):
             raise InputError(f"the degree must be a whole number, not {degree!r}")
-        if terms is not None and any(isinstance(term, str) for term in terms):
-            raise InputError('each term must be a list of names, as in terms=[["a"], ["a", "b"]]')
         question = Question(
             None if degree is None else int(degree),
-            None if terms is None else tuple(tuple(term) for term in terms),
+            None if terms is None else tuple(map(_names, _listed(terms))),
             _choice(Model, given.get("model", Model.POLYNOMIAL)),
             None if minimise is None else _choice(Minimise, minimise),
             _choice(Basis, given.get("basis", Basis.BINARY)),
@@ -143,6 +143,19 @@ def refuse_unknown(given: Iterable[str], keywords: type) -> None:
     if unknown := set(given) - keywords.__annotations__.keys():
         known = ", ".join(keywords.__annotations__)
         raise TypeError(f"unknown option {min(unknown)!r}; the options are {known}")
+
+
+def _listed(given: object) -> tuple[object, ...]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(_TERMS_FORM)
+    return tuple(given)
+
+
+def _names(term: object) -> tuple[str, ...]:
+    names = _listed(term)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(_TERMS_FORM)
+    return tuple(map(str, names))
 
 
 _Choice = TypeVar("_Choice", bound=StrEnum)

@@ -50,7 +50,11 @@ def _chosen(wanted: Any, titles: list[str]) -> set[int]:
     if isinstance(wanted, str) or not np.iterable(wanted):
         raise InputError(f'categorical must be "auto", "all" or a list of columns, not {wanted!r}')
     columns = list(wanted)
-    if len(columns) == len(titles) and all(isinstance(flag, bool | np.bool_) for flag in columns):
+    if any(flags := [isinstance(flag, bool | np.bool_) for flag in columns]):
+        if flags != [True] * len(titles):
+            raise InputError(
+                f"as a mask, categorical needs a truth value for each of the {len(titles)} columns"
+            )
         return set(np.flatnonzero(columns).tolist())
     for column in columns:
         if column not in (range(len(titles)) if isinstance(column, Integral) else titles):

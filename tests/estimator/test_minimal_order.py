@@ -86,7 +86,7 @@ def test_numbers_can_be_declared_categorical(categorical):
     assert MinimalOrderClassifier(categorical=categorical).fit(rows, labels).degree_ == 1
 
 
-@pytest.mark.parametrize("categorical", ["some", [5], ["z"], 3])
+@pytest.mark.parametrize("categorical", ["some", [5], ["z"], 3, [False, False], [False, 0]])
 def test_a_bad_list_of_columns_is_refused(categorical):
     with pytest.raises(InputError, match="categorical"):
         MinimalOrderClassifier(categorical=categorical).fit([[1], [2]], [0, 1])

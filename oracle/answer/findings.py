@@ -135,7 +135,7 @@ def _rise(answer: Answer, step: Step) -> str:
 
 
 def _example(answer: Answer, example: int) -> str:
-    return f"line {example}" if answer.space.columns else point_text(example, len(answer.variables))
+    return point_text(example, len(answer.variables)) if answer.space.columns is None else f"line {example}"
 
 
 def _components(explanation: Explanation) -> Finding:
@@ -154,7 +154,7 @@ def _components(explanation: Explanation) -> Finding:
 def _shape(answer: Answer, region: Region) -> str:
     if not region.components:
         return "empty" if region.components == 0 else "not counted"
-    unit = ("row" if answer.space.columns else "point") + "s" * (region.size != 1)
+    unit = ("point" if answer.space.columns is None else "row") + "s" * (region.size != 1)
     size = "" if region.size is None else f"{amount(region.size)} {unit} in "
     if region.components > 1:
         return f"{size}{amount(region.components)} components"

@@ -115,7 +115,7 @@ def ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
 
 def witness_reason(answer: Answer, witness: Witness) -> str:
     terms = ruled_out(answer, witness)[1]
-    these = f"these {count(len(witness.weights), 'line' if answer.space.columns else 'point')}"
+    these = f"these {count(len(witness.weights), 'point' if answer.space.columns is None else 'line')}"
     if witness.degree == 0:
         return f"A constant cannot tell {these} apart."
     if witness.rivals is None:

@@ -5,6 +5,7 @@ import pytest
 from oracle.answer.answer import Answer
 from oracle.answer.display import answer_html, explanation_html
 from oracle.api import solve
+from oracle.formats.frames import from_rows
 from oracle.study.explain import explain
 
 
@@ -44,6 +45,10 @@ def test_every_kind_of_answer_displays(options, expected):
 )
 def test_an_optimum_is_shown_in_the_form_that_was_asked_for(formula, options, expected):
     assert expected in str(solve(formula, **options))
+
+
+def test_a_table_without_columns_still_names_its_lines():
+    assert "lines 1, 2" in str(solve(from_rows([[], []], [0, 1])))
 
 
 def test_names_stay_text():

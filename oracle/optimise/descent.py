@@ -22,9 +22,7 @@ class Descent:
     def __init__(self, features: Floats, labels: Ints, counts: Ints, classes: int) -> None:
         self.features, self.counts = features, counts
         self._own = labels[:, None] == np.arange(classes)
-        variances, directions = np.linalg.eigh(features.T @ features / len(features))
-        kept = variances > 1e-12 * variances.max()
-        self._whitening = directions[:, kept] / np.sqrt(variances[kept])
+        self._whitening = _whitening(features)
         self._random = np.random.default_rng(0)
 
     def errors(self, weights: Floats) -> int:
@@ -103,3 +101,19 @@ class Descent:
         covered = np.where(np.diff(edges) > 1e-7, np.append(0, changes[order].cumsum()), -np.inf)
         best = int(covered.argmax())
         return float(edges[best] + edges[best + 1]) / 2
+
+
+def whitening_cost(features: Floats) -> int:
+    """The operations that making a `Descent` takes, in one step that cannot be interrupted."""
+    side = min(features.shape)
+    return int(20 * side**3 + 2 * features.size * side)
+
+
+def _whitening(features: Floats) -> Floats:
+    """Directions in which the features are orthonormal, from the smaller of their two Gram matrices."""
+    rows, width = features.shape
+    tall = features if rows >= width else features.T
+    variances, directions = np.linalg.eigh(tall.T @ tall / rows)
+    kept = variances > 1e-12 * variances.max()
+    scaled = directions[:, kept] / np.sqrt(variances[kept])
+    return np.asarray(scaled if rows >= width else tall @ scaled / np.sqrt(rows * variances[kept]))

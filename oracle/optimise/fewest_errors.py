@@ -4,6 +4,7 @@ A concept too large to hold is searched on a sample. Its bound holds for the who
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -20,7 +21,7 @@ from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.crossings import Crossings
-from oracle.optimise.descent import Descent
+from oracle.optimise.descent import Descent, whitening_cost
 from oracle.optimise.hitting import Core, Cover, close_gap
 from oracle.optimise.majority import distinct_rows
 from oracle.optimise.systems import unit_columns
@@ -75,12 +76,11 @@ def fewest_errors(
         return start, known
     cover = Cover(search.counts, backend)
     cover.bound = known - search.forced
-    try:
+    with suppress(LimitError):
         search.descend(budget.share(0.5))
+    with suppress(LimitError):
         cover.add(search.conflicts())
         close_gap(search, cover, budget)
-    except LimitError:
-        pass
     return search.fit, cover.bound + search.forced
 
 
@@ -102,6 +102,7 @@ class _Search:
 
     def descend(self, budget: Budget) -> None:
         if largest(self._scales) < 1e100:
+            budget.expect(whitening_cost(self._features))
             fitted = self._descent.fitted(budget)
             self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, budget.share(0.4)))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.optimise import fewest_errors
+from oracle.optimise import descent, fewest_errors
 from tests.optimise import exhaustive
 from tests.support.concepts import random_rows, random_table
 
@@ -111,3 +111,18 @@ def test_with_no_time_or_memory_the_commonest_class_is_the_answer(limit, degree)
     table = random_rows(np.random.default_rng(0), 60, 6)
     answer = oracle.solve(table, minimise="errors", degree=degree, detail="proof", **limit)
     assert answer.objective.value == np.bincount(table.labels).min() and "limit" in answer.notes[-1]
+
+
+@pytest.mark.parametrize("shape", [(30, 7), (7, 30)])
+def test_whitening_factorises_only_the_smaller_side(monkeypatch, shape):
+    eigh, sizes = np.linalg.eigh, []
+    monkeypatch.setattr(np.linalg, "eigh", lambda matrix: sizes.append(len(matrix)) or eigh(matrix))
+    features = np.random.default_rng(0).normal(size=shape)
+    white = features @ descent._whitening(features)
+    assert sizes == [7] and np.allclose(white.T @ white / len(white), np.eye(7))
+
+
+def test_a_descent_that_could_not_start_in_time_is_skipped(monkeypatch):
+    monkeypatch.setattr(fewest_errors, "whitening_cost", lambda features: 10**15)
+    monkeypatch.setattr(fewest_errors, "Descent", None)
+    assert len(fewest("a ^ b ^ c", degree=1).wrong) == 2

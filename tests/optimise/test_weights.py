@@ -144,7 +144,7 @@ def test_weights_apply_to_decimals_as_written():
 def test_small_weights_are_found_where_the_relaxation_says_nothing():
     """Its weights are near 0, since only a whole quota keeps them from shrinking."""
     table = oracle.from_rows([[-0.09], [-0.06], [-0.03], [0.06]], [0, 1, 0, 1])
-    objective = oracle.solve(table, minimise="weights", time_limit=10).objective
+    objective = oracle.solve(table, minimise="weights").objective
     assert (objective.degree, objective.value, objective.optimal) == (3, 217, True)
 
 

@@ -41,18 +41,31 @@ def fit_log_linear(
     grid = _Grid.of(space, terms)
     shares = _shares(sample, order, smoothing, grid.log_sizes)
     margins = tuple(_margins_with_zeros(space, shares > 0, order, budget))
-    parameters, reports = [], []
-    for index, data in enumerate(shares):
+    weights, steps, gaps = np.zeros((len(shares), len(terms))), [0] * len(shares), [math.inf] * len(shares)
+
+    def logs(index: int) -> Floats:
         start = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf)
-        share_of_time = budget.share(1 / (len(shares) - index))
-        weights, steps, gap = maximise_likelihood(grid.basis, data, start, share_of_time)
-        weights[0] -= log_sum_exp(start + grid.basis.values(weights)) + log_irrelevant(space)
-        parameters.append(grid.to_classifier.values(weights)[grid.basis.places])
-        reports.append((steps, gap))
-    steps, gap = map(max, zip(*reports, strict=True))
+        return np.asarray(start + grid.basis.values(weights[index]))
+
+    def advance(index: int, part: Budget) -> None:
+        change, taken, gaps[index] = maximise_likelihood(grid.basis, shares[index], logs(index), part)
+        weights[index] += change
+        weights[index, 0] -= log_sum_exp(logs(index)) + log_irrelevant(space)
+        steps[index] += taken
+
+    # Each class gets a part of the time, and those that it cut short get what the others leave.
+    unfinished = []
+    for index in range(len(shares)):
+        advance(index, part := budget.share(1 / (len(shares) - index)))
+        if gaps[index] > TOLERANCE and not part.remaining:
+            unfinished.append(index)
+    for index in unfinished:
+        if budget.remaining:
+            advance(index, budget)
+    parameters = [grid.to_classifier.values(own)[grid.basis.places] for own in weights]
     log_priors = log_shares(sample.class_counts)
     model = FittedLogLinear(space, sample.classes, log_priors, terms, np.array(parameters), margins=margins)
-    return model, Convergence(gap <= TOLERANCE, steps, gap)
+    return model, Convergence(max(gaps) <= TOLERANCE, max(steps), max(gaps))
 
 
 def _reserve(sample: Sample, order: int, budget: Budget) -> None:
@@ -64,6 +77,7 @@ def _reserve(sample: Sample, order: int, budget: Budget) -> None:
         )
     arrays = 8 * cells * (10 + 2 * len(sample.classes)) + 48 * sum(size**2 for size in sizes)
     budget.reserve(arrays + 400 * sample.space.count_terms(order), f"fitting order {order}")
+    budget.expect(20 * sum(len(column.levels) ** 3 for column in sample.space.columns or ()))  # `_Grid.of`
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,6 @@ def teach_from(answer: Answer, concept: Concept, blank: Teaching, budget: Budget
             reason = "the concept is not linearly separable, so no naive Bayes classifier recognises it"
         return replace(blank, status=Outcome.INSEPARABLE, reason=reason)
     if answer.polynomial is None or answer.status is not Status.SOLVED:
-        budget.check()  # its message has the user's limit, where the answer's has what was left of it
         raise LimitError(answer.reason)
     if answer.polynomial.degree == 0:
         return replace(blank, status=Outcome.IMPOSSIBLE, reason=_CONSTANT)

@@ -6,13 +6,15 @@ from typing import Unpack
 from oracle.answer.explanation import ExplainKeywords, Explanation, Omission, Part, explain_options
 from oracle.answer.question import Detail, Minimise, Options, Question
 from oracle.answer.subject import as_concept
+from oracle.answer.verify import check_proof
 from oracle.api import answer_one
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, listed
-from oracle.errors import InputError, LimitError
+from oracle.errors import InputError, LimitError, ProofError
 from oracle.explanation.structure import structure
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.separate.search import blank_answer
+from oracle.study.part import answer_in_part
 
 _STRUCTURE_SHARE = 0.25
 """The part of the time limit that the structure gets even if the answer has used it all."""
@@ -47,12 +49,11 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
     budget = options.budget()
     try:
         concept = listed(concept, budget)
-    except LimitError as limit:
-        return unexplained(concept, options, str(limit))
+    except (LimitError, MemoryError) as limit:
+        return unexplained(concept, options, limit_reason(limit))
     answer = answer_one(concept, options)
-    if budget.remaining < _STRUCTURE_SHARE * options.time_limit:
-        budget = Budget(_STRUCTURE_SHARE * options.time_limit, options.memory_limit)
-    return _with_errors(structure(concept, answer, budget), concept, options)
+    found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))
+    return _with_errors(found, concept, budget.part(_ERRORS_SHARE * budget.time_limit))
 
 
 def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
@@ -60,13 +61,10 @@ def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
     return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
 
 
-def _with_errors(explanation: Explanation, concept: Concept, options: Options) -> Explanation:
+def _with_errors(explanation: Explanation, concept: Concept, budget: Budget) -> Explanation:
     reason: str | None = "the concept is too wide to list"
     if not isinstance(concept, Formula):
-        question, seconds = Question(minimise=Minimise.ERRORS), _ERRORS_SHARE * options.time_limit
-        fewest = answer_one(
-            concept, replace(options, question=question, detail=Detail.DEGREE, time_limit=seconds)
-        )
+        fewest = answer_in_part(concept, Question(minimise=Minimise.ERRORS), Detail.DEGREE, budget)
         if fewest.errors_by_degree:
             return replace(explanation, errors=fewest.errors_by_degree)
         reason = fewest.reason
@@ -80,7 +78,13 @@ def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
     concept = as_concept(concept)
     if concept.variables != explanation.answer.variables:
         raise InputError("the explanation is about other variables than the concept has")
-    return page_html([(explanation, as_explained(concept, explanation))])
+    concept = as_explained(concept, explanation)
+    if explanation.model_sizes:  # otherwise nothing was found, and no figure reads a proof
+        try:
+            check_proof(explanation.answer, concept, Budget())
+        except ProofError as fault:
+            raise InputError(f"the explanation is about another concept: {fault}") from None
+    return page_html([(explanation, concept)])
 
 
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:

@@ -3,14 +3,14 @@
 from typing import Unpack
 
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
-from oracle.answer.question import Model, Options, Question
+from oracle.answer.question import Detail, Model, Question
 from oracle.answer.subject import as_concept
-from oracle.api import answer_one
 from oracle.concept.kinds import Concept, space_of
 from oracle.learning.counts import split_counts
 from oracle.learning.learner import check_order, learn_beside
 from oracle.limits import Budget
 from oracle.separate.search import blank_answer
+from oracle.study.part import answer_in_part
 
 
 def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
@@ -38,8 +38,7 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(concept, options.counts)
     check_order(concept, options.order)
-    asked = Options(_question(concept), time_limit=half, memory_limit=options.memory_limit)
-    constructed = answer_one(concept, asked)
+    constructed = answer_in_part(concept, _question(concept), Detail.FULL, budget.part(half))
     return learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
 
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options, Question
+from oracle.answer.question import Detail, Question
 from oracle.answer.subject import as_concept
 from oracle.answer.teaching import Lesson, Outcome, Teaching, TeachKeywords, TeachOptions
-from oracle.api import answer_one
 from oracle.concept.kinds import Concept, listed
 from oracle.errors import LimitError
 from oracle.learning.boolean import as_boolean, describable, is_partial
 from oracle.learning.teacher import mislead, teach_from
 from oracle.limits import Budget, limit_reason
+from oracle.study.part import answer_in_part
 
 _PARTIAL = (
     "where the concept gives a point no label, the examples follow one polynomial that separates the rest"
@@ -65,7 +65,7 @@ def _separated(concept: Concept, kind: Lesson, budget: Budget) -> Answer:
 
     def ask(question: Question, detail: Detail) -> Answer:
         budget.check()
-        return answer_one(concept, Options(question, detail, budget.remaining or 1e-9, budget.memory))
+        return answer_in_part(concept, question, detail, budget.share(1))
 
     if kind is Lesson.NOISY:
         return ask(Question(), Detail.FULL)

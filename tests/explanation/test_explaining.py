@@ -1,5 +1,8 @@
+import math
+
 import pytest
 
+from oracle import from_rows
 from oracle.answer.answer import Rung, Status
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.findings import needed_model
@@ -11,7 +14,7 @@ from oracle.study.explain import explain, explanation_page
 
 
 def test_an_explanation_holds_a_checked_answer_and_the_errors_below_it():
-    found = explain("a ^ b ^ c")
+    found = explain("a ^ b ^ c", time_limit=math.inf)
     verify(found.answer, "a ^ b ^ c")
     assert [(entry.degree, entry.value, entry.optimal) for entry in found.errors] == [
         (0, 4, True),
@@ -34,6 +37,11 @@ def test_with_no_time_nothing_is_claimed():
     assert "Undecided" in explanation_page(found, "maj(x1..x21)")
 
 
+def test_a_part_that_is_left_out_names_the_limit_that_was_set():
+    found = explain(from_rows([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]), time_limit=1e-9)
+    assert {omission.reason for omission in found.left_out} == {"the time limit of 1e-09 s was reached"}
+
+
 def test_bad_options_and_mismatched_concepts_are_refused():
     with pytest.raises(TypeError, match="unknown option 'degree'"):
         explain("a", degree=1)
@@ -41,6 +49,11 @@ def test_bad_options_and_mismatched_concepts_are_refused():
         explain("a", time_limit=0)
     with pytest.raises(InputError, match="other variables"):
         explanation_page(explain("a"), "b")
+    with pytest.raises(InputError, match="another concept"):
+        explanation_page(explain("a ^ b"), "a & b")
+    rows, labels = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    with pytest.raises(InputError, match="another concept"):
+        explanation_page(explain(from_rows(rows, labels)), from_rows(rows[:3], labels[:3]))
 
 
 def test_monk_1_is_a1_equals_a2_or_a5_is_1(public_data):

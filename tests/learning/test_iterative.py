@@ -1,13 +1,14 @@
 from fractions import Fraction
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from oracle import Status, from_formula, from_rows
-from oracle.learning import iterative
+from oracle import LimitError, Status, from_formula, from_rows, limits
+from oracle.learning import iterative, newton
 from oracle.learning.iterative import fit_log_linear
-from oracle.learning.sample import sample_of_truth_table
+from oracle.learning.sample import sample_of_table, sample_of_truth_table
 from oracle.learning.wide import sample_of_formula
 from oracle.limits import Budget
 from oracle.study.learn import learn
@@ -104,6 +105,29 @@ def test_a_fit_that_runs_out_of_time_says_so():
     assert (report.converged, report.iterations) == (False, 0)
     assert report.gap > 0.1
     assert np.allclose(np.exp(model.log_likelihood(cube(7))).sum(axis=0), 1)
+
+
+@pytest.mark.parametrize(("seconds", "reason"), [(30, None), (60, "the fit reached the time limit of 60 s")])
+def test_a_class_that_is_cut_short_gets_the_time_that_is_left(monkeypatch, seconds, reason):
+    whole = learn("atleast(3, x1..x7)", order=2, smoothing=1).fitted
+    clock, delays, direction = SimpleNamespace(now=0), [seconds], newton._newton_direction
+
+    def slow_at_first(*arguments):
+        clock.now += delays.pop() if delays else 0
+        return direction(*arguments)
+
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(newton, "_newton_direction", slow_at_first)
+    learning = learn("atleast(3, x1..x7)", order=2, smoothing=1)
+    assert learning.reason == (reason and f"{reason} before it converged")
+    assert np.allclose(learning.fitted.log_likelihood(cube(7)), whole.log_likelihood(cube(7))) == (not reason)
+
+
+def test_a_column_with_too_many_levels_for_the_time_is_not_begun():
+    table = from_rows([[f"u{i}", "ab"[i % 2]] for i in range(3000)], np.arange(3000) % 2, categorical="all")
+    sample, _ = sample_of_table(table, np.ones(3000, int), Budget())
+    with pytest.raises(LimitError, match="would pass the time limit of 2 s"):
+        fit_log_linear(sample, 2, Fraction(0), Budget(2))
 
 
 def test_a_space_that_is_too_large_is_named():

@@ -216,6 +216,7 @@ def test_a_time_limit_leaves_it_undecided():
     learning = learn("atleast(9, x1..x20)", time_limit=1e-9)
     assert (learning.status, learning.bayesian) == (Status.UNDECIDED, None)
     assert "time limit of 1e-09 s" in learning.reason
+    assert "time limit of 1e-09 s" in learning.constructed.reason
 
 
 @pytest.mark.parametrize("rows", [[[0.5], [1.5], [5.5], [7.5], [9.5]], [["u"], ["u"], ["v"], ["v"], ["w"]]])

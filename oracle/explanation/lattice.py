@@ -12,7 +12,7 @@ import numpy as np
 
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, binomials
-from oracle.concept.listing import grid_sizes, on_grid
+from oracle.concept.listing import coordinates, grid_sizes, on_grid
 from oracle.concept.network import network_of
 from oracle.concept.space import Group, Space
 from oracle.concept.symmetry import relevant_variables
@@ -50,7 +50,7 @@ class Lattice(Grid):
     def point(self, cell: int) -> int:
         """One of the points that the cell stands for."""
         space = Space(self.variables, groups=self.groups)
-        return int(pack_points(space.representatives(self.coordinates(np.array([cell]))))[0])
+        return int(pack_points(space.representatives(coordinates(np.array([cell]), self.sizes)))[0])
 
     def size_of(self, label: int) -> int:
         """The number of points with this label."""

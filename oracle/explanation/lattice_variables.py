@@ -6,6 +6,7 @@ import numpy as np
 
 from oracle.answer.explanation import Step, Trend, Unateness
 from oracle.concept.integers import Bools
+from oracle.concept.listing import coordinates
 from oracle.concept.space import Group
 from oracle.concept.truth_table import NEGATIVE, POSITIVE
 from oracle.explanation.lattice import Lattice
@@ -64,7 +65,7 @@ def _first_cell(lattice: Lattice, axis: int, edges: Bools) -> int | None:
 def _edge(lattice: Lattice, axis: int, cell: int) -> tuple[int, int]:
     """A point of the cell and one of the next cell up, differing in the group's first member."""
     members = lattice.groups[axis].members
-    count = int(lattice.coordinates(np.array([cell]))[0, axis])
+    count = int(coordinates(np.array([cell]), lattice.sizes)[0, axis])
     upper = lattice.point(cell) ^ 1 << members[count]
     return upper ^ 1 << members[0], upper
 

@@ -60,7 +60,7 @@ onload = () => {
 
 
 def page_of(concept, **options):
-    return explanation_page(explain(concept, time_limit=10, **options), concept)
+    return explanation_page(explain(concept, **options), concept)
 
 
 def table_in(folder, header, rows, **reading):
@@ -190,6 +190,7 @@ def test_a_long_list_explains_only_its_first_concepts_in_full(monkeypatch):
     assert "The first 2 are explained in full" in page
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_edge_cases_have_pages(tmp_path):
     concepts = [
         from_formula("1"),
@@ -200,6 +201,8 @@ def test_edge_cases_have_pages(tmp_path):
         table_in(tmp_path, ["x", "y"], [[1.5, 0.5, "a"], [1.5, 0.5, "b"]], numeric="all"),
         table_in(tmp_path, ["x", "y"], [["1e400", 0.5, "a"], [1.5, 2.5, "b"]], numeric="all"),
         table_in(tmp_path, ["x", "y"], [[f"{10**20}.1", 0.5, "a"], [f"{10**20}.2", 0.5, "b"]], numeric="all"),
+        table_in(tmp_path, ["x"], [[0, "a"], ["1e-323", "b"]], numeric="all"),
+        table_in(tmp_path, ["x"], [[f"{i}e90", "ab"[i % 2]] for i in range(5)], numeric="all"),
         table_in(tmp_path, ["x", "y"], [["u", "v", "a"], ["v", "v", "a"]]),
         *(next(read(path)) for path in sorted(EXAMPLES.glob("*.csv"))),
     ]

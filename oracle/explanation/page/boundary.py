@@ -63,6 +63,8 @@ def boundary_card(answer: Answer, concept: Concept) -> Card | None:
     if values is None:
         return None
     polynomial = answer.polynomial if answer.degree and len(numeric) == len(concept.columns) else None
+    if polynomial and polynomial.degree * math.log10(np.abs(values).max() or 1) > 200:
+        polynomial = None  # its terms would overflow
     plane = best_plane(values, labels, numeric, polynomial)
     if polynomial and len(numeric) <= 2 and plane.misplaced(polynomial, values, labels):
         polynomial = None  # the plane is the whole space, so rounding has spoilt the picture

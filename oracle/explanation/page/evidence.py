@@ -120,9 +120,7 @@ def _listing(
         head, cells = [*head, "Line"], [[*own, str(line)] for own, line in zip(cells, lines, strict=True)]
     rows = [row(*own, *map(_cell, texts)) for own, texts in zip(cells, values, strict=True)]
     cut = (
-        note(f"{count(len(axes) - len(drawn), 'more column')} are not shown.")
-        if len(axes) > len(drawn)
-        else None
+        note(f"Not shown: {count(len(axes) - len(drawn), 'more column')}.") if len(axes) > len(drawn) else None
     )
     listing = table(label, [*head, *(tag("code", name) for name in names)], rows, "points", _SHOWN)
     return (listing, cut), letters + 8 * (len(head) - 2) > _NARROW_LETTERS

@@ -47,10 +47,11 @@ class Plane:
 
 
 def real_values(table: Table, rows: Ints) -> Floats | None:
-    """These rows as the user wrote them, unless a number is too large to draw."""
+    """These rows as the user wrote them, unless a column is too large or too small to draw."""
     units = np.array([Fraction(1, 10**column.places) for column in table.columns])
     values = table.values[rows].astype(object) * units
-    return values.astype(float) if np.abs(values).max() < 1e100 else None
+    peaks = np.abs(values).max(axis=0)
+    return values.astype(float) if all(not peak or 1e-100 < peak < 1e100 for peak in peaks) else None
 
 
 def best_plane(values: Floats, labels: Ints, numeric: list[int], polynomial: Polynomial | None) -> Plane:

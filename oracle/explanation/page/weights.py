@@ -60,7 +60,9 @@ def weights_card(answer: Answer) -> Card | None:
         "Weights",
         f"{count(terms, 'term')}, heaviest first. {rule}",
         table("Weights", head, rows, "bars", _SHOWN, [whole(-peak) + " "]),
-        note(f"The JSON has the {terms - len(rows):,} lighter terms too.") if terms > len(rows) else None,
+        note(f"The JSON has the {count(terms - len(rows), 'lighter term')} too.")
+        if terms > len(rows)
+        else None,
         note(GROUPS_LEGEND) if answer.space.groups else None,
         wide=not two,
     )

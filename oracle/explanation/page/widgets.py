@@ -61,8 +61,8 @@ def table(
     return part(rows[:shown]), more
 
 
-def row(name: Content, *cells: Content, kind: str | None = None) -> Html:
-    return tag("tr", tag("th", name, scope="row"), (tag("td", cell) for cell in cells), class_=kind)
+def row(name: Content, *cells: Content) -> Html:
+    return tag("tr", tag("th", name, scope="row"), (tag("td", cell) for cell in cells))
 
 
 def span(start: float, end: float, kind: str) -> Html:

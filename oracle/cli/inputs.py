@@ -14,7 +14,6 @@ from typing import BinaryIO
 from oracle.cli.names import uniquely_named
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.folder import files_in
 from oracle.formats.formula import from_formula
@@ -120,10 +119,14 @@ def concepts_in(found: list[Source | Unreadable], args: argparse.Namespace) -> I
 
 
 def doubts_told(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
-    """For output that shows people no notes: a doubt about how a table was read goes to stderr."""
+    """For output that shows people no notes: a doubt about how a file was read goes to stderr.
+
+    The concepts of one file share their notes, and only the first of them is named.
+    """
+    told: object = None
     for item in items:
-        if isinstance(item, Table):
-            for note in filter(is_doubt, item.notes):
+        if not isinstance(item, Unreadable) and item.notes is not told:
+            for note in filter(is_doubt, told := item.notes):
                 say(f"oracle: {item.name}: {note}")
         yield item
 

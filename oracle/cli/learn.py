@@ -1,7 +1,9 @@
 """`oracle learn`: the maximum-likelihood classifier and its errors, beside the constructed one."""
 
 import argparse
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
@@ -12,7 +14,7 @@ from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_learning import learning_sections
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.errors import InputError
@@ -63,10 +65,23 @@ def run(args: argparse.Namespace) -> int:
         order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit
     )
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
-    if args.counts is not None:  # a column that is asked for by name is never taken for an id
-        args.numeric = [*(args.numeric or ()), args.counts]
     with client_or_library(args) as oracle:
-        return one_by_one(concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
+        return one_by_one(_concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
+
+
+def _concepts(args: argparse.Namespace) -> Iterator[Concept | Unreadable]:
+    """The column of counts is read as numeric, so that it is never taken for an id."""
+    if args.counts is None:
+        return concepts(args)
+    args.numeric = [*(args.numeric or ()), args.counts]
+    return (_blaming_counts(item, args.counts) for item in concepts(args))
+
+
+def _blaming_counts(item: Concept | Unreadable, column: str) -> Concept | Unreadable:
+    if not isinstance(item, Unreadable):
+        return item
+    unknown = rf"--numeric( {re.escape(column)} names no column; give )a number from 1 to \d+ or "
+    return replace(item, message=re.sub(unknown, r"--counts\1", item.message))
 
 
 def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:

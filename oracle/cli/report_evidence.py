@@ -13,7 +13,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
-from oracle.concept.table import Table
+from oracle.concept.table import Table, lines_by_label
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.formats.wording import line_numbers, listed, quote, shorten
 from oracle.proof.witness import Witness
@@ -67,7 +67,7 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
     conflicts, total = answer.conflicts[:MOST_ROWS], len(answer.conflicts)
     way_out = "--minimise errors finds the classifier that gets the fewest wrong."
     if isinstance(concept, Table):
-        rows = [[_lines_by_label(concept, lines)] for lines in conflicts]
+        rows = [[_claims(concept, lines)] for lines in conflicts]
         grid = Grid([], rows, left=1, omitted=total - len(rows))
         slip = f"A wrong target looks like this too; here it is {quote(concept.target)}, and --target sets it."
         return [
@@ -79,10 +79,8 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
     return ["These points are labelled both positive and negative:", *_grid(shown, [], total, width), way_out]
 
 
-def _lines_by_label(table: Table, lines: Sequence[int]) -> str:
-    groups: dict[int, list[int]] = {}
-    for line, label in zip(lines, table.labels[np.searchsorted(table.lines, lines)].tolist(), strict=True):
-        groups.setdefault(label, []).append(line)
+def _claims(table: Table, lines: Sequence[int]) -> str:
+    groups = lines_by_label(table, lines)
     return "; ".join(
         f"{quote(table.classes[label])} on {line_numbers(own, most=8)}" for label, own in groups.items()
     )

@@ -1,5 +1,6 @@
 """A concept given by labelled rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,3 +67,11 @@ class Table:
 def _check_codes(codes: Ints, count: int, what: str) -> None:
     if codes.min() < 0 or codes.max() >= count:
         raise InputError(f"{what} must hold indices from 0 to {count - 1}")
+
+
+def lines_by_label(table: Table, lines: Sequence[int]) -> dict[int, list[int]]:
+    """Some of the table's lines, under their labels in the order in which those first occur."""
+    groups: dict[int, list[int]] = {}
+    for line, label in zip(lines, table.labels[np.searchsorted(table.lines, lines)].tolist(), strict=True):
+        groups.setdefault(label, []).append(line)
+    return groups

@@ -11,7 +11,7 @@ from oracle.answer.phrases import axis_name, column_value, ruled_out, whole, wit
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
-from oracle.concept.table import Table
+from oracle.concept.table import Table, lines_by_label
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.explanation.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
 from oracle.formats.wording import count, shorten
@@ -78,10 +78,8 @@ def _claims(answer: Answer, concept: Concept, conflict: tuple[int, ...]) -> Cont
     """Each label that the example is given, and on which lines."""
     if not isinstance(concept, Table):
         return [tag("div", class_key(answer, label)) for label in (1, 0)]
-    lines = np.array(conflict)
-    labels, claims = concept.labels[np.searchsorted(concept.lines, lines)], []
-    for label in np.unique(labels)[::-1].tolist():
-        own = lines[labels == label].tolist()
+    claims = []
+    for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True):
         where = (
             f" line{'s' * (len(own) > 1)} {', '.join(map(str, own[:3]))}"
             + f" and {len(own) - 3:,} more" * (len(own) > 3)

@@ -104,6 +104,15 @@ def oversized_axes(space: Space, terms: Terms) -> list[int]:
     return [axis for part in parts if math.prod(space.sizes[a] for a in part) > most for axis in part]
 
 
+def listed_cells(space: Space, terms: Terms, pinned: Mapping[int, int]) -> list[int]:
+    """How many cells each of `split`'s blocks has."""
+    if is_cube(space):
+        return [1 << len(space.variables)]
+    free = [axis for axis in range(len(space.sizes)) if axis not in pinned]
+    parts = components(free, ([axis for axis in space.axes_of(term) if axis not in pinned] for term in terms))
+    return [math.prod(space.sizes[axis] for axis in part) for part in parts]
+
+
 def split(
     space: Space, terms: Terms, coefficients: Floats, pinned: Mapping[int, int]
 ) -> tuple[Floats, list[Block]]:

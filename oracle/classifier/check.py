@@ -10,8 +10,8 @@ from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import (
     MOST_CELLS,
     axis_basis,
-    components,
     is_cube,
+    listed_cells,
     log_irrelevant,
     log_multiplicities,
     orders,
@@ -162,9 +162,7 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
         log_share = (log_sum_exp(np.delete(logs, best, axis=1)) - logs[:, best] + swing[axis]).max()
         if log_share < -35:
             pinned[axis], growth = best, growth + math.exp(log_share)
-    free = [axis for axis in range(len(space.sizes)) if axis not in pinned]
-    parts = components(free, ([axis for axis in space.axes_of(term) if axis not in pinned] for term in terms))
-    if any(math.prod(space.sizes[axis] for axis in part) > MOST_CELLS for part in parts):
+    if max(listed_cells(space, terms, pinned), default=0) > MOST_CELLS:
         raise ProofError("the classifier's distributions are too large to sum, and not concentrated")
     return pinned, math.expm1(growth)
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from oracle.classifier.balance import balance, distances
 from oracle.classifier.base import Classes
-from oracle.classifier.blocks import is_cube, oversized_axes, split
+from oracle.classifier.blocks import is_cube, listed_cells, oversized_axes, split
 from oracle.classifier.check import (
     LARGEST_TERM,
     cancels,
@@ -53,6 +53,8 @@ def construct(
     pinned: dict[int, int] = {}
     if not isinstance(concept, TruthTable) and (oversized := oversized_axes(space, polynomial.terms)):
         polynomial, pinned = pin(concept, space, polynomial, oversized, budget)
+    cells = sum(listed_cells(space, polynomial.terms, pinned))
+    budget.reserve(32 * len(classes) * cells, "summing its distributions")
     terms, shares, unit = _shares(space, polynomial, len(classes))
     if largest(peaks := term_peaks(space, terms)) > LARGEST_TERM:
         raise LimitError("its terms take values that are too large to sum")

@@ -66,3 +66,9 @@ def test_parameters_are_counted_as_for_the_whole_model():
 def test_only_the_bayesian_rule_recognises_the_empty_concept():
     model = oracle.solve("a & !a").classifier
     assert (model.predict(["0", "1"]), model.predict(["0", "1"], classical=True)) == ([0, 0], [1, 1])
+
+
+def test_a_classifier_beyond_the_memory_limit_is_left_out():
+    answer = oracle.solve(" & ".join(f"x{i}" for i in range(16)), memory_limit=50 << 16)
+    assert (answer.degree, answer.classifier) == (1, None)
+    assert "memory limit" in answer.notes[-1]

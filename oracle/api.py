@@ -132,10 +132,11 @@ def _checked(answer: Answer, concept: Concept, options: Options) -> Answer:
     """The check has a clock of its own, so that what was found in time is not lost."""
     try:
         check_proof(answer, concept, options.budget())
-    except LimitError as limit:
+    except (LimitError, MemoryError) as limit:
         if answer.polynomial is None or options.question != Question(options.question.degree):
             raise
-        reason = f"a polynomial of degree {answer.polynomial.degree} was found, but not checked: {limit}"
+        found = f"a polynomial of degree {answer.polynomial.degree} was found"
+        reason = f"{found}, but not checked: {limit_reason(limit)}"
         bounds = (answer.bounds[0], None)
         answer = replace(
             answer, status=Status.UNDECIDED, degree=None, bounds=bounds, polynomial=None, reason=reason

@@ -11,7 +11,7 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias, TypedDict, Unpack
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Options, refuse_unknown
+from oracle.answer.question import refuse_unknown, settle_limits
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
@@ -49,7 +49,7 @@ class LearnOptions:
         object.__setattr__(self, "order", int(self.order))  # NumPy's integers cannot be written as JSON
         if not 0 <= self.smoothing <= 10**18:
             raise InputError("the smoothing must be a number from 0 to 10^18")
-        Options(time_limit=self.time_limit, memory_limit=self.memory_limit)  # refuses bad limits
+        settle_limits(self)
 
     @classmethod
     def of(cls, **given: Unpack[LearnKeywords]) -> LearnOptions:
@@ -66,6 +66,8 @@ class LearnOptions:
 
 def as_smoothing(smoothing: object) -> Fraction:
     """A float stands for the decimal that was typed: 0.1 is a tenth."""
+    if isinstance(smoothing, int) and abs(smoothing) > 10**18:
+        raise InputError("the smoothing must be a number from 0 to 10^18")
     if not _NUMBER.fullmatch(text := str(smoothing)):
         raise InputError(f"the smoothing must be a number from 0 to 10^18, not {smoothing!r}")
     return Fraction(text)

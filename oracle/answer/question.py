@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral, Real
-from typing import TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
+
+_BOUNDLESS = 1 << 62
 
 _TERMS_FORM = 'each term must be a list of names, as in terms=[["a"], ["a", "b"]]'
 
@@ -106,12 +108,7 @@ class Options:
     backend: Backend = Backend.ORTOOLS
 
     def __post_init__(self) -> None:
-        if not isinstance(self.time_limit, Real) or math.isnan(self.time_limit) or self.time_limit <= 0:
-            raise InputError(f"the time limit must be a positive number of seconds, not {self.time_limit!r}")
-        if self.memory_limit is not None and not (
-            isinstance(self.memory_limit, Real) and self.memory_limit > 0
-        ):
-            raise InputError(f"the memory limit must be a positive number of bytes, not {self.memory_limit!r}")
+        settle_limits(self)
 
     @classmethod
     def of(cls, **given: Unpack[Keywords]) -> Options:
@@ -137,6 +134,22 @@ class Options:
     def budget(self) -> Budget:
         """A budget whose clock starts now."""
         return Budget(self.time_limit, self.memory_limit)
+
+
+def settle_limits(options: Any) -> None:
+    """Refuses a frozen record's bad limits, and makes plain numbers of fractions, NumPy's and huge ones."""
+    seconds, size = options.time_limit, options.memory_limit
+    if not _is_positive(seconds):
+        raise InputError(f"the time limit must be a positive number of seconds, not {seconds!r}")
+    if size is not None and not _is_positive(size):
+        raise InputError(f"the memory limit must be a positive number of bytes, not {size!r}")
+    object.__setattr__(options, "time_limit", float(seconds) if seconds < _BOUNDLESS else math.inf)
+    object.__setattr__(options, "memory_limit", size and math.ceil(min(size, _BOUNDLESS)))
+
+
+def _is_positive(number: Any) -> bool:
+    real = isinstance(number, Real)
+    return real and bool(number > 0)
 
 
 def refuse_unknown(given: Iterable[str], keywords: type) -> None:

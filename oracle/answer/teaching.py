@@ -9,7 +9,7 @@ from typing import NamedTuple, TypedDict, Unpack
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.question import Options, refuse_unknown
+from oracle.answer.question import refuse_unknown, settle_limits
 from oracle.concept.integers import Ints, integers
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT
@@ -39,12 +39,12 @@ class TeachOptions:
     memory_limit: int | None = None
 
     def __post_init__(self) -> None:
-        Options(time_limit=self.time_limit, memory_limit=self.memory_limit)  # refuses bad limits
+        settle_limits(self)
 
     @classmethod
     def of(cls, **given: Unpack[TeachKeywords]) -> TeachOptions:
         refuse_unknown(given, TeachKeywords)
-        if (kind := given.get("kind", Lesson.NOISE_FREE)) not in list(Lesson):
+        if not isinstance(kind := given.get("kind", Lesson.NOISE_FREE), str) or kind not in list(Lesson):
             raise InputError(f"kind must be one of {', '.join(Lesson)}, not {kind!r}")
         return cls(Lesson(kind), given.get("time_limit", DEFAULT_TIME_LIMIT), given.get("memory_limit"))
 

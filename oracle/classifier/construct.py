@@ -62,6 +62,7 @@ def construct(
     unit_shares = np.asarray(shares / size, float)
     two_sided = unit_shares[-1:] - unit_shares[:1] if len(classes) == 2 else unit_shares
     constants, blocks = split(space, terms, two_sided, pinned)
+    budget.check()
     lowest = constants + sum(block.values.min(axis=1) for block in blocks)
     highest = constants + sum(block.values.max(axis=1) for block in blocks)
     gain = LARGEST_LOG_ODDS / max(-lowest.min(), highest.max(), LARGEST_LOG_ODDS / _LARGEST_PARAMETER_SUM)
@@ -74,6 +75,7 @@ def construct(
         shift = balance(space, gain * constants[0], [replace(b, values=gain * b.values) for b in blocks])
         penalties |= {axis: (value, shift.rate) for axis, value in shift.centre.items()}
     del blocks
+    budget.check()
     terms, places, common = _with_common_part(space, terms, penalties)
 
     def assemble(own: Reals, shared: Reals) -> LogLinearClassifier:

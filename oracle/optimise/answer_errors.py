@@ -78,7 +78,7 @@ class _ErrorTable:
             return
         try:
             family = family_of(self._blank.space, self.options.question, entry.degree, budget)
-        except LimitError:
+        except (LimitError, MemoryError):
             return
         entry.fit, entry.bound = fewest_errors(
             self.concept, family, entry.fit, entry.bound, self.options.backend, budget

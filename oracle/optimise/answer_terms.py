@@ -10,7 +10,7 @@ from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import with_optimum
 from oracle.optimise.refusals import check_categorical, check_closed
 from oracle.optimise.systems import family_of
@@ -35,8 +35,8 @@ def answer_terms(concept: TruthTable | Table, options: Options, budget: Budget) 
         if ceiling > 1:
             family = family_of(answer.space, question, answer.degree or 0, budget)
             found = fewest_terms(concept, family, question.basis, ceiling, options.backend, budget)
-    except LimitError as limit:
-        found = FewestTerms(None, 0, str(limit))
+    except (LimitError, MemoryError) as limit:
+        found = FewestTerms(None, 0, limit_reason(limit))
     best = found.polynomial or start
     counted = _in_basis(best, question.basis, answer.space)
     answer = replace(answer, sign_polynomial=counted if question.basis is Basis.SIGN else None)

@@ -7,7 +7,7 @@ from oracle.answer.question import Options, Question
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.optimise.refusals import check_categorical, too_wide
 from oracle.optimise.tan import find_tree
 from oracle.proof.polynomial import Polynomial
@@ -23,8 +23,8 @@ def answer_tree(concept: Concept, options: Options, budget: Budget) -> Answer:
         raise too_wide(concept, "naive Bayes will not do, and the search for a tree")
     try:
         found = find_tree(concept, answer.polynomial, options.backend, budget)
-    except LimitError as limit:
-        return replace(answer, status=Status.UNDECIDED, degree=None, reason=str(limit))
+    except (LimitError, MemoryError) as limit:
+        return replace(answer, status=Status.UNDECIDED, degree=None, reason=limit_reason(limit))
     if isinstance(found, Polynomial):
         return replace(answer, polynomial=found)
     return replace(answer, status=Status.INSEPARABLE, degree=None, obstructions=found)

@@ -13,7 +13,7 @@ from oracle.concept.space import Space
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import NEGATIVE, TruthTable
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.optimise.conditions import Conditions, game_conditions, listed_conditions, quota_polynomial
 from oracle.optimise.optimum import with_optimum
 from oracle.optimise.refusals import check_two_classes, too_wide
@@ -69,8 +69,8 @@ def _improved(
         family = family_of(answer.space, options.question, answer.degree or 0, budget)[1:]
         weights = integers(start.get(term, 0) for term in family)
         conditions = _conditions(concept, family, weights, quota, budget)
-    except LimitError as limit:
-        return list(start), LeastWeights(integers(start.values()), quota, 0, str(limit))
+    except (LimitError, MemoryError) as limit:
+        return list(start), LeastWeights(integers(start.values()), quota, 0, limit_reason(limit))
     return family, least_weights(conditions, weights, quota, options.backend, budget)
 
 

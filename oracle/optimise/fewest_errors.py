@@ -72,13 +72,13 @@ def fewest_errors(
     """Improve on a fit and on a known bound, until they meet or a limit is reached."""
     try:
         search = _Search(concept, family, start, budget)
-    except LimitError:
+    except (LimitError, MemoryError):
         return start, known
     cover = Cover(search.counts, backend)
     cover.bound = known - search.forced
-    with suppress(LimitError):
+    with suppress(LimitError, MemoryError):
         search.descend(budget.share(0.5))
-    with suppress(LimitError):
+    with suppress(LimitError, MemoryError):
         cover.add(search.conflicts())
         close_gap(search, cover, budget)
     return search.fit, cover.bound + search.forced

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq_mat
 
 from oracle.concept.integers import Ints, integers
 from oracle.limits import Budget
+from oracle.separate.exact import flint_matrix
 
 
 class RationalProgram:
@@ -19,9 +20,9 @@ class RationalProgram:
     def __init__(self, costs: Ints) -> None:
         width = len(costs)
         self._rows, self._lower = np.eye(width, dtype=np.int64), np.zeros(width, np.int64)
-        self._blocks = [(0, _matrix(self._rows), _matrix(self._lower[:, None]))]
-        self._costs = _matrix(costs[None])
-        self._inverse = fmpq_mat(_matrix(self._rows))
+        self._blocks = [(0, flint_matrix(self._rows), flint_matrix(self._lower[:, None]))]
+        self._costs = flint_matrix(costs[None])
+        self._inverse = fmpq_mat(flint_matrix(self._rows))
         self._vertex = fmpq_mat(width, 1)
         self._tight = list(range(width))
 
@@ -32,7 +33,7 @@ class RationalProgram:
 
     def solve(self, rows: Ints, lower: Ints, budget: Budget) -> tuple[Ints, int]:
         """Add rows, which must leave a solution. Return the optimal vertex as numerators and a denominator."""
-        self._blocks.append((len(self._rows), _matrix(rows), _matrix(lower[:, None])))
+        self._blocks.append((len(self._rows), flint_matrix(rows), flint_matrix(lower[:, None])))
         self._rows, self._lower = np.vstack([self._rows, rows]), np.concatenate([self._lower, lower])
         stalled = 0
         while (entering := self._broken_row(first=stalled > 5 * len(self._tight))) is not None:
@@ -53,7 +54,7 @@ class RationalProgram:
         return None
 
     def _pivot(self, entering: int) -> None:
-        row, width = _matrix(self._rows[[entering]]), len(self._tight)
+        row, width = flint_matrix(self._rows[[entering]]), len(self._tight)
         shares, multipliers = row * self._inverse, self._costs * self._inverse
         leaving = min(
             (i for i in range(width) if shares[0, i] > 0),
@@ -64,7 +65,3 @@ class RationalProgram:
         shares[0, leaving] -= 1
         self._inverse -= edge * shares
         self._tight[leaving] = entering
-
-
-def _matrix(values: Ints) -> fmpz_mat:
-    return fmpz_mat(len(values), values.shape[1], values.ravel().tolist())

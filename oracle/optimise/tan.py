@@ -39,7 +39,7 @@ def find_tree(
     chosen: Bools | None = search.heaviest_forest(quadratic)
     while chosen is not None:
         if separator := search.grow(chosen, budget):
-            with suppress(LimitError):  # a tree with a pair to spare is still an answer
+            with suppress(LimitError, MemoryError):  # a tree with a pair to spare is still an answer
                 items = search.selection.items_of(separator.weights)
                 separator = search.selection.pruned(items, budget.share(0.25)) or separator
             return search.system.polynomial(separator)

@@ -13,7 +13,7 @@ from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.optimise.hitting import Core, Cover, close_gap
 from oracle.optimise.selection import Selection
 from oracle.optimise.systems import system_of
@@ -46,11 +46,11 @@ def fewest_terms(
     if binary.width == len(family):
         cover.quotas = {(term, term + len(family)): 1 for term in range(len(family))}
     try:
-        with suppress(LimitError):
+        with suppress(LimitError, MemoryError):
             search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
         close_gap(search, cover, budget)
-    except LimitError as reached:
-        limit = str(reached)
+    except (LimitError, MemoryError) as reached:
+        limit = limit_reason(reached)
     if search.weights is None:
         return FewestTerms(None, cover.bound, limit)
     weights = product(signed.expansion, search.weights) if signed else search.weights

@@ -13,7 +13,7 @@ import numpy as np
 from oracle.answer.question import Backend
 from oracle.concept.integers import Ints, holding, integers, largest, primitive, product, total
 from oracle.errors import LimitError
-from oracle.limits import Budget
+from oracle.limits import Budget, limit_reason
 from oracle.optimise.conditions import Conditions
 from oracle.optimise.program import Kind, Outcome, Program, solve_program
 from oracle.separate.rounding import rescaled, rounded
@@ -44,13 +44,13 @@ def least_weights(
         search.start()
         try:
             search.relax(budget.share(0.8))
-        except LimitError:
+        except (LimitError, MemoryError):
             budget.check()
         while search.bound < total(search.weights):
             budget.check()
             search.narrow(budget)
-    except LimitError as reached:
-        limit = str(reached)
+    except (LimitError, MemoryError) as reached:
+        limit = limit_reason(reached)
     return LeastWeights(search.weights, search.quota, search.bound, limit)
 
 

@@ -8,7 +8,7 @@ from oracle.limits import Budget
 from oracle.separate.system import Dependency, Separator
 
 
-def _flint(matrix: Ints) -> fmpz_mat:
+def flint_matrix(matrix: Ints) -> fmpz_mat:
     return fmpz_mat(len(matrix), matrix.shape[1], matrix.ravel().tolist())
 
 
@@ -25,7 +25,7 @@ def _expect_elimination(rows: Ints, budget: Budget) -> None:
 def dependency_among(matrix: Ints, budget: Budget) -> Dependency | None:
     """A positive combination of these rows that is zero, if a basis vector of their null space is one."""
     _expect_elimination(matrix, budget)
-    basis, nullity = _flint(matrix[:, matrix.any(axis=0)].T).nullspace()
+    basis, nullity = flint_matrix(matrix[:, matrix.any(axis=0)].T).nullspace()
     for j in range(nullity):
         vector = integers(int(basis[i, j]) for i in range(len(matrix)))
         if vector.min() >= 0 or vector.max() <= 0:
@@ -40,12 +40,12 @@ def nearest_point(matrix: Ints, start: list[int], budget: Budget) -> tuple[Separ
     The objective falls at every step and no set of rows comes twice, so this ends on every input,
     degenerate or not. `start` is a guess at the rows in use.
     """
-    whole = _flint(matrix)
+    whole = flint_matrix(matrix)
     support, multipliers = _warm_start(matrix, start, budget)
     while True:
         budget.check()
         scaled = _numerators(fmpq_mat(len(support), 1, multipliers))
-        weights = _flint(scaled[None]) * _flint(matrix[support])
+        weights = flint_matrix(scaled[None]) * flint_matrix(matrix[support])
         if weights.is_zero():
             return Dependency(support, scaled), support
         margins = (whole * weights.transpose()).entries()
@@ -57,7 +57,7 @@ def nearest_point(matrix: Ints, start: list[int], budget: Budget) -> tuple[Separ
 
 def _least_squares(matrix: Ints, support: list[int]) -> list[fmpq]:
     """The best multipliers on these rows, of either sign. Raises `ZeroDivisionError` if they are not unique."""
-    rows = _flint(np.hstack([matrix[support], np.ones((len(support), 1), np.int64)]))
+    rows = flint_matrix(np.hstack([matrix[support], np.ones((len(support), 1), np.int64)]))
     return list((rows * rows.transpose()).solve(fmpz_mat(len(support), 1, [1] * len(support))).entries())
 
 

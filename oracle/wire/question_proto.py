@@ -55,8 +55,7 @@ def options_from_proto(message: pb.Options) -> Options:
 
 def limits_to_proto(options: Limited) -> dict[str, Any]:
     """The fields that every call's options share. They ask for packed results, as a program wants them."""
-    memory = None if options.memory_limit is None else int(min(max(options.memory_limit, 1), 1 << 63))
-    return {"time_limit": options.time_limit, "memory_limit": memory, "packed": True}
+    return {"time_limit": options.time_limit, "memory_limit": options.memory_limit, "packed": True}
 
 
 def with_limits(message: Message, options: Limited) -> Limited:

@@ -1,3 +1,5 @@
+import math
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -5,6 +7,7 @@ import pytest
 
 from oracle.answer.learning import LearnOptions
 from oracle.answer.question import Options
+from oracle.answer.teaching import TeachOptions
 from oracle.errors import InputError
 
 
@@ -21,3 +24,17 @@ def test_terms_of_another_form_are_refused(terms):
 def test_numpy_integers_become_plain_ones():
     assert type(Options.of(degree=np.int64(2)).question.degree) is int
     assert type(LearnOptions.of(order=np.int64(2)).order) is int
+
+
+@pytest.mark.parametrize("kind", [Options, LearnOptions, TeachOptions])
+def test_limits_of_any_kind_of_number_become_plain_ones(kind):
+    for given, plain in [(Fraction(1, 2), (0.5, 1)), (np.float32(2), (2.0, 2)), (10**400, (math.inf, 1 << 62))]:
+        options = kind.of(time_limit=given, memory_limit=given)
+        assert repr((options.time_limit, options.memory_limit)) == repr(plain)
+
+
+def test_outlandish_options_are_refused():
+    with pytest.raises(InputError, match="smoothing"):
+        LearnOptions.of(smoothing=10**5000)
+    with pytest.raises(InputError, match="kind must be"):
+        TeachOptions.of(kind=np.zeros(3))

@@ -1,10 +1,13 @@
 import math
 
+import numpy as np
 import pytest
 
 import oracle
+from oracle.optimise import program
 from oracle.separate import cube, gaussian
 from oracle.separate.wide import search as wide
+from tests.support.concepts import random_table
 
 PAIRS = " | ".join(f"x{i} & x{i + 1}" for i in range(1, 40, 2))
 
@@ -29,6 +32,13 @@ def test_running_out_of_memory_leaves_the_rungs_ruled_out(monkeypatch):
     monkeypatch.setattr(gaussian, "separate_rows", separate)
     answer = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], [0, 1, 0]), model="gaussian")
     assert (answer.bounds, answer.reason) == ((2, None), "memory ran out")
+
+
+@pytest.mark.parametrize("minimise", ["weights", "terms", "errors"])
+def test_running_out_of_memory_leaves_the_best_separator_so_far(monkeypatch, minimise):
+    monkeypatch.setattr(program, "_by_ortools", exhausted)
+    answer = oracle.solve(random_table(np.random.default_rng(2), 6), minimise=minimise)
+    assert answer.status == "solved" and answer.objective is not None
 
 
 def test_a_wide_search_may_have_no_limit_at_all():

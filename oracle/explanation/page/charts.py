@@ -26,8 +26,8 @@ def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
         )
         for entry in errors
     ]
-    what = "rows" if explanation.answer.space.columns else "labels"
-    both = 0 if explanation.answer.space.columns else len(explanation.answer.conflicts)
+    tabular = explanation.answer.space.columns is not None
+    what, both = ("rows", 0) if tabular else ("labels", len(explanation.answer.conflicts))
     total = amount(2 * both + sum(region.size or 0 for region in explanation.regions))
     remarks = errors_remarks(errors, concept)
     return card(

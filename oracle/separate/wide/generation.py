@@ -72,7 +72,7 @@ class Points:
     def separate(self, terms: Iterable[Term], degree: int | None = None) -> Polynomial | Witness:
         """A polynomial on these terms, or a witness against them whose points are rows of counts."""
         most = min(math.sqrt(self.budget.memory / 300), (_CUBED_PER_SECOND * self.budget.seconds) ** (1 / 3))
-        system = _DiagramSystem(self, Terms(islice(terms, int(most) + 1 if most < 1 << 62 else None)))
+        system = _DiagramSystem(self, Terms(islice(terms, int(most) + 1)))
         if system.width > most:
             raise LimitError(
                 f"a linear program of over {int(most):,} terms would pass the time or the memory limit"

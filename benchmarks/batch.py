@@ -2,7 +2,7 @@
 
 Each row is `oracle solve FILE -o OUT`, timed from start to exit, so reading, start-up and writing all count.
 A service or cluster is started and warmed first, as it would be running already. Processor time is that
-of every process involved. Speed-ups are against --jobs 1 in the same run.
+of every process involved. The ways take turns, and each speed-up is against --jobs 1 in the same round.
 """
 
 import argparse
@@ -12,13 +12,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+import numpy as np
 import psutil
 
 from oracle.batch.lines import JSON_LINES
@@ -26,6 +28,7 @@ from tests.support.command import COMMAND, write_tables
 from tests.support.server import Server
 
 Flags = list[object]
+Way = Callable[[], AbstractContextManager[Flags]]
 
 
 @contextmanager
@@ -65,39 +68,46 @@ def solve(tables: Path, out: Path, flags: Flags) -> tuple[float, float]:
     return time.perf_counter() - clock, processor_seconds() - processors
 
 
+def one_round(folder: Path, ways: dict[str, Way], args: argparse.Namespace) -> list[tuple[float, float]]:
+    """Each way is stopped after its turn: even an idle cluster uses the processors."""
+    times, expected, out = [], None, folder / "out.jsonl"
+    for name, way in ways.items():
+        with way() as flags:
+            solve(folder / "warm.hex", out, [*flags, "--detail", args.detail])
+            times.append(solve(folder / "tables.hex", out, [*flags, "--detail", args.detail]))
+        degrees = [saved.degree for saved in JSON_LINES.saved(out)]
+        expected = expected or degrees
+        if degrees != expected or len(degrees) != args.items:
+            raise SystemExit(f"{name} gave other degrees than --jobs 1")
+    return times
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--items", type=int, default=1_000_000)
     parser.add_argument("--variables", type=int, default=6)
     parser.add_argument("--detail", default="degree")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
-    ways: dict[str, AbstractContextManager[Flags]] = {
-        "--jobs 1": nullcontext(["--jobs", 1]),
-        f"--jobs {args.workers}": nullcontext(["--jobs", args.workers]),
-        f"service, {args.workers} workers": service(args.workers),
-        f"Dask, {args.workers} workers": cluster(args.workers),
+    ways: dict[str, Way] = {
+        "--jobs 1": partial(nullcontext, ["--jobs", 1]),
+        f"--jobs {args.workers}": partial(nullcontext, ["--jobs", args.workers]),
+        f"service, {args.workers} workers": partial(service, args.workers),
+        f"Dask, {args.workers} workers": partial(cluster, args.workers),
     }
     print(f"{args.items:,} random tables of {args.variables} variables at --detail {args.detail}")
-    print(f"{'':20} {'a second':>9} {'speed-up':>9} {'seconds a million':>18} {'processor s a million':>22}")
     with tempfile.TemporaryDirectory() as folder:
-        tables = write_tables(Path(folder, "tables.hex"), args.items, args.variables)
-        warm_up = write_tables(Path(folder, "warm.hex"), args.items // 50 + 1, args.variables, seed=1)
-        out, baseline = Path(folder, "out.jsonl"), None
-        for name, way in ways.items():
-            with way as flags:
-                solve(warm_up, out, [*flags, "--detail", args.detail])
-                clock, processors = solve(tables, out, [*flags, "--detail", args.detail])
-            degrees = [saved.degree for saved in JSON_LINES.saved(out)]
-            baseline = baseline or (clock, degrees)
-            if degrees != baseline[1] or len(degrees) != args.items:
-                raise SystemExit(f"{name} gave other degrees than --jobs 1")
-            scale = 1e6 / args.items
-            print(
-                f"{name:20} {args.items / clock:9,.0f} {baseline[0] / clock:9.2f} "
-                f"{clock * scale:18,.1f} {processors * scale:22,.1f}",
-                flush=True,
-            )
+        write_tables(Path(folder, "tables.hex"), args.items, args.variables)
+        write_tables(Path(folder, "warm.hex"), args.items // 50 + 1, args.variables, seed=1)
+        rounds = np.array([one_round(Path(folder), ways, args) for _ in range(args.rounds)])
+    speed_ups = rounds[:, :1, 0] / rounds[:, :, 0]
+    print(f"medians of {args.rounds} rounds; seconds are for a million")
+    print(f"{'':20} {'seconds':>8} {'processor s':>12} {'speed-up':>9}  range")
+    costs = np.median(rounds, axis=0) * 1e6 / args.items
+    for name, (clock, processors), gains in zip(ways, costs, speed_ups.T, strict=True):
+        spread = f"{gains.min():.2f} to {gains.max():.2f}"
+        print(f"{name:20} {clock:8.1f} {processors:12.1f} {np.median(gains):9.2f}  {spread}")
 
 
 if __name__ == "__main__":

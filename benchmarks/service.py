@@ -150,7 +150,7 @@ def main() -> None:
     parser.add_argument("--variables", type=int, nargs="+", default=[6, 8])
     parser.add_argument("--detail", nargs="+", default=["degree", "full"])
     parser.add_argument("--items", type=_whole_blocks, default=100_000)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--calls", type=int, default=2000)
     parser.add_argument("--memory-items", type=_whole_blocks, default=1_000_000)
     args = parser.parse_args()

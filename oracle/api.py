@@ -19,7 +19,7 @@ from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.separate.search import blank_answer, search
-from oracle.separate.stacking import answer_stack, answer_stacks, runs_of_small, stack_height
+from oracle.separate.stacking import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
 """The positions of some items, and their answers."""
@@ -89,9 +89,9 @@ def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[
     height, left = stack_height(len(table.variables), len(labels), options), np.ones(len(labels), bool)
     for first in range(0, len(labels), height):
         part = labels[first : first + height]
-        rows, stack = answer_stack(part, [table] * len(part), options)
-        left[first + rows] = False
-        yield (first + rows).tolist(), stack
+        for rows, stack in answer_labels(part, [table] * len(part), options):
+            left[first + rows] = False
+            yield (first + rows).tolist(), stack
     for row in np.flatnonzero(left).tolist():
         yield [row], _answer_or_error(replace(table, labels=labels[row]), options)
 

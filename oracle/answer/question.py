@@ -138,18 +138,23 @@ class Options:
 
 def settle_limits(options: Any) -> None:
     """Refuses a frozen record's bad limits, and makes plain numbers of fractions, NumPy's and huge ones."""
-    seconds, size = options.time_limit, options.memory_limit
-    if not _is_positive(seconds):
-        raise InputError(f"the time limit must be a positive number of seconds, not {seconds!r}")
-    if size is not None and not _is_positive(size):
-        raise InputError(f"the memory limit must be a positive number of bytes, not {size!r}")
-    object.__setattr__(options, "time_limit", float(seconds) if seconds < _BOUNDLESS else math.inf)
-    object.__setattr__(options, "memory_limit", size and math.ceil(min(size, _BOUNDLESS)))
+    seconds = _positive(options.time_limit, "time", "seconds")
+    object.__setattr__(options, "time_limit", seconds if seconds < _BOUNDLESS else math.inf)
+    if options.memory_limit is not None:
+        size = _positive(options.memory_limit, "memory", "bytes")
+        object.__setattr__(options, "memory_limit", math.ceil(min(size, _BOUNDLESS)))
 
 
-def _is_positive(number: Any) -> bool:
-    real = isinstance(number, Real)
-    return real and bool(number > 0)
+def _positive(given: Any, what: str, unit: str) -> float:
+    try:
+        number = float(given) if isinstance(given, Real) else math.nan
+    except OverflowError:
+        number = math.inf if given > 0 else math.nan
+    except TypeError:  # NumPy counts its time spans as integers
+        number = math.nan
+    if not number > 0:
+        raise InputError(f"the {what} limit must be a positive number of {unit}, not {given!r}")
+    return number
 
 
 def refuse_unknown(given: Iterable[str], keywords: type) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import compress
 
 import numpy as np
 
@@ -71,8 +70,9 @@ def answer_stacks(run: list[Item], options: Options) -> Iterator[tuple[list[int]
         if stack_height(n, len(placed), options):
             tables = list(placed.values())
             labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
-            rows, stack = answer_stack(labels, tables, options)
-            yield np.array(list(placed))[rows].tolist(), stack
+            places = np.array(list(placed))
+            for rows, stack in answer_labels(labels, tables, options):
+                yield places[rows].tolist(), stack
 
 
 def stack_height(n: int, count: int, options: Options) -> int:
@@ -83,8 +83,13 @@ def stack_height(n: int, count: int, options: Options) -> int:
     return math.ceil(count / math.ceil((count << n) / _RUN_POINTS))
 
 
-def answer_stack(labels: Ints, tables: list[TruthTable], options: Options) -> tuple[Ints, AnswerStack]:
-    """The rows of labels that are settled, and their checked answers. Tables give only variables and notes."""
+def answer_labels(
+    labels: Ints, tables: list[TruthTable], options: Options
+) -> Iterator[tuple[Ints, AnswerStack]]:
+    """Rows of labels that are settled, with their checked answers. Tables give only variables and notes.
+
+    Each degree has a stack of its own, or one table of a high degree would widen the arrays of all.
+    """
     _keep_freed_memory()
     asked, keep = options.question.degree, options.detail is not Detail.DEGREE
     proofs = search_stack(labels, asked, keep, options.budget())
@@ -95,35 +100,35 @@ def answer_stack(labels: Ints, tables: list[TruthTable], options: Options) -> tu
     if models is not None:
         settled &= ~solved | (recognising(labels, models, proofs.upper) & (proofs.upper > 0))
 
-    kinds: dict[tuple[int, int, tuple[str, ...], tuple[str, ...]], int] = {}
-    choices = [
-        kinds.setdefault((lower, upper, table.variables, table.notes), len(kinds))
-        for table, lower, upper in compress(
-            zip(tables, proofs.lower.tolist(), proofs.upper.tolist(), strict=True), settled.tolist()
-        )
-    ]
-    rows, stack = np.flatnonzero(settled), AnswerStack(tuple(_verdict(asked, *kind) for kind in kinds), choices)
-    return rows, _with_arrays(stack, rows, proofs, models) if keep else stack
+    for upper in np.unique(proofs.upper[settled]).tolist():
+        rows = np.flatnonzero(settled & (proofs.upper == upper))
+        kinds: dict[tuple[int, tuple[str, ...], tuple[str, ...]], int] = {}
+        choices = [
+            kinds.setdefault((lower, tables[row].variables, tables[row].notes), len(kinds))
+            for row, lower in zip(rows.tolist(), proofs.lower[rows].tolist(), strict=True)
+        ]
+        stack = AnswerStack(tuple(_verdict(asked, upper, *kind) for kind in kinds), choices)
+        yield rows, _with_arrays(stack, rows, proofs, models) if keep else stack
 
 
 def _with_arrays(
     stack: AnswerStack, rows: Ints, proofs: StackProofs, models: StackClassifiers | None
 ) -> AnswerStack:
     n = proofs.polynomials.shape[1].bit_length() - 1
-    masks = masks_by_degree(n)[: (degrees_of_masks(n) <= proofs.upper[rows].max(initial=0)).sum()]
+    masks = masks_by_degree(n)[: (degrees_of_masks(n) <= max(0, proofs.upper[rows[0]])).sum()]
     return replace(
         stack,
         masks=masks,
         polynomials=proofs.polynomials[rows].take(masks, axis=1).astype(np.int64),
         witnesses=proofs.witnesses[rows].astype(np.int64),
-        parameters=None if models is None else models.parameters.take(masks, axis=2)[rows],
+        parameters=None if models is None else models.parameters[rows].take(masks, axis=2),
         log_tables=None if models is None else models.log_tables[rows],
     )
 
 
 @lru_cache(maxsize=256)
 def _verdict(
-    asked: int | None, lower: int, upper: int, variables: tuple[str, ...], notes: tuple[str, ...]
+    asked: int | None, upper: int, lower: int, variables: tuple[str, ...], notes: tuple[str, ...]
 ) -> Answer:
     question, space = LEAST_DEGREE if asked is None else Question(asked), Space(variables)
     if upper == NO_UPPER_BOUND:

@@ -37,7 +37,7 @@ class Responses:
 
     def add_stack(self, positions: list[int], stack: AnswerStack, names: Iterable[str]) -> None:
         """The names are drawn only for a caller that takes no stacks."""
-        if not (self._form.stacks and positions):
+        if not self._form.stacks:
             for row, (position, name) in enumerate(zip(positions, names, strict=False)):
                 self.add(position, stack.answer(row, name))
             return

@@ -28,12 +28,15 @@ def test_numpy_integers_become_plain_ones():
 
 @pytest.mark.parametrize("kind", [Options, LearnOptions, TeachOptions])
 def test_limits_of_any_kind_of_number_become_plain_ones(kind):
-    for given, plain in [(Fraction(1, 2), (0.5, 1)), (np.float32(2), (2.0, 2)), (10**400, (math.inf, 1 << 62))]:
+    for given, plain in [(Fraction(1, 2), (0.5, 1)), (np.float16(2), (2.0, 2)), (10**400, (math.inf, 1 << 62))]:
         options = kind.of(time_limit=given, memory_limit=given)
         assert repr((options.time_limit, options.memory_limit)) == repr(plain)
 
 
 def test_outlandish_options_are_refused():
+    for limit in (Fraction(1, 10**400), -(10**400), np.timedelta64(5, "s"), "5"):
+        with pytest.raises(InputError, match="positive number of bytes"):
+            Options.of(memory_limit=limit)
     with pytest.raises(InputError, match="smoothing"):
         LearnOptions.of(smoothing=10**5000)
     with pytest.raises(InputError, match="kind must be"):

@@ -20,24 +20,35 @@ TABLES = [
 ]
 
 
-def stacked(tables=TABLES, **options):
-    [(places, stack)] = answer_stacks(tables, Options.of(**options))
-    return [tables[place] for place in places], stack
+def stacks_of(tables, **options):
+    for places, stack in answer_stacks(tables, Options.of(**options)):
+        yield [tables[place] for place in places], stack
+
+
+def stacked():
+    """Of the tables of degree 1."""
+    return next(stacks_of(TABLES))
 
 
 @pytest.mark.parametrize("detail", ["degree", "proof", "full"])
 @pytest.mark.parametrize("degree", [None, 0, 1, 5])
 @pytest.mark.parametrize("tables", [TABLES, random_tables(16, 1), random_tables(16, 10)], ids=["3", "1", "10"])
 def test_a_stack_comes_back_whole(tables, degree, detail):
-    tables, stack = stacked(tables, degree=degree, detail=detail)
-    back = stack_from_proto(parsed(pb.AnswerStack, stack_to_proto(stack).SerializeToString()), len(tables))
-    assert tables
-    for row, table in enumerate(tables):
-        answer = back.answer(row, table.name)
-        assert plain(answer) == plain(stack.answer(row, table.name))
-        assert (answer.variables, answer.notes) == (table.variables, table.notes)
-        if detail != "degree":
-            verify(answer, table)
+    found = list(stacks_of(tables, degree=degree, detail=detail))
+    assert found
+    for own, stack in found:
+        back = stack_from_proto(parsed(pb.AnswerStack, stack_to_proto(stack).SerializeToString()), len(own))
+        for row, table in enumerate(own):
+            answer = back.answer(row, table.name)
+            assert plain(answer) == plain(stack.answer(row, table.name))
+            assert (answer.variables, answer.notes) == (table.variables, table.notes)
+            if detail != "degree":
+                verify(answer, table)
+
+
+def test_a_table_of_high_degree_does_not_widen_the_others():
+    tables = [from_formula(text).truth_table() for text in ["maj(x1..x9)"] * 20 + ["xor(x1..x9)"]]
+    assert [stack.parameters.shape for _, stack in stacks_of(tables)] == [(20, 2, 10), (1, 2, 512)]
 
 
 def test_answers_share_no_array_with_their_stack():
@@ -72,6 +83,7 @@ def test_a_fault_is_laid_at_its_field(damage, message):
         stack_from_proto(damaged, len(tables))
 
 
+@pytest.mark.filterwarnings("ignore:overflow encountered")
 def test_a_damaged_stack_is_refused_or_judged_without_a_crash():
     rng, refused, (tables, stack) = random.Random(1), 0, stacked()
     original = stack_to_proto(stack).SerializeToString()

@@ -20,6 +20,8 @@ from oracle.limits import DEFAULT_TIME_LIMIT
 
 Fitted: TypeAlias = FittedNaiveBayes | FittedLogLinear | FittedGaussian
 
+_MOST_SMOOTHING = 10**18
+_SMOOTHING_RANGE = "the smoothing must be a number from 0 to 10^18"
 _NUMBER = re.compile(r"(\d{1,400}\.?\d{0,400}|\.\d{1,400})([eE][-+]?\d{1,3})?|\d{1,2000}/[1-9]\d{0,2000}")
 
 
@@ -47,8 +49,8 @@ class LearnOptions:
         if not isinstance(self.order, Integral) or not 1 <= self.order < 2**31:
             raise InputError(f"the order must be a whole number from 1 to {2**31 - 1}, not {self.order!r}")
         object.__setattr__(self, "order", int(self.order))  # NumPy's integers cannot be written as JSON
-        if not 0 <= self.smoothing <= 10**18:
-            raise InputError("the smoothing must be a number from 0 to 10^18")
+        if not 0 <= self.smoothing <= _MOST_SMOOTHING:
+            raise InputError(_SMOOTHING_RANGE)
         settle_limits(self)
 
     @classmethod
@@ -66,10 +68,10 @@ class LearnOptions:
 
 def as_smoothing(smoothing: object) -> Fraction:
     """A float stands for the decimal that was typed: 0.1 is a tenth."""
-    if isinstance(smoothing, int) and abs(smoothing) > 10**18:
-        raise InputError("the smoothing must be a number from 0 to 10^18")
+    if isinstance(smoothing, int) and abs(smoothing) > _MOST_SMOOTHING:  # it may be too long for `str`
+        raise InputError(_SMOOTHING_RANGE)
     if not _NUMBER.fullmatch(text := str(smoothing)):
-        raise InputError(f"the smoothing must be a number from 0 to 10^18, not {smoothing!r}")
+        raise InputError(f"{_SMOOTHING_RANGE}, not {smoothing!r}")
     return Fraction(text)
 
 

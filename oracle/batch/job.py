@@ -106,9 +106,9 @@ def _check_output(output: Path, if_exists: IfExists) -> None:
     if not output.parent.is_dir():
         raise InputError(f"there is no folder {output.parent}", str(output))
     if not output.exists():
-        if if_exists is not IfExists.OVERWRITE and not is_journal(journal_path(output)):
-            for beside in filter(Path.exists, (journal_path(output), retry_path(output))):
-                raise InputError(_NAME_TAKEN, str(beside))
+        taken = [path for path in (journal_path(output), retry_path(output)) if path.exists()]
+        if taken and if_exists is not IfExists.OVERWRITE and not is_journal(journal_path(output)):
+            raise InputError(_NAME_TAKEN, str(taken[0]))
         return
     if not output.is_file():
         raise InputError("the output must be a plain file; to write elsewhere, redirect --json", str(output))

@@ -100,17 +100,22 @@ def oversized_axes(space: Space, terms: Terms) -> list[int]:
     if is_cube(space):
         return []
     most = LISTED_CELLS if space.groups is None else MOST_CELLS
-    parts = components(range(len(space.sizes)), map(space.axes_of, terms))
-    return [axis for part in parts if math.prod(space.sizes[a] for a in part) > most for axis in part]
+    return [
+        axis for part, cells in _cells_by_component(space, terms, {}).items() if cells > most for axis in part
+    ]
 
 
 def listed_cells(space: Space, terms: Terms, pinned: Mapping[int, int]) -> list[int]:
     """How many cells each of `split`'s blocks has."""
     if is_cube(space):
         return [1 << len(space.variables)]
+    return list(_cells_by_component(space, terms, pinned).values())
+
+
+def _cells_by_component(space: Space, terms: Terms, pinned: Mapping[int, int]) -> dict[tuple[int, ...], int]:
     free = [axis for axis in range(len(space.sizes)) if axis not in pinned]
     parts = components(free, ([axis for axis in space.axes_of(term) if axis not in pinned] for term in terms))
-    return [math.prod(space.sizes[axis] for axis in part) for part in parts]
+    return {part: math.prod(space.sizes[axis] for axis in part) for part in parts}
 
 
 def split(

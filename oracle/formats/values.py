@@ -65,8 +65,11 @@ def from_function(
     function: Callable[..., object], variables: int | Sequence[str], *, name: str | None = None
 ) -> TruthTable:
     """Calls `function(x0, x1, …)` on 0s and 1s at every point. It returns true, false, or None (unlabelled)."""
-    given = None if isinstance(variables, int | np.integer) else variable_names(variables)
-    n = int(variables) if isinstance(variables, int | np.integer) else len(given or ())
+    if isinstance(variables, int | np.integer):
+        given, n = None, int(variables)
+    else:
+        given = variable_names(variables)
+        n = len(given)
     if n < 0:
         raise InputError(f"the number of variables cannot be {n}")
     check_listable(n)

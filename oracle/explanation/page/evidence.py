@@ -14,7 +14,7 @@ from oracle.concept.space import Space
 from oracle.concept.table import Table, lines_by_label
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.explanation.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
-from oracle.formats.wording import count, shorten
+from oracle.formats.wording import count, line_numbers, shorten
 
 _SHOWN = 10
 _MOST_COLUMNS = 32
@@ -78,14 +78,10 @@ def _claims(answer: Answer, concept: Concept, conflict: tuple[int, ...]) -> Cont
     """Each label that the example is given, and on which lines."""
     if not isinstance(concept, Table):
         return [tag("div", class_key(answer, label)) for label in (1, 0)]
-    claims = []
-    for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True):
-        where = (
-            f" line{'s' * (len(own) > 1)} {', '.join(map(str, own[:3]))}"
-            + f" and {len(own) - 3:,} more" * (len(own) > 3)
-        )
-        claims.append(tag("div", class_key(answer, label), tag("small", where)))
-    return claims
+    return [
+        tag("div", class_key(answer, label), tag("small", f" {line_numbers(own, most=3)}"))
+        for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True)
+    ]
 
 
 def _examples(space: Space, concept: Concept, examples: Ints) -> tuple[Ints, Ints]:

@@ -43,14 +43,13 @@ def fit_log_linear(
     margins = tuple(_margins_with_zeros(space, shares > 0, order, budget))
     weights, steps, gaps = np.zeros((len(shares), len(terms))), [0] * len(shares), [math.inf] * len(shares)
 
-    def logs(index: int) -> Floats:
-        start = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf)
-        return np.asarray(start + grid.basis.values(weights[index]))
-
     def advance(index: int, part: Budget) -> None:
-        change, taken, gaps[index] = maximise_likelihood(grid.basis, shares[index], logs(index), part)
-        weights[index] += change
-        weights[index, 0] -= log_sum_exp(logs(index)) + log_irrelevant(space)
+        start, own = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf), weights[index]
+        change, taken, gaps[index] = maximise_likelihood(
+            grid.basis, shares[index], start + grid.basis.values(own), part
+        )
+        own += change
+        own[0] -= log_sum_exp(start + grid.basis.values(own)) + log_irrelevant(space)
         steps[index] += taken
 
     # Each class gets a part of the time, and those that it cut short get what the others leave.

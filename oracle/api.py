@@ -40,6 +40,7 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         minimise: "weights", "terms" or "errors".
         basis: count terms in the "binary" (0/1) or the "sign" (±1) basis.
         backend: solve the integer programs with "ortools" or "cbc".
+        method: "auto", or "lp" to have OR-Tools alone propose, with one linear program for each degree.
         detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
         time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
         memory_limit: in bytes; half of the machine's memory by default.
@@ -120,12 +121,12 @@ def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
     if question.model is Model.GAUSSIAN:
         from oracle.separate.gaussian import search_rungs
 
-        return search_rungs(concept, question, budget)
+        return search_rungs(concept, question, budget, options.method)
     if question.minimise is not None or question.model is Model.TAN:
         from oracle.optimise.search import optimise
 
         return optimise(concept, options, budget)
-    return search(concept, question, budget)
+    return search(concept, question, budget, options.method)
 
 
 def _checked(answer: Answer, concept: Concept, options: Options) -> Answer:

@@ -51,6 +51,13 @@ class Backend(StrEnum):
     CBC = "cbc"
 
 
+class Method(StrEnum):
+    """What proposes the proofs: whatever suits the concept, or one OR-Tools program for each degree."""
+
+    AUTO = "auto"
+    LP = "lp"
+
+
 @dataclass(frozen=True, slots=True)
 class Question:
     """The default asks for the least degree.
@@ -95,6 +102,7 @@ class Keywords(TypedDict, total=False):
     time_limit: float
     memory_limit: int | None
     backend: str
+    method: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,9 +114,16 @@ class Options:
     time_limit: float = DEFAULT_TIME_LIMIT
     memory_limit: int | None = None
     backend: Backend = Backend.ORTOOLS
+    method: Method = Method.AUTO
 
     def __post_init__(self) -> None:
         settle_limits(self)
+        if self.method is Method.LP and (
+            self.question.minimise is not None or self.question.model is Model.TAN
+        ):
+            raise InputError(
+                "method lp cannot be combined with minimise or model tan, which are integer programs"
+            )
 
     @classmethod
     def of(cls, **given: Unpack[Keywords]) -> Options:
@@ -129,6 +144,7 @@ class Options:
             given.get("time_limit", DEFAULT_TIME_LIMIT),
             given.get("memory_limit"),
             _choice(Backend, given.get("backend", Backend.ORTOOLS)),
+            _choice(Method, given.get("method", Method.AUTO)),
         )
 
     def budget(self) -> Budget:

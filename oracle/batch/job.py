@@ -19,7 +19,7 @@ from typing import Any
 import orjson
 
 from oracle.answer.answer import Status
-from oracle.answer.question import Options
+from oracle.answer.question import Method, Options
 from oracle.batch.journal import Journal, is_journal
 from oracle.batch.lines import Layout, Lines, Saved, Tally, drop_torn_line
 from oracle.batch.pipeline import run_batch
@@ -60,6 +60,7 @@ class Job:
         written = {
             "--detail": self.options.detail,
             "--backend": self.options.backend,
+            "--method": None if self.options.method is Method.AUTO else self.options.method,
             "the output's format": self.layout.name,
         }
         return dict(orjson.loads(json_line({**self.inputs, **asked, **written})))

@@ -3,8 +3,9 @@
 import argparse
 import math
 import re
+from enum import StrEnum
 
-from oracle.answer.question import Backend, Basis, Detail, Minimise, Model, Options
+from oracle.answer.question import Backend, Basis, Detail, Method, Minimise, Model, Options
 from oracle.formats.wording import as_unicode
 from oracle.limits import DEFAULT_TIME_LIMIT
 
@@ -30,6 +31,12 @@ def add_question_arguments(parser: argparse.ArgumentParser) -> None:
         help="count terms in 0/1 (default) or ±1 variables",
     )
     add("--backend", choices=_values(Backend), default=Backend.ORTOOLS, help="the solver of integer programs")
+    add(
+        "--method",
+        choices=_values(Method),
+        default=Method.AUTO,
+        help="lp: OR-Tools alone proposes, with one linear program for each degree",
+    )
     add_limit_arguments(parser)
 
 
@@ -53,6 +60,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
         minimise=args.minimise,
         basis=args.basis,
         backend=args.backend,
+        method=args.method,
         detail=detail,
         time_limit=args.time_limit,
         memory_limit=args.memory_limit,
@@ -92,5 +100,5 @@ def size(text: str) -> int:
     return value
 
 
-def _values(kind: type[Model | Minimise | Basis | Backend]) -> list[str]:
+def _values(kind: type[StrEnum]) -> list[str]:
     return [choice.value for choice in kind]

@@ -61,7 +61,11 @@ def without(concept: TruthTable | Table, dropped: Sequence[int]) -> TruthTable |
     if isinstance(concept, Table):
         kept = ~np.isin(concept.lines, dropped)
         return replace(
-            concept, values=concept.values[kept], labels=concept.labels[kept], lines=concept.lines[kept]
+            concept,
+            values=concept.values[kept],
+            labels=concept.labels[kept],
+            lines=concept.lines[kept],
+            counts=None if concept.counts is None else concept.counts[kept],
         )
     labels = concept.labels.copy()
     labels[list(dropped)] = 0

@@ -17,6 +17,7 @@ class Table:
 
     With two classes the second is the positive one. `lines[r]` is the row's line in its file, or its
     position from 1; lines increase, and answers name rows by them. `notes` say how the input was read.
+    With `counts`, row r stands for `counts[r]` equal rows.
     """
 
     columns: tuple[Column, ...]
@@ -27,6 +28,7 @@ class Table:
     target: str = "class"
     name: str = "table"
     notes: tuple[str, ...] = ()
+    counts: Ints | None = None
 
     def __post_init__(self) -> None:
         rows = len(self.labels)

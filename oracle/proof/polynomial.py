@@ -7,24 +7,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, integers, product, total
+from oracle.concept.integers import Ints, holding, integers, total
+from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
+from oracle.concept.sums import weighted_sums
 from oracle.concept.terms import Term, Terms
 from oracle.concept.transforms import subset_sums
 
-_BLOCK_CELLS = 1 << 22
 
-
+@gains_fields
 @dataclass(frozen=True, eq=False, slots=True)
 class Polynomial:
     """Σ weights[j] · terms[j], in integers: above 0 on positive points and below 0 on negative ones.
 
     With three or more classes `weights` has a row per class, and the true class's polynomial is
     strictly the largest. Weights on numeric columns apply to the values as the user wrote them.
+    `method` says what found the polynomial, and is no part of the proof.
     """
 
     terms: Terms
     weights: Ints
+    method: str | None = None
 
     @classmethod
     def of(cls, weights: Mapping[Term, int]) -> Polynomial:
@@ -79,11 +82,7 @@ class Polynomial:
         if space.columns is not None:
             common = space.common_denominator(self.terms)
             weights = integers(weights * np.array([common // space.denominator(t) for t in self.terms], object))
-        step = max(1, _BLOCK_CELLS // max(1, len(self.terms)))
-        designs = (space.design(points[at : at + step], self.terms) for at in range(0, len(points) or 1, step))
-        if points.dtype == object:
-            return np.concatenate([design @ weights.T.astype(object) for design in designs])
-        return np.concatenate([product(design, weights.T) for design in designs])
+        return weighted_sums(space, points, self.terms, weights)
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.concept.integers import Ints
+from oracle.concept.pickling import gains_fields
 
 
+@gains_fields
 @dataclass(frozen=True, eq=False, slots=True)
 class Witness:
     """Positive integer `weights` on labelled `points`, against every term of at most `degree` factors.
@@ -18,14 +20,17 @@ class Witness:
     `degree` is None where the answer names another family of terms. `points` are indices (bit i is
     variable i) for a Boolean concept, lines for a table, and rows of counts where there are groups.
     With three or more classes, each weight sets a line's own class against the class in `rivals`.
+    `method` says what found the witness, and is no part of the proof.
     """
 
     degree: int | None
     points: Ints
     weights: Ints
     rivals: Ints | None = None
+    method: str | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Witness) and all(
-            np.array_equal(getattr(self, name), getattr(other, name)) for name in self.__slots__
+            np.array_equal(getattr(self, name), getattr(other, name))
+            for name in ("degree", "points", "weights", "rivals")
         )

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Rung, Status
 from oracle.answer.families import rung_family
-from oracle.answer.question import Question
+from oracle.answer.question import Method, Question
 from oracle.concept.kinds import Concept, conflicts_of
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError
@@ -20,7 +20,7 @@ from oracle.separate.search import blank_answer
 _DEGREES = {Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.NAIVE: 2, Rung.FULL: 2}
 
 
-def search_rungs(concept: Concept, question: Question, budget: Budget) -> Answer:
+def search_rungs(concept: Concept, question: Question, budget: Budget, method: Method) -> Answer:
     """The unchecked answer, with the witness against the rung below. A limit gives the bounds so far."""
     table = _numeric_table(concept)
     answer = blank_answer(table, question)

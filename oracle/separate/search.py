@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.families import named_family
-from oracle.answer.question import Question
+from oracle.answer.question import Method, Question
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, conflicts_of, space_of
@@ -54,7 +54,7 @@ def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> An
     )
 
 
-def search(concept: Concept, question: Question, budget: Budget) -> Answer:
+def search(concept: Concept, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:
     """The unchecked answer, without a classifier, to a question's `degree` and `terms`.
 
     The concept is as `listed` returns it. A limit gives an undecided answer with the bounds so far.

@@ -92,7 +92,7 @@ class Answer(_message.Message):
     def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class AnswerStack(_message.Message):
-    __slots__ = ("verdicts", "choices", "term_masks", "polynomials", "witnesses", "parameters", "log_tables")
+    __slots__ = ("verdicts", "choices", "term_masks", "polynomials", "witnesses", "parameters", "log_tables", "methods", "method_choices")
     VERDICTS_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
     TERM_MASKS_FIELD_NUMBER: _ClassVar[int]
@@ -100,6 +100,8 @@ class AnswerStack(_message.Message):
     WITNESSES_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     LOG_TABLES_FIELD_NUMBER: _ClassVar[int]
+    METHODS_FIELD_NUMBER: _ClassVar[int]
+    METHOD_CHOICES_FIELD_NUMBER: _ClassVar[int]
     verdicts: _containers.RepeatedCompositeFieldContainer[Answer]
     choices: _containers.RepeatedScalarFieldContainer[int]
     term_masks: _numbers_pb2.Integers
@@ -107,7 +109,9 @@ class AnswerStack(_message.Message):
     witnesses: _numbers_pb2.Integers
     parameters: _numbers_pb2.Reals
     log_tables: _numbers_pb2.Reals
-    def __init__(self, verdicts: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., choices: _Optional[_Iterable[int]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., polynomials: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., witnesses: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., parameters: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_tables: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
+    methods: _containers.RepeatedScalarFieldContainer[str]
+    method_choices: _numbers_pb2.Integers
+    def __init__(self, verdicts: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., choices: _Optional[_Iterable[int]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., polynomials: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., witnesses: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., parameters: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_tables: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., methods: _Optional[_Iterable[str]] = ..., method_choices: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class Space(_message.Message):
     __slots__ = ("axes", "variables", "columns", "groups")
@@ -136,28 +140,32 @@ class Term(_message.Message):
     def __init__(self, factors: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Polynomial(_message.Message):
-    __slots__ = ("text", "terms", "term_masks", "weights")
+    __slots__ = ("text", "terms", "term_masks", "weights", "method")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     TERMS_FIELD_NUMBER: _ClassVar[int]
     TERM_MASKS_FIELD_NUMBER: _ClassVar[int]
     WEIGHTS_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
     text: str
     terms: _containers.RepeatedCompositeFieldContainer[Term]
     term_masks: _numbers_pb2.Integers
     weights: _numbers_pb2.Integers
-    def __init__(self, text: _Optional[str] = ..., terms: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., weights: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
+    method: str
+    def __init__(self, text: _Optional[str] = ..., terms: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., weights: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., method: _Optional[str] = ...) -> None: ...
 
 class Witness(_message.Message):
-    __slots__ = ("degree", "points", "weights", "rivals")
+    __slots__ = ("degree", "points", "weights", "rivals", "method")
     DEGREE_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
     WEIGHTS_FIELD_NUMBER: _ClassVar[int]
     RIVALS_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
     degree: int
     points: _numbers_pb2.Integers
     weights: _numbers_pb2.Integers
     rivals: _numbers_pb2.Integers
-    def __init__(self, degree: _Optional[int] = ..., points: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., weights: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., rivals: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
+    method: str
+    def __init__(self, degree: _Optional[int] = ..., points: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., weights: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., rivals: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., method: _Optional[str] = ...) -> None: ...
 
 class Classifier(_message.Message):
     __slots__ = ("log_priors", "log_linear", "gaussian", "space", "classes")

@@ -39,6 +39,12 @@ class Backend(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     BACKEND_UNSPECIFIED: _ClassVar[Backend]
     BACKEND_ORTOOLS: _ClassVar[Backend]
     BACKEND_CBC: _ClassVar[Backend]
+
+class Method(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    METHOD_UNSPECIFIED: _ClassVar[Method]
+    METHOD_AUTO: _ClassVar[Method]
+    METHOD_LP: _ClassVar[Method]
 DETAIL_UNSPECIFIED: Detail
 DETAIL_DEGREE: Detail
 DETAIL_PROOF: Detail
@@ -57,22 +63,27 @@ BASIS_SIGN: Basis
 BACKEND_UNSPECIFIED: Backend
 BACKEND_ORTOOLS: Backend
 BACKEND_CBC: Backend
+METHOD_UNSPECIFIED: Method
+METHOD_AUTO: Method
+METHOD_LP: Method
 
 class Options(_message.Message):
-    __slots__ = ("question", "detail", "time_limit", "memory_limit", "backend", "packed")
+    __slots__ = ("question", "detail", "time_limit", "memory_limit", "backend", "packed", "method")
     QUESTION_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     MEMORY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
+    METHOD_FIELD_NUMBER: _ClassVar[int]
     question: Question
     detail: Detail
     time_limit: float
     memory_limit: int
     backend: Backend
     packed: bool
-    def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ...) -> None: ...
+    method: Method
+    def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ..., method: _Optional[_Union[Method, str]] = ...) -> None: ...
 
 class Question(_message.Message):
     __slots__ = ("degree", "terms", "model", "minimise", "basis")

@@ -14,15 +14,18 @@ from oracle.wire.values_json import Field
 
 
 def write_polynomial(space: Space, polynomial: Polynomial) -> dict[str, Any]:
-    return {"terms": write_terms(space, polynomial.terms), "weights": polynomial.weights.tolist()}
+    data = {"terms": write_terms(space, polynomial.terms), "weights": polynomial.weights.tolist()}
+    if polynomial.method is not None:
+        data["method"] = polynomial.method
+    return data
 
 
 def read_polynomial(space: Space, classes: Classes, field: Field) -> Polynomial:
-    terms = read_terms(space, field["terms"])
+    terms, method = read_terms(space, field["terms"]), field.optional("method", Field.text)
     if len(classes) <= 2:
-        return Polynomial(terms, field["weights"].integers(len(terms)))
+        return Polynomial(terms, field["weights"].integers(len(terms)), method)
     rows = [row.integers(len(terms)) for row in field["weights"].entries(len(classes))]
-    return Polynomial(terms, integers(np.stack(rows)))
+    return Polynomial(terms, integers(np.stack(rows)), method)
 
 
 def write_witness(space: Space, classes: Classes, witness: Witness) -> dict[str, Any]:
@@ -33,6 +36,8 @@ def write_witness(space: Space, classes: Classes, witness: Witness) -> dict[str,
     }
     if witness.rivals is not None:
         data["rivals"] = [classes[rival] for rival in witness.rivals.tolist()]
+    if witness.method is not None:
+        data["method"] = witness.method
     return data
 
 
@@ -44,9 +49,8 @@ def read_witness(space: Space, classes: Classes, field: Field) -> Witness:
             classes.index(rival.value) if rival.value in classes else rival.expected("one of the classes")
             for rival in field["rivals"].entries(len(points))
         )
-    return Witness(
-        field.optional("degree", Field.index), points, field["weights"].integers(len(points)), rivals
-    )
+    degree, weights = field.optional("degree", Field.index), field["weights"].integers(len(points))
+    return Witness(degree, points, weights, rivals, field.optional("method", Field.text))
 
 
 def _points_key(space: Space) -> str:

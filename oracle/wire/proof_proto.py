@@ -43,6 +43,7 @@ def polynomial_to_proto(polynomial: Polynomial, space: Space, packed: bool) -> p
     return pb.Polynomial(
         text=None if packed else _spelt(polynomial, space),
         weights=integers_to_proto(polynomial.weights, packed),
+        method=polynomial.method,
         **terms_to_proto(polynomial.terms, space, packed),
     )
 
@@ -62,7 +63,7 @@ def polynomial_from_proto(message: pb.Polynomial, space: Space) -> Polynomial:
     terms, weights = terms_from_proto(message, space), field(message, "weights", integers_from_proto)
     if weights.ndim > 2 or weights.shape[-1] != len(terms):
         raise FieldError(f"expected one for each of the {len(terms):,} terms", "weights")
-    return Polynomial(terms, weights)
+    return Polynomial(terms, weights, message.method or None)
 
 
 def witness_to_proto(witness: Witness, packed: bool) -> pb.Witness:
@@ -71,6 +72,7 @@ def witness_to_proto(witness: Witness, packed: bool) -> pb.Witness:
         points=integers_to_proto(np.asarray(witness.points), packed),
         weights=integers_to_proto(witness.weights, packed),
         rivals=None if witness.rivals is None else integers_to_proto(witness.rivals, packed),
+        method=witness.method,
     )
 
 
@@ -78,6 +80,5 @@ def witness_from_proto(message: pb.Witness) -> Witness:
     points = field(message, "points", integers_from_proto)
     weights = field(message, "weights", integers_from_proto, len(points)).ravel()
     rivals = optional(message, "rivals", integers_from_proto, len(points))
-    return Witness(
-        optional(message, "degree", int), points, weights, None if rivals is None else rivals.ravel()
-    )
+    rivals = None if rivals is None else rivals.ravel()
+    return Witness(optional(message, "degree", int), points, weights, rivals, message.method or None)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from oracle.answer.learning import LearnOptions
-from oracle.answer.question import Backend, Basis, Detail, Minimise, Model, Options, Question
+from oracle.answer.question import Backend, Basis, Detail, Method, Minimise, Model, Options, Question
 from oracle.answer.teaching import TeachOptions
 from oracle.v1 import question_pb2 as pb
 from oracle.wire.fields_proto import choice_from_proto, choice_to_proto, field, optional
@@ -40,6 +40,7 @@ def options_to_proto(options: Options) -> pb.Options:
         question=question_to_proto(options.question),
         detail=choice_to_proto(options.detail),
         backend=choice_to_proto(options.backend),
+        method=choice_to_proto(options.method),
         **limits_to_proto(options),
     )
 
@@ -49,6 +50,7 @@ def options_from_proto(message: pb.Options) -> Options:
         field(message, "question", question_from_proto),
         field(message, "detail", choice_from_proto, pb.Detail, Detail) or Detail.FULL,
         backend=field(message, "backend", choice_from_proto, pb.Backend, Backend) or Backend.ORTOOLS,
+        method=field(message, "method", choice_from_proto, pb.Method, Method) or Method.AUTO,
     )
     return with_limits(message, options)
 

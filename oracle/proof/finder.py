@@ -1,0 +1,23 @@
+"""The methods that propose proofs. Whichever one found a proof, it is checked in the same exact way."""
+
+from enum import StrEnum
+
+
+class Finder(StrEnum):
+    """A proof holds its method as plain text, so that answers from a later release with more methods open."""
+
+    LP = "lp"
+    """A linear program on OR-Tools' GLOP."""
+    INTEGER_PROGRAM = "integer_program"
+    """A search for a best separator."""
+    FIT = "fit"
+    """Minimising the squared hinge loss on labelled rows."""
+    NEAREST_POINT = "nearest_point"
+    """Non-negative least squares."""
+    INTERIOR_POINT = "interior_point"
+    SPECTRAL = "spectral"
+    """The iteration on a truth table's Walsh–Hadamard transform."""
+    RATIONAL = "rational"
+    """The search in exact arithmetic that follows when floating point fails."""
+    STRUCTURE = "structure"
+    """Read off the concept, with no solver: a constant, a parity on a subcube, the shape of a formula."""

@@ -15,6 +15,7 @@ from oracle.answer.question import Detail, Minimise, Model, Options
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.sparse import stored
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import TRUTH_TABLE_VARIABLES
@@ -37,7 +38,7 @@ def item_cost(item: Item) -> float:
         return _TABLE_COSTS[len(item.variables)]
     if isinstance(item, Formula):
         return 20 + _TABLE_COSTS[min(len(item.variables), TRUTH_TABLE_VARIABLES)]
-    return 200 + item.values.size / 4 if isinstance(item, Table) else 1
+    return 200 + stored(item.values).size / 4 if isinstance(item, Table) else 1
 
 
 def surcharge(options: Options) -> tuple[float, float]:

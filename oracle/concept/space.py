@@ -21,20 +21,28 @@ from itertools import accumulate, groupby, islice, product
 
 import numpy as np
 
-from oracle.concept.integers import Ints, binomials, holding, integers, largest
+from oracle.concept.integers import Bools, Ints, binomials, holding, integers, largest
+from oracle.concept.pickling import gains_fields
+from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.terms import Term
 
 BINARY_LEVELS = ("0", "1")
 """A column with just these levels is a Boolean variable."""
 
 
+@gains_fields
 @dataclass(frozen=True, slots=True)
 class Column:
-    """A table's column: categorical if it has `levels` (sorted); else numeric, with decimal `places`."""
+    """A table's column: categorical if it has `levels` (sorted); else numeric, with decimal `places`.
+
+    A binary column that the reader added `indicates` a numeric one, by name: it is 1 in the rows where that
+    column had no value, and was given 0.
+    """
 
     name: str
     levels: tuple[str, ...] = ()
     places: int = 0
+    indicates: str | None = None
 
     @property
     def numeric(self) -> bool:
@@ -132,12 +140,15 @@ class Space:
         if self.boolean:
             return sum(islice(binomials(len(self.variables)), degree + 1))
         counts, powers = [1], self.sizes.count(0)
-        for axis, factors in enumerate(self.factors_by_axis):
-            if self.sizes[axis]:
-                top = int(self.top_degree(axis))
-                counts += [0] * min(top, degree + 1 - len(counts))
+        if self.columns is not None:
+            for size, alike in Counter(filter(None, self.sizes)).items():
+                ways = [n * (size - 1) ** d for d, n in enumerate(islice(binomials(alike), degree + 1))]
+                counts = np.convolve(np.array(counts, object), np.array(ways, object))[: degree + 1].tolist()
+        else:
+            for size in self.sizes:
+                counts += [0] * min(size - 1, degree + 1 - len(counts))
                 sums = [0, *accumulate(counts)]
-                counts = [n + len(factors) * (sums[d] - sums[max(0, d - top)]) for d, n in enumerate(counts)]
+                counts = [sums[d + 1] - sums[max(0, d + 1 - size)] for d in range(len(counts))]
         return sum(n * math.comb(degree - d + powers, powers) for d, n in enumerate(counts))
 
     def terms_on(self, axes: Sequence[int]) -> Iterator[Term]:
@@ -163,7 +174,22 @@ class Space:
             rows[:, list(group.members)] = true ^ np.isin(group.members, group.negated)
         return rows
 
-    def design(self, points: Ints, terms: Iterable[Term]) -> Ints:
+    @cached_property
+    def _first_factors(self) -> tuple[Ints, Bools]:
+        """For each axis, the number of its first factor, and whether its factors are indicators."""
+        sizes = np.array(self.sizes, np.int64)
+        has_levels = (sizes > 0) & (self.columns is not None)
+        return np.concatenate([[0], np.cumsum(np.where(has_levels, sizes - 1, 1))]), has_levels
+
+    def factor_values(self, points: SparseValues) -> SparseValues:
+        """The design of the linear terms, kept sparse: column f holds factor f."""
+        firsts, has_levels = self._first_factors
+        factors, entries, coded = firsts[points.columns], points.entries.copy(), has_levels[points.columns]
+        factors[coded] += entries[coded].astype(np.int64) - 1
+        entries[coded] = 1
+        return SparseValues(points.starts, factors, entries, (len(points), int(firsts[-1])))
+
+    def design(self, points: Points, terms: Iterable[Term]) -> Ints:
         """The exact value of each term (columns) at each point (rows)."""
         runs = [[(factor, len(list(run))) for factor, run in groupby(term)] for term in terms]
         values = {run: self._run_values(points, *run) for run in {run for term in runs for run in term}}
@@ -177,7 +203,7 @@ class Space:
                 row *= values[run]
         return matrix.T
 
-    def _run_values(self, points: Ints, factor: int, repeats: int) -> Ints:
+    def _run_values(self, points: Points, factor: int, repeats: int) -> Ints:
         axis, level = self.factors[factor]
         values = np.ascontiguousarray(points[:, axis])
         if level is not None:

@@ -1,14 +1,17 @@
 """A concept given by labelled rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from oracle.concept.integers import Ints
 from oracle.concept.space import Column, Space
+from oracle.concept.sparse import SparseValues, row_keys
 from oracle.errors import InputError
+from oracle.limits import TABLE_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +21,12 @@ class Table:
     With two classes the second is the positive one. `lines[r]` is the row's line in its file, or its
     position from 1; lines increase, and answers name rows by them. `notes` say how the input was read.
     With `counts`, row r stands for `counts[r]` equal rows.
+
+    `values` is a 2-D array of integers; or `SparseValues`, if the rows came as a sparse matrix.
     """
 
     columns: tuple[Column, ...]
-    values: Ints
+    values: Any
     classes: tuple[str, ...]
     labels: Ints
     lines: Ints
@@ -44,11 +49,24 @@ class Table:
             if len(set(names)) < len(names):
                 raise InputError(f"a {what} name is repeated")
         _check_codes(self.labels, len(self.classes), "the labels")
-        for column, values in zip(self.columns, self.values.T, strict=True):
-            if not column.numeric:
-                _check_codes(values, len(column.levels), f"column {column.name!r}")
+        for axis in self._axes_out_of_range()[:1]:
+            column = self.columns[axis]
+            _check_codes(self.values[:, axis], len(column.levels), f"column {column.name!r}")
+        if self.counts is not None and (self.counts.shape != (rows,) or self.counts.min() < 1):
+            raise InputError(f"{rows} labels need {rows} counts, each a whole number from 1")
 
-    @property
+    def _axes_out_of_range(self) -> Ints:
+        """The categorical columns that hold something other than the index of a level."""
+        sizes = np.array([len(column.levels) for column in self.columns], np.int64)
+        if isinstance(self.values, SparseValues):
+            axes, lowest, highest = self.values.columns, self.values.entries, self.values.entries
+        else:
+            axes = np.flatnonzero(sizes)
+            codes = self.values if sizes.all() else self.values[:, axes]
+            lowest, highest = codes.min(axis=0), codes.max(axis=0)
+        return np.asarray(axes[(sizes[axes] > 0) & ((lowest < 0) | (highest >= sizes[axes]))])
+
+    @cached_property
     def variables(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
@@ -59,11 +77,20 @@ class Table:
     @cached_property
     def point_ids(self) -> Ints:
         """For each row, the index of the first row with the same values."""
-        keys = (
-            map(tuple, self.values.tolist()) if self.values.dtype == object else map(bytes, self.values.copy())
-        )
         first: dict[object, int] = {}
-        return np.array([first.setdefault(key, row) for row, key in enumerate(keys)])
+        return np.array([first.setdefault(key, row) for row, key in enumerate(row_keys(self.values))])
+
+
+def dense_twin(table: Table, purpose: str) -> Table:
+    """The table with its values in an array, for a `purpose` that cannot work on sparse rows."""
+    if not isinstance(table.values, SparseValues):
+        return table
+    if len(table.columns) > TABLE_COLUMNS:
+        raise InputError(
+            f"{purpose} needs dense rows, which may have {TABLE_COLUMNS:,} columns;"
+            f" this sparse table has {len(table.columns):,}"
+        )
+    return replace(table, values=table.values.dense())
 
 
 def _check_codes(codes: Ints, count: int, what: str) -> None:

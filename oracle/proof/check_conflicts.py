@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from oracle.concept.kinds import Concept
+from oracle.concept.sparse import row_keys
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import ProofError
@@ -30,8 +31,4 @@ def check_conflicts(concept: Concept, conflicts: Sequence[Sequence[int]]) -> Non
 
 
 def _disagree(table: Table, rows: list[int]) -> bool:
-    return (
-        -1 not in rows
-        and len(set(table.labels[rows])) > 1
-        and bool((table.values[rows] == table.values[rows[0]]).all())
-    )
+    return -1 not in rows and len(set(table.labels[rows])) > 1 and len(set(row_keys(table.values[rows]))) == 1

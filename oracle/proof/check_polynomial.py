@@ -5,6 +5,7 @@ import numpy as np
 from oracle.concept.integers import Ints, integers, largest
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
+from oracle.concept.sparse import SparseValues, stored
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import TruthTable, point_text
@@ -62,9 +63,11 @@ def _check_on_cube(concept: TruthTable, polynomial: Polynomial, margin: int, bud
 def _check_on_rows(table: Table, polynomial: Polynomial, margin: int, budget: Budget) -> None:
     """A block of rows at a time, so that long integers neither fill the memory nor outlast the clock."""
     places = max((column.places for column in table.columns), default=0)
-    factor_bits = largest(table.values).bit_length() + 4 * places if 0 in table.space.sizes else 0
+    factor_bits = largest(stored(table.values)).bit_length() + 4 * places if 0 in table.space.sizes else 0
     length = 8 + (polynomial.degree * factor_bits + largest(polynomial.weights).bit_length()) // 7
-    budget.reserve(row_bytes := length * (len(polynomial.terms) + len(table.classes)), _PURPOSE)
+    sparse = isinstance(table.values, SparseValues)
+    cells = len(table.values.entries) // len(table.labels) if sparse else len(polynomial.terms)
+    budget.reserve(row_bytes := length * (cells + len(table.classes)), _PURPOSE)
     step, needed = 1 + _BLOCK_BYTES // row_bytes, margin * table.space.common_denominator(polynomial.terms)
     for start in range(0, len(table.labels), step):
         if start:

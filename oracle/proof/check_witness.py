@@ -9,6 +9,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, holding, product, total
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
+from oracle.concept.sparse import Points, SparseValues, row_keys
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.transforms import degrees_of_masks, superset_sums
@@ -45,24 +46,52 @@ def check_witness(
     if not len(points):
         return
     if family is None:
-        degree, axes = witness.degree or 0, _distinct_axes(points)
-        if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= size**2:
-            _check_on_cube(pack_points(points[:, axes]), sums[:, 0], degree)
-            return
-        family = space.terms_up_to(degree, axes)
+        _check_degree(space, points, sums, witness.degree or 0, budget)
+    else:
+        _check_family(space, points, sums, family, budget)
+
+
+def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget: Budget) -> None:
+    if isinstance(points, SparseValues):
+        for length in range(degree + 1):  # in turn, so that an absurd degree fails at its first fault
+            _check_sparse(space.factor_values(points), sums.astype(object), length, 0, budget)
+        return
+    axes = _distinct_axes(points)
+    if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= len(points) ** 2:
+        _check_on_cube(pack_points(points[:, axes]), sums[:, 0], degree)
+    else:
+        _check_family(space, points, sums, space.terms_up_to(degree, axes), budget)
+
+
+def _check_family(space: Space, points: Points, sums: Ints, family: Iterable[Term], budget: Budget) -> None:
     terms, count = iter(family), 16
     while block := list(islice(terms, count)):  # blocks grow, so that an absurd degree fails at its first fault
         budget.check()
         if product(space.design(points, block).T, sums).any():
             raise ProofError(_UNBALANCED)
-        count = min(2 * count, 1 + (1 << 20) // size)
+        count = min(2 * count, 1 + (1 << 20) // len(points))
 
 
-def _uncancelled(points: Ints, sums: Ints) -> tuple[Ints, Ints]:
+def _check_sparse(factors: SparseValues, sums: Ints, degree: int, first: int, budget: Budget) -> None:
+    """Every product of just so many factors, from `first` on, must balance.
+
+    The products that begin with a factor are checked on the rows that have it, with its values in the weights.
+    """
+    budget.check()
+    if degree <= 1:
+        if (factors.column_sums(sums) if degree else sums.sum(axis=0)).any():
+            raise ProofError(_UNBALANCED)
+        return
+    for factor in np.unique(factors.columns[factors.columns >= first]).tolist():
+        rows, entries = factors.column(factor)
+        _check_sparse(factors[rows], sums[rows] * entries[:, None], degree - 1, factor, budget)
+
+
+def _uncancelled(points: Points, sums: Ints) -> tuple[Points, Ints]:
     """Equal rows merged, less those whose weights cancel. What is left cannot balance at every degree."""
-    first: dict[tuple[int, ...], int] = {}
+    first: dict[object, int] = {}
     merged = np.zeros_like(sums)
-    np.add.at(merged, [first.setdefault(tuple(point), row) for row, point in enumerate(points.tolist())], sums)
+    np.add.at(merged, [first.setdefault(key, row) for row, key in enumerate(row_keys(points))], sums)
     left = (merged != 0).any(axis=1)
     return points[left], merged[left]
 
@@ -93,7 +122,7 @@ def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:
         raise ProofError(_UNBALANCED)
 
 
-def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Ints, Ints]:
+def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Points, Ints]:
     """The points' coordinates; and for each, its sign in every class's balance."""
     if not isinstance(concept, Table):
         labels = _boolean_labels(concept, space, witness)

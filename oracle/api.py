@@ -1,16 +1,19 @@
 """`solve` and `solve_many`: the one path that every front end takes. No answer leaves it unchecked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeAlias, Unpack
+from functools import partial
+from typing import TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Keywords, Model, Options, Question
+from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
+from oracle.answer.salvage import checked
 from oracle.answer.stack import AnswerStack
 from oracle.answer.subject import Item, as_concept
-from oracle.answer.verify import check_answer_classifier, check_proof, kept_rows
+from oracle.answer.verify import check_answer_classifier, without_wrong
+from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.classifier.construct import construct
 from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable, listed
@@ -23,6 +26,7 @@ from oracle.separate.stacking import answer_labels, answer_stacks, runs_of_small
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
 """The positions of some items, and their answers."""
+_Places = TypeVar("_Places")
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -41,6 +45,8 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         basis: count terms in the "binary" (0/1) or the "sign" (±1) basis.
         backend: solve the integer programs with "ortools" or "cbc".
         method: "auto", or "lp" to have OR-Tools alone propose, with one linear program for each degree.
+        conflicts: "refuse" calls equal rows with different labels inseparable. With "majority" the commonest
+            label stays, or on a tie none, and the answer lists the other lines in `set_aside`.
         detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
         time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
         memory_limit: in bytes; half of the machine's memory by default.
@@ -65,7 +71,7 @@ def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
     for run in runs_of_small(items):
         stacked: list[Answer | None] = [None] * len(run)
         names: list[str] = [getattr(item, "name", "") for item in run]
-        for places, stack in answer_stacks(run, options):
+        for places, stack in _in_stacks(partial(answer_stacks, run), options):
             for row, place in enumerate(places):
                 stacked[place] = stack.answer(row, names[place])
         for item, answer in zip(run, stacked, strict=True):
@@ -77,7 +83,7 @@ def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed
     first = 0
     for run in runs_of_small(items):
         left = set(range(len(run)))
-        for places, stack in answer_stacks(run, options):
+        for places, stack in _in_stacks(partial(answer_stacks, run), options):
             left.difference_update(places)
             yield [first + place for place in places], stack
         for place in sorted(left):
@@ -87,14 +93,30 @@ def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed
 
 def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[Placed]:
     """`answer_in_stacks` for the table with each row of labels in turn. There must be enough for a stack."""
-    height, left = stack_height(len(table.variables), len(labels), options), np.ones(len(labels), bool)
+    height, left = height_of_stack(table, len(labels), options), np.ones(len(labels), bool)
     for first in range(0, len(labels), height):
         part = labels[first : first + height]
-        for rows, stack in answer_labels(part, [table] * len(part), options):
+        for rows, stack in _in_stacks(partial(answer_labels, part, [table] * len(part)), options):
             left[first + rows] = False
             yield (first + rows).tolist(), stack
     for row in np.flatnonzero(left).tolist():
         yield [row], _answer_or_error(replace(table, labels=labels[row]), options)
+
+
+def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
+    """How many of so many tables like this one make a stack; 0 if they are better answered one by one."""
+    return stack_height(len(table.variables), count, options.with_conflicts(Conflicts.REFUSE))
+
+
+def _in_stacks(
+    stacks: Callable[[Options], Iterator[tuple[_Places, AnswerStack]]], options: Options
+) -> Iterator[tuple[_Places, AnswerStack]]:
+    """No table in a stack has a conflict, so the rule for conflicts changes only the question on record."""
+    question = options.question
+    for places, stack in stacks(options.with_conflicts(Conflicts.REFUSE)):
+        if question.conflicts is not Conflicts.REFUSE:
+            stack = replace(stack, verdicts=tuple(replace(each, question=question) for each in stack.verdicts))
+        yield places, stack
 
 
 def _answer_or_error(item: Item, options: Options) -> Answer:
@@ -107,13 +129,30 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
 
 
 def answer_one(concept: Concept, options: Options) -> Answer:
-    budget = options.budget()
+    budget, set_aside = options.budget(), tuple[int, ...]()
     try:
         concept = listed(concept, budget)
-        answer = _checked(_unchecked(concept, options, budget), concept, options)
+        if options.question.conflicts is Conflicts.MAJORITY:
+            set_aside, concept = _majority(concept, options, budget)
+        answer = _unchecked(concept, options.with_conflicts(Conflicts.REFUSE), budget)
+        answer = _at_detail(checked(answer, concept, budget), concept, options)
     except (LimitError, MemoryError) as limit:
-        return blank_answer(concept, options.question, limit_reason(limit))
-    return _at_detail(answer, concept, options)
+        answer = blank_answer(concept, options.question, limit_reason(limit))
+    if options.question.conflicts is Conflicts.REFUSE:
+        return answer
+    return replace(answer, question=options.question, set_aside=set_aside)
+
+
+def _majority(concept: Concept, options: Options, budget: Budget) -> tuple[tuple[int, ...], Concept]:
+    """What the rule sets aside, and the rest. The search sees only the rest."""
+    majority = apply_majority(concept, budget)
+    if not leaves_nothing(concept, majority.set_aside):
+        return majority.set_aside, majority.rest
+    tie = "every row is set aside, as the labels tie at every point"
+    if options.question.minimise is not None:
+        raise InputError(f"{tie}; nothing is left to minimise {options.question.minimise} on", concept.name)
+    note = f"{tie}; any constant will do, and the first row's class is taken"
+    return majority.set_aside, replace(majority.rest, notes=(*concept.notes, note))
 
 
 def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
@@ -129,28 +168,11 @@ def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
     return search(concept, question, budget, options.method)
 
 
-def _checked(answer: Answer, concept: Concept, options: Options) -> Answer:
-    """The check has a clock of its own, so that what was found in time is not lost."""
-    try:
-        check_proof(answer, concept, options.budget())
-    except (LimitError, MemoryError) as limit:
-        if answer.polynomial is None or options.question != Question(options.question.degree):
-            raise
-        found = f"a polynomial of degree {answer.polynomial.degree} was found"
-        reason = f"{found}, but not checked: {limit_reason(limit)}"
-        bounds = (answer.bounds[0], None)
-        answer = replace(
-            answer, status=Status.UNDECIDED, degree=None, bounds=bounds, polynomial=None, reason=reason
-        )
-        check_proof(answer, concept, options.budget())
-    return answer
-
-
 def _at_detail(answer: Answer, concept: Concept, options: Options) -> Answer:
     """The checked proof cut down to the detail asked for, or completed with its checked classifier."""
     if options.detail is not Detail.FULL or answer.status is not Status.SOLVED or answer.polynomial is None:
         return answer.trimmed(options.detail)
-    budget, kept = options.budget(), kept_rows(answer, concept)
+    budget, kept = options.budget(), without_wrong(answer, concept)
     try:
         if answer.rung is not None and isinstance(kept, Table):
             from oracle.classifier.gaussian_construct import construct_gaussian

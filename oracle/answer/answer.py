@@ -12,6 +12,7 @@ from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.concept.encoding import encode
+from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
@@ -59,6 +60,7 @@ class Obstruction:
     witness: Witness
 
 
+@gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
 class Answer:
     """What was proved about a concept.
@@ -77,6 +79,7 @@ class Answer:
         reason: which limit left the answer undecided.
         message: what was wrong with the input.
         notes: how the input was read, and anything that the answer leaves out.
+        set_aside: the lines or points that the majority rule leaves out. All else is about the rest.
     """
 
     name: str
@@ -99,6 +102,7 @@ class Answer:
     reason: str | None = None
     message: str | None = None
     notes: tuple[str, ...] = ()
+    set_aside: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Integral, Real
 from typing import Any, TypedDict, TypeVar, Unpack
 
+from oracle.concept.pickling import gains_fields
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
 
@@ -58,12 +59,21 @@ class Method(StrEnum):
     LP = "lp"
 
 
+class Conflicts(StrEnum):
+    """What becomes of equal rows with different labels: the answer is "inseparable", or the commonest stays."""
+
+    REFUSE = "refuse"
+    MAJORITY = "majority"
+
+
+@gains_fields
 @dataclass(frozen=True, slots=True)
 class Question:
     """The default asks for the least degree.
 
     `degree` asks about that degree alone. `terms` asks about one family: the constant and these products,
-    each a tuple of variable or column names.
+    each a tuple of variable or column names. With `Conflicts.MAJORITY`, the question is about the rows that
+    the majority rule keeps.
     """
 
     degree: int | None = None
@@ -71,6 +81,7 @@ class Question:
     model: Model = Model.POLYNOMIAL
     minimise: Minimise | None = None
     basis: Basis = Basis.BINARY
+    conflicts: Conflicts = Conflicts.REFUSE
 
     def __post_init__(self) -> None:
         if self.degree is not None and not 0 <= self.degree < 2**31:
@@ -103,6 +114,7 @@ class Keywords(TypedDict, total=False):
     memory_limit: int | None
     backend: str
     method: str
+    conflicts: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +149,7 @@ class Options:
             _choice(Model, given.get("model", Model.POLYNOMIAL)),
             None if minimise is None else _choice(Minimise, minimise),
             _choice(Basis, given.get("basis", Basis.BINARY)),
+            _choice(Conflicts, given.get("conflicts", Conflicts.REFUSE)),
         )
         return cls(
             question,
@@ -146,6 +159,11 @@ class Options:
             _choice(Backend, given.get("backend", Backend.ORTOOLS)),
             _choice(Method, given.get("method", Method.AUTO)),
         )
+
+    def with_conflicts(self, conflicts: Conflicts) -> Options:
+        if conflicts is self.question.conflicts:
+            return self
+        return replace(self, question=replace(self.question, conflicts=conflicts))
 
     def budget(self) -> Budget:
         """A budget whose clock starts now."""

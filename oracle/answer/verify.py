@@ -1,11 +1,13 @@
 """The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer."""
 
 import math
+from dataclasses import replace
 
 from oracle.answer.answer import Answer, Rung, Status
 from oracle.answer.families import named_family, rung_family
-from oracle.answer.question import Minimise, Model
+from oracle.answer.question import Conflicts, Minimise, Model
 from oracle.answer.subject import as_concept
+from oracle.check.majority import check_set_aside
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.check import check_classifier
 from oracle.classifier.gaussian import GaussianClassifier
@@ -28,21 +30,46 @@ def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.i
         LimitError: the time limit came first.
     """
     budget = Budget(time_limit)
-    concept = listed(as_concept(concept), budget)
+    concept = _checked_rest(answer, listed(as_concept(concept), budget), budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)
 
 
+def _checked_rest(answer: Answer, concept: Concept, budget: Budget) -> Concept:
+    """The concept without what the answer rightly sets aside."""
+    if answer.question.conflicts is Conflicts.REFUSE:
+        _require(not answer.set_aside, "the answer sets rows aside, which its question does not allow")
+        return concept
+    if answer.status is Status.UNDECIDED and not (answer.set_aside or answer.polynomial or answer.witness):
+        return concept  # a limit came before the rule was applied, and nothing is claimed
+    _check_space(replace(answer, space=replace(answer.space, groups=None)), concept, budget)
+    return check_set_aside(concept, answer.set_aside, budget)
+
+
 def check_proof(answer: Answer, concept: Concept, budget: Budget) -> None:
-    """All but the classifier. The concept is as `listed` returns it."""
+    """All but the classifier. The concept is as `listed` returns it, without what is set aside."""
+    check_subject(answer, concept, budget)
+    check_upper_bound(answer, concept, budget)
+    check_claims(answer, concept, proved_lower_bound(answer, concept, budget), budget)
+
+
+def check_subject(answer: Answer, concept: Concept, budget: Budget) -> None:
+    """That the answer is about this concept. Both halves of the proof rely on it."""
     _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
     _check_model(answer, concept)
     if answer.conflicts:
         check_conflicts(concept, answer.conflicts)
+
+
+def check_upper_bound(answer: Answer, concept: Concept, budget: Budget) -> None:
     if answer.polynomial is not None:
-        check_polynomial(kept_rows(answer, concept), answer.space, answer.polynomial, budget)
-    _check_bounds(answer, _proved_lower_bound(answer, concept, budget))
+        check_polynomial(without_wrong(answer, concept), answer.space, answer.polynomial, budget)
+
+
+def check_claims(answer: Answer, concept: Concept, proved_lower: int, budget: Budget) -> None:
+    """That the bounds, the status and any optimum follow from a polynomial and a witness that are checked."""
+    _check_bounds(answer, proved_lower)
     if answer.status is Status.SOLVED:
         _check_solved(answer)
     elif answer.status is Status.INSEPARABLE:
@@ -61,7 +88,7 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
     if model is None:
         return
     _require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
-    concept = kept_rows(answer, concept)
+    concept = without_wrong(answer, concept)
     if isinstance(model, GaussianClassifier):
         from oracle.classifier.gaussian_check import check_gaussian
 
@@ -80,6 +107,11 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
 
 
 def kept_rows(answer: Answer, concept: Concept) -> Concept:
+    """The concept as it was given, without the rows that the answer sets aside or gives up."""
+    return without_wrong(answer, _checked_rest(answer, concept, Budget()))
+
+
+def without_wrong(answer: Answer, concept: Concept) -> Concept:
     """The concept without the rows that the answer gives up."""
     if not answer.wrong:
         return concept
@@ -132,7 +164,7 @@ def _asked_family(answer: Answer) -> list[Term]:
         raise ProofError(str(fault)) from None
 
 
-def _proved_lower_bound(answer: Answer, concept: Concept, budget: Budget) -> int:
+def proved_lower_bound(answer: Answer, concept: Concept, budget: Budget) -> int:
     witness = answer.witness
     if witness is None:
         return 0

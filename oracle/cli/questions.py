@@ -5,7 +5,7 @@ import math
 import re
 from enum import StrEnum
 
-from oracle.answer.question import Backend, Basis, Detail, Method, Minimise, Model, Options
+from oracle.answer.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
 from oracle.formats.wording import as_unicode
 from oracle.limits import DEFAULT_TIME_LIMIT
 
@@ -29,6 +29,11 @@ def add_question_arguments(parser: argparse.ArgumentParser) -> None:
         choices=_values(Basis),
         default=Basis.BINARY,
         help="count terms in 0/1 (default) or ±1 variables",
+    )
+    add(
+        "--conflicts",
+        choices=_values(Conflicts),
+        help="equal rows with different labels: inseparable (default), or keep the commonest label",
     )
     add("--backend", choices=_values(Backend), default=Backend.ORTOOLS, help="the solver of integer programs")
     add(
@@ -59,6 +64,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
         model=args.model,
         minimise=args.minimise,
         basis=args.basis,
+        conflicts=args.conflicts or Conflicts.REFUSE,
         backend=args.backend,
         method=args.method,
         detail=detail,

@@ -9,11 +9,10 @@ from itertools import repeat
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.answer.stack import AnswerStack
-from oracle.api import answer_alike, answer_in_stacks
+from oracle.api import answer_alike, answer_in_stacks, height_of_stack
 from oracle.batch.task import CHUNK_COST, item_cost, surcharge
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
-from oracle.separate.stacking import stack_height
 from oracle.service.allowance import Allowance
 from oracle.service.responses import Form, Responses
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
@@ -116,7 +115,7 @@ def _sort_out(
             break
     groups = []
     for group in reader.groups.values():
-        if stack_height(len(group.first.variables), len(group.positions), options):
+        if height_of_stack(group.first, len(group.positions), options):
             groups.append(group)
         else:
             concepts |= group.tables()

@@ -34,6 +34,12 @@ class Basis(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     BASIS_BINARY: _ClassVar[Basis]
     BASIS_SIGN: _ClassVar[Basis]
 
+class Conflicts(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    CONFLICTS_UNSPECIFIED: _ClassVar[Conflicts]
+    CONFLICTS_REFUSE: _ClassVar[Conflicts]
+    CONFLICTS_MAJORITY: _ClassVar[Conflicts]
+
 class Backend(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     BACKEND_UNSPECIFIED: _ClassVar[Backend]
@@ -60,6 +66,9 @@ MINIMISE_ERRORS: Minimise
 BASIS_UNSPECIFIED: Basis
 BASIS_BINARY: Basis
 BASIS_SIGN: Basis
+CONFLICTS_UNSPECIFIED: Conflicts
+CONFLICTS_REFUSE: Conflicts
+CONFLICTS_MAJORITY: Conflicts
 BACKEND_UNSPECIFIED: Backend
 BACKEND_ORTOOLS: Backend
 BACKEND_CBC: Backend
@@ -86,18 +95,20 @@ class Options(_message.Message):
     def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ..., method: _Optional[_Union[Method, str]] = ...) -> None: ...
 
 class Question(_message.Message):
-    __slots__ = ("degree", "terms", "model", "minimise", "basis")
+    __slots__ = ("degree", "terms", "model", "minimise", "basis", "conflicts")
     DEGREE_FIELD_NUMBER: _ClassVar[int]
     TERMS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     MINIMISE_FIELD_NUMBER: _ClassVar[int]
     BASIS_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     degree: int
     terms: Family
     model: Model
     minimise: Minimise
     basis: Basis
-    def __init__(self, degree: _Optional[int] = ..., terms: _Optional[_Union[Family, _Mapping]] = ..., model: _Optional[_Union[Model, str]] = ..., minimise: _Optional[_Union[Minimise, str]] = ..., basis: _Optional[_Union[Basis, str]] = ...) -> None: ...
+    conflicts: Conflicts
+    def __init__(self, degree: _Optional[int] = ..., terms: _Optional[_Union[Family, _Mapping]] = ..., model: _Optional[_Union[Model, str]] = ..., minimise: _Optional[_Union[Minimise, str]] = ..., basis: _Optional[_Union[Basis, str]] = ..., conflicts: _Optional[_Union[Conflicts, str]] = ...) -> None: ...
 
 class Family(_message.Message):
     __slots__ = ("products",)

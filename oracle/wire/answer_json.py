@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
-from oracle.answer.question import LEAST_DEGREE, Basis, Minimise, Model, Question
+from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Minimise, Model, Question
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.concept.space import Space
 from oracle.errors import InputError
@@ -86,6 +86,8 @@ def _add_proof(data: dict[str, Any], answer: Answer) -> None:
         ]
     if answer.conflicts:
         data["conflicts"] = [write_examples(space, conflict) for conflict in answer.conflicts]
+    if answer.question.conflicts is Conflicts.MAJORITY or answer.set_aside:
+        data["set_aside"] = write_examples(space, answer.set_aside)
     if answer.classifier is not None:
         data["classifier"] = write_classifier(answer.classifier)
 
@@ -111,7 +113,7 @@ def write_question(question: Question) -> dict[str, Any]:
     """The parts that differ from the default question."""
     return {
         key: value
-        for key in ("degree", "terms", "model", "minimise", "basis")
+        for key in ("degree", "terms", "model", "minimise", "basis", "conflicts")
         if (value := getattr(question, key)) != getattr(LEAST_DEGREE, key)
     }
 
@@ -176,6 +178,7 @@ def _read_answer(field: Field) -> Answer:
         reason=field.optional("reason", Field.text),
         message=field.optional("message", Field.text),
         notes=field.each("notes", Field.text),
+        set_aside=field.optional("set_aside", examples) or (),
     )
 
 
@@ -186,6 +189,7 @@ def _read_question(field: Field) -> Question:
         field.optional("model", lambda model: model.choice(Model)) or LEAST_DEGREE.model,
         field.optional("minimise", lambda minimise: minimise.choice(Minimise)),
         field.optional("basis", lambda basis: basis.choice(Basis)) or LEAST_DEGREE.basis,
+        field.optional("conflicts", lambda rule: rule.choice(Conflicts)) or LEAST_DEGREE.conflicts,
     )
 
 

@@ -64,6 +64,7 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         reason=answer.reason,
         message=answer.message,
         notes=answer.notes,
+        set_aside=list_to_proto(answer.set_aside, packed) if answer.set_aside else None,
     )
 
 
@@ -91,6 +92,7 @@ def answer_from_proto(message: pb.Answer) -> Answer:
         reason=optional(message, "reason", str),
         message=optional(message, "message", str),
         notes=tuple(message.notes),
+        set_aside=optional(message, "set_aside", list_from_proto) or (),
     )
 
 

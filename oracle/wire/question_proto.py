@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from oracle.answer.learning import LearnOptions
-from oracle.answer.question import Backend, Basis, Detail, Method, Minimise, Model, Options, Question
+from oracle.answer.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options, Question
 from oracle.answer.teaching import TeachOptions
 from oracle.v1 import question_pb2 as pb
 from oracle.wire.fields_proto import choice_from_proto, choice_to_proto, field, optional
@@ -22,6 +22,7 @@ def question_to_proto(question: Question) -> pb.Question:
         model=choice_to_proto(question.model),
         minimise=choice_to_proto(question.minimise),
         basis=choice_to_proto(question.basis),
+        conflicts=None if question.conflicts is Conflicts.REFUSE else choice_to_proto(question.conflicts),
     )
 
 
@@ -32,6 +33,7 @@ def question_from_proto(message: pb.Question) -> Question:
         field(message, "model", choice_from_proto, pb.Model, Model) or Model.POLYNOMIAL,
         field(message, "minimise", choice_from_proto, pb.Minimise, Minimise),
         field(message, "basis", choice_from_proto, pb.Basis, Basis) or Basis.BINARY,
+        field(message, "conflicts", choice_from_proto, pb.Conflicts, Conflicts) or Conflicts.REFUSE,
     )
 
 

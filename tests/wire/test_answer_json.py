@@ -63,6 +63,10 @@ CASES = {
     "conflicts": (concept(CLASH), {}),
     "errors by degree": (concept(CLASH), {"minimise": "errors"}),
 }
+ADDITIONS = {
+    "lines set aside": (concept(CLASH), {"conflicts": "majority"}),
+    "points set aside": (CASES["point with both labels"][0], {"conflicts": "majority"}),
+}
 
 
 def same(left, right):
@@ -78,7 +82,7 @@ def same(left, right):
 
 @pytest.fixture(scope="module")
 def answers():
-    return {name: solve(given, **keywords) for name, (given, keywords) in CASES.items()}
+    return {name: solve(given, **keywords) for name, (given, keywords) in (CASES | ADDITIONS).items()}
 
 
 def test_every_field_comes_back(answers):
@@ -232,7 +236,7 @@ def test_a_damaged_answer_never_gives_a_traceback(answers):
         data = json.loads(to_json(answer))
         for path in source.choices(list(paths(data)), k=40):
             try:
-                verify(from_json(changed(data, path, source.choice(values))), CASES[name][0])
+                verify(from_json(changed(data, path, source.choice(values))), (CASES | ADDITIONS)[name][0])
             except (InputError, ProofError):
                 refused += 1
     assert refused > 25 * len(answers)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
-from oracle.answer.question import Basis, Minimise, Question
+from oracle.answer.question import Basis, Conflicts, Minimise, Question
 from oracle.answer.verify import verify
 from oracle.api import solve
 from oracle.classifier.gaussian import GaussianClassifier
@@ -41,7 +41,7 @@ EVERYTHING = Answer(
     witness=WITNESS,
     classifier=GaussianClassifier(ROWS, CLASSES, np.zeros(3), np.ones((3, 2)) / 3, np.ones((3, 2, 2)) / 7),
     classes=CLASSES,
-    question=Question(2, minimise=Minimise.TERMS, basis=Basis.SIGN),
+    question=Question(2, minimise=Minimise.TERMS, basis=Basis.SIGN, conflicts=Conflicts.MAJORITY),
     conflicts=((1, 4), (2**70,)),
     rung=Rung.SHARED,
     objective=Objective(HUGE, 0, True, 2),
@@ -52,6 +52,7 @@ EVERYTHING = Answer(
     reason="",
     message="é",
     notes=("one", "two"),
+    set_aside=(5, 2**70),
 )
 TABLES = (ProbabilityTable(None, DECIMALS[:, None]), ProbabilityTable(0, np.stack([DECIMALS] * 2)))
 ANSWERS = [

@@ -1,0 +1,1 @@
+"""Exact checks that `verify` runs, and the rules that they recompute."""

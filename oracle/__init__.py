@@ -8,60 +8,99 @@ The names below are the public interface. Each is loaded on first use, so import
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from oracle.answer.answer import Answer as Answer
-    from oracle.answer.answer import Objective as Objective
-    from oracle.answer.answer import Rung as Rung
-    from oracle.answer.answer import Status as Status
-    from oracle.answer.explanation import Explanation as Explanation
-    from oracle.answer.learning import Learning as Learning
-    from oracle.answer.teaching import Teaching as Teaching
-    from oracle.answer.verify import verify as verify
-    from oracle.api import solve as solve
-    from oracle.api import solve_many as solve_many
-    from oracle.classifier.gaussian import GaussianClassifier as GaussianClassifier
-    from oracle.classifier.log_linear import LogLinearClassifier as LogLinearClassifier
-    from oracle.client.aio import AsyncClient as AsyncClient
-    from oracle.client.sync import Client as Client
-    from oracle.concept.formula import Formula as Formula
-    from oracle.concept.kinds import Concept as Concept
-    from oracle.concept.kinds import Unreadable as Unreadable
-    from oracle.concept.table import Table as Table
-    from oracle.concept.truth_table import TruthTable as TruthTable
-    from oracle.errors import InputError as InputError
-    from oracle.errors import LimitError as LimitError
-    from oracle.errors import MissingExtraError as MissingExtraError
-    from oracle.errors import OracleError as OracleError
-    from oracle.errors import ProofError as ProofError
-    from oracle.errors import ServiceError as ServiceError
-    from oracle.estimator.export import to_sklearn as to_sklearn
-    from oracle.estimator.minimal_order import MinimalOrderClassifier as MinimalOrderClassifier
-    from oracle.formats.formula import from_formula as from_formula
-    from oracle.formats.frames import from_rows as from_rows
-    from oracle.formats.read import read as read
-    from oracle.formats.values import from_array as from_array
-    from oracle.formats.values import from_function as from_function
-    from oracle.formats.values import from_hex as from_hex
-    from oracle.formats.values import from_points as from_points
-    from oracle.formats.values import from_truth_table as from_truth_table
-    from oracle.optimise.export import PulpModel as PulpModel
-    from oracle.optimise.export import to_pulp as to_pulp
-    from oracle.proof.polynomial import Polynomial as Polynomial
-    from oracle.proof.witness import Witness as Witness
-    from oracle.study.explain import explain as explain
-    from oracle.study.explain import explanation_page as explanation_page
-    from oracle.study.learn import learn as learn
-    from oracle.study.teach import teach as teach
-    from oracle.wire.answer_json import from_json as from_json
-    from oracle.wire.answer_json import to_json as to_json
-    from oracle.wire.explanation_json import explanation_from_json as explanation_from_json
-    from oracle.wire.explanation_json import explanation_to_json as explanation_to_json
-    from oracle.wire.learning_json import learning_from_json as learning_from_json
-    from oracle.wire.learning_json import learning_to_json as learning_to_json
-    from oracle.wire.teaching_json import teaching_from_json as teaching_from_json
-    from oracle.wire.teaching_json import teaching_to_json as teaching_to_json
+    from oracle.answer.answer import Answer, Objective, Rung, Status
+    from oracle.answer.explanation import Explanation
+    from oracle.answer.learning import Learning
+    from oracle.answer.teaching import Teaching
+    from oracle.answer.verify import verify
+    from oracle.api import solve, solve_many
+    from oracle.classifier.gaussian import GaussianClassifier
+    from oracle.classifier.log_linear import LogLinearClassifier
+    from oracle.client.aio import AsyncClient
+    from oracle.client.sync import Client
+    from oracle.concept.formula import Formula
+    from oracle.concept.kinds import Concept, Unreadable
+    from oracle.concept.table import Table
+    from oracle.concept.truth_table import TruthTable
+    from oracle.errors import InputError, LimitError, MissingExtraError, OracleError, ProofError, ServiceError
+    from oracle.estimator.export import to_sklearn
+    from oracle.estimator.minimal_order import MinimalOrderClassifier
+    from oracle.formats.formula import from_formula
+    from oracle.formats.frames import from_rows
+    from oracle.formats.read import read
+    from oracle.formats.values import from_array, from_function, from_hex, from_points, from_truth_table
+    from oracle.optimise.export import PulpModel, to_pulp
+    from oracle.proof.polynomial import Polynomial
+    from oracle.proof.witness import Witness
+    from oracle.study.explain import explain, explanation_page
+    from oracle.study.learn import learn
+    from oracle.study.teach import teach
+    from oracle.wire.answer_json import from_json, to_json
+    from oracle.wire.explanation_json import explanation_from_json, explanation_to_json
+    from oracle.wire.learning_json import learning_from_json, learning_to_json
+    from oracle.wire.teaching_json import teaching_from_json, teaching_to_json
+
+# Written out, because type checkers and editors read this list without running the file.
+__all__ = [
+    "Answer",
+    "AsyncClient",
+    "Client",
+    "Concept",
+    "Explanation",
+    "Formula",
+    "GaussianClassifier",
+    "InputError",
+    "Learning",
+    "LimitError",
+    "LogLinearClassifier",
+    "MinimalOrderClassifier",
+    "MissingExtraError",
+    "Objective",
+    "OracleError",
+    "Polynomial",
+    "ProofError",
+    "PulpModel",
+    "Rung",
+    "ServiceError",
+    "Status",
+    "Table",
+    "Teaching",
+    "TruthTable",
+    "Unreadable",
+    "Witness",
+    "explain",
+    "explanation_from_json",
+    "explanation_page",
+    "explanation_to_json",
+    "from_array",
+    "from_formula",
+    "from_function",
+    "from_hex",
+    "from_json",
+    "from_points",
+    "from_rows",
+    "from_truth_table",
+    "learn",
+    "learning_from_json",
+    "learning_to_json",
+    "read",
+    "solve",
+    "solve_many",
+    "teach",
+    "teaching_from_json",
+    "teaching_to_json",
+    "to_json",
+    "to_pulp",
+    "to_sklearn",
+    "verify",
+]
+if find_spec("sklearn") is None:  # `from oracle import *` must work without the extra
+    __all__.remove("MinimalOrderClassifier")
+    __all__.remove("to_sklearn")
 
 _MODULES = {
     "answer.answer": ["Answer", "Objective", "Rung", "Status"],

@@ -17,6 +17,7 @@ import orjson
 from oracle.batch.lines import drop_torn_line
 from oracle.batch.task import Item
 from oracle.concept.formula import Formula
+from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
@@ -103,7 +104,9 @@ def _checksum(item: Item) -> int:
     if isinstance(item, Table):
         columns = [(column.name, column.levels, column.places) for column in item.columns]
         total = zlib.crc32(json_line([columns, item.classes]).encode())
-        for values in (item.values, item.labels, item.lines):
+        cells = item.values
+        arrays = [cells.starts, cells.columns, cells.entries] if isinstance(cells, SparseValues) else [cells]
+        for values in (*arrays, item.labels, item.lines, *([] if item.counts is None else [item.counts])):
             exact = values.dtype == object
             data = json_line(values.tolist()).encode() if exact else values.astype("<i8", copy=False).tobytes()
             total = zlib.crc32(data, total)

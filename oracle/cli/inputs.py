@@ -15,6 +15,7 @@ from oracle.cli.names import uniquely_named
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
+from oracle.formats.choices import MISSING_RULES
 from oracle.formats.folder import files_in
 from oracle.formats.formula import from_formula
 from oracle.formats.read import FORMATS, ReadKeywords, read
@@ -52,6 +53,13 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         add(flag, type=_columns, action="extend", metavar="COL,COL", help=text)
     add("--positive", metavar="LABEL", help="set this class against all the others")
+    add(
+        "--missing",
+        choices=MISSING_RULES,
+        metavar="RULE",
+        help="where a number is missing: refuse (default), drop the row, or add an indicator column",
+    )
+    add("--counts", metavar="COL", help="the column that says how many equal rows each row stands for")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a table's first row names its columns")
 
 
@@ -72,6 +80,8 @@ def reading_keywords(args: argparse.Namespace) -> ReadKeywords:
         categorical=categorical,
         positive=args.positive,
         header=args.header,
+        missing=None if args.missing == "refuse" else args.missing,  # a job may be resumed with either
+        counts=args.counts,
     )
 
 

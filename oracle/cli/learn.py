@@ -1,9 +1,7 @@
 """`oracle learn`: the maximum-likelihood classifier and its errors, beside the constructed one."""
 
 import argparse
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
@@ -14,7 +12,7 @@ from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
 from oracle.cli.questions import add_limit_arguments
 from oracle.cli.report_learning import learning_sections
-from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.kinds import Concept
 from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.errors import InputError
@@ -46,13 +44,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="1 is naive Bayes (default); on numeric columns, 1 is Gaussian naive Bayes and 2 full Gaussians",
     )
     group.add_argument("--smoothing", default=0, metavar="A", help="add A to every count (default: 0)")
-    counts = group.add_mutually_exclusive_group()
-    counts.add_argument(
-        "--counts",
-        metavar="NAME",
-        help="the column that says how often each row occurs (default: the last feature, if it is named count)",
+    group.add_argument(
+        "--no-counts",
+        action="store_true",
+        help="read a last feature named count as a feature; without --counts it is taken for the counts",
     )
-    counts.add_argument("--no-counts", action="store_true", help="read a column named count as a feature")
     parser.add_argument_group("output").add_argument(
         "--json", action="store_true", help="one line of JSON for each concept"
     )
@@ -61,33 +57,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.no_counts and args.counts is not None:
+        raise InputError("--no-counts is not allowed with --counts")
     keywords = LearnKeywords(
         order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit
     )
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
     with client_or_library(args) as oracle:
-        return one_by_one(_concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
-
-
-def _concepts(args: argparse.Namespace) -> Iterator[Concept | Unreadable]:
-    """The column of counts is read as numeric, so that it is never taken for an id."""
-    if args.counts is None:
-        return concepts(args)
-    args.numeric = [*(args.numeric or ()), args.counts]
-    return (_blaming_counts(item, args.counts) for item in concepts(args))
-
-
-def _blaming_counts(item: Concept | Unreadable, column: str) -> Concept | Unreadable:
-    if not isinstance(item, Unreadable):
-        return item
-    unknown = rf"--numeric( {re.escape(column)} names no column; give )a number from 1 to \d+ or "
-    return replace(item, message=re.sub(unknown, r"--counts\1", item.message))
+        return one_by_one(concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
 
 
 def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:
     guessed = None if args.no_counts or args.counts is not None else _column_of_counts(concept)
     try:
-        learning = learn(concept, counts=guessed or args.counts)
+        learning = learn(concept, counts=guessed if isinstance(concept, Table) else args.counts)
     except InputError as fault:
         if guessed is None or "count" not in fault.cause:
             raise

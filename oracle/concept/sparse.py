@@ -11,6 +11,7 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
+from oracle.concept.floats import is_plain
 from oracle.concept.integers import Ints, holding, largest
 from oracle.errors import InputError
 from oracle.limits import default_memory_limit
@@ -40,7 +41,7 @@ class SparseValues(NDArrayOperatorsMixin):
 
     @classmethod
     def of(cls, matrix: Any) -> SparseValues:
-        """From a 2-D array or a SciPy matrix, whose entries keep their type."""
+        """From a 2-D array or a SciPy matrix. The entries keep their type, so they may be floats."""
         if isinstance(matrix, np.ndarray):
             rows, columns = np.nonzero(matrix)
             return cls.of_entries(rows, columns, matrix[rows, columns], (len(matrix), matrix.shape[1]))
@@ -149,6 +150,11 @@ class SparseValues(NDArrayOperatorsMixin):
 
 
 Points: TypeAlias = Ints | SparseValues
+
+
+def is_matrix(rows: Any) -> bool:
+    """Whether this is a SciPy sparse matrix of plain numbers."""
+    return hasattr(rows, "tocsr") and len(rows.shape) == 2 and is_plain(rows.dtype)
 
 
 def stored(points: Points) -> Ints:

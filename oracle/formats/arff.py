@@ -43,9 +43,10 @@ def read_arff(text: Text) -> Grid:
         notes=["header: the ARFF declarations, whose kinds are obeyed", *text.notes],
         declared={i: attribute.kind for i, attribute in enumerate(attributes)},
     )
-    for i, attribute in enumerate(attributes):
-        if attribute.levels:
-            grid.columns[i] = _as_declared(grid, grid.columns[i], attribute)
+    grid.columns = [
+        _as_declared(grid, cells, attribute) if attribute.levels else cells
+        for cells, attribute in zip(columns, attributes, strict=True)
+    ]
     return grid
 
 

@@ -1,11 +1,16 @@
 """What a user may say about how to read a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict
+
+from oracle.errors import InputError
 
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""
+
+MISSING_RULES = ("refuse", "drop", "indicator")
+"""What may be done about a missing value in a numeric column."""
 
 
 class TableKeywords(TypedDict, total=False):
@@ -14,6 +19,8 @@ class TableKeywords(TypedDict, total=False):
     numeric: Sequence[ColumnRef] | None
     categorical: Sequence[ColumnRef] | None
     positive: object
+    missing: str | None
+    counts: Any
 
 
 @dataclass(frozen=True)
@@ -26,3 +33,21 @@ class Choices:
     categorical: Sequence[ColumnRef] | None = None
     positive: object = None
     header: bool | None = None
+    missing: str | None = None
+    counts: ColumnRef | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing is not None and self.missing not in MISSING_RULES:
+            raise InputError(f"missing must be one of {', '.join(MISSING_RULES)}, not {self.missing!r}")
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Whatever the user gave as text to stand for a column."""
+        choices = (self.target, self.counts, self.ignore, self.numeric, self.categorical)
+        return [ref for wanted in choices for ref in column_refs(wanted) if isinstance(ref, str)]
+
+
+def column_refs(wanted: Sequence[ColumnRef] | int | None) -> list[ColumnRef]:
+    if wanted is None:
+        return []
+    return [wanted] if isinstance(wanted, str) or not isinstance(wanted, Iterable) else list(wanted)

@@ -1,12 +1,16 @@
 """The target column as classes."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 
 from oracle.concept.integers import Ints
 from oracle.formats.columns import FEW_LEVELS, natural_kind
-from oracle.formats.grid import Declared, Grid
+from oracle.formats.grid import Cells, Declared, Grid
 from oracle.formats.levels import dont_care_marks, find_level, missing_cells, read_levels
 from oracle.formats.wording import count, line_numbers, listed, listing, quote
+from oracle.limits import TABLE_COLUMNS
 
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
@@ -22,7 +26,7 @@ def drop_unlabelled(grid: Grid, target: int, as_written: bool) -> None:
         way_out = f"name another with {grid.option('target', 'COL')}"
         raise grid.error(f"the target, {grid.describe(target)}, is empty; {way_out}")
     keep = np.array([cell not in blanks for cell in cells.split()])
-    where = line_numbers(grid.lines[~keep].tolist(), "line" if grid.source else "row")
+    where = line_numbers(grid.lines[~keep].tolist(), grid.row_noun)
     grid.notes.append(f"left out: {count(int((~keep).sum()), 'row')} with no class ({where})")
     grid.keep_rows(keep)
 
@@ -36,7 +40,7 @@ def check_discrete(grid: Grid, target: int, guessed: bool) -> None:
     whole = all(cell.removesuffix(".0").lstrip("-").isdigit() for cell in cells.distinct)
     if whole and not (guessed and values > len(grid.lines) / 10):
         return
-    few = [str(i + 1) for i, other in enumerate(grid.columns) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
+    few = [str(i + 1) for i, other in _hinted(grid) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
     hint = f" (column {' or '.join(few[:3])}?)" if few else ""
     raise grid.error(
         f"the target, {grid.describe(target)}, holds {values:,} different numbers, like measurements;"
@@ -45,12 +49,17 @@ def check_discrete(grid: Grid, target: int, guessed: bool) -> None:
     )
 
 
+def _hinted(grid: Grid) -> Iterator[tuple[int, Cells]]:
+    """The columns that an error may suggest as the target. A sparse matrix can have too many to try."""
+    return enumerate(islice(grid.columns, TABLE_COLUMNS))
+
+
 def read_classes(grid: Grid, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
     """The classes, the positive one second if there are two, and each row's index among them."""
     classes, labels = read_levels(grid, target, grid.columns[target], as_written)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
-            holders = [i + 1 for i, other in enumerate(grid.columns) if str(positive) in other.first(2000)]
+            holders = [i + 1 for i, other in _hinted(grid) if str(positive) in other.first(2000)]
             way_out = grid.option("target", holders[0] if len(holders) == 1 else "COL")
             raise grid.error(
                 f"the target, {grid.describe(target)}, has no class {quote(str(positive))}; it has"

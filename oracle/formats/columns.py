@@ -2,13 +2,16 @@
 
 import re
 
-from oracle.concept.integers import Ints
+import numpy as np
+
+from oracle.concept.integers import Bools, Ints
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.errors import InputError
-from oracle.formats.decimals import NUMBER, all_numbers, exact, mantissas
+from oracle.formats.decimals import NUMBER, all_numbers, exact, is_too_long, mantissas
 from oracle.formats.grid import END, Cells, Declared, Grid
 from oracle.formats.levels import is_missing_number, read_levels, value_of
 from oracle.formats.numerals import looks_numeric
+from oracle.formats.unusable import UnusableColumnError, missing_advice
 from oracle.formats.wording import quote
 
 FEW_LEVELS = 12
@@ -39,31 +42,39 @@ def natural_kind(cells: Cells) -> Declared:
     return Declared.CATEGORICAL
 
 
-def read_column(grid: Grid, i: int, kind: Declared | None, insisted: bool) -> tuple[Column, Ints]:
-    """`insisted` says that the user named this very column, and so needs no warning about it."""
+def read_column(
+    grid: Grid, i: int, kind: Declared | None, insisted: bool, fill: bool
+) -> tuple[Column, Ints, Bools | None]:
+    """The column, its values, and which of them were missing numbers that `fill` has made 0, if any were.
+
+    `insisted` says that the user named this very column, and so needs no warning about it.
+    """
     cells = Cells(grid.columns[i].text)  # a copy, so that what it caches is freed with it
+    as_levels = f"give {grid.option('categorical', i + 1)}"
     if kind is None and _are_points(cells):
-        raise grid.error(
-            f"{grid.describe(i)} holds strings of bits, such as {quote(cells.first(1)[0])}; give each bit"
-            f" a column, or give {grid.option('categorical', i + 1)} to take each string as a level",
-            0,
-        )
+        cause = f"holds strings of bits, such as {quote(cells.first(1)[0])}"
+        advice = f"give each bit a column, or {as_levels} to take each string as a level"
+        raise UnusableColumnError(i, 0, cause, advice)
     try:
         if (kind or natural_kind(cells)) is Declared.NUMERIC:
-            values, places = mantissas(cells if all_numbers(cells) else _numbers_only(grid, i))
-            return Column(grid.names[i], (), places), values
+            numbers, missing = (cells, None) if all_numbers(cells) else _numbers_only(grid, i, fill)
+            values, places = mantissas(numbers)
+            return Column(grid.names[i], (), places), values, missing
         levels, codes = read_levels(grid, i, cells, as_written=insisted or i in grid.declared)
     except InputError as error:
-        raise error if error.source else grid.error(f"in {grid.describe(i)}: {error.cause}") from None
+        row = next((row for row, cell in enumerate(cells.split()) if is_too_long(cell)), 0)
+        advice = f"round it, or give {grid.option('ignore', i + 1)}"
+        raise UnusableColumnError(i, row, f"cannot be read: {error.cause}", advice) from None
     if "*" in levels and "**" not in levels and not insisted:
-        raise grid.error(
-            f"{grid.describe(i)} has *, which usually stands for any level; write out a row for each level,"
-            f" or give {grid.option('categorical', i + 1)} (and its like) to take * as a level of its own",
-            cells.split().index("*"),
+        advice = (
+            f"write out a row for each level, or {as_levels} (and its like) to take * as a level of its own"
+        )
+        raise UnusableColumnError(
+            i, cells.split().index("*"), "has *, which usually stands for any level", advice
         )
     if levels in (BINARY_LEVELS[:1], BINARY_LEVELS[1:]):
         levels, codes = BINARY_LEVELS, codes + int(levels[0])
-    return Column(grid.names[i], levels), codes
+    return Column(grid.names[i], levels), codes, None
 
 
 def _are_points(cells: Cells) -> bool:
@@ -74,15 +85,19 @@ def _are_points(cells: Cells) -> bool:
     return any(cell[0] == "0" for cell in sample) and not cells.text.strip("01-" + END)
 
 
-def _numbers_only(grid: Grid, i: int) -> Cells:
-    """The cells with yes and no as 1 and 0, if those are all the words in them."""
+def _numbers_only(grid: Grid, i: int, fill: bool) -> tuple[Cells, Bools | None]:
+    """The cells with yes and no as 1 and 0, if those are all the words in them; and where `fill` put a 0."""
     cells = grid.columns[i].split()
-    ways_out = f"give {grid.option('categorical', i + 1)} or {grid.option('ignore', i + 1)}"
-    if not (faults := [row for row, cell in enumerate(cells) if value_of(cell) is None]):
-        return Cells.of(cell if NUMBER.fullmatch(cell) else str(value_of(cell)) for cell in cells)
-    row = next((row for row in faults if not looks_numeric(cells[row])), faults[0])
-    if is_missing_number(cells[row]):
-        fault = "its value is missing; fill it in, remove the row"
-    else:
-        fault = f"{quote(cells[row])} is not a plain number; correct it"
-    raise grid.error(f"{grid.describe(i)} is numeric, but {fault}, or {ways_out}", row)
+    words = {cell: value_of(cell) for cell in set(cells) if not NUMBER.fullmatch(cell)}
+    blanks = set(filter(is_missing_number, words))
+    if faulty := {word for word, value in words.items() if value is None and not (fill and word in blanks)}:
+        rows = [row for row, cell in enumerate(cells) if cell in faulty]
+        row = next((row for row in rows if not looks_numeric(cells[row])), rows[0])
+        ways_out = f"{grid.option('categorical', i + 1)} or {grid.option('ignore', i + 1)}"
+        if cells[row] in blanks:
+            cause, advice = "its value is missing", f"{missing_advice(grid)}; or fill it in, or give {ways_out}"
+        else:
+            cause, advice = f"{quote(cells[row])} is not a plain number", f"correct it, or give {ways_out}"
+        raise UnusableColumnError(i, row, f"is numeric, but {cause}", advice, faulty <= blanks)
+    numbers = Cells.of(str(words[cell] or 0) if cell in words else cell for cell in cells)
+    return numbers, np.array([cell in blanks for cell in cells]) if blanks else None

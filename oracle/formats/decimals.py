@@ -21,10 +21,19 @@ _INT64_DIGITS = 18
 
 def exact(text: str) -> Fraction:
     """The value of a text that matches `NUMBER`."""
-    digits, _, exponent = text.lower().partition("e")
-    if len(exponent) > 8 or len(digits) + abs(int(exponent or 0)) > DIGITS:
+    if _has_too_many_digits(text):
         raise InputError(f"a number may have {DIGITS:,} digits when written out; {quote(text)} has more")
     return Fraction(text)
+
+
+def is_too_long(text: str) -> bool:
+    """Whether this is a number that `exact` refuses."""
+    return bool(NUMBER.fullmatch(text)) and _has_too_many_digits(text)
+
+
+def _has_too_many_digits(number: str) -> bool:
+    digits, _, exponent = number.lower().partition("e")
+    return len(exponent) > 8 or len(digits) + abs(int(exponent or 0)) > DIGITS
 
 
 def all_numbers(cells: Cells) -> bool:

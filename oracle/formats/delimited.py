@@ -7,6 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from oracle.errors import InputError
+from oracle.formats.choices import Choices
 from oracle.formats.grid import END, Grid, check_size, gather
 from oracle.formats.header import read_heading
 from oracle.formats.names import distinct
@@ -34,12 +35,12 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
 _SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
 
 
-def read_delimited(text: Text, format: str, header: bool | None) -> Grid:
+def read_delimited(text: Text, format: str, choices: Choices) -> Grid:
     delimiter, width, lines = _layout(table_lines(text), CANDIDATES[format])
     check_size(0, width)
     rows = split_rows(lines, delimiter)
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
-    heading = read_heading(sample, width, header)
+    heading = read_heading(sample, width, choices.header, choices.named_columns)
     columns, numbers = gather(_data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
     given = heading.names or [""] * width
     kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-import orjson
 
+from oracle.concept.floats import is_plain
+from oracle.concept.sparse import SparseValues, is_matrix
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.choices import Choices, TableKeywords
 from oracle.formats.grid import END, Cells, Declared, Grid, check_size
+from oracle.formats.matrix import MatrixColumns, MatrixGrid, check_sparse_size
 from oracle.formats.names import distinct
 from oracle.formats.table import make_table
 from oracle.formats.wording import count
+from oracle.limits import TABLE_COLUMNS
 
 _ABSENT = ("nan", "NaT", "<NA>", "None", "--")  # how the missing values of Python, NumPy and pandas print
 
@@ -25,38 +28,65 @@ def from_rows(
     name: str = "table",
     **keywords: Unpack[TableKeywords],
 ) -> Table:
-    """A table from a 2-D array, a list of rows or of dicts, a dict of columns, or a data frame.
+    """A table from a 2-D array, a SciPy matrix, a list of rows or of dicts, a dict of columns, or a data frame.
 
     The classes are `y`; or else a column, chosen as in a file. A float counts as the shortest decimal
-    that gives it back, so 0.1 is one tenth. None and NaN are missing.
+    that gives it back, so 0.1 is one tenth. None and NaN are missing. A sparse matrix stays sparse.
+
+    `missing` says what to do where a numeric column has no value: "refuse", the default; "drop" the row; or
+    "indicator", which puts 0 there and adds a binary column that marks it. `counts` says how many equal
+    rows each row stands for: it is a column, or a whole number for each row.
     """
-    names, series = _columns(rows)
+    matrix = _sparse(rows)
+    names, series = _columns(rows) if matrix is None else (None, [])
+    width = len(series) if matrix is None else matrix.shape[1]
     if columns is not None:
-        if isinstance(columns, str) or len(columns) != len(series):
-            raise InputError(f"`columns` must be a list of {count(len(series), 'name')}")
+        if isinstance(columns, str) or len(columns) != width:
+            raise InputError(f"`columns` must be a list of {count(width, 'name')}")
         names = list(columns)
     named = names is not None
-    names = [str(name) for name in names] if names is not None else [f"x{i}" for i in range(len(series))]
+    names = [str(name) for name in names] if names is not None else [f"x{i}" for i in range(width)]
+    target = counted = None
     if y is not None:
         if keywords.get("target") is not None:
             raise InputError("give the classes as `y` or name them with `target`, not both")
+        target = len(names)
         names.append(own if isinstance(own := getattr(y, "name", None), str) and own else "class")
         series.append(_labels(y))
-    size = len(series[0]) if series else 0
-    check_size(size, len(series))
-    for title, column in zip(names, series, strict=True):
+    if _is_sequence(keywords.get("counts")):
+        counted = len(names)
+        names.append("counts")
+        series.append(keywords.pop("counts"))
+    first = len(names) - len(series)  # the columns of a sparse matrix come before these
+    size = len(matrix) if matrix is not None else len(series[0]) if series else 0
+    check_size(size, len(series) - (counted is not None))
+    for title, column in zip(names[first:], series, strict=True):
         if len(column) != size:
             raise InputError(f"{title!r} has {count(len(column), 'value')}, but {names[0]!r} has {size:,}")
-    grid = Grid(
-        names=distinct(names),
-        columns=[_cells(column) for column in series],
-        lines=np.arange(1, size + 1),
-        named=named,
-        source=None,
-        declared={i: Declared.CATEGORICAL for i, column in enumerate(series) if _is_category(column)},
-        target=None if y is None else len(series) - 1,
-    )
+    cells, lines = [_cells(column) for column in series], np.arange(1, size + 1)
+    declared = {i: Declared.CATEGORICAL for i, column in enumerate(series, first) if _is_category(column)}
+    if matrix is None:
+        grid = Grid(distinct(names), cells, lines, named, None, declared=declared)
+    else:
+        declared |= _signed_columns(matrix)
+        grid = MatrixGrid(distinct(names), MatrixColumns(matrix, cells), lines, named, None, declared=declared)
+    grid.target, grid.counts = target, counted
     return make_table(grid, Choices(**keywords), name)
+
+
+def _sparse(rows: Any) -> SparseValues | None:
+    """The rows, if they are a sparse matrix of plain numbers."""
+    if not is_matrix(rows):
+        return None
+    check_sparse_size(rows.shape[0], rows.shape[1], rows.nnz)
+    return SparseValues.of(rows)
+
+
+def _signed_columns(matrix: SparseValues) -> dict[int, Declared]:
+    """Levels below 0 make a column store its zeros, which a matrix too wide to be dense cannot afford."""
+    if matrix.shape[1] <= TABLE_COLUMNS:
+        return {}
+    return dict.fromkeys(np.unique(matrix.columns[matrix.entries < 0]).tolist(), Declared.NUMERIC)
 
 
 def _columns(rows: Any) -> tuple[list[Any] | None, list[Any]]:
@@ -67,7 +97,7 @@ def _columns(rows: Any) -> tuple[list[Any] | None, list[Any]]:
         rows = rows.to_pydict()
     elif hasattr(rows, "get_columns"):  # Polars
         rows = {column.name: column.to_list() for column in rows.get_columns()}
-    elif hasattr(rows, "toarray"):  # SciPy's sparse matrices
+    elif hasattr(rows, "toarray"):  # a sparse matrix of unusual numbers, such as long floats
         check_size(*rows.shape)
         rows = rows.toarray()
     if isinstance(rows, Mapping) and all(map(_is_sequence, rows.values())):
@@ -113,15 +143,9 @@ def _is_category(column: Any) -> bool:
 
 
 def _cells(column: Any) -> Cells:
-    """Plain arrays are written out by orjson, which gives the shortest decimals at the speed of C."""
     kind = getattr(column, "dtype", None)
-    if isinstance(kind, np.dtype) and kind.kind in "biuf" and len(column) and not np.ma.is_masked(column):
-        array = np.ascontiguousarray(column)
-        if kind.isnative and kind.char not in "eg" and not np.isinf(array).any():  # e, g: half and long floats
-            listed = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
-            return Cells(
-                (listed.title() if kind.kind == "b" else listed.replace("null", "")).replace(",", END) + END
-            )
+    if isinstance(kind, np.dtype) and is_plain(kind) and not np.ma.is_masked(column):
+        return Cells.of_array(np.asarray(column))
     return Cells.of(map(_text, column))
 
 

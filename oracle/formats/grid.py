@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from itertools import compress
+from typing import Any
 
 import numpy as np
+import orjson
+from numpy.typing import NDArray
 
 from oracle.concept.integers import Bools, Ints
 from oracle.errors import InputError
@@ -34,6 +37,15 @@ class Cells:
     @staticmethod
     def of(cells: Iterable[str]) -> "Cells":
         return Cells(END.join([*cells, ""]))
+
+    @staticmethod
+    def of_array(array: NDArray[Any]) -> "Cells":
+        """Numbers of a plain type, which orjson writes as their shortest decimals at the speed of C."""
+        if not len(array) or np.isinf(array).any():
+            return Cells.of("" if np.isnan(number) else str(number) for number in array)
+        listed = orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
+        text = listed.title() if array.dtype == bool else listed.replace("null", "")
+        return Cells(text.replace(",", END) + END)
 
     def split(self) -> list[str]:
         return self.text.split(END)[:-1]
@@ -62,14 +74,23 @@ class Grid:
     """`named` is false if the names were made up. `source` is None for rows that come from no file."""
 
     names: Sequence[str]
-    columns: list[Cells]
+    columns: Sequence[Cells]
     lines: Ints
     named: bool
     source: str | None
     notes: list[str] = field(default_factory=list)
     declared: dict[int, Declared] = field(default_factory=dict)
     target: int | None = None  # if the source itself marks one
+    counts: int | None = None  # likewise
     indexed: bool = False  # the header leaves the first column unnamed, as pandas and R do for row names
+
+    @property
+    def row_noun(self) -> str:
+        return "row" if self.source is None else "line"
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)}
 
     def error(self, cause: str, row: int | None = None) -> InputError:
         if row is None or self.source is not None:
@@ -86,6 +107,14 @@ class Grid:
     def keep_rows(self, keep: Bools) -> None:
         self.columns = [cells.where(keep) for cells in self.columns]
         self.lines = self.lines[keep]
+
+    def maybe_missing(self, candidates: list[int]) -> list[int]:
+        """The columns, less any that are known without reading them to have no missing value."""
+        return candidates
+
+    def maybe_varied(self, candidates: list[int], values: float) -> list[int]:
+        """The columns, less any that are known without reading them to have fewer different values."""
+        return candidates
 
 
 def check_size(rows: int, columns: int) -> None:

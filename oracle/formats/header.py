@@ -1,5 +1,6 @@
 """The top of a delimited file: perhaps a title; then a header, told from data by being unlike its columns."""
 
+import re
 from dataclasses import dataclass, field
 
 from oracle.errors import InputError
@@ -10,6 +11,7 @@ from oracle.formats.selection import named_like_a_class
 from oracle.formats.wording import count, line_numbers, quote
 
 _TITLE_ROWS = 30
+_NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
 
 
 @dataclass
@@ -22,8 +24,8 @@ class Heading:
     target: int | None = None
 
 
-def read_heading(sample: list[Row], width: int, header: bool | None) -> Heading:
-    """`header` is the user's word on whether there is one."""
+def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
+    """`header` is the user's word on whether there is one, and `wanted` are the columns that the user named."""
     start = _title_rows(sample, width)
     title, rows = sample[:start], sample[start:]
     if not rows:
@@ -33,13 +35,24 @@ def read_heading(sample: list[Row], width: int, header: bool | None) -> Heading:
         raise ragged(number, first, width)
     if header is None:
         heading = _guess(rows, width, _commented_names(title[-1][1], width) if title else None)
-    elif header:
+        if heading.names is None and any(_heads_a_column(name, first, below) for name in wanted):
+            header = True
+    if header:
         heading = Heading(rows[1:], [f"header: line {number}"], _fitted(first, below, width))
-    else:
+    elif header is not None:
         heading = Heading(rows, ["header: none, so the columns are col1, col2, …"])
     if title:
         heading.notes.insert(0, f"not data: a title or comments on {line_numbers([at for at, _ in title])}")
     return heading
+
+
+def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool:
+    """Whether the name stands in the first row, is no value of that column, and means nothing without it."""
+    word = " ".join(name.split()).casefold()
+    if looks_numeric(word) or _NEEDS_NO_HEADER.fullmatch(word):
+        return False
+    places = [i for i, cell in enumerate(first) if " ".join(cell.split()).casefold() == word]
+    return any(all(row == first or row[i : i + 1] != [first[i]] for row in below) for i in places)
 
 
 def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:

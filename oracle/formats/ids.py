@@ -19,6 +19,17 @@ _SERIAL = re.compile(r"([^0-9]+)[0-9]+")
 _SAMPLE = 200
 
 
+def find_ids(grid: Grid, features: list[int], insisted: set[int]) -> set[int]:
+    """No column is an id if none would be left to learn from."""
+    ids = {i for i in grid.maybe_varied(features, _fewest_values(grid)) if taken_for_id(grid, i, insisted)}
+    return ids if len(ids) < len(features) else set()
+
+
+def _fewest_values(grid: Grid) -> float:
+    """How many different values an id has at least, in a sample."""
+    return max(2, min(len(grid.lines), _SAMPLE) / 2)
+
+
 def taken_for_id(grid: Grid, i: int, insisted: set[int]) -> bool:
     """Never a column that the user gave a kind, nor one of a bare array."""
     bare_array = not grid.named and grid.source is None
@@ -29,7 +40,7 @@ def _is_id(grid: Grid, i: int) -> bool:
     """Nearly every value must differ; and numbers must also be named like an id, or count the rows."""
     rows, name = len(grid.lines), grid.names[i]
     sample = [cell for cell in grid.columns[i].first(_SAMPLE) if not is_missing_number(cell)]
-    if len(set(sample)) < max(2, min(rows, _SAMPLE) / 2):
+    if len(set(sample)) < _fewest_values(grid):
         return False
     named = bool(_ID_NAME.fullmatch(name[-80:])) or (grid.indexed and i == 0)
     numbers = [int(match[1]) for cell in sample if (match := _WHOLE.fullmatch(cell))]

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from oracle.concept.encoding import NO_NUMBER
 from oracle.concept.integers import Ints
 from oracle.formats.decimals import NUMBER, exact
 from oracle.formats.grid import Cells, Declared, Grid
@@ -14,14 +15,13 @@ from oracle.formats.wording import quote
 
 MISSING = "?"
 _BLANKS = ("", MISSING)
-_NO_NUMBER = {*_BLANKS, "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
 _DONT_CARE = {"-", "x", "X"}
 _TRUTHS = {"0": 0, "1": 1, "no": 0, "yes": 1, "false": 0, "true": 1}
 _PAIRS = ({"no", "yes"}, {"false", "true"}, {"n", "y"}, {"f", "t"})
 
 
 def is_missing_number(cell: str) -> bool:
-    return cell.lower() in _NO_NUMBER
+    return cell.lower() in NO_NUMBER
 
 
 def value_of(cell: str) -> Fraction | int | None:

@@ -46,7 +46,7 @@ def standardise(grid: Grid, delimiter: str) -> None:
     bare = {i: _without_units(cells) for i, cells in numeric.items()}
     fits = {i: {mark for mark in Mark if _COLUMNS[mark].fullmatch(cells.text)} for i, cells in bare.items()}
     certain = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
-    used = set()
+    used, columns = set(), list(grid.columns)
     for i, marks in fits.items():
         if len(marks) > 1 and len(certain) == 1:
             marks = certain
@@ -54,9 +54,10 @@ def standardise(grid: Grid, delimiter: str) -> None:
             marks = {Mark.COMMA if delimiter == ";" and "," in bare[i].text else Mark.POINT}
             grid.notes += _doubts(grid, i, bare[i], *marks)
         for mark in marks:
-            if (plain := _plain(bare[i].text, mark)) != grid.columns[i].text:
-                grid.columns[i] = Cells(plain)
+            if (plain := _plain(bare[i].text, mark)) != columns[i].text:
+                columns[i] = Cells(plain)
                 used.add(mark.name.lower())
+    grid.columns = columns
     if used:
         grid.notes.append(
             f"numbers: with a decimal {' or '.join(sorted(used))}; any units and grouping dropped"

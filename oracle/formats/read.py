@@ -53,7 +53,7 @@ def read(
 
     A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A fault in the source as a
     whole raises `InputError`. `name` stands in for the source's own name in those of its concepts.
-    `header` and the other keywords apply to tables.
+    `header` and the other keywords apply to tables; see `from_rows` for `missing` and `counts`.
     """
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
@@ -112,5 +112,5 @@ def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Con
 def _concepts(text: Text, format: str, choices: Choices) -> Iterator[Concept | Unreadable]:
     if format in _BOOLEAN_READERS:
         return _BOOLEAN_READERS[format](text)
-    grid = read_arff(text) if format == "arff" else read_delimited(text, format, choices.header)
+    grid = read_arff(text) if format == "arff" else read_delimited(text, format, choices)
     return iter([make_table(grid, choices, text.name)])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from oracle.formats.choices import ColumnRef
+from oracle.formats.choices import ColumnRef, column_refs
 from oracle.formats.grid import Grid
 from oracle.formats.wording import listing
 
@@ -21,8 +21,8 @@ def _letters(name: str) -> str:
 def find_column(grid: Grid, wanted: ColumnRef, option: str) -> int:
     """By its name, or else by its number from 1."""
     text = " ".join(str(wanted).split())
-    if isinstance(wanted, str) and (wanted in grid.names or text in grid.names):
-        return grid.names.index(wanted if wanted in grid.names else text)
+    if isinstance(wanted, str) and (wanted in grid.positions or text in grid.positions):
+        return grid.positions[wanted if wanted in grid.positions else text]
     if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(grid.names):
         return int(text) - 1
     alike = [i for i, name in enumerate(grid.names) if name.casefold() == text.casefold()]
@@ -36,7 +36,7 @@ def find_column(grid: Grid, wanted: ColumnRef, option: str) -> int:
 
 def find_columns(grid: Grid, wanted: Sequence[ColumnRef] | int | None, option: str) -> tuple[set[int], bool]:
     """The columns that are named one by one, and whether "all" is asked for."""
-    refs = [] if wanted is None else [wanted] if isinstance(wanted, str | int) else list(wanted)
+    refs = column_refs(wanted)
     named = [ref for ref in refs if ref != "all" or "all" in grid.names]
     return {find_column(grid, ref, option) for ref in named}, len(named) < len(refs)
 

@@ -1,15 +1,14 @@
 """From a grid of text to a `Table`: every choice made on the user's behalf is told in its notes."""
 
-import numpy as np
-
-from oracle.concept.integers import Ints
 from oracle.concept.space import Column
+from oracle.concept.sparse import Points
 from oracle.concept.table import Table
 from oracle.formats.choices import Choices
 from oracle.formats.classes import check_discrete, drop_unlabelled, read_classes
-from oracle.formats.columns import read_column
+from oracle.formats.counts import read_counts, with_counts
+from oracle.formats.features import Features, drop_incomplete, read_features
 from oracle.formats.grid import Declared, Grid
-from oracle.formats.ids import taken_for_id
+from oracle.formats.ids import find_ids
 from oracle.formats.levels import MISSING, dont_care_marks
 from oracle.formats.selection import find_column, find_columns
 from oracle.formats.target import choose_target
@@ -22,13 +21,13 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
     ignored, ignore_all = find_columns(grid, choices.ignore, "ignore")
     kinds, default_kind = _kinds(grid, choices)
     given = grid.target if choices.target is None else find_column(grid, choices.target, "target")
-    if given is not None and given in ignored:
-        raise grid.error(f"{grid.describe(given)} cannot be both the target and ignored")
+    counted = grid.counts if choices.counts is None else find_column(grid, choices.counts, "counts")
+    _check_roles(grid, given, counted, ignored)
     if ignore_all:
-        ignored = set(range(len(grid.names))) - {*kinds, given}
+        ignored = set(range(len(grid.names))) - {*kinds, given, counted}
     if ignored:
         grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
-    kept = [i for i in range(len(grid.names)) if i not in ignored]
+    kept = [i for i in range(len(grid.names)) if i not in ignored and i != counted]
     target = choose_target(grid, kept, set(kinds)) if given is None else given
     if given is not None:
         grid.notes.append(f"target: {grid.describe(target)}")
@@ -36,19 +35,29 @@ def make_table(grid: Grid, choices: Choices, name: str) -> Table:
     drop_unlabelled(grid, target, as_written)
     if not as_written:
         check_discrete(grid, target, guessed=given is None)
+    others = [i for i in kept if i != target]
+    ids = find_ids(grid, others, set(kinds))
+    wanted = {i: kinds.get(i) or default_kind or grid.declared.get(i) for i in others if i not in ids}
+    features = Features(wanted, kinds, ignored)
+    if choices.missing == "drop":
+        features = drop_incomplete(grid, features)
     classes, labels = read_classes(grid, target, choices.positive, as_written)
-    features = _without_ids(grid, [i for i in kept if i != target], set(kinds))
-    columns: list[Column] = []
-    values: Ints = np.empty((len(features), len(labels)), np.int64)
-    for at, i in enumerate(features):
-        column, codes = read_column(grid, i, kinds.get(i) or default_kind or grid.declared.get(i), i in kinds)
-        columns.append(column)
-        values = values.astype(object, copy=False) if codes.dtype == object else values
-        values[at] = codes
-    guessed = [c for i, c in zip(features, columns, strict=True) if i not in kinds and i not in grid.declared]
-    notes = (*grid.notes, *_column_notes(columns, values), *_cube_doubts([] if default_kind else guessed))
-    rows = np.ascontiguousarray(values.T)
-    return Table(tuple(columns), rows, classes, labels, grid.lines, grid.names[target], name, notes)
+    grid.notes += [_id_note(grid, i) for i in sorted(ids)]
+    counts = None if counted is None else read_counts(grid, counted)
+    columns, values = read_features(grid, features, indicate=choices.missing == "indicator")
+    guessed = {grid.names[i] for i, kind in wanted.items() if kind is None}
+    doubts = _cube_doubts([column for column in columns if column.name in guessed])
+    notes = (*grid.notes, *_column_notes(columns, values), *doubts)
+    table = Table(columns, values, classes, labels, grid.lines, grid.names[target], name, notes)
+    return table if counts is None else with_counts(table, counts, grid.row_noun)
+
+
+def _check_roles(grid: Grid, target: int | None, counted: int | None, ignored: set[int]) -> None:
+    for i, role in ((target, "the target"), (counted, "the counts")):
+        if i is not None and i in ignored:
+            raise grid.error(f"{grid.describe(i)} cannot be both {role} and ignored")
+    if target is not None and target == counted:
+        raise grid.error(f"{grid.describe(target)} cannot be both the target and the counts")
 
 
 def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared | None]:
@@ -63,15 +72,9 @@ def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared 
     return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
 
 
-def _without_ids(grid: Grid, features: list[int], insisted: set[int]) -> list[int]:
-    """No column is left out if none would be left to learn from."""
-    ids = [i for i in features if taken_for_id(grid, i, insisted)]
-    if ids == features:
-        return features
-    for i in ids:
-        ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
-        grid.notes.append(f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}")
-    return [i for i in features if i not in ids]
+def _id_note(grid: Grid, i: int) -> str:
+    ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
+    return f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}"
 
 
 def _cube_doubts(columns: list[Column]) -> list[str]:
@@ -83,22 +86,29 @@ def _cube_doubts(columns: list[Column]) -> list[str]:
     ]
 
 
-def _column_notes(columns: list[Column], values: Ints) -> list[str]:
-    rows = values.shape[1]
+def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
+    rows = len(values)
     by_kind: dict[str, list[str]] = {"binary": [], "categorical": [], "numeric": []}
-    gaps, unique = {}, []
-    for column, codes in zip(columns, values, strict=True):
+    gaps, filled, unique = {}, {}, []
+    for axis, column in enumerate(columns):
         kind = "numeric" if column.numeric else "binary" if len(column.levels) == 2 else "categorical"
         by_kind[kind].append(column.name)
         if MISSING in column.levels:
-            gaps[column.name] = int((codes == column.levels.index(MISSING)).sum())
+            gaps[column.name] = int((values[:, axis] == column.levels.index(MISSING)).sum())
+        if column.indicates is not None:
+            filled[column.indicates] = int(values[:, axis].sum())
         if len(column.levels) == rows > 4:
             unique.append(column.name)
     kinds = "; ".join(
         f"{len(names):,} {kind} ({listing(names, 6)})" for kind, names in by_kind.items() if names
     )
-    missing = f"{count(sum(gaps.values()), 'cell')} in {listing(list(gaps), 6)}, read as a level of its own, ?"
-    notes = [f"columns: {kinds or 'none but the target'}", f"missing values: {missing if gaps else 'none'}"]
+    readings = (gaps, "as a level of its own, ?"), (filled, "as 0 and marked in an added column")
+    missing = "; ".join(
+        f"{count(sum(cells.values()), 'cell')} in {listing(list(cells), 6)}, read {how}"
+        for cells, how in readings
+        if cells
+    )
+    notes = [f"columns: {kinds or 'none but the target'}", f"missing values: {missing or 'none'}"]
     if unique:
         notes.append(f"doubt: {listing(unique)} has a level for each row, which alone separates any classes")
     return notes

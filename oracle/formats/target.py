@@ -5,6 +5,7 @@ from oracle.formats.grid import Grid
 from oracle.formats.ids import taken_for_id
 from oracle.formats.selection import class_columns
 from oracle.formats.wording import listing
+from oracle.limits import TABLE_COLUMNS
 
 _SAMPLE = 2_000
 
@@ -20,7 +21,7 @@ def choose_target(grid: Grid, kept: list[int], insisted: set[int]) -> int:
         return named[0]
     target = next((i for i in kept[:0:-1] if not taken_for_id(grid, i, insisted)), kept[-1])
     grid.notes.append(f"target: {grid.describe(target)}, as it is the last; {way_out}")
-    others = [i for i in kept if i != target]
+    others = [i for i in kept[:TABLE_COLUMNS] if i != target]
     if others and taken_for_id(grid, others[0], insisted):
         del others[0]
     if others and _may_be_classes(grid, first := others[0]) and _blends_in(grid, target, others):

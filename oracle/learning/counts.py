@@ -16,9 +16,11 @@ from oracle.formats.wording import listing
 def split_counts(concept: Concept, counts: str | tuple[int, ...] | None) -> tuple[Concept, Ints | None]:
     """The table without its column of counts or its rows of count 0, and the count of each row that is left."""
     if counts is None:
-        return concept, None
+        return concept, concept.counts if isinstance(concept, Table) else None
     if not isinstance(concept, Table):
         raise InputError("counts belong to the rows of a table; any other concept gives each point once")
+    if concept.counts is not None:
+        raise InputError("the table was read with its counts, so they cannot be given again", concept.name)
     if isinstance(counts, str):
         concept, numbers = _take_column(concept, counts)
     elif len(counts) == len(concept.labels):

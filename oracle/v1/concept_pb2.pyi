@@ -56,30 +56,46 @@ class TruthTable(_message.Message):
     def __init__(self, variables: _Optional[_Iterable[str]] = ..., conflicts: _Optional[_Iterable[int]] = ..., labels: _Optional[bytes] = ...) -> None: ...
 
 class Column(_message.Message):
-    __slots__ = ("name", "levels", "places")
+    __slots__ = ("name", "levels", "places", "indicates")
     NAME_FIELD_NUMBER: _ClassVar[int]
     LEVELS_FIELD_NUMBER: _ClassVar[int]
     PLACES_FIELD_NUMBER: _ClassVar[int]
+    INDICATES_FIELD_NUMBER: _ClassVar[int]
     name: str
     levels: _containers.RepeatedScalarFieldContainer[str]
     places: int
-    def __init__(self, name: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., places: _Optional[int] = ...) -> None: ...
+    indicates: str
+    def __init__(self, name: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., places: _Optional[int] = ..., indicates: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("columns", "values", "classes", "labels", "lines", "target")
+    __slots__ = ("columns", "values", "classes", "labels", "lines", "target", "counts", "sparse")
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     CLASSES_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     LINES_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    SPARSE_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     values: _numbers_pb2.Integers
     classes: _containers.RepeatedScalarFieldContainer[str]
     labels: _numbers_pb2.Integers
     lines: _numbers_pb2.Integers
     target: str
-    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ...) -> None: ...
+    counts: _numbers_pb2.Integers
+    sparse: SparseValues
+    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ...) -> None: ...
+
+class SparseValues(_message.Message):
+    __slots__ = ("starts", "columns", "entries")
+    STARTS_FIELD_NUMBER: _ClassVar[int]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    starts: _numbers_pb2.Integers
+    columns: _numbers_pb2.Integers
+    entries: _numbers_pb2.Integers
+    def __init__(self, starts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., columns: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., entries: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class Circuit(_message.Message):
     __slots__ = ("variables", "gates", "positive", "negative")
@@ -106,7 +122,7 @@ class Gate(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, str]] = ..., inputs: _Optional[_Iterable[int]] = ..., weights: _Optional[_Iterable[str]] = ..., threshold: _Optional[str] = ...) -> None: ...
 
 class File(_message.Message):
-    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header")
+    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header", "missing", "counts")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +134,8 @@ class File(_message.Message):
     CATEGORICAL_FIELD_NUMBER: _ClassVar[int]
     POSITIVE_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
     text: str
     data: bytes
     name: str
@@ -129,4 +147,6 @@ class File(_message.Message):
     categorical: _containers.RepeatedScalarFieldContainer[str]
     positive: str
     header: bool
-    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ...) -> None: ...
+    missing: str
+    counts: str
+    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ..., missing: _Optional[str] = ..., counts: _Optional[str] = ...) -> None: ...

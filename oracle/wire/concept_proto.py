@@ -11,14 +11,16 @@ import numpy as np
 from oracle.answer.subject import as_concept
 from oracle.concept.formula import Formula, Gate, Op
 from oracle.concept.kinds import Concept
+from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, check_listable, default_variables
 from oracle.errors import InputError
 from oracle.formats.formula import from_formula
 from oracle.formats.read import read
 from oracle.formats.values import from_hex, from_truth_table
-from oracle.limits import FORMULA_VARIABLES, TABLE_COLUMNS, TABLE_ROWS
+from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_COLUMNS, TABLE_ROWS
 from oracle.v1 import concept_pb2 as pb
+from oracle.v1 import numbers_pb2
 from oracle.wire.fields_proto import (
     FieldError,
     at_most,
@@ -83,9 +85,12 @@ def _truth_table(message: pb.TruthTable) -> TruthTable:
 
 
 def _table_to_proto(table: Table) -> pb.Table:
+    sparse = isinstance(table.values, SparseValues)
     return pb.Table(
         columns=map(column_to_proto, table.columns),
-        values=integers_to_proto(table.values.ravel(), packed=True),
+        values=None if sparse else integers_to_proto(table.values.ravel(), packed=True),
+        sparse=_sparse_to_proto(table.values) if sparse else None,
+        counts=None if table.counts is None else integers_to_proto(table.counts, packed=True),
         classes=table.classes,
         labels=integers_to_proto(table.labels, packed=True),
         lines=integers_to_proto(table.lines, packed=True),
@@ -93,23 +98,61 @@ def _table_to_proto(table: Table) -> pb.Table:
     )
 
 
+def _sparse_to_proto(values: SparseValues) -> pb.SparseValues:
+    return pb.SparseValues(
+        starts=integers_to_proto(values.starts, packed=True),
+        columns=integers_to_proto(values.columns, packed=True),
+        entries=integers_to_proto(values.entries, packed=True),
+    )
+
+
+def _length(message: numbers_pb2.Integers) -> int:
+    return len(message.values) or len(message.packed) // max(1, message.width)
+
+
+def _sparse(message: pb.SparseValues, rows: int, width: int) -> SparseValues:
+    at_most(SPARSE_ENTRIES, size := _length(message.entries), "entries", "entries")
+    starts = field(message, "starts", integers_from_proto, rows + 1).ravel()
+    if starts[0] != 0 or starts[-1] != size or (np.diff(starts) < 0).any():
+        raise FieldError(f"must rise from 0 to the number of entries, {size:,}", "starts")
+    columns = field(message, "columns", integers_from_proto, size).ravel()
+    if ((columns < 0) | (columns >= width)).any():
+        raise FieldError(f"must be indices below {width:,}", "columns")
+    owners = np.repeat(np.arange(rows), np.diff(starts))
+    if (np.diff(owners * width + columns) <= 0).any():
+        raise FieldError("must increase within each row", "columns")
+    entries = field(message, "entries", integers_from_proto).ravel()
+    return SparseValues.of_entries(owners, columns, entries, (rows, width))
+
+
+def _values(message: pb.Table, rows: int, width: int) -> Points:
+    if not message.HasField("sparse"):
+        return field(message, "values", integers_from_proto, rows * width).reshape(rows, width)
+    if _length(message.values):
+        raise InputError("give values or sparse, not both")
+    return field(message, "sparse", _sparse, rows, width)
+
+
 def _table(message: pb.Table) -> Table:
-    rows = len(message.labels.values) or len(message.labels.packed) // max(1, message.labels.width)
-    width = len(message.columns)
+    rows, width = _length(message.labels), len(message.columns)
     at_most(TABLE_ROWS, rows, "rows", "labels")
     at_most(TABLE_ROWS, len(message.classes), "classes", "classes")
-    at_most(TABLE_COLUMNS, width, "columns", "columns")
+    at_most(SPARSE_COLUMNS if message.HasField("sparse") else TABLE_COLUMNS, width, "columns", "columns")
     labels = field(message, "labels", integers_from_proto).ravel()
     lines = optional(message, "lines", integers_from_proto, rows)
     if lines is not None and lines.dtype == object:
         raise FieldError("must be below 2^62", "lines")
+    counts = optional(message, "counts", integers_from_proto, rows)
+    if counts is not None and (counts < 1).any():
+        raise FieldError("must be at least 1", "counts")
     return Table(
         repeated(message, "columns", column_from_proto),
-        field(message, "values", integers_from_proto, rows * width).reshape(rows, width),
+        _values(message, rows, width),
         tuple(message.classes),
         labels,
         np.arange(1, rows + 1) if lines is None else lines.ravel(),
         message.target if message.HasField("target") else "class",
+        counts=None if counts is None else counts.ravel(),
     )
 
 
@@ -153,6 +196,8 @@ def _file(message: pb.File) -> Concept:
         ignore=_columns(message.ignore),
         numeric=_columns(message.numeric),
         categorical=_columns(message.categorical),
+        missing=optional(message, "missing", str),
+        counts=optional(message, "counts", str),
     )
     number = message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))

@@ -34,15 +34,17 @@ _HIGHEST_POWER = 10_000
 def write_space(space: Space) -> dict[str, Any]:
     """What an answer needs beside `variables`."""
     if space.columns is not None:
-        return {
-            "columns": [
-                {"name": c.name, "places": c.places} if c.numeric else {"name": c.name, "levels": c.levels}
-                for c in space.columns
-            ]
-        }
+        return {"columns": list(map(_write_column, space.columns))}
     if space.groups is not None:
         return {"groups": [{"members": group.members, "negated": group.negated} for group in space.groups]}
     return {}
+
+
+def _write_column(column: Column) -> dict[str, Any]:
+    if column.numeric:
+        return {"name": column.name, "places": column.places}
+    written = {"name": column.name, "levels": column.levels}
+    return written if column.indicates is None else written | {"indicates": column.indicates}
 
 
 def read_space(answer: Field) -> Space:
@@ -69,7 +71,7 @@ def _read_column(field: Field) -> Column:
     levels = field["levels"].texts()
     if not levels or len(set(levels)) < len(levels):
         field["levels"].expected("one or more distinct levels")
-    return Column(field["name"].text(), levels)
+    return Column(field["name"].text(), levels, indicates=field.optional("indicates", Field.text))
 
 
 def read_group(field: Field, n: int) -> Group:

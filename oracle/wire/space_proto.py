@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from oracle.concept.space import Column, Group, Space
 from oracle.errors import InputError
 from oracle.formats.decimals import DIGITS
-from oracle.limits import FORMULA_VARIABLES
+from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS
 from oracle.v1 import answer_pb2 as pb
 from oracle.v1 import concept_pb2
-from oracle.wire.fields_proto import FieldError, at_most, repeated
+from oracle.wire.fields_proto import FieldError, at_most, optional, repeated
 
 
 def names_from_proto(given: Sequence[str]) -> tuple[str, ...]:
@@ -19,12 +19,16 @@ def names_from_proto(given: Sequence[str]) -> tuple[str, ...]:
 
 
 def column_to_proto(column: Column) -> concept_pb2.Column:
-    return concept_pb2.Column(name=column.name, levels=column.levels, places=column.places)
+    return concept_pb2.Column(
+        name=column.name, levels=column.levels, places=column.places, indicates=column.indicates
+    )
 
 
 def column_from_proto(message: concept_pb2.Column) -> Column:
     at_most(0 if message.levels else DIGITS, message.places, "decimal places", "places")
-    return Column(message.name, names_from_proto(message.levels), message.places)
+    return Column(
+        message.name, names_from_proto(message.levels), message.places, optional(message, "indicates", str)
+    )
 
 
 def space_to_proto(space: Space) -> pb.Space:
@@ -38,7 +42,8 @@ def space_to_proto(space: Space) -> pb.Space:
 
 
 def space_from_proto(message: pb.Space) -> Space:
-    at_most(FORMULA_VARIABLES, len(message.variables), "variables", "variables")
+    most = SPARSE_COLUMNS if message.axes == pb.AXES_COLUMNS else FORMULA_VARIABLES
+    at_most(most, len(message.variables), "variables", "variables")
     variables = tuple(message.variables)
     if message.axes == pb.AXES_COLUMNS:
         if len(message.columns) != len(variables):

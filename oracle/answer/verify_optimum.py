@@ -15,7 +15,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
-from oracle.concept.kinds import Concept, classes_present
+from oracle.concept.kinds import Concept, classes_present, count_examples
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
@@ -85,8 +85,10 @@ def evident_bound(answer: Answer, concept: Concept, degree: int) -> int:
     if (listed := answer.question.terms) is not None:
         degree = max(map(len, listed), default=0)
     if degree == 0:
-        conflicts = len(concept.conflicts) if isinstance(concept, TruthTable) else 0
-        return len(labels) - int(np.bincount(labels).max(initial=0)) + conflicts
+        if isinstance(concept, TruthTable):
+            return len(labels) - int(np.bincount(labels).max(initial=0)) + len(concept.conflicts)
+        sizes = concept.totals(labels, len(concept.classes))
+        return int(sizes.sum() - sizes.max())
     ruled_out = witness is not None and (
         listed is not None if witness.degree is None else witness.degree >= degree
     )
@@ -155,10 +157,11 @@ def error_floor(concept: TruthTable | Table) -> int:
     if isinstance(concept, TruthTable):
         return len(concept.conflicts)
     classes = len(concept.classes)
-    kinds, counts = np.unique(concept.point_ids * classes + concept.labels, return_counts=True)
-    commonest = np.zeros(len(concept.labels), np.int64)
+    kinds, kind_of = np.unique(concept.point_ids * classes + concept.labels, return_inverse=True)
+    counts = concept.totals(kind_of, len(kinds))
+    commonest = np.zeros(len(concept.labels), counts.dtype)
     np.maximum.at(commonest, kinds // classes, counts)
-    return len(concept.labels) - int(commonest.sum())
+    return int(counts.sum() - commonest.sum())
 
 
 def leads(concept: TruthTable | Table, polynomial: Polynomial) -> tuple[Ints, Ints]:
@@ -187,7 +190,7 @@ def _count_errors(answer: Answer, polynomial: Polynomial, concept: Concept) -> i
         ordered and table[0].degree >= 0 and answer.objective == min(table, key=lambda e: e.value)
     ):
         raise ProofError("the errors by degree disagree with each other or with the objective")
-    return len(answer.wrong)
+    return count_examples(concept, answer.wrong)
 
 
 def _check_tree(space: Space, polynomial: Polynomial, degree: int) -> None:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from oracle.concept.formula import Formula
+from oracle.concept.integers import Ints, total
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
@@ -54,6 +55,13 @@ def conflicts_of(concept: TruthTable | Table) -> tuple[tuple[int, ...], ...]:
     for row in np.flatnonzero(np.isin(ids, ids[concept.labels != concept.labels[ids]])):
         found.setdefault(ids[row], []).append(int(concept.lines[row]))
     return tuple(map(tuple, found.values()))
+
+
+def count_examples(concept: TruthTable | Table, names: Sequence[int] | Ints) -> int:
+    """How many examples these points are, or these lines of a table, each with its count."""
+    if isinstance(concept, Table) and concept.counts is not None:
+        return total(concept.counts[np.isin(concept.lines, names)])
+    return len(names)
 
 
 def without(concept: TruthTable | Table, dropped: Sequence[int]) -> TruthTable | Table:

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.concept.integers import Ints, holding, total
 from oracle.concept.space import Column, Space
 from oracle.concept.sparse import SparseValues, row_keys
 from oracle.errors import InputError
 from oracle.limits import TABLE_COLUMNS
+
+_Concept = TypeVar("_Concept")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +76,15 @@ class Table:
     def space(self) -> Space:
         return Space(self.variables, self.columns)
 
+    def totals(self, groups: Ints, size: int) -> Ints:
+        """How many rows each of so many groups holds, given each row's group. A row counts `counts` times."""
+        if self.counts is None:
+            return np.bincount(groups, minlength=size)
+        counts = holding(self.counts, total(self.counts))
+        sums = np.zeros(size, counts.dtype)
+        np.add.at(sums, groups, counts)
+        return sums
+
     @cached_property
     def point_ids(self) -> Ints:
         """For each row, the index of the first row with the same values."""
@@ -81,9 +92,9 @@ class Table:
         return np.array([first.setdefault(key, row) for row, key in enumerate(row_keys(self.values))])
 
 
-def dense_twin(table: Table, purpose: str) -> Table:
-    """The table with its values in an array, for a `purpose` that cannot work on sparse rows."""
-    if not isinstance(table.values, SparseValues):
+def dense_twin(table: _Concept, purpose: str) -> _Concept:
+    """A sparse table with its values in an array, for a `purpose` that needs one. Other concepts pass."""
+    if not isinstance(table, Table) or not isinstance(table.values, SparseValues):
         return table
     if len(table.columns) > TABLE_COLUMNS:
         raise InputError(

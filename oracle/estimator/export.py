@@ -20,9 +20,10 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import UNIT_ROUNDOFF
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Floats, Ints
+from oracle.concept.integers import Floats
 from oracle.concept.kinds import Concept, listed
 from oracle.concept.space import BINARY_LEVELS, Space
+from oracle.concept.sparse import Points
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
 from oracle.learning.check_linear import check_linear
@@ -65,7 +66,8 @@ def encoded(rows: Any, space: Space) -> Floats:
     return _features(space, encode(space, rows))
 
 
-def _features(space: Space, points: Ints) -> Floats:
+def _features(space: Space, points: Points) -> Floats:
+    points = np.asarray(points)  # scikit-learn's CategoricalNB and GaussianNB take no sparse rows
     if all(space.sizes):
         return points.astype(np.int64)
     units = np.array([10**column.places for column in space.columns or ()], object)
@@ -74,7 +76,7 @@ def _features(space: Space, points: Ints) -> Floats:
 
 def _converted(answer: Answer) -> Any:
     classifier = answer.classifier
-    if classifier is None:
+    if not isinstance(classifier, GaussianClassifier | LogLinearClassifier):
         raise InputError(
             f"the answer for {answer.name!r} has no classifier: it must be solved, at the full detail, "
             'and with model="gaussian" if its columns are numeric'

@@ -1,40 +1,42 @@
 """The rows that scikit-learn hands over, as a table that can be solved."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.sparse import issparse
 
+from oracle.concept.integers import Bools
 from oracle.concept.kinds import without
 from oracle.concept.space import BINARY_LEVELS, Column
+from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.frames import from_rows
+from oracle.formats.wording import listed
 from oracle.optimise.majority import in_majority
 
+_MOST_DESCRIBED = 100
 
-def table_of(cells: NDArray[Any], names: Sequence[str] | None, wanted: Any, declared: Sequence[bool]) -> Table:
+
+def table_of(cells: Any, names: Sequence[str] | None, wanted: Any, declared: Sequence[bool]) -> Table:
     """Every column is a feature, and every row has one class, which is for the caller to replace."""
     titles = [f"x{i}" for i in range(cells.shape[1])] if names is None else list(names)
     chosen = _chosen(wanted, titles) | {i for i, category in enumerate(declared) if category}
-    numeric = [i not in chosen and _holds_numbers(column) for i, column in enumerate(cells.T)]
+    numeric = [i not in chosen and _holds_numbers(cells, i) for i in range(len(titles))]
     finite(cells, numeric)
     # Columns go by placeholder names, since the reader would tidy the user's and take some for ids.
     table = from_rows(
         cells,
-        np.zeros(len(cells), int),
+        np.zeros(cells.shape[0], int),
         numeric=[i for i, number in enumerate(numeric, 1) if number],
         categorical=[i for i, number in enumerate(numeric, 1) if not number],
     )
-    bits = [
-        set(values.tolist()) <= {0, 1} and not column.places if column.numeric else None
-        for column, values in zip(table.columns, table.values.T, strict=True)
-    ]
-    discrete = False not in bits
+    discrete = _numbers_are_bits(table, np.array(numeric, bool))
     columns = tuple(
         Column(title, BINARY_LEVELS)
         if discrete and column.numeric
@@ -42,6 +44,14 @@ def table_of(cells: NDArray[Any], names: Sequence[str] | None, wanted: Any, decl
         for title, column in zip(titles, table.columns, strict=True)
     )
     return Table(columns, table.values, table.classes, table.labels, table.lines)
+
+
+def _numbers_are_bits(table: Table, numeric: Bools) -> bool:
+    values = table.values
+    numbers = (
+        values.entries[numeric[values.columns]] if isinstance(values, SparseValues) else values[:, numeric]
+    )
+    return not any(column.places for column in table.columns) and bool(((numbers == 0) | (numbers == 1)).all())
 
 
 def _chosen(wanted: Any, titles: list[str]) -> set[int]:
@@ -62,10 +72,10 @@ def _chosen(wanted: Any, titles: list[str]) -> set[int]:
     return {int(column) if isinstance(column, Integral) else titles.index(column) for column in columns}
 
 
-def _holds_numbers(column: NDArray[Any]) -> bool:
-    if column.dtype != object:
-        return column.dtype.kind in "iuf"
-    present = [cell for cell in column if not _absent(cell)]
+def _holds_numbers(cells: Any, axis: int) -> bool:
+    if cells.dtype != object:
+        return cells.dtype.kind in "iuf"
+    present = [cell for cell in cells[:, axis] if not _absent(cell)]
     return all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in present)
 
 
@@ -73,17 +83,38 @@ def _absent(cell: object) -> bool:
     return cell is None or str(cell) in ("nan", "NaN", "<NA>")
 
 
-def finite(cells: NDArray[Any], numeric: Sequence[bool]) -> NDArray[Any]:
-    """The same cells, unless a numeric column lacks a value. In a categorical one that is a level."""
-    for axis in np.flatnonzero(numeric):
-        column = cells[:, axis]
-        if column.dtype.kind == "f":
-            faulty = not np.isfinite(column).all()
-        else:
-            faulty = column.dtype == object and any(_absent(c) or c in (math.inf, -math.inf) for c in column)
-        if faulty:
-            raise InputError(f"column {axis} of X is numeric but contains NaN or inf")
-    return cells
+def finite(cells: Any, numeric: Sequence[bool]) -> Any:
+    """The same cells, unless numeric columns lack values. In a categorical one that is a level."""
+    first_rows = {axis: row for axis, row in _gaps(cells, numeric) if numeric[axis]}
+    if not first_rows:
+        return cells
+    places = listed((f"{axis} (row {row})" for axis, row in first_rows.items()), _MOST_DESCRIBED)
+    fault = f"column {places} of X is numeric but contains"
+    if len(first_rows) > 1:
+        fault = f"columns {places} of X are numeric but contain"
+    way_out = "fill the gaps first, as SimpleImputer(add_indicator=True) does for NaN"
+    raise InputError(f"{fault} NaN or inf; {way_out}")
+
+
+def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    """The columns that hold NaN or inf, each with the first row that does. Others than `numeric` may come."""
+    if issparse(cells):
+        at = np.flatnonzero(~np.isfinite(cells.data))
+        axes, firsts = np.unique(cells.indices[at], return_index=True)
+        yield from zip(
+            axes.tolist(), (np.searchsorted(cells.indptr, at[firsts], "right") - 1).tolist(), strict=True
+        )
+    elif cells.dtype.kind == "f":
+        faulty = ~np.isfinite(cells)
+        yield from (
+            (axis, int(faulty[:, axis].argmax())) for axis in np.flatnonzero(faulty.any(axis=0)).tolist()
+        )
+    elif cells.dtype == object:
+        for axis in np.flatnonzero(numeric).tolist():
+            rows = (
+                row for row, cell in enumerate(cells[:, axis]) if _absent(cell) or cell in (math.inf, -math.inf)
+            )
+            yield from ((axis, row) for row in islice(rows, 1))
 
 
 def without_conflicts(table: Table) -> Table:

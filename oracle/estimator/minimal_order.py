@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from oracle.answer.answer import Status
 from oracle.answer.question import Options
 from oracle.api import answer_one
+from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_sum_exp
 from oracle.concept.encoding import encode
 from oracle.concept.integers import Floats, Ints
@@ -23,6 +24,7 @@ from oracle.estimator.features import finite, table_of, without_conflicts
 from oracle.formats.wording import count
 from oracle.limits import DEFAULT_TIME_LIMIT
 
+_ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
 _MEDIAN_LOG_ODDS = 4
 _LARGEST_SCORE = 10**300
 _LEAST_LEAD = 1e-12
@@ -35,6 +37,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     It interpolates: noise raises the order, and the probabilities rank points but are not calibrated.
     Equal rows with different labels keep their commonest label, with a warning; no classifier errs less.
+    X may be a SciPy sparse matrix, which is never made dense.
 
     Args:
         categorical: "auto" takes columns of text, truth values or pandas categories as categorical, and all
@@ -66,10 +69,11 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True
+        tags.input_tags.sparse = True
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        cells, y = validate_data(self, _unmixed(X), y, dtype=None, ensure_all_finite=False)
+        cells, y = validate_data(self, _unmixed(X), y, **_ANY_CELLS)
         check_classification_targets(y)
         declared = [str(kind) == "category" for kind in getattr(X, "dtypes", ())]
         classes, labels = np.unique(y, return_inverse=True)
@@ -103,7 +107,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         ranks = np.argsort(scores, axis=1)
         best, second = (np.take_along_axis(scores, ranks[:, [rank]], axis=1)[:, 0] for rank in (-1, -2))
         leads = (best - second).tolist()
-        if self.answer_.classifier is None:
+        if not isinstance(self.answer_.classifier, LogLinearClassifier) or not all(table.space.sizes):
             return Fraction(_MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
         row = leads.index(max(leads))
         cells = [column.levels[code] for column, code in zip(table.columns, table.values[row], strict=True)]
@@ -113,7 +117,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def _scores(self, X: Any) -> Ints:
         """Exact, with a column for each class."""
         check_is_fitted(self)
-        cells = validate_data(self, _unmixed(X), dtype=None, ensure_all_finite=False, reset=False)
+        cells = validate_data(self, _unmixed(X), reset=False, **_ANY_CELLS)
         space = self.concept_.space
         return self._polynomial.scores(
             space, encode(space, finite(cells, [column.numeric for column in self.concept_.columns]))

@@ -10,8 +10,9 @@ from heapq import nlargest
 import numpy as np
 
 from oracle.answer.explanation import Dependence
-from oracle.concept.integers import Ints
+from oracle.concept.integers import FLOAT_EXACT, Ints, total
 from oracle.concept.table import Table
+from oracle.errors import LimitError
 from oracle.explanation.examples import ranks
 from oracle.limits import Budget
 
@@ -25,21 +26,25 @@ def dependences(table: Table, budget: Budget) -> tuple[Dependence, ...]:
     """The most dependent pairs, most first. Pairs that are exactly independent are not listed."""
     budget.reserve(12 * table.values.size, "measuring dependence")
     rows, labels = len(table.labels), table.labels.astype(np.int64)
+    if table.counts is not None and total(table.counts) >= FLOAT_EXACT:
+        raise LimitError("the counts are too large to measure dependence in floating point")
+    weights = None if table.counts is None else table.counts.astype(float)
     codes, within, sums, freedom = [], [], [], []
     for values, column in zip(table.values.T, table.columns, strict=True):
         budget.check()
         codes.append(_quartiles(values, labels) if column.numeric else values.astype(np.int32))
-        cells, places, counts = np.unique(labels << 32 | codes[-1], return_inverse=True, return_counts=True)
+        cells, places = np.unique(labels << 32 | codes[-1], return_inverse=True)
         within.append(places)
-        sums.append(_log_sum(counts))
+        sums.append(_log_sum(np.bincount(places, weights)))
         freedom.append(np.maximum(np.bincount(cells >> 32, minlength=len(table.classes)) - 1, 0))
-    base, unit, sizes = _log_sum(np.bincount(labels)), rows * math.log(2), [int(c.max()) + 1 for c in codes]
+    by_class, sizes = np.bincount(labels, weights), [int(c.max()) + 1 for c in codes]
+    base, unit = _log_sum(by_class), float(by_class.sum()) * math.log(2)
 
     def measured(a: int, b: int) -> Dependence:
         budget.check()
         keys = within[a] * sizes[b] + codes[b]
         dense = len(table.classes) * sizes[a] * sizes[b] <= 8 * rows
-        counts = np.bincount(keys) if dense else np.unique(keys, return_counts=True)[1]
+        counts = np.bincount(keys if dense else np.unique(keys, return_inverse=True)[1], weights)
         bits = (_log_sum(counts) + base - sums[a] - sums[b]) / unit
         chance = int(freedom[a] @ freedom[b]) / (2 * unit)  # 2·N·I is about χ² under independence
         return Dependence((a, b), round(bits, _DECIMALS), round(chance, _DECIMALS))

@@ -1,4 +1,4 @@
-"""A sparse matrix as a table's columns. They are read all at once, with the result that their text would give."""
+"""A sparse matrix as a table's columns: read all at once, with the result that their text would give."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -11,6 +11,7 @@ import numpy as np
 from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.question import Options, Question
 from oracle.answer.verify_optimum import error_floor, evident_bound
+from oracle.concept.kinds import count_examples
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import TruthTable
@@ -24,8 +25,13 @@ from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
 from oracle.separate.search import blank_answer, search
 
+_MOST_ROWS = 10**12
+"""The integer solvers work in floating point, and must still tell one error from none."""
+
 
 def answer_errors(concept: TruthTable | Table, options: Options, budget: Budget) -> Answer:
+    if isinstance(concept, Table) and count_examples(concept, concept.lines) > _MOST_ROWS:
+        raise LimitError(f"errors are minimised among at most {_MOST_ROWS:,} rows; the counts add up to more")
     question, table = options.question, _ErrorTable(concept, options)
     if question.terms is not None or question.degree is not None:
         table.add(question, budget)
@@ -36,7 +42,7 @@ def answer_errors(concept: TruthTable | Table, options: Options, budget: Budget)
     while settled and budget.remaining and not table.at_floor:
         settled = table.add(Question(len(table.entries)), budget)
         table.improve(len(table.entries) - 1, budget.share(1 / 3))
-    unproved = [index for index, entry in enumerate(table.entries) if entry.bound < len(entry.fit.wrong)]
+    unproved = [index for index, entry in enumerate(table.entries) if entry.bound < entry.fit.errors]
     for done, index in enumerate(unproved):
         table.improve(index, budget.share(1 / (len(unproved) - done)))
     return table.answer(whole=True)
@@ -58,7 +64,7 @@ class _ErrorTable:
 
     @property
     def at_floor(self) -> bool:
-        return bool(self.entries) and len(self.entries[-1].fit.wrong) == self._floor
+        return bool(self.entries) and self.entries[-1].fit.errors == self._floor
 
     def add(self, question: Question, budget: Budget) -> bool:
         """Start an entry. False if a limit kept the plain search from telling whether it reaches the floor."""
@@ -74,7 +80,7 @@ class _ErrorTable:
 
     def improve(self, index: int, budget: Budget) -> None:
         entry = self.entries[index]
-        if entry.bound == len(entry.fit.wrong):
+        if entry.bound == entry.fit.errors:
             return
         try:
             family = family_of(self._blank.space, self.options.question, entry.degree, budget)
@@ -84,14 +90,14 @@ class _ErrorTable:
             self.concept, family, entry.fit, entry.bound, self.options.backend, budget
         )
         for higher in self.entries[index:]:
-            higher.fit = min(higher.fit, entry.fit, key=lambda fit: len(fit.wrong))
+            higher.fit = min(higher.fit, entry.fit, key=lambda fit: fit.errors)
         for lower in self.entries[:index]:
             lower.bound = max(lower.bound, entry.bound)
 
     def answer(self, whole: bool) -> Answer:
         """For a whole table, the answer is the lowest degree with the fewest errors."""
         entries = self.entries or [_Entry(0, self._constant, self._evident(0))]
-        best = min(entries, key=lambda entry: len(entry.fit.wrong))
+        best = min(entries, key=lambda entry: entry.fit.errors)
         wrong, polynomial = tuple(best.fit.wrong.tolist()), best.fit.polynomial
         bounds = (self._proved.lower, None if wrong else polynomial.degree)
         answer = replace(self._blank, bounds=bounds, polynomial=polynomial, witness=self._proved.witness)
@@ -101,9 +107,9 @@ class _ErrorTable:
         if self.options.question.terms is not None:
             objective = replace(objective, degree=polynomial.degree)
         notes = list(answer.notes)
-        if any(entry.bound < len(entry.fit.wrong) for entry in entries):
+        if any(entry.bound < entry.fit.errors for entry in entries):
             notes.append("a limit was reached before the fewest errors were proved; the best found are given")
-        if whole and len(wrong) > self._floor:
+        if whole and best.fit.errors > self._floor:
             notes.append(
                 f"a limit was reached before a degree was found that makes just {count(self._floor, 'error')}"
             )
@@ -119,7 +125,7 @@ class _ErrorTable:
 
     def _objective(self, entry: _Entry) -> Objective:
         evident = self._evident(entry.degree)
-        return Objective(len(entry.fit.wrong), max(entry.bound, evident), entry.bound > evident, entry.degree)
+        return Objective(entry.fit.errors, max(entry.bound, evident), entry.bound > evident, entry.degree)
 
     def _evident(self, degree: int) -> int:
         return evident_bound(replace(self._blank, witness=self._proved.witness), self.concept, degree)
@@ -128,8 +134,8 @@ class _ErrorTable:
 def _constant_fit(concept: TruthTable | Table) -> Fit:
     if isinstance(concept, TruthTable):
         weights = np.array([1 if concept.labels.sum() > 0 else -1])
-    elif len(concept.classes) <= 2:
-        weights = np.array([1 if 2 * concept.labels.sum() > len(concept.labels) else -1])
     else:
-        weights = np.eye(len(concept.classes), dtype=np.int64)[:, [np.bincount(concept.labels).argmax()]]
+        classes = len(concept.classes)
+        best = concept.totals(concept.labels, classes).argmax()
+        weights = np.array([1 if best else -1]) if classes <= 2 else np.eye(classes, dtype=np.int64)[:, [best]]
     return Fit.of(concept, Polynomial(Terms([()]), weights))

@@ -18,7 +18,7 @@ from oracle.answer.subject import as_concept
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers, primitive
 from oracle.concept.kinds import Concept, listed, space_of
-from oracle.concept.table import Table
+from oracle.concept.table import Table, dense_twin
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError, ProofError
@@ -164,7 +164,7 @@ def to_pulp(
         raise InputError(
             f"only least weights can be exported; fewest {minimise} is a series of programs, not one"
         )
-    concept = listed(as_concept(concept), budget)
+    concept = listed(dense_twin(as_concept(concept), "an exported model"), budget)
     if isinstance(concept, Formula):
         raise too_wide(concept, "an exported model")
     if question.minimise:

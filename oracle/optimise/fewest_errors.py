@@ -14,7 +14,7 @@ import numpy as np
 from oracle.answer.question import Backend
 from oracle.answer.verify_optimum import error_floor, leads
 from oracle.concept.integers import Bools, Floats, Ints, largest
-from oracle.concept.kinds import space_of
+from oracle.concept.kinds import count_examples, space_of
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable, unpack_points
@@ -36,10 +36,11 @@ _MOST_CELLS = 20_000_000
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """A polynomial with no tie, and the lines or points that it gets wrong."""
+    """A polynomial with no tie, the lines or points that it gets wrong, and how many errors those make."""
 
     polynomial: Polynomial
     wrong: Ints
+    errors: int
 
     @classmethod
     def of(cls, concept: TruthTable | Table, polynomial: Polynomial) -> "Fit":
@@ -47,7 +48,7 @@ class Fit:
         if not signs.all():
             polynomial = _without_ties(polynomial, space_of(concept).common_denominator(polynomial.terms))
             names, signs = leads(concept, polynomial)
-        return cls(polynomial, names[signs <= 0])
+        return cls(polynomial, names[signs <= 0], count_examples(concept, names[signs <= 0]))
 
 
 def _without_ties(polynomial: Polynomial, denominator: int) -> Polynomial:
@@ -98,7 +99,7 @@ class _Search:
 
     @property
     def value(self) -> int:
-        return len(self.fit.wrong) - self.forced
+        return self.fit.errors - self.forced
 
     def descend(self, budget: Budget) -> None:
         if largest(self._scales) < 1e100:
@@ -138,7 +139,7 @@ class _Search:
 
     def _offer(self, weights: Ints) -> None:
         fit = Fit.of(self.concept, self.system.polynomial(Separator(weights)))
-        if len(fit.wrong) < len(self.fit.wrong):
+        if fit.errors < self.fit.errors:
             self.fit = fit
 
     def _offer_floats(self, weights: Floats) -> None:

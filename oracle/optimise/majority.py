@@ -11,7 +11,8 @@ from oracle.concept.truth_table import TruthTable
 def distinct_rows(table: Table) -> tuple[Ints, Ints, Ints]:
     """Each kind's first row, each row's kind, and each kind's size. A kind is a point with a class."""
     keys = table.point_ids * len(table.classes) + table.labels
-    return np.unique(keys, return_index=True, return_inverse=True, return_counts=True)[1:]
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts, kinds, table.totals(kinds, len(firsts))
 
 
 def in_majority(table: Table) -> Bools:
@@ -28,7 +29,8 @@ def majorities(concept: TruthTable | Table) -> TruthTable | Table:
     if isinstance(concept, TruthTable):
         return without(concept, concept.conflicts) if concept.conflicts else concept
     kept, points = in_majority(concept), concept.point_ids
-    decided = kept & (2 * np.bincount(points, kept) != np.bincount(points))[points]
+    _, kinds, sizes = distinct_rows(concept)
+    decided = kept & (2 * sizes[kinds] != concept.totals(points, len(points))[points])
     if len(concept.classes) == 2 and decided.any():
         kept = decided
     return concept if kept.all() else without(concept, concept.lines[~kept].tolist())

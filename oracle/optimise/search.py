@@ -4,6 +4,7 @@ from oracle.answer.answer import Answer
 from oracle.answer.question import Minimise, Model, Options
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
+from oracle.concept.table import dense_twin
 from oracle.limits import Budget
 from oracle.optimise.answer_errors import answer_errors
 from oracle.optimise.answer_terms import answer_terms
@@ -18,6 +19,9 @@ def optimise(concept: Concept, options: Options, budget: Budget) -> Answer:
     A limit gives the best separator so far with a bound, or an undecided answer if there is none yet.
     """
     question = options.question
+    concept = dense_twin(
+        concept, "a tree" if question.model is Model.TAN else f"minimising {question.minimise}"
+    )
     if question.model is Model.TAN:
         return answer_tree(concept, options, budget)
     if question.minimise is Minimise.WEIGHTS:

@@ -10,6 +10,7 @@ from oracle.answer.verify import check_proof
 from oracle.api import answer_one
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, listed
+from oracle.concept.table import dense_twin
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.explanation.structure import structure
 from oracle.limits import Budget, limit_reason
@@ -48,7 +49,7 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
     """The answer has the whole time limit, as in `solve`; so that the rest is not starved, it may run over."""
     budget = options.budget()
     try:
-        concept = listed(concept, budget)
+        concept = listed(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
     answer = answer_one(concept, options)
@@ -75,7 +76,7 @@ def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
     """The web page that `oracle explain --html` writes, for an explanation and the concept that it is about."""
     from oracle.explanation.page.document import page_html
 
-    concept = as_concept(concept)
+    concept = dense_twin(as_concept(concept), "an explanation")
     if concept.variables != explanation.answer.variables:
         raise InputError("the explanation is about other variables than the concept has")
     concept = as_explained(concept, explanation)

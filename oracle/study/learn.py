@@ -6,6 +6,7 @@ from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Detail, Model, Question
 from oracle.answer.subject import as_concept
 from oracle.concept.kinds import Concept, space_of
+from oracle.concept.table import dense_twin
 from oracle.learning.counts import split_counts
 from oracle.learning.learner import check_order, learn_beside
 from oracle.limits import Budget
@@ -36,7 +37,7 @@ def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
 
 def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
-    concept, counts = split_counts(concept, options.counts)
+    concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
     check_order(concept, options.order)
     constructed = answer_in_part(concept, _question(concept), Detail.FULL, budget.part(half))
     return learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))

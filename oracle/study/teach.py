@@ -8,6 +8,7 @@ from oracle.answer.question import Detail, Question
 from oracle.answer.subject import as_concept
 from oracle.answer.teaching import Lesson, Outcome, Teaching, TeachKeywords, TeachOptions
 from oracle.concept.kinds import Concept, listed
+from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
 from oracle.learning.boolean import as_boolean, describable, is_partial
 from oracle.learning.teacher import mislead, teach_from
@@ -40,7 +41,7 @@ def teach(concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
 
 def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
     budget, kind = Budget(options.time_limit, options.memory_limit), options.kind
-    concept = as_boolean(concept)
+    concept = as_boolean(dense_twin(concept, "teaching"))
     blank = untaught(concept, options)
     try:
         concept = listed(concept, budget)

@@ -34,7 +34,7 @@ def test_learn_reports_convergence(run):
 
 def test_noisy_data_point_to_the_fewest_errors(run, tmp_path):
     (tmp_path / "poll.csv").write_text("people,town,vote\n30,a,yes\n12,a,no\n7,b,no\n")
-    assert "--counts folk names no column; give one of" in run("learn", "poll.csv", "--counts", "folk")[2]
+    assert "--counts folk names no column; give a number" in run("learn", "poll.csv", "--counts", "folk")[2]
     code, out, _ = run("learn", "poll.csv", "--counts", "people")
     assert code == 0
     assert "gets 12 of 49 rows wrong" in out

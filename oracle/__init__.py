@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from oracle.api import solve, solve_many
     from oracle.classifier.gaussian import GaussianClassifier
     from oracle.classifier.log_linear import LogLinearClassifier
+    from oracle.classifier.posterior import PosteriorClassifier
     from oracle.client.aio import AsyncClient
     from oracle.client.sync import Client
     from oracle.concept.formula import Formula
@@ -62,6 +63,7 @@ __all__ = [
     "Objective",
     "OracleError",
     "Polynomial",
+    "PosteriorClassifier",
     "ProofError",
     "PulpModel",
     "Rung",
@@ -111,6 +113,7 @@ _MODULES = {
     "api": ["solve", "solve_many"],
     "classifier.gaussian": ["GaussianClassifier"],
     "classifier.log_linear": ["LogLinearClassifier"],
+    "classifier.posterior": ["PosteriorClassifier"],
     "client.aio": ["AsyncClient"],
     "client.sync": ["Client"],
     "concept.formula": ["Formula"],

@@ -7,14 +7,13 @@ from typing import TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer
+from oracle.answer.classifiers import with_classifier
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
-from oracle.answer.salvage import checked
+from oracle.answer.salvage import checked, grace_seconds
 from oracle.answer.stack import AnswerStack
 from oracle.answer.subject import Item, as_concept
-from oracle.answer.verify import check_answer_classifier, without_wrong
 from oracle.check.majority import apply_majority, leaves_nothing
-from oracle.classifier.construct import construct
 from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable, listed
 from oracle.concept.table import Table
@@ -135,7 +134,7 @@ def answer_one(concept: Concept, options: Options) -> Answer:
         if options.question.conflicts is Conflicts.MAJORITY:
             set_aside, concept = _majority(concept, options, budget)
         answer = _unchecked(concept, options.with_conflicts(Conflicts.REFUSE), budget)
-        answer = _at_detail(checked(answer, concept, budget), concept, options)
+        answer = _completed(answer, concept, options, budget)
     except (LimitError, MemoryError) as limit:
         answer = blank_answer(concept, options.question, limit_reason(limit))
     if options.question.conflicts is Conflicts.REFUSE:
@@ -168,29 +167,13 @@ def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
     return search(concept, question, budget, options.method)
 
 
-def _at_detail(answer: Answer, concept: Concept, options: Options) -> Answer:
-    """The checked proof cut down to the detail asked for, or completed with its checked classifier."""
-    if options.detail is not Detail.FULL or answer.status is not Status.SOLVED or answer.polynomial is None:
+def _completed(answer: Answer, concept: Concept, options: Options, search: Budget) -> Answer:
+    """The answer checked; then cut down to the detail asked for, or completed with its classifier."""
+    grace = search.part(grace_seconds(search))
+    answer = checked(answer, concept, search)
+    if options.detail is not Detail.FULL:
         return answer.trimmed(options.detail)
-    budget, kept = options.budget(), without_wrong(answer, concept)
-    try:
-        if answer.rung is not None and isinstance(kept, Table):
-            from oracle.classifier.gaussian_construct import construct_gaussian
-
-            complete = replace(answer, classifier=construct_gaussian(kept, answer.polynomial, budget))
-        elif all(answer.space.sizes):
-            tree = options.question.model is Model.TAN
-            model = construct(kept, answer.space, answer.classes, answer.polynomial, budget, tree)
-            complete = replace(answer, classifier=model)
-        else:
-            return _noted(
-                answer, "numeric columns have no log-linear classifier; the gaussian model has one for them"
-            )
-        check_answer_classifier(complete, concept, budget)
-    except (LimitError, MemoryError) as limit:
-        return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
-    return complete
-
-
-def _noted(answer: Answer, note: str) -> Answer:
-    return replace(answer, notes=(*answer.notes, note))
+    # A table's posterior serves as well to predict, so its distributions get no time limit of their own.
+    return with_classifier(
+        answer, concept, grace.share(0.75) if isinstance(concept, Table) else options.budget()
+    )

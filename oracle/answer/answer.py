@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeAlias
 
 from oracle.answer.question import LEAST_DEGREE, Detail, Question
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.encoding import encode
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+
+AnyClassifier: TypeAlias = LogLinearClassifier | GaussianClassifier | PosteriorClassifier
 
 
 class Status(StrEnum):
@@ -69,6 +72,8 @@ class Answer:
         space: gives the terms their meaning. `variables` are its names.
         degree: when solved, the least degree; or, if the question fixed a degree or a family, that one's.
         bounds: on the least degree. The witness proves the lower and the polynomial the upper.
+        classifier: class distributions that recognise the concept. With numeric columns, or where a limit
+            was reached, it is a `PosteriorClassifier`: the class probabilities that the polynomial gives.
         conflicts: why no degree will do: each entry is the lines of equal rows with different labels,
             or one Boolean point that has both labels.
         rung: the lowest Gaussian model that separates the rows. The witness is against the one below.
@@ -89,7 +94,7 @@ class Answer:
     bounds: tuple[int, int | None] = (0, None)
     polynomial: Polynomial | None = None
     witness: Witness | None = None
-    classifier: LogLinearClassifier | GaussianClassifier | None = None
+    classifier: AnyClassifier | None = None
     classes: Classes = BOOLEAN_CLASSES
     question: Question = LEAST_DEGREE
     conflicts: tuple[tuple[int, ...], ...] = ()

@@ -4,22 +4,25 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Objective, Status
+from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.findings import Finding, errors_text, findings, obstructions_finding
 from oracle.answer.markup import Html, tag
 from oracle.answer.phrases import (
     amount,
     bounds_text,
+    capital,
     class_name,
     headline,
     listed,
+    posterior_rule,
     ruled_out,
     signed_terms,
     whole,
 )
 from oracle.answer.question import Minimise
 from oracle.answer.verify_optimum import quota_form
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.truth_table import point_text
 from oracle.errors import ProofError
 from oracle.formats.wording import count, printable, shorten
@@ -115,8 +118,19 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         yield Finding(
             "Conflicts", (_examples(answer, [member for members in answer.conflicts for member in members]),)
         )
-    if answer.classifier is not None:
-        yield Finding("Classifier", (f"Free parameters: {amount(answer.classifier.parameter_count)}",))
+    if answer.set_aside:
+        yield Finding("Set aside", (_examples(answer, list(answer.set_aside)),))
+    if (model := answer.classifier) is not None:
+        yield Finding(
+            "Classifier", (*_posterior_lines(model), f"Free parameters: {amount(model.parameter_count)}")
+        )
+
+
+def _posterior_lines(model: AnyClassifier) -> list[str]:
+    if not isinstance(model, PosteriorClassifier):
+        return []
+    naive = ["Naive Bayes, with a Gaussian for each numeric column"] if model.naive_bayes else []
+    return [*naive, capital(posterior_rule(model))]
 
 
 def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:

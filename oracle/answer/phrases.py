@@ -9,14 +9,17 @@ import numpy as np
 from oracle.answer.answer import Answer, Rung, Status
 from oracle.answer.question import Model
 from oracle.classifier.numbers import exact_decimals
+from oracle.classifier.posterior import PosteriorClassifier
+from oracle.concept.integers import total
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Column, Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.formats.wording import amount as amount
-from oracle.formats.wording import count
+from oracle.formats.wording import count, quote
 from oracle.formats.wording import listed as listed
+from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
 
 _MOST_DIGITS = 24
@@ -36,14 +39,48 @@ RUNGS = {
 }
 
 
+_METHODS: dict[str, str] = {
+    Finder.LP: "a linear program (OR-Tools' GLOP)",
+    Finder.INTEGER_PROGRAM: "an integer program",
+    Finder.FIT: "fitting the labelled examples",
+    Finder.NEAREST_POINT: "non-negative least squares",
+    Finder.INTERIOR_POINT: "an interior-point method",
+    Finder.SPECTRAL: "iterating on the Walsh–Hadamard transform",
+    Finder.RATIONAL: "a search in rational arithmetic",
+    Finder.STRUCTURE: "reading the concept's structure",
+}
+
+
+def found_by(method: str | None) -> list[str]:
+    """A sentence on what proposed a proof, if that is on record."""
+    return [] if method is None else [f"Found by {_METHODS.get(method, quote(method))}, and checked exactly."]
+
+
+def set_aside_text(answer: Answer) -> str:
+    return f"{count(len(answer.set_aside), 'point' if answer.space.columns is None else 'line')} set aside"
+
+
+def posterior_rule(model: PosteriorClassifier) -> str:
+    """How the probabilities follow from the polynomial p."""
+    scale = f"{model.scale:g}".replace("-", "−")
+    if len(model.classes) != 2:
+        return f"P(class | x) is proportional to exp({scale} · p), where p is that class's polynomial"
+    positive = "the positive class" if model.space.columns is None else f"class {model.classes[1]!r}"
+    return f"the log-odds of {positive} are {scale} times the polynomial"
+
+
 def headline(answer: Answer) -> str:
+    return _verdict(answer) + f" ({set_aside_text(answer)})" * bool(answer.set_aside)
+
+
+def _verdict(answer: Answer) -> str:
     question, solved = answer.question, answer.status is Status.SOLVED
     if answer.status is Status.UNDECIDED:
         return f"Undecided: {answer.reason}"
     if answer.conflicts and not solved:
         return "Inseparable: the same values carry different labels, so no degree will do"
     if answer.wrong:
-        return f"Degree {answer.degree} separates all but {len(answer.wrong):,}"
+        return f"Degree {answer.degree} separates all but {_given_up(answer)}"
     if question.model is Model.TAN:
         return f"Tree-augmented naive Bayes {'can' if solved else 'cannot'} recognise this"
     if question.model is Model.GAUSSIAN:
@@ -56,6 +93,13 @@ def headline(answer: Answer) -> str:
     if question.degree is not None:
         return f"Degree {question.degree} is {'enough' if solved else 'not enough'}"
     return f"k = {answer.degree}: {_meaning(answer)}"
+
+
+def _given_up(answer: Answer) -> str:
+    """With counts, a line stands for several rows, and it is rows that the objective counts."""
+    if answer.objective is None or answer.objective.value == len(answer.wrong):
+        return f"{len(answer.wrong):,}"
+    return f"{count(answer.objective.value, 'row')}, on {count(len(answer.wrong), 'line')}"
 
 
 def _meaning(answer: Answer) -> str:
@@ -82,16 +126,15 @@ def bounds_text(answer: Answer) -> str:
 def is_sample(concept: Concept) -> bool:
     """Whether some point of the space has no label."""
     if isinstance(concept, Table):
-        sizes = concept.space.sizes
-        return not 0 < math.prod(sizes) <= len(concept.labels) or len(np.unique(concept.point_ids)) < math.prod(
-            sizes
-        )
+        cells = math.prod(map(float, concept.space.sizes))  # a float, as there may be a million columns
+        return not 0 < cells <= len(concept.labels) or len(np.unique(concept.point_ids)) < cells
     return isinstance(concept, TruthTable) and not concept.labels.all()
 
 
 def contents(concept: Concept) -> str:
     if isinstance(concept, Table):
-        return f"{count(len(concept.labels), 'row')} of {count(len(concept.columns), 'column')}"
+        rows = f"{count(len(concept.labels), 'row')} of {count(len(concept.columns), 'column')}"
+        return rows if concept.counts is None else f"{rows}, whose counts add up to {total(concept.counts):,}"
     variables = count(len(concept.variables), "variable")
     if concept.variables:
         variables += f": {listed(concept.variables)}"

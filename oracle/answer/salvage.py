@@ -16,7 +16,7 @@ _GRACE = 0.2
 
 def grace_seconds(search: Budget) -> float:
     """The time that is left for work after the search: the rest of its limit, and a little more."""
-    return search.remaining + max(_LEAST_SECONDS, _GRACE * search.time_limit)
+    return search.remaining + max(_LEAST_SECONDS, _GRACE * search.seconds)
 
 
 def checked(answer: Answer, concept: Concept, search: Budget) -> Answer:
@@ -26,7 +26,7 @@ def checked(answer: Answer, concept: Concept, search: Budget) -> Answer:
     answer gets a whole time limit; the halves of an undecided one share the grace.
     """
     settled = answer.status is not Status.UNDECIDED
-    seconds = max(_LEAST_SECONDS, search.time_limit) if settled else grace_seconds(search)
+    seconds = max(_LEAST_SECONDS, search.seconds) if settled else grace_seconds(search)
     budget, lower = search.part(seconds), 0
     check_subject(answer, concept, budget)
     try:

@@ -8,9 +8,11 @@ from oracle.answer.families import named_family, rung_family
 from oracle.answer.question import Conflicts, Minimise, Model
 from oracle.answer.subject import as_concept
 from oracle.check.majority import check_set_aside
+from oracle.check.posterior import check_posterior
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.check import check_classifier
 from oracle.classifier.gaussian import GaussianClassifier
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, classes_present, listed, space_of, without
 from oracle.concept.table import Table
@@ -89,6 +91,9 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
         return
     _require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
     concept = without_wrong(answer, concept)
+    if isinstance(model, PosteriorClassifier):
+        check_posterior(concept, model, answer.polynomial)
+        return
     if isinstance(model, GaussianClassifier):
         from oracle.classifier.gaussian_check import check_gaussian
 

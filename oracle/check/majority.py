@@ -55,6 +55,16 @@ def apply_majority(concept: Concept, budget: Budget) -> Majority:
     )
 
 
+def listed_set_aside(concept: Concept, budget: Budget) -> tuple[int, ...] | None:
+    """What the rule sets aside, where that is quick to tell; None for a formula that would take a search."""
+    if not isinstance(concept, Formula):
+        return apply_majority(concept, budget).set_aside
+    if concept.negative is None:
+        return ()
+    listed = examples(network_of(concept, budget), budget)
+    return None if listed is None else _shared_points(*listed)
+
+
 def leaves_nothing(concept: Concept, set_aside: Sequence[int]) -> bool:
     """Whether these are all the lines of a table."""
     return isinstance(concept, Table) and len(set_aside) == len(concept.labels)
@@ -100,11 +110,14 @@ def _of_wide(formula: Formula, budget: Budget) -> Majority:
     if (listed := examples(network, budget)) is None:
         both = _points_with_both_labels(network, formula.name, budget)
         return Majority(both, _without_overlap(formula, formula.negative) if both else formula)
-    points = [pack_points(rows).tolist() for rows in listed]
-    if not (shared := set(points[0]) & set(points[1])):
+    if not (shared := set(both := _shared_points(*listed))):
         return Majority((), formula)
-    kept = [rows[[point not in shared for point in own]] for rows, own in zip(listed, points, strict=True)]
-    return Majority(tuple(sorted(shared)), _listing(formula, *kept))
+    kept = [rows[[point not in shared for point in pack_points(rows).tolist()]] for rows in listed]
+    return Majority(both, _listing(formula, *kept))
+
+
+def _shared_points(negatives: Ints, positives: Ints) -> tuple[int, ...]:
+    return tuple(sorted(set(pack_points(negatives).tolist()) & set(pack_points(positives).tolist())))
 
 
 def _listing(formula: Formula, negatives: Ints, positives: Ints) -> Formula:

@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 
@@ -22,8 +23,9 @@ from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import UNIT_ROUNDOFF, as_fractions, exact_decimals, log_sum_exp
 from oracle.classifier.tables import probability_tables
 from oracle.concept.integers import Floats, Ints, integers, largest
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import Concept, without
 from oracle.concept.space import Space
+from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import TruthTable, point_text
 from oracle.errors import ProofError
@@ -34,6 +36,7 @@ from oracle.proof.polynomial import Polynomial
 
 TOLERANCE = 1e-9
 LARGEST_TERM = 10**290
+_BLOCK_CELLS = 1 << 20
 _LARGEST_FLOAT_SUM = 2.0**19
 """Beyond this, terms that cancel to a log-probability lose more than the tolerance in float64."""
 
@@ -102,6 +105,12 @@ def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget
         if len(wrong):
             raise ProofError(f"the classifier gets {point_text(int(wrong[0]), len(concept.variables))} wrong")
         return
+    if isinstance(concept, Table) and isinstance(concept.values, np.ndarray) and not model.high_precision:
+        # A lead of twice the error in float64 is a true lead of the error, so few rows need an exact check.
+        clear = _leads(concept, model, budget) > 2 * error
+        if clear.all():
+            return
+        concept = without(concept, concept.lines[clear].tolist())
     # Floats and decimals are rationals, so the log-odds are a multiple of an integer polynomial.
     scores = as_fractions(model.parameters)
     scores[:, 0] += as_fractions(model.log_priors)
@@ -116,6 +125,24 @@ def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget
         check_polynomial(concept, model.space, polynomial, budget, math.floor(Fraction(error) * scale))
     except ProofError as fault:
         raise ProofError(f"the classifier does not recognise the concept: as log-odds, {fault}") from None
+
+
+def _leads(table: Table, model: LogLinearClassifier, budget: Budget) -> Floats:
+    """Each row's log-odds against its best rival, in float64. A term is the AND of some indicators."""
+    axes, levels = np.array(model.space.factors, np.int64).reshape(-1, 2).T
+    always, order = len(axes), max(1, model.order)
+    factors = np.array([(*term, *[always] * (order - len(term))) for term in model.terms]).T
+    leads, step = [], 1 + _BLOCK_CELLS // (len(model.terms) + always)
+    for start in range(0, len(table.labels), step):
+        budget.check()
+        values, labels = table.values[start : start + step], table.labels[start : start + step]
+        indicators = np.vstack([values.T[axes] == levels[:, None], np.ones(len(values), bool)])
+        design = reduce(np.logical_and, (indicators[row] for row in factors))
+        joint = model.parameters @ design.astype(float) + model.log_priors[:, None]
+        own = joint[labels, np.arange(len(labels))]
+        joint[labels, np.arange(len(labels))] = -np.inf
+        leads.append(own - joint.max(axis=0))
+    return np.concatenate(leads)
 
 
 def log_masses(model: LogLinearClassifier) -> tuple[Floats, float]:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oracle.concept.integers import Floats
+from oracle.concept.integers import Floats, Ints
 
 Reals: TypeAlias = NDArray[Any]
 """An array of float64, or of `Decimal` objects."""
@@ -30,6 +30,16 @@ def as_decimals(values: Floats) -> Reals:
 
 def as_fractions(values: Reals) -> NDArray[Any]:
     return np.array([Fraction(x) for x in values.ravel().tolist()], object).reshape(values.shape)
+
+
+def scaled(values: Ints, factor: Fraction) -> Floats:
+    """Exact values of any length times a positive factor, as floats. Magnitudes stop at 1e300."""
+    if values.dtype != object and Fraction(1, 10**280) < factor < 10**280:
+        return values * float(factor)
+    top, bottom = factor.as_integer_ratio()
+    most = 10**300 * bottom
+    floats = [float(max(-most, min(value * top, most)) / bottom) for value in values.ravel().tolist()]
+    return np.array(floats).reshape(values.shape)
 
 
 def log_sum_exp(logs: Floats, axis: int = -1) -> Floats:

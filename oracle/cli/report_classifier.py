@@ -3,14 +3,20 @@
 import math
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from itertools import islice
 
 import numpy as np
 
+from oracle.answer.answer import AnyClassifier
+from oracle.answer.phrases import capital, posterior_rule
 from oracle.classifier.base import BOOLEAN_CLASSES, Classifier
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
+from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import log_sum_exp
+from oracle.classifier.posterior import PosteriorClassifier
+from oracle.classifier.posterior_construct import MEDIAN_LOG_ODDS
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, real
 from oracle.concept.integers import Floats
 from oracle.concept.space import BINARY_LEVELS, Space
@@ -22,7 +28,9 @@ _NEARLY_ONE = math.log(0.9999)
 _ROUNDED = "These figures are rounded; classify with those of --json."
 
 
-def classifier_section(model: LogLinearClassifier | GaussianClassifier) -> Section:
+def classifier_section(model: AnyClassifier) -> Section:
+    if isinstance(model, PosteriorClassifier):
+        return _posterior_section(model)
     if isinstance(model, GaussianClassifier):
         title, blocks = "Gaussian classifier", _gaussian_blocks(model)
     elif model.tables:
@@ -32,6 +40,36 @@ def classifier_section(model: LogLinearClassifier | GaussianClassifier) -> Secti
         title, blocks = f"Classifier of order {model.order}", _parameter_blocks(model)
     precision = " It needs more digits than float64 has, so they are strings there." * model.high_precision
     return Section(title, [*blocks, _parameter_count(model), _ROUNDED + precision])
+
+
+def _posterior_section(posterior: PosteriorClassifier) -> Section:
+    rule = (
+        f"{capital(posterior_rule(posterior))}. That scale gives a typical example log-odds of about "
+        f"{MEDIAN_LOG_ODDS}; the probabilities are not calibrated."
+    )
+    size = f"Free parameters: {amount(posterior.parameter_count)}."
+    if (model := posterior.naive_bayes) is None:
+        return Section(f"Class probabilities, of order {posterior.order}", [rule, size])
+    rows = list(islice(_mixed_rows(model), MOST_ROWS))
+    total = len(model.variances) + int((model.layout.sizes - (model.layout.sizes == 2)).sum())
+    legend = (
+        "Within each class, a numeric column's mean and standard deviation, and a categorical one's "
+        "probabilities. They are built to make no error, not fitted to the rows:"
+    )
+    return Section("Naive Bayes classifier", [legend, _grid(model, rows, total), rule, size, _ROUNDED])
+
+
+def _mixed_rows(model: MixedNaiveBayes) -> Iterator[list[str]]:
+    tables, gaussians = model.log_tables, model.gaussians
+    for column in model.space.columns or ():
+        if column.numeric:
+            means, variance = gaussians[column.name]
+            yield [column.name, *(f"{real(mean)} ± {real(math.sqrt(variance))}" for mean in means)]
+        for v in range(len(column.levels) == 2, len(column.levels)):
+            yield [
+                f"P({column.name} = {column.levels[v]})",
+                *(_probability(logs, v) for logs in tables[column.name]),
+            ]
 
 
 def _grid(model: Classifier, rows: list[list[str]], total: int) -> Grid:

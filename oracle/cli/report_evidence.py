@@ -1,21 +1,22 @@
 """Why no less will do, shown as the user's own points or lines: witnesses, conflicts and errors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.phrases import column_value, ruled_out, whole, witness_reason
+from oracle.answer.phrases import column_value, found_by, ruled_out, set_aside_text, whole, witness_reason
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Section, cells
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
+from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table, lines_by_label
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.wording import line_numbers, listed, quote, shorten
+from oracle.formats.wording import count, line_numbers, listed, quote, shorten
 from oracle.proof.witness import Witness
 
 _Column: TypeAlias = tuple[str, list[str]]
@@ -42,7 +43,12 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
         sections.append(Section("Conflicts", _conflict_blocks(answer, concept, width)))
     if answer.wrong:
         shown = _examples(concept, Space(answer.variables), integers(answer.wrong[:MOST_ROWS]))
-        blocks = _grid(shown, [], len(answer.wrong), width)
+        counts = (
+            []
+            if (own := _counts(concept, answer.wrong[:MOST_ROWS])) is None
+            else [("count", list(map(whole, own)))]
+        )
+        blocks = _grid(shown, counts, len(answer.wrong), width)
         unit = "lines" if isinstance(concept, Table) else "points"
         sections.append(Section(f"The {unit} that it gets wrong", blocks))
     if answer.witness is not None:
@@ -52,6 +58,25 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
     return sections
 
 
+def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
+    if not answer.set_aside:
+        return []
+    if answer.space.columns is None:
+        rule = "A point with both labels is left unlabelled."
+    else:
+        lines = line_numbers(answer.set_aside, most=8)
+        rule = f"Among equal rows the commonest label stays, and on a tie none does. That leaves out {lines}."
+    flags = (
+        " Add --conflicts majority to get it with --json or -o, or --conflicts refuse to stop here." * unasked
+    )
+    return [
+        Section(
+            f"By the majority rule: {set_aside_text(answer)}",
+            [f"{rule} What follows is about the rest.{flags}"],
+        )
+    ]
+
+
 def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: int) -> Section:
     extra = []
     if witness.rivals is not None:
@@ -59,13 +84,20 @@ def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: 
     if witness.degree != 0:
         extra.append(("weight", list(map(whole, witness.weights[:MOST_ROWS].tolist()))))
     shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
-    blocks = [witness_reason(answer, witness), *_grid(shown, extra, len(witness.weights), width)]
+    blocks = [
+        witness_reason(answer, witness),
+        *_grid(shown, extra, len(witness.weights), width),
+        *found_by(witness.method),
+    ]
     return Section(f"Why {ruled_out(answer, witness)[0]} will not do", blocks)
 
 
 def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
     conflicts, total = answer.conflicts[:MOST_ROWS], len(answer.conflicts)
-    way_out = "--minimise errors finds the classifier that gets the fewest wrong."
+    way_out = (
+        "--conflicts majority keeps the commonest label, and "
+        "--minimise errors finds the classifier that gets the fewest wrong."
+    )
     if isinstance(concept, Table):
         rows = [[_claims(concept, lines)] for lines in conflicts]
         grid = Grid([], rows, left=1, omitted=total - len(rows))
@@ -80,10 +112,18 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
 
 
 def _claims(table: Table, lines: Sequence[int]) -> str:
-    groups = lines_by_label(table, lines)
-    return "; ".join(
-        f"{quote(table.classes[label])} on {line_numbers(own, most=8)}" for label, own in groups.items()
-    )
+    claims = []
+    for label, own in lines_by_label(table, lines).items():
+        rows = "" if (counts := _counts(table, own)) is None else f" ({count(sum(counts), 'row')})"
+        claims.append(f"{quote(table.classes[label])} on {line_numbers(own, most=8)}{rows}")
+    return "; ".join(claims)
+
+
+def _counts(concept: Concept, lines: Sequence[int]) -> list[int] | None:
+    """How many rows each line stands for, in a table that says so."""
+    if not isinstance(concept, Table) or concept.counts is None:
+        return None
+    return list(concept.counts[np.searchsorted(concept.lines, lines)].tolist())
 
 
 def _obstruction_blocks(answer: Answer) -> list[Block]:
@@ -102,9 +142,14 @@ def _obstruction_blocks(answer: Answer) -> list[Block]:
 def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
     if isinstance(concept, Table):
         rows = np.searchsorted(concept.lines, points)
-        values = [list(map(column_value, concept.columns, row)) for row in concept.values[rows].tolist()]
+        chosen, columns = concept.values[rows], concept.columns
+        if isinstance(chosen, SparseValues):  # only the columns in which these rows have an entry
+            used, places = np.unique(chosen.columns, return_inverse=True)
+            columns = tuple(columns[axis] for axis in used)
+            chosen = replace(chosen, columns=places, shape=(len(rows), len(used))).dense()
+        values = [list(map(column_value, columns, row)) for row in chosen.tolist()]
         labels = [concept.classes[label] for label in concept.labels[rows]]
-        return _Examples(concept.variables, values, labels, concept.target, points.tolist())
+        return _Examples([column.name for column in columns], values, labels, concept.target, points.tolist())
     names: Sequence[str] = space.variables
     if space.groups is None:
         coordinates = unpack_points(points, len(names))

@@ -7,7 +7,7 @@ from itertools import groupby, islice
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.phrases import GROUPS_LEGEND, signed_terms, whole
+from oracle.answer.phrases import GROUPS_LEGEND, found_by, signed_terms, whole
 from oracle.answer.question import Minimise
 from oracle.cli.layout import MOST_ROWS, Block, Grid, Run, Section
 from oracle.concept.integers import largest
@@ -37,11 +37,12 @@ def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
     if polynomial is None:
         return []
     if polynomial.weights.ndim == 2:
-        return [Section("Polynomials", _per_class(answer, polynomial))]
+        return [Section("Polynomials", [*_per_class(answer, polynomial), *found_by(polynomial.method)])]
     sections = []
     if vote := weighted_vote(answer):
         sections.append(Section("As a weighted vote, [quota; weights]", _vote_blocks(space, *vote)))
     remarks = _unused(space, polynomial) if space.groups is None else [GROUPS_LEGEND]
+    remarks += found_by(polynomial.method)
     sections.append(Section("Polynomial", [_sign_rule(answer), *_terms_blocks(space, polynomial), *remarks]))
     if answer.sign_polynomial is not None:
         blocks = _terms_blocks(space, answer.sign_polynomial)
@@ -53,8 +54,13 @@ def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
     return sections
 
 
+def _exceptions(answer: Answer) -> str:
+    parts = ["those set aside"] * bool(answer.set_aside) + ["the errors"] * bool(answer.wrong)
+    return f", but for {' and '.join(parts)}" if parts else ""
+
+
 def _sign_rule(answer: Answer) -> str:
-    rest = ", but for the errors" * bool(answer.wrong)
+    rest = _exceptions(answer)
     if answer.space.columns is None:
         return f"Above 0 on every positive point and below 0 on every negative one{rest}:"
     if len(answer.classes) == 1:
@@ -94,7 +100,7 @@ def _per_class(answer: Answer, polynomial: Polynomial) -> list[Block]:
         for term, weights in zip(shown, polynomial.weights.T[:MOST_ROWS].tolist(), strict=True)
     ]
     omitted = len(polynomial.terms) - len(shown)
-    rest = ", but for the errors" * bool(answer.wrong)
+    rest = _exceptions(answer)
     return [
         f"Each class has a column of weights. On every row, the true class's sum is the largest{rest}:",
         Grid(["term", *map(str, answer.classes)], rows, left=1, omitted=omitted),

@@ -19,6 +19,7 @@ from oracle.batch.pool import Pool
 from oracle.batch.task import Item
 from oracle.cli.exit_codes import exit_for
 from oracle.cli.fingerprint import fingerprint, is_piped, rough_count
+from oracle.cli.follow_up import followed_up
 from oracle.cli.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
 from oracle.cli.output import page_for, write_bytes
 from oracle.cli.overwriting import check_not_inputs
@@ -38,6 +39,7 @@ Find the least degree k that separates each concept, with a proof and a classifi
 examples:
   oracle solve -e 'a ^ b' -e 'atleast(3, x1..x7)'
   oracle solve patients.csv --target ill --ignore id
+  oracle solve survey.csv --conflicts majority --json
   oracle solve flowers.csv --model gaussian
   oracle solve -e '4*a + 4*b + 2*c + d >= 7' --minimise weights
   oracle solve tables/ --detail degree -o degrees.csv --resume
@@ -88,8 +90,10 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
-        reports = run_batch(items, options_of(args, detail), Reports(page, args.paper_form), pool)
-        return _follow(reports, progress, _print)
+        options, reports = options_of(args, detail), Reports(page, args.paper_form)
+        if args.conflicts is None:
+            return _follow(followed_up(items, options, reports, pool), progress, _print)
+        return _follow(run_batch(items, options, reports, pool), progress, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
     rows = run_batch(doubts_told(items), options_of(args, _without_classifier(detail)), render_rows, pool)
     tally = _follow(rows, progress, lambda text: _print(columns.align(text)))

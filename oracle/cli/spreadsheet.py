@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.phrases import set_aside_text
 from oracle.batch.lines import Layout, Lines, Saved
 from oracle.batch.task import Item
 from oracle.cli.report_polynomial import one_line
@@ -42,6 +43,7 @@ def _render(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
 
 def _row(answer: Answer) -> list[object]:
     objective = answer.objective
+    remarks = [answer.message or answer.reason, set_aside_text(answer) if answer.set_aside else None]
     return [
         as_text(answer.name),
         answer.status,
@@ -51,7 +53,7 @@ def _row(answer: Answer) -> list[object]:
         answer.rung,
         *((None, None) if objective is None else (objective.value, objective.optimal)),
         as_text(one_line(answer, _MOST_TERMS).translate(_ASCII)),
-        as_text(answer.message or answer.reason or ""),
+        as_text("; ".join(filter(None, remarks))),
         FORMAT,
     ]
 

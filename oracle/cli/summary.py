@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.phrases import bounds_text, headline
+from oracle.answer.phrases import bounds_text, headline, set_aside_text
 from oracle.batch.lines import Lines, Tally
 from oracle.batch.task import Item
 from oracle.cli.layout import Grid, Page, Section, cells, pad
@@ -28,13 +28,15 @@ def _cells(answer: Answer) -> list[str]:
     if answer.status is Status.UNDECIDED:
         k, remark = "?", f"undecided, {bounds_text(answer)}: {answer.reason}"
     elif answer.status is Status.INSEPARABLE:
-        k, remark = "–", headline(answer)
+        k, remark = "–", headline(answer) + "; see --conflicts majority" * bool(answer.conflicts)
     else:
         k, remark = str(answer.degree), one_line(answer, _MOST_TERMS)
         if answer.objective is not None:
             remark = f"{remark}  ({objective_text(answer, answer.objective)})".lstrip()
         if answer.rung is not None:
             remark = f"{answer.rung.replace('_', ' ')}  {remark}"
+    if answer.set_aside and answer.status is not Status.INSEPARABLE:  # there the headline says it
+        remark = f"{remark}  ({set_aside_text(answer)})".lstrip()
     return [answer.name, str(len(answer.variables)), k, remark]
 
 

@@ -46,7 +46,7 @@ AXES_COLUMNS: Axes
 AXES_GROUPS: Axes
 
 class Answer(_message.Message):
-    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside")
+    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior")
     NAME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     DEGREE_FIELD_NUMBER: _ClassVar[int]
@@ -69,6 +69,7 @@ class Answer(_message.Message):
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     SET_ASIDE_FIELD_NUMBER: _ClassVar[int]
+    POSTERIOR_FIELD_NUMBER: _ClassVar[int]
     name: str
     status: Status
     degree: int
@@ -91,7 +92,8 @@ class Answer(_message.Message):
     message: str
     notes: _containers.RepeatedScalarFieldContainer[str]
     set_aside: _numbers_pb2.Integers
-    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
+    posterior: Posterior
+    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ...) -> None: ...
 
 class AnswerStack(_message.Message):
     __slots__ = ("verdicts", "choices", "term_masks", "polynomials", "witnesses", "parameters", "log_tables", "methods", "method_choices")
@@ -210,6 +212,26 @@ class Gaussian(_message.Message):
     means: _numbers_pb2.Reals
     covariances: _numbers_pb2.Reals
     def __init__(self, means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., covariances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
+
+class Posterior(_message.Message):
+    __slots__ = ("scale", "naive_bayes")
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    NAIVE_BAYES_FIELD_NUMBER: _ClassVar[int]
+    scale: str
+    naive_bayes: MixedNaiveBayes
+    def __init__(self, scale: _Optional[str] = ..., naive_bayes: _Optional[_Union[MixedNaiveBayes, _Mapping]] = ...) -> None: ...
+
+class MixedNaiveBayes(_message.Message):
+    __slots__ = ("log_priors", "log_probabilities", "means", "variances")
+    LOG_PRIORS_FIELD_NUMBER: _ClassVar[int]
+    LOG_PROBABILITIES_FIELD_NUMBER: _ClassVar[int]
+    MEANS_FIELD_NUMBER: _ClassVar[int]
+    VARIANCES_FIELD_NUMBER: _ClassVar[int]
+    log_priors: _numbers_pb2.Reals
+    log_probabilities: _numbers_pb2.Reals
+    means: _numbers_pb2.Reals
+    variances: _numbers_pb2.Reals
+    def __init__(self, log_priors: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_probabilities: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., variances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
 
 class Objective(_message.Message):
     __slots__ = ("value", "bound", "rests_on_solver", "degree")

@@ -10,12 +10,20 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
+from oracle.answer.answer import Answer, AnyClassifier, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Minimise, Model, Question
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import Space
 from oracle.errors import InputError
-from oracle.wire.classifier_json import read_classes, read_classifier, write_classifier
+from oracle.proof.polynomial import Polynomial
+from oracle.wire.classifier_json import (
+    read_classes,
+    read_classifier,
+    read_posterior,
+    write_classifier,
+    write_posterior,
+)
 from oracle.wire.proof_json import read_polynomial, read_witness, write_polynomial, write_witness
 from oracle.wire.space_json import read_examples, read_space, write_examples, write_space
 from oracle.wire.values_json import Field, json_line
@@ -88,7 +96,9 @@ def _add_proof(data: dict[str, Any], answer: Answer) -> None:
         data["conflicts"] = [write_examples(space, conflict) for conflict in answer.conflicts]
     if answer.question.conflicts is Conflicts.MAJORITY or answer.set_aside:
         data["set_aside"] = write_examples(space, answer.set_aside)
-    if answer.classifier is not None:
+    if isinstance(answer.classifier, PosteriorClassifier):
+        data["posterior"] = write_posterior(answer.classifier)
+    elif answer.classifier is not None:
         data["classifier"] = write_classifier(answer.classifier)
 
 
@@ -151,19 +161,18 @@ def _read_answer(field: Field) -> Answer:
         field["format"].expected(str(FORMAT))
     space = read_space(field)
     classes = field.optional("classes", read_classes) or BOOLEAN_CLASSES
-    classifier = field.optional("classifier", partial(read_classifier, space))
-    if classifier is not None and classifier.classes != classes:
-        field["classifier"]["classes"].refuse("disagree with the answer's classes")
     degree = field.optional("degree", Field.index)
     lower, upper = field["bounds"].entries(2)
     polynomial, examples = partial(read_polynomial, space, classes), partial(read_examples, space)
+    separator = field.optional("polynomial", polynomial)
+    classifier = _read_any_classifier(space, classes, separator, field)
     return Answer(
         name=field["name"].text(),
         space=space,
         status=field["status"].choice(Status),
         degree=degree,
         bounds=(lower.index(), None if upper.value is None else upper.index()),
-        polynomial=field.optional("polynomial", polynomial),
+        polynomial=separator,
         witness=field.optional("witness", partial(read_witness, space, classes)),
         classifier=classifier,
         classes=classes,
@@ -180,6 +189,19 @@ def _read_answer(field: Field) -> Answer:
         notes=field.each("notes", Field.text),
         set_aside=field.optional("set_aside", examples) or (),
     )
+
+
+def _read_any_classifier(
+    space: Space, classes: Classes, polynomial: Polynomial | None, answer: Field
+) -> AnyClassifier | None:
+    if "posterior" in answer:
+        if polynomial is None or "classifier" in answer:
+            answer["posterior"].refuse("needs a polynomial, and stands in place of a classifier")
+        return read_posterior(space, classes, polynomial, answer["posterior"])
+    classifier = answer.optional("classifier", partial(read_classifier, space))
+    if classifier is not None and classifier.classes != classes:
+        answer["classifier"]["classes"].refuse("disagree with the answer's classes")
+    return classifier
 
 
 def _read_question(field: Field) -> Question:

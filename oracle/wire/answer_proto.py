@@ -5,9 +5,16 @@ from dataclasses import replace
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE
 from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.classifier_proto import classifier_from_proto, classifier_to_proto
+from oracle.wire.classifier_proto import (
+    classifier_from_proto,
+    classifier_to_proto,
+    posterior_from_proto,
+    posterior_to_proto,
+)
 from oracle.wire.fields_proto import (
+    FieldError,
     choice_from_proto,
     choice_to_proto,
     field,
@@ -37,6 +44,7 @@ from oracle.wire.space_proto import space_from_proto, space_to_proto
 def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
     """Unless `packed`, short arrays are listed and a short polynomial is spelt out, for people to read."""
     space, classes = answer.space, answer.classes
+    posterior = answer.classifier if isinstance(answer.classifier, PosteriorClassifier) else None
     return pb.Answer(
         name=answer.name,
         status=choice_to_proto(answer.status),
@@ -48,7 +56,10 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         question=None if answer.question == LEAST_DEGREE else question_to_proto(answer.question),
         polynomial=if_any(answer.polynomial, polynomial_to_proto, space, packed),
         witness=if_any(answer.witness, witness_to_proto, packed),
-        classifier=if_any(answer.classifier, classifier_to_proto, space, classes, packed),
+        classifier=None
+        if posterior
+        else if_any(answer.classifier, classifier_to_proto, space, classes, packed),
+        posterior=if_any(posterior, posterior_to_proto, packed),
         conflicts=[list_to_proto(conflict, packed) for conflict in answer.conflicts],
         rung=choice_to_proto(answer.rung),
         objective=if_any(answer.objective, objective_to_proto),
@@ -71,15 +82,19 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
 def answer_from_proto(message: pb.Answer) -> Answer:
     status = field(message, "status", required_choice, pb.Status, Status)
     space, classes = field(message, "space", space_from_proto), tuple(message.classes) or BOOLEAN_CLASSES
+    polynomial = optional(message, "polynomial", polynomial_from_proto, space)
+    posterior = optional(message, "posterior", posterior_from_proto, space, classes, polynomial)
+    if posterior is not None and message.HasField("classifier"):
+        raise FieldError("stands in place of a classifier", "posterior")
     return Answer(
         name=message.name,
         space=space,
         status=status,
         degree=optional(message, "degree", int),
         bounds=(message.lower_bound, optional(message, "upper_bound", int)),
-        polynomial=optional(message, "polynomial", polynomial_from_proto, space),
+        polynomial=polynomial,
         witness=optional(message, "witness", witness_from_proto),
-        classifier=optional(message, "classifier", classifier_from_proto, space, classes),
+        classifier=posterior or optional(message, "classifier", classifier_from_proto, space, classes),
         classes=classes,
         question=optional(message, "question", question_from_proto) or LEAST_DEGREE,
         conflicts=repeated(message, "conflicts", list_from_proto),

@@ -14,9 +14,12 @@ import numpy as np
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
+from oracle.classifier.mixed import Layout, MixedNaiveBayes
 from oracle.classifier.numbers import Reals
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.integers import Floats
 from oracle.concept.space import Space
+from oracle.proof.polynomial import Polynomial
 from oracle.wire.space_json import read_terms, write_terms
 from oracle.wire.values_json import Field
 
@@ -49,6 +52,25 @@ def write_classifier(classifier: LogLinearClassifier | GaussianClassifier) -> di
             }
             for table in classifier.tables
         ]
+    return data
+
+
+def write_posterior(posterior: PosteriorClassifier) -> dict[str, Any]:
+    """The polynomial and the classes are the answer's, and are not repeated."""
+    data: dict[str, Any] = {"scale": str(posterior.scale), "parameter_count": posterior.parameter_count}
+    if (model := posterior.naive_bayes) is not None:
+        data["naive_bayes"] = {
+            "priors": model.priors,
+            "log_priors": _write_reals(model.log_priors),
+            "tables": [
+                {"column": name, "probabilities": np.exp(logs).tolist(), "log_probabilities": logs.tolist()}
+                for name, logs in model.log_tables.items()
+            ],
+            "gaussians": [
+                {"column": name, "means": means.tolist(), "variance": variance}
+                for name, (means, variance) in model.gaussians.items()
+            ],
+        }
     return data
 
 
@@ -87,6 +109,40 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
         classifier = LogLinearClassifier(space, classes, log_priors, terms, parameters, tables)
     field.agrees("parameter_count", Field.integer, classifier.parameter_count, "the classifier's shape")
     return classifier
+
+
+def read_posterior(space: Space, classes: Classes, polynomial: Polynomial, field: Field) -> PosteriorClassifier:
+    if not _DECIMAL.fullmatch(scale := field["scale"].text()) or Decimal(scale) <= 0:
+        field["scale"].expected("a positive decimal in a string")
+    model = field.optional("naive_bayes", lambda model: _read_mixed(space, classes, model))
+    posterior = PosteriorClassifier(space, classes, polynomial, Decimal(scale), model)
+    field.agrees("parameter_count", Field.integer, posterior.parameter_count, "the posterior's shape")
+    return posterior
+
+
+def _read_mixed(space: Space, classes: Classes, field: Field) -> MixedNaiveBayes:
+    if space.columns is None:
+        field.refuse("needs a table")
+    layout, count = Layout.of(space), len(classes)
+    tables, gaussians = (
+        field["tables"].entries(len(layout.sizes)),
+        field["gaussians"].entries(len(layout.units)),
+    )
+    for entry, axis in zip([*tables, *gaussians], [*layout.categorical, *layout.numeric], strict=True):
+        entry.agrees("column", Field.text, space.variables[axis], "the order of the columns")
+    logs = [
+        _read_logarithms(table, "probabilities", (count, size), precise=False)
+        for table, size in zip(tables, layout.sizes.tolist(), strict=True)
+    ]
+    means = [_read_reals(gaussian["means"], (count,), precise=False) for gaussian in gaussians]
+    return MixedNaiveBayes(
+        space,
+        classes,
+        _read_logarithms(field, "priors", (count,), precise=False),
+        np.concatenate([np.zeros((count, 0)), *logs], axis=1),
+        np.array(means, float).reshape(-1, count).T,
+        np.array([gaussian["variance"].number() for gaussian in gaussians]),
+    )
 
 
 def _read_tables(space: Space, field: Field, classes: int, precise: bool) -> tuple[ProbabilityTable, ...]:

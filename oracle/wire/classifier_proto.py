@@ -1,14 +1,19 @@
 """Classifiers to and from protobuf. One shares its answer's space and classes unless it names its own."""
 
+from google.protobuf.message import Message
+
 from oracle.classifier.base import Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
+from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import Reals
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import Space
 from oracle.errors import InputError
+from oracle.proof.polynomial import Polynomial
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.fields_proto import FieldError, field, optional, repeated
-from oracle.wire.numbers_proto import reals_from_proto, reals_to_proto
+from oracle.wire.fields_proto import FieldError, field, if_any, optional, repeated
+from oracle.wire.numbers_proto import decimal_from_proto, reals_from_proto, reals_to_proto
 from oracle.wire.proof_proto import terms_from_proto, terms_to_proto
 from oracle.wire.space_proto import space_from_proto, space_to_proto
 
@@ -79,7 +84,48 @@ def _gaussian(message: pb.Gaussian, space: Space, classes: Classes, log_priors: 
     return GaussianClassifier(space, classes, log_priors, means, covariances)
 
 
-def _shaped(message: pb.Classifier | pb.LogLinear | pb.Gaussian, name: str, *shape: int) -> Reals:
+def posterior_to_proto(posterior: PosteriorClassifier, packed: bool) -> pb.Posterior:
+    return pb.Posterior(
+        scale=str(posterior.scale), naive_bayes=if_any(posterior.naive_bayes, _mixed_to_proto, packed)
+    )
+
+
+def _mixed_to_proto(model: MixedNaiveBayes, packed: bool) -> pb.MixedNaiveBayes:
+    return pb.MixedNaiveBayes(
+        log_priors=reals_to_proto(model.log_priors, packed),
+        log_probabilities=reals_to_proto(model.log_probabilities, packed),
+        means=reals_to_proto(model.means, packed),
+        variances=reals_to_proto(model.variances, packed),
+    )
+
+
+def posterior_from_proto(
+    message: pb.Posterior, space: Space, classes: Classes, polynomial: Polynomial | None
+) -> PosteriorClassifier:
+    if polynomial is None:
+        raise InputError("needs a polynomial")
+    if (scale := field(message, "scale", decimal_from_proto)) <= 0:
+        raise FieldError("must be positive", "scale")
+    return PosteriorClassifier(
+        space, classes, polynomial, scale, optional(message, "naive_bayes", _mixed, space, classes)
+    )
+
+
+def _mixed(message: pb.MixedNaiveBayes, space: Space, classes: Classes) -> MixedNaiveBayes:
+    if space.columns is None:
+        raise InputError("needs a table")
+    k, d = len(classes), space.sizes.count(0)
+    return MixedNaiveBayes(
+        space,
+        classes,
+        _shaped(message, "log_priors", k),
+        _shaped(message, "log_probabilities", k, sum(space.sizes)),
+        _shaped(message, "means", k, d),
+        _shaped(message, "variances", d),
+    )
+
+
+def _shaped(message: Message, name: str, *shape: int) -> Reals:
     values = field(message, name, reals_from_proto, len(shape))
     if values.shape != shape:
         raise FieldError(f"expected the shape {list(shape)}, not {list(values.shape)}", name)

@@ -12,7 +12,7 @@ from oracle.classifier.numbers import Reals
 from oracle.concept.integers import Ints, integers, largest
 from oracle.errors import InputError
 from oracle.v1 import numbers_pb2 as pb
-from oracle.wire.fields_proto import FieldError
+from oracle.wire.fields_proto import FieldError, within
 
 READABLE = 1024
 """The most entries that are listed one by one."""
@@ -95,15 +95,15 @@ def reals_from_proto(message: pb.Reals, dimensions: int) -> Reals:
     if len(shape) != dimensions:
         raise FieldError(f"expected {dimensions} dimensions, not {len(shape)}", "shape")
     if message.decimals:
-        return np.array([_decimal(text) for text in message.decimals], object).reshape(shape)
+        return np.array(
+            [within("decimals", decimal_from_proto, text) for text in message.decimals], object
+        ).reshape(shape)
     return np.array(np.frombuffer(data, "<f8") if data else message.values, np.float64).reshape(shape)
 
 
-def _decimal(text: str) -> Decimal:
+def decimal_from_proto(text: str) -> Decimal:
     if len(text) > _DIGITS or not _DECIMAL.fullmatch(text):
-        raise FieldError(
-            f"expected a decimal number of up to {_DIGITS:,} digits, not {text[:40]!r}", "decimals"
-        )
+        raise InputError(f"expected a decimal number of up to {_DIGITS:,} digits, not {text[:40]!r}")
     return Decimal(text)
 
 

@@ -66,6 +66,8 @@ CASES = {
 ADDITIONS = {
     "lines set aside": (concept(CLASH), {"conflicts": "majority"}),
     "points set aside": (CASES["point with both labels"][0], {"conflicts": "majority"}),
+    "mixed naive Bayes": (concept("x,sky,class\n0.5,blue,p\n1.5,grey,q\n2.5,red,r\n0.25,red,p\n"), {}),
+    "posterior": (CASES["powers"][0], {}),
 }
 
 
@@ -100,6 +102,16 @@ def test_saved_answers_of_format_1_still_load_and_verify():
     for line in saved:
         answer = from_json(line)
         verify(answer, CASES[answer.name][0])
+        assert json.loads(to_json(answer)).keys() >= json.loads(line).keys()
+
+
+def test_saved_answers_with_a_posterior_or_rows_set_aside_still_load_and_verify():
+    saved = (Path(__file__).parents[1] / "saved/additions/majority_and_posterior.jsonl").read_text("utf-8")
+    assert {json.loads(line)["name"] for line in saved.splitlines()} == set(ADDITIONS)
+    for line in saved.splitlines():
+        answer = from_json(line)
+        verify(answer, ADDITIONS[answer.name][0])
+        assert answer.set_aside or answer.classifier.scale > 0
         assert json.loads(to_json(answer)).keys() >= json.loads(line).keys()
 
 

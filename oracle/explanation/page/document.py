@@ -15,7 +15,7 @@ from oracle.explanation.page.charts import dependence_card, errors_card, sizes_c
 from oracle.explanation.page.evidence import conflicts_card, obstructions_card, witness_card
 from oracle.explanation.page.interactions import interactions_card
 from oracle.explanation.page.karnaugh import karnaugh_card
-from oracle.explanation.page.probabilities import probabilities_card
+from oracle.explanation.page.probabilities import posterior_card, probabilities_card
 from oracle.explanation.page.weights import weights_card
 from oracle.explanation.page.widgets import card, card_rows, note
 from oracle.formats.wording import shorten
@@ -101,6 +101,7 @@ def _body(explanation: Explanation, concept: Concept) -> Content:
         card_rows(structure, *proof) if odd else (card_rows(structure), card_rows(*proof)),
         card_rows(errors_card(explanation, concept), sizes_card(explanation)),
         card_rows(probabilities_card(answer, concept), dependence_card(explanation)),
+        card_rows(posterior_card(answer)),
     )
 
 

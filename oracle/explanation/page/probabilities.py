@@ -1,10 +1,15 @@
 """P(value | class): in the constructed naive Bayes classifier, beside how often the rows have the value."""
 
+import math
+from itertools import islice
+
 import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.markup import Content, Html, tag
+from oracle.answer.phrases import capital, posterior_rule
 from oracle.classifier.log_linear import LogLinearClassifier
+from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.integers import Floats
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
@@ -66,9 +71,38 @@ def probabilities_card(answer: Answer, concept: Concept) -> Card | None:
     )
 
 
+def posterior_card(answer: Answer) -> Card | None:
+    """How the polynomial gives probabilities; at order 1, with the Gaussians of the numeric columns."""
+    model = answer.classifier
+    if not isinstance(model, PosteriorClassifier) or len(answer.classes) < 2:
+        return None
+    rule = f"{capital(posterior_rule(model))}. These probabilities are not calibrated."
+    gaussians = {} if model.naive_bayes is None else model.naive_bayes.gaussians
+    if not gaussians:
+        return card("Class probabilities", rule)
+    rows = [
+        row(name, *(f"{number:.5g}".replace("-", "−") for number in (*means, math.sqrt(variance))))
+        for name, (means, variance) in islice(gaussians.items(), MOST_ROWS)
+    ]
+    head: list[Content] = ["Column", *(class_key(answer, c) for c in range(len(answer.classes))), "Deviation"]
+    return card(
+        "Class probabilities",
+        rule,
+        table("Means by class", head, rows, "", _SHOWN),
+        note(
+            "Each class's mean, and the standard deviation that they share, in a naive Bayes classifier "
+            "that makes no error."
+        ),
+        note(f"These are {len(rows)} of {len(gaussians):,} columns.") if len(gaussians) > len(rows) else None,
+        wide=len(answer.classes) > 2,
+    )
+
+
 def _constructed(answer: Answer) -> dict[int, Floats]:
     """For each variable, a row per class and a column per value."""
     model = answer.classifier
+    if isinstance(model, PosteriorClassifier) and (naive := model.naive_bayes) is not None:
+        return dict(zip(naive.layout.categorical.tolist(), naive.tables.values(), strict=True))
     if not isinstance(model, LogLinearClassifier) or model.order != 1:
         return {}
     return {variable: own.probabilities[:, 0] for variable, own in enumerate(model.tables)}
@@ -78,10 +112,11 @@ def _frequencies(concept: Concept) -> dict[int, Floats]:
     if not isinstance(concept, Table):
         return {}
     found, classes = {}, len(concept.classes)
+    weights = None if concept.counts is None else concept.counts.astype(float)
     for axis, size in enumerate(concept.space.sizes):
         if size:
             cells = concept.labels.astype(np.int64) * size + concept.values[:, axis].astype(np.int64)
-            counts = np.bincount(cells, minlength=classes * size).reshape(classes, size)
+            counts = np.bincount(cells, weights, minlength=classes * size).reshape(classes, size)
             found[axis] = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return found
 

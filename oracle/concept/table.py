@@ -54,7 +54,7 @@ class Table:
         for axis in self._axes_out_of_range()[:1]:
             column = self.columns[axis]
             _check_codes(self.values[:, axis], len(column.levels), f"column {column.name!r}")
-        if self.counts is not None and (self.counts.shape != (rows,) or self.counts.min() < 1):
+        if self.counts is not None and not _are_counts(self.counts, rows):
             raise InputError(f"{rows} labels need {rows} counts, each a whole number from 1")
 
     def _axes_out_of_range(self) -> Ints:
@@ -102,6 +102,10 @@ def dense_twin(table: _Concept, purpose: str) -> _Concept:
             f" this sparse table has {len(table.columns):,}"
         )
     return replace(table, values=table.values.dense())
+
+
+def _are_counts(counts: Ints, rows: int) -> bool:
+    return counts.shape == (rows,) and counts.dtype.kind in "iuO" and counts.min() >= 1
 
 
 def _check_codes(codes: Ints, count: int, what: str) -> None:

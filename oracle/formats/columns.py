@@ -1,6 +1,7 @@
 """A column's cells as levels or as exact numbers."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def read_column(
 
     `insisted` says that the user named this very column, and so needs no warning about it.
     """
-    cells = Cells(grid.columns[i].text)  # a copy, so that what it caches is freed with it
+    cells = replace(grid.columns[i])  # a copy, so that what it caches is freed with it
     as_levels = f"give {grid.option('categorical', i + 1)}"
     if kind is None and _are_points(cells):
         cause = f"holds strings of bits, such as {quote(cells.first(1)[0])}"
@@ -57,6 +58,8 @@ def read_column(
         raise UnusableColumnError(i, 0, cause, advice)
     try:
         if (kind or natural_kind(cells)) is Declared.NUMERIC:
+            if cells.whole is not None:
+                return Column(grid.names[i]), cells.whole, None
             numbers, missing = (cells, None) if all_numbers(cells) else _numbers_only(grid, i, fill)
             values, places = mantissas(numbers)
             return Column(grid.names[i], (), places), values, missing

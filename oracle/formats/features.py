@@ -9,7 +9,7 @@ from oracle.concept.integers import Ints, integers
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.sparse import Points, SparseValues
 from oracle.formats.columns import natural_kind, read_column
-from oracle.formats.grid import Cells, Declared, Grid
+from oracle.formats.grid import Declared, Grid
 from oracle.formats.levels import is_missing_number
 from oracle.formats.matrix import MatrixGrid, read_matrix
 from oracle.formats.unusable import UnusableColumnError, refusal
@@ -32,7 +32,7 @@ def drop_incomplete(grid: Grid, features: Features) -> Features:
     """Leave out the rows that lack a number. A column that costs rows stays numeric, however few are left."""
     keep, gappy = np.ones(len(grid.lines), bool), []
     for i in grid.maybe_missing(list(features.kinds)):
-        cells = Cells(grid.columns[i].text)  # a copy, so that what it caches is freed with it
+        cells = replace(grid.columns[i])  # a copy, so that what it caches is freed with it
         blanks = set(filter(is_missing_number, cells.distinct))
         if blanks and (features.kinds[i] or natural_kind(cells)) is Declared.NUMERIC:
             keep &= [cell not in blanks for cell in cells.split()]
@@ -57,10 +57,9 @@ def read_features(grid: Grid, features: Features, indicate: bool) -> tuple[tuple
         return _read_sparse(grid, features, indicate)
     found = list(_read_text(grid, features, indicate))
     columns = tuple(column for _, column, _ in found)
-    kind = object if any(values.dtype == object for _, _, values in found) else np.int64
-    block = np.array([values for _, _, values in found], kind).reshape(len(columns), len(grid.lines))
+    block = np.array([values for _, _, values in found]).reshape(len(columns), len(grid.lines))
     del found
-    return columns, np.ascontiguousarray(block.T)
+    return columns, block.T.astype(object if block.dtype == object else np.int64, order="C")
 
 
 def _read_sparse(

@@ -12,7 +12,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from oracle.concept.integers import Bools, Ints
+from oracle.concept.integers import INT64_SAFE, Bools, Ints, largest
 from oracle.errors import InputError
 from oracle.formats.wording import quote
 from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
@@ -30,9 +30,13 @@ class Declared(Enum):
 
 @dataclass(frozen=True)
 class Cells:
-    """A column, as one string with `END` after each cell: a tenth of a list's memory, and scanned at once."""
+    """A column, as one string with `END` after each cell: a tenth of a list's memory, and scanned at once.
+
+    `whole` is the array of integers that the text was written from, if it was: it saves parsing them again.
+    """
 
     text: str
+    whole: Ints | None = field(default=None, compare=False)
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Cells":
@@ -43,9 +47,11 @@ class Cells:
         """Numbers of a plain type, which orjson writes as their shortest decimals at the speed of C."""
         if not len(array) or np.isinf(array).any():
             return Cells.of("" if np.isnan(number) else str(number) for number in array)
-        listed = orjson.dumps(np.ascontiguousarray(array), option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
+        array = np.ascontiguousarray(array)
+        listed = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
         text = listed.title() if array.dtype == bool else listed.replace("null", "")
-        return Cells(text.replace(",", END) + END)
+        is_whole = array.dtype.kind in "iu" and largest(array) < INT64_SAFE and array.dtype != np.uint64
+        return Cells(text.replace(",", END) + END, array if is_whole else None)
 
     def split(self) -> list[str]:
         return self.text.split(END)[:-1]

@@ -1,6 +1,7 @@
 """The top of a delimited file: perhaps a title; then a header, told from data by being unlike its columns."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from oracle.errors import InputError
@@ -170,13 +171,16 @@ def _is_name(cell: str, column: list[str]) -> bool | None:
         return False
     if is_missing_number(cell) or value_of(cell) is not None:  # Na and No are names as often as values
         return None
-    present = [other for other in column if not is_missing_number(other)]
-    if named_like_a_class(cell) or 2 * sum(map(looks_numeric, present)) > len(present) > 0:
+    present = Counter({other: n for other, n in Counter(column).items() if not is_missing_number(other)})
+    if (
+        named_like_a_class(cell)
+        or 2 * sum(present[other] for other in filter(looks_numeric, present)) > present.total()
+    ):
         return True
     stems = {_stem(other) for other in present}
     if _stem(cell) in stems:  # data_1 above data_2
         return False
-    return True if len(stems) < len(present) else None
+    return True if len(stems) < present.total() else None
 
 
 def _stem(cell: str) -> tuple[str, bool]:

@@ -39,9 +39,11 @@ def taken_for_id(grid: Grid, i: int, insisted: set[int]) -> bool:
 def _is_id(grid: Grid, i: int) -> bool:
     """Nearly every value must differ; and numbers must also be named like an id, or count the rows."""
     rows, name = len(grid.lines), grid.names[i]
-    sample = [cell for cell in grid.columns[i].first(_SAMPLE) if not is_missing_number(cell)]
-    if len(set(sample)) < _fewest_values(grid):
+    cells = grid.columns[i].first(_SAMPLE)
+    present = {cell for cell in set(cells) if not is_missing_number(cell)}
+    if len(present) < _fewest_values(grid):
         return False
+    sample = [cell for cell in cells if cell in present]
     named = bool(_ID_NAME.fullmatch(name[-80:])) or (grid.indexed and i == 0)
     numbers = [int(match[1]) for cell in sample if (match := _WHOLE.fullmatch(cell))]
     if len(numbers) == len(sample):

@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from oracle.formats.decimals import NUMBER
 from oracle.formats.grid import END, Cells, Grid
 from oracle.formats.levels import is_missing_number
 from oracle.formats.wording import quote
@@ -35,7 +36,7 @@ _COLUMNS = {  # a word is let through: it is missing, or is reported once the co
 
 
 def looks_numeric(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(_bare(cell)))
+    return bool(NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_bare(cell)))  # most cells are plain
 
 
 def standardise(grid: Grid, delimiter: str) -> None:

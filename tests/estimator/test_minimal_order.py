@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 from oracle import InputError, LimitError, Status, verify
 from oracle.api import answer_one
+from oracle.concept.sparse import SparseValues
 from oracle.estimator import minimal_order
 from oracle.estimator.export import to_sklearn
 from oracle.estimator.minimal_order import MinimalOrderClassifier
@@ -117,3 +119,23 @@ def test_without_scikit_learn_the_extra_is_named():
     script = "import sys; sys.modules['sklearn'] = None; import oracle.study.learn, oracle.estimator.export"
     failure = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert 'MissingExtraError: this needs the "sklearn" extra' in failure
+
+
+@pytest.mark.parametrize("values", [[0, 1], [False, True], [0, 0, 1, 2, -3], [0, 0, 0.1, 1 / 3]])
+@pytest.mark.parametrize("categorical", ["auto", [1]])
+def test_a_sparse_matrix_is_fitted_as_its_dense_twin(values, categorical):
+    X = np.unique(np.random.default_rng(0).choice(values, (25, 4)), axis=0)
+    y = (X[:, 0] != 0) ^ (X[:, 1] != 0)
+    dense, model = (MinimalOrderClassifier(categorical=categorical).fit(x, y) for x in (X, sparse.csc_array(X)))
+    assert isinstance(model.concept_.values, SparseValues)
+    assert (model.concept_.columns, model.degree_) == (dense.concept_.columns, dense.degree_)
+    model = pickle.loads(pickle.dumps(model))
+    assert model.score(sparse.coo_matrix(X), y) == dense.score(sparse.csr_array(X), y) == 1
+    assert np.array_equal(model.predict_proba(sparse.csr_array(X)), model.predict_proba(X))
+
+
+@pytest.mark.parametrize("form", [np.array, list, sparse.csr_array])
+def test_one_error_names_every_column_with_a_gap(form):
+    X = form([[0.5, 1, 0], [0, 2, np.inf], [np.nan, 3, np.nan]])
+    with pytest.raises(InputError, match=r"columns 0 \(row 2\), 2 \(row 1\) of X are numeric but contain NaN"):
+        MinimalOrderClassifier().fit(X, [0, 1, 1])

@@ -144,7 +144,7 @@ def test_errors_are_not_minimised_among_more_rows_than_floats_can_count():
 
 def test_one_error_names_every_column_and_its_way_out_works(table):
     text = 'age,"a, b",sky,ok,note,class\n'
-    text += '1.5,2.5,*,0,p,no\n?,3.5,sun,1,p,yes\n2.5,oops,sun,1,q,yes\n3.5,4.5,fog,0,q,no\n'
+    text += "1.5,2.5,*,0,p,no\n?,3.5,sun,1,p,yes\n2.5,oops,sun,1,q,yes\n3.5,4.5,fog,0,q,no\n"
     with pytest.raises(InputError) as caught:
         table(text, ignore="note")
     assert caught.value.cause.startswith(

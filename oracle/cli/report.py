@@ -1,11 +1,11 @@
 """The full report on one concept, for people."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import filterfalse
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.phrases import contents, headline
+from oracle.answer.phrases import contents
 from oracle.batch.lines import Lines
 from oracle.batch.task import Item
 from oracle.cli.layout import Page, Section
@@ -43,12 +43,12 @@ class Reports:
         return Lines.of(reports, counted)
 
     def report(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> str:
-        reading = filterfalse(is_doubt, answer.notes)  # doubts go with the verdict
+        reading = filterfalse(is_doubt, answer.notes)  # doubts go with the first verdict
         sections = [
             Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *reading]),
             *([] if as_given is None else self._conflict_sections(concept, as_given)),
             *set_aside_sections(answer, unasked=as_given is not None),
-            verdict_section(answer, concept),
+            verdict_section(answer if as_given is None else replace(answer, notes=()), concept),
             *polynomial_sections(answer, self.paper_form),
             *evidence_sections(answer, concept, self.page.grid_width),
             *([] if answer.classifier is None else [classifier_section(answer.classifier)]),
@@ -56,7 +56,7 @@ class Reports:
         return "".join("\n".join(self.page.section(section)) + "\n\n" for section in sections)[:-1]
 
     def _conflict_sections(self, concept: Concept, as_given: Answer) -> list[Section]:
-        return [Section(headline(as_given), []), *evidence_sections(as_given, concept, self.page.grid_width)]
+        return [verdict_section(as_given, concept), *evidence_sections(as_given, concept, self.page.grid_width)]
 
 
 def _as_given(concept: Concept, answer: Answer) -> Answer | None:
@@ -68,4 +68,11 @@ def _as_given(concept: Concept, answer: Answer) -> Answer | None:
     )
     if not conflicts:
         return None
-    return Answer(answer.name, answer.space, Status.INSEPARABLE, classes=answer.classes, conflicts=conflicts)
+    return Answer(
+        answer.name,
+        answer.space,
+        Status.INSEPARABLE,
+        classes=answer.classes,
+        conflicts=conflicts,
+        notes=answer.notes,
+    )

@@ -13,6 +13,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 FLOAT_EXACT = 1 << 53
 INT64_SAFE = 1 << 62
+_MOST_SUMMANDS = 1 << 20
+"""So many products of two 16-bit digits sum to less than 2^53, and 256 such sums to less than 2^62."""
 
 
 def integers(values: Iterable[Any]) -> Ints:
@@ -41,19 +43,51 @@ def product(left: Ints, right: Ints) -> Ints:
     bound = max(largest(left), 1) * max(total(right), 1)
     if bound < FLOAT_EXACT:
         return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
-    if bound >= INT64_SAFE and left.size > 4096 and largest(left) * len(right) < FLOAT_EXACT >> 16:
+    if bound >= INT64_SAFE and left.ndim == 2 and left.size > 4096 and largest(left).bit_length() < 4096:
         return _product_by_digits(left, right)
     return np.asarray(holding(left, bound) @ holding(right, bound))
 
 
 def _product_by_digits(left: Ints, right: Ints) -> Ints:
-    """Long integers on the right are cut into digits short enough for BLAS to sum exactly."""
-    bits = 53 - (largest(left) * len(right)).bit_length()
-    shifts = np.arange(0, largest(right).bit_length(), bits).astype(object)
-    signs, magnitudes = np.sign(right).astype(float), np.abs(right.astype(object))
-    digits = (magnitudes[..., None] >> shifts & (1 << bits) - 1).astype(float) * signs[..., None]
-    sums = np.tensordot(left.astype(float), digits, 1).astype(np.int64).astype(object)
-    return np.asarray((sums << shifts).sum(axis=-1))
+    """Long multiplication in base 2^16, in which BLAS sums the products of digits exactly."""
+    columns = right.reshape(len(right), -1)
+    sums = np.zeros((len(left), columns.shape[1]), object)
+    for start in range(0, len(right), _MOST_SUMMANDS):
+        some = _digits(left[:, start : start + _MOST_SUMMANDS])
+        for column, column_sums in zip(columns.T, sums.T, strict=True):
+            others = _digits(column[start : start + _MOST_SUMMANDS]).T.astype(float)
+            places = np.zeros((len(left), len(some) + others.shape[1]), np.int64)
+            for place, digits in enumerate(some):
+                places[:, place : place + others.shape[1]] += (digits.astype(float) @ others).astype(np.int64)
+            column_sums += _from_places(places)
+    return sums.reshape(len(left), *right.shape[1:])
+
+
+def _digits(values: Ints) -> Ints:
+    """In base 2^16, lowest first along a new first axis. The last has the sign, as in two's complement."""
+    count = largest(values).bit_length() // 16 + 1
+    if values.dtype == object:
+        data = b"".join([value.to_bytes(2 * count, "little", signed=True) for value in values.ravel().tolist()])
+        unsigned = np.frombuffer(data, "<u2").reshape(*values.shape, count)
+    else:
+        unsigned = np.ascontiguousarray(values, "<i8")[..., None].view("<u2")[..., :count]
+    digits = np.moveaxis(unsigned, -1, 0).astype(np.int32, order="C")
+    digits[-1] = digits[-1].astype(np.int16)
+    return digits
+
+
+def _from_places(places: Ints) -> Ints:
+    """Σ places[r, i] · 2^(16i) for each row r.
+
+    Every fourth place has 64 bits to itself, so those can be joined as bytes.
+    """
+    offset, sums = 1 << 62, np.zeros(len(places), object)
+    for first in range(min(4, places.shape[1])):
+        words = (places[:, first::4] + offset).astype("<u8")
+        excess = int.from_bytes(np.full(words.shape[1], offset, "<u8").tobytes(), "little")
+        joined = np.array([int.from_bytes(row.tobytes(), "little") for row in words], object)
+        sums += (joined - excess) << 16 * first
+    return sums
 
 
 def binomials(m: int) -> Iterator[int]:

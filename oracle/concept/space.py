@@ -21,7 +21,7 @@ from itertools import accumulate, groupby, islice, product
 
 import numpy as np
 
-from oracle.concept.integers import Bools, Ints, binomials, holding, integers, largest
+from oracle.concept.integers import INT64_SAFE, Bools, Ints, binomials, holding, integers, largest
 from oracle.concept.pickling import gains_fields
 from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.terms import Term
@@ -213,7 +213,8 @@ class Space:
         if self.groups is not None:
             counts, places = np.unique(values, return_inverse=True)
             return np.asarray(integers(math.comb(c, repeats) for c in counts.tolist())[places])
-        return np.asarray(values.astype(object) ** repeats)
+        short = values.dtype != object and largest(values) ** repeats < INT64_SAFE
+        return np.asarray(values.astype(np.int64 if short else object) ** repeats)
 
     def describe(self, term: Term) -> str:
         """The term in the user's names, such as `a·b`, `[outlook=sunny]·temp^2` or `C(#{h1…h435}, 2)`."""

@@ -4,23 +4,34 @@ from typing import Any
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, largest, product
+from oracle.concept.integers import INT64_SAFE, Ints, holding, largest, product
+from oracle.concept.modular import modular_sums
 from oracle.concept.space import Space
 from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.terms import Term, Terms
 
 _BLOCK_CELLS = 1 << 22
+_FEW_CELLS = 20_000
 
 
 def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> Ints:
     """Σ_j weights[c, j] · terms[j](x), with a row for each point x and a column for each c."""
     if isinstance(points, SparseValues):
         return _sparse_sums(space.factor_values(points), terms, weights)
+    if len(points) * len(terms) > _FEW_CELLS and _has_long_terms(space, points, terms):
+        return modular_sums(space, points, terms, weights)
     step = max(1, _BLOCK_CELLS // max(1, len(terms)))
     designs = (space.design(points[at : at + step], terms) for at in range(0, len(points) or 1, step))
     if points.dtype == object:
         return np.concatenate([design @ weights.T.astype(object) for design in designs])
     return np.concatenate([product(design, weights.T) for design in designs])
+
+
+def _has_long_terms(space: Space, points: Ints, terms: Terms) -> bool:
+    """Whether terms may pass int64. Points that hold fractions, as new rows can, are left to Python."""
+    if all(space.sizes) or (points.dtype == object and set(map(type, points.flat)) != {int}):
+        return False
+    return points.dtype == object or largest(points) ** terms.degree >= INT64_SAFE
 
 
 def _sparse_sums(factors: SparseValues, terms: Terms, weights: Ints) -> Ints:

@@ -10,6 +10,7 @@ import numpy as np
 from oracle.concept.integers import Ints, holding, integers, total
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
+from oracle.concept.sparse import Points
 from oracle.concept.sums import weighted_sums
 from oracle.concept.terms import Term, Terms
 from oracle.concept.transforms import subset_sums
@@ -43,10 +44,10 @@ class Polynomial:
         return cls(Terms.from_masks(masks), integers(weights[masks]))
 
     @classmethod
-    def sparse(cls, terms: Terms, weights: Ints) -> Polynomial:
+    def sparse(cls, terms: Terms, weights: Ints, method: str | None = None) -> Polynomial:
         """Without the terms that have no weight."""
         used = np.flatnonzero((np.atleast_2d(weights) != 0).any(axis=0))
-        return cls(terms.select(used), integers(weights[..., used]))
+        return cls(terms.select(used), integers(weights[..., used]), method)
 
     @property
     def degree(self) -> int:
@@ -73,7 +74,7 @@ class Polynomial:
         """The exact value at every point of {0,1}^n."""
         return subset_sums(self.table(n))
 
-    def scores(self, space: Space, points: Ints) -> Ints:
+    def scores(self, space: Space, points: Points) -> Ints:
         """The exact score of each class (columns) at each point (rows); a negative class scores 0.
 
         With numeric columns, all scores are multiplied by `space.common_denominator(terms)`.

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from oracle.classifier.numbers import Reals
+from oracle.concept.digits import from_digits, to_digits
 from oracle.concept.integers import Ints, integers, largest
 from oracle.errors import InputError
 from oracle.v1 import numbers_pb2 as pb
@@ -25,13 +26,13 @@ _LONGEST_AXIS = 1 << 25
 
 
 def integer_to_proto(value: int) -> str:
-    return str(Decimal(int(value)))  # str(int) stops at 4,300 digits
+    return to_digits(int(value))
 
 
 def integer_from_proto(text: str) -> int:
     if len(text) > _DIGITS or not _INTEGER.fullmatch(text):
         raise InputError(f"expected an integer of up to {_DIGITS:,} digits, not {text[:40]!r}")
-    return int(text) if len(text) < 600 else int(Decimal(text))
+    return from_digits(text)
 
 
 def integers_to_proto(values: Ints, packed: bool) -> pb.Integers:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import StrEnum
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 import orjson
 
+from oracle.concept.digits import from_digits, to_digits
 from oracle.concept.integers import FLOAT_EXACT, Ints, integers
 from oracle.errors import InputError
 
@@ -34,7 +34,7 @@ def json_line(data: object) -> str:
 
 def _portable(data: object) -> object:
     if isinstance(data, int):
-        return data if abs(data) <= FLOAT_EXACT else str(Decimal(data))  # str(int) stops at 4,300 digits
+        return data if abs(data) <= FLOAT_EXACT else to_digits(data)
     if isinstance(data, str):
         return data.encode(errors="backslashreplace").decode()  # file names need not be Unicode
     if isinstance(data, dict):
@@ -121,7 +121,7 @@ class Field:
             return self.value
         if type(self.value) is not str or not _INTEGER.fullmatch(self.value):
             self.expected("an integer (as a string, beyond ±2^53)")
-        return int(Decimal(self.value))
+        return from_digits(self.value)
 
     def index(self, size: int = 2**31) -> int:
         """A whole number below `size`."""

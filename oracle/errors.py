@@ -32,6 +32,10 @@ class LimitError(OracleError):
     """The time limit or the memory budget ran out. `solve` reports this as an undecided answer."""
 
 
+class TimeLimitError(LimitError):
+    """The time limit ran out, or the next step would pass it."""
+
+
 class MissingExtraError(OracleError, ImportError):
     """An optional dependency is not installed."""
 

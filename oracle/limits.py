@@ -6,7 +6,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-from oracle.errors import LimitError
+from oracle.errors import LimitError, TimeLimitError
 
 TRUTH_TABLE_VARIABLES = 24
 FORMULA_VARIABLES = 10_000
@@ -68,12 +68,16 @@ class Budget:
 
     def spent(self) -> LimitError:
         """What to raise when the time has run out."""
-        return LimitError(f"the time limit of {self.time_limit:g} s was reached")
+        return TimeLimitError(f"the time limit of {self.time_limit:g} s was reached")
+
+    def too_slow(self) -> LimitError:
+        """What to raise before a step that there is no time for."""
+        return TimeLimitError(f"the next step would pass the time limit of {self.time_limit:g} s")
 
     def expect(self, operations: float) -> None:
         """Before a step that cannot be interrupted: give up now if even a fast core could not finish it."""
         if operations > _FASTEST_CORE * self.remaining:
-            raise LimitError(f"the next step would pass the time limit of {self.time_limit:g} s")
+            raise self.too_slow()
 
     def reserve(self, size: float, purpose: str) -> None:
         if size > self.memory:

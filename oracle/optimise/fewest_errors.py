@@ -28,7 +28,8 @@ from oracle.optimise.systems import unit_columns
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.decide import decide
 from oracle.separate.rounding import rounded
-from oracle.separate.rows import Rows, RowSystem
+from oracle.separate.rows.data import Rows
+from oracle.separate.rows.system import RowSystem
 from oracle.separate.system import MatrixSystem, Separator
 
 _MOST_CELLS = 20_000_000

@@ -14,7 +14,8 @@ from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
-from oracle.separate.rows import Rows, RowSystem
+from oracle.separate.rows.data import Rows
+from oracle.separate.rows.system import RowSystem
 from oracle.separate.system import Dependency, Separator, spread, worst
 
 
@@ -43,11 +44,13 @@ class CubeSystem:
         return worst(self.values(weights) * self.labels + (self.labels == 0), most)
 
     def polynomial(self, separator: Separator) -> Polynomial:
-        return Polynomial.sparse(self.terms, primitive(separator.weights))
+        return Polynomial.sparse(self.terms, primitive(separator.weights), separator.method)
 
     def witness(self, dependency: Dependency, degree: int | None) -> Witness:
         order = np.argsort(dependency.keys)
-        return Witness(degree, np.array(dependency.keys)[order], dependency.weights[order])
+        return Witness(
+            degree, np.array(dependency.keys)[order], dependency.weights[order], method=dependency.method
+        )
 
 
 def system_of(concept: TruthTable | Table, terms: Iterable[Term], budget: Budget) -> CubeSystem | RowSystem:

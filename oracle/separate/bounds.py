@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 
@@ -40,8 +41,9 @@ class Bounds:
             return upper is not None and self.lower >= upper
         return self.lower > self.asked or (upper is not None and upper <= self.asked)
 
-    def record(self, proof: Polynomial | Witness) -> None:
-        """Keep the proof if it improves on the one held."""
+    def record(self, proof: Polynomial | Witness, method: str | None = Finder.STRUCTURE) -> None:
+        """Keep the proof if it improves on the one held. `method` applies unless the proof names its own."""
+        proof = replace(proof, method=proof.method or method)
         if isinstance(proof, Polynomial):
             if self.polynomial is None or proof.degree < self.polynomial.degree:
                 self.polynomial = proof
@@ -61,6 +63,6 @@ class Bounds:
             yield inner
         finally:
             if inner.polynomial is not None:
-                self.record(lift_polynomial(inner.polynomial))
+                self.record(lift_polynomial(inner.polynomial), inner.polynomial.method)
             if inner.witness is not None:
-                self.record(lift_witness(inner.witness))
+                self.record(lift_witness(inner.witness), inner.witness.method)

@@ -6,6 +6,7 @@ concepts inside the cube to try instead, and only what is still open goes to a l
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -14,6 +15,7 @@ from oracle.concept.integers import FLOAT_EXACT, Ints
 from oracle.concept.transforms import degrees_of_masks, walsh_sums
 from oracle.errors import LimitError
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
@@ -131,7 +133,7 @@ class _Attempt:
                 if (minor := self._most_promising(minors[start : start + size])) is not None:
                     proof = _Attempt(minor.rest, self.degree - minor.gain, self.budget).settle()
                     if isinstance(proof, Witness):
-                        return minor.lift_witness(proof)
+                        return replace(minor.lift_witness(proof), method=proof.method)
         return None
 
     def _most_promising(self, minors: list[Minor]) -> Minor | None:
@@ -163,7 +165,7 @@ class _Attempt:
             return None
         if len(self.labels) <= _TIDY_POINTS:
             weights = simplified(weights, lambda coarse: not system.violated(coarse, 1), self.budget)
-        return Polynomial.sparse(system.terms, weights)
+        return Polynomial.sparse(system.terms, weights, Finder.SPECTRAL)
 
     def _witness_with_zeros(self) -> Witness | None:
         """Fix the rough witness at 0 where it has all but vanished, and let it settle on the rest."""
@@ -187,4 +189,4 @@ class _Attempt:
         weights = whole_witnesses(self.reflections.dual, self.labels[None], self.degree)[0]
         if weights.min() < 1 or weights.max() * len(weights) ** 0.5 >= FLOAT_EXACT:
             return None
-        return Witness(self.degree, np.arange(len(weights)), weights.astype(np.int64))
+        return Witness(self.degree, np.arange(len(weights)), weights.astype(np.int64), method=Finder.SPECTRAL)

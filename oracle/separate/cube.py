@@ -16,7 +16,8 @@ from oracle.separate.counting import Counting
 from oracle.separate.grid_search import search_grid
 from oracle.separate.parity import find_parities
 from oracle.separate.peeling import find_reduction
-from oracle.separate.rows import Rows, search_rows
+from oracle.separate.rows.data import Rows
+from oracle.separate.rows.search import search_rows
 
 _BYTES_PER_POINT = 96
 _SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32

@@ -5,6 +5,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 
 from oracle.concept.integers import Ints, integers, primitive
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.separate.system import Dependency, Separator
 
 
@@ -47,11 +48,11 @@ def nearest_point(matrix: Ints, start: list[int], budget: Budget) -> tuple[Separ
         scaled = _numerators(fmpq_mat(len(support), 1, multipliers))
         weights = flint_matrix(scaled[None]) * flint_matrix(matrix[support])
         if weights.is_zero():
-            return Dependency(support, scaled), support
+            return Dependency(support, scaled, Finder.RATIONAL), support
         margins = (whole * weights.transpose()).entries()
         entering = min(range(len(margins)), key=margins.__getitem__)
         if margins[entering] > 0:
-            return Separator(primitive(integers(map(int, weights.entries())))), support
+            return Separator(primitive(integers(map(int, weights.entries()))), Finder.RATIONAL), support
         support, multipliers = _descend(matrix, [*support, entering], [*multipliers, fmpq(0)], budget)
 
 

@@ -10,11 +10,13 @@ from oracle.answer.answer import Answer, Rung, Status
 from oracle.answer.families import rung_family
 from oracle.answer.question import Method, Question
 from oracle.concept.kinds import Concept, conflicts_of
-from oracle.concept.table import Table
+from oracle.concept.table import Table, dense_twin
 from oracle.errors import InputError, LimitError
+from oracle.formats.wording import listing
 from oracle.limits import Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
-from oracle.separate.rows import Rows, separate_rows
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.search import separate_rows
 from oracle.separate.search import blank_answer
 
 _DEGREES = {Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.NAIVE: 2, Rung.FULL: 2}
@@ -26,13 +28,12 @@ def search_rungs(concept: Concept, question: Question, budget: Budget, method: M
     answer = blank_answer(table, question)
     if conflicts := conflicts_of(table):
         return replace(answer, status=Status.INSEPARABLE, conflicts=conflicts)
-    rows = Rows.of(table, budget)
+    rows = Rows.distinct(table, budget)
     try:
         for rung, degree in _DEGREES.items():
             whole = rung is not Rung.NAIVE
-            if whole:
-                budget.reserve(24 * len(rows.points) * table.space.count_terms(degree), f"the rung {rung}")
-            proof = separate_rows(rows, rung_family(table.space, rung), budget, degree if whole else None)
+            family = Family(degree) if whole else Family.of(rung_family(table.space, rung))
+            proof = separate_rows(rows, family, budget, method)
             if isinstance(proof, Polynomial):
                 return replace(
                     answer,
@@ -54,11 +55,17 @@ def _numeric_table(concept: Concept) -> Table:
             "the gaussian model is for tables of numbers; for a Boolean concept use the polynomial model",
             concept.name,
         )
-    if names := [column.name for column in concept.columns if not column.numeric]:
-        others = f" (as were {len(names) - 1} more)" * (len(names) > 1)
+    if names := [column.indicates for column in concept.columns if column.indicates is not None]:
         raise InputError(
-            f"the gaussian model needs numeric columns, but {names[0]!r} was read as categorical{others}; "
+            f"the gaussian model cannot use an indicator of the numbers missing from {listing(names, 50)}; "
+            "use --missing drop",
+            concept.name,
+        )
+    if names := [column.name for column in concept.columns if not column.numeric]:
+        were = "were" if len(names) > 1 else "was"
+        raise InputError(
+            f"the gaussian model needs numeric columns, but {listing(names, 50)} {were} read as categorical; "
             "use --numeric all if they hold numbers, or leave them out with --ignore",
             concept.name,
         )
-    return concept
+    return dense_twin(concept, "the gaussian model")

@@ -126,6 +126,6 @@ class GridSystem:
 
     def proof(self, result: Separator | Dependency) -> Polynomial | Witness:
         if isinstance(result, Separator):
-            return Polynomial.sparse(self.terms, result.weights)
+            return Polynomial.sparse(self.terms, result.weights, result.method)
         order = np.argsort(result.keys)
-        return Witness(self.degree, np.array(result.keys)[order], result.weights[order])
+        return Witness(self.degree, np.array(result.keys)[order], result.weights[order], method=result.method)

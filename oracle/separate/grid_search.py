@@ -1,11 +1,14 @@
 """Deciding a degree on a grid by linear programming, exactly."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from oracle.answer.question import Method
 from oracle.concept.integers import Floats, largest
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
@@ -34,6 +37,14 @@ def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
             while failed and not bounds.settled and failed[-1][0] >= bounds.lower:
                 bounds.record(refute(grid, *failed.pop(), budget))
         degree = max(degree + 1, bounds.lower)
+
+
+def search_grid_by_lp(grid: Grid, bounds: Bounds, budget: Budget) -> None:
+    """One program on OR-Tools for each degree, with no reduction of the concept."""
+    while not bounds.settled:
+        budget.reserve(program_bytes(grid.space.count_terms(bounds.lower)), f"degree {bounds.lower}")
+        system = GridSystem(grid, bounds.lower)
+        bounds.record(system.proof(decide(system, budget, method=Method.LP)))
 
 
 def is_narrow(width: int, cells: int) -> bool:
@@ -66,9 +77,8 @@ def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Flo
     scale = system.peaks.astype(float).sum() / margins.min()
     weights = rounded(scale * operator.binomial_weights(proposal.weights))
     if not system.violated(weights, 1):
-        return system.proof(
-            Separator(simplified(weights, lambda coarse: not system.violated(coarse, 1), budget))
-        )
+        weights = simplified(weights, lambda coarse: not system.violated(coarse, 1), budget)
+        return system.proof(Separator(weights, proposal.method))
     return system.proof(
         decide(system, budget, operator.cells[np.argsort(margins)[: 3 * system.width]].tolist())
     )
@@ -93,7 +103,7 @@ def made_exact(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polyno
         budget.reserve(48 * len(support) * system.width, "recovering the witness")
         characters = 1 - 2 * (np.bitwise_count(support[:, None] & system.places) & 1).astype(np.int8)
         if found := repaired(characters * grid.labels[support, None], rough[support], budget):
-            return Witness(degree, support[found.keys], found.weights)
+            return Witness(degree, support[found.keys], found.weights, method=Finder.INTERIOR_POINT)
     return system.proof(decide(system, budget, spread(support, system.width)))
 
 
@@ -108,4 +118,4 @@ def lifted(witness: Witness, grid: Grid, axis: int, value: int) -> Witness:
     """A witness on a face of the grid is one on the grid."""
     stride = math.prod(grid.sizes[:axis])
     high, low = np.divmod(witness.points, stride)
-    return Witness(witness.degree, (high * grid.sizes[axis] + value) * stride + low, witness.weights)
+    return replace(witness, points=(high * grid.sizes[axis] + value) * stride + low)

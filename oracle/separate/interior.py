@@ -13,6 +13,7 @@ import numpy as np
 
 from oracle.concept.integers import Floats
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.separate.proposals import Proposal
 
 _MOST_STEPS = 150
@@ -83,8 +84,8 @@ def by_interior_point(operator: Operator, budget: Budget) -> Proposal:
         if dual[0].sum() > 0.5 and np.abs(operator.sums(dual[0])).max() < 1e-9 * dual[0].sum():
             break
     if margins.min() > 0:
-        return Proposal(weights)
-    return Proposal(multipliers=dual[0] * (dual[0] > 1e-6 * dual[0].max()))
+        return Proposal(Finder.INTERIOR_POINT, weights)
+    return Proposal(Finder.INTERIOR_POINT, multipliers=dual[0] * (dual[0] > 1e-6 * dual[0].max()))
 
 
 def _newton_step(

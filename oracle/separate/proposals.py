@@ -7,15 +7,19 @@ import numpy as np
 
 from oracle.concept.integers import Floats, Ints
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 
-_SIMPLEX_SECONDS = 0.1
-"""GLOP can cycle on hopeless numbers, so it gets only this long, and a little more for each entry."""
+SIMPLEX_CELLS = 6_000
+"""Up to this size GLOP is quick, and its vertices make the most readable weights."""
+_PIVOTS_PER_LINE = 30
+"""GLOP can cycle on hopeless numbers, so it gets only this many pivots for each row and column."""
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
     """A guess at a separator (`weights`), or else at a dependency (`multipliers`, one for each row)."""
 
+    method: Finder
     weights: Floats | None = None
     multipliers: Floats | None = None
 
@@ -34,9 +38,22 @@ def by_simplex(matrix: Floats, budget: Budget) -> Proposal:
     rows, width = matrix.shape
     split = _solve_lp(np.hstack([matrix, -matrix]), np.ones(rows), np.full(rows, np.inf), budget)
     if split is not None:
-        return Proposal(weights=split[:width] - split[width:])
-    sums = np.append(np.zeros(width), 1)
-    return Proposal(multipliers=_solve_lp(np.vstack([matrix.T, np.ones(rows)]), sums, sums, budget))
+        return Proposal(Finder.LP, weights=split[:width] - split[width:])
+    return _simplex_vertex(matrix, budget)
+
+
+def _simplex_vertex(matrix: Floats, budget: Budget) -> Proposal:
+    sums = np.append(np.zeros(matrix.shape[1]), 1)
+    columns = np.vstack([matrix.T, np.ones(len(matrix))])
+    return Proposal(Finder.LP, multipliers=_solve_lp(columns, sums, sums, budget))
+
+
+def balancing_vertex(matrix: Floats, budget: Budget) -> Proposal:
+    """Multipliers on as few rows as can sum to zero, for a matrix that is thought to have some."""
+    if matrix.size <= SIMPLEX_CELLS and (vertex := _simplex_vertex(matrix, budget)).multipliers is not None:
+        return vertex
+    nearest = by_nearest_point(matrix, budget)
+    return nearest if nearest.weights is None else Proposal(nearest.method)
 
 
 def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> Floats | None:
@@ -50,8 +67,11 @@ def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> F
         np.zeros(width), np.full(width, np.inf), np.ones(width), lower, upper, csr_matrix(matrix)
     )
     solver = lp.ModelSolverHelper("glop")
-    solver.set_time_limit_in_seconds(min(budget.remaining, _SIMPLEX_SECONDS + 1e-5 * matrix.size))
-    solver.set_solver_specific_parameters("use_dual_simplex: true, use_preprocessing: false")
+    solver.set_time_limit_in_seconds(budget.remaining)
+    pivots = _PIVOTS_PER_LINE * sum(matrix.shape)
+    solver.set_solver_specific_parameters(
+        f"use_dual_simplex: true, use_preprocessing: false, max_number_of_iterations: {pivots}"
+    )
     solver.solve(model)
     return np.asarray(solver.variable_values()) if solver.status() == lp.SolveStatus.OPTIMAL else None
 
@@ -70,11 +90,11 @@ def by_nearest_point(matrix: Floats, budget: Budget) -> Proposal:
             np.vstack([matrix.T, np.ones(rows)]), np.append(np.zeros(width), 1), maxiter=10 * (rows + width)
         )
     except RuntimeError:
-        return Proposal()
+        return Proposal(Finder.NEAREST_POINT)
     if distance < 1e-11:
-        return Proposal(multipliers=multipliers)
+        return Proposal(Finder.NEAREST_POINT, multipliers=multipliers)
     weights = multipliers @ matrix / distance**2
     if distance < 1e-5:  # the sum above cancels; solving a·w = 1 on the tight rows does not
         tight = matrix[multipliers > 0]
         weights = np.linalg.lstsq(tight, np.ones(len(tight)), rcond=None)[0]
-    return Proposal(weights, multipliers)
+    return Proposal(Finder.NEAREST_POINT, weights, multipliers)

@@ -21,13 +21,18 @@ _WEIGHT_BITS = (6, 14, 24)
 """How finely the free weights are rounded: coarse first, as that gives a smaller witness."""
 
 
+def has_small_entries(matrix: Ints) -> bool:
+    """Whether the residual of a step of lifting is exact in float64."""
+    return largest(matrix) * len(matrix) < 1 << (52 - _STEP_BITS)
+
+
 def repaired(matrix: Ints, rough: Floats, budget: Budget) -> Dependency | None:
     """Integer weights near the positive `rough` that sum the rows to zero, if floats can find them."""
     from scipy.linalg import lu, solve_triangular
     from scipy.linalg.lapack import dpstrf
 
     budget.reserve(40 * matrix.size, "recovering the witness")
-    if largest(matrix) * len(matrix) >= 1 << (52 - _STEP_BITS):
+    if not has_small_entries(matrix):
         return None
     rows = matrix.astype(float)
     gram = rows.T @ rows

@@ -9,12 +9,14 @@ from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, conflicts_of, space_of
 from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube import search_cube
-from oracle.separate.rows import Rows, search_rows, separate_rows
+from oracle.separate.grid import Grid
+from oracle.separate.grid_search import search_grid_by_lp
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.search import search_rows, separate_rows
 
 
 def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
@@ -62,7 +64,7 @@ def search(concept: Concept, question: Question, budget: Budget, method: Method 
     if isinstance(concept, Formula):
         from oracle.separate.wide.search import search_wide
 
-        return search_wide(concept, question, budget)
+        return search_wide(concept, question, budget, method)
     answer = blank_answer(concept, question)
     family = None if question.terms is None else named_family(answer.space, question.terms)
     if conflicts := conflicts_of(concept):
@@ -70,11 +72,13 @@ def search(concept: Concept, question: Question, budget: Budget, method: Method 
     bounds = Bounds(question.degree)
     try:
         if family is not None:
-            bounds.record(separate_rows(Rows.of(concept, budget), family, budget))
-        elif isinstance(concept, TruthTable):
-            search_cube(concept.labels, bounds, budget)
+            bounds.record(separate_rows(Rows.distinct(concept, budget), Family.of(family), budget, method))
+        elif isinstance(concept, Table):
+            search_rows(Rows.distinct(concept, budget), bounds, budget, method)
+        elif method is Method.LP:
+            search_grid_by_lp(Grid.cube(concept.labels), bounds, budget)
         else:
-            search_rows(Rows.of(concept, budget), bounds, budget)
+            search_cube(concept.labels, bounds, budget)
     except (LimitError, MemoryError) as limit:
         return with_bounds(answer, bounds, limit_reason(limit))
     return with_bounds(answer, bounds)

@@ -16,6 +16,7 @@ class Separator:
     """Integer weights with A·w > 0."""
 
     weights: Ints
+    method: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,7 @@ class Dependency:
 
     keys: list[int]
     weights: Ints
+    method: str | None = None
 
 
 class System(Protocol):

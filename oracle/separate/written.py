@@ -5,14 +5,16 @@ takes over, so the result is certain and the search is complete given time.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from oracle.answer.question import Method
 from oracle.concept.integers import Floats, Ints, largest, primitive, product
+from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.separate.interior import Dense, by_interior_point
-from oracle.separate.proposals import Proposal, by_nearest_point, by_simplex
+from oracle.separate.proposals import SIMPLEX_CELLS, Proposal, balancing_vertex, by_nearest_point, by_simplex
 from oracle.separate.repair import VERTEX_WIDTH, repaired
 from oracle.separate.rounding import recognised, rounded
 from oracle.separate.system import Dependency, Separator, separates
@@ -21,8 +23,8 @@ _NEAREST_POINT_CELLS = 40_000
 """Above this size the interior-point method, which runs on BLAS, goes first."""
 _NULL_SPACE_ROWS = 80
 """Up to this many rows FLINT's null space is the quicker way to exact multipliers."""
-_TINY_CELLS = 2000
-"""GLOP solves so small a system in a millisecond, and the faster least squares take 0.3 s to load."""
+_SIMPLEX_PEAK = 1e6
+"""GLOP copes with entries up to this size as they stand."""
 _FLOAT_BITS = 200
 """Longer entries are scaled down before they become floats."""
 
@@ -33,19 +35,26 @@ class GrowingSolver:
 
     budget: Budget
     once: bool = False
+    method: Method = Method.AUTO
     support: list[int] = field(default_factory=list)
 
     def solve(self, matrix: Ints) -> Separator | Dependency:
         start = self.support
         if not start:
             floats, shifts = _as_floats(matrix)
-            for proposal in _proposals(floats, self.once, self.budget):
+            lp = self.method is Method.LP
+            for proposal in _by_lp(floats, self.budget) if lp else _proposals(floats, self.once, self.budget):
                 self.budget.check()
                 separator = _separator(matrix, floats, shifts, proposal)
                 if found := separator or _dependency(matrix, proposal, self.budget):
-                    return found
+                    return replace(found, method=proposal.method)
                 if 0 < len(proposal.support) <= matrix.shape[1] + 1:
                     start = proposal.support.tolist()
+            if lp:
+                self.budget.check()
+                raise LimitError(
+                    "OR-Tools proposed nothing that passes the exact check; method auto goes further"
+                )
         from oracle.separate.exact import nearest_point
 
         result, self.support = nearest_point(matrix, start, self.budget)
@@ -61,38 +70,44 @@ def _as_floats(matrix: Ints) -> tuple[Floats, Ints | None]:
 
 
 def _proposals(matrix: Floats, once: bool, budget: Budget) -> Iterator[Proposal]:
-    """Guesses in order of cost."""
+    """Guesses in order of cost, except that OR-Tools goes first wherever that costs little."""
     peak = np.abs(matrix).max(initial=0)
-    if once and peak < 1000 and matrix.size <= _TINY_CELLS:
+    if simplex_first := once and matrix.size <= SIMPLEX_CELLS and peak < _SIMPLEX_PEAK:
         yield by_simplex(matrix, budget)
     (rows, width), large = matrix.shape, matrix.size > _NEAREST_POINT_CELLS
-    conditioned, restore = _whitened(matrix, budget) if peak > 1 or (large and width > rows) else (matrix, None)
-
-    def restored(proposal: Proposal) -> Proposal:
-        if proposal.weights is None or restore is None:
-            return proposal
-        return Proposal(restore(proposal.weights), proposal.multipliers)
-
+    conditioned, restored = (
+        _whitened(matrix, budget) if peak > 1 or (large and width > rows) else (matrix, replace)
+    )
+    if once and matrix.size <= SIMPLEX_CELLS and not simplex_first:
+        yield restored(by_simplex(conditioned, budget))
     if large:
         inside = by_interior_point(Dense(conditioned), budget)
         if inside.multipliers is not None and (peak > 1 or min(rows, width) <= VERTEX_WIDTH):
             inside = _vertex(conditioned, inside.multipliers, budget)
         yield restored(inside)
     yield restored(by_nearest_point(conditioned, budget))
-    if peak < 1e6:
+    if peak < _SIMPLEX_PEAK and not simplex_first:
         yield by_simplex(matrix, budget)
+
+
+def _by_lp(matrix: Floats, budget: Budget) -> Iterator[Proposal]:
+    """OR-Tools' guesses alone: on the system as it is if its numbers allow, then on a whitened one."""
+    if np.abs(matrix).max(initial=0) < _SIMPLEX_PEAK:
+        yield by_simplex(matrix, budget)
+    conditioned, restored = _whitened(matrix, budget)
+    yield restored(by_simplex(conditioned, budget))
 
 
 def _vertex(matrix: Floats, multipliers: Floats, budget: Budget) -> Proposal:
     rows = np.flatnonzero(multipliers)
-    found = by_nearest_point(matrix[rows], budget)
-    if found.weights is not None or found.multipliers is None:
-        return Proposal()
-    return Proposal(multipliers=np.bincount(rows, found.multipliers, len(matrix)))
+    found = balancing_vertex(matrix[rows], budget)
+    if found.multipliers is None:
+        return found
+    return replace(found, multipliers=np.bincount(rows, found.multipliers, len(matrix)))
 
 
-def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Floats], Floats]]:
-    """An equivalent system with unit rows and near-orthogonal columns, and the map from its weights to ours."""
+def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Proposal], Proposal]]:
+    """An equivalent system with unit rows and near-orthogonal columns, and the map from its guesses to ours."""
     from scipy.linalg import qr, solve_triangular
 
     budget.expect(8 * matrix.size * min(matrix.shape))
@@ -100,10 +115,12 @@ def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Floats]
     q, r, order = qr(matrix / scales, mode="economic", pivoting=True, check_finite=False)
     rank = max(1, int((np.abs(r.diagonal()) > 1e-14 * abs(r[0, 0])).sum()))
 
-    def restore(weights: Floats) -> Floats:
+    def restore(proposal: Proposal) -> Proposal:
+        if proposal.weights is None:
+            return proposal
         ours = np.zeros(len(scales))
-        ours[order[:rank]] = solve_triangular(r[:rank, :rank], weights, check_finite=False)
-        return np.asarray(ours / scales)
+        ours[order[:rank]] = solve_triangular(r[:rank, :rank], proposal.weights, check_finite=False)
+        return replace(proposal, weights=ours / scales)
 
     return q[:, :rank] / np.maximum(np.linalg.norm(q[:, :rank], axis=1, keepdims=True), 1e-300), restore
 

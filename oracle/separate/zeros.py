@@ -11,6 +11,7 @@ import numpy as np
 from oracle.concept.integers import Floats, Ints, primitive
 from oracle.concept.transforms import butterflies, degrees_of_masks, on_each_variable
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
 from oracle.separate.repair import lifted_solution
 
@@ -36,7 +37,11 @@ def witness_with_zeros(labels: Ints, degree: int, rough: Floats, zeros: Ints, bu
         exact[point ^ offsets] -= exact[point] * (1 - 2 * (np.bitwise_count(offsets) & 1).astype(exact.dtype))
     points = np.flatnonzero(exact)
     weights = exact[points] * labels[points]
-    return Witness(degree, points, primitive(weights)) if len(points) and weights.min() > 0 else None
+    return (
+        Witness(degree, points, primitive(weights), method=Finder.SPECTRAL)
+        if len(points) and weights.min() > 0
+        else None
+    )
 
 
 def _isolate(zeros: Ints, n: int, dimension: int, budget: Budget) -> tuple[list[tuple[int, int]], Ints]:

@@ -6,7 +6,6 @@ import pytest
 from oracle.concept.integers import integers
 from oracle.errors import LimitError
 from oracle.limits import Budget
-from oracle.separate import proposals
 from oracle.separate.decide import decide
 from oracle.separate.exact import dependency_among, nearest_point
 from oracle.separate.interior import Dense, by_interior_point
@@ -25,8 +24,7 @@ def separable(matrix, result):
     return False
 
 
-def test_floats_and_rationals_agree_on_degenerate_systems(monkeypatch):
-    monkeypatch.setattr(proposals, "_SIMPLEX_SECONDS", 60)
+def test_floats_and_rationals_agree_on_degenerate_systems():
     rng = np.random.default_rng(16)
     verdicts = set()
     for _ in range(200):

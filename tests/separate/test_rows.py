@@ -3,8 +3,9 @@ import pytest
 
 import oracle
 from oracle.limits import Budget
-from oracle.separate import rows as rows_module
-from oracle.separate.rows import Rows, RowSystem
+from oracle.separate.rows import system as rows_module
+from oracle.separate.rows.data import Rows
+from oracle.separate.rows.system import RowSystem
 from tests.support.concepts import random_rows
 
 

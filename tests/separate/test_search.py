@@ -26,8 +26,8 @@ def test_running_out_of_memory_leaves_the_proved_bounds(monkeypatch, module, ste
 
 
 def test_running_out_of_memory_leaves_the_rungs_ruled_out(monkeypatch):
-    def separate(rows, terms, budget, degree, real=gaussian.separate_rows):
-        return exhausted() if degree is None else real(rows, terms, budget, degree)
+    def separate(rows, family, *others, real=gaussian.separate_rows):
+        return exhausted() if family.listed else real(rows, family, *others)
 
     monkeypatch.setattr(gaussian, "separate_rows", separate)
     answer = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], [0, 1, 0]), model="gaussian")

@@ -7,7 +7,8 @@ from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, default_variables, unpack_points
 from oracle.limits import Budget
 from oracle.separate.bounds import Bounds
-from oracle.separate.rows import Rows, search_rows
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.written import written_out
 
 
 def table_of(labels):
@@ -58,5 +59,6 @@ def random_rows(rng, rows, columns, classes=2, levels=3):
 def plain_degree(table):
     """One exact LP per degree on the listed points: no reductions, no spectral search."""
     bounds = Bounds()
-    search_rows(Rows.of(table, Budget()), bounds, Budget())
+    while not bounds.settled:
+        bounds.record(written_out(Rows.of(table, Budget()), Family(bounds.lower), Budget()))
     return bounds.upper

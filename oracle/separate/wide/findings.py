@@ -29,7 +29,7 @@ class Findings:
         """The bounds for proofs on these counts. `expandable`: the checker can do without the groups."""
         self.space, self._expandable = Space(self.variables, groups=tuple(groups)), expandable
         if self.plain.witness is not None:
-            self._counted.record(counted_witness(self.space, self.plain.witness))
+            self._counted.record(counted_witness(self.space, self.plain.witness), self.plain.witness.method)
         return self._counted
 
     @property
@@ -50,12 +50,12 @@ class Findings:
         if witness is not None and self._counted.lower > self.plain.lower:
             most = math.inf if single else max(_WITNESS_POINTS, _GROWTH * len(witness.points))
             if (points := plain_witness(self.space, witness, most)) is not None:
-                self.plain.record(points)
+                self.plain.record(points, witness.method)
         upper = self.plain.upper
         if polynomial is not None and self._expandable and (upper is None or polynomial.degree < upper):
             most = max(_FEW_TERMS, _GROWTH * len(polynomial.terms))
             if plain_size(self.space, polynomial) <= most:
-                self.plain.record(plain_polynomial(self.space, polynomial))
+                self.plain.record(plain_polynomial(self.space, polynomial), polynomial.method)
 
 
 def _progress(bounds: Bounds) -> tuple[bool, int, float]:

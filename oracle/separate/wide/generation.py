@@ -3,10 +3,12 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
+from oracle.answer.question import Method
 from oracle.concept.diagram import Diagram
 from oracle.concept.integers import Ints, product
 from oracle.concept.listing import counts_of
@@ -33,7 +35,10 @@ _CUBED_PER_SECOND = 2e8
 class Points:
     """The labelled rows of counts found so far, which every family of terms shares. A key is a row's number."""
 
-    def __init__(self, diagram: Diagram, groups: Sequence[Group], budget: Budget) -> None:
+    def __init__(
+        self, diagram: Diagram, groups: Sequence[Group], budget: Budget, method: Method = Method.AUTO
+    ) -> None:
+        self.method = method
         self.diagram, self.groups, self.budget = diagram, tuple(groups), budget
         self.space = Space((), groups=self.groups)
         self.graphs = dict(zip((-1, 1), (diagram.nodes(f, budget) for f in diagram.classes), strict=True))
@@ -77,10 +82,11 @@ class Points:
             raise LimitError(
                 f"a linear program of over {int(most):,} terms would pass the time or the memory limit"
             )
-        result = decide(system, self.budget)
+        result = decide(system, self.budget, method=self.method)
         if isinstance(result, Separator):
-            return Polynomial.of(dict(zip(system.terms, result.weights.tolist(), strict=True)))
-        return Witness(degree, self.counts[result.keys], result.weights)
+            polynomial = Polynomial.of(dict(zip(system.terms, result.weights.tolist(), strict=True)))
+            return replace(polynomial, method=result.method)
+        return Witness(degree, self.counts[result.keys], result.weights, method=result.method)
 
     def search(self, bounds: Bounds, ceiling: float) -> None:
         """Go up the degrees, until the bounds are settled or the lower one reaches `ceiling`."""

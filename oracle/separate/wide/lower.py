@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from oracle.limits import Budget
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube import search_cube
-from oracle.separate.rows import Rows, separate_rows
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.written import written_out
 
 _WINDOW = 8
 _TRIES = 4
@@ -43,7 +45,7 @@ def search_windows(network: Network, ends: Ints, bounds: Bounds, budget: Budget)
             if inner.witness is not None:
                 witness = _thinned(inner.witness, positive, budget)
                 rows = _spread(point, list(window), witness.points)
-                bounds.record(Witness(witness.degree, pack_points(rows), witness.weights))
+                bounds.record(replace(witness, points=pack_points(rows)))
 
 
 def _thinned(witness: Witness, positive: Bools, budget: Budget) -> Witness:
@@ -53,7 +55,7 @@ def _thinned(witness: Witness, positive: Bools, budget: Budget) -> Witness:
     if space.count_terms(degree) > _THINNED_TERMS:
         return witness
     rows = Rows(space, unpack_points(points, n), positive[points].astype(np.int64), 2, points)
-    vertex = separate_rows(rows, space.terms_up_to(degree), budget, degree)
+    vertex = written_out(rows, Family(degree), budget)
     return vertex if isinstance(vertex, Witness) else witness
 
 

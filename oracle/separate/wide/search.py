@@ -10,7 +10,7 @@ import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.families import named_family
-from oracle.answer.question import Question
+from oracle.answer.question import Method, Question
 from oracle.concept.diagram import Diagram, diagram_of, within_capacity
 from oracle.concept.formula import Formula
 from oracle.concept.integers import Bools, Ints
@@ -29,7 +29,8 @@ from oracle.separate.bounds import Bounds
 from oracle.separate.cube import search_cube
 from oracle.separate.grid import Grid
 from oracle.separate.grid_search import search_grid
-from oracle.separate.rows import Rows, search_rows, separate_rows
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.search import search_rows, separate_rows
 from oracle.separate.search import blank_answer
 from oracle.separate.wide.findings import Findings
 from oracle.separate.wide.generation import Points
@@ -41,7 +42,7 @@ _SMALL_GRID = 1 << 18
 """A grid of up to this many cells is searched at once, with no diagram to reduce it further."""
 
 
-def search_wide(formula: Formula, question: Question, budget: Budget) -> Answer:
+def search_wide(formula: Formula, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:
     """The unchecked answer to a question's `degree` or `terms`. A limit gives the bounds proved so far."""
     blank = blank_answer(formula, question)
     family = None if question.terms is None else named_family(blank.space, question.terms)
@@ -50,7 +51,9 @@ def search_wide(formula: Formula, question: Question, budget: Budget) -> Answer:
         with within_capacity():
             network = network_of(formula, budget)
             if (listed := examples(network, budget)) is not None:
-                _search_examples(listed, family, found, budget)
+                _search_examples(listed, family, found, budget, method)
+            elif method is Method.LP:
+                _search_by_lp(network, family, found, budget)
             elif family is not None:
                 _search_family(network, family, found, budget)
             else:
@@ -63,7 +66,7 @@ def search_wide(formula: Formula, question: Question, budget: Budget) -> Answer:
 
 
 def _search_examples(
-    listed: tuple[Ints, Ints], family: list[Term] | None, found: Findings, budget: Budget
+    listed: tuple[Ints, Ints], family: list[Term] | None, found: Findings, budget: Budget, method: Method
 ) -> None:
     negative, positive = (pack_points(rows) for rows in listed)
     if conflicts := set(negative.tolist()) & set(positive.tolist()):
@@ -73,9 +76,9 @@ def _search_examples(
     budget.reserve(16 * len(names) * len(found.variables), "listing the points")
     rows = Rows(Space(found.variables), np.concatenate(listed).astype(np.int64), labels, 2, names)
     if family is None:
-        search_rows(rows, found.plain, budget)
+        search_rows(rows, found.plain, budget, method)
     else:
-        found.plain.record(separate_rows(rows, family, budget))
+        found.plain.record(separate_rows(rows, Family.of(family), budget, method))
 
 
 def _search_family(network: Network, family: list[Term], found: Findings, budget: Budget) -> None:
@@ -83,10 +86,28 @@ def _search_family(network: Network, family: list[Term], found: Findings, budget
     if form is not None and form.keys() <= set(family):
         found.plain.record(Polynomial.of(form))
     elif not _has_conflict(diagram := diagram_of(network, budget), found):
-        proof = Points(diagram, [Group((variable,)) for variable in range(network.n)], budget).separate(family)
-        found.plain.record(
-            replace(proof, points=pack_points(proof.points)) if isinstance(proof, Witness) else proof
-        )
+        found.plain.record(_packed(_single_variables(diagram, budget, Method.AUTO).separate(family)))
+
+
+def _search_by_lp(network: Network, family: list[Term] | None, found: Findings, budget: Budget) -> None:
+    """One program for each degree, whose rows come from the diagram. The formula's structure goes unused."""
+    if _has_conflict(diagram := diagram_of(network, budget), found):
+        return
+    points = _single_variables(diagram, budget, Method.LP)
+    if family is not None:
+        found.plain.record(_packed(points.separate(family)))
+    while family is None and not found.plain.settled:
+        degree = found.plain.lower
+        found.plain.record(_packed(points.separate(points.space.terms_up_to(degree), degree)))
+
+
+def _single_variables(diagram: Diagram, budget: Budget, method: Method) -> Points:
+    return Points(diagram, [Group((variable,)) for variable in range(len(diagram.order))], budget, method)
+
+
+def _packed(proof: Polynomial | Witness) -> Polynomial | Witness:
+    """A proof on groups of one variable each, as one on the variables."""
+    return replace(proof, points=pack_points(proof.points)) if isinstance(proof, Witness) else proof
 
 
 def _search_degree(network: Network, found: Findings, budget: Budget) -> None:

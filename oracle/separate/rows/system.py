@@ -1,10 +1,9 @@
-"""Separating labelled rows with a family of terms, for any number of classes."""
+"""The inequalities of labelled rows over a family of terms, written out exactly, for any number of classes."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,44 +19,14 @@ from oracle.concept.integers import (
     product,
     total,
 )
-from oracle.concept.space import Space
-from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
-from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
-from oracle.separate.bounds import Bounds
-from oracle.separate.centring import origins, translated
-from oracle.separate.decide import decide
+from oracle.separate.rows.data import Rows
 from oracle.separate.system import Dependency, Separator, spread, worst
 
 _BLOCK_CELLS = 1 << 20
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Labelled points of a space. `names` are what a witness calls them: lines, or indices of points."""
-
-    space: Space
-    points: Ints
-    labels: Ints
-    classes: int
-    names: Ints
-
-    @classmethod
-    def of(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
-        if isinstance(concept, Table):
-            return cls(
-                concept.space, concept.values, concept.labels, max(2, len(concept.classes)), concept.lines
-            )
-        n, indices = len(concept.variables), np.flatnonzero(concept.labels)
-        budget.reserve(16 * n * len(indices), "listing the points")
-        labels = (concept.labels[indices] > 0).astype(np.int64)
-        return cls(Space(concept.variables), unpack_points(indices, n), labels, 2, indices)
-
-    def select(self, rows: Ints) -> Rows:
-        return Rows(self.space, self.points[rows], self.labels[rows], self.classes, self.names[rows])
 
 
 class RowSystem:
@@ -122,15 +91,14 @@ class RowSystem:
         units = integers(map(self.data.space.denominator, self.terms))
         weights = holding(separator.weights, largest(separator.weights) * largest(units))
         blocks = primitive(weights.reshape(-1, len(self.terms)) * units)
-        return Polynomial.sparse(
-            self.terms, blocks[0] if len(blocks) == 1 else np.vstack([0 * blocks[0], blocks])
-        )
+        weights = blocks[0] if len(blocks) == 1 else np.vstack([0 * blocks[0], blocks])
+        return Polynomial.sparse(self.terms, weights, separator.method)
 
     def witness(self, dependency: Dependency, degree: int | None) -> Witness:
         order = np.argsort(dependency.keys)
         rows, rivals = np.divmod(np.array(dependency.keys)[order], self.data.classes)
-        weights = dependency.weights[order]
-        return Witness(degree, self.data.names[rows], weights, rivals if self.data.classes > 2 else None)
+        named = rivals if self.data.classes > 2 else None
+        return Witness(degree, self.data.names[rows], dependency.weights[order], named, dependency.method)
 
 
 def _design(rows: Rows, terms: Terms, budget: Budget) -> Ints:
@@ -153,28 +121,3 @@ def _design(rows: Rows, terms: Terms, budget: Budget) -> Ints:
             budget.reserve(size, "the values of the terms")
         blocks.append(block)
     return np.concatenate(blocks, axis=0 if tall else 1)
-
-
-def separate_rows(
-    rows: Rows, terms: Iterable[Term], budget: Budget, degree: int | None = None
-) -> Polynomial | Witness:
-    """A polynomial on these terms, or a witness against them. `degree` says that they are all up to it."""
-    family = list(terms)
-    shift = origins(rows.space, rows.points, family)
-    system = RowSystem(
-        replace(rows, points=integers(rows.points - shift)) if shift.any() else rows, family, budget
-    )
-    result = decide(system, budget, once=True)
-    if isinstance(result, Dependency):
-        return system.witness(result, degree)
-    polynomial = system.polynomial(result)
-    return translated(polynomial, rows.space, shift) if shift.any() else polynomial
-
-
-def search_rows(rows: Rows, bounds: Bounds, budget: Budget) -> None:
-    """Try each degree in turn. Rows without a conflict are separable at some degree, so this ends."""
-    degree = bounds.lower
-    while not bounds.settled:
-        budget.reserve(24 * len(rows.points) * rows.space.count_terms(degree), f"degree {degree}")
-        bounds.record(separate_rows(rows, rows.space.terms_up_to(degree), budget, degree))
-        degree += 1

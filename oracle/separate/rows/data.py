@@ -1,0 +1,77 @@
+"""Labelled points, as the search sees a table, a partly labelled truth table or a list of examples."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.concept.integers import Ints
+from oracle.concept.space import Space
+from oracle.concept.sparse import Points
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.limits import Budget
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Labelled points of a space. `names` are what a witness calls them: lines, or indices of points."""
+
+    space: Space
+    points: Points
+    labels: Ints
+    classes: int
+    names: Ints
+
+    @classmethod
+    def of(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
+        if isinstance(concept, Table):
+            return cls(
+                concept.space, concept.values, concept.labels, max(2, len(concept.classes)), concept.lines
+            )
+        n, indices = len(concept.variables), np.flatnonzero(concept.labels)
+        budget.reserve(16 * n * len(indices), "listing the points")
+        labels = (concept.labels[indices] > 0).astype(np.int64)
+        return cls(Space(concept.variables), unpack_points(indices, n), labels, 2, indices)
+
+    @classmethod
+    def distinct(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
+        """One row for each point of a concept that has no conflict."""
+        rows = cls.of(concept, budget)
+        if isinstance(concept, Table) and len(first := np.unique(concept.point_ids)) < len(rows):
+            return rows.select(first)
+        return rows
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def select(self, rows: Ints) -> Rows:
+        return Rows(self.space, self.points[rows], self.labels[rows], self.classes, self.names[rows])
+
+
+@dataclass(frozen=True)
+class Family:
+    """The terms that a polynomial may use: all of up to `degree` factors, or just those that are `listed`."""
+
+    degree: int
+    listed: list[Term] | None = None
+
+    @classmethod
+    def of(cls, terms: list[Term]) -> Family:
+        return cls(max(map(len, terms)), terms)
+
+    @property
+    def witness_degree(self) -> int | None:
+        """What a witness against the family gives as its degree."""
+        return self.degree if self.listed is None else None
+
+    @property
+    def allows_new_origin(self) -> bool:
+        """Whether it has every divisor of its terms, so that moving a column's origin keeps its span."""
+        terms = self.listed or []
+        return {term[:i] + term[i + 1 :] for term in terms for i in range(len(term))} <= set(terms)
+
+    def size(self, space: Space) -> int:
+        return space.count_terms(self.degree) if self.listed is None else len(self.listed)

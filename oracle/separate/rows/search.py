@@ -1,0 +1,104 @@
+"""The least degree of labelled rows, with two proved bounds as early as can be.
+
+Two searches share the time. One works on the lowest degree still open. The other works on a higher degree,
+where terms are plentiful and a polynomial comes easily, and moves down each time that it finds one.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from oracle.answer.question import Method
+from oracle.concept.terms import Terms
+from oracle.limits import Budget
+from oracle.proof.finder import Finder
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.separate.bounds import Bounds
+from oracle.separate.proposals import SIMPLEX_CELLS
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.written import program_shape, written_out
+from oracle.separate.steps import Race, Steps, finish
+
+_HEAD_START = 0.4
+"""Most tables are settled within so many seconds, and never need the search from above."""
+_PLENTY = 10
+"""With this many terms for each row, a degree is expected to have a polynomial that is easy to find."""
+
+
+def search_rows(rows: Rows, bounds: Bounds, budget: Budget, method: Method = Method.AUTO) -> None:
+    """Record proofs until the bounds are settled. Rows without a conflict are separable at some degree."""
+    if method is Method.LP:
+        while not bounds.settled:
+            bounds.record(written_out(rows, Family(bounds.lower), budget, method))
+    else:
+        bounds.record(_at_degree_zero(rows))
+        finish(_from_both_sides(rows, bounds, budget), budget)
+
+
+def separate_rows(
+    rows: Rows, family: Family, budget: Budget, method: Method = Method.AUTO
+) -> Polynomial | Witness:
+    """A polynomial in the family, or a witness against it."""
+    if method is Method.LP:
+        return written_out(rows, family, budget, method)
+    return finish(_settle(rows, family, budget), budget)
+
+
+def _at_degree_zero(rows: Rows) -> Polynomial | Witness:
+    """A constant for one class, or two rows of different classes."""
+    if len(others := np.flatnonzero(rows.labels != rows.labels[:1])):
+        pair = np.array([0, others[0]])
+        rivals = rows.labels[pair[::-1]] if rows.classes > 2 else None
+        return Witness(0, rows.names[pair], np.ones(2, np.int64), rivals, Finder.STRUCTURE)
+    scores = (np.arange(rows.classes) == rows.labels.max(initial=0)).astype(np.int64)[:, None]
+    return Polynomial(Terms([()]), scores if rows.classes > 2 else scores[1] - scores[0], Finder.STRUCTURE)
+
+
+def _from_both_sides(rows: Rows, bounds: Bounds, budget: Budget) -> Steps[None]:
+    race: Race[Polynomial | Witness] = Race()
+    searches: dict[int, Steps[Polynomial | Witness]] = {}
+    while not bounds.settled:
+        lower, higher = bounds.lower, _degree_from_above(rows, bounds)
+        # Once the lowest degree has a term for each row, it is itself likely to have a polynomial.
+        share = 1.0 if rows.space.count_terms(lower) < len(rows) else 0.25
+        for degree in searches.keys() - {lower, higher}:
+            race.withdraw(searches.pop(degree))
+        for degree in sorted({lower, higher} - searches.keys()):
+            searches[degree] = _settle(rows, Family(degree), budget, partial(_needs_witness, bounds, degree))
+            race.enter(searches[degree], start=0 if degree == lower else _HEAD_START)
+        race.set_share(searches[higher], share)
+        race.set_share(searches[lower], 1)
+        proof = yield from race.next_result()
+        assert proof is not None
+        bounds.record(proof)
+
+
+def _degree_from_above(rows: Rows, bounds: Bounds) -> int:
+    if bounds.upper is not None:
+        degree = bounds.upper - 1 - (bounds.upper - bounds.lower) // 4
+    else:
+        degree, count = bounds.lower, rows.space.count_terms
+        while degree < len(rows) - 1 and count(degree) < count(degree + 1):
+            if count(degree := degree + 1) >= _PLENTY * len(rows):
+                break
+    return degree if bounds.asked is None else min(degree, bounds.asked)
+
+
+def _needs_witness(bounds: Bounds, degree: int) -> bool:
+    return degree in (bounds.lower, bounds.asked)
+
+
+def _settle(
+    rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool] = lambda: True
+) -> Steps[Polynomial | Witness]:
+    """A small program goes to OR-Tools whole, and any other to a fit. If floats fail, exact methods follow."""
+    height, width = program_shape(rows, family)
+    if height * width > SIMPLEX_CELLS and family.degree and len(np.unique(rows.labels)) > 1:
+        from oracle.separate.rows.attempt import by_fitting
+
+        if (proof := (yield from by_fitting(rows, family, budget, refuting))) is not None:
+            return proof
+        yield 1e-9 * height * width * min(height, width)
+    return written_out(rows, family, budget)

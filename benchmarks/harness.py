@@ -28,6 +28,8 @@ class Run:
     seconds: float
     megabytes: float
     degrees: list[int | None]
+    answers: Path
+    """The JSON lines, until the next run overwrites them."""
 
     @property
     def unanswered(self) -> int:
@@ -37,7 +39,7 @@ class Run:
 def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
     """`oracle solve --json --jobs 1`, from reading the files to the last line written. Needs Linux."""
     command = [sys.executable, "-c", _TIMED, "solve", "--json", "--jobs", "1", "--detail", detail]
-    with (scratch / "answers.jsonl").open("w+") as answers:
+    with (path := scratch / "answers.jsonl").open("w+") as answers:
         done = subprocess.run(
             [*command, *map(str, arguments)],
             stdout=answers,
@@ -48,7 +50,7 @@ def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
         )
         answers.seek(0)
         degrees = [json.loads(line).get("degree") for line in answers]
-    return Run(*json.loads(done.stderr.splitlines()[-1]), degrees)
+    return Run(*json.loads(done.stderr.splitlines()[-1]), degrees, path)
 
 
 def machine() -> str:

@@ -1,7 +1,8 @@
-"""The baseline: one floating-point LP per degree over all 2^n points, on GLOP or on SciPy's HiGHS.
+"""The baseline: one floating-point LP per degree over all points or rows, on GLOP or on SciPy's HiGHS.
 
 Each LP is min s subject to label·p(x) + s ≥ 1 and s ≥ 0, on products of 0/1 variables: both solvers
-are several times faster on that sparse matrix than in the ±1 basis. Nothing is proved.
+are several times faster on that sparse matrix than in the ±1 basis. A table's numeric columns are
+standardised, and with more classes each row has an inequality for each rival. Nothing is proved.
 """
 
 import time
@@ -10,7 +11,9 @@ from functools import lru_cache
 import numpy as np
 from ortools.linear_solver.python import model_builder_helper as lp
 from scipy.optimize import linprog
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_array, csr_matrix, hstack
+
+import oracle
 
 MOST_ENTRIES = 60_000_000
 """A larger matrix cannot even be loaded within the time cap, so it counts as unanswered."""
@@ -64,4 +67,28 @@ def least_degree(labels: np.ndarray, solver: str, cap: float = 5.0) -> int | Non
             return None
         if slack < 0.5:
             return degree
+    return None
+
+
+def least_degree_of_rows(table: oracle.Table, solver: str, cap: float) -> int | None:
+    """As `least_degree`, for a table in which no two equal rows have different labels."""
+    deadline, space, classes = time.perf_counter() + cap, table.space, len(table.classes)
+    factors = space.design(table.values, [(factor,) for factor in range(len(space.factors))]).astype(float)
+    numeric = [level is None for _, level in space.factors]
+    factors[:, numeric] -= factors[:, numeric].mean(axis=0)
+    factors[:, numeric] /= np.maximum(factors[:, numeric].std(axis=0), 1e-300)
+    factors = np.ascontiguousarray(factors.T)
+    rows, rivals = np.nonzero(table.labels[:, None] != np.arange(classes))
+    signs = [(table.labels[rows] == c).astype(float) - (rivals == c) for c in range(1, classes)]
+    for degree in range(1, len(table.labels)):
+        if space.count_terms(degree) * len(rows) > MOST_ENTRIES:
+            return None
+        design = csc_array(np.array([factors[list(term)].prod(axis=0) for term in space.terms_up_to(degree)]).T)
+        pairs = design.tocsr()[rows]
+        matrix = hstack([*(pairs * sign[:, None] for sign in signs), np.ones((len(rows), 1))], "csr")
+        matrix.eliminate_zeros()
+        left = deadline - time.perf_counter()
+        slack = SOLVERS[solver](matrix, left) if left > 0 else None
+        if slack is None or slack < 0.5:
+            return None if slack is None else degree
     return None

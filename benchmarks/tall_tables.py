@@ -1,6 +1,6 @@
 """How time and memory grow with the rows of a linearly separable table of 50 columns, file to classifier.
 
-python benchmarks/tables.py [SEED]
+python benchmarks/tall_tables.py [SEED]
 """
 
 import sys

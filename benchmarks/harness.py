@@ -13,7 +13,7 @@ ONE_CORE = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_TH
 _TIMED = """
 import json, sys, time
 import flint, scipy.linalg, scipy.optimize, ortools.linear_solver.python.model_builder_helper
-import oracle.api, oracle.cli.solve
+import oracle.api, oracle.cli.commands.solve
 from oracle.cli.main import main
 start = time.perf_counter()
 main(sys.argv[1:])

@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 from ortools.linear_solver import pywraplp
 
-from oracle.answer.verify_optimum import quota_form
 from oracle.api import solve
+from oracle.check.optimum import quota_form
 from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.values import from_array
+from oracle.formats.boolean.values import from_array
 
 LARGEST_WEIGHT = {2: 1, 3: 2, 4: 3, 5: 5, 6: 9, 7: 18}
 """OEIS A003218, by the number of variables."""

@@ -24,7 +24,7 @@ import numpy as np
 import textbook
 
 import oracle
-from oracle.concept.transforms import degrees_of_masks, walsh_values
+from oracle.arithmetic.transforms import degrees_of_masks, walsh_values
 from oracle.concept.truth_table import unpack_points
 
 

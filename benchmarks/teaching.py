@@ -17,11 +17,11 @@ from pathlib import Path
 import numpy as np
 
 from oracle.concept.truth_table import TruthTable, default_variables
-from oracle.learning.frequencies import guaranteed
-from oracle.learning.linear import Threshold
-from oracle.learning.rows import noise_free_rows
 from oracle.limits import Budget
-from oracle.study.teach import teach
+from oracle.teaching.frequencies import guaranteed
+from oracle.teaching.linear import Threshold
+from oracle.teaching.rows import noise_free_rows
+from oracle.teaching.teach import teach
 
 
 def learned_signs(examples, points):

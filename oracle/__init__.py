@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from oracle.answer.explanation import Explanation
     from oracle.answer.learning import Learning
     from oracle.answer.teaching import Teaching
-    from oracle.answer.verify import verify
     from oracle.api import solve, solve_many
+    from oracle.check.verify import verify
     from oracle.classifier.gaussian import GaussianClassifier
     from oracle.classifier.log_linear import LogLinearClassifier
     from oracle.classifier.posterior import PosteriorClassifier
@@ -30,20 +30,20 @@ if TYPE_CHECKING:
     from oracle.errors import InputError, LimitError, MissingExtraError, OracleError, ProofError, ServiceError
     from oracle.estimator.export import to_sklearn
     from oracle.estimator.minimal_order import MinimalOrderClassifier
-    from oracle.formats.formula import from_formula
-    from oracle.formats.frames import from_rows
+    from oracle.explanation.explain import explain, explanation_page
+    from oracle.formats.boolean.values import from_array, from_function, from_hex, from_points, from_truth_table
+    from oracle.formats.formula.parser import from_formula
     from oracle.formats.read import read
-    from oracle.formats.values import from_array, from_function, from_hex, from_points, from_truth_table
+    from oracle.formats.table.frames import from_rows
+    from oracle.learning.learn import learn
     from oracle.optimise.export import PulpModel, to_pulp
     from oracle.proof.polynomial import Polynomial
     from oracle.proof.witness import Witness
-    from oracle.study.explain import explain, explanation_page
-    from oracle.study.learn import learn
-    from oracle.study.teach import teach
-    from oracle.wire.answer_json import from_json, to_json
-    from oracle.wire.explanation_json import explanation_from_json, explanation_to_json
-    from oracle.wire.learning_json import learning_from_json, learning_to_json
-    from oracle.wire.teaching_json import teaching_from_json, teaching_to_json
+    from oracle.teaching.teach import teach
+    from oracle.wire.json.answer import from_json, to_json
+    from oracle.wire.json.studies.explanation import explanation_from_json, explanation_to_json
+    from oracle.wire.json.studies.learning import learning_from_json, learning_to_json
+    from oracle.wire.json.studies.teaching import teaching_from_json, teaching_to_json
 
 # Written out, because type checkers and editors read this list without running the file.
 __all__ = [
@@ -109,7 +109,7 @@ _MODULES = {
     "answer.explanation": ["Explanation"],
     "answer.learning": ["Learning"],
     "answer.teaching": ["Teaching"],
-    "answer.verify": ["verify"],
+    "check.verify": ["verify"],
     "api": ["solve", "solve_many"],
     "classifier.gaussian": ["GaussianClassifier"],
     "classifier.log_linear": ["LogLinearClassifier"],
@@ -123,20 +123,20 @@ _MODULES = {
     "errors": ["InputError", "LimitError", "MissingExtraError", "OracleError", "ProofError", "ServiceError"],
     "estimator.export": ["to_sklearn"],
     "estimator.minimal_order": ["MinimalOrderClassifier"],
-    "formats.formula": ["from_formula"],
-    "formats.frames": ["from_rows"],
+    "formats.formula.parser": ["from_formula"],
+    "formats.table.frames": ["from_rows"],
     "formats.read": ["read"],
-    "formats.values": ["from_array", "from_function", "from_hex", "from_points", "from_truth_table"],
+    "formats.boolean.values": ["from_array", "from_function", "from_hex", "from_points", "from_truth_table"],
     "optimise.export": ["PulpModel", "to_pulp"],
     "proof.polynomial": ["Polynomial"],
     "proof.witness": ["Witness"],
-    "study.explain": ["explain", "explanation_page"],
-    "study.learn": ["learn"],
-    "study.teach": ["teach"],
-    "wire.answer_json": ["from_json", "to_json"],
-    "wire.explanation_json": ["explanation_from_json", "explanation_to_json"],
-    "wire.learning_json": ["learning_from_json", "learning_to_json"],
-    "wire.teaching_json": ["teaching_from_json", "teaching_to_json"],
+    "explanation.explain": ["explain", "explanation_page"],
+    "learning.learn": ["learn"],
+    "teaching.teach": ["teach"],
+    "wire.json.answer": ["from_json", "to_json"],
+    "wire.json.studies.explanation": ["explanation_from_json", "explanation_to_json"],
+    "wire.json.studies.learning": ["learning_from_json", "learning_to_json"],
+    "wire.json.studies.teaching": ["teaching_from_json", "teaching_to_json"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

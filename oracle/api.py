@@ -8,20 +8,20 @@ from typing import TypeAlias, TypeVar, Unpack
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.answer.classifiers import with_classifier
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
-from oracle.answer.salvage import checked, grace_seconds
 from oracle.answer.stack import AnswerStack
-from oracle.answer.subject import Item, as_concept
+from oracle.arithmetic.integers import Ints
+from oracle.check.in_time import checked, grace_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
-from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable, listed
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
+from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
+from oracle.formats.as_concept import Item, as_concept
 from oracle.limits import Budget, limit_reason
 from oracle.separate.search import blank_answer, search
-from oracle.separate.stacking import answer_labels, answer_stacks, runs_of_small, stack_height
+from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
 """The positions of some items, and their answers."""

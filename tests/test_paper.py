@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.classifier.check import check_classifier
+from oracle.check.classifier.log_linear import check_classifier
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.limits import Budget

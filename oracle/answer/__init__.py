@@ -1,1 +1,1 @@
-"""Questions, results, and the verifier. Nothing here imports a solver."""
+"""Questions and results, as data. `check` verifies a result, and `report` puts it into words."""

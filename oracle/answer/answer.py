@@ -118,12 +118,12 @@ class Answer:
         return f"<Answer {self.name!r}: {self.status}, {degree}>"
 
     def __str__(self) -> str:
-        from oracle.answer.display import answer_text
+        from oracle.report.brief import answer_text
 
         return answer_text(self)
 
     def _repr_html_(self) -> str:
-        from oracle.answer.display import answer_html
+        from oracle.report.brief import answer_html
 
         return answer_html(self)
 

@@ -148,11 +148,11 @@ class Explanation:
         return f"<Explanation of {self.answer!r}>"
 
     def __str__(self) -> str:
-        from oracle.answer.display import explanation_text
+        from oracle.report.brief import explanation_text
 
         return explanation_text(self)
 
     def _repr_html_(self) -> str:
-        from oracle.answer.display import explanation_html
+        from oracle.report.brief import explanation_html
 
         return explanation_html(self)

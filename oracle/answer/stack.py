@@ -8,9 +8,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.concept.variants import variants

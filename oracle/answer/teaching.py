@@ -10,7 +10,7 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import refuse_unknown, settle_limits
-from oracle.concept.integers import Ints, integers
+from oracle.arithmetic.integers import Ints, integers
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT
 

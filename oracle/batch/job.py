@@ -27,8 +27,8 @@ from oracle.batch.pool import Pool
 from oracle.batch.task import Item
 from oracle.errors import InputError
 from oracle.formats.wording import count
-from oracle.wire.answer_json import write_question
-from oracle.wire.values_json import json_line
+from oracle.wire.json.answer import write_question
+from oracle.wire.json.values import json_line
 
 _NAME_TAKEN = "the job needs this name, but did not write this file; move it away"
 

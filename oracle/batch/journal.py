@@ -14,14 +14,14 @@ from typing import Any
 
 import orjson
 
+from oracle.arithmetic.sparse import SparseValues
 from oracle.batch.lines import drop_torn_line
 from oracle.batch.task import Item
 from oracle.concept.formula import Formula
-from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
-from oracle.wire.values_json import json_line
+from oracle.wire.json.values import json_line
 
 _FORMAT = 1
 _OPENING = b'{"format":'

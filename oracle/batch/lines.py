@@ -12,7 +12,7 @@ import orjson
 from oracle.answer.answer import Answer, Status
 from oracle.batch.task import Item, Render
 from oracle.errors import InputError
-from oracle.wire.answer_json import to_json_lines
+from oracle.wire.json.answer import to_json_lines
 
 Tally: TypeAlias = Counter[tuple[Status, int | None]]
 """How many answers have each status and degree."""

@@ -12,10 +12,10 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import Detail, Minimise, Model, Options
+from oracle.arithmetic.integers import Ints
+from oracle.arithmetic.sparse import stored
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.sparse import stored
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import TRUTH_TABLE_VARIABLES

@@ -15,7 +15,7 @@ from itertools import permutations
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
 from oracle.concept.truth_table import unpack_points
 
 MOST_VARIABLES = 5

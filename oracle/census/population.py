@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.arithmetic.integers import Ints
 from oracle.batch.task import Item
 from oracle.census.npn import MOST_VARIABLES, npn_classes
-from oracle.concept.integers import Ints
 from oracle.concept.truth_table import TruthTable, check_listable, default_variables, unpack_points
 from oracle.errors import InputError
 

@@ -1,1 +1,1 @@
-"""Exact checks that `verify` runs, and the rules that they recompute."""
+"""All that `verify` runs: exact checks of an answer against its concept. Nothing here imports a solver."""

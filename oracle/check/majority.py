@@ -9,13 +9,13 @@ from itertools import product
 
 import numpy as np
 
+from oracle.arithmetic.integers import Bools, Ints, holding, total
 from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.integers import Bools, Ints, holding, total
 from oracle.concept.kinds import Concept, without
-from oracle.concept.listing import examples, grid_cells, on_grid
-from oracle.concept.network import Network, network_of
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, pack_points, point_text
+from oracle.concept.wide.listing import examples, grid_cells, on_grid
+from oracle.concept.wide.network import Network, network_of
 from oracle.errors import InputError, ProofError
 from oracle.limits import Budget
 
@@ -144,7 +144,7 @@ def _without_overlap(formula: Formula, negative: int) -> Formula:
 
 
 def _points_with_both_labels(network: Network, name: str, budget: Budget) -> tuple[int, ...]:
-    from oracle.concept.diagram import diagram_of, within_capacity
+    from oracle.concept.wide.diagram import diagram_of, within_capacity
 
     if grid_cells(network.groups) <= _SMALL_GRID and not on_grid(network, network.groups, budget).all(0).any():
         return ()

@@ -1,1 +1,1 @@
-"""From a polynomial to class distributions (Jaeger 2003, Theorem 2.6), and their evaluation."""
+"""The kinds of classifier, and their evaluation. `construct` and `learning` make them."""

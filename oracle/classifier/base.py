@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.numbers import Reals, exact_decimals, log_sum_exp
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
 
 Classes: TypeAlias = tuple[int, ...] | tuple[str, ...]

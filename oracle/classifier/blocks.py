@@ -7,10 +7,10 @@ from functools import reduce
 
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints, binomials, integers
+from oracle.arithmetic.integers import Floats, Ints, binomials, integers
+from oracle.arithmetic.transforms import along_axes, merge_axes, walsh_values
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
-from oracle.concept.transforms import along_axes, merge_axes, walsh_values
 from oracle.limits import TRUTH_TABLE_VARIABLES
 
 LISTED_CELLS = 1 << 20

@@ -11,11 +11,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.classifier.base import Classifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import Reals, log_sum_exp
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oracle.arithmetic.integers import Ints
 from oracle.classifier.fitted import FittedClassifier
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.numbers import Reals
-from oracle.concept.integers import Ints
 from oracle.concept.space import Space
 
 

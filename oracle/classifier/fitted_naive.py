@@ -8,10 +8,10 @@ from functools import cached_property
 
 import numpy as np
 
+from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.classifier.fitted import FittedClassifier, near_best
 from oracle.classifier.log_linear import ProbabilityTable
 from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals
-from oracle.concept.integers import Bools, Floats, Ints
 
 
 def log_shares(counts: Ints) -> Floats:

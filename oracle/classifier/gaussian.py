@@ -10,10 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
+from oracle.arithmetic.integers import FLOAT_EXACT, Ints, largest
 from oracle.classifier.base import Classifier
 from oracle.classifier.matrices import compact, inverted, nearest, times, to_decimal
 from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions
-from oracle.concept.integers import FLOAT_EXACT, Ints, largest
 from oracle.errors import InputError
 
 FLOAT_RANGE = 10**100

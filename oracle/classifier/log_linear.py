@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import cube_values, is_cube
 from oracle.classifier.numbers import Reals
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import pack_points

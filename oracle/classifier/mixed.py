@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.sparse import Points
 from oracle.classifier.base import Classifier
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
-from oracle.concept.sparse import Points
 from oracle.errors import InputError
 
 _BLOCK_CELLS = 1 << 20

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints, integers
+from oracle.arithmetic.sparse import SparseValues
 from oracle.classifier.mixed import Layout
 from oracle.classifier.numbers import scaled
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.integers import Floats, Ints, integers
-from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oracle.concept.integers import Floats, Ints
+from oracle.arithmetic.integers import Floats, Ints
 
 Reals: TypeAlias = NDArray[Any]
 """An array of float64, or of `Decimal` objects."""

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.sparse import Points
 from oracle.classifier.base import Classes
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import log_sum_exp, scaled
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.space import Space
-from oracle.concept.sparse import Points
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 

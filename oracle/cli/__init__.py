@@ -1,1 +1,1 @@
-"""The command line: a module per command, and rendering for people."""
+"""The `oracle` command: its subcommands, their arguments, and its use of files and the terminal."""

@@ -11,9 +11,9 @@ from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
 from oracle.check.majority import leaves_nothing, listed_set_aside
-from oracle.cli.report import Reports
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import LimitError
+from oracle.report.terminal.answer import Reports
 
 
 def followed_up(

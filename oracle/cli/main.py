@@ -92,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _dispatch(arguments: list[str]) -> int:
     command = _choose_command(arguments[:1])
     _limit_blas(arguments)
-    module = import_module(f"oracle.cli.{command}")
+    module = import_module(f"oracle.cli.commands.{command}")
     parser = _Parser(f"oracle {command}", COMMANDS[command])
     module.configure(parser)
     args, unknown = parser.parse_known_intermixed_args(_formulas_attached(arguments[1:]))

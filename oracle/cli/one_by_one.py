@@ -10,7 +10,7 @@ from oracle.cli.terminal import complain
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.wording import shorten
-from oracle.wire.answer_json import to_json
+from oracle.wire.json.answer import to_json
 
 _Result = TypeVar("_Result")
 

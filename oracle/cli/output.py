@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from oracle.cli.layout import Page, Section
 from oracle.cli.terminal import wants_colour
+from oracle.report.terminal.layout import Page, Section
 
 _NARROWEST_PAGE = 40
 

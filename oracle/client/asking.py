@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options, Question
-from oracle.answer.verify import verify
+from oracle.check.verify import verify
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
-from oracle.wire.question_proto import options_to_proto
+from oracle.wire.proto.question import options_to_proto
 
 _Value = TypeVar("_Value")
 

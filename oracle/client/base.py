@@ -8,7 +8,7 @@ from typing import Any
 from oracle.answer.question import Options
 from oracle.client.asking import Asking
 from oracle.client.attempts import Attempts
-from oracle.client.batch import Batch, Progress
+from oracle.client.batch.stream import Batch, Progress
 from oracle.client.endpoint import (
     Endpoint,
     File,

@@ -15,7 +15,7 @@ import grpc
 
 from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES
-from oracle.wire.envelope_proto import SERVICE
+from oracle.wire.proto.envelope import SERVICE
 
 File: TypeAlias = str | os.PathLike[str]
 

@@ -6,19 +6,19 @@ from typing import Any
 from oracle.answer.explanation import Explanation
 from oracle.answer.learning import Learning, LearnOptions
 from oracle.answer.question import Options
-from oracle.answer.subject import as_concept
 from oracle.answer.teaching import Teaching, TeachOptions
 from oracle.client.asking import check_remote, from_server
 from oracle.client.unary import Exchange, Value
 from oracle.concept.kinds import Concept
-from oracle.learning.boolean import as_boolean
+from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
+from oracle.teaching.boolean import as_boolean
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.concept_proto import concept_to_proto
-from oracle.wire.explanation_proto import explain_options_to_proto, explanation_from_proto
-from oracle.wire.fields_proto import parsed
-from oracle.wire.learning_proto import learn_options_to_proto, learning_from_proto
-from oracle.wire.teaching_proto import teach_options_to_proto, teaching_from_proto
+from oracle.wire.proto.concept import concept_to_proto
+from oracle.wire.proto.fields import parsed
+from oracle.wire.proto.studies.explanation import explain_options_to_proto, explanation_from_proto
+from oracle.wire.proto.studies.learning import learn_options_to_proto, learning_from_proto
+from oracle.wire.proto.studies.teaching import teach_options_to_proto, teaching_from_proto
 
 
 def learn(given: Concept | str, options: LearnOptions, verify: bool) -> Exchange[Learning]:

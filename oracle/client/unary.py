@@ -7,14 +7,14 @@ from typing import Generic, TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options
-from oracle.answer.subject import as_concept
 from oracle.client.asking import Asking, from_server
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
+from oracle.formats.as_concept import as_concept
 from oracle.v1 import service_pb2 as pb
-from oracle.wire import envelope_proto as envelope
-from oracle.wire.answer_proto import answer_from_bytes, answer_to_proto
-from oracle.wire.concept_proto import concept_to_proto
+from oracle.wire.proto import envelope
+from oracle.wire.proto.answer import answer_from_bytes, answer_to_proto
+from oracle.wire.proto.concept import concept_to_proto
 
 Value = TypeVar("Value")
 

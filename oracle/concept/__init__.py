@@ -1,1 +1,1 @@
-"""The three kinds of concept, the spaces they live in, and the cube's transforms."""
+"""The three kinds of concept (truth tables, tables and formulas), and the spaces and terms that they use."""

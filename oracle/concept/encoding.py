@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from oracle.concept.floats import shifted, shortest_decimals
-from oracle.concept.integers import Bools, Ints
-from oracle.concept.listing import counts_of
+from oracle.arithmetic.floats import shifted, shortest_decimals
+from oracle.arithmetic.integers import Bools, Ints
+from oracle.arithmetic.sparse import SparseValues, is_matrix
 from oracle.concept.space import BINARY_LEVELS, Column, Space
-from oracle.concept.sparse import SparseValues, is_matrix
+from oracle.concept.wide.listing import counts_of
 from oracle.errors import InputError
 
 _MISSING = "?"

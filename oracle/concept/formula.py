@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from oracle.concept.integers import INT64_SAFE, Bools
+from oracle.arithmetic.integers import INT64_SAFE, Bools
 from oracle.concept.truth_table import TruthTable, check_listable
 from oracle.errors import InputError
 from oracle.limits import FORMULA_VARIABLES, Budget

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from oracle.arithmetic.integers import Ints, total
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints, total
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
@@ -38,7 +38,7 @@ def space_of(concept: Concept) -> Space:
 def classes_present(concept: Concept, budget: Budget) -> int:
     """How many classes have a point or a row. The concept must have no conflict."""
     if isinstance(concept, Formula):
-        from oracle.concept.sampling import labelled_points
+        from oracle.concept.wide.sampling import labelled_points
 
         return len(labelled_points(concept, budget))
     if isinstance(concept, Table):

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints, largest, product
+from oracle.arithmetic.integers import Floats, Ints, largest, product
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
 

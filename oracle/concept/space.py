@@ -21,9 +21,9 @@ from itertools import accumulate, groupby, islice, product
 
 import numpy as np
 
-from oracle.concept.integers import INT64_SAFE, Bools, Ints, binomials, holding, integers, largest
+from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, binomials, holding, integers, largest
+from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.pickling import gains_fields
-from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.terms import Term
 
 BINARY_LEVELS = ("0", "1")

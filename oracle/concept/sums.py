@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from oracle.concept.integers import INT64_SAFE, Ints, holding, largest, product
+from oracle.arithmetic.integers import INT64_SAFE, Ints, holding, largest, product
+from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.modular import modular_sums
 from oracle.concept.space import Space
-from oracle.concept.sparse import Points, SparseValues
 from oracle.concept.terms import Term, Terms
 
 _BLOCK_CELLS = 1 << 22

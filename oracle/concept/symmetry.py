@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
+from oracle.arithmetic.transforms import halves
 from oracle.concept.space import Group
-from oracle.concept.transforms import halves
 
 
 def same(first: Ints, second: Ints, sign: int = 1) -> bool:

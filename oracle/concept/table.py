@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, total
+from oracle.arithmetic.integers import Ints, holding, total
+from oracle.arithmetic.sparse import SparseValues, row_keys
 from oracle.concept.space import Column, Space
-from oracle.concept.sparse import SparseValues, row_keys
 from oracle.errors import InputError
 from oracle.limits import TABLE_COLUMNS
 

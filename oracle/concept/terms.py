@@ -8,7 +8,7 @@ from typing import TypeAlias, overload
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
 
 Term: TypeAlias = tuple[int, ...]
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from oracle.concept.integers import Ints, integers
+from oracle.arithmetic.integers import Ints, integers
 from oracle.errors import InputError
 from oracle.limits import TRUTH_TABLE_VARIABLES
 

@@ -14,19 +14,19 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from oracle.answer.answer import Answer
-from oracle.answer.subject import as_concept
-from oracle.answer.verify import kept_rows, verify
+from oracle.arithmetic.integers import Floats
+from oracle.arithmetic.sparse import Points
+from oracle.check.linear import check_linear
+from oracle.check.verify import kept_rows, verify
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import UNIT_ROUNDOFF
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Floats
 from oracle.concept.kinds import Concept, listed
 from oracle.concept.space import BINARY_LEVELS, Space
-from oracle.concept.sparse import Points
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
-from oracle.learning.check_linear import check_linear
+from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget
 
 _TOO_FINE = (

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from oracle.concept.integers import Bools
+from oracle.arithmetic.integers import Bools
+from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.kinds import without
 from oracle.concept.space import BINARY_LEVELS, Column
-from oracle.concept.sparse import SparseValues
 from oracle.concept.table import Table
 from oracle.errors import InputError
-from oracle.formats.frames import from_rows
+from oracle.formats.table.frames import from_rows
 from oracle.formats.wording import listed
 from oracle.optimise.majority import in_majority
 

@@ -14,10 +14,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from oracle.answer.answer import Status
 from oracle.answer.question import Options
 from oracle.api import answer_one
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_sum_exp
 from oracle.concept.encoding import encode
-from oracle.concept.integers import Floats, Ints
 from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.estimator.features import finite, table_of, without_conflicts

@@ -1,1 +1,1 @@
-"""The structure of a concept, and reports on it."""
+"""`explain`: the structure of a concept, which lies behind its degree."""

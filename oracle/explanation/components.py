@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from oracle.concept.integers import Ints, binomials
+from oracle.arithmetic.integers import Ints, binomials
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED
 from oracle.explanation.lattice import Lattice
 from oracle.limits import Budget

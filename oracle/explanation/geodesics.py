@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Bools, Ints
-from oracle.concept.transforms import halves
+from oracle.arithmetic.integers import Bools, Ints
+from oracle.arithmetic.transforms import halves
 from oracle.limits import Budget
 
 _STACK_CELLS = 1 << 22

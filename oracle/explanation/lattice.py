@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oracle.arithmetic.integers import Ints, binomials
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints, binomials
-from oracle.concept.listing import coordinates, grid_sizes, on_grid
-from oracle.concept.network import network_of
 from oracle.concept.space import Group, Space
 from oracle.concept.symmetry import relevant_variables
 from oracle.concept.truth_table import TruthTable, pack_points
+from oracle.concept.wide.listing import coordinates, grid_sizes, on_grid
+from oracle.concept.wide.network import network_of
 from oracle.limits import Budget
-from oracle.separate.grid import Grid
+from oracle.separate.grid.grid import Grid
 
 
 @dataclass(frozen=True, eq=False)

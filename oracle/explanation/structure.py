@@ -6,14 +6,14 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
-from oracle.explanation.boolean import add_truth_table
+from oracle.explanation.boolean.listed import add_truth_table
+from oracle.explanation.boolean.unate_formula import unate_formula
+from oracle.explanation.boolean.wide import add_wide_formula
 from oracle.explanation.draft import Draft
 from oracle.explanation.model_sizes import model_sizes
-from oracle.explanation.tabular import add_table
-from oracle.explanation.unate_formula import unate_formula
-from oracle.explanation.wide import add_wide_formula
-from oracle.learning.linear import Threshold
+from oracle.explanation.table.structure import add_table
 from oracle.limits import Budget
+from oracle.teaching.linear import Threshold
 
 
 def structure(concept: Concept, answer: Answer, budget: Budget) -> Explanation:

@@ -8,19 +8,19 @@ from typing import BinaryIO, Unpack
 
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
-from oracle.formats.arff import read_arff
-from oracle.formats.bnet import read_bnet
-from oracle.formats.choices import Choices, TableKeywords
-from oracle.formats.delimited import CANDIDATES, read_delimited
-from oracle.formats.dimacs import read_dimacs
+from oracle.formats.boolean.bnet import read_bnet
+from oracle.formats.boolean.dimacs import read_dimacs
+from oracle.formats.boolean.json_lines import read_json_lines
+from oracle.formats.boolean.pla import read_pla
+from oracle.formats.boolean.truth import read_hex, read_truth
+from oracle.formats.columns.choices import Choices, TableKeywords
+from oracle.formats.detect import detect
 from oracle.formats.folder import files_in
-from oracle.formats.formula import read_formulas
-from oracle.formats.json_lines import read_json_lines
-from oracle.formats.pla import read_pla
-from oracle.formats.sniff import detect
-from oracle.formats.table import make_table
+from oracle.formats.formula.parser import read_formulas
+from oracle.formats.table.arff import read_arff
+from oracle.formats.table.build import make_table
+from oracle.formats.table.delimited import CANDIDATES, read_delimited
 from oracle.formats.text import Text
-from oracle.formats.truth import read_hex, read_truth
 from oracle.formats.wording import as_unicode, quote
 
 _BOOLEAN_READERS: dict[str, Callable[[Text], Iterator[Concept | Unreadable]]] = {

@@ -1,1 +1,1 @@
-"""What maximum likelihood learns from data, and data from which it learns a concept."""
+"""`learn`: the classifier that maximum likelihood fits to data."""

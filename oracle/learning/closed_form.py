@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints, integers
 from oracle.classifier.fitted_gaussian import FittedGaussian, part_of
 from oracle.classifier.fitted_naive import FittedNaiveBayes, log_shares
 from oracle.classifier.gaussian import GaussianClassifier
-from oracle.concept.integers import Floats, Ints, integers
 from oracle.concept.space import Space
 from oracle.errors import InputError
 from oracle.learning.sample import Sample

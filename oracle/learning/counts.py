@@ -5,11 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from oracle.concept.integers import Ints, integers
+from oracle.arithmetic.integers import Ints, integers
 from oracle.concept.kinds import Concept, without
 from oracle.concept.table import Table
 from oracle.errors import InputError
-from oracle.formats.levels import value_of
+from oracle.formats.cells.levels import value_of
 from oracle.formats.wording import listing
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Bools, Floats, Ints
-from oracle.concept.listing import coordinates
-from oracle.concept.transforms import along_axes, merge_axes
+from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.arithmetic.transforms import along_axes, merge_axes
+from oracle.concept.wide.listing import coordinates
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,14 +12,14 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.answer.learning import Convergence
+from oracle.arithmetic.integers import Bools, Floats
+from oracle.arithmetic.transforms import merge_axes
 from oracle.classifier.blocks import Block, axis_basis, log_irrelevant, orders
 from oracle.classifier.fitted import FittedLogLinear, Margin
 from oracle.classifier.fitted_naive import log_shares
 from oracle.classifier.numbers import log_sum_exp
-from oracle.concept.integers import Bools, Floats
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
-from oracle.concept.transforms import merge_axes
 from oracle.errors import LimitError
 from oracle.learning.hessian import Hessian
 from oracle.learning.newton import TOLERANCE, Basis, maximise_likelihood

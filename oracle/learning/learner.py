@@ -6,8 +6,8 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.learning import DataKind, Learning, LearnOptions
+from oracle.arithmetic.integers import Ints
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints
 from oracle.concept.kinds import Concept, listed, space_of
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError

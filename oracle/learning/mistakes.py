@@ -3,8 +3,8 @@
 import numpy as np
 
 from oracle.answer.learning import Mistakes
+from oracle.arithmetic.integers import Ints
 from oracle.classifier.fitted import FittedClassifier, FittedLogLinear, break_ties
-from oracle.concept.integers import Ints
 from oracle.concept.truth_table import pack_points
 from oracle.learning.sample import Sample
 from oracle.limits import Budget

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.transforms import along_axes
 from oracle.classifier.numbers import log_sum_exp
-from oracle.concept.integers import Floats, Ints
-from oracle.concept.transforms import along_axes
 from oracle.learning.hessian import Hessian
 from oracle.limits import Budget
 

@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from oracle.answer.learning import DataKind
+from oracle.arithmetic.integers import Bools, Ints, holding, integers, largest
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
-from oracle.concept.integers import Bools, Ints, holding, integers, largest
-from oracle.concept.listing import coordinates
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, TruthTable
+from oracle.concept.wide.listing import coordinates
 from oracle.limits import Budget
 
 _CHUNK_CELLS = 1 << 22

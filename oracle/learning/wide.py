@@ -6,13 +6,13 @@ from functools import reduce
 import numpy as np
 
 from oracle.answer.learning import DataKind
+from oracle.arithmetic.integers import Ints, binomials
 from oracle.classifier.base import BOOLEAN_CLASSES
-from oracle.concept.diagram import diagram_of, within_capacity
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints, binomials
-from oracle.concept.listing import examples, grid_cells, on_grid
-from oracle.concept.network import network_of
 from oracle.concept.space import Space
+from oracle.concept.wide.diagram import diagram_of, within_capacity
+from oracle.concept.wide.listing import examples, grid_cells, on_grid
+from oracle.concept.wide.network import network_of
 from oracle.errors import LimitError
 from oracle.learning.sample import Sample, kind_of
 from oracle.limits import Budget

@@ -14,23 +14,23 @@ import pulp
 
 from oracle.answer.answer import Status
 from oracle.answer.question import LEAST_DEGREE, Minimise, Options
-from oracle.answer.subject import as_concept
+from oracle.arithmetic.integers import Ints, integers, primitive
+from oracle.check.polynomial import check_polynomial
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Ints, integers, primitive
 from oracle.concept.kinds import Concept, listed, space_of
 from oracle.concept.table import Table, dense_twin
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError, ProofError
+from oracle.formats.as_concept import as_concept
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
-from oracle.optimise.conditions import quota_polynomial
 from oracle.optimise.inequalities import inequalities_of
 from oracle.optimise.pulp_problem import Unknown, build_problem
 from oracle.optimise.refusals import check_two_classes, too_wide
 from oracle.optimise.systems import family_of
-from oracle.proof.check_polynomial import check_polynomial
+from oracle.optimise.weights.conditions import quota_polynomial
 from oracle.proof.polynomial import Polynomial
-from oracle.separate.rounding import recognised
+from oracle.separate.linear.rounding import recognised
 from oracle.separate.search import search
 
 _KEY = "Each NAME below has the value pos_NAME - neg_NAME. A part that must be 0 is left out."

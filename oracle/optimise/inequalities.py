@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints, largest
+from oracle.arithmetic.integers import Ints, largest
+from oracle.arithmetic.transforms import halves
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
-from oracle.concept.transforms import halves
 from oracle.concept.truth_table import TruthTable, point_text, unpack_points
 from oracle.errors import InputError
 from oracle.limits import Budget
-from oracle.optimise.conditions import whole_design
 from oracle.optimise.majority import distinct_rows
+from oracle.optimise.weights.conditions import whole_design
 
 _DIGITS = 12
 """PuLP writes this many, and would round a longer coefficient without a word."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracle.concept.integers import Bools, Ints
+from oracle.arithmetic.integers import Bools, Ints
 from oracle.concept.kinds import without
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable

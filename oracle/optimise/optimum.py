@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from oracle.answer.answer import Answer, Objective
-from oracle.answer.verify_optimum import evident_bound
+from oracle.check.optimum import evident_bound
 from oracle.concept.kinds import Concept
 from oracle.proof.polynomial import Polynomial
 

@@ -16,7 +16,7 @@ from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.optimise.inequalities import Inequalities
-from oracle.optimise.names import Names
+from oracle.optimise.pulp_names import Names
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,11 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.table import dense_twin
 from oracle.limits import Budget
-from oracle.optimise.answer_errors import answer_errors
-from oracle.optimise.answer_terms import answer_terms
-from oracle.optimise.answer_tree import answer_tree
-from oracle.optimise.answer_weights import answer_weights
+from oracle.optimise.errors.answer import answer_errors
 from oracle.optimise.refusals import too_wide
+from oracle.optimise.terms.answer import answer_terms
+from oracle.optimise.tree.answer import answer_tree
+from oracle.optimise.weights.answer import answer_weights
 
 
 def optimise(concept: Concept, options: Options, budget: Budget) -> Answer:

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Bools, Floats, Ints, product
+from oracle.arithmetic.integers import Bools, Floats, Ints, product
 from oracle.limits import Budget
-from oracle.optimise.hitting import Core, shrunk
+from oracle.optimise.solvers.hitting import Core, shrunk
 from oracle.optimise.systems import unit_columns
-from oracle.separate.decide import decide
-from oracle.separate.proposals import Proposal, by_nearest_point
-from oracle.separate.system import Dependency, Separator, System
+from oracle.separate.linear.proposals import Proposal, by_nearest_point
+from oracle.separate.linear.row_generation import decide
+from oracle.separate.linear.system import Dependency, Separator, System
 
 FREE = -1
 """In place of an item: this sign needs none."""

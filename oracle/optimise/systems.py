@@ -6,7 +6,7 @@ import numpy as np
 
 from oracle.answer.families import named_family
 from oracle.answer.question import Question
-from oracle.concept.integers import Floats, Ints, primitive
+from oracle.arithmetic.integers import Floats, Ints, primitive
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
@@ -14,9 +14,9 @@ from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.linear.system import Dependency, Separator, spread, worst
 from oracle.separate.rows.data import Rows
 from oracle.separate.rows.system import RowSystem
-from oracle.separate.system import Dependency, Separator, spread, worst
 
 
 class CubeSystem:

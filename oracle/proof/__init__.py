@@ -1,1 +1,1 @@
-"""Polynomials, witnesses and their exact checks. Nothing here imports a solver."""
+"""The two halves of a proof as data: polynomials and witnesses. The package `check` checks them."""

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from oracle.concept.integers import holding, total
+from oracle.arithmetic.integers import holding, total
+from oracle.arithmetic.transforms import superset_sums
 from oracle.concept.terms import Term, Terms
-from oracle.concept.transforms import superset_sums
 from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
 from oracle.proof.polynomial import Polynomial
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, integers, total
+from oracle.arithmetic.integers import Ints, holding, integers, total
+from oracle.arithmetic.sparse import Points
+from oracle.arithmetic.transforms import subset_sums
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
-from oracle.concept.sparse import Points
 from oracle.concept.sums import weighted_sums
 from oracle.concept.terms import Term, Terms
-from oracle.concept.transforms import subset_sums
 
 
 @gains_fields

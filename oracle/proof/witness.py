@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
 from oracle.concept.pickling import gains_fields
 
 

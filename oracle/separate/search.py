@@ -12,9 +12,9 @@ from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.separate.bounds import Bounds
-from oracle.separate.cube import search_cube
-from oracle.separate.grid import Grid
-from oracle.separate.grid_search import search_grid_by_lp
+from oracle.separate.cube.search import search_cube
+from oracle.separate.grid.grid import Grid
+from oracle.separate.grid.search import search_grid_by_lp
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
 

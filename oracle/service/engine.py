@@ -5,15 +5,15 @@ import hashlib
 import math
 import time
 
-from oracle.service.allowance import Allowance
 from oracle.service.cache import Cache
-from oracle.service.calls import CALLS, give_up, perform
+from oracle.service.calls.allowance import Allowance
+from oracle.service.calls.unary import CALLS, give_up, perform
 from oracle.service.metrics import Metrics
-from oracle.service.pool import Pool
 from oracle.service.quota import Quota
 from oracle.service.refusal import Stopped
 from oracle.service.settings import Settings
-from oracle.service.turns import Lane
+from oracle.service.workers.pool import Pool
+from oracle.service.workers.turns import Lane
 
 LONG_MESSAGE = 4 << 20
 """Work on a longer message is kept off the event loop, which must stay free for health checks."""

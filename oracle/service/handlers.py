@@ -12,16 +12,16 @@ import grpc
 
 from oracle import limits
 from oracle.errors import InputError
-from oracle.service.allowance import Allowance
-from oracle.service.calls import CALLS
+from oracle.service.calls.allowance import Allowance
+from oracle.service.calls.unary import CALLS
 from oracle.service.engine import Engine
 from oracle.service.log import log
 from oracle.service.refusal import Refusal
 from oracle.service.settings import BATCH_MESSAGE_ITEMS, Settings
 from oracle.service.stream import Stream
-from oracle.service.turns import Lane
+from oracle.service.workers.turns import Lane
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.envelope_proto import SERVICE
+from oracle.wire.proto.envelope import SERVICE
 
 _Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 

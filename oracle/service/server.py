@@ -15,8 +15,8 @@ from oracle.service.engine import Engine
 from oracle.service.handlers import service_handler
 from oracle.service.log import log
 from oracle.service.settings import Settings, Tls
-from oracle.service.worker import start_fork_server
-from oracle.wire.envelope_proto import SERVICE
+from oracle.service.workers.worker import start_fork_server
+from oracle.wire.proto.envelope import SERVICE
 
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port

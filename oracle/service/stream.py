@@ -13,17 +13,17 @@ import grpc
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import Options
-from oracle.service.allowance import Allowance
-from oracle.service.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
+from oracle.service.calls.allowance import Allowance
+from oracle.service.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
+from oracle.service.calls.responses import Form
 from oracle.service.engine import LONG_MESSAGE, Engine
 from oracle.service.refusal import Crashed, Refusal, Stopped
-from oracle.service.responses import Form
-from oracle.service.turns import Lane
+from oracle.service.workers.turns import Lane
 from oracle.v1 import answer_pb2, question_pb2
-from oracle.wire import envelope_proto as envelope
-from oracle.wire.answer_proto import answer_to_proto
-from oracle.wire.fields_proto import parsed, within
-from oracle.wire.question_proto import options_from_proto
+from oracle.wire.proto import envelope
+from oracle.wire.proto.answer import answer_to_proto
+from oracle.wire.proto.fields import parsed, within
+from oracle.wire.proto.question import options_from_proto
 
 _HELD_BYTES = 16 << 20
 _ITEM_BYTES = 1024

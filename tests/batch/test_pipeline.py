@@ -16,7 +16,7 @@ from oracle.batch.task import Task
 from oracle.concept.kinds import Unreadable
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
-from oracle.formats.formula import from_formula
+from oracle.formats.formula.parser import from_formula
 from tests.support.command import started, write_tables
 from tests.support.server import wait_until
 

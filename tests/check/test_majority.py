@@ -9,8 +9,8 @@ import oracle
 from oracle.answer.question import Options
 from oracle.answer.stack import AnswerStack
 from oracle.api import answer_in_stacks
+from oracle.arithmetic.integers import integers
 from oracle.concept.formula import Formula
-from oracle.concept.integers import integers
 from oracle.concept.space import Column
 from oracle.concept.table import Table
 from tests.support.concepts import random_table

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import oracle as library
-from oracle.cli.layout import Page
-from oracle.cli.report import Reports
-from oracle.concept.sparse import SparseValues
+from oracle.arithmetic.sparse import SparseValues
+from oracle.report.terminal.answer import Reports
+from oracle.report.terminal.layout import Page
 from tests.support.command import oracle
 
 MIXED = "x,sky,class\n0.5,a,p\n0.5,a,q\n0.5,a,p\n1.5,b,q\n2.5,a,q\n0.2,c,p\n"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from oracle.cli.fingerprint import rough_count
-from oracle.cli.inputs import sources
+from oracle.cli.arguments.inputs import sources
+from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.main import COMMANDS
 from tests.support.command import oracle, started, write_tables
 
@@ -30,7 +30,7 @@ def test_help_loads_nothing_heavy():
 def test_verify_loads_no_solver(tmp_path):
     oracle("solve", "-e", "a ^ b", "-o", tmp_path / "answers.jsonl")
     loaded = modules_loaded_by("verify", tmp_path / "answers.jsonl", "-e", "a ^ b")
-    assert "oracle.answer.verify" in loaded
+    assert "oracle.check.verify" in loaded
     assert not loaded & {"oracle.separate", "oracle.optimise", "ortools", "scipy", "pulp"}
 
 

@@ -12,7 +12,7 @@ from oracle.client.sync import Client
 from oracle.errors import ProofError, ServiceError
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.answer_proto import answer_to_proto
+from oracle.wire.proto.answer import answer_to_proto
 
 
 @contextmanager

@@ -13,7 +13,7 @@ import pytest
 
 from oracle.answer.answer import Status
 from oracle.api import solve_many
-from oracle.client.batch import WINDOW_ITEMS
+from oracle.client.batch.stream import WINDOW_ITEMS
 from oracle.client.sync import Client
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError, LimitError, ServiceError

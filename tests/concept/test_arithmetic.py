@@ -3,14 +3,14 @@ import itertools
 import numpy as np
 import pytest
 
-from oracle.concept.integers import integers, product
+from oracle.arithmetic.integers import integers, product
+from oracle.arithmetic.transforms import subset_sums, superset_sums, walsh_sums, walsh_values
 from oracle.concept.space import Column, Group, Space
 from oracle.concept.symmetry import interchangeable, relevant_variables
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
-from oracle.concept.transforms import subset_sums, superset_sums, walsh_sums, walsh_values
 from oracle.errors import InputError
-from oracle.formats.formula import from_formula
+from oracle.formats.formula.parser import from_formula
 from oracle.proof.bases import from_sign_basis, to_sign_basis
 from oracle.proof.polynomial import Polynomial
 from tests.support.concepts import points_of

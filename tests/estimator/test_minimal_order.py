@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 
 from oracle import InputError, LimitError, Status, verify
 from oracle.api import answer_one
-from oracle.concept.sparse import SparseValues
+from oracle.arithmetic.sparse import SparseValues
 from oracle.estimator import minimal_order
 from oracle.estimator.export import to_sklearn
 from oracle.estimator.minimal_order import MinimalOrderClassifier
@@ -116,7 +116,7 @@ def test_a_limit_with_a_polynomial_is_a_warning(monkeypatch):
 
 
 def test_without_scikit_learn_the_extra_is_named():
-    script = "import sys; sys.modules['sklearn'] = None; import oracle.study.learn, oracle.estimator.export"
+    script = "import sys; sys.modules['sklearn'] = None; import oracle.learning.learn, oracle.estimator.export"
     failure = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert 'MissingExtraError: this needs the "sklearn" extra' in failure
 

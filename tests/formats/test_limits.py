@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from oracle.errors import InputError
-from oracle.formats.formula import from_formula
+from oracle.formats.formula.parser import from_formula
 
 MEMORY_CAP = 600 << 20
 READER = f"""

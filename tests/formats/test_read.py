@@ -7,8 +7,8 @@ import pytest
 
 from oracle.concept.kinds import Unreadable, listed
 from oracle.errors import InputError
+from oracle.formats.detect import detect
 from oracle.formats.read import read
-from oracle.formats.sniff import detect
 from oracle.formats.text import Text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

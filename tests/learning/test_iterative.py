@@ -8,10 +8,10 @@ import pytest
 from oracle import LimitError, Status, from_formula, from_rows, limits
 from oracle.learning import iterative, newton
 from oracle.learning.iterative import fit_log_linear
+from oracle.learning.learn import learn
 from oracle.learning.sample import sample_of_table, sample_of_truth_table
 from oracle.learning.wide import sample_of_formula
 from oracle.limits import Budget
-from oracle.study.learn import learn
 from tests.learning.oracles import cube, table_of
 
 

@@ -11,10 +11,10 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from oracle import InputError, Status, from_formula, from_points, from_rows, read
 from oracle.answer.learning import Mistakes
 from oracle.learning.closed_form import fit_naive_bayes
+from oracle.learning.learn import learn
 from oracle.learning.mistakes import count_mistakes
 from oracle.learning.wide import sample_of_formula
 from oracle.limits import Budget
-from oracle.study.learn import learn
 from tests.learning.oracles import cube, likelihood
 
 

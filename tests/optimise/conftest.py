@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from oracle import limits
-from oracle.optimise import program
+from oracle.optimise.solvers import program
 
 
 @pytest.fixture

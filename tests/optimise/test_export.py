@@ -6,10 +6,10 @@ import pulp
 import pytest
 
 import oracle
-from oracle.answer.verify_optimum import quota_form
+from oracle.check.optimum import quota_form
 from oracle.concept.kinds import space_of
 from oracle.optimise.export import to_pulp
-from tests.optimise.solvers import by_cbc, by_scip
+from tests.optimise.other_solvers import by_cbc, by_scip
 from tests.support.concepts import points_of, random_rows, random_table
 
 pytestmark = pytest.mark.filterwarnings("ignore:PULP_CBC_CMD is deprecated")

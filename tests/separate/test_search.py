@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.optimise import program
-from oracle.separate import cube, gaussian
+from oracle.optimise.solvers import program
+from oracle.separate import gaussian
+from oracle.separate.cube import search as cube
 from oracle.separate.wide import search as wide
 from tests.support.concepts import random_table
 

@@ -7,7 +7,7 @@ from scipy import sparse
 
 import oracle
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.answer_proto import answer_from_proto
+from oracle.wire.proto.answer import answer_from_proto
 
 GAPS = Path(__file__).parents[1] / "saved" / "additions" / "gaps.csv"
 

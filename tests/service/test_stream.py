@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from oracle.answer.answer import Status
-from oracle.answer.verify import verify
 from oracle.api import solve_many
+from oracle.check.verify import verify
 from oracle.client.sync import Client
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
-from oracle.wire import envelope_proto as envelope
-from oracle.wire.answer_proto import answer_from_proto
-from oracle.wire.concept_proto import concept_to_proto
-from oracle.wire.stack_proto import stack_from_proto
+from oracle.wire.proto import envelope
+from oracle.wire.proto.answer import answer_from_proto
+from oracle.wire.proto.concept import concept_to_proto
+from oracle.wire.proto.stack import stack_from_proto
 from tests.support.server import wait_until
 from tests.support.workloads import hard_table, random_tables
 

@@ -8,7 +8,7 @@ from oracle.concept.truth_table import TruthTable, default_variables, unpack_poi
 from oracle.limits import Budget
 from oracle.separate.bounds import Bounds
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.written import written_out
+from oracle.separate.rows.dense import written_out
 
 
 def table_of(labels):

@@ -8,7 +8,7 @@ import numpy as np
 from oracle.concept.truth_table import TruthTable, default_variables
 from oracle.limits import MESSAGE_BYTES
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.concept_proto import concept_to_proto
+from oracle.wire.proto.concept import concept_to_proto
 
 
 def random_tables(count, n=6, seed=0):

@@ -10,13 +10,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.fit import Fit
-from oracle.separate.rows.growth import Growth
+from oracle.separate.rows.fitting.fit import Fit
+from oracle.separate.rows.fitting.growth import Growth
 from oracle.separate.rows.parts import Parts, active_rows, balanced_sample
 from oracle.separate.rows.separator import polynomial_of
 from oracle.separate.rows.witness import witness_of

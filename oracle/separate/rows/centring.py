@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.concept.integers import Ints, holding, integers, largest, primitive
+from oracle.arithmetic.integers import Ints, holding, integers, largest, primitive
+from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.space import Space
-from oracle.concept.sparse import SparseValues
 from oracle.concept.terms import Terms
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rows.data import Family, Rows

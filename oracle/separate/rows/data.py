@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.integers import Ints
+from oracle.arithmetic.integers import Ints
+from oracle.arithmetic.sparse import Points
 from oracle.concept.space import Space
-from oracle.concept.sparse import Points
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable, unpack_points

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oracle.concept.integers import Ints
-from oracle.concept.sparse import SparseValues
-from oracle.separate.rows.fit import Fit
+from oracle.arithmetic.integers import Ints
+from oracle.arithmetic.sparse import SparseValues
+from oracle.separate.rows.fitting.fit import Fit
 
 _HARDEST_PAIRS = 4
 _CENTRES = 3

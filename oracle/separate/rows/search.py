@@ -16,9 +16,9 @@ from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.proposals import SIMPLEX_CELLS
+from oracle.separate.linear.proposals import SIMPLEX_CELLS
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.written import program_shape, written_out
+from oracle.separate.rows.dense import program_shape, written_out
 from oracle.separate.steps import Race, Steps, finish
 
 _HEAD_START = 0.4

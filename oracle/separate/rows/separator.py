@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from oracle.concept.integers import Floats, Ints, primitive
+from oracle.arithmetic.integers import Floats, Ints, primitive
 from oracle.concept.terms import Terms
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rows.centring import translated
 from oracle.separate.rows.data import Rows
-from oracle.separate.rows.fit import Fit
+from oracle.separate.rows.fitting.fit import Fit
 from oracle.separate.steps import Steps, cost
 
 _FLOAT_BITS = 53

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from oracle.concept.integers import (
+from oracle.arithmetic.integers import (
     FLOAT_EXACT,
     Floats,
     Ints,
@@ -23,8 +23,8 @@ from oracle.concept.terms import Term, Terms
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.linear.system import Dependency, Separator, spread, worst
 from oracle.separate.rows.data import Rows
-from oracle.separate.system import Dependency, Separator, spread, worst
 
 _BLOCK_CELLS = 1 << 20
 

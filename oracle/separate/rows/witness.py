@@ -11,20 +11,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import qr
 
-from oracle.concept.integers import Floats, Ints, integers, largest, primitive, product
+from oracle.arithmetic.integers import Floats, Ints, integers, largest, primitive, product
+from oracle.check.witness import check_witness
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.errors import ProofError
 from oracle.limits import Budget
-from oracle.proof.check_witness import check_witness
 from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
-from oracle.separate.proposals import balancing_vertex
-from oracle.separate.repair import has_small_entries, repaired
-from oracle.separate.rounding import recognised
+from oracle.separate.linear.proposals import balancing_vertex
+from oracle.separate.linear.repair import has_small_entries, repaired
+from oracle.separate.linear.rounding import recognised
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.fit import Fit
-from oracle.separate.rows.hinge import as_array, class_codes
+from oracle.separate.rows.fitting.fit import Fit
+from oracle.separate.rows.fitting.hinge import as_array, class_codes
 from oracle.separate.rows.system import RowSystem
 from oracle.separate.steps import Steps, cost
 
@@ -139,7 +139,7 @@ def _exact_weights(matrix: Ints, rough: _Rough, budget: Budget) -> Steps[Ints | 
 
 
 def _by_lifting(matrix: Ints, rough: _Rough, weights: Floats) -> Steps[Ints | None]:
-    from oracle.separate.lifting import combination
+    from oracle.separate.linear.lifting import combination
 
     yield cost(6 * rough.vectors.size * min(rough.vectors.shape))
     basis, free = _basis(rough)

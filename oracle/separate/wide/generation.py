@@ -9,20 +9,20 @@ from itertools import islice
 import numpy as np
 
 from oracle.answer.question import Method
-from oracle.concept.diagram import Diagram
-from oracle.concept.integers import Ints, product
-from oracle.concept.listing import counts_of
+from oracle.arithmetic.integers import Ints, product
+from oracle.check.wide.sweep import Layer, Sweep
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import unpack_points
+from oracle.concept.wide.diagram import Diagram
+from oracle.concept.wide.listing import counts_of
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
-from oracle.proof.sweep import Layer, Sweep
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.decide import decide
-from oracle.separate.system import Separator, spread, worst
+from oracle.separate.linear.row_generation import decide
+from oracle.separate.linear.system import Separator, spread, worst
 
 _BEAMS = (8, 256, None)
 """How many partial points a sweep keeps at each level. Only the last, which keeps all, can accept."""

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from oracle.concept.diagram import Diagram
+from oracle.check.wide.formula import can_swap, is_irrelevant
 from oracle.concept.space import Group
+from oracle.concept.wide.diagram import Diagram
 from oracle.limits import Budget
-from oracle.proof.wide import can_swap, is_irrelevant
 
 _COMPARISONS = 24
 """A group is compared with only the latest of those that look like it, since there may be thousands."""

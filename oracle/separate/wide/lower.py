@@ -6,19 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.concept.diagram import Diagram, within_capacity
-from oracle.concept.integers import Bools, Ints
-from oracle.concept.listing import on_grid
-from oracle.concept.network import Network
+from oracle.arithmetic.integers import Bools, Ints
 from oracle.concept.space import Group, Space
 from oracle.concept.truth_table import default_variables, pack_points, unpack_points
+from oracle.concept.wide.diagram import Diagram, within_capacity
+from oracle.concept.wide.listing import on_grid
+from oracle.concept.wide.network import Network
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.cube import search_cube
+from oracle.separate.cube.search import search_cube
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.written import written_out
+from oracle.separate.rows.dense import written_out
 
 _WINDOW = 8
 _TRIES = 4

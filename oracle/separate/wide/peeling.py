@@ -11,14 +11,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.concept.diagram import Diagram
-from oracle.concept.integers import Ints, binomials, integers
-from oracle.concept.listing import counts_of
+from oracle.arithmetic.integers import Ints, binomials, integers
+from oracle.check.wide.formula import is_irrelevant
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term
+from oracle.concept.wide.diagram import Diagram
+from oracle.concept.wide.listing import counts_of
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
-from oracle.proof.wide import is_irrelevant
 from oracle.proof.witness import Witness
 
 _MOST_FLIPS = 500

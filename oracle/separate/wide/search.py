@@ -11,24 +11,24 @@ import numpy as np
 from oracle.answer.answer import Answer, Status
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
-from oracle.concept.diagram import Diagram, diagram_of, within_capacity
+from oracle.arithmetic.integers import Bools, Ints
 from oracle.concept.formula import Formula
-from oracle.concept.integers import Bools, Ints
-from oracle.concept.listing import GRID_CELLS, coordinates, examples, grid_cells, grid_sizes, on_grid
-from oracle.concept.network import Network, network_of
-from oracle.concept.sampling import sampled_points
-from oracle.concept.sign_form import sign_form
 from oracle.concept.space import Group, Space
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import pack_points
+from oracle.concept.wide.diagram import Diagram, diagram_of, within_capacity
+from oracle.concept.wide.listing import GRID_CELLS, coordinates, examples, grid_cells, grid_sizes, on_grid
+from oracle.concept.wide.network import Network, network_of
+from oracle.concept.wide.sampling import sampled_points
+from oracle.concept.wide.sign_form import sign_form
 from oracle.errors import LimitError
 from oracle.limits import TRUTH_TABLE_VARIABLES, Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.cube import search_cube
-from oracle.separate.grid import Grid
-from oracle.separate.grid_search import search_grid
+from oracle.separate.cube.search import search_cube
+from oracle.separate.grid.grid import Grid
+from oracle.separate.grid.search import search_grid
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
 from oracle.separate.search import blank_answer

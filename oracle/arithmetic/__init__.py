@@ -1,0 +1,1 @@
+"""Exact arithmetic on NumPy arrays: long integers, decimals, sparse rows and fast transforms."""

@@ -1,0 +1,1 @@
+"""The checks that a classifier is well formed and recognises its concept."""

@@ -1,0 +1,235 @@
+"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer."""
+
+import math
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.families import named_family, rung_family
+from oracle.answer.question import Conflicts, Minimise, Model
+from oracle.check.classifier.log_linear import check_classifier
+from oracle.check.classifier.posterior import check_posterior
+from oracle.check.conflicts import check_conflicts
+from oracle.check.majority import check_set_aside
+from oracle.check.polynomial import check_polynomial
+from oracle.check.witness import check_witness
+from oracle.classifier.base import BOOLEAN_CLASSES
+from oracle.classifier.gaussian import GaussianClassifier
+from oracle.classifier.posterior import PosteriorClassifier
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept, classes_present, listed, space_of, without
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.errors import InputError, ProofError
+from oracle.formats.as_concept import as_concept
+from oracle.limits import Budget
+
+
+def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+    """Check everything that the answer claims, in exact arithmetic, with no solver.
+
+    Raises:
+        ProofError: a claim is false or has no proof, as in an answer made with `detail="degree"`.
+        LimitError: the time limit came first.
+    """
+    budget = Budget(time_limit)
+    concept = _checked_rest(answer, listed(as_concept(concept), budget), budget)
+    check_proof(answer, concept, budget)
+    check_answer_classifier(answer, concept, budget)
+
+
+def _checked_rest(answer: Answer, concept: Concept, budget: Budget) -> Concept:
+    """The concept without what the answer rightly sets aside."""
+    if answer.question.conflicts is Conflicts.REFUSE:
+        _require(not answer.set_aside, "the answer sets rows aside, which its question does not allow")
+        return concept
+    if answer.status is Status.UNDECIDED and not (answer.set_aside or answer.polynomial or answer.witness):
+        return concept  # a limit came before the rule was applied, and nothing is claimed
+    _check_space(replace(answer, space=replace(answer.space, groups=None)), concept, budget)
+    return check_set_aside(concept, answer.set_aside, budget)
+
+
+def check_proof(answer: Answer, concept: Concept, budget: Budget) -> None:
+    """All but the classifier. The concept is as `listed` returns it, without what is set aside."""
+    check_subject(answer, concept, budget)
+    check_upper_bound(answer, concept, budget)
+    check_claims(answer, concept, proved_lower_bound(answer, concept, budget), budget)
+
+
+def check_subject(answer: Answer, concept: Concept, budget: Budget) -> None:
+    """That the answer is about this concept. Both halves of the proof rely on it."""
+    _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
+    _check_space(answer, concept, budget)
+    _check_model(answer, concept)
+    if answer.conflicts:
+        check_conflicts(concept, answer.conflicts)
+
+
+def check_upper_bound(answer: Answer, concept: Concept, budget: Budget) -> None:
+    if answer.polynomial is not None:
+        check_polynomial(without_wrong(answer, concept), answer.space, answer.polynomial, budget)
+
+
+def check_claims(answer: Answer, concept: Concept, proved_lower: int, budget: Budget) -> None:
+    """That the bounds, the status and any optimum follow from a polynomial and a witness that are checked."""
+    _check_bounds(answer, proved_lower)
+    if answer.status is Status.SOLVED:
+        _check_solved(answer)
+    elif answer.status is Status.INSEPARABLE:
+        _check_inseparable(answer)
+    if answer.question.minimise is not None or answer.question.model is Model.TAN:
+        from oracle.check.optimum import check_optimum
+
+        check_optimum(answer, concept, budget)
+    else:
+        extras = (answer.objective, answer.errors_by_degree, answer.sign_polynomial, answer.obstructions)
+        _require(not any(extras), "the answer claims an optimum that was not asked for")
+
+
+def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) -> None:
+    model = answer.classifier
+    if model is None:
+        return
+    _require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
+    concept = without_wrong(answer, concept)
+    if isinstance(model, PosteriorClassifier):
+        check_posterior(concept, model, answer.polynomial)
+        return
+    if isinstance(model, GaussianClassifier):
+        from oracle.check.classifier.gaussian import check_gaussian
+
+        if not isinstance(concept, Table) or answer.rung is None:
+            raise ProofError("a Gaussian classifier needs a table and a rung")
+        check_gaussian(concept, model, rung_family(answer.space, answer.rung), budget)
+        return
+    _require(answer.degree is not None and model.order <= answer.degree, "the classifier's order is above k")
+    check_classifier(concept, model, budget)
+    _require(
+        answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
+        "the tree is missing",
+    )
+    if len(answer.classes) == 2 and model.order and model.log_priors[0] != model.log_priors[1]:
+        _require(classes_present(concept, budget) < 2, "the priors are not equal")
+
+
+def kept_rows(answer: Answer, concept: Concept) -> Concept:
+    """The concept as it was given, without the rows that the answer sets aside or gives up."""
+    return without_wrong(answer, _checked_rest(answer, concept, Budget()))
+
+
+def without_wrong(answer: Answer, concept: Concept) -> Concept:
+    """The concept without the rows that the answer gives up."""
+    if not answer.wrong:
+        return concept
+    if answer.question.minimise is not Minimise.ERRORS or isinstance(concept, Formula):
+        raise ProofError("the answer gives up rows, which its question does not allow")
+    known = set(concept.lines.tolist()) if isinstance(concept, Table) else range(len(concept.labels))
+    _require(
+        all(row in known for row in answer.wrong), "the answer gives up a row that the concept does not have"
+    )
+    _require(
+        not isinstance(concept, Table) or len(set(answer.wrong)) < len(known), "the answer gives up every row"
+    )
+    return without(concept, answer.wrong)
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise ProofError(fault)
+
+
+def _check_space(answer: Answer, concept: Concept, budget: Budget) -> None:
+    space = space_of(concept)
+    _require(answer.variables == space.variables, "the answer is about other variables than the concept has")
+    _require(
+        answer.space.columns == space.columns, "the answer read the columns otherwise than they are read now"
+    )
+    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
+    _require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
+    if answer.space.groups is not None:
+        from oracle.check.wide.formula import check_groups
+
+        if not isinstance(concept, Formula):
+            raise ProofError("only a concept that is too wide to list may have groups")
+        check_groups(concept, answer.space.groups, budget)
+
+
+def _check_model(answer: Answer, concept: Concept) -> None:
+    gaussian, solved = answer.question.model is Model.GAUSSIAN, answer.status is Status.SOLVED
+    _require(answer.rung is None or (gaussian and solved), "only a solved Gaussian model has a rung")
+    _require(solved or not answer.wrong, "only a solved answer gives up rows")
+    if gaussian and answer.status is not Status.UNDECIDED:
+        numeric = isinstance(concept, Table) and not any(answer.space.sizes)
+        _require(numeric, "a Gaussian model needs a table of numeric columns")
+
+
+def _asked_family(answer: Answer) -> list[Term]:
+    try:
+        return named_family(answer.space, answer.question.terms or ())
+    except InputError as fault:
+        raise ProofError(str(fault)) from None
+
+
+def proved_lower_bound(answer: Answer, concept: Concept, budget: Budget) -> int:
+    witness = answer.witness
+    if witness is None:
+        return 0
+    if witness.degree is not None:
+        check_witness(concept, answer.space, witness, budget)
+        return witness.degree + 1
+    if answer.question.model is Model.GAUSSIAN:
+        check_witness(concept, answer.space, witness, budget, rung_family(answer.space, Rung.NAIVE))
+        return 2
+    check_witness(concept, answer.space, witness, budget, _asked_family(answer))
+    return 1
+
+
+def _check_bounds(answer: Answer, proved_lower: int) -> None:
+    lower, upper = answer.bounds
+    hint = "; solve with detail proof or full" if answer.polynomial is None and answer.witness is None else ""
+    if upper is not None:
+        proved = answer.polynomial is not None and answer.polynomial.degree <= upper and not answer.wrong
+        _require(proved, f"no polynomial proves that degree {upper} is enough{hint}")
+    _require(0 <= lower <= proved_lower, f"no witness proves that degree {lower - 1} is too low{hint}")
+
+
+def _check_solved(answer: Answer) -> None:
+    question, polynomial, degree = answer.question, answer.polynomial, answer.degree or 0
+    if polynomial is None:
+        raise ProofError("the answer has no polynomial; solve with detail proof or full")
+    _require(polynomial.degree <= degree, f"the polynomial's degree is above {degree}")
+    if question.degree is not None:
+        _require(degree == question.degree, "the answer's degree is not the one asked about")
+    elif question.terms is not None:
+        _require(
+            set(polynomial.terms) <= set(_asked_family(answer)), "the polynomial has a term that was not listed"
+        )
+        _require(degree <= max(map(len, question.terms), default=0), "the degree is above that of the terms")
+    elif question.model is not Model.TAN and not answer.wrong:
+        _require(answer.bounds == (degree, degree), f"the bounds are not [{degree}, {degree}]")
+    if question.model is Model.GAUSSIAN:
+        if answer.rung is None:
+            raise ProofError("the answer names no rung")
+        _require(
+            set(polynomial.terms) <= set(rung_family(answer.space, answer.rung)),
+            "the polynomial is above the rung",
+        )
+        below = {Rung.CONSTANT: -1, Rung.SHARED: 0, Rung.NAIVE: 1, Rung.FULL: None}[answer.rung]
+        _require(
+            below == (answer.witness.degree if answer.witness else -1), "no witness rules out the rung below"
+        )
+
+
+def _check_inseparable(answer: Answer) -> None:
+    question, witness = answer.question, answer.witness
+    if answer.conflicts or (question.model is Model.TAN and answer.obstructions):
+        return
+    if witness is None:
+        raise ProofError("the answer has no witness; solve with detail proof or full")
+    if question.terms is not None:
+        asked: int | None = max(map(len, question.terms), default=0)
+        if witness.degree is None:
+            return
+    else:
+        asked = question.degree if question.model is Model.POLYNOMIAL else 2
+    holds = asked is not None and witness.degree is not None and witness.degree >= asked
+    _require(holds, "the witness does not rule out what was asked")

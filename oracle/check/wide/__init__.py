@@ -1,0 +1,1 @@
+"""The checks for a formula that has too many variables to list its points."""

@@ -1,0 +1,158 @@
+"""The exact check that a witness rules out a family of terms."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from oracle.arithmetic.integers import Ints, holding, product, total
+from oracle.arithmetic.sparse import Points, SparseValues, row_keys
+from oracle.arithmetic.transforms import degrees_of_masks, superset_sums
+from oracle.check.polynomial import check_integers
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.concept.truth_table import TruthTable, pack_points, unpack_points
+from oracle.errors import ProofError
+from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
+from oracle.proof.witness import Witness
+
+_UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
+
+
+def check_witness(
+    concept: Concept, space: Space, witness: Witness, budget: Budget, family: Iterable[Term] | None = None
+) -> None:
+    """Raise `ProofError` unless every term of `family`, or else up to the witness's degree, balances."""
+    size = len(witness.weights)
+    check_integers(witness.weights, (size,), "the witness's weights")
+    shape = (size,) if space.groups is None else (size, len(space.groups))
+    check_integers(witness.points, shape, "the witness's points")
+    if not size or witness.weights.min() < 1:
+        raise ProofError("the witness is empty or has a weight below 1")
+    weights = holding(witness.weights, total(witness.weights))
+    if family is None:
+        if witness.degree is None or witness.degree < 0:
+            raise ProofError("the witness names no degree")
+        if isinstance(concept, TruthTable):
+            _check_on_cube(witness.points, weights * _boolean_labels(concept, space, witness), witness.degree)
+            return
+    points, signs = _labelled(concept, space, witness)
+    sums = signs * weights[:, None]
+    if isinstance(concept, Table):
+        points, sums = _uncancelled(points, sums)
+    if not len(points):
+        return
+    if family is None:
+        _check_degree(space, points, sums, witness.degree or 0, budget)
+    else:
+        _check_family(space, points, sums, family, budget)
+
+
+def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget: Budget) -> None:
+    if isinstance(points, SparseValues):
+        for length in range(degree + 1):  # in turn, so that an absurd degree fails at its first fault
+            _check_sparse(space.factor_values(points), sums.astype(object), length, 0, budget)
+        return
+    axes = _distinct_axes(points)
+    if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= len(points) ** 2:
+        _check_on_cube(pack_points(points[:, axes]), sums[:, 0], degree)
+    else:
+        _check_family(space, points, sums, space.terms_up_to(degree, axes), budget)
+
+
+def _check_family(space: Space, points: Points, sums: Ints, family: Iterable[Term], budget: Budget) -> None:
+    terms, count = iter(family), 16
+    while block := list(islice(terms, count)):  # blocks grow, so that an absurd degree fails at its first fault
+        budget.check()
+        if product(space.design(points, block).T, sums).any():
+            raise ProofError(_UNBALANCED)
+        count = min(2 * count, 1 + (1 << 20) // len(points))
+
+
+def _check_sparse(factors: SparseValues, sums: Ints, degree: int, first: int, budget: Budget) -> None:
+    """Every product of just so many factors, from `first` on, must balance.
+
+    The products that begin with a factor are checked on the rows that have it, with its values in the weights.
+    """
+    budget.check()
+    if degree <= 1:
+        if (factors.column_sums(sums) if degree else sums.sum(axis=0)).any():
+            raise ProofError(_UNBALANCED)
+        return
+    for factor in np.unique(factors.columns[factors.columns >= first]).tolist():
+        rows, entries = factors.column(factor)
+        _check_sparse(factors[rows], sums[rows] * entries[:, None], degree - 1, factor, budget)
+
+
+def _uncancelled(points: Points, sums: Ints) -> tuple[Points, Ints]:
+    """Equal rows merged, less those whose weights cancel. What is left cannot balance at every degree."""
+    first: dict[object, int] = {}
+    merged = np.zeros_like(sums)
+    np.add.at(merged, [first.setdefault(key, row) for row, key in enumerate(row_keys(points))], sums)
+    left = (merged != 0).any(axis=1)
+    return points[left], merged[left]
+
+
+def _distinct_axes(points: Ints) -> list[int]:
+    """Axes whose terms, on these points, span all terms of the same degree.
+
+    A constant axis adds nothing. Of several that take two values and change together, one does for all.
+    """
+    kept: dict[bytes | int, int] = {}
+    for axis, values in enumerate(points.T):
+        changed = values != values[0]
+        if len(others := values[changed]):
+            kept.setdefault(changed.tobytes() if (others == others[0]).all() else axis, axis)
+    return list(kept.values())
+
+
+def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:
+    """Only the variables that differ among the points matter, so the sums are taken on their subcube."""
+    varying = int(np.bitwise_or.reduce(points ^ points[0]))
+    for variable in reversed(range(varying.bit_length())):
+        if not varying >> variable & 1:
+            points = (points >> (variable + 1) << variable) | (points & ((1 << variable) - 1))
+    n = varying.bit_count()
+    sums = np.zeros(1 << n, signed_weights.dtype)
+    np.add.at(sums, points & ((1 << n) - 1), signed_weights)
+    if superset_sums(sums)[degrees_of_masks(n) <= min(degree, n)].any():
+        raise ProofError(_UNBALANCED)
+
+
+def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Points, Ints]:
+    """The points' coordinates; and for each, its sign in every class's balance."""
+    if not isinstance(concept, Table):
+        labels = _boolean_labels(concept, space, witness)
+        return _coordinates(space, witness), labels[:, None]
+    if not np.isin(witness.points, concept.lines).all():
+        raise ProofError("the witness names a line that is not a row of the table")
+    rows = np.searchsorted(concept.lines, witness.points)
+    own, classes = concept.labels[rows], np.arange(len(concept.classes))
+    rivals = 1 - own if witness.rivals is None else witness.rivals
+    check_integers(rivals, own.shape, "the witness's rivals")
+    if (rivals == own).any() or not np.isin(rivals, classes).all():
+        raise ProofError("the witness must set each line against a class other than its own")
+    return concept.values[rows], (own[:, None] == classes).astype(np.int64) - (rivals[:, None] == classes)
+
+
+def _coordinates(space: Space, witness: Witness) -> Ints:
+    return unpack_points(witness.points, len(space.variables)) if space.groups is None else witness.points
+
+
+def _boolean_labels(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
+    points = witness.points
+    ends = 1 << len(space.variables) if space.groups is None else np.array(space.sizes)
+    if points.min(initial=0) < 0 or (points >= ends).any():
+        raise ProofError("a point of the witness is outside the concept's space")
+    if isinstance(concept, TruthTable):
+        labels: Ints = concept.labels[points]
+    else:
+        rows = space.representatives(_coordinates(space, witness))
+        positive, negative = concept.evaluate(list(rows.T.astype(bool)), len(rows))
+        labels = positive.astype(np.int64) - negative
+    if not labels.all():
+        raise ProofError("the witness uses an unlabelled point")
+    return labels

@@ -1,0 +1,122 @@
+"""`oracle census`: the Boolean functions of N variables, counted by degree."""
+
+import argparse
+from contextlib import closing
+
+import numpy as np
+
+from oracle.answer.question import Detail, Options
+from oracle.arithmetic.integers import Ints
+from oracle.batch.job import Job, run_job
+from oracle.batch.lines import JSON_LINES
+from oracle.batch.pipeline import run_batch
+from oracle.batch.pool import Pool
+from oracle.census.population import CONFIDENCE, Classes, Counts, Sample, degree_code, render_degrees
+from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.arguments.running import (
+    add_running_arguments,
+    check_running_arguments,
+    open_pool,
+    positive_integer,
+)
+from oracle.cli.exit_codes import Exit
+from oracle.cli.output import print_json
+from oracle.cli.progress import Progress
+from oracle.cli.terminal import say
+from oracle.errors import InputError
+from oracle.formats.wording import count
+from oracle.report.spreadsheet import CSV
+from oracle.report.terminal.layout import Grid, grid_lines
+from oracle.wire.json.answer import FORMAT
+from oracle.wire.json.values import json_line
+
+_EXAMPLES = """\
+Count the Boolean functions of N variables, and their NPN classes, by degree. Every class is proved.
+
+examples:
+  oracle census 4
+  oracle census 5 -o classes.jsonl --resume
+  oracle census 8 --sample 10000"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "oracle census N [options]"
+    parser.description = _EXAMPLES
+    add = parser.add_argument
+    add("variables", type=int, metavar="N", help="the number of variables: up to 5, or up to 24 with --sample")
+    add("--sample", type=positive_integer, metavar="SIZE", help="estimate the shares from random functions")
+    add("--seed", type=int, default=0, help="chooses the sample (default: 0)")
+    add("--json", action="store_true", help="the counts as one line of JSON")
+    add_limit_arguments(parser)
+    add_running_arguments(parser, "save each class's degree (JSON Lines, or .csv), so that it can resume")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_running_arguments(args)
+    n = args.variables
+    if n < 0:
+        raise InputError(f"the number of variables cannot be {n}")
+    population = Classes(n) if args.sample is None else Sample(n, args.sample, args.seed)
+    options = Options(detail=Detail.DEGREE, time_limit=args.time_limit, memory_limit=args.memory_limit)
+    with open_pool(args) as pool, Progress(lambda: len(population)) as progress:
+        if args.output is None:
+            degrees = _solve(population, options, pool, progress)
+        else:
+            degrees = _solve_saving(population, options, pool, progress, args)
+    counts = population.counts(degrees)
+    if args.json:
+        print_json(_as_json(counts, args))
+    else:
+        print(_as_text(counts, n))
+    if counts.undecided:
+        say(f"oracle: {count(counts.undecided, 'function')} undecided; a higher --time-limit may settle more")
+    return Exit.UNDECIDED if counts.undecided else Exit.OK
+
+
+def _solve(population: Classes | Sample, options: Options, pool: Pool, progress: Progress) -> Ints:
+    parts = []
+    with closing(run_batch(population, options, render_degrees, pool)) as chunks:
+        for degrees in chunks:
+            parts.append(degrees)
+            progress.advance(len(degrees))
+    return np.concatenate(parts)
+
+
+def _solve_saving(
+    population: Classes | Sample, options: Options, pool: Pool, progress: Progress, args: argparse.Namespace
+) -> Ints:
+    inputs = {"the census's N": args.variables, "--sample": args.sample, "--seed": args.seed}
+    job = Job(args.output, CSV if args.output.suffix.lower() == ".csv" else JSON_LINES, options, inputs)
+    with closing(run_job(job, population, pool, args.if_exists)) as chunks:
+        for lines in chunks:
+            progress.advance(lines.tally.total())
+    return np.fromiter((degree_code(saved.degree) for saved in job.layout.saved(job.output)), np.int8)
+
+
+def _as_json(counts: Counts, args: argparse.Namespace) -> str:
+    data = {
+        "format": FORMAT,
+        "variables": args.variables,
+        "functions": counts.functions,
+        "classes": counts.classes,
+        "undecided": counts.undecided,
+    }
+    if counts.classes is None:
+        shares = [hits / counts.total for hits in counts.functions]
+        data |= {"sample": args.sample, "seed": args.seed, "shares": shares}
+        data |= {"confidence": CONFIDENCE, "intervals": counts.intervals()}
+    return json_line(data)
+
+
+def _as_text(counts: Counts, n: int) -> str:
+    if counts.classes is None:
+        title = f"A random sample of {count(counts.total, 'function')} of {count(n, 'variable')}"
+        heading, last = f"{CONFIDENCE:.0%} interval", [f"{a:.3%} to {b:.3%}" for a, b in counts.intervals()]
+    else:
+        title = f"The {counts.total:,} functions of {count(n, 'variable')}"
+        heading, last = "NPN classes", [f"{classes:,}" for classes in counts.classes]
+    rows = [
+        [str(degree), f"{hits:,}", f"{hits / counts.total:.3%}", text]
+        for degree, (hits, text) in enumerate(zip(counts.functions, last, strict=True))
+    ]
+    return "\n  ".join([title, *grid_lines(Grid(["degree", "functions", "share", heading], rows))])

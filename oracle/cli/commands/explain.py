@@ -1,0 +1,109 @@
+"""`oracle explain`: each concept's structure, for people, as JSON Lines, or as one web page."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TypeAlias
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.explanation import Explanation
+from oracle.answer.question import Model
+from oracle.cli.arguments.connection import add_server_arguments, client_or_library
+from oracle.cli.arguments.inputs import add_input_arguments, concepts_in, sources
+from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.exit_codes import Exit, exit_for
+from oracle.cli.files.overwriting import check_output_file
+from oracle.cli.one_by_one import results
+from oracle.cli.output import page_for, print_json
+from oracle.cli.terminal import say
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.errors import InputError
+from oracle.explanation.explain import as_explained
+from oracle.report.page.document import page_html
+from oracle.report.terminal.explanation import structure_report
+from oracle.wire.json.studies.explanation import explanation_to_json
+
+_EXAMPLES = """\
+Describe the structure behind each concept's least degree.
+
+examples:
+  oracle explain -e 'maj(a, b, c) & !d'
+  oracle explain patients.csv --target ill --html patients.html
+  oracle explain flowers.csv --model gaussian --html flowers.html
+  oracle explain circuit.pla --json
+
+exit status: 0 every degree settled, 2 bad usage or input, or no server, 3 some degree undecided"""
+
+_Explained: TypeAlias = tuple[Explanation, Concept | Unreadable]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "oracle explain [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.description = _EXAMPLES
+    add_input_arguments(parser)
+    parser.add_argument(
+        "--model",
+        choices=[model.value for model in Model],
+        default=Model.POLYNOMIAL,
+        help="the kind of classifier that the verdict is about, as for solve",
+    )
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="one line of JSON for each concept")
+    add("--html", type=Path, metavar="FILE", help="write one self-contained web page instead of the report")
+    add("--overwrite", action="store_true", help="replace that page if it exists")
+    add_limit_arguments(parser)
+    add_server_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.overwrite and args.html is None:
+        raise InputError("--overwrite needs --html FILE")
+    found = sources(args)
+    if args.html is not None:
+        check_output_file(args.html, found, args.overwrite)
+    limits = {"time_limit": args.time_limit, "memory_limit": args.memory_limit}
+    with client_or_library(args) as oracle:
+        ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits)
+        return _write(results(concepts_in(found, args), lambda item: (ask(item), item), _refused), args)
+
+
+def _refused(item: Unreadable) -> _Explained:
+    return Explanation(Answer.error(item.name, item.message)), item
+
+
+def _write(explained: Iterable[_Explained], args: argparse.Namespace) -> Exit:
+    statuses: set[Status] = set()
+    explained = _shown(explained, args, statuses)
+    if args.html is None:
+        for _ in explained:
+            pass
+    else:
+        page = page_html(explained)
+        if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
+            _save(args.html, page, args.overwrite)
+    return exit_for(statuses)
+
+
+def _shown(
+    explained: Iterable[_Explained], args: argparse.Namespace, seen: set[Status]
+) -> Iterator[_Explained]:
+    """Each explanation is printed as it passes, and its status added to `seen`."""
+    gap = ""
+    for explanation, item in explained:
+        seen.add(explanation.answer.status)
+        if args.json:
+            print_json(explanation_to_json(explanation))
+        if not isinstance(item, Unreadable) and (args.html is not None or not args.json):
+            item = as_explained(item, explanation)
+            if args.html is None:
+                print(gap + structure_report(explanation, item, page_for(sys.stdout)), end="", flush=True)
+                gap = "\n\n"
+        yield explanation, item
+
+
+def _save(path: Path, page: str, overwrite: bool) -> None:
+    with path.open("w" if overwrite else "x", encoding="utf-8") as file:
+        file.write(page)
+    say(f"Saved in {path}.")

@@ -1,0 +1,165 @@
+"""`oracle solve`: answers for people, as JSON Lines, or saved by a job that can be resumed."""
+
+import argparse
+import shutil
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+
+from oracle.answer.answer import Status
+from oracle.answer.question import Detail
+from oracle.batch.job import Job, journal_path, retry_path, run_job
+from oracle.batch.lines import JSON_LINES, Lines, Tally
+from oracle.batch.pipeline import run_batch
+from oracle.batch.pool import Pool
+from oracle.batch.task import Item
+from oracle.cli.arguments.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
+from oracle.cli.arguments.questions import add_question_arguments, options_of
+from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
+from oracle.cli.exit_codes import exit_for
+from oracle.cli.files.fingerprint import fingerprint, is_piped, rough_count
+from oracle.cli.files.overwriting import check_not_inputs
+from oracle.cli.follow_up import followed_up
+from oracle.cli.output import page_for, write_bytes
+from oracle.cli.progress import Progress
+from oracle.cli.terminal import complain, say
+from oracle.concept.kinds import Unreadable
+from oracle.errors import InputError
+from oracle.report.spreadsheet import CSV
+from oracle.report.terminal.answer import Reports
+from oracle.report.terminal.summary import Columns, closing_summary, render_rows
+
+_EXAMPLES = """\
+Find the least degree k that separates each concept, with a proof and a classifier.
+
+examples:
+  oracle solve -e 'a ^ b' -e 'atleast(3, x1..x7)'
+  oracle solve patients.csv --target ill --ignore id
+  oracle solve survey.csv --conflicts majority --json
+  oracle solve flowers.csv --model gaussian
+  oracle solve -e '4*a + 4*b + 2*c + d >= 7' --minimise weights
+  oracle solve tables/ --detail degree -o degrees.csv --resume
+
+exit status: 0 all settled, 2 bad usage or input, 3 something undecided"""
+
+_MOST_REPORTS = 3
+_MOST_COMPLAINTS = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "oracle solve [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.description = _EXAMPLES
+    add_input_arguments(parser)
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="one line of JSON for each concept")
+    add(
+        "--detail",
+        choices=[detail.value for detail in Detail],
+        default=Detail.FULL,
+        help="k alone, its proof too, or also the classifier (default); k is always proved",
+    )
+    add("--each", action="store_true", help=f"a full report on each concept, even of more than {_MOST_REPORTS}")
+    add("--paper-form", action="store_true", help="also report the polynomial as the paper's Σ a·x ≤ b")
+    add_question_arguments(parser)
+    add_running_arguments(parser, "save the answers: as CSV if OUT ends in .csv, else as JSON Lines")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_running_arguments(args)
+    options_of(args, Detail.FULL)  # a contradiction is reported before anything is read
+    out = args.output
+    # Without a journal beside it, a file in a folder of inputs is the user's, and no earlier run's output.
+    found = sources(args, leave_out=_job_files(out) if out and journal_path(out).exists() else ())
+    with open_pool(args) as pool:
+        tally = (_show if out is None else _save)(args, found, pool)
+    return exit_for({status for status, _ in tally})
+
+
+def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:
+    started, detail = time.monotonic(), Detail(args.detail)
+    items: Iterator[Item] = concepts_in(found, args)
+    progress = Progress(lambda: rough_count(found, args))
+    if args.json:
+        lines = run_batch(doubts_told(items), options_of(args, detail), JSON_LINES.render, pool)
+        return _follow(lines, progress, write_bytes)
+    page = page_for(sys.stdout)
+    first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
+    items = chain(first, items)
+    if len(first) <= _MOST_REPORTS:
+        options, reports = options_of(args, detail), Reports(page, args.paper_form)
+        if args.conflicts is None:
+            return _follow(followed_up(items, options, reports, pool), progress, _print)
+        return _follow(run_batch(items, options, reports, pool), progress, _print)
+    columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
+    rows = run_batch(doubts_told(items), options_of(args, _without_classifier(detail)), render_rows, pool)
+    tally = _follow(rows, progress, lambda text: _print(columns.align(text)))
+    print(f"\n{closing_summary(tally, time.monotonic() - started, page)}")
+    print("  Add --each for a full report on each.")
+    return tally
+
+
+def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:
+    started, detail = time.monotonic(), Detail(args.detail)
+    _check_paths(args.output, found, args.formulas)
+    as_csv = args.output.suffix.lower() == ".csv" and not args.json
+    job = Job(
+        args.output,
+        CSV if as_csv else JSON_LINES,
+        options_of(args, _without_classifier(detail) if as_csv else detail),
+        fingerprint(found, args),
+        piped=any(map(is_piped, found)),
+    )
+    chunks = run_job(job, doubts_told(concepts_in(found, args)), pool, args.if_exists)
+    try:
+        tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
+    except KeyboardInterrupt:
+        say(f"oracle: interrupted; --resume will continue {args.output}")
+        raise
+    print(closing_summary(tally, time.monotonic() - started, page_for(sys.stderr)), file=sys.stderr)
+    retry = " To try the undecided again, add --resume and a higher --time-limit or --memory-limit."
+    say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
+    return tally
+
+
+def _job_files(output: Path) -> list[Path]:
+    return [output, journal_path(output), retry_path(output)]
+
+
+def _check_paths(output: Path, found: list[Source | Unreadable], formulas: list[str]) -> None:
+    """Slips that would cost a file: an input as the output, or an output replaced for a mistyped input."""
+    check_not_inputs(_job_files(output), found)
+    paths = [Path(source.path) for source in found if isinstance(source, Source) and not is_piped(source)]
+    if paths and len(paths) == len(found) and not formulas and not any(map(Path.exists, paths)):
+        raise InputError("there is no such file", str(paths[0]))
+
+
+def _follow(
+    chunks: Generator[Lines, None, None], progress: Progress, write: Callable[[bytes], object]
+) -> Tally:
+    """Write each chunk as it comes, and report the first few errors on stderr."""
+    tally: Tally = Counter()
+    errors = 0
+    with progress, closing(chunks):
+        for lines in chunks:
+            with progress.hidden():
+                write(lines.text)
+                for message in lines.errors[: max(0, _MOST_COMPLAINTS - errors)]:
+                    complain(message)
+            errors += len(lines.errors)
+            tally += lines.tally
+            progress.advance(lines.tally.total())
+    if errors > _MOST_COMPLAINTS:
+        complain(f"and {errors - _MOST_COMPLAINTS:,} more")
+    return tally
+
+
+def _print(text: bytes) -> None:
+    print(text.decode(), end="", flush=True)
+
+
+def _without_classifier(detail: Detail) -> Detail:
+    return Detail.PROOF if detail is Detail.FULL else detail

@@ -1,0 +1,61 @@
+"""Reading a file of answers, in whatever encoding or packing a shell or an editor left it."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+
+from oracle.answer.answer import Answer
+from oracle.cli.arguments.inputs import STDIN
+from oracle.cli.files.pairing import Entry
+from oracle.errors import InputError
+from oracle.formats.decoding import decode
+from oracle.wire.json.answer import from_json
+
+_OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
+_NO_ANSWERS = (
+    "it holds no answers; name first what oracle solve wrote with --json or -o OUT.jsonl (CSV has no proofs)"
+)
+_NOT_LINES = "this is JSON, not JSON Lines; put each answer on one line, as `jq -c '{}'` does"
+
+
+def read_answers(path: str) -> Iterator[Entry]:
+    with ExitStack() as stack:
+        file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+        lines = ((number, line) for number, line in enumerate(_lines(decode(file, [])), 1) if line.strip())
+        try:
+            opening = list(islice(lines, _OPENING))
+            _check_opening([line.strip() for _, line in opening])
+            for number, line in chain(opening, lines):
+                yield Entry(number, _parsed(line))
+        except InputError as error:
+            raise InputError(error.cause, path) from None
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    """Unlike a concept's, an answer's line may be of any length."""
+    begun: list[str] = []
+    for piece in pieces:
+        *ended, rest = piece.split("\n")
+        for end in ended:
+            yield "".join([*begun, end])
+            begun = []
+        begun.append(rest)
+    yield "".join(begun)
+
+
+def _check_opening(lines: list[str]) -> None:
+    if not lines:
+        return
+    if lines[0] in ("{", "[") or lines[0].startswith("[{"):
+        raise InputError(_NOT_LINES.format("." if lines[0] == "{" else ".[]"))
+    if not any(line.startswith("{") for line in lines):
+        raise InputError(_NO_ANSWERS)
+
+
+def _parsed(line: str) -> Answer | InputError:
+    try:
+        return from_json(line)
+    except InputError as fault:
+        return fault

@@ -1,0 +1,1 @@
+"""A batch of concepts sent over streams to one or more replicas, with nothing lost or repeated."""

@@ -1,0 +1,131 @@
+"""A thread for each replica, which keeps a stream to it open and moves a ledger's items along it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+
+from oracle.client.batch.ledger import Hand, Ledger
+from oracle.client.batch.replies import Reply
+from oracle.client.endpoint import Endpoint, method_path
+from oracle.client.retry import Backoff, Patience, library_error
+from oracle.errors import ServiceError
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.proto import envelope
+
+_GREETING_SECONDS = 10
+_FRAMING_BYTES = 64
+
+
+@dataclass(eq=False, slots=True)
+class _Link:
+    """To the replica at this `place` among an endpoint's, whichever that is when a stream opens."""
+
+    endpoint: Endpoint
+    place: int
+    backoff: Backoff
+    hand: Hand
+    channel: grpc.Channel | None = None
+    streaming: bool = False
+
+
+class Links:
+    """A batch fails when a replica refuses it outright, or when all have been failing for too long."""
+
+    def __init__(
+        self, endpoints: Sequence[Endpoint], patience: Patience, ledger: Ledger, options: bytes
+    ) -> None:
+        self._endpoints, self._patience, self._ledger, self._options = endpoints, patience, ledger, options
+        self._links: list[_Link] = []
+        self._closed = threading.Event()
+        self._opening = threading.Lock()
+
+    def start(self) -> None:
+        threading.Thread(target=self._start_all, daemon=True).start()
+
+    def end(self) -> None:
+        """Tells the servers that there is no more, so that their streams end with OK."""
+        with self._opening:
+            self._closed.set()
+        for link in self._links:
+            self._ledger.close(link.hand)
+
+    def ended(self) -> bool:
+        return not any(link.streaming for link in self._links)
+
+    def close(self) -> None:
+        """Cancels any stream that is still open, which frees its server's workers."""
+        self.end()
+        for link in self._links:
+            self._hang_up(link)
+
+    def _start_all(self) -> None:
+        """Every link has a hand before any is dealt to, or the first to connect would take everything."""
+        self._links = [
+            _Link(endpoint, place, Backoff(self._patience), self._ledger.new_hand())
+            for endpoint in self._endpoints
+            for place in range(len(endpoint.replicas()))
+        ]
+        for link in self._links:
+            threading.Thread(target=self._keep_up, args=(link,), daemon=True).start()
+
+    def _keep_up(self, link: _Link) -> None:
+        try:
+            while not self._closed.wait(self._attempt(link)):
+                pass
+        except Exception as failure:  # the caller's thread raises it
+            if not self._closed.is_set():
+                self._ledger.fail(failure)
+
+    def _attempt(self, link: _Link) -> float:
+        """Runs one stream to its end, and gives the seconds to wait before the next."""
+        try:
+            self._stream(link)
+        except grpc.RpcError as error:
+            wait = link.backoff.failed(error, link.endpoint.address)
+            self._hang_up(link)
+            if all(each.backoff.exhausted and not each.hand.open for each in self._links):
+                raise library_error(error, link.endpoint.address) from None
+            return wait
+        finally:
+            self._hang_up(link)
+        if not self._closed.is_set():
+            raise ServiceError(f"the server at {link.endpoint.address} ended the batch before it was complete")
+        return 0
+
+    def _stream(self, link: _Link) -> None:
+        replicas, metadata = link.endpoint.replicas(), link.endpoint.metadata
+        with self._opening:
+            if self._closed.is_set():
+                return
+            link.channel = channel = link.endpoint.open(replicas[link.place % len(replicas)])
+        greet: Any = channel.unary_unary(method_path("GetInfo"), None, pb.GetInfoResponse.FromString)
+        largest = greet(b"", metadata=metadata, timeout=_GREETING_SECONDS).max_message_bytes
+        self._patience.reached = True
+        with self._opening:
+            if self._closed.is_set():
+                return
+            hand = link.hand = link.hand if link.hand.open else self._ledger.new_hand()
+        requests = self._requests(hand, largest - len(self._options) - _FRAMING_BYTES)
+        call: Any = channel.stream_stream(method_path("SolveBatch"), None, Reply)
+        link.streaming = True
+        for reply in call(requests, metadata=metadata):
+            self._ledger.answered(hand, reply)
+            link.backoff.succeeded()
+
+    def _requests(self, hand: Hand, largest: int) -> Iterator[bytes]:
+        while (items := self._ledger.deal(hand, largest)) is not None:
+            if items:
+                request = envelope.SolveBatchRequest(
+                    ids=list(items), concepts=list(items.values()), options=self._options, stacks=True
+                )
+                yield request.SerializeToString()
+
+    def _hang_up(self, link: _Link) -> None:
+        self._ledger.close(link.hand)
+        if link.channel is not None:
+            link.channel.close()
+        link.streaming = False
+        self._ledger.notify()

@@ -1,0 +1,38 @@
+"""One response of a batch. Its answers stay serialised until the caller comes for them."""
+
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from oracle.answer.answer import Answer
+from oracle.answer.stack import AnswerStack
+from oracle.errors import InputError
+from oracle.v1 import answer_pb2 as pb
+from oracle.wire.proto import envelope
+from oracle.wire.proto.answer import answer_from_bytes
+from oracle.wire.proto.fields import parsed, within
+from oracle.wire.proto.stack import stack_from_proto
+
+
+class Reply:
+    """`rows` places each id that it answers. `share` is the bytes that a row takes, on average."""
+
+    def __init__(self, data: bytes) -> None:
+        response: Any = envelope.SolveBatchResponse.FromString(data)
+        self._count = len(response.ids)
+        self.rows: dict[int, int] = dict(zip(response.ids[:], count()))
+        self.share = len(data) // max(1, self._count)
+        self._answers: list[bytes] = response.answers[:]
+        self._serialised_stack: bytes = response.stack
+
+    def answer(self, number: int, name: str) -> Answer:
+        if self._serialised_stack:
+            return self._stack.answer(self.rows[number], name)
+        if len(self._answers) != self._count:
+            raise InputError(f"{self._count:,} ids came with {len(self._answers):,} answers")
+        return answer_from_bytes(self._answers[self.rows[number]], name)
+
+    @cached_property
+    def _stack(self) -> AnswerStack:
+        message = within("stack", parsed, pb.AnswerStack, self._serialised_stack)
+        return within("stack", stack_from_proto, message, self._count)

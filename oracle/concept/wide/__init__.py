@@ -1,0 +1,1 @@
+"""Ways to work with a formula that has too many variables to list its points."""

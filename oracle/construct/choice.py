@@ -1,0 +1,71 @@
+"""Which classifier an answer gets. Each is checked before it is added."""
+
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Model
+from oracle.check.verify import check_answer_classifier, without_wrong
+from oracle.concept.kinds import Concept
+from oracle.concept.table import Table
+from oracle.construct.log_linear import construct
+from oracle.construct.mixed import construct_mixed
+from oracle.construct.posterior import construct_posterior
+from oracle.errors import LimitError, ProofError
+from oracle.limits import Budget, limit_reason
+from oracle.proof.polynomial import Polynomial
+
+
+def with_classifier(answer: Answer, concept: Concept, budget: Budget) -> Answer:
+    """A checked answer, completed with class distributions if it is solved and they can be built in time.
+    Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap."""
+    polynomial = answer.polynomial
+    if polynomial is None or (answer.status is Status.INSEPARABLE and not isinstance(concept, Table)):
+        return answer
+    if answer.status is Status.SOLVED and (answer.rung is not None or all(answer.space.sizes)):
+        try:
+            return _with_distributions(answer, polynomial, concept, budget)
+        except (LimitError, MemoryError) as limit:
+            if not isinstance(concept, Table):
+                return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
+            answer = _noted(answer, f"the classifier's distributions are left out: {limit_reason(limit)}")
+    try:
+        return _with_posterior(answer, polynomial, concept, budget)
+    except MemoryError as limit:
+        return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
+
+
+def _with_distributions(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> Answer:
+    budget.check()
+    kept = without_wrong(answer, concept)
+    if answer.rung is not None and isinstance(kept, Table):
+        from oracle.construct.gaussian import construct_gaussian
+
+        complete = replace(answer, classifier=construct_gaussian(kept, polynomial, budget))
+    else:
+        tree = answer.question.model is Model.TAN
+        complete = replace(
+            answer, classifier=construct(kept, answer.space, answer.classes, polynomial, budget, tree)
+        )
+    check_answer_classifier(complete, concept, budget)
+    return complete
+
+
+def _with_posterior(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> Answer:
+    kept = without_wrong(answer, concept)
+    posterior = construct_posterior(kept, answer.space, answer.classes, polynomial)
+    if answer.status is Status.SOLVED and posterior.order <= 1 and isinstance(kept, Table):
+        try:
+            complete = replace(
+                answer, classifier=replace(posterior, naive_bayes=construct_mixed(kept, posterior))
+            )
+            check_answer_classifier(complete, concept, budget)
+            return complete
+        except (ArithmeticError, ProofError):
+            answer = _noted(answer, "the naive Bayes model is left out, as float64 cannot hold it")
+    complete = replace(answer, classifier=posterior)
+    check_answer_classifier(complete, concept, budget)
+    return complete
+
+
+def _noted(answer: Answer, note: str) -> Answer:
+    return replace(answer, notes=(*answer.notes, note))

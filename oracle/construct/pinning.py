@@ -1,0 +1,49 @@
+"""Where to concentrate a classifier whose space is too large to sum over.
+
+Two classes can have equal priors only if the polynomial changes sign where the mass is, so the mass
+goes to one edge of the space on which it does.
+"""
+
+import numpy as np
+
+from oracle.arithmetic.integers import Ints
+from oracle.concept.formula import Formula
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.wide.listing import counts_of
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+
+
+def pin(
+    concept: Table | Formula, space: Space, polynomial: Polynomial, axes: list[int], budget: Budget
+) -> tuple[Polynomial, dict[int, int]]:
+    """A separator that is nowhere 0, and a value for each of the axes but that of the edge."""
+    ends = _one_of_each_class(concept, space, budget)
+    if polynomial.weights.ndim == 2 or len(ends) < 2:
+        return polynomial, {axis: int(ends[0, axis]) if len(ends) else 0 for axis in axes}
+    doubled = {term: 2 * weight for term, weight in polynomial.items()}
+    polynomial = Polynomial.of(doubled | {(): doubled.get((), 0) - 1})
+
+    def walked(steps: int) -> Ints:
+        return np.concatenate([ends[1, :steps], ends[0, steps:]])
+
+    negative, positive = 0, ends.shape[1]
+    while positive - negative > 1:
+        middle = (negative + positive) // 2
+        if polynomial.scores(space, walked(middle)[None])[0, 1] > 0:
+            positive = middle
+        else:
+            negative = middle
+    start = walked(negative)
+    return polynomial, {axis: int(start[axis]) for axis in axes if axis != negative}
+
+
+def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -> Ints:
+    """A labelled point of each class that has one, in the order of the classes."""
+    if isinstance(concept, Table):
+        return np.asarray(concept.values[np.unique(concept.labels, return_index=True)[1]])
+    from oracle.concept.wide.sampling import labelled_points
+
+    rows = labelled_points(concept, budget)
+    return rows if space.groups is None else counts_of(space.groups, rows)

@@ -1,0 +1,1 @@
+"""The structure of a Boolean concept, whether listed or wide."""

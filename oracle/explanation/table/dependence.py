@@ -1,0 +1,68 @@
+"""Which pairs of columns depart most from naive Bayes's assumption: independence given the class.
+
+The measure is conditional mutual information. With S the sum of n·ln n over a table of counts,
+N · I(A; B | C) = S(A, B, C) + S(C) − S(A, C) − S(B, C).
+"""
+
+import math
+from heapq import nlargest
+
+import numpy as np
+
+from oracle.answer.explanation import Dependence
+from oracle.arithmetic.integers import FLOAT_EXACT, Ints, total
+from oracle.concept.table import Table
+from oracle.errors import LimitError
+from oracle.explanation.table.examples import ranks
+from oracle.limits import Budget
+
+PAIRS_LISTED = 10
+_BINS = 4
+_DECIMALS = 9
+"""Bits are rounded to this, so that independent columns give 0 and equal pairs keep the columns' order."""
+
+
+def dependences(table: Table, budget: Budget) -> tuple[Dependence, ...]:
+    """The most dependent pairs, most first. Pairs that are exactly independent are not listed."""
+    budget.reserve(12 * table.values.size, "measuring dependence")
+    rows, labels = len(table.labels), table.labels.astype(np.int64)
+    if table.counts is not None and total(table.counts) >= FLOAT_EXACT:
+        raise LimitError("the counts are too large to measure dependence in floating point")
+    weights = None if table.counts is None else table.counts.astype(float)
+    codes, within, sums, freedom = [], [], [], []
+    for values, column in zip(table.values.T, table.columns, strict=True):
+        budget.check()
+        codes.append(_quartiles(values, labels) if column.numeric else values.astype(np.int32))
+        cells, places = np.unique(labels << 32 | codes[-1], return_inverse=True)
+        within.append(places)
+        sums.append(_log_sum(np.bincount(places, weights)))
+        freedom.append(np.maximum(np.bincount(cells >> 32, minlength=len(table.classes)) - 1, 0))
+    by_class, sizes = np.bincount(labels, weights), [int(c.max()) + 1 for c in codes]
+    base, unit = _log_sum(by_class), float(by_class.sum()) * math.log(2)
+
+    def measured(a: int, b: int) -> Dependence:
+        budget.check()
+        keys = within[a] * sizes[b] + codes[b]
+        dense = len(table.classes) * sizes[a] * sizes[b] <= 8 * rows
+        counts = np.bincount(keys if dense else np.unique(keys, return_inverse=True)[1], weights)
+        bits = (_log_sum(counts) + base - sums[a] - sums[b]) / unit
+        chance = int(freedom[a] @ freedom[b]) / (2 * unit)  # 2·N·I is about χ² under independence
+        return Dependence((a, b), round(bits, _DECIMALS), round(chance, _DECIMALS))
+
+    pairs = (measured(a, b) for a in range(len(codes)) for b in range(a + 1, len(codes)))
+    return tuple(pair for pair in nlargest(PAIRS_LISTED, pairs, key=lambda pair: pair.bits) if pair.bits > 0)
+
+
+def _log_sum(counts: Ints) -> float:
+    return float(counts @ np.log(np.maximum(counts, 1)))
+
+
+def _quartiles(values: Ints, labels: Ints) -> Ints:
+    """Each value's quartile within its class; or its rank, where the class has no more values than that."""
+    codes = np.zeros(len(values), np.int32)
+    for label in np.unique(labels):
+        order = ranks(values[labels == label])
+        counts = np.bincount(order)
+        middles = 2 * counts.cumsum() - counts
+        codes[labels == label] = order if len(counts) <= _BINS else (_BINS * middles // (2 * len(order)))[order]
+    return codes

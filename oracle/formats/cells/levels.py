@@ -1,0 +1,112 @@
+"""The levels of a categorical column, with the spellings of one value brought together."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+from fractions import Fraction
+
+import numpy as np
+
+from oracle.arithmetic.integers import Ints
+from oracle.concept.encoding import NO_NUMBER
+from oracle.formats.cells.decimals import NUMBER, exact
+from oracle.formats.cells.sheet import Cells, Declared, Grid
+from oracle.formats.wording import quote
+
+MISSING = "?"
+_BLANKS = ("", MISSING)
+_DONT_CARE = {"-", "x", "X"}
+_TRUTHS = {"0": 0, "1": 1, "no": 0, "yes": 1, "false": 0, "true": 1}
+_PAIRS = ({"no", "yes"}, {"false", "true"}, {"n", "y"}, {"f", "t"})
+
+
+def is_missing_number(cell: str) -> bool:
+    return cell.lower() in NO_NUMBER
+
+
+def value_of(cell: str) -> Fraction | int | None:
+    """The number that a cell stands for, if any; yes and true are 1."""
+    return exact(cell) if NUMBER.fullmatch(cell) else _TRUTHS.get(cell.lower())
+
+
+def missing_cells(cells: Collection[str]) -> set[str]:
+    """Among words, NA or None may be a level in earnest; among numbers or yes and no, they cannot."""
+    present = [cell for cell in cells if not is_missing_number(cell)]
+    valued = present and all(NUMBER.fullmatch(cell) or cell.lower() in _TRUTHS for cell in present)
+    return {cell for cell in cells if (is_missing_number(cell) if valued else cell in _BLANKS)}
+
+
+def dont_care_marks(cells: Collection[str]) -> set[str]:
+    """What a truth table writes for "either value", if the other cells are 0 and 1."""
+    others = set(cells) - {"0", "1"}
+    return others if len(others) + 2 == len(cells) and others <= _DONT_CARE else set()
+
+
+def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tuple[str, ...], Ints]:
+    """The levels of column i, sorted, and each cell's index among them."""
+    missing = missing_cells(cells.distinct)
+    present = sorted(cells.distinct - missing)
+    lowered = {cell.lower() for cell in present}
+    if any(lowered <= pair for pair in _PAIRS):
+        spelling = {cell: cell if len(lowered) == len(present) else cell.lower() for cell in present}
+    elif all(value_of(cell) is not None for cell in present):
+        spelling = _number_spellings(present)
+    else:
+        spelling = dict(zip(present, present, strict=True)) if as_written else _word_spellings(present, cells)
+        if merged := [(cell, level) for cell, level in spelling.items() if cell != level]:
+            reading = f"{quote(merged[0][0])} is read as {quote(merged[0][1])}" + ", and so on" * (
+                len(merged) > 1
+            )
+            way_out = f"to keep them apart give {grid.option('categorical', i + 1)}"
+            grid.notes.append(f"levels: in {grid.describe(i)}, {reading}; {way_out}")
+    if grid.declared.get(i) is Declared.CATEGORICAL and len(set(spelling.values())) < len(present):
+        spelling = dict(zip(present, present, strict=True))  # a source that declares 1.1 and 1.10 means two
+    levels = sorted(set(spelling.values()))
+    if all(map(NUMBER.fullmatch, levels)):
+        levels = sorted(levels, key=exact) + [MISSING] * bool(missing)
+    elif missing:
+        levels = sorted([*levels, MISSING])
+    index = {level: at for at, level in enumerate(levels)}
+    code = {cell: index[spelling.get(cell, MISSING)] for cell in cells.distinct}
+    return tuple(levels), np.fromiter(map(code.__getitem__, cells.split()), np.int64)
+
+
+def _number_spellings(present: list[str]) -> dict[str, str]:
+    """1, 1.0, 01 and TRUE are one level."""
+    values = {cell: value_of(cell) or 0 for cell in sorted(present, key=_oddness)}
+    plainest = {value: cell for cell, value in reversed(values.items())}
+    return {cell: str(value) if value.denominator == 1 else plainest[value] for cell, value in values.items()}
+
+
+def _oddness(number: str) -> tuple[bool, int]:
+    return number.lstrip("-")[0] in "+.", len(number)
+
+
+def _word_spellings(present: list[str], cells: Cells) -> dict[str, str]:
+    """Words that differ only as typing makes them differ are one level, under the commonest spelling."""
+    keys = {cell: _word_key(cell) for cell in present}
+    if len(set(keys.values())) < len(keys):
+        uses = Counter(cells.split())
+        present = sorted(present, key=uses.__getitem__)
+    commonest = {keys[cell]: cell for cell in present}
+    return {cell: commonest[key] for cell, key in keys.items()}
+
+
+def _word_key(cell: str) -> str:
+    word = " ".join(unicodedata.normalize("NFKC", cell).split())
+    folded = word.casefold().removesuffix(".")
+    is_code = len(set(filter(str.isalpha, folded))) < 3  # case matters in A and a, or AaBb and AABB
+    return unicodedata.normalize("NFC", cell) if is_code else folded
+
+
+def find_level(wanted: str, levels: tuple[str, ...]) -> int | None:
+    """The level spelt so; else the only one that differs in case alone, or that has the same value."""
+    value = value_of(wanted)
+    for matches in (
+        [level == wanted for level in levels],
+        [_word_key(level).casefold() == _word_key(wanted).casefold() for level in levels],
+        [value is not None and value_of(level) == value for level in levels],
+    ):
+        if sum(matches) == 1:
+            return matches.index(True)
+    return None

@@ -1,0 +1,143 @@
+"""A sparse matrix as a table's columns: read all at once, with the result that their text would give."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from oracle.arithmetic.floats import shifted, shortest_decimals
+from oracle.arithmetic.integers import Bools, Ints, integers
+from oracle.arithmetic.sparse import SparseValues
+from oracle.concept.space import BINARY_LEVELS, Column
+from oracle.errors import InputError
+from oracle.formats.cells.column import FEW_LEVELS
+from oracle.formats.cells.sheet import TOO_MANY_ROWS, Cells, Declared, Grid
+from oracle.limits import SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_ROWS, default_memory_limit
+
+_BYTES_PER_ENTRY = 64
+
+
+def check_sparse_size(rows: int, columns: int, entries: int) -> None:
+    for what, number, most in (("columns", columns, SPARSE_COLUMNS), ("entries", entries, SPARSE_ENTRIES)):
+        if number > most:
+            raise InputError(f"a sparse table may have {most:,} {what}; this one has {number:,}")
+    if rows > TABLE_ROWS:
+        raise InputError(TOO_MANY_ROWS)
+    if entries * _BYTES_PER_ENTRY > (memory := default_memory_limit()):
+        raise InputError(f"the table would pass the memory limit of {memory >> 20:,} MB")
+
+
+@dataclass(frozen=True)
+class MatrixColumns(Sequence[Cells]):
+    """The columns of a matrix of `numbers`, each written out only when it is asked for; and then `others`."""
+
+    numbers: SparseValues
+    others: list[Cells]
+
+    def __len__(self) -> int:
+        return self.numbers.shape[1] + len(self.others)
+
+    def __getitem__(self, i: Any) -> Any:
+        width = self.numbers.shape[1]
+        return Cells.of_array(self.numbers.dense_column(i)) if i < width else self.others[i - width]
+
+    def entry_counts(self) -> Ints:
+        return np.bincount(self.numbers.columns, minlength=self.numbers.shape[1])
+
+    def finite(self) -> Bools:
+        """Which of the matrix's columns hold neither NaN nor infinity."""
+        faulty = self.numbers.columns[~np.isfinite(self.numbers.entries)]
+        return np.asarray(np.bincount(faulty, minlength=self.numbers.shape[1]) == 0)
+
+
+@dataclass
+class MatrixGrid(Grid):
+    columns: MatrixColumns
+
+    def keep_rows(self, keep: Bools) -> None:
+        others = [cells.where(keep) for cells in self.columns.others]
+        self.columns, self.lines = MatrixColumns(self.columns.numbers[keep], others), self.lines[keep]
+
+    def maybe_missing(self, candidates: list[int]) -> list[int]:
+        finite = self.columns.finite().tolist()
+        return [i for i in candidates if not finite[i]]
+
+    def maybe_varied(self, candidates: list[int], values: float) -> list[int]:
+        entries = self.columns.entry_counts().tolist()
+        return [i for i in candidates if entries[i] + 1 >= values]
+
+
+Entries = tuple[Ints, Ints, Ints]
+"""The rows, columns and values of some cells."""
+
+
+def read_matrix(grid: MatrixGrid, kinds: dict[int, Declared | None]) -> tuple[dict[int, Column], list[Entries]]:
+    """These columns, each of its kind or else of the kind that `natural_kind` would find; and their values.
+
+    A column is left for the reader of text if it holds NaN or infinity, or if its levels are fractions.
+    """
+    numbers = grid.columns.numbers
+    wanted, numeric, categorical = np.zeros((3, numbers.shape[1]), bool)
+    wanted[list(kinds)] = True
+    numeric[[i for i, kind in kinds.items() if kind is Declared.NUMERIC]] = True
+    categorical[[i for i, kind in kinds.items() if kind is Declared.CATEGORICAL]] = True
+    wanted &= grid.columns.finite()
+    rows, axes, raw = _among(wanted, (numbers.rows, numbers.columns, numbers.entries))
+    digits, exponents = shortest_decimals(raw)
+    places = np.zeros(len(wanted), exponents.dtype)
+    np.maximum.at(places, axes[exponents < 0], -exponents[exponents < 0])
+    cells = rows, axes, shifted(digits, exponents + places[axes])
+    wanted &= ~categorical | (places == 0)
+    discrete = wanted & ~numeric & (places == 0)
+    levels, coded = _read_levels(grid, discrete, categorical, _among(discrete, cells))
+    numeric = wanted.copy()
+    numeric[list(levels)] = False
+    columns = {i: Column(grid.names[i], names) for i, names in levels.items()}
+    for i, own in zip(np.flatnonzero(numeric).tolist(), places[numeric].tolist(), strict=True):
+        columns[i] = Column(grid.names[i], (), own)
+    return columns, [_among(numeric, cells), *coded]
+
+
+def _among(chosen: Bools, cells: Entries) -> Entries:
+    """The cells that lie in the chosen columns."""
+    rows, axes, values = cells
+    return cells if (kept := chosen[axes]).all() else (rows[kept], axes[kept], values[kept])
+
+
+def _read_levels(
+    grid: MatrixGrid, candidates: Bools, insisted: Bools, cells: Entries
+) -> tuple[dict[int, tuple[str, ...]], list[Entries]]:
+    """The levels of those columns of integers that are categorical, and the cells whose code may not be 0."""
+    rows, axes, values = cells
+    with_zero = np.flatnonzero(candidates & (grid.columns.entry_counts() < len(grid.lines)))
+    distinct, ranks = np.unique(np.concatenate([integers(values), 0 * with_zero]), return_inverse=True)
+    pairs, places = np.unique(np.concatenate([axes, with_zero]) * len(distinct) + ranks, return_inverse=True)
+    firsts = np.searchsorted(pairs, np.arange(len(candidates) + 1) * len(distinct))
+    chosen = candidates & (insisted | (np.diff(firsts) <= FEW_LEVELS))
+    codes, zero_codes = places[: len(axes)] - firsts[axes], places[len(axes) :] - firsts[with_zero]
+    kind = bool if grid.columns.numbers.dtype == bool else int
+
+    @cache
+    def named(found: tuple[int, ...]) -> tuple[str, ...]:
+        return tuple(str(kind(value)) for value in found)
+
+    sorted_values = distinct[pairs % max(1, len(distinct))].tolist()
+    spans = enumerate(pairwise(firsts.tolist()))
+    levels = {i: named(tuple(sorted_values[start:end])) for i, (start, end) in spans if chosen[i]}
+    constant = [i for i, names in levels.items() if names in (BINARY_LEVELS[:1], BINARY_LEVELS[1:])]
+    codes[np.isin(axes, constant)] = 1
+    levels |= dict.fromkeys(constant, BINARY_LEVELS)
+    full = chosen[with_zero] & (zero_codes > 0)
+    check_sparse_size(0, 0, len(axes) + int(full.sum()) * len(grid.lines))
+    zeros = _zeros(grid.columns.numbers, with_zero[full], zero_codes[full])
+    return levels, [_among(chosen, (rows, axes, codes)), *zeros]
+
+
+def _zeros(numbers: SparseValues, axes: Ints, codes: Ints) -> Iterator[Entries]:
+    """Code 0 is the first level. Where that is a negative number, the zeros have to be stored."""
+    for axis, code in zip(axes.tolist(), codes.tolist(), strict=True):
+        rows = np.flatnonzero(numbers.dense_column(axis) == 0)
+        yield rows, np.full(len(rows), axis), np.full(len(rows), code)

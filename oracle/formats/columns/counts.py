@@ -1,0 +1,47 @@
+"""The column that says how many equal rows each row stands for."""
+
+from dataclasses import replace
+
+from oracle.arithmetic.integers import Ints, integers, total
+from oracle.concept.kinds import without
+from oracle.concept.table import Table
+from oracle.errors import InputError
+from oracle.formats.cells.levels import is_missing_number, value_of
+from oracle.formats.cells.sheet import Grid
+from oracle.formats.wording import amount, count, line_numbers, quote
+
+
+def read_counts(grid: Grid, i: int) -> Ints:
+    cells, numbers = grid.columns[i].split(), {}
+    for cell in dict.fromkeys(cells):
+        try:
+            numbers[cell] = _whole(cell)
+        except InputError as error:
+            raise grid.error(f"in {grid.describe(i)}, {error.cause}", cells.index(cell)) from None
+    if not any(numbers.values()):
+        raise grid.error(f"in {grid.describe(i)}, every count is 0, so no row is left")
+    counts = integers(numbers[cell] for cell in cells)
+    grid.notes.append(
+        f"counts: {grid.describe(i)} says how often each row occurs; {amount(total(counts))} in all"
+    )
+    return counts
+
+
+def _whole(cell: str) -> int:
+    number = value_of(cell)
+    if number is None or number.denominator > 1:
+        found = "is missing" if is_missing_number(cell) else f"is {quote(cell)}"
+        raise InputError(f"the count must be a whole number, but it {found}")
+    if number < 0:
+        raise InputError(f"a count cannot be negative, but it is {quote(cell)}")
+    return int(number)
+
+
+def with_counts(table: Table, counts: Ints, row_noun: str) -> Table:
+    """Rows of count 0 are left out. Their levels and classes stay, as a table of frequencies means them to."""
+    if absent := table.lines[counts == 0].tolist():
+        note = f"left out: {count(len(absent), 'row')} of count 0 ({line_numbers(absent, row_noun)})"
+        kept = without(table, absent)
+        assert isinstance(kept, Table)
+        table = replace(kept, notes=(*table.notes, note))
+    return replace(table, counts=counts[counts != 0])

@@ -1,0 +1,1 @@
+"""The language of formulas: its tokens, its operators and its parser."""

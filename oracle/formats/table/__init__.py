@@ -1,0 +1,1 @@
+"""Readers of tables: delimited files, ARFF, arrays and data frames."""

@@ -1,0 +1,114 @@
+"""From a grid of text to a `Table`: every choice made on the user's behalf is told in its notes."""
+
+from oracle.arithmetic.sparse import Points
+from oracle.concept.space import Column
+from oracle.concept.table import Table
+from oracle.formats.cells.levels import MISSING, dont_care_marks
+from oracle.formats.cells.sheet import Declared, Grid
+from oracle.formats.columns.choices import Choices
+from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
+from oracle.formats.columns.counts import read_counts, with_counts
+from oracle.formats.columns.features import Features, drop_incomplete, read_features
+from oracle.formats.columns.ids import find_ids
+from oracle.formats.columns.selection import find_column, find_columns
+from oracle.formats.columns.target import choose_target
+from oracle.formats.wording import count, listing
+
+
+def make_table(grid: Grid, choices: Choices, name: str) -> Table:
+    if not len(grid.lines):
+        raise grid.error("the table has no rows")
+    ignored, ignore_all = find_columns(grid, choices.ignore, "ignore")
+    kinds, default_kind = _kinds(grid, choices)
+    given = grid.target if choices.target is None else find_column(grid, choices.target, "target")
+    counted = grid.counts if choices.counts is None else find_column(grid, choices.counts, "counts")
+    _check_roles(grid, given, counted, ignored)
+    if ignore_all:
+        ignored = set(range(len(grid.names))) - {*kinds, given, counted}
+    if ignored:
+        grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
+    kept = [i for i in range(len(grid.names)) if i not in ignored and i != counted]
+    target = choose_target(grid, kept, set(kinds)) if given is None else given
+    if given is not None:
+        grid.notes.append(f"target: {grid.describe(target)}")
+    as_written = kinds.get(target, grid.declared.get(target)) is Declared.CATEGORICAL
+    drop_unlabelled(grid, target, as_written)
+    if not as_written:
+        check_discrete(grid, target, guessed=given is None)
+    others = [i for i in kept if i != target]
+    ids = find_ids(grid, others, set(kinds))
+    wanted = {i: kinds.get(i) or default_kind or grid.declared.get(i) for i in others if i not in ids}
+    features = Features(wanted, kinds, ignored)
+    if choices.missing == "drop":
+        features = drop_incomplete(grid, features)
+    classes, labels = read_classes(grid, target, choices.positive, as_written)
+    grid.notes += [_id_note(grid, i) for i in sorted(ids)]
+    counts = None if counted is None else read_counts(grid, counted)
+    columns, values = read_features(grid, features, indicate=choices.missing == "indicator")
+    guessed = {grid.names[i] for i, kind in wanted.items() if kind is None}
+    doubts = _cube_doubts([column for column in columns if column.name in guessed])
+    notes = (*grid.notes, *_column_notes(columns, values), *doubts)
+    table = Table(columns, values, classes, labels, grid.lines, grid.names[target], name, notes)
+    return table if counts is None else with_counts(table, counts, grid.row_noun)
+
+
+def _check_roles(grid: Grid, target: int | None, counted: int | None, ignored: set[int]) -> None:
+    for i, role in ((target, "the target"), (counted, "the counts")):
+        if i is not None and i in ignored:
+            raise grid.error(f"{grid.describe(i)} cannot be both {role} and ignored")
+    if target is not None and target == counted:
+        raise grid.error(f"{grid.describe(target)} cannot be both the target and the counts")
+
+
+def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared | None]:
+    """The kinds that the user gave to single columns, and to all the others."""
+    numeric, all_numeric = find_columns(grid, choices.numeric, "numeric")
+    categorical, all_categorical = find_columns(grid, choices.categorical, "categorical")
+    if both := numeric & categorical:
+        raise grid.error(f"{grid.describe(min(both))} cannot be both numeric and categorical")
+    if all_numeric and all_categorical:
+        raise grid.error("the columns cannot all be both numeric and categorical")
+    kinds = dict.fromkeys(numeric, Declared.NUMERIC) | dict.fromkeys(categorical, Declared.CATEGORICAL)
+    return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
+
+
+def _id_note(grid: Grid, i: int) -> str:
+    ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
+    return f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}"
+
+
+def _cube_doubts(columns: list[Column]) -> list[str]:
+    if not (names := [column.name for column in columns if dont_care_marks(column.levels)]):
+        return []
+    return [
+        f"doubt: in {listing(names, 6)}, - or x was read as a third level;"
+        " if it stands for both 0 and 1, write out a row for each, or use a PLA"
+    ]
+
+
+def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
+    rows = len(values)
+    by_kind: dict[str, list[str]] = {"binary": [], "categorical": [], "numeric": []}
+    gaps, filled, unique = {}, {}, []
+    for axis, column in enumerate(columns):
+        kind = "numeric" if column.numeric else "binary" if len(column.levels) == 2 else "categorical"
+        by_kind[kind].append(column.name)
+        if MISSING in column.levels:
+            gaps[column.name] = int((values[:, axis] == column.levels.index(MISSING)).sum())
+        if column.indicates is not None:
+            filled[column.indicates] = int(values[:, axis].sum())
+        if len(column.levels) == rows > 4:
+            unique.append(column.name)
+    kinds = "; ".join(
+        f"{len(names):,} {kind} ({listing(names, 6)})" for kind, names in by_kind.items() if names
+    )
+    readings = (gaps, "as a level of its own, ?"), (filled, "as 0 and marked in an added column")
+    missing = "; ".join(
+        f"{count(sum(cells.values()), 'cell')} in {listing(list(cells), 6)}, read {how}"
+        for cells, how in readings
+        if cells
+    )
+    notes = [f"columns: {kinds or 'none but the target'}", f"missing values: {missing or 'none'}"]
+    if unique:
+        notes.append(f"doubt: {listing(unique)} has a level for each row, which alone separates any classes")
+    return notes

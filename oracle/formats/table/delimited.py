@@ -1,0 +1,112 @@
+"""CSV, TSV and whitespace-separated files, as people and spreadsheets save them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from oracle.errors import InputError
+from oracle.formats.cells.numerals import looks_numeric, standardise
+from oracle.formats.cells.sheet import END, Grid, check_size, gather
+from oracle.formats.columns.choices import Choices
+from oracle.formats.names import distinct
+from oracle.formats.table.header import read_heading
+from oracle.formats.table.splitting import (
+    COMMENT_MARKS,
+    DELIMITERS,
+    SPACES,
+    Row,
+    choose_delimiter,
+    is_comment,
+    is_drawn_truth_table,
+    ragged,
+    split_rows,
+    table_lines,
+    undrawn,
+)
+from oracle.formats.text import Text
+from oracle.formats.wording import line_numbers
+
+CANDIDATES = {"table": "".join(DELIMITERS), "csv": ";,", "tsv": "\t", "whitespace": SPACES}
+_SAMPLE_ROWS = 300
+_SAMPLE_SIZE = 1 << 18
+_EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
+_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
+
+
+def read_delimited(text: Text, format: str, choices: Choices) -> Grid:
+    delimiter, width, lines = _layout(table_lines(text), CANDIDATES[format])
+    check_size(0, width)
+    rows = split_rows(lines, delimiter)
+    sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
+    heading = read_heading(sample, width, choices.header, choices.named_columns)
+    columns, numbers = gather(_data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
+    given = heading.names or [""] * width
+    kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]
+    grid = Grid(
+        names=distinct(" ".join(given[i].split()) or f"col{at}" for at, i in enumerate(kept, 1)),
+        columns=[columns[i] for i in kept],
+        lines=numbers,
+        named=heading.names is not None,
+        source=text.source,
+        notes=[*text.notes, f"cells: separated by {DELIMITERS[delimiter]}", *heading.notes],
+        target=None if heading.target is None else kept.index(heading.target),
+        indexed=heading.names is not None and bool(kept) and not given[kept[0]],
+    )
+    _drop_totals(grid)
+    standardise(grid, delimiter)
+    return grid
+
+
+def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:
+    """The delimiter, the number of columns, and all the lines again."""
+    sample: list[str] = []
+    size = 0
+    for line in lines:
+        sample.append(line)
+        if (size := size + len(line)) > _SAMPLE_SIZE and len(sample) > 3:
+            break
+    if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
+        candidates, sample[0] = hint[1], "\n"
+    if SPACES in candidates and is_drawn_truth_table([line for line in sample[:_SAMPLE_ROWS] if line.strip()]):
+        candidates, sample, lines = SPACES, list(undrawn(sample)), undrawn(lines)
+    delimiter, width = choose_delimiter([line for line in sample if line.strip()][:_SAMPLE_ROWS], candidates)
+    if width < 2:
+        tried = " or ".join(DELIMITERS[candidate] for candidate in candidates)
+        raise InputError(
+            f"a table needs two columns or more, separated by {tried}; if this is none, give --format"
+        )
+    return delimiter, width, chain(sample, lines)
+
+
+def _data_rows(rows: Iterable[Row], width: int, names: list[str] | None, notes: list[str]) -> Iterator[Row]:
+    left_out: dict[str, list[int]] = {"comments": [], "the header again": []}
+    needed = max((i + 1 for i, name in enumerate(names or []) if name), default=width)
+    for number, cells in rows:
+        if cells[0].startswith(COMMENT_MARKS) and is_comment(cells, width):
+            left_out["comments"].append(number)
+        elif names and cells[0].strip() == names[0] and list(map(str.strip, cells[:needed])) == names[:needed]:
+            left_out["the header again"].append(number)
+        elif len(cells) == width:
+            yield number, cells
+        elif len(cells) >= needed and not "".join(cells[width:]).strip():  # only trailing delimiters differ
+            yield number, (cells + [""] * width)[:width]
+        else:
+            raise ragged(number, cells, width)
+    notes += [f"not data: {what} on {line_numbers(lines)}" for what, lines in left_out.items() if lines]
+
+
+def _drop_totals(grid: Grid) -> None:
+    """A spreadsheet's closing row of sums."""
+    if len(grid.lines) < 3:
+        return
+    last = [cells.last() for cells in grid.columns]
+    words = [
+        (cell, cells)
+        for cell, cells in zip(last, grid.columns, strict=True)
+        if cell and not looks_numeric(cell)
+    ]
+    if len(words) == 1 and _SUMMARY.fullmatch(word := words[0][0]) and words[0][1].text.count(word) == 1:
+        grid.notes.append(f"not data: totals on line {grid.lines[-1]}")
+        grid.keep_rows(np.asarray(grid.lines != grid.lines[-1]))

@@ -1,0 +1,187 @@
+"""The top of a delimited file: perhaps a title; then a header, told from data by being unlike its columns."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from oracle.errors import InputError
+from oracle.formats.cells.levels import MISSING, is_missing_number, value_of
+from oracle.formats.cells.numerals import looks_numeric
+from oracle.formats.columns.selection import named_like_a_class
+from oracle.formats.table.splitting import Row, is_comment, ragged
+from oracle.formats.wording import count, line_numbers, quote
+
+_TITLE_ROWS = 30
+_NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
+
+
+@dataclass
+class Heading:
+    """`body` is the rest of the rows that were looked at."""
+
+    body: list[Row]
+    notes: list[str] = field(default_factory=list)
+    names: list[str] | None = None
+    target: int | None = None
+
+
+def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
+    """`header` is the user's word on whether there is one, and `wanted` are the columns that the user named."""
+    start = _title_rows(sample, width)
+    title, rows = sample[:start], sample[start:]
+    if not rows:
+        raise InputError("the table has no rows")
+    (number, first), below = rows[0], _full(rows[1:], width)
+    if len(first) < width - 1 or any(first[width:]):
+        raise ragged(number, first, width)
+    if header is None:
+        heading = _guess(rows, width, _commented_names(title[-1][1], width) if title else None)
+        if heading.names is None and any(_heads_a_column(name, first, below) for name in wanted):
+            header = True
+    if header:
+        heading = Heading(rows[1:], [f"header: line {number}"], _fitted(first, below, width))
+    elif header is not None:
+        heading = Heading(rows, ["header: none, so the columns are col1, col2, …"])
+    if title:
+        heading.notes.insert(0, f"not data: a title or comments on {line_numbers([at for at, _ in title])}")
+    return heading
+
+
+def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool:
+    """Whether the name stands in the first row, is no value of that column, and means nothing without it."""
+    word = " ".join(name.split()).casefold()
+    if looks_numeric(word) or _NEEDS_NO_HEADER.fullmatch(word):
+        return False
+    places = [i for i, cell in enumerate(first) if " ".join(cell.split()).casefold() == word]
+    return any(all(row == first or row[i : i + 1] != [first[i]] for row in below) for i in places)
+
+
+def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
+    (number, first), below = rows[0], _full(rows[1:], width)
+    fitted = _fitted(first, below, width)
+    names, values = _votes(fitted, below)
+    marked = [i for i, cell in enumerate(first) if named_like_a_class(cell)]
+    if names == len(marked) == 1 and values > max(1, width // 2):
+        note = f"header: none; line {number} has {quote(first[marked[0]])} for its class, so it is left out"
+        return Heading(rows[1:], [note], target=marked[0])
+    all_words = not any(map(looks_numeric, first)) and len(set(first)) == len(first)
+    if names > values or (names == values and all_words):
+        if len(below) > 4 and _votes(below[0], below[1:])[0] == width:
+            cause = (
+                "this looks like a second line of names; remove one of the two, or give --header if it is data"
+            )
+            raise InputError(cause, line=next(at for at, cells in rows[1:] if cells is below[0]))
+        doubt = f"doubt: line {number} was read as names; if it is a row of data, give --no-header"
+        return Heading(rows[1:], [f"header: line {number}"] + [doubt] * (values > 0 or not names), fitted)
+    if commented:
+        return Heading(rows, [f"header: the comment above line {number}"], commented)
+    doubt = f"doubt: line {number} was read as data; if it holds names, give --header"
+    return Heading(rows, ["header: none, so the columns are col1, col2, …"] + [doubt] * (names > 0))
+
+
+def _title_rows(sample: list[Row], width: int) -> int:
+    """How many rows come before the table. Rows of several cells count only if a header follows them."""
+    fullest = max((sum(map(bool, cells)) for cells in _full(sample, width)), default=width)
+    plain = 0  # leading rows that are plainly no data
+    for i, (number, cells) in enumerate(sample):
+        filled, below = [cell for cell in cells if cell], _full(sample[i + 1 :], width)
+        if is_comment(cells, width) or (len(filled) == 1 and _is_prose(filled[0], cells, below)):
+            plain += plain == i
+        elif len(cells) >= width - 1 and 2 * len(filled) >= fullest and not any(cells[width:]):
+            complete = len(cells) >= width and len(set(filled)) >= fullest
+            set_apart = bool(below) and sample[i + 1][0] > number + 1
+            outranked = _has_class_name(below[0] if below else []) and not _has_class_name(cells)
+            if (complete and not set_apart and not outranked) or not _opens_with_names(below):
+                names, values = _votes(["", *cells][-width:] if len(cells) < width else cells[:width], below)
+                return i if names > values else plain
+        if i - plain > _TITLE_ROWS:
+            break
+    return plain
+
+
+def _full(rows: list[Row], width: int) -> list[list[str]]:
+    return [cells for _, cells in rows if len(cells) == width and not is_comment(cells, width)]
+
+
+def _has_class_name(cells: list[str]) -> bool:
+    return any(map(named_like_a_class, cells))
+
+
+def _is_prose(cell: str, row: list[str], below: list[list[str]]) -> bool:
+    heads_an_index = row == ["", cell]
+    return not (heads_an_index or looks_numeric(cell) or any(cell in other for other in below))
+
+
+def _opens_with_names(rows: list[list[str]]) -> bool:
+    if len(rows) < 4:
+        return False
+    names, values = _votes(rows[0], rows[1:])
+    return not values and 3 * names > 2 * len(rows[0])
+
+
+def _fitted(first: list[str], below: list[list[str]], width: int) -> list[str]:
+    """The first row at full width. R leaves out the name of its row names; others, a trailing delimiter."""
+    if len(first) >= width or not any(row[-1] for row in below):
+        return [*first, ""][:width]
+    if len({row[0] for row in below}) < len(below):
+        raise InputError(f"the first row has {count(len(first), 'cell')}, but the others have {width}")
+    return ["", *first]
+
+
+def _commented_names(cells: list[str], width: int) -> list[str] | None:
+    """The header as numpy.savetxt writes it."""
+    names = cells[1:] if cells[0] == "#" else [cells[0].lstrip("# "), *cells[1:]]
+    return names if cells[0].startswith("#") and len(names) == width and all(names) else None
+
+
+def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
+    """How many of the first row's cells look like names, and how many like values."""
+    others = [row for row in below if row != first]
+    if 0 < len(others) < len(below) and _may_be_repeated(first, others) and not _votes(first, others)[1]:
+        below = others  # files that were joined repeat their header
+    columns = [[row[i] for row in below] for i in range(len(first))]
+    if _are_positions(first, columns):
+        return len(first), 0
+    votes = list(map(_is_name, first, columns))
+    return votes.count(True), votes.count(False)
+
+
+def _may_be_repeated(first: list[str], below: list[list[str]]) -> bool:
+    """Among nothing but words, a repeated row is far likelier to be data."""
+    return _has_class_name(first) or any(map(looks_numeric, below[0]))
+
+
+def _are_positions(first: list[str], columns: list[list[str]]) -> bool:
+    """Whether the row is 0, 1, 2, …, as pandas names an array's columns, and unlike the rows under it."""
+    numbers = first[first[0] == "" : -1]
+    if len(numbers) < 2 or numbers != [str(i) for i in range(len(numbers))]:
+        return False
+    unlike = [
+        cell not in column and (3 * len(set(column)) <= len(column) or not "".join(column).isdigit())
+        for cell, column in zip(first, columns, strict=True)
+    ]
+    return unlike[-1] and 2 * sum(unlike) >= len(first)
+
+
+def _is_name(cell: str, column: list[str]) -> bool | None:
+    """None if there is no telling."""
+    if not cell:
+        return None
+    if cell in column or cell == MISSING or looks_numeric(cell):
+        return False
+    if is_missing_number(cell) or value_of(cell) is not None:  # Na and No are names as often as values
+        return None
+    present = Counter({other: n for other, n in Counter(column).items() if not is_missing_number(other)})
+    if (
+        named_like_a_class(cell)
+        or 2 * sum(present[other] for other in filter(looks_numeric, present)) > present.total()
+    ):
+        return True
+    stems = {_stem(other) for other in present}
+    if _stem(cell) in stems:  # data_1 above data_2
+        return False
+    return True if len(stems) < present.total() else None
+
+
+def _stem(cell: str) -> tuple[str, bool]:
+    return cell.rstrip("0123456789"), cell[-1].isdigit()

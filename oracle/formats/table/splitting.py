@@ -1,0 +1,134 @@
+"""Splitting lines of text into rows of cells, and telling which delimiter does so."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from oracle.errors import InputError
+from oracle.formats.cells.sheet import TOO_MANY_ROWS
+from oracle.formats.text import Text, within
+from oracle.formats.wording import count
+from oracle.limits import TABLE_BYTES, TABLE_COLUMNS, TABLE_ROWS
+
+Row: TypeAlias = tuple[int, list[str]]
+
+SPACES = " "
+DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
+COMMENT_MARKS = ("#", "%", "//", "```")
+_DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
+_DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?:\s++[01TFxX-])++\s*+\|(?:[\s|]*+[01TFxXd-])++[\s|]*+")
+_LONGEST_ROW = 4 << 20
+_OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows
+
+
+def table_lines(text: Text) -> Iterator[str]:
+    """Every line, once the whole table is known to be within the limits."""
+    for _, block in within(_counted(text.blocks()), TABLE_BYTES, "a table"):
+        yield from io.StringIO(block)
+
+
+def _counted(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A rough count, which refuses far too many rows long before they could be parsed."""
+    rows = 0
+    for number, block in blocks:
+        if block.find("\n") > _LONGEST_ROW:
+            cause = f"a table may have {TABLE_COLUMNS:,} columns and {_LONGEST_ROW >> 20} MB in a row"
+            raise InputError(f"{cause}; this row has more", line=number)
+        ends = np.frombuffer(block.encode(), np.uint8) == ord("\n")
+        rows += int(np.count_nonzero(ends[1:] > ends[:-1]))  # lines that are not empty
+        if rows > TABLE_ROWS + _OTHER_LINES:
+            raise InputError(TOO_MANY_ROWS)
+        yield number, block
+
+
+def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Each row that is not blank, with the line on which it starts."""
+    if delimiter == SPACES:
+        lines = (line.strip().replace("\t", " ").replace("\xa0", " ") + "\n" for line in lines)
+    elif delimiter == "|":  # Markdown draws a rule under the header
+        lines = ("\n" if _is_rule(line) else line for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            if reader.line_num > number and any(_swallowed_rows(cell, delimiter) for cell in cells):
+                raise InputError('a quote (") opens on this line and is not closed', line=number)
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield number, cells
+            number = reader.line_num + 1
+    except csv.Error:
+        cause = f'a cell has over {csv.field_size_limit():,} characters; is a quote (") left open?'
+        raise InputError(cause, line=number) from None
+
+
+def _is_rule(line: str) -> bool:
+    return ("--" in line or "==" in line) and not line.strip("|-=+: \n")
+
+
+def is_drawn_truth_table(sample: list[str]) -> bool:
+    """As textbooks draw one: spaces part the columns, and a bar only sets the outputs apart."""
+    rows = [line for line in sample if not _is_rule(line) and not line.startswith("#")]
+    return 2 * sum(bool(_DRAWN_ROW.fullmatch(row)) for row in rows) > len(rows)
+
+
+def undrawn(lines: Iterable[str]) -> Iterator[str]:
+    return ("\n" if _is_rule(line) else line.replace("|", " ") for line in lines)
+
+
+def _swallowed_rows(cell: str, delimiter: str) -> bool:
+    """A quoted cell may hold line breaks; but not run to the end of the file, or over lines that are rows."""
+    later = cell.split("\n")[1:]
+    if not any(later):
+        return False
+    return not later[-1] or (delimiter != SPACES and all(line.count(delimiter) > 2 for line in later))
+
+
+def is_comment(cells: list[str], width: int) -> bool:
+    """A full row that opens with a cell such as #1 or #ff0000 is data."""
+    if cells[0].startswith("# "):
+        return True
+    return cells[0].startswith(COMMENT_MARKS) and (len(cells) != width or not any(cells[1:]))
+
+
+def ragged(number: int, cells: list[str], width: int) -> InputError:
+    if len(cells) > width:
+        way_out = "put quotes round a cell that holds the delimiter"
+    else:
+        way_out = "write ? for a missing value, or remove the line if it is no row"
+    return InputError(
+        f"this row has {count(len(cells), 'cell')}, but most have {width}; {way_out}", line=number
+    )
+
+
+def choose_delimiter(sample: list[str], candidates: Iterable[str]) -> tuple[str, int]:
+    """The delimiter that cuts the most lines into equally many cells, and that number.
+
+    Earlier candidates win ties, as commas may be decimal. Spaces win only if nothing else comes near.
+    """
+    lines = [line for line in sample if not line.lstrip().startswith("# ")]
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in candidates}
+    if SPACES in fits and all(_DECIMAL_COMMA.fullmatch(word) for word in "".join(lines).split() if "," in word):
+        fits = {
+            delimiter: fit for delimiter, fit in fits.items() if delimiter != "," or fit[0] > fits[SPACES][0]
+        }
+    best = max(fits, key=lambda delimiter: fits[delimiter][0] / (2 if delimiter == SPACES else 1))
+    return best, fits[best][1]
+
+
+def _fit(lines: list[str], delimiter: str) -> tuple[float, int]:
+    """The share of lines that have the commonest width above 1, and that width."""
+    widths = Counter(_widths(lines, delimiter))
+    width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
+    return widths[width] / widths.total() if width > 1 else 0, width
+
+
+def _widths(lines: list[str], delimiter: str) -> list[int]:
+    try:
+        return [len(cells) for _, cells in split_rows(lines, delimiter)]
+    except InputError:  # the sample may end within quotes; a true fault is met again when the rows are read
+        return [line.count(delimiter) + 1 for line in lines]

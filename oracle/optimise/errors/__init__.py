@@ -1,0 +1,1 @@
+"""The polynomial of a given degree that makes the fewest errors."""

@@ -1,0 +1,178 @@
+"""Fewest errors at one degree. The items are the distinct rows, and a witness's rows are a core.
+
+A concept too large to hold is searched on a sample. Its bound holds for the whole, on which errors are counted.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from oracle.answer.question import Backend
+from oracle.arithmetic.integers import Bools, Floats, Ints, largest
+from oracle.check.optimum import error_floor, leads
+from oracle.concept.kinds import count_examples, space_of
+from oracle.concept.table import Table
+from oracle.concept.terms import Term, Terms
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.errors import LimitError
+from oracle.limits import Budget
+from oracle.optimise.errors.crossings import Crossings
+from oracle.optimise.errors.descent import Descent, whitening_cost
+from oracle.optimise.majority import distinct_rows
+from oracle.optimise.solvers.hitting import Core, Cover, close_gap
+from oracle.optimise.systems import unit_columns
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.linear.rounding import rounded
+from oracle.separate.linear.row_generation import decide
+from oracle.separate.linear.system import MatrixSystem, Separator
+from oracle.separate.rows.data import Rows
+from oracle.separate.rows.system import RowSystem
+
+_MOST_CELLS = 20_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """A polynomial with no tie, the lines or points that it gets wrong, and how many errors those make."""
+
+    polynomial: Polynomial
+    wrong: Ints
+    errors: int
+
+    @classmethod
+    def of(cls, concept: TruthTable | Table, polynomial: Polynomial) -> "Fit":
+        names, signs = leads(concept, polynomial)
+        if not signs.all():
+            polynomial = _without_ties(polynomial, space_of(concept).common_denominator(polynomial.terms))
+            names, signs = leads(concept, polynomial)
+        return cls(polynomial, names[signs <= 0], count_examples(concept, names[signs <= 0]))
+
+
+def _without_ties(polynomial: Polynomial, denominator: int) -> Polynomial:
+    """Scaled until every lead can bear it, with ties given to the earlier class."""
+    terms, weights = list(polynomial.terms), polynomial.weights.astype(object)
+    if () not in terms:
+        terms, weights = [(), *terms], np.insert(weights, 0, 0, axis=-1)
+    classes = 2 if weights.ndim == 1 else len(weights)
+    weights *= classes * denominator
+    weights[..., terms.index(())] -= 1 if weights.ndim == 1 else np.arange(classes)
+    return Polynomial.sparse(Terms(terms), weights)
+
+
+def fewest_errors(
+    concept: TruthTable | Table,
+    family: Sequence[Term],
+    start: Fit,
+    known: int,
+    backend: Backend,
+    budget: Budget,
+) -> tuple[Fit, int]:
+    """Improve on a fit and on a known bound, until they meet or a limit is reached."""
+    try:
+        search = _Search(concept, family, start, budget)
+    except (LimitError, MemoryError):
+        return start, known
+    cover = Cover(search.counts, backend)
+    cover.bound = known - search.forced
+    with suppress(LimitError, MemoryError):
+        search.descend(budget.share(0.5))
+    with suppress(LimitError, MemoryError):
+        cover.add(search.conflicts())
+        close_gap(search, cover, budget)
+    return search.fit, cover.bound + search.forced
+
+
+class _Search:
+    """A truth table's conflicts are errors whatever is chosen: they are `forced`, and outside `value`."""
+
+    def __init__(self, concept: TruthTable | Table, family: Sequence[Term], start: Fit, budget: Budget) -> None:
+        budget.check()
+        self.concept, self.fit, self._random = concept, start, np.random.default_rng(0)
+        self.forced = error_floor(concept) if isinstance(concept, TruthTable) else 0
+        budget.reserve(64 * len(family) ** 2, "the linear program")
+        self.rows, self.counts = self._distinct_rows(min(_MOST_CELLS, budget.memory // 64) // len(family))
+        self.system = RowSystem(self.rows, family, budget)
+        self._features, self._scales = unit_columns(self.system.design)
+
+    @property
+    def value(self) -> int:
+        return self.fit.errors - self.forced
+
+    def descend(self, budget: Budget) -> None:
+        if largest(self._scales) < 1e100:
+            budget.expect(whitening_cost(self._features))
+            fitted = self._descent.fitted(budget)
+            self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, budget.share(0.4)))
+
+    def conflicts(self) -> list[Core]:
+        if isinstance(self.concept, TruthTable):
+            return []
+        rows_at: dict[int, list[int]] = {}
+        points = self.concept.point_ids[np.searchsorted(self.concept.lines, self.rows.names)]
+        for row, point in enumerate(points.tolist()):
+            rows_at.setdefault(point, []).append(row)
+        return [pair for rows in rows_at.values() for pair in combinations(rows, 2)]
+
+    def cuts(self, chosen: Floats) -> list[Core]:
+        return self._crossings.missed(chosen, 300)
+
+    def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
+        budget.check()
+        if cores := self.cuts(chosen):
+            return cores
+        keys = self.system.keys()
+        keys = keys[~chosen[keys // self.rows.classes]]
+        size = min(len(keys), 4 * self.system.width + 20)
+        sample = self._random.choice(keys, size, replace=False)
+        result = decide(MatrixSystem(self.system.rows(sample.tolist())), budget)
+        if not isinstance(result, Separator):
+            return [tuple(np.unique(sample[result.keys] // self.rows.classes).tolist())]
+        kept = np.flatnonzero(~chosen)
+        result = decide(RowSystem(self.rows.select(kept), self.system.terms, budget), budget)
+        if not isinstance(result, Separator):
+            return [tuple(np.unique(kept[np.array(result.keys) // self.rows.classes]).tolist())]
+        self._offer(result.weights)
+        return []
+
+    def _offer(self, weights: Ints) -> None:
+        fit = Fit.of(self.concept, self.system.polynomial(Separator(weights)))
+        if fit.errors < self.fit.errors:
+            self.fit = fit
+
+    def _offer_floats(self, weights: Floats) -> None:
+        """The coarsest rounding that costs no error."""
+        scales, errors = self._scales.astype(float)[:, None], self._descent.errors(weights)
+        unscaled = (weights - weights[:, :1]) / scales
+        unscaled /= np.abs(unscaled).max() or 1
+        for bits in range(1, 400):
+            whole = np.rint(unscaled * 2.0**bits)
+            if self._descent.errors(whole * scales) <= errors:
+                break
+        self._offer(rounded(whole[:, 1:].T.ravel()))
+
+    @cached_property
+    def _descent(self) -> Descent:
+        return Descent(self._features, self.rows.labels, self.counts, self.rows.classes)
+
+    @cached_property
+    def _crossings(self) -> Crossings:
+        return Crossings(self.system.design, self.rows.labels)
+
+    def _distinct_rows(self, most: int) -> tuple[Rows, Ints]:
+        concept = self.concept
+        if isinstance(concept, TruthTable):
+            points = np.flatnonzero(concept.labels)
+            points = points[self._sample(len(points), most)]
+            labels = (concept.labels[points] > 0).astype(np.int64)
+            rows = Rows(space_of(concept), unpack_points(points, len(concept.variables)), labels, 2, points)
+            return rows, np.ones(len(points), np.int64)
+        first, _, counts = distinct_rows(concept)
+        sample = self._sample(len(first), most)
+        return Rows.of(concept, Budget()).select(first[sample]), counts[sample]
+
+    def _sample(self, size: int, most: int) -> Ints:
+        return np.arange(size) if size <= most else np.sort(self._random.choice(size, most, replace=False))

@@ -1,0 +1,1 @@
+"""The separator with the fewest terms."""

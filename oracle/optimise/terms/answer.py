@@ -1,0 +1,50 @@
+"""Fewest terms as an answer: the plain search's polynomial, improved."""
+
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Basis, Options
+from oracle.arithmetic.integers import primitive
+from oracle.check.optimum import count_terms, in_each_class
+from oracle.concept.space import Space
+from oracle.concept.table import Table
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import LimitError
+from oracle.limits import Budget, limit_reason
+from oracle.optimise.optimum import with_optimum
+from oracle.optimise.refusals import check_categorical, check_closed
+from oracle.optimise.systems import family_of
+from oracle.optimise.terms.search import FewestTerms, fewest_terms
+from oracle.proof.bases import to_sign_basis
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.search import search
+
+
+def answer_terms(concept: TruthTable | Table, options: Options, budget: Budget) -> Answer:
+    question = options.question
+    if question.basis is Basis.SIGN:
+        check_categorical(concept, "the ±1 basis")
+        check_closed(question)
+    answer = search(concept, question, budget)
+    if answer.status is not Status.SOLVED or answer.polynomial is None:
+        return answer
+    unlabelled = isinstance(concept, TruthTable) and not concept.labels.any()
+    start, found = Polynomial.of({}) if unlabelled else answer.polynomial, FewestTerms(None, 0)
+    ceiling = count_terms(_in_basis(start, question.basis, answer.space))
+    try:
+        if ceiling > 1:
+            family = family_of(answer.space, question, answer.degree or 0, budget)
+            found = fewest_terms(concept, family, question.basis, ceiling, options.backend, budget)
+    except (LimitError, MemoryError) as limit:
+        found = FewestTerms(None, 0, limit_reason(limit))
+    best = found.polynomial or start
+    counted = _in_basis(best, question.basis, answer.space)
+    answer = replace(answer, sign_polynomial=counted if question.basis is Basis.SIGN else None)
+    return with_optimum(answer, concept, best, count_terms(counted), found.bound, found.limit)
+
+
+def _in_basis(polynomial: Polynomial, basis: Basis, space: Space) -> Polynomial:
+    if basis is Basis.BINARY:
+        return polynomial
+    signed = in_each_class(to_sign_basis, polynomial, space)
+    return Polynomial(signed.terms, primitive(signed.weights))

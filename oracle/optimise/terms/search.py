@@ -1,0 +1,123 @@
+"""Fewest terms. With two classes the items are (term, sign) pairs, whose cores are the more telling."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from oracle.answer.question import Backend, Basis
+from oracle.arithmetic.integers import Bools, Floats, Ints, primitive, product
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import LimitError
+from oracle.limits import Budget, limit_reason
+from oracle.optimise.selection import Selection
+from oracle.optimise.solvers.hitting import Core, Cover, close_gap
+from oracle.optimise.systems import system_of
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.linear.system import Separator, System
+
+
+@dataclass(frozen=True, slots=True)
+class FewestTerms:
+    """The best polynomial found, on 0/1 variables, and a bound on the terms in the basis asked for."""
+
+    polynomial: Polynomial | None
+    bound: int
+    limit: str | None = None
+
+
+def fewest_terms(
+    concept: TruthTable | Table,
+    family: Sequence[Term],
+    basis: Basis,
+    ceiling: int,
+    backend: Backend,
+    budget: Budget,
+) -> FewestTerms:
+    """Look for a separator with fewer than `ceiling` terms, given that one has that many."""
+    binary = system_of(concept, family, budget)
+    signed = _SignSystem(binary, _expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
+    search = _Search(signed or binary, len(family), ceiling, budget)
+    cover, limit = Cover(np.ones(search.selection.count, np.int64), backend), None
+    if binary.width == len(family):
+        cover.quotas = {(term, term + len(family)): 1 for term in range(len(family))}
+    try:
+        with suppress(LimitError, MemoryError):
+            search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
+        close_gap(search, cover, budget)
+    except (LimitError, MemoryError) as reached:
+        limit = limit_reason(reached)
+    if search.weights is None:
+        return FewestTerms(None, cover.bound, limit)
+    weights = product(signed.expansion, search.weights) if signed else search.weights
+    return FewestTerms(binary.polynomial(Separator(primitive(weights))), cover.bound, limit)
+
+
+class _Search:
+    def __init__(self, system: System, terms: int, ceiling: int, budget: Budget) -> None:
+        term_of = np.arange(system.width) % terms
+        self.selection = Selection(
+            system, np.stack([term_of, term_of + terms * (system.width == terms)]), budget
+        )
+        self.value, self._terms = ceiling, terms
+        self.weights: Ints | None = None
+
+    def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
+        result = self.selection.decide(chosen, budget)
+        if not isinstance(result, Separator):
+            core = self.selection.core(result)
+            tighter = self.selection.tightened(core, budget)
+            return [self.selection.core(tighter) if tighter else core]
+        self._keep(result)
+        sizes = np.abs(result.weights).reshape(-1, self._terms).max(axis=0)
+        lightest_first = sorted(self.selection.items_of(result.weights), key=lambda i: sizes[i % self._terms])
+        if pruned := self.selection.pruned(lightest_first, budget):
+            self._keep(pruned)
+        return []
+
+    def cuts(self, chosen: Floats) -> list[Core]:
+        return []
+
+    def _keep(self, separator: Separator) -> None:
+        count = len(self.selection.items_of(separator.weights))
+        if count < self.value:
+            self.value, self.weights = count, separator.weights
+
+
+@dataclass(frozen=True, slots=True)
+class _SignSystem:
+    """The same inequalities on weights of ±1 products, which `expansion` turns into those of 0/1 products."""
+
+    binary: System
+    expansion: Ints
+
+    @property
+    def width(self) -> int:
+        return self.binary.width
+
+    def seeds(self) -> list[int]:
+        return self.binary.seeds()
+
+    def rows(self, keys: list[int]) -> Ints:
+        return product(self.binary.rows(keys), self.expansion)
+
+    def violated(self, weights: Ints, most: int) -> list[int]:
+        return self.binary.violated(product(self.expansion, weights), most)
+
+
+def _expansion(family: Sequence[Term], width: int, budget: Budget) -> Ints:
+    """Π_I (2x − 1) is the sum over H ⊆ I of 2^|H| (−1)^|I − H| Π_H x; once for each class but the first."""
+    budget.reserve(32 * width**2, "the change of basis")
+    position = {term: j for j, term in enumerate(family)}
+    matrix = np.zeros((len(family), len(family)), np.int64)
+    for j, term in enumerate(family):
+        budget.check()
+        for size in range(len(term) + 1):
+            matrix[[position[part] for part in combinations(term, size)], j] = 2**size * (-1) ** (
+                len(term) - size
+            )
+    return np.kron(np.eye(width // len(family), dtype=np.int64), matrix)

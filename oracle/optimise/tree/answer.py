@@ -1,0 +1,39 @@
+"""A tree of pairs as an answer. Only degree 2 needs a search: below, no pair is needed; above, none helps."""
+
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Options, Question
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
+from oracle.errors import LimitError
+from oracle.limits import Budget, limit_reason
+from oracle.optimise.refusals import check_categorical, too_wide
+from oracle.optimise.tree.search import find_tree
+from oracle.proof.polynomial import Polynomial
+from oracle.separate.search import search
+
+
+def answer_tree(concept: Concept, options: Options, budget: Budget) -> Answer:
+    check_categorical(concept, "a tree-augmented naive Bayes classifier")
+    answer = replace(_search_up_to_two(concept, budget), question=options.question)
+    if answer.degree != 2 or answer.polynomial is None:
+        return answer
+    if isinstance(concept, Formula):
+        raise too_wide(concept, "naive Bayes will not do, and the search for a tree")
+    try:
+        found = find_tree(concept, answer.polynomial, options.backend, budget)
+    except (LimitError, MemoryError) as limit:
+        return replace(answer, status=Status.UNDECIDED, degree=None, reason=limit_reason(limit))
+    if isinstance(found, Polynomial):
+        return replace(answer, polynomial=found)
+    return replace(answer, status=Status.INSEPARABLE, degree=None, obstructions=found)
+
+
+def _search_up_to_two(concept: Concept, budget: Budget) -> Answer:
+    answer = search(concept, Question(0), budget)
+    while answer.status is Status.INSEPARABLE and not answer.conflicts and answer.bounds[0] <= 2:
+        below, answer = answer, search(concept, Question(answer.bounds[0]), budget)
+        if answer.bounds[0] < below.bounds[0] and answer.space == below.space:
+            answer = replace(answer, witness=below.witness, bounds=(below.bounds[0], answer.bounds[1]))
+    return answer

@@ -1,0 +1,95 @@
+"""Least weights as an answer: the plain search's polynomial, improved."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.question import Options
+from oracle.arithmetic.integers import Ints, integers, total
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
+from oracle.concept.terms import Term
+from oracle.concept.truth_table import NEGATIVE, TruthTable
+from oracle.errors import LimitError
+from oracle.limits import Budget, limit_reason
+from oracle.optimise.optimum import with_optimum
+from oracle.optimise.refusals import check_two_classes, too_wide
+from oracle.optimise.systems import family_of
+from oracle.optimise.weights.conditions import Conditions, game_conditions, listed_conditions, quota_polynomial
+from oracle.optimise.weights.search import LeastWeights, least_weights
+from oracle.separate.search import search
+from oracle.separate.wide.counts import plain_polynomial, plain_witness
+
+
+def answer_weights(concept: Concept, options: Options, budget: Budget) -> Answer:
+    question = options.question
+    check_two_classes(concept)
+    if isinstance(concept, Formula) and concept.negative is not None:
+        raise too_wide(concept, "minimising the weights of a partly labelled concept")
+    if isinstance(concept, Formula) and (question.terms is not None or (question.degree or 0) > 1):
+        raise too_wide(concept, "minimising weights on a list of terms, or above degree 1,")
+    answer = search(concept, question, budget)
+    if answer.status is not Status.SOLVED:
+        return answer
+    if isinstance(concept, Formula):
+        if (answer.degree or 0) > 1:
+            raise too_wide(
+                concept, f"this is not a weighted game, and minimising weights at degree {answer.degree}"
+            )
+        answer = _ungrouped(answer)
+    terms, found = _improved(concept, answer, options, budget)
+    polynomial = quota_polynomial(answer.space, terms, found.weights, found.quota)
+    return with_optimum(answer, concept, polynomial, total(found.weights), found.bound, found.limit)
+
+
+def _ungrouped(answer: Answer) -> Answer:
+    """Interchangeable voters may need unequal weights, so the proof is rewritten on the voters themselves."""
+    space, polynomial, witness = answer.space, answer.polynomial, answer.witness
+    if space.groups is None or polynomial is None:
+        return answer
+    return replace(
+        answer,
+        space=Space(space.variables),
+        polynomial=plain_polynomial(space, polynomial),
+        witness=witness and plain_witness(space, witness, math.inf),
+    )
+
+
+def _improved(
+    concept: Concept, answer: Answer, options: Options, budget: Budget
+) -> tuple[list[Term], LeastWeights]:
+    """A separator p in integers is a start as it stands: its quota is minus its constant."""
+    start = dict(answer.polynomial.items() if answer.polynomial else ())
+    quota = -start.pop((), 0)
+    if (label := _only_label(concept, list(start.values()), quota)) is not None:
+        return [], LeastWeights(integers([]), 1 - label, 0)
+    try:
+        family = family_of(answer.space, options.question, answer.degree or 0, budget)[1:]
+        weights = integers(start.get(term, 0) for term in family)
+        conditions = _conditions(concept, family, weights, quota, budget)
+    except (LimitError, MemoryError) as limit:
+        return list(start), LeastWeights(integers(start.values()), quota, 0, limit_reason(limit))
+    return family, least_weights(conditions, weights, quota, options.backend, budget)
+
+
+def _only_label(concept: Concept, weights: list[int], quota: int) -> int | None:
+    """1 or 0 if every labelled point is positive, or negative. A wide concept is the game of these weights."""
+    if isinstance(concept, Formula):
+        positives = sum(max(weight, 0) for weight in weights) >= quota
+        negatives = sum(min(weight, 0) for weight in weights) < quota
+    else:
+        positives = bool((concept.labels > 0).any())
+        negatives = bool((concept.labels == (NEGATIVE if isinstance(concept, TruthTable) else 0)).any())
+    return None if positives and negatives else int(positives)
+
+
+def _conditions(
+    concept: Concept, family: Sequence[Term], weights: Ints, quota: int, budget: Budget
+) -> Conditions:
+    if isinstance(concept, Formula) or (
+        isinstance(concept, TruthTable) and len(family[-1]) == 1 and concept.labels.all()
+    ):
+        return game_conditions(weights, quota, budget)
+    return listed_conditions(concept, family, budget)

@@ -1,0 +1,86 @@
+"""A weighted game, of any number of voters, as the conditions on its other representations.
+
+Let u·x ≥ q be one representation of a fully labelled concept. Some representation w of least weight sum
+has the signs of u, and magnitudes in the order of u's:
+
+- If u_i ≥ 0, raising x_i never loses. Then either it sometimes wins, which forces w_i > 0, or x_i is
+  irrelevant, and w_i = 0 is both valid and cheapest. Negating variables makes every u_i ≥ 0.
+- If u_i ≥ u_j, putting i in j's place never loses. Then either it sometimes wins, which forces w_i > w_j,
+  or the two are interchangeable, and so are their weights: sort them.
+
+Interchangeable voters are *not* given equal weights, since from eight voters on that can cost more.
+Coalitions are never listed: the critical ones are shortest paths in the game's decision diagram.
+"""
+
+import numpy as np
+
+from oracle.arithmetic.integers import Ints, holding, integers, total
+from oracle.limits import Budget
+
+_MOST_SUMS = 1 << 14
+
+
+class Game:
+    """The points with Σ weights[i]·x_i ≥ quota. Both classes must have some."""
+
+    def __init__(self, weights: Ints, quota: int, budget: Budget) -> None:
+        self.signs = np.where(weights < 0, -1, 1)
+        self._order = np.argsort(-np.abs(weights), kind="stable")
+        sizes = holding(np.abs(weights), 2 * total(weights) + 2)[self._order]
+        self._layers = _diagram(sizes, quota + total(weights[weights < 0]), budget)
+
+    @property
+    def assumed(self) -> Ints:
+        """Rows r for which r·w ≥ 0 may be assumed: the magnitudes are in order."""
+        magnitudes = np.diag(self.signs)[self._order]
+        return np.asarray(magnitudes[:-1] - magnitudes[1:])
+
+    def extremes(self, weights: Ints) -> tuple[Ints, Ints]:
+        """Light winning and heavy losing points under other weights, the lightest and heaviest among them."""
+        steps = (holding(weights, 8 * total(weights) + 8) * self.signs)[self._order]
+        return self._cheapest(steps, 0), self._cheapest(-steps, 1)
+
+    def _cheapest(self, steps: Ints, terminal: int) -> Ints:
+        """The cheapest path to a terminal, and for each voter the cheapest that leaves it there."""
+        n, barred = len(steps), 3 * total(steps) + 1
+        costs = np.array([barred * terminal, barred * (1 - terminal)], steps.dtype)
+        choices = []
+        for step, (low, high) in zip(steps[::-1], self._layers[::-1], strict=True):
+            without, within = costs[low], costs[high] + step
+            choices.append(within < without)
+            costs = np.minimum(without, within)
+        nodes, paths = np.zeros(n + 1, np.int64), np.zeros((n + 1, n), np.int64)
+        for level, voter in enumerate(self._order):
+            taken = choices[n - 1 - level][nodes].astype(np.int64)
+            taken[level] ^= 1
+            paths[:, voter] = taken
+            nodes = self._layers[level][taken, nodes]
+        return np.asarray(paths[nodes == terminal] ^ (self.signs < 0))
+
+
+def _diagram(sizes: Ints, quota: int, budget: Budget) -> list[Ints]:
+    """For each voter, each node's successors without and with them. The last lead to 0 (won) or 1 (lost).
+
+    A node is the weight still needed, raised to the next that the remaining voters can have together.
+    """
+    layers, nodes, rest = [], 0, total(sizes)
+    needs = integers([quota]).astype(sizes.dtype)
+    for size, sums in zip(sizes, _later_sums(sizes), strict=True):
+        budget.check()
+        nodes += len(needs)
+        budget.reserve(200 * nodes, "the game's decision diagram")
+        rest -= int(size)
+        following = np.minimum(np.maximum(np.concatenate([needs, needs - size]), 0), rest + 1)
+        if sums is not None:
+            following = np.append(sums, sums[-1:] + 1)[np.searchsorted(sums, following)]
+        needs, successors = np.unique(following, return_inverse=True)
+        layers.append(successors.reshape(2, -1))
+    return layers
+
+
+def _later_sums(sizes: Ints) -> list[Ints | None]:
+    """For each voter, the sorted weights of the coalitions of later voters, where those are few."""
+    found = [np.zeros(1, sizes.dtype)]
+    while len(found) < len(sizes) and len(found[-1]) <= _MOST_SUMS:
+        found.append(np.union1d(found[-1], found[-1] + sizes[-len(found)]))
+    return [*[None] * (len(sizes) - len(found)), *found[::-1]]

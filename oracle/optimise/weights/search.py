@@ -1,0 +1,206 @@
+"""Least weights: the integers a and quota with the least Σ|a| such that Σ a·x ≥ quota just on the positives.
+
+Both the linear relaxation and the integer program start from a few points and add those that their
+solution gets wrong. Leaving points out can only lower the optimum, so every bound on the way holds.
+The relaxation's bound is recomputed from its duals in integers, and usually settles the matter.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.answer.question import Backend
+from oracle.arithmetic.integers import Ints, holding, integers, largest, primitive, product, total
+from oracle.errors import LimitError
+from oracle.limits import Budget, limit_reason
+from oracle.optimise.solvers.program import Kind, Outcome, Program, solve_program
+from oracle.optimise.weights.conditions import Conditions
+from oracle.separate.linear.rounding import rescaled, rounded
+
+_RANGE = {Backend.ORTOOLS: 1 << 40, Backend.CBC: 10**6}
+"""The largest row sum that each is trusted with. CP-SAT reasons in integers; CBC has a tolerance."""
+_FLOAT_LP_RANGE = 10**7
+_GRID = 1 << 32
+"""Floating-point solutions are read as multiples of its inverse."""
+
+
+@dataclass(frozen=True, slots=True)
+class LeastWeights:
+    """The best weights found, and a bound on any others. `limit` says what kept the two apart."""
+
+    weights: Ints
+    quota: int
+    bound: int
+    limit: str | None = None
+
+
+def least_weights(
+    conditions: Conditions, weights: Ints, quota: int, backend: Backend, budget: Budget
+) -> LeastWeights:
+    """Improve on valid weights, for a concept that has points of both classes."""
+    search, limit = _Search(conditions, weights, quota, backend), None
+    try:
+        search.start()
+        try:
+            search.relax(budget.share(0.8))
+        except (LimitError, MemoryError):
+            budget.check()
+        while search.bound < total(search.weights):
+            budget.check()
+            search.narrow(budget)
+    except (LimitError, MemoryError) as reached:
+        limit = limit_reason(reached)
+    return LeastWeights(search.weights, search.quota, search.bound, limit)
+
+
+class _Search:
+    """A row r over (a, quota) stands for r·(a, quota) ≥ 1 if it is a negative point's, and ≥ 0 otherwise.
+
+    Solvers get each unknown as the difference of two that are not negative, less those that signs rule out.
+    """
+
+    def __init__(self, conditions: Conditions, weights: Ints, quota: int, backend: Backend) -> None:
+        self.conditions, self.backend = conditions, backend
+        self.weights, self.quota, self.bound = weights, quota, 1
+        self.rows = np.pad(conditions.assumed, ((0, 0), (0, 1)))
+        self._seen: set[tuple[int, ...]] = set()
+        signs = np.append(conditions.signs, 0)
+        self._unknowns = np.concatenate([np.flatnonzero(signs >= 0), np.flatnonzero(signs <= 0)])
+        self._directions = np.repeat([1, -1], [(signs >= 0).sum(), (signs <= 0).sum()])
+        self._costs = (self._unknowns < len(weights)).astype(np.int64)
+
+    def start(self) -> None:
+        self._add(self._offer(primitive(self.weights)))
+
+    def relax(self, budget: Budget) -> None:
+        """Solve the linear relaxation, and round its solution."""
+        solution = self._relax_in_floats(budget) or self._relax_exactly(budget)
+        self._round(*solution, budget)
+
+    def narrow(self, budget: Budget) -> None:
+        """Raise the bound, better the weights or gather points; `LimitError` if no round of the solver does.
+
+        Sums near the bound come first: where the relaxation is weak, as on decimals, the solver is lost
+        among large weights but soon finds small ones or rules them out. Short rounds gather points sooner,
+        so only when they bring nothing is one given all the time.
+        """
+        before, best = self._progress(), total(self.weights)
+        near = min(best, 2 * self.bound + 1)
+        for ceiling, share in dict.fromkeys([(near, 0.25), (best, 0.25), (near, 1.0)]):
+            outcome = self._branch(ceiling, budget.share(share))
+            if self._progress() != before:
+                return
+        raise outcome.fruitless(budget)
+
+    def _progress(self) -> tuple[int, int, int]:
+        return self.bound, total(self.weights), len(self.rows)
+
+    def _branch(self, ceiling: int, budget: Budget) -> Outcome:
+        """One round of the integer program, asked only for sums below the ceiling."""
+        peak = largest(self.rows)
+        cap = min(ceiling - 1, _RANGE[self.backend] // (2 * peak))
+        if cap < self.bound:
+            raise LimitError("the numbers are beyond the range in which the integer solver can be trusted")
+        matrix, lower = self._split(self.rows)
+        program = Program(
+            Kind.INTEGER,
+            self._costs,
+            np.vstack([matrix, -self._costs, self._costs]).astype(float),
+            np.append(lower, [-cap, self.bound]),
+            np.where(self._costs, cap, cap * peak // self.conditions.unit + 1),
+        )
+        outcome = solve_program(program, self.backend, budget)
+        self.bound = max(self.bound, outcome.whole_bound(cap + 1))
+        if outcome.values is not None:
+            solution = self._joined(rounded(outcome.values))
+            self._add(self._broken(self._offer(solution[:-1]), solution, 1))
+        return outcome
+
+    def _relax_in_floats(self, budget: Budget) -> tuple[Ints, int] | None:
+        while largest(self.rows) < _FLOAT_LP_RANGE:
+            matrix, lower = self._split(self.rows)
+            program = Program(
+                Kind.REAL, self._costs, matrix.astype(float), lower, np.full(len(self._costs), np.inf)
+            )
+            outcome = solve_program(program, self.backend, budget)
+            if outcome.values is None or outcome.duals is None or outcome.bound > _FLOAT_LP_RANGE:
+                break
+            self.bound = max(self.bound, self._dual_bound(rounded(np.maximum(outcome.duals, 0) * _GRID)))
+            solution = self._joined(rounded(outcome.values * _GRID))
+            if not self._add(self._broken(self._points(solution[:-1]), solution, _GRID, _GRID >> 14)):
+                return solution[:-1], _GRID
+        return None
+
+    def _relax_exactly(self, budget: Budget) -> tuple[Ints, int]:
+        from oracle.optimise.solvers.rational import RationalProgram
+
+        program, held = RationalProgram(self._costs), 0
+        while True:
+            try:
+                numerators, denominator = program.solve(*self._split(self.rows[held:]), budget)
+            finally:
+                self.bound = max(self.bound, math.ceil(program.bound))
+            solution, held = self._joined(numerators), len(self.rows)
+            if not self._add(self._broken(self._points(solution[:-1]), solution, denominator)):
+                return solution[:-1], denominator
+
+    def _dual_bound(self, duals: Ints) -> int:
+        """Any multipliers y ≥ 0 that cancel the quota give Σ|a| · max|yA| ≥ yA·a ≥ Σ y over the negatives."""
+        duals, side = duals.astype(object), np.sign(self.rows[:, -1])
+        negative, positive = int(duals[side > 0].sum()), int(duals[side < 0].sum())
+        duals[side > 0] *= positive
+        duals[side <= 0] *= negative
+        steepest = int(product(self._split(self.rows)[0].T, duals).max())
+        return -(-negative * positive // steepest) if steepest > 0 else 0
+
+    def _round(self, numerators: Ints, denominator: int, budget: Budget) -> None:
+        """Try ever larger multiples of a fractional solution, while they would beat the best weights."""
+        peak = largest(numerators)
+        top = max(1, (2 * peak + denominator) // (2 * denominator))
+        for multiple in (1, 2, 3, 4):
+            if self.bound < total(self.weights) > multiple * total(numerators) // denominator:
+                self._offer(
+                    integers((numerators.astype(object) * 2 * multiple + denominator) // (2 * denominator))
+                )
+        while peak and self.bound < total(self.weights) > total(candidate := rescaled(numerators, top)):
+            budget.check()
+            self._offer(candidate)
+            top += 1 + top // 16
+
+    def _points(self, weights: Ints) -> Ints:
+        """The rows of the points that are nearest to being wrong under these weights, or most wrong."""
+        positives, negatives = self.conditions.extremes(weights)
+        quota = integers([-self.conditions.unit] * len(positives) + [self.conditions.unit] * len(negatives))
+        return np.column_stack([np.vstack([positives, -negatives]), quota])
+
+    def _offer(self, weights: Ints) -> Ints:
+        """Keep the weights, with their least quota, if they are valid and no worse. Return their `_points`."""
+        rows, unit = self._points(weights), self.conditions.unit
+        sums, negative = product(rows[:, :-1], weights), rows[:, -1] > 0
+        quota = -int(sums[negative].min()) // unit + 1
+        if quota * unit <= int(sums[~negative].min()) and total(weights) <= total(self.weights):
+            self.weights, self.quota = weights, quota
+        return rows
+
+    @staticmethod
+    def _broken(rows: Ints, solution: Ints, denominator: int, tolerance: int = 0) -> Ints:
+        sums = product(rows, solution)
+        return np.asarray(rows[np.where(rows[:, -1] > 0, sums < denominator - tolerance, sums < -tolerance)])
+
+    def _add(self, rows: Ints) -> bool:
+        """Whether any was new."""
+        new = [row for row in dict.fromkeys(map(tuple, rows.tolist())) if row not in self._seen]
+        if new:
+            self._seen.update(new)
+            self.rows = np.vstack([self.rows, integers(new)])
+        return bool(new)
+
+    def _split(self, rows: Ints) -> tuple[Ints, Ints]:
+        return rows[:, self._unknowns] * self._directions, (rows[:, -1] > 0).astype(np.int64)
+
+    def _joined(self, parts: Ints) -> Ints:
+        parts = holding(parts, 2 * largest(parts))
+        solution = np.zeros(len(self.weights) + 1, parts.dtype)
+        np.add.at(solution, self._unknowns, parts * self._directions)
+        return solution

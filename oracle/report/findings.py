@@ -1,0 +1,211 @@
+"""An explanation in plain words, the same in a terminal, on a page and in a notebook."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from oracle.answer.answer import Answer, Objective, Rung
+from oracle.answer.explanation import Explanation, ModelSize, Part, Region, Step, Trend, Unateness
+from oracle.check.optimum import error_floor
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
+from oracle.concept.truth_table import point_text
+from oracle.formats.wording import count
+from oracle.report.phrases import amount, capital, class_phrase, listed
+
+_MOST_DETAILS = 4
+_MOST_OBSTRUCTIONS = 8
+_LONGEST_POINT = 40
+
+_PARTS = {
+    Part.SYMMETRY: "irrelevant and interchangeable variables",
+    Part.UNATENESS: "unateness",
+    Part.UNATE_FORMULA: "the unate formula",
+    Part.GENERALITY: "generality",
+    Part.COMPONENTS: "components",
+    Part.GEODETIC: "geodetic connectedness",
+    Part.DEPENDENCE: "dependence",
+    Part.ERRORS: "errors against order",
+}
+_TRENDS = {
+    Trend.BINATE: "Binate in",
+    Trend.INCREASING: "Increasing in",
+    Trend.DECREASING: "Decreasing in",
+    Trend.ORDERED: "Monotone, for some order of the levels, in",
+}
+_RUNG_MODELS = {
+    Rung.SHARED: "shared covariance",
+    Rung.NAIVE: "Gaussian naive Bayes",
+    Rung.FULL: "full covariance",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`lines` state it and `details` back it up. `verbatim` lines are formulas; `gloss` explains the title."""
+
+    title: str
+    lines: tuple[str, ...]
+    details: tuple[str, ...] = ()
+    verbatim: bool = False
+    gloss: str = ""
+
+
+def findings(explanation: Explanation) -> Iterator[Finding]:
+    answer = explanation.answer
+    if explanation.irrelevant is not None:
+        yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),))
+    if explanation.interchangeable is not None:
+        groups = (
+            listed("!" * (i in group.negated) + answer.variables[i] for i in group.members)
+            for group in explanation.interchangeable
+        )
+        yield Finding("Interchangeable", (listed((f"{{{group}}}" for group in groups), 8) or "None",))
+    if explanation.unateness is not None or explanation.unate is not None:
+        yield _unateness(explanation)
+    if explanation.unate_formula is not None:
+        yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True)
+    if explanation.general is not None:
+        yield Finding("General in", (_names(answer, explanation.general),), gloss="varies in every class")
+    if any(region.components is not None for region in explanation.regions):
+        yield _components(explanation)
+    if explanation.left_out:
+        reasons: dict[str, list[str]] = {}
+        for omission in explanation.left_out:
+            reasons.setdefault(omission.reason, []).append(_PARTS[omission.part])
+        lines = (f"{capital(listed(parts))}: {reason}" for reason, parts in reasons.items())
+        yield Finding("Left out", tuple(lines))
+
+
+def _names(answer: Answer, variables: Iterable[int]) -> str:
+    chosen = set(variables)
+    others = [name for i, name in enumerate(answer.variables) if i not in chosen]
+    if len(chosen) > max(6, 2 * len(others)):
+        return f"All but {listed(others)}" if others else f"All {len(chosen):,}"
+    return listed(answer.variables[i] for i in sorted(chosen)) or "None"
+
+
+def _unateness(explanation: Explanation) -> Finding:
+    answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
+    lines = [{True: "Yes", False: "No", None: "Not settled"}[explanation.unate]]
+    for trend, opening in _TRENDS.items():
+        chosen = [i for i, entry in entries if entry.trend is trend]
+        if chosen:
+            lines.append(f"{opening} {listed(_rising(answer, i, trend) for i in chosen)}")
+    flat = [i for i, entry in entries if entry.trend is Trend.FLAT]
+    if flat and len(flat) == len(entries) > len(explanation.irrelevant or ()):
+        lines.append("No two examples of different classes differ in just one place")
+    elif flat := sorted({*flat} - {*(explanation.irrelevant or ())}):
+        lines.append(f"No evidence either way for {listed(answer.variables[i] for i in flat)}")
+    shown = [(i, entry) for i, entry in entries if entry.counterexample]
+    shown += [(i, entry) for i, entry in entries if entry.order]
+    if answer.space.columns is None and len(answer.variables) > _LONGEST_POINT:
+        shown = []
+    details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
+    if len(shown) > len(details):
+        details.append(f"The JSON has {len(shown) - len(details):,} more")
+    return Finding(
+        "Unate",
+        (". ".join(lines) + "." * (len(lines) > 1),),
+        tuple(details),
+        gloss="each variable pushes one way",
+    )
+
+
+def _rising(answer: Answer, variable: int, trend: Trend) -> str:
+    """The variable's name, with the level that counts as up if that is not plain."""
+    if answer.space.columns and trend in (Trend.INCREASING, Trend.DECREASING):
+        return answer.space.describe(answer.space.factors_by_axis[variable])
+    return answer.variables[variable]
+
+
+def _evidence(answer: Answer, variable: int, entry: Unateness) -> str:
+    name = answer.variables[variable]
+    if entry.order:
+        return f"{name}: towards {class_phrase(answer, 1)} in the order {listed(entry.order)}"
+    if answer.space.columns is not None:
+        pairs = " and ".join(f"{step.negative} → {step.positive}" for step in entry.counterexample)
+        how = "opposite changes" if len(entry.counterexample) == 2 else "a circle of changes"
+        return f"{name}: lines {pairs} each lead to {class_phrase(answer, 1)}, by {how}"
+    up, down = entry.counterexample
+    return f"{name}: {_rise(answer, up)} turns positive, but {_rise(answer, down)} turns negative"
+
+
+def _rise(answer: Answer, step: Step) -> str:
+    return " → ".join(_example(answer, point) for point in sorted((step.negative, step.positive)))
+
+
+def _example(answer: Answer, example: int) -> str:
+    return point_text(example, len(answer.variables)) if answer.space.columns is None else f"line {example}"
+
+
+def _components(explanation: Explanation) -> Finding:
+    answer, regions = explanation.answer, list(enumerate(explanation.regions))
+    regions = regions[::-1] if len(regions) == 2 else regions[:12]
+    lines = [f"{capital(class_phrase(answer, label))}: {_shape(answer, region)}" for label, region in regions]
+    more = len(explanation.regions) - len(regions)
+    detours = [region.detour for _, region in regions if region.detour][:_MOST_DETAILS]
+    details = [
+        f"Every shortest path from {_example(answer, a)} to {_example(answer, b)} leaves their class"
+        for a, b in detours
+    ]
+    return Finding("Components", (*lines, *[f"and {more:,} more classes"] * (more > 0)), tuple(details))
+
+
+def _shape(answer: Answer, region: Region) -> str:
+    if not region.components:
+        return "empty" if region.components == 0 else "not counted"
+    unit = ("point" if answer.space.columns is None else "row") + "s" * (region.size != 1)
+    size = "" if region.size is None else f"{amount(region.size)} {unit} in "
+    if region.components > 1:
+        return f"{size}{amount(region.components)} components"
+    paths = {True: ", geodetically connected", False: ", not geodetically connected", None: ""}
+    return f"{size}one component{paths[region.geodetic]}"
+
+
+def obstructions_finding(answer: Answer) -> Finding:
+    """For a concept of degree 2 that no tree of pairs can recognise."""
+    names = answer.variables
+    choices = [
+        listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
+        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
+    ]
+    more = len(answer.obstructions) - len(choices)
+    return Finding(
+        "No tree",
+        ("Every separator of degree 2 joins a pair from each set, and any such choice closes a cycle",),
+        (*(f"{{{choice}}}" for choice in choices), *[f"The JSON has {more:,} more"] * (more > 0)),
+    )
+
+
+def order_name(answer: Answer, order: int) -> str:
+    known = {0: "constant", 1: "naive Bayes" if all(answer.space.sizes) else "linear"}
+    return f"{order} ({known[order]})" if order in known else str(order)
+
+
+def errors_text(errors: Objective) -> str:
+    """The count, or the range that it is proved to lie in."""
+    return f"{errors.value:,}" if errors.optimal else f"{errors.bound:,}–{errors.value:,}"
+
+
+def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
+    remarks = []
+    if errors[-1].value and not isinstance(concept, Formula) and errors[-1].value == error_floor(concept):
+        remarks.append(f"No order does better: the conflicts force {count(errors[-1].value, 'error')}.")
+    if not all(entry.optimal for entry in errors):
+        remarks.append("Where time ran out, the true figure lies in the range.")
+    if any(entry.rests_on_solver for entry in errors):
+        remarks.append("The lower bounds rest on the integer solver's word.")
+    return remarks
+
+
+def needed_model(explanation: Explanation) -> ModelSize | None:
+    """The first of the listed models that the answer proves to be enough."""
+    answer, upper = explanation.answer, explanation.answer.bounds[1]
+    if answer.rung is not None:
+        enough = [size for size in explanation.model_sizes if size.model == _RUNG_MODELS.get(answer.rung)]
+    elif upper is None:
+        enough = []
+    else:  # Gaussian naive Bayes lacks the products of degree 2
+        whole = (size for size in explanation.model_sizes if size.model != _RUNG_MODELS[Rung.NAIVE])
+        enough = [size for size in whole if size.order is not None and size.order >= upper]
+    return enough[0] if enough else None

@@ -1,0 +1,153 @@
+"""The rows of a table with numeric columns, drawn over the regions that its polynomial gives each class."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.arithmetic.integers import Floats, Ints
+from oracle.concept.kinds import Concept
+from oracle.concept.table import Table
+from oracle.formats.wording import count, shorten
+from oracle.proof.polynomial import Polynomial
+from oracle.report.markup import Content, Html, tag
+from oracle.report.page.plane import Plane, best_plane, real_values
+from oracle.report.page.widgets import Card, card, colour, drawing, note
+from oracle.report.phrases import class_name
+
+_MOST_POINTS = 1500
+_WIDTH, _HEIGHT = 420, 330
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 412, 6, 286
+_SAMPLES, _STRIPS = 90, 2 * (_BOTTOM - _TOP)
+_MARKERS = (
+    "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
+    "m-2.7-2.7h5.4v5.4h-5.4z",
+    "m0-3.8 3.6 6.4h-7.2z",
+    "m0-3.8 3.8 3.8-3.8 3.8-3.8-3.8z",
+    "m0 3.8 3.6-6.4h-7.2z",
+)
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """Takes values from `low` to `high` to positions from `start` to `end`."""
+
+    low: float
+    high: float
+    start: int
+    end: int
+
+    @classmethod
+    def around(cls, values: Floats, start: int, end: int) -> "_Scale":
+        room = 0.07 * (float(np.ptp(values)) or abs(float(values[0])) or 1)
+        return cls(values.min() - room, values.max() + room, start, end)
+
+    def position(self, value: float) -> float:
+        return round(self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start), 1)
+
+    def ticks(self) -> list[float]:
+        rough = (self.high - self.low) / 7
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
+        return [index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
+
+
+def boundary_card(answer: Answer, concept: Concept) -> Card | None:
+    numeric = [axis for axis, size in enumerate(answer.space.sizes) if not size]
+    if not isinstance(concept, Table) or not numeric or len(numeric) < min(2, len(concept.columns)):
+        return None
+    total = len(concept.labels)
+    rows = np.sort(np.random.default_rng(0).permutation(total)[:_MOST_POINTS])
+    values, labels = real_values(concept, rows), concept.labels[rows]
+    if values is None:
+        return None
+    polynomial = answer.polynomial if answer.degree and len(numeric) == len(concept.columns) else None
+    if polynomial and polynomial.degree * math.log10(np.abs(values).max() or 1) > 200:
+        polynomial = None  # its terms would overflow
+    plane = best_plane(values, labels, numeric, polynomial)
+    if polynomial and len(numeric) <= 2 and plane.misplaced(polynomial, values, labels):
+        polynomial = None  # the plane is the whole space, so rounding has spoilt the picture
+    names = [concept.variables[axis] for axis in plane.axes]
+    heights = values[:, plane.axes[1]] if len(names) == 2 else labels + np.linspace(-0.3, 0.3, len(rows))
+    across, up = _Scale.around(values[:, plane.axes[0]], _LEFT, _RIGHT), _Scale.around(heights, _BOTTOM, _TOP)
+    places = [
+        (across.position(x), up.position(y)) for x, y in zip(values[:, plane.axes[0]], heights, strict=True)
+    ]
+    title = "Decision boundary" if polynomial else "The rows"
+    picture = drawing(
+        _WIDTH,
+        _HEIGHT,
+        f"{title}, by {' and '.join(names)}",
+        _regions(plane, polynomial, across, up) if polynomial else None,
+        _axes(names, across, up),
+        [_markers(label, [places[i] for i in np.flatnonzero(labels == label)]) for label in np.unique(labels)],
+    )
+    return card(
+        title,
+        "Shading shows the class that the classifier chooses." if polynomial else "Each mark is a row.",
+        picture,
+        tag("p", (_key(answer, label) for label in range(len(answer.classes))), class_="legend"),
+        _slice_note(plane, polynomial, values, labels) if polynomial else None,
+        note(f"A sample of {len(rows):,} of the {total:,} rows.") if total > len(rows) else None,
+    )
+
+
+def _slice_note(plane: Plane, polynomial: Polynomial, values: Floats, labels: Ints) -> Html | None:
+    if values.shape[1] <= 2:
+        return None
+    text = f"A slice through {values.shape[1]} columns: the others follow their best linear fit to these two."
+    if astray := plane.misplaced(polynomial, values, labels):
+        text += f" The slice puts {count(astray, 'row')} on the wrong side; the classifier puts none there."
+    return note(text)
+
+
+def _regions(plane: Plane, polynomial: Polynomial, across: _Scale, up: _Scale) -> Content:
+    """Each region as thin level strips, which end where its lead over the other classes passes through 0."""
+    x, y = np.meshgrid(np.linspace(across.low, across.high, _SAMPLES), np.linspace(up.high, up.low, _STRIPS))
+    places = np.column_stack([x.ravel(), y.ravel()])[:, : len(plane.axes)]
+    scores = plane.scores(polynomial, places).reshape(_STRIPS, _SAMPLES, -1)
+    leads = (scores[..., c] - np.delete(scores, c, axis=2).max(axis=2) for c in range(scores.shape[2]))
+    return [tag("path", d=_strips(lead), class_=f"region {colour(c)}") for c, lead in enumerate(leads)]
+
+
+def _strips(lead: Floats) -> str:
+    pitch, height, commands = (_RIGHT - _LEFT) / (_SAMPLES - 1), (_BOTTOM - _TOP) / _STRIPS, []
+    for strip, values in enumerate(lead):
+        at = np.flatnonzero(np.diff(values > 0))
+        crossings = _LEFT + pitch * (at + values[at] / (values[at] - values[at + 1]))
+        ends = [_LEFT] * bool(values[0] > 0) + crossings.tolist() + [_RIGHT] * bool(values[-1] > 0)
+        for start, end in zip(ends[::2], ends[1::2], strict=True):
+            commands.append(f"M{start:.1f} {_TOP + strip * height:g}H{end:.1f}v{height:g}H{start:.1f}z")
+    return "".join(commands)
+
+
+def _axes(names: list[str], across: _Scale, up: _Scale) -> Content:
+    def text(words: str, x: float, y: float, anchor: str, kind: str | None, turn: str | None = None) -> Html:
+        return tag("text", words, x=x, y=y, dy="0.35em", text_anchor=anchor, class_=kind, transform=turn)
+
+    xs, ys = across.ticks(), up.ticks() if len(names) == 2 else []
+    rules = [f"M{across.position(x)} {_TOP}V{_BOTTOM}" for x in xs] + [
+        f"M{_LEFT} {up.position(y)}H{_RIGHT}" for y in ys
+    ]
+    return (
+        tag("path", d="".join(rules) + f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}z", class_="rule"),
+        [text(f"{x:g}", across.position(x), _BOTTOM + 12, "middle", "tick") for x in xs],
+        [text(f"{y:g}", _LEFT - 6, up.position(y), "end", "tick") for y in ys],
+        text(shorten(names[0]), (_LEFT + _RIGHT) / 2, _BOTTOM + 33, "middle", None),
+        [
+            text(shorten(name, 34), -(_TOP + _BOTTOM) / 2, 8, "middle", None, "rotate(-90)")
+            for name in names[1:]
+        ],
+    )
+
+
+def _markers(label: int, places: list[tuple[float, float]]) -> Html:
+    """Classes differ in shape as well as colour."""
+    shape = _MARKERS[label % len(_MARKERS)]
+    return tag("path", d="".join(f"M{x} {y}{shape}" for x, y in places), class_=f"marker {colour(label)}")
+
+
+def _key(answer: Answer, label: int) -> Html:
+    marker = tag("svg", _markers(label, [(5, 5)]), viewBox="0 0 10 10", aria_hidden="true")
+    return tag("span", marker, class_name(answer, label))

@@ -1,0 +1,136 @@
+"""Why a model cannot do: the witness's examples, or the examples that carry two labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.arithmetic.integers import Ints, integers
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
+from oracle.concept.table import Table, lines_by_label
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.formats.wording import count, line_numbers, shorten
+from oracle.report.findings import obstructions_finding
+from oracle.report.markup import Content, Html, tag
+from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
+from oracle.report.phrases import axis_name, column_value, ruled_out, whole, witness_reason
+
+_SHOWN = 10
+_MOST_COLUMNS = 32
+_NARROW_LETTERS = 36
+
+
+def witness_card(answer: Answer, concept: Concept) -> Card | None:
+    witness = answer.witness
+    if witness is None:
+        return None
+    points, labels = _examples(answer.space, concept, witness.points)
+    order = np.argsort(-labels, kind="stable")[:MOST_ROWS].tolist()
+    head: list[Content] = ["Class", "Weight"]
+    cells: list[list[Content]] = [[class_key(answer, labels[i]), whole(int(witness.weights[i]))] for i in order]
+    if witness.rivals is not None:
+        head.insert(1, tag("span", "Rival", class_="rival"))
+        for entry, i in zip(cells, order, strict=True):
+            entry.insert(1, class_key(answer, witness.rivals[i]))
+    lines = witness.points[order].tolist() if isinstance(concept, Table) else None
+    varying = np.flatnonzero((points != points[0]).any(axis=0)).tolist()
+    listing, wide = _listing("Witness", answer.space, head, cells, lines, points[order], varying)
+    return card(
+        f"Why {ruled_out(answer, witness)[0]} will not do",
+        witness_reason(answer, witness),
+        listing,
+        _constant_note(answer.space, points[0], varying),
+        note(f"The JSON has all {len(points):,}.") if len(points) > len(order) else None,
+        wide=wide,
+    )
+
+
+def obstructions_card(answer: Answer) -> Card | None:
+    if not answer.obstructions:
+        return None
+    finding = obstructions_finding(answer)
+    return card("Why no tree will do", f"{finding.lines[0]}.", map(note, finding.details))
+
+
+def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
+    if not answer.conflicts:
+        return None
+    space, shown = Space(answer.variables, answer.space.columns), answer.conflicts[:MOST_ROWS]
+    points, _ = _examples(space, concept, integers(conflict[0] for conflict in shown))
+    cells: list[list[Content]] = [[_claims(answer, concept, conflict)] for conflict in shown]
+    listing, wide = _listing("Conflicts", space, ["Labelled"], cells, None, points, range(len(space.sizes)))
+    what = (
+        f"{count(len(answer.conflicts), 'set')} of equal rows"
+        if space.columns is not None
+        else count(len(answer.conflicts), "point")
+    )
+    return card(
+        "Conflicts",
+        f"{what} with more than one label. Any classifier gives each just one.",
+        listing,
+        note(f"These are the first {len(shown)}.") if len(answer.conflicts) > len(shown) else None,
+        wide=wide,
+    )
+
+
+def _claims(answer: Answer, concept: Concept, conflict: tuple[int, ...]) -> Content:
+    """Each label that the example is given, and on which lines."""
+    if not isinstance(concept, Table):
+        return [tag("div", class_key(answer, label)) for label in (1, 0)]
+    return [
+        tag("div", class_key(answer, label), tag("small", f" {line_numbers(own, most=3)}"))
+        for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True)
+    ]
+
+
+def _examples(space: Space, concept: Concept, examples: Ints) -> tuple[Ints, Ints]:
+    """The examples' points in the space, and their classes."""
+    if isinstance(concept, Table):
+        rows = np.searchsorted(concept.lines, examples)
+        return concept.values[rows], concept.labels[rows].astype(int)
+    points = unpack_points(examples, len(space.variables)) if space.boolean else examples
+    if isinstance(concept, TruthTable):
+        return points, (concept.labels[examples] > 0).astype(int)
+    positive, _ = concept.evaluate(list(space.representatives(points).T.astype(bool)), len(points))
+    return points, positive.astype(int)
+
+
+def _listing(
+    label: str,
+    space: Space,
+    head: list[Content],
+    cells: list[list[Content]],
+    lines: list[int] | None,
+    points: Ints,
+    axes: Sequence[int],
+) -> tuple[Content, bool]:
+    """A table of points after their leading `cells`, and whether it needs the page's full width."""
+    drawn = axes[:_MOST_COLUMNS]
+    names = [shorten(axis_name(space, axis), 24) for axis in drawn]
+    values = [[_value_text(space, axis, int(point[axis])) for axis in drawn] for point in points]
+    letters = sum(max(map(len, column)) + 2 for column in zip(names, *values, strict=True))
+    if lines is not None:
+        head, cells = [*head, "Line"], [[*own, str(line)] for own, line in zip(cells, lines, strict=True)]
+    rows = [row(*own, *map(_cell, texts)) for own, texts in zip(cells, values, strict=True)]
+    cut = (
+        note(f"Not shown: {count(len(axes) - len(drawn), 'more column')}.") if len(axes) > len(drawn) else None
+    )
+    listing = table(label, [*head, *(tag("code", name) for name in names)], rows, "points", _SHOWN)
+    return (listing, cut), letters + 8 * (len(head) - 2) > _NARROW_LETTERS
+
+
+def _cell(text: str) -> Html:
+    return tag("code", shorten(text, 24), class_="off" if text == "0" else None)
+
+
+def _constant_note(space: Space, point: Ints, varying: list[int]) -> Html | None:
+    fixed = sorted({*range(len(point))} - {*varying})
+    if not fixed:
+        return None
+    settings = ", ".join(f"{axis_name(space, a)} = {_value_text(space, a, int(point[a]))}" for a in fixed[:6])
+    return note(f"The same in all: {settings}", f", and {len(fixed) - 6:,} more." if len(fixed) > 6 else ".")
+
+
+def _value_text(space: Space, axis: int, value: int) -> str:
+    return str(value) if space.columns is None else column_value(space.columns[axis], value)

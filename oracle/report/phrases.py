@@ -1,0 +1,216 @@
+"""An answer in plain words, the same in a terminal, on a page and in a notebook."""
+
+import math
+from collections.abc import Iterable
+from decimal import Decimal
+
+import numpy as np
+
+from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.question import Model
+from oracle.arithmetic.integers import total
+from oracle.classifier.numbers import exact_decimals
+from oracle.classifier.posterior import PosteriorClassifier
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Column, Space
+from oracle.concept.table import Table
+from oracle.concept.terms import Term
+from oracle.concept.truth_table import TruthTable
+from oracle.formats.wording import amount as amount
+from oracle.formats.wording import count, quote
+from oracle.formats.wording import listed as listed
+from oracle.proof.finder import Finder
+from oracle.proof.witness import Witness
+
+_MOST_DIGITS = 24
+
+GROUPS_LEGEND = "#{…} counts the true members of a group of interchangeable variables; C(c, j) is c choose j."
+SAMPLE_CAVEAT = (
+    "This holds for the labelled examples. The concept behind them may need more: on a sample, k is only "
+    "a lower bound."
+)
+
+
+RUNGS = {
+    Rung.CONSTANT: "no column is needed, as there is one class",
+    Rung.SHARED: "Gaussians with one shared covariance (linear discriminants) can separate these rows",
+    Rung.NAIVE: "Gaussian naive Bayes can separate these rows; Gaussians with one shared covariance cannot",
+    Rung.FULL: "full Gaussians can separate these rows; Gaussian naive Bayes cannot",
+}
+
+
+_METHODS: dict[str, str] = {
+    Finder.LP: "a linear program (OR-Tools' GLOP)",
+    Finder.INTEGER_PROGRAM: "an integer program",
+    Finder.FIT: "fitting the labelled examples",
+    Finder.NEAREST_POINT: "non-negative least squares",
+    Finder.INTERIOR_POINT: "an interior-point method",
+    Finder.SPECTRAL: "iterating on the Walsh–Hadamard transform",
+    Finder.RATIONAL: "a search in rational arithmetic",
+    Finder.STRUCTURE: "reading the concept's structure",
+}
+
+
+def found_by(method: str | None) -> list[str]:
+    """A sentence on what proposed a proof, if that is on record."""
+    return [] if method is None else [f"Found by {_METHODS.get(method, quote(method))}, and checked exactly."]
+
+
+def set_aside_text(answer: Answer) -> str:
+    return f"{count(len(answer.set_aside), 'point' if answer.space.columns is None else 'line')} set aside"
+
+
+def posterior_rule(model: PosteriorClassifier) -> str:
+    """How the probabilities follow from the polynomial p."""
+    scale = f"{model.scale:g}".replace("-", "−")
+    if len(model.classes) != 2:
+        return f"P(class | x) is proportional to exp({scale} · p), where p is that class's polynomial"
+    positive = "the positive class" if model.space.columns is None else f"class {model.classes[1]!r}"
+    return f"the log-odds of {positive} are {scale} times the polynomial"
+
+
+def headline(answer: Answer) -> str:
+    return _verdict(answer) + f" ({set_aside_text(answer)})" * bool(answer.set_aside)
+
+
+def _verdict(answer: Answer) -> str:
+    question, solved = answer.question, answer.status is Status.SOLVED
+    if answer.status is Status.UNDECIDED:
+        return f"Undecided: {answer.reason}"
+    if answer.conflicts and not solved:
+        return "Inseparable: the same values carry different labels, so no degree will do"
+    if answer.wrong:
+        return f"Degree {answer.degree} separates all but {_given_up(answer)}"
+    if question.model is Model.TAN:
+        return f"Tree-augmented naive Bayes {'can' if solved else 'cannot'} recognise this"
+    if question.model is Model.GAUSSIAN:
+        rung = answer.rung if solved else None
+        return (
+            f"k = {answer.degree}: {RUNGS[rung]}" if rung else "No Gaussian classifier can separate these rows"
+        )
+    if question.terms is not None:
+        return "These terms are enough" if solved else "These terms are not enough"
+    if question.degree is not None:
+        return f"Degree {question.degree} is {'enough' if solved else 'not enough'}"
+    return f"k = {answer.degree}: {_meaning(answer)}"
+
+
+def _given_up(answer: Answer) -> str:
+    """With counts, a line stands for several rows, and it is rows that the objective counts."""
+    if answer.objective is None or answer.objective.value == len(answer.wrong):
+        return f"{len(answer.wrong):,}"
+    return f"{count(answer.objective.value, 'row')}, on {count(len(answer.wrong), 'line')}"
+
+
+def _meaning(answer: Answer) -> str:
+    k = answer.degree
+    if k == 0:
+        return "no variable is needed, as no two labels differ"
+    if not all(answer.space.sizes):
+        return (
+            "a linear classifier can separate these rows"
+            if k == 1
+            else f"no linear classifier can separate these rows; a polynomial of degree {k} can"
+        )
+    if k == 1:
+        return "naive Bayes can recognise this"
+    joined = "pairs of variables" if k == 2 else f"up to {k} variables at a time"
+    return f"naive Bayes cannot recognise this; it takes a classifier that joins {joined}"
+
+
+def bounds_text(answer: Answer) -> str:
+    lower, upper = answer.bounds
+    return f"k ≥ {lower}" if upper is None else f"k = {lower}" if lower == upper else f"{lower} ≤ k ≤ {upper}"
+
+
+def is_sample(concept: Concept) -> bool:
+    """Whether some point of the space has no label."""
+    if isinstance(concept, Table):
+        cells = math.prod(map(float, concept.space.sizes))  # a float, as there may be a million columns
+        return not 0 < cells <= len(concept.labels) or len(np.unique(concept.point_ids)) < cells
+    return isinstance(concept, TruthTable) and not concept.labels.all()
+
+
+def contents(concept: Concept) -> str:
+    if isinstance(concept, Table):
+        rows = f"{count(len(concept.labels), 'row')} of {count(len(concept.columns), 'column')}"
+        return rows if concept.counts is None else f"{rows}, whose counts add up to {total(concept.counts):,}"
+    variables = count(len(concept.variables), "variable")
+    if concept.variables:
+        variables += f": {listed(concept.variables)}"
+    if not isinstance(concept, TruthTable):
+        return variables
+    positive, negative = int((concept.labels > 0).sum()), int((concept.labels < 0).sum())
+    unlabelled = len(concept.labels) - positive - negative - len(concept.conflicts)
+    return f"{variables}; points: {positive:,} positive, {negative:,} negative, {unlabelled:,} unlabelled"
+
+
+def ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
+    """What the witness is against, and the terms that it balances."""
+    if witness.degree is None and answer.question.model is Model.GAUSSIAN:
+        return "Gaussian naive Bayes", "the constant, each column and each square"
+    if witness.degree is None:
+        return "these terms", "the constant and each of the terms"
+    products = f"each product of up to {witness.degree} variables"
+    terms = ("the constant", "the constant and each variable", f"the constant and {products}")
+    return f"degree {witness.degree}", terms[min(witness.degree, 2)]
+
+
+def witness_reason(answer: Answer, witness: Witness) -> str:
+    terms = ruled_out(answer, witness)[1]
+    these = f"these {count(len(witness.weights), 'point' if answer.space.columns is None else 'line')}"
+    if witness.degree == 0:
+        return f"A constant cannot tell {these} apart."
+    if witness.rivals is None:
+        return (
+            f"With the weights shown, {these} give both classes the same total for {terms}, and so for any "
+            "polynomial made of them. A separator would total above 0 on one class and below 0 on the other."
+        )
+    return (
+        f"Count each of {these}, with its weight, for its own class and against its rival. Then every "
+        f"class totals 0 for {terms}, so no polynomials made of them put every line ahead of its rival."
+    )
+
+
+def signed_terms(space: Space, items: Iterable[tuple[Term, int]]) -> list[str]:
+    """Pieces such as `−1`, `+ 2·a` and `− a·b`, to be joined by spaces."""
+    pieces: list[str] = []
+    for term, weight in items:
+        size = whole(abs(weight))
+        product = (
+            size if not term else space.describe(term) if size == "1" else f"{size}·{space.describe(term)}"
+        )
+        if weight:
+            pieces.append(f"{'−' if weight < 0 else '+'} {product}" if pieces else "−" * (weight < 0) + product)
+    return pieces or ["0"]
+
+
+def column_value(column: Column, code: int) -> str:
+    if not column.numeric:
+        return column.levels[code]
+    with exact_decimals():
+        return f"{Decimal(code).scaleb(-column.places).normalize():f}"
+
+
+def whole(number: int, separator: str = "") -> str:
+    """An integer in full, unless it is too long to read."""
+    text = format(number, separator) if abs(number) < 10**_MOST_DIGITS else f"≈{Decimal(number):.6e}"
+    return text.replace("-", "−")
+
+
+def class_name(answer: Answer, label: int) -> str:
+    return ("negative", "positive")[label] if answer.space.columns is None else str(answer.classes[label])
+
+
+def class_phrase(answer: Answer, label: int) -> str:
+    """The class as it reads in a sentence, where a bare name such as 0 would not."""
+    name = class_name(answer, label)
+    return name if answer.space.columns is None else f"class {name!r}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def axis_name(space: Space, axis: int) -> str:
+    return space.variables[axis] if space.groups is None else space.describe((axis,))

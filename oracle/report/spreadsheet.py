@@ -1,0 +1,69 @@
+"""Answers as CSV: the verdicts without their proofs, safe to open in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from oracle.answer.answer import Answer, Status
+from oracle.batch.lines import Layout, Lines, Saved
+from oracle.batch.task import Item
+from oracle.formats.wording import printable
+from oracle.report.phrases import set_aside_text
+from oracle.report.terminal.polynomial import one_line
+from oracle.wire.json.answer import FORMAT
+
+_COLUMNS = (
+    "name,status,degree,lower_bound,upper_bound,variables,rung,objective,optimal,polynomial,message,format"
+)
+_MOST_TERMS = 64
+_ASCII = str.maketrans({"·": "*", "−": "-", "×": "x", "≈": "~", "…": "..."})
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
+_DATE = rf"{_MONTH}[-/ ]?[0-9][-/ ,0-9]*|[0-9]+[-/ ]?{_MONTH}[-/ ,0-9]*"
+_NOT_TEXT = re.compile(
+    rf"\s*(?:[-=+@'＝＋－＠]|(?:[0-9(.$][-+0-9\s.,:/%$()e]*|{_DATE}|true|false)\Z)", re.IGNORECASE
+)
+"""What a spreadsheet would run as a formula, or turn into a number, a truth value or a date (the gene OCT4)."""
+
+
+def as_text(text: str) -> str:
+    """A leading apostrophe keeps a cell text. Line ends are spelt out, so that a row is one line."""
+    return "'" * bool(_NOT_TEXT.match(text)) + printable(text)
+
+
+def _render(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
+    text = io.StringIO()
+    # Quoting all text also protects it where a spreadsheet splits at semicolons.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(map(_row, answers))
+    return Lines.of(text.getvalue().splitlines(), answers)
+
+
+def _row(answer: Answer) -> list[object]:
+    objective = answer.objective
+    remarks = [answer.message or answer.reason, set_aside_text(answer) if answer.set_aside else None]
+    return [
+        as_text(answer.name),
+        answer.status,
+        answer.degree,
+        *answer.bounds,
+        len(answer.variables),
+        answer.rung,
+        *((None, None) if objective is None else (objective.value, objective.optimal)),
+        as_text(one_line(answer, _MOST_TERMS).translate(_ASCII)),
+        as_text("; ".join(filter(None, remarks))),
+        FORMAT,
+    ]
+
+
+def _recall(line: bytes) -> Saved:
+    """The name is read here, as the csv module refuses a cell as long as a formula can be."""
+    found = re.match(r'"((?:[^"]|"")*+)","(\w+)",(?:""|(\d+)),', line.decode())
+    if found is None:
+        raise ValueError
+    return Saved(found[1].replace('""', '"'), Status(found[2]), None if found[3] is None else int(found[3]))
+
+
+CSV = Layout("CSV", _render, _recall, as_text, f"{_COLUMNS}\n".encode())

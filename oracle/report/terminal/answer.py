@@ -1,0 +1,78 @@
+"""The full report on one concept, for people."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import filterfalse
+
+from oracle.answer.answer import Answer, Status
+from oracle.batch.lines import Lines
+from oracle.batch.task import Item
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept, Unreadable, conflicts_of
+from oracle.formats.wording import is_doubt, shorten
+from oracle.report.phrases import contents
+from oracle.report.terminal.classifier import classifier_section
+from oracle.report.terminal.evidence import evidence_sections, set_aside_sections
+from oracle.report.terminal.layout import Page, Section
+from oracle.report.terminal.polynomial import polynomial_sections
+from oracle.report.terminal.verdict import verdict_section
+
+
+@dataclass(frozen=True, slots=True)
+class Reports:
+    """Renders a chunk. An error has no report: its message goes to stderr.
+
+    With `follow_up`, the user did not ask for the majority rule. A concept with conflicts is then reported,
+    and counted, as inseparable, and the answer about the rest follows.
+    """
+
+    page: Page
+    paper_form: bool = False
+    follow_up: bool = False
+
+    def __call__(self, items: Sequence[Item], answers: Sequence[Answer]) -> Lines:
+        reports, counted = [], []
+        for item, answer in zip(items, answers, strict=True):
+            if isinstance(item, Unreadable):
+                counted.append(answer)
+                continue
+            as_given = _as_given(item, answer) if self.follow_up else None
+            counted.append(as_given or answer)
+            if answer.status is not Status.ERROR:
+                reports.append(self.report(item, answer, as_given))
+        return Lines.of(reports, counted)
+
+    def report(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> str:
+        reading = filterfalse(is_doubt, answer.notes)  # doubts go with the first verdict
+        sections = [
+            Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *reading]),
+            *([] if as_given is None else self._conflict_sections(concept, as_given)),
+            *set_aside_sections(answer, unasked=as_given is not None),
+            verdict_section(answer if as_given is None else replace(answer, notes=()), concept),
+            *polynomial_sections(answer, self.paper_form),
+            *evidence_sections(answer, concept, self.page.grid_width),
+            *([] if answer.classifier is None else [classifier_section(answer.classifier)]),
+        ]
+        return "".join("\n".join(self.page.section(section)) + "\n\n" for section in sections)[:-1]
+
+    def _conflict_sections(self, concept: Concept, as_given: Answer) -> list[Section]:
+        return [verdict_section(as_given, concept), *evidence_sections(as_given, concept, self.page.grid_width)]
+
+
+def _as_given(concept: Concept, answer: Answer) -> Answer | None:
+    """The answer that the concept's conflicts give without the majority rule, if it has any."""
+    if answer.status is Status.ERROR:
+        return None
+    conflicts = (
+        tuple((point,) for point in answer.set_aside) if isinstance(concept, Formula) else conflicts_of(concept)
+    )
+    if not conflicts:
+        return None
+    return Answer(
+        answer.name,
+        answer.space,
+        Status.INSEPARABLE,
+        classes=answer.classes,
+        conflicts=conflicts,
+        notes=answer.notes,
+    )

@@ -1,0 +1,204 @@
+"""Why no less will do, shown as the user's own points or lines: witnesses, conflicts and errors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.arithmetic.integers import Ints, integers
+from oracle.arithmetic.sparse import SparseValues
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Concept
+from oracle.concept.space import Space
+from oracle.concept.table import Table, lines_by_label
+from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.formats.wording import count, line_numbers, listed, quote, shorten
+from oracle.proof.witness import Witness
+from oracle.report.phrases import column_value, found_by, ruled_out, set_aside_text, whole, witness_reason
+from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Section, cells
+
+_Column: TypeAlias = tuple[str, list[str]]
+
+_BOOLEAN_LABELS = {(True, False): "positive", (False, True): "negative"}
+_WIDEST_CELL = 24
+_MOST_OBSTRUCTIONS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Examples:
+    """Some points or lines, as text: a value for each name, and a label."""
+
+    names: Sequence[str]
+    values: list[list[str]]
+    labels: list[str]
+    label_name: str = "label"
+    lines: Sequence[int] | None = None
+
+
+def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Section]:
+    sections = []
+    if answer.conflicts:
+        sections.append(Section("Conflicts", _conflict_blocks(answer, concept, width)))
+    if answer.wrong:
+        shown = _examples(concept, Space(answer.variables), integers(answer.wrong[:MOST_ROWS]))
+        counts = (
+            []
+            if (own := _counts(concept, answer.wrong[:MOST_ROWS])) is None
+            else [("count", list(map(whole, own)))]
+        )
+        blocks = _grid(shown, counts, len(answer.wrong), width)
+        unit = "lines" if isinstance(concept, Table) else "points"
+        sections.append(Section(f"The {unit} that it gets wrong", blocks))
+    if answer.witness is not None:
+        sections.append(_witness_section(answer, answer.witness, concept, width))
+    if answer.obstructions:
+        sections.append(Section("Why no tree will do", _obstruction_blocks(answer)))
+    return sections
+
+
+def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
+    if not answer.set_aside:
+        return []
+    if answer.space.columns is None:
+        rule = "A point with both labels is left unlabelled."
+    else:
+        lines = line_numbers(answer.set_aside, most=8)
+        rule = f"Among equal rows the commonest label stays, and on a tie none does. That leaves out {lines}."
+    flags = (
+        " Add --conflicts majority to get it with --json or -o, or --conflicts refuse to stop here." * unasked
+    )
+    return [
+        Section(
+            f"By the majority rule: {set_aside_text(answer)}",
+            [f"{rule} What follows is about the rest.{flags}"],
+        )
+    ]
+
+
+def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: int) -> Section:
+    extra = []
+    if witness.rivals is not None:
+        extra.append(("rival", [str(answer.classes[rival]) for rival in witness.rivals[:MOST_ROWS]]))
+    if witness.degree != 0:
+        extra.append(("weight", list(map(whole, witness.weights[:MOST_ROWS].tolist()))))
+    shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
+    blocks = [
+        witness_reason(answer, witness),
+        *_grid(shown, extra, len(witness.weights), width),
+        *found_by(witness.method),
+    ]
+    return Section(f"Why {ruled_out(answer, witness)[0]} will not do", blocks)
+
+
+def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
+    conflicts, total = answer.conflicts[:MOST_ROWS], len(answer.conflicts)
+    way_out = (
+        "--conflicts majority keeps the commonest label, and "
+        "--minimise errors finds the classifier that gets the fewest wrong."
+    )
+    if isinstance(concept, Table):
+        rows = [[_claims(concept, lines)] for lines in conflicts]
+        grid = Grid([], rows, left=1, omitted=total - len(rows))
+        slip = f"A wrong target looks like this too; here it is {quote(concept.target)}, and --target sets it."
+        return [
+            "In each set below, the lines have equal values but different labels:",
+            grid,
+            f"{way_out} {slip}",
+        ]
+    shown = _examples(concept, Space(answer.variables), integers(point for point, *_ in conflicts))
+    return ["These points are labelled both positive and negative:", *_grid(shown, [], total, width), way_out]
+
+
+def _claims(table: Table, lines: Sequence[int]) -> str:
+    claims = []
+    for label, own in lines_by_label(table, lines).items():
+        rows = "" if (counts := _counts(table, own)) is None else f" ({count(sum(counts), 'row')})"
+        claims.append(f"{quote(table.classes[label])} on {line_numbers(own, most=8)}{rows}")
+    return "; ".join(claims)
+
+
+def _counts(concept: Concept, lines: Sequence[int]) -> list[int] | None:
+    """How many rows each line stands for, in a table that says so."""
+    if not isinstance(concept, Table) or concept.counts is None:
+        return None
+    return list(concept.counts[np.searchsorted(concept.lines, lines)].tolist())
+
+
+def _obstruction_blocks(answer: Answer) -> list[Block]:
+    names = answer.variables
+    rows = [
+        [listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6) or "(no pair helps)"]
+        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
+    ]
+    return [
+        "Every separator of degree 2 joins a pair from each row below, and any such choice of pairs closes a "
+        "cycle. --json gives a witness for each row.",
+        Grid([], rows, left=1, omitted=len(answer.obstructions) - len(rows)),
+    ]
+
+
+def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
+    if isinstance(concept, Table):
+        rows = np.searchsorted(concept.lines, points)
+        chosen, columns = concept.values[rows], concept.columns
+        if isinstance(chosen, SparseValues):  # only the columns in which these rows have an entry
+            used, places = np.unique(chosen.columns, return_inverse=True)
+            columns = tuple(columns[axis] for axis in used)
+            chosen = replace(chosen, columns=places, shape=(len(rows), len(used))).dense()
+        values = [list(map(column_value, columns, row)) for row in chosen.tolist()]
+        labels = [concept.classes[label] for label in concept.labels[rows]]
+        return _Examples([column.name for column in columns], values, labels, concept.target, points.tolist())
+    names: Sequence[str] = space.variables
+    if space.groups is None:
+        coordinates = unpack_points(points, len(names))
+    else:
+        names, coordinates = [space.describe((axis,)) for axis in range(len(space.groups))], points
+    texts = [list(map(str, row)) for row in coordinates.tolist()]
+    return _Examples(names, texts, _labels(concept, points, space.representatives(coordinates)))
+
+
+def _labels(concept: TruthTable | Formula, points: Ints, bits: Ints) -> list[str]:
+    if isinstance(concept, Formula):
+        positive, negative = concept.evaluate(list(bits.astype(bool).T), len(bits))
+    else:
+        positive, negative = concept.labels[points] > 0, concept.labels[points] < 0
+    return [
+        _BOOLEAN_LABELS.get(pair, "both") for pair in zip(positive.tolist(), negative.tolist(), strict=True)
+    ]
+
+
+def _grid(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:
+    before = [] if shown.lines is None else [("line", list(map(str, shown.lines)))]
+    after = [_narrowed((shown.label_name, shown.labels)), *extra]
+    columns, remarks = _fitted(shown, width - 4 - sum(map(_width, before + after)))
+    header, *rows = zip(*([name, *texts] for name, texts in before + columns + after), strict=True)
+    return [Grid(header, rows, omitted=total - len(rows)), *remarks]
+
+
+def _fitted(shown: _Examples, room: int) -> tuple[list[_Column], list[str]]:
+    """As many columns as there is room for, and remarks on the rest. Those that never vary go first."""
+    columns = [_narrowed((name, [row[i] for row in shown.values])) for i, name in enumerate(shown.names)]
+    if sum(map(_width, columns)) <= room:
+        return columns, []
+    varying = [(name, texts) for name, texts in columns if len(set(texts)) > 1]
+    fitting = max(1, int(np.searchsorted(np.cumsum(list(map(_width, varying))), room, "right")))
+    points = list(map("".join, shown.values))
+    if fitting < len(varying) and shown.lines is None and max(map(len, points)) == len(columns) < room:
+        return [("point", points)], [f"A point gives {shown.names[0]} to {shown.names[-1]}, in that order."]
+    fixed = [f"{name} = {texts[0]}" for name, texts in columns if len(set(texts)) == 1]
+    remarks = [f"All of these have {listed(fixed)}."] if fixed else []
+    if hidden := varying[fitting:]:
+        remarks.append(f"There is no room to show {listed((name for name, _ in hidden), 6)}.")
+    return varying[:fitting], remarks
+
+
+def _narrowed(column: _Column) -> _Column:
+    name, texts = column
+    return shorten(name, _WIDEST_CELL), [shorten(text, _WIDEST_CELL) for text in texts]
+
+
+def _width(column: _Column) -> int:
+    name, texts = column
+    return 2 + max(map(cells, [name, *texts]))

@@ -1,0 +1,48 @@
+"""What an answer means, in a headline and a few sentences."""
+
+from oracle.answer.answer import Answer, Objective, Status
+from oracle.answer.question import Basis, Minimise, Model
+from oracle.concept.kinds import Concept
+from oracle.formats.wording import count, is_doubt
+from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, headline, is_sample, whole
+from oracle.report.terminal.layout import Block, Grid, Section
+
+
+def verdict_section(answer: Answer, concept: Concept) -> Section:
+    blocks: list[Block] = [f"{capital(note)}." for note in answer.notes if is_doubt(note)]
+    if answer.status is Status.UNDECIDED:
+        blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
+    elif not _is_least(answer) and answer.bounds != (0, None):
+        blocks.append(f"Proved about the least degree: {bounds_text(answer)}.")
+    if answer.objective is not None:
+        blocks.append(f"{capital(objective_text(answer, answer.objective))}.")
+    if len(answer.errors_by_degree) > 1:
+        rows = [[str(o.degree), whole(o.value), _standing(o)] for o in answer.errors_by_degree]
+        blocks.append(Grid(["degree", "errors", "standing"], rows))
+    if answer.status is Status.SOLVED and is_sample(concept):
+        blocks.append(SAMPLE_CAVEAT)
+    return Section(headline(answer), blocks)
+
+
+def _is_least(answer: Answer) -> bool:
+    question = answer.question
+    plain = question.degree is None and question.terms is None and question.model is not Model.TAN
+    return plain and answer.status is Status.SOLVED and not answer.wrong
+
+
+def objective_text(answer: Answer, objective: Objective) -> str:
+    if answer.question.minimise is Minimise.WEIGHTS:
+        value = f"the weights sum to {whole(objective.value)}"
+    elif answer.question.minimise is Minimise.TERMS:
+        basis = "±1" if answer.question.basis is Basis.SIGN else "0/1"
+        value = f"{count(objective.value, 'term')} in the {basis} basis"
+    else:
+        value = count(objective.value, "error")
+    return f"{value}: {_standing(objective)}"
+
+
+def _standing(objective: Objective) -> str:
+    word = ", on the integer solver's word" if objective.rests_on_solver else ", proved exactly"
+    if objective.optimal:
+        return f"optimal{word}"
+    return f"the best found within the limits; at least {whole(objective.bound)}{word}"

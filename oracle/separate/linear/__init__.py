@@ -1,0 +1,1 @@
+"""Deciding a system of inequalities A·w > 0 exactly, whichever concept it comes from."""

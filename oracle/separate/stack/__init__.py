@@ -1,0 +1,1 @@
+"""The search on many small truth tables at once, as array operations."""

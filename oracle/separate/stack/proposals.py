@@ -1,0 +1,119 @@
+"""Proposed proofs for many small truth tables of one size at once, with no Python loop over the tables."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from oracle.arithmetic.integers import FLOAT_EXACT, Floats, Ints, largest
+from oracle.arithmetic.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
+from oracle.check.stack import NO_UPPER_BOUND, StackProofs
+from oracle.errors import LimitError
+from oracle.limits import Budget
+from oracle.separate.cube.parity import find_parities
+from oracle.separate.cube.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
+from oracle.separate.grid.grid import Grid, GridSystem
+from oracle.separate.linear.row_generation import decide
+from oracle.separate.linear.system import MatrixSystem, Separator
+
+_LINEAR_PROGRAM_POINTS = 128
+"""Up to this size, a table on which the iteration stalls gets a small LP and stays in the stack."""
+_CIRCLING_STEPS = 24
+_TOP_WEIGHTS = (1, 2, 3, 4, 6)
+
+
+def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) -> StackProofs:
+    """Bounds on each table's degree, or on whether it is at most `asked`. A few tables are left unsettled.
+
+    `tidy` spends some time on making the weights small.
+    """
+    count, size = labels.shape
+    n = size.bit_length() - 1
+    parities = find_parities(labels, None if asked is None else asked + 1)
+    witnesses = parities.indicators(size).astype(np.float64)
+    proofs = StackProofs(parities.lower, np.full(count, NO_UPPER_BOUND), np.zeros((count, size)), witnesses)
+    constant = np.flatnonzero(proofs.lower == 0)
+    proofs.upper[constant] = 0
+    proofs.polynomials[constant, 0] = np.where(labels[constant].max(axis=1) > 0, 1, -1)
+    for degree in range(1, n + 1) if asked is None else [min(asked, n)]:
+        due = proofs.lower == degree if asked is None else (proofs.lower > 0) & (proofs.lower <= degree)
+        if due.any():
+            stalled = _try_degree(labels, np.flatnonzero(due), degree, proofs, tidy)
+            if size <= _LINEAR_PROGRAM_POINTS:
+                with suppress(LimitError):
+                    _solve_stalled(labels, stalled, degree, proofs, budget)
+    return proofs
+
+
+def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy: bool) -> Ints:
+    """Record what the spectral search finds, and return the rows on which it stalls."""
+    reflections = Reflections(labels[rows], degree)
+    primals, duals = [], []
+    while len(rows) and reflections.steps < max(16, labels.shape[1] // 2):
+        separated, refuted = reflections.step()
+        if separated.any():
+            primals.append((rows[separated], reflections.primal[separated]))
+        if refuted.any():
+            duals.append((rows[refuted], reflections.dual[refuted]))
+        if len(going := np.flatnonzero(~(separated | refuted))) < len(rows):
+            reflections.keep(going)
+            rows = rows[going]
+    if primals:
+        done, primal = map(np.concatenate, zip(*primals, strict=True))
+        real = real_polynomials(primal, labels[done], degree)
+        proofs.polynomials[done] = _whole_polynomials(real, labels[done], degree, tidy)
+        proofs.upper[done] = degree
+    if duals:
+        done, dual = map(np.concatenate, zip(*duals, strict=True))
+        proofs.witnesses[done] = whole_witnesses(dual, labels[done], degree)
+        proofs.lower[done] = degree + 1
+    return _round_duals(labels, rows, reflections, degree, proofs) if len(rows) else rows
+
+
+def _round_duals(labels: Ints, rows: Ints, reflections: Reflections, degree: int, proofs: StackProofs) -> Ints:
+    """Where the iteration stalls, it often circles a witness with a few small weights. Gives the other rows."""
+    centre = np.zeros((len(rows), labels.shape[1]))
+    for _ in range(_CIRCLING_STEPS):
+        reflections.step()
+        centre += reflections.dual
+    centre /= np.maximum(centre.max(axis=1, keepdims=True), 1e-9)
+    low = degrees_of_masks(labels.shape[1].bit_length() - 1) <= degree
+    for top in _TOP_WEIGHTS:
+        weights = np.rint(np.maximum(centre, 0) * top) * (labels[rows] != 0)
+        found = weights.any(axis=1) & ~(on_each_variable(weights * labels[rows], MOMENTS) * low).any(axis=1)
+        proofs.witnesses[rows[found]], proofs.lower[rows[found]] = weights[found], degree + 1
+        rows, centre = rows[~found], centre[~found]
+        if not len(rows):
+            break
+    return rows
+
+
+def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, budget: Budget) -> None:
+    """A small linear program for each."""
+    if not len(rows):
+        return
+    size = labels.shape[1]
+    everywhere = GridSystem(Grid.cube(np.ones(size, np.int8)), degree)
+    design = everywhere.rows(list(range(size)))
+    for row in rows.tolist():
+        points = labels[row].nonzero()[0]
+        result = decide(MatrixSystem(design[points] * labels[row, points, None]), budget)
+        if largest(result.weights) * size >= FLOAT_EXACT:
+            continue
+        if isinstance(result, Separator):
+            proofs.polynomials[row, everywhere.places], proofs.upper[row] = result.weights, degree
+        else:
+            proofs.witnesses[row] = np.bincount(points[result.keys], result.weights, size)
+            proofs.lower[row] = degree + 1
+
+
+def _whole_polynomials(real: Floats, labels: Ints, degree: int, tidy: bool) -> Floats:
+    safe = rounding_scale(int((degrees_of_masks(real.shape[1].bit_length() - 1) <= degree).sum()))
+    whole = np.rint(real * safe)
+    if tidy:
+        rows, tops, top = np.arange(len(real)), np.abs(real).max(axis=1), 1
+        while len(rows := rows[top < safe * tops[rows]]):
+            coarse = np.rint(real[rows] * (top / tops[rows, None]))
+            right = ((on_each_variable(coarse, VALUES) * labels[rows] > 0) | (labels[rows] == 0)).all(axis=1)
+            whole[rows[right]] = coarse[right]
+            rows, top = rows[~right], top + 1 + top // 2
+    return np.asarray(whole)

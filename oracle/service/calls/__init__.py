@@ -1,0 +1,1 @@
+"""The work behind each call, as it runs in a worker process."""

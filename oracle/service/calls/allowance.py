@@ -1,0 +1,43 @@
+"""What a server grants one job: its own limits, shortened to fit the caller's deadline."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import dataclass, replace
+
+from oracle.service.settings import Settings
+from oracle.wire.proto.question import Limited
+
+_OVERSHOOT = 0.8
+"""Seconds by which solvers may pass a time limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """`stop_by` and `kill_by` are on the monotonic clock, which all processes of a machine share.
+
+    A job is to stop itself by the first; one that has not is ended at the second, which still leaves
+    time to tell the caller.
+    """
+
+    seconds: float
+    memory: int
+    stop_by: float = math.inf
+    kill_by: float = math.inf
+
+    @classmethod
+    def of(cls, settings: Settings, remaining: float | None) -> Allowance:
+        if remaining is None:
+            return cls(settings.max_time_limit, settings.memory_limit)
+        deadline = time.monotonic() + remaining
+        margin = min(remaining / 2, _OVERSHOOT + min(remaining / 10, 5))
+        return cls(settings.max_time_limit, settings.memory_limit, deadline - margin, deadline - margin / 3)
+
+    def time_limit(self, asked: float = math.inf) -> float:
+        """For work that starts now."""
+        return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
+
+    def applied(self, options: Limited) -> Limited:
+        memory = min(options.memory_limit or self.memory, self.memory)
+        return replace(options, time_limit=self.time_limit(options.time_limit), memory_limit=memory)

@@ -1,0 +1,57 @@
+"""Polynomials and witnesses to and from JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from oracle.arithmetic.integers import integers
+from oracle.classifier.base import Classes
+from oracle.concept.space import Space
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.wire.json.space import read_points, read_terms, write_points, write_terms
+from oracle.wire.json.values import Field
+
+
+def write_polynomial(space: Space, polynomial: Polynomial) -> dict[str, Any]:
+    data = {"terms": write_terms(space, polynomial.terms), "weights": polynomial.weights.tolist()}
+    if polynomial.method is not None:
+        data["method"] = polynomial.method
+    return data
+
+
+def read_polynomial(space: Space, classes: Classes, field: Field) -> Polynomial:
+    terms, method = read_terms(space, field["terms"]), field.optional("method", Field.text)
+    if len(classes) <= 2:
+        return Polynomial(terms, field["weights"].integers(len(terms)), method)
+    rows = [row.integers(len(terms)) for row in field["weights"].entries(len(classes))]
+    return Polynomial(terms, integers(np.stack(rows)), method)
+
+
+def write_witness(space: Space, classes: Classes, witness: Witness) -> dict[str, Any]:
+    data = {
+        "degree": witness.degree,
+        _points_key(space): write_points(space, witness.points),
+        "weights": witness.weights.tolist(),
+    }
+    if witness.rivals is not None:
+        data["rivals"] = [classes[rival] for rival in witness.rivals.tolist()]
+    if witness.method is not None:
+        data["method"] = witness.method
+    return data
+
+
+def read_witness(space: Space, classes: Classes, field: Field) -> Witness:
+    points = read_points(space, field[_points_key(space)])
+    rivals = None
+    if "rivals" in field:
+        rivals = integers(
+            classes.index(rival.value) if rival.value in classes else rival.expected("one of the classes")
+            for rival in field["rivals"].entries(len(points))
+        )
+    degree, weights = field.optional("degree", Field.index), field["weights"].integers(len(points))
+    return Witness(degree, points, weights, rivals, field.optional("method", Field.text))
+
+
+def _points_key(space: Space) -> str:
+    return "points" if space.columns is None else "lines"

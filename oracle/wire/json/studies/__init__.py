@@ -1,0 +1,1 @@
+"""The results of `explain`, `learn` and `teach` as JSON."""

@@ -1,0 +1,1 @@
+"""Concepts, questions and results as protobuf messages, and back."""

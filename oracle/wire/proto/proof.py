@@ -1,0 +1,84 @@
+"""Polynomials and witnesses to and from protobuf. Reading checks their form; `verify` checks their truth."""
+
+from typing import Any
+
+import numpy as np
+
+from oracle.concept.space import Space
+from oracle.concept.terms import Terms
+from oracle.limits import TRUTH_TABLE_VARIABLES
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+from oracle.v1 import answer_pb2 as pb
+from oracle.wire.proto.fields import FieldError, field, optional
+from oracle.wire.proto.numbers import READABLE, integer_to_proto, integers_from_proto, integers_to_proto
+
+_SPELT_TERMS = 64
+
+
+def terms_to_proto(terms: Terms, space: Space, packed: bool) -> dict[str, Any]:
+    """The fields that hold the terms, in a polynomial and in a classifier alike."""
+    if (packed or len(terms) > READABLE) and _has_masks(space) and terms.fit_cube(len(space.variables)):
+        return {"term_masks": integers_to_proto(terms.masks(), packed=True)}
+    return {"terms": [pb.Term(factors=term) for term in terms]}
+
+
+def terms_from_proto(message: pb.Polynomial | pb.LogLinear, space: Space) -> Terms:
+    if not message.HasField("term_masks"):
+        return Terms(tuple(term.factors) for term in message.terms)
+    if message.terms or not _has_masks(space):
+        cause = f"stands in place of terms, and only for up to {TRUTH_TABLE_VARIABLES} Boolean variables"
+        raise FieldError(cause, "term_masks")
+    masks = field(message, "term_masks", integers_from_proto).ravel()
+    if (masks >> len(space.variables)).any():
+        raise FieldError(f"each must be from 0 to 2^{len(space.variables)} - 1", "term_masks")
+    return Terms.from_masks(masks)
+
+
+def _has_masks(space: Space) -> bool:
+    return space.boolean and len(space.variables) <= TRUTH_TABLE_VARIABLES
+
+
+def polynomial_to_proto(polynomial: Polynomial, space: Space, packed: bool) -> pb.Polynomial:
+    return pb.Polynomial(
+        text=None if packed else _spelt(polynomial, space),
+        weights=integers_to_proto(polynomial.weights, packed),
+        method=polynomial.method,
+        **terms_to_proto(polynomial.terms, space, packed),
+    )
+
+
+def _spelt(polynomial: Polynomial, space: Space) -> str | None:
+    if polynomial.weights.ndim != 1 or len(polynomial.terms) > _SPELT_TERMS:
+        return None
+    text = ""
+    for term, weight in polynomial.items():
+        factors = [integer_to_proto(abs(weight))] if abs(weight) != 1 or not term else []
+        factors += [space.describe(term)] if term else []
+        text += (" - " if weight < 0 else " + ") + "·".join(factors)
+    return "-" * text.startswith(" -") + text[3:]
+
+
+def polynomial_from_proto(message: pb.Polynomial, space: Space) -> Polynomial:
+    terms, weights = terms_from_proto(message, space), field(message, "weights", integers_from_proto)
+    if weights.ndim > 2 or weights.shape[-1] != len(terms):
+        raise FieldError(f"expected one for each of the {len(terms):,} terms", "weights")
+    return Polynomial(terms, weights, message.method or None)
+
+
+def witness_to_proto(witness: Witness, packed: bool) -> pb.Witness:
+    return pb.Witness(
+        degree=witness.degree,
+        points=integers_to_proto(np.asarray(witness.points), packed),
+        weights=integers_to_proto(witness.weights, packed),
+        rivals=None if witness.rivals is None else integers_to_proto(witness.rivals, packed),
+        method=witness.method,
+    )
+
+
+def witness_from_proto(message: pb.Witness) -> Witness:
+    points = field(message, "points", integers_from_proto)
+    weights = field(message, "weights", integers_from_proto, len(points)).ravel()
+    rivals = optional(message, "rivals", integers_from_proto, len(points))
+    rivals = None if rivals is None else rivals.ravel()
+    return Witness(optional(message, "degree", int), points, weights, rivals, message.method or None)

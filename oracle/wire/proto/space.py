@@ -1,0 +1,69 @@
+"""Spaces and their columns to and from protobuf."""
+
+from collections.abc import Sequence
+
+from oracle.concept.space import Column, Group, Space
+from oracle.errors import InputError
+from oracle.formats.cells.decimals import DIGITS
+from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS
+from oracle.v1 import answer_pb2 as pb
+from oracle.v1 import concept_pb2
+from oracle.wire.proto.fields import FieldError, at_most, optional, repeated
+
+
+def names_from_proto(given: Sequence[str]) -> tuple[str, ...]:
+    names = tuple(given)
+    if len(set(names)) < len(names):
+        raise InputError("a name is repeated")
+    return names
+
+
+def column_to_proto(column: Column) -> concept_pb2.Column:
+    return concept_pb2.Column(
+        name=column.name, levels=column.levels, places=column.places, indicates=column.indicates
+    )
+
+
+def column_from_proto(message: concept_pb2.Column) -> Column:
+    at_most(0 if message.levels else DIGITS, message.places, "decimal places", "places")
+    return Column(
+        message.name, names_from_proto(message.levels), message.places, optional(message, "indicates", str)
+    )
+
+
+def space_to_proto(space: Space) -> pb.Space:
+    if space.columns is not None:
+        columns = map(column_to_proto, space.columns)
+        return pb.Space(axes=pb.AXES_COLUMNS, variables=space.variables, columns=columns)
+    if space.groups is not None:
+        groups = map(group_to_proto, space.groups)
+        return pb.Space(axes=pb.AXES_GROUPS, variables=space.variables, groups=groups)
+    return pb.Space(variables=space.variables)
+
+
+def space_from_proto(message: pb.Space) -> Space:
+    most = SPARSE_COLUMNS if message.axes == pb.AXES_COLUMNS else FORMULA_VARIABLES
+    at_most(most, len(message.variables), "variables", "variables")
+    variables = tuple(message.variables)
+    if message.axes == pb.AXES_COLUMNS:
+        if len(message.columns) != len(variables):
+            raise FieldError(f"expected one for each of the {len(variables):,} variables", "columns")
+        return Space(variables, repeated(message, "columns", column_from_proto))
+    if message.axes == pb.AXES_GROUPS:
+        at_most(len(variables), len(message.groups), "groups", "groups")
+        return Space(variables, groups=repeated(message, "groups", group_from_proto, len(variables)))
+    if message.axes != pb.AXES_UNSPECIFIED or message.columns or message.groups:
+        raise FieldError("must be AXES_COLUMNS or AXES_GROUPS, or be left out for Boolean variables", "axes")
+    return Space(variables)
+
+
+def group_to_proto(group: Group) -> pb.Group:
+    return pb.Group(members=group.members, negated=group.negated)
+
+
+def group_from_proto(message: pb.Group, n: int) -> Group:
+    if not 0 < len(message.members) <= n or max(message.members) >= n:
+        raise FieldError(f"expected some of the indices below {n:,}", "members")
+    if not set(message.negated) <= set(message.members):
+        raise FieldError("expected some of the group's members", "negated")
+    return Group(tuple(message.members), tuple(message.negated))

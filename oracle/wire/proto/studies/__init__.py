@@ -1,0 +1,1 @@
+"""The options and results of `explain`, `learn` and `teach` as protobuf messages."""

@@ -1,0 +1,71 @@
+import math
+
+import pytest
+
+from oracle import from_rows
+from oracle.answer.answer import Rung, Status
+from oracle.answer.explanation import Part, Trend
+from oracle.check.verify import verify
+from oracle.concept.space import Group
+from oracle.errors import InputError
+from oracle.explanation.explain import explain, explanation_page
+from oracle.formats.read import read
+from oracle.report.findings import needed_model
+
+
+def test_an_explanation_holds_a_checked_answer_and_the_errors_below_it():
+    found = explain("a ^ b ^ c", time_limit=math.inf)
+    verify(found.answer, "a ^ b ^ c")
+    assert [(entry.degree, entry.value, entry.optimal) for entry in found.errors] == [
+        (0, 4, True),
+        (1, 2, True),
+        (2, 1, True),
+        (3, 0, True),
+    ]
+    assert (needed_model(found).model, needed_model(found).parameters) == ("full table", 15)
+
+
+def test_the_parameter_count_is_the_classifiers_own():
+    found = explain("a & b | c & d")
+    assert needed_model(found).parameters == found.answer.classifier.parameter_count
+
+
+def test_with_no_time_nothing_is_claimed():
+    found = explain("maj(x1..x21)", time_limit=1e-9)
+    assert found.answer.status is Status.UNDECIDED
+    assert {omission.part for omission in found.left_out} == set(Part)
+    assert "Undecided" in explanation_page(found, "maj(x1..x21)")
+
+
+def test_a_part_that_is_left_out_names_the_limit_that_was_set():
+    found = explain(from_rows([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]), time_limit=1e-9)
+    assert {omission.reason for omission in found.left_out} == {"the time limit of 1e-09 s was reached"}
+
+
+def test_bad_options_and_mismatched_concepts_are_refused():
+    with pytest.raises(TypeError, match="unknown option 'degree'"):
+        explain("a", degree=1)
+    with pytest.raises(InputError, match="time limit"):
+        explain("a", time_limit=0)
+    with pytest.raises(InputError, match="other variables"):
+        explanation_page(explain("a"), "b")
+    with pytest.raises(InputError, match="another concept"):
+        explanation_page(explain("a ^ b"), "a & b")
+    rows, labels = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    with pytest.raises(InputError, match="another concept"):
+        explanation_page(explain(from_rows(rows, labels)), from_rows(rows[:3], labels[:3]))
+
+
+def test_monk_1_is_a1_equals_a2_or_a5_is_1(public_data):
+    [full] = read(public_data / "tables/monks-1.data", target="1", ignore=["8"])
+    found = explain(full, time_limit=5)
+    assert (found.irrelevant, found.interchangeable) == ((2, 3, 5), (Group((0, 1)),))
+    assert (found.unateness[0].trend, found.unateness[4].order[-1]) == (Trend.BINATE, "1")
+    assert found.dependences[0].columns == (0, 1)
+
+
+def test_iris_needs_the_largest_gaussian_model(public_data):
+    [table] = read(public_data / "tables/iris.arff")
+    found = explain(table, model="gaussian")
+    assert (found.answer.rung, needed_model(found).parameters) == (Rung.FULL, 44)
+    assert [entry.value for entry in found.errors] == [100, 1, 0]

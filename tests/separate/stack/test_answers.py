@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import oracle
+from oracle.answer.question import Options
+from oracle.check.stack import proved
+from oracle.construct.stack import construct_stack, recognising
+from oracle.limits import Budget
+from oracle.separate.stack.answers import answer_stacks
+from oracle.separate.stack.proposals import search_stack
+from tests.support.concepts import plain_degree, random_table, structured_table
+
+
+def mixed(rng, n, count):
+    return [
+        [structured_table(rng, n), random_table(rng, n), random_table(rng, n, 0.3, rng.random())][i % 3]
+        for i in range(count)
+    ]
+
+
+@pytest.mark.parametrize("n", range(1, 9))
+def test_the_stacked_path_gives_the_degrees_of_the_plain_lp(n):
+    tables = mixed(np.random.default_rng(n), n, 48)
+    assert sum(len(places) for places, _ in answer_stacks(tables, Options())) > 24
+    for table, answer in zip(tables, oracle.solve_many(tables), strict=True):
+        assert answer.degree == plain_degree(table)
+        oracle.verify(answer, table)
+
+
+@pytest.mark.parametrize("degree", [0, 1, 2, 3, 9])
+def test_the_stacked_path_answers_one_degree(degree):
+    tables = mixed(np.random.default_rng(degree), 5, 60)
+    for table, answer in zip(tables, oracle.solve_many(tables, degree=degree), strict=True):
+        assert answer.status == ("solved" if plain_degree(table) <= degree else "inseparable")
+        oracle.verify(answer, table)
+
+
+def test_tables_of_several_sizes_keep_their_order():
+    rng = np.random.default_rng(7)
+    tables = [
+        replace(random_table(rng, int(rng.choice([0, 3, 4, 11], p=[0.1, 0.44, 0.44, 0.02]))), name=str(i))
+        for i in range(200)
+    ]
+    answers = list(oracle.solve_many(tables, detail="proof"))
+    assert [answer.name for answer in answers] == [table.name for table in tables]
+    for table, answer in zip(tables, answers, strict=True):
+        oracle.verify(answer, table)
+
+
+def test_the_stacked_check_rejects_each_corruption():
+    rng = np.random.default_rng(8)
+    labels = np.stack([random_table(rng, 6).labels for _ in range(20)])
+    proofs = search_stack(labels, None, False, Budget())
+    assert proved(labels, proofs).all()
+    one_more = proofs.witnesses + (np.arange(64) == 5)
+    for change in (
+        {"polynomials": -proofs.polynomials},
+        {"polynomials": proofs.polynomials * 2.0**60},
+        {"polynomials": proofs.polynomials * 1.001},
+        {"upper": proofs.upper - 1},
+        {"lower": proofs.lower + 1},
+        {"witnesses": one_more},
+        {"witnesses": -proofs.witnesses},
+        {"witnesses": 0 * one_more},
+    ):
+        assert not proved(labels, replace(proofs, **change)).any()
+
+
+def test_the_stacked_classifier_check_rejects_each_corruption():
+    rng = np.random.default_rng(9)
+    labels = np.stack([random_table(rng, 5).labels for _ in range(20)])
+    proofs = search_stack(labels, None, True, Budget())
+    models = construct_stack(proofs.polynomials)
+    assert recognising(labels, models, proofs.upper).all()
+    assert not recognising(-labels, models, proofs.upper).any()
+    assert not recognising(labels, models, proofs.upper - 1).any()
+    unnormalised = models.parameters + 1e-8 * (np.arange(32) == 0)
+    for change in ({"parameters": unnormalised}, {"log_tables": models.log_tables + 1e-8}):
+        assert not recognising(labels, replace(models, **change), proofs.upper).any()

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from oracle.errors import InputError, LimitError, MissingExtraError, OracleError, ProofError, ServiceError
     from oracle.estimator.export import to_sklearn
     from oracle.estimator.minimal_order import MinimalOrderClassifier
-    from oracle.explanation.explain import explain, explanation_page
+    from oracle.explanation.explain import explain
     from oracle.formats.boolean.values import from_array, from_function, from_hex, from_points, from_truth_table
     from oracle.formats.formula.parser import from_formula
     from oracle.formats.read import read
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from oracle.optimise.export import PulpModel, to_pulp
     from oracle.proof.polynomial import Polynomial
     from oracle.proof.witness import Witness
+    from oracle.report.page.document import explanation_page
     from oracle.teaching.teach import teach
     from oracle.wire.json.answer import from_json, to_json
     from oracle.wire.json.studies.explanation import explanation_from_json, explanation_to_json
@@ -109,8 +110,8 @@ _MODULES = {
     "answer.explanation": ["Explanation"],
     "answer.learning": ["Learning"],
     "answer.teaching": ["Teaching"],
-    "check.verify": ["verify"],
     "api": ["solve", "solve_many"],
+    "check.verify": ["verify"],
     "classifier.gaussian": ["GaussianClassifier"],
     "classifier.log_linear": ["LogLinearClassifier"],
     "classifier.posterior": ["PosteriorClassifier"],
@@ -123,15 +124,16 @@ _MODULES = {
     "errors": ["InputError", "LimitError", "MissingExtraError", "OracleError", "ProofError", "ServiceError"],
     "estimator.export": ["to_sklearn"],
     "estimator.minimal_order": ["MinimalOrderClassifier"],
-    "formats.formula.parser": ["from_formula"],
-    "formats.table.frames": ["from_rows"],
-    "formats.read": ["read"],
+    "explanation.explain": ["explain"],
     "formats.boolean.values": ["from_array", "from_function", "from_hex", "from_points", "from_truth_table"],
+    "formats.formula.parser": ["from_formula"],
+    "formats.read": ["read"],
+    "formats.table.frames": ["from_rows"],
+    "learning.learn": ["learn"],
     "optimise.export": ["PulpModel", "to_pulp"],
     "proof.polynomial": ["Polynomial"],
     "proof.witness": ["Witness"],
-    "explanation.explain": ["explain", "explanation_page"],
-    "learning.learn": ["learn"],
+    "report.page.document": ["explanation_page"],
     "teaching.teach": ["teach"],
     "wire.json.answer": ["from_json", "to_json"],
     "wire.json.studies.explanation": ["explanation_from_json", "explanation_to_json"],

@@ -8,6 +8,7 @@ from typing import TypeAlias, TypeVar, Unpack
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.answer.blank import blank_answer
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
@@ -20,7 +21,7 @@ from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept
 from oracle.limits import Budget, limit_reason
-from oracle.separate.search import blank_answer, search
+from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]

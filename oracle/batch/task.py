@@ -61,7 +61,7 @@ class Task(Generic[Output]):
 
     def abandon(self, reason: str) -> Output:
         """The output with every concept undecided."""
-        from oracle.separate.search import blank_answer
+        from oracle.answer.blank import blank_answer
 
         answers = [
             Answer.error(item.name, item.message)

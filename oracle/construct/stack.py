@@ -1,28 +1,15 @@
-"""The construction of `construct`, and its check, for a stack of small truth tables at once.
+"""Log-linear classifiers for a stack of small truth tables at once.
 
 On a small cube, P±(x) ∝ t^d(x, z) · exp(±p(x)/2) have equal normalisers where Σ t^d · sinh(p/2) = 0:
 a polynomial in t that changes sign on (0, 1], so all the roots can be bisected together.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.arithmetic.integers import Floats
 from oracle.arithmetic.transforms import VALUES, degrees_of_masks, on_each_variable, walsh_sums, walsh_values
-from oracle.check.classifier.log_linear import TOLERANCE
-from oracle.classifier.numbers import LARGEST_LOG_ODDS, UNIT_ROUNDOFF, log_sum_exp
-
-
-@dataclass(frozen=True, slots=True)
-class StackClassifiers:
-    """Classifiers with equal priors, as `parameters[table, class, mask]`.
-
-    `log_tables[table, variable, class, value]` are the probability tables, which apply at order 1 only.
-    """
-
-    parameters: Floats
-    log_tables: Floats
+from oracle.check.classifier.stack import StackClassifiers
+from oracle.classifier.numbers import LARGEST_LOG_ODDS, log_sum_exp
 
 
 def construct_stack(polynomials: Floats) -> StackClassifiers:
@@ -52,17 +39,3 @@ def _roots(coefficients: Floats) -> Floats:
         lower = roots - 2.0**-bit
         roots = np.where(np.polynomial.polynomial.polyval(lower, columns, tensor=False) < 0, lower, roots)
     return roots
-
-
-def recognising(labels: Ints, models: StackClassifiers, orders: Ints) -> Bools:
-    """For each table, whether its classifier passes the tests of `check_classifier` at that order."""
-    size, parameters = labels.shape[1], models.parameters
-    n = size.bit_length() - 1
-    logs = walsh_values(parameters)
-    errors = 4 * (size + 256) * UNIT_ROUNDOFF * np.abs(parameters).sum(axis=2).max(axis=1, keepdims=True)
-    decided = (((logs[:, 1] - logs[:, 0]) * labels > errors) | (labels == 0)).all(axis=1)
-    normalised = (np.abs(log_sum_exp(logs)) <= TOLERANCE).all(axis=1)
-    in_order = ~((parameters != 0).any(axis=1) & (degrees_of_masks(n) > orders[:, None])).any(axis=1)
-    slopes = np.diff(models.log_tables)[..., 0] - 2 * parameters[:, :, 1 << np.arange(n)].mT
-    tabled = (np.abs(slopes) + np.abs(log_sum_exp(models.log_tables)) <= TOLERANCE).all(axis=(1, 2))
-    return np.asarray(decided & normalised & in_order & tabled)

@@ -3,18 +3,17 @@
 from dataclasses import replace
 from typing import Unpack
 
+from oracle.answer.blank import blank_answer
 from oracle.answer.explanation import ExplainKeywords, Explanation, Omission, Part, explain_options
 from oracle.answer.question import Detail, Minimise, Options, Question
 from oracle.api import answer_one
-from oracle.check.verify import check_proof
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, listed
 from oracle.concept.table import dense_twin
-from oracle.errors import InputError, LimitError, ProofError
+from oracle.errors import LimitError
 from oracle.explanation.structure import structure
 from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget, limit_reason
-from oracle.separate.search import blank_answer
 from oracle.subtask import answer_in_part
 
 _STRUCTURE_SHARE = 0.25
@@ -70,22 +69,6 @@ def _with_errors(explanation: Explanation, concept: Concept, budget: Budget) -> 
             return replace(explanation, errors=fewest.errors_by_degree)
         reason = fewest.reason
     return replace(explanation, left_out=(*explanation.left_out, Omission(Part.ERRORS, str(reason))))
-
-
-def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
-    """The web page that `oracle explain --html` writes, for an explanation and the concept that it is about."""
-    from oracle.report.page.document import page_html
-
-    concept = dense_twin(as_concept(concept), "an explanation")
-    if concept.variables != explanation.answer.variables:
-        raise InputError("the explanation is about other variables than the concept has")
-    concept = as_explained(concept, explanation)
-    if explanation.model_sizes:  # otherwise nothing was found, and no figure reads a proof
-        try:
-            check_proof(explanation.answer, concept, Budget())
-        except ProofError as fault:
-            raise InputError(f"the explanation is about another concept: {fault}") from None
-    return page_html([(explanation, concept)])
 
 
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:

@@ -2,6 +2,7 @@
 
 from typing import Unpack
 
+from oracle.answer.blank import blank_answer
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Detail, Model, Question
 from oracle.concept.kinds import Concept, space_of
@@ -10,7 +11,6 @@ from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
 from oracle.learning.learner import check_order, learn_beside
 from oracle.limits import Budget
-from oracle.separate.search import blank_answer
 from oracle.subtask import answer_in_part
 
 

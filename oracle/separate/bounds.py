@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from oracle.answer.answer import Answer, Status
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
@@ -66,3 +67,26 @@ class Bounds:
                 self.record(lift_polynomial(inner.polynomial), inner.polynomial.method)
             if inner.witness is not None:
                 self.record(lift_witness(inner.witness), inner.witness.method)
+
+
+def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> Answer:
+    """The blank answer filled in from a search's results. `reason` says why the search stopped, if it did."""
+    status, degree = Status.UNDECIDED, None
+    if answer.question.terms is not None:
+        if bounds.polynomial is not None:
+            status, degree = Status.SOLVED, bounds.upper
+        elif bounds.witness is not None:
+            status = Status.INSEPARABLE
+    elif bounds.asked is not None and bounds.lower > bounds.asked:
+        status = Status.INSEPARABLE
+    elif bounds.settled:
+        status, degree = Status.SOLVED, bounds.lower if bounds.asked is None else bounds.asked
+    return replace(
+        answer,
+        status=status,
+        degree=degree,
+        bounds=(bounds.lower, bounds.upper),
+        polynomial=bounds.polynomial,
+        witness=bounds.witness,
+        reason=reason if status is Status.UNDECIDED else None,
+    )

@@ -7,6 +7,7 @@ polynomials in x_i and x_i² can; and full covariances, what all quadratics can.
 from dataclasses import replace
 
 from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.families import rung_family
 from oracle.answer.question import Method, Question
 from oracle.concept.kinds import Concept, conflicts_of
@@ -17,7 +18,6 @@ from oracle.limits import Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import separate_rows
-from oracle.separate.search import blank_answer
 
 _DEGREES = {Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.NAIVE: 2, Rung.FULL: 2}
 

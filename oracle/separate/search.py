@@ -3,57 +3,20 @@
 from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, conflicts_of, space_of
+from oracle.concept.kinds import Concept, conflicts_of
 from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
-from oracle.separate.bounds import Bounds
+from oracle.separate.bounds import Bounds, with_bounds
 from oracle.separate.cube.search import search_cube
 from oracle.separate.grid.grid import Grid
 from oracle.separate.grid.search import search_grid_by_lp
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
-
-
-def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
-    """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
-    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
-    return Answer(
-        concept.name,
-        space_of(concept),
-        Status.UNDECIDED,
-        classes=classes,
-        question=question,
-        reason=reason,
-        notes=concept.notes,
-    )
-
-
-def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> Answer:
-    """The blank answer filled in from a search's results. `reason` says why the search stopped, if it did."""
-    status, degree = Status.UNDECIDED, None
-    if answer.question.terms is not None:
-        if bounds.polynomial is not None:
-            status, degree = Status.SOLVED, bounds.upper
-        elif bounds.witness is not None:
-            status = Status.INSEPARABLE
-    elif bounds.asked is not None and bounds.lower > bounds.asked:
-        status = Status.INSEPARABLE
-    elif bounds.settled:
-        status, degree = Status.SOLVED, bounds.lower if bounds.asked is None else bounds.asked
-    return replace(
-        answer,
-        status=status,
-        degree=degree,
-        bounds=(bounds.lower, bounds.upper),
-        polynomial=bounds.polynomial,
-        witness=bounds.witness,
-        reason=reason if status is Status.UNDECIDED else None,
-    )
 
 
 def search(concept: Concept, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import oracle
+from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options
 from oracle.arithmetic.integers import integers
 from oracle.arithmetic.sparse import SparseValues
@@ -14,7 +15,6 @@ from oracle.concept.table import Table
 from oracle.concept.terms import Terms
 from oracle.construct.choice import with_classifier
 from oracle.limits import Budget
-from oracle.separate.search import blank_answer
 from oracle.v1 import answer_pb2 as pb
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from tests.support.concepts import random_rows

@@ -8,9 +8,10 @@ from oracle.answer.explanation import Part, Trend
 from oracle.check.verify import verify
 from oracle.concept.space import Group
 from oracle.errors import InputError
-from oracle.explanation.explain import explain, explanation_page
+from oracle.explanation.explain import explain
 from oracle.formats.read import read
 from oracle.report.findings import needed_model
+from oracle.report.page.document import explanation_page
 
 
 def test_an_explanation_holds_a_checked_answer_and_the_errors_below_it():

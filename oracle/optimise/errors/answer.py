@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oracle.answer.answer import Answer, Objective, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options, Question
 from oracle.check.optimum import error_floor, evident_bound
 from oracle.concept.kinds import count_examples
@@ -23,7 +24,7 @@ from oracle.optimise.majority import majorities
 from oracle.optimise.systems import family_of
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
-from oracle.separate.search import blank_answer, search
+from oracle.separate.search import search
 
 _MOST_ROWS = 10**12
 """The integer solvers work in floating point, and must still tell one error from none."""

@@ -5,8 +5,14 @@ from importlib.resources import files
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
+from oracle.check.verify import check_proof
 from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.table import dense_twin
+from oracle.errors import InputError, ProofError
+from oracle.explanation.explain import as_explained
+from oracle.formats.as_concept import as_concept
 from oracle.formats.wording import shorten
+from oracle.limits import Budget
 from oracle.report.brief import findings_html, polynomial_lines, verdict
 from oracle.report.findings import findings
 from oracle.report.markup import Content, Html, tag
@@ -29,6 +35,20 @@ _FOOTER = (
     "Made by separability-oracle. Polynomials and witnesses were checked in exact arithmetic. Terms follow "
     "M. Jaeger, “Probabilistic Classifiers and the Concepts they Recognize” (2003)."
 )
+
+
+def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
+    """The web page that `oracle explain --html` writes, for an explanation and the concept that it is about."""
+    concept = dense_twin(as_concept(concept), "an explanation")
+    if concept.variables != explanation.answer.variables:
+        raise InputError("the explanation is about other variables than the concept has")
+    concept = as_explained(concept, explanation)
+    if explanation.model_sizes:  # otherwise nothing was found, and no figure reads a proof
+        try:
+            check_proof(explanation.answer, concept, Budget())
+        except ProofError as fault:
+            raise InputError(f"the explanation is about another concept: {fault}") from None
+    return page_html([(explanation, concept)])
 
 
 def page_html(explained: Iterable[tuple[Explanation, Concept | Unreadable]]) -> str:

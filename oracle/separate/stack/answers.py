@@ -15,11 +15,12 @@ from oracle.answer.question import LEAST_DEGREE, Detail, Options, Question
 from oracle.answer.stack import MOST_VARIABLES, AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.transforms import degrees_of_masks, masks_by_degree
+from oracle.check.classifier.stack import StackClassifiers, recognising
 from oracle.check.stack import NO_UPPER_BOUND, StackProofs, proved
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable
-from oracle.construct.stack import StackClassifiers, construct_stack, recognising
+from oracle.construct.stack import construct_stack
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item, as_concept
 from oracle.separate.stack.proposals import search_stack

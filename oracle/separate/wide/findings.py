@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer
 from oracle.concept.space import Group, Space
-from oracle.separate.bounds import Bounds
-from oracle.separate.search import with_bounds
+from oracle.separate.bounds import Bounds, with_bounds
 from oracle.separate.wide.counts import counted_witness, plain_polynomial, plain_size, plain_witness
 
 _FEW_TERMS = 100

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
 from oracle.arithmetic.integers import Bools, Ints
@@ -31,7 +32,6 @@ from oracle.separate.grid.grid import Grid
 from oracle.separate.grid.search import search_grid
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
-from oracle.separate.search import blank_answer
 from oracle.separate.wide.findings import Findings
 from oracle.separate.wide.generation import Points
 from oracle.separate.wide.groups import merged_groups

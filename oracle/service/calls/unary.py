@@ -14,12 +14,12 @@ import grpc
 from google.protobuf import message_factory
 from google.protobuf.message import Message
 
+from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options
 from oracle.api import answer_one
 from oracle.check.verify import verify
 from oracle.errors import LimitError, ProofError
 from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
-from oracle.separate.search import blank_answer
 from oracle.service.calls import studies
 from oracle.service.calls.allowance import Allowance
 from oracle.service.refusal import Refusal

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.api import solve, solve_many
@@ -15,7 +16,6 @@ from oracle.explanation import geodesics
 from oracle.explanation.structure import structure
 from oracle.formats.formula.parser import from_formula
 from oracle.limits import Budget
-from oracle.separate.search import blank_answer
 from tests.explanation import definitions
 
 TRENDS = {

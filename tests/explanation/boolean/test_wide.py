@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from oracle.answer.blank import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.concept.truth_table import default_variables
@@ -13,7 +14,6 @@ from oracle.explanation.explain import explain
 from oracle.explanation.structure import structure
 from oracle.formats.formula.parser import from_formula
 from oracle.limits import Budget
-from oracle.separate.search import blank_answer
 from tests.explanation.boolean.test_listed import assert_counterexample
 
 

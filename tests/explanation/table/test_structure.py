@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
+from oracle.answer.blank import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.concept.space import Column, Group
 from oracle.concept.table import Table
 from oracle.explanation.structure import structure
 from oracle.limits import Budget
-from oracle.separate.search import blank_answer
 from tests.explanation import definitions
 
 FIRST_LINE = 2

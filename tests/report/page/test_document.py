@@ -16,10 +16,11 @@ from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation
 from oracle.concept.kinds import Unreadable
 from oracle.concept.truth_table import TruthTable
-from oracle.explanation.explain import explain, explanation_page
+from oracle.explanation.explain import explain
 from oracle.formats.formula.parser import from_formula
 from oracle.formats.read import read
 from oracle.report.page import document
+from oracle.report.page.document import explanation_page
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOSTILE = [

@@ -5,8 +5,9 @@ import pytest
 
 import oracle
 from oracle.answer.question import Options
+from oracle.check.classifier.stack import recognising
 from oracle.check.stack import proved
-from oracle.construct.stack import construct_stack, recognising
+from oracle.construct.stack import construct_stack
 from oracle.limits import Budget
 from oracle.separate.stack.answers import answer_stacks
 from oracle.separate.stack.proposals import search_stack

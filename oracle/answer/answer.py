@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, TypeAlias
 
+from oracle.answer.printable import Printable
 from oracle.answer.question import LEAST_DEGREE, Detail, Question
 from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
@@ -65,7 +66,7 @@ class Obstruction:
 
 @gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
-class Answer:
+class Answer(Printable):
     """What was proved about a concept.
 
     Attributes:
@@ -116,16 +117,6 @@ class Answer:
     def __repr__(self) -> str:
         degree = f"bounds={self.bounds}" if self.degree is None else f"degree={self.degree}"
         return f"<Answer {self.name!r}: {self.status}, {degree}>"
-
-    def __str__(self) -> str:
-        from oracle.report.brief import answer_text
-
-        return answer_text(self)
-
-    def _repr_html_(self) -> str:
-        from oracle.report.brief import answer_html
-
-        return answer_html(self)
 
     @classmethod
     def error(cls, name: str, message: str) -> Answer:

@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import TypedDict, Unpack
 
 from oracle.answer.answer import Answer, Objective
+from oracle.answer.printable import Printable
 from oracle.answer.question import Options, refuse_unknown
 from oracle.concept.space import Group
 
@@ -112,7 +113,7 @@ class Omission:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Explanation:
+class Explanation(Printable):
     """What `explain` found. docs/explain.md defines each property for each kind of concept.
 
     Attributes:
@@ -146,13 +147,3 @@ class Explanation:
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.answer!r}>"
-
-    def __str__(self) -> str:
-        from oracle.report.brief import explanation_text
-
-        return explanation_text(self)
-
-    def _repr_html_(self) -> str:
-        from oracle.report.brief import explanation_html
-
-        return explanation_html(self)

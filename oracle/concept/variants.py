@@ -29,4 +29,4 @@ def variants(model: _Record, *names: str) -> Callable[..., _Record]:
 @cache
 def _twin(kind: Any, first: tuple[str, ...]) -> tuple[type, list[str]]:
     kept = [field.name for field in fields(kind) if field.name not in first]
-    return make_dataclass("Twin", [*first, *kept], slots=True), kept
+    return make_dataclass("Twin", [*first, *kept], bases=kind.__bases__, slots=True), kept

@@ -46,20 +46,20 @@ _STYLE = """
 """
 
 
-def answer_text(answer: Answer) -> str:
-    return _text(answer, _facts(answer))
+def as_text(result: Answer | Explanation) -> str:
+    """What `print` shows."""
+    return _text(*_summary(result))
 
 
-def explanation_text(explanation: Explanation) -> str:
-    return _text(explanation.answer, _all_facts(explanation))
+def as_html(result: Answer | Explanation) -> str:
+    """What a notebook shows."""
+    return _fragment(*_summary(result))
 
 
-def answer_html(answer: Answer) -> str:
-    return _fragment(answer, _facts(answer))
-
-
-def explanation_html(explanation: Explanation) -> str:
-    return _fragment(explanation.answer, _all_facts(explanation))
+def _summary(result: Answer | Explanation) -> tuple[Answer, Iterator[Finding]]:
+    if isinstance(result, Explanation):
+        return result.answer, _all_facts(result)
+    return result, _facts(result)
 
 
 def verdict(answer: Answer) -> str:

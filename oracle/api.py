@@ -14,7 +14,7 @@ from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.check.in_time import checked, grace_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
-from oracle.concept.kinds import Concept, Unreadable, listed
+from oracle.concept.kinds import Concept, ListedOrWide, Unreadable, list_if_narrow
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
@@ -131,7 +131,7 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
 def answer_one(concept: Concept, options: Options) -> Answer:
     budget, set_aside = options.budget(), tuple[int, ...]()
     try:
-        concept = listed(concept, budget)
+        concept = list_if_narrow(concept, budget)
         if options.question.conflicts is Conflicts.MAJORITY:
             set_aside, concept = _majority(concept, options, budget)
         answer = _unchecked(concept, options.with_conflicts(Conflicts.REFUSE), budget)
@@ -143,7 +143,7 @@ def answer_one(concept: Concept, options: Options) -> Answer:
     return replace(answer, question=options.question, set_aside=set_aside)
 
 
-def _majority(concept: Concept, options: Options, budget: Budget) -> tuple[tuple[int, ...], Concept]:
+def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[tuple[int, ...], ListedOrWide]:
     """What the rule sets aside, and the rest. The search sees only the rest."""
     majority = apply_majority(concept, budget)
     if not leaves_nothing(concept, majority.set_aside):
@@ -155,7 +155,7 @@ def _majority(concept: Concept, options: Options, budget: Budget) -> tuple[tuple
     return majority.set_aside, replace(majority.rest, notes=(*concept.notes, note))
 
 
-def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
+def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
     question = options.question
     if question.model is Model.GAUSSIAN:
         from oracle.separate.gaussian import search_rungs
@@ -168,7 +168,7 @@ def _unchecked(concept: Concept, options: Options, budget: Budget) -> Answer:
     return search(concept, question, budget, options.method)
 
 
-def _completed(answer: Answer, concept: Concept, options: Options, search: Budget) -> Answer:
+def _completed(answer: Answer, concept: ListedOrWide, options: Options, search: Budget) -> Answer:
     """The answer checked; then cut down to the detail asked for, or completed with its classifier."""
     grace = search.part(grace_seconds(search))
     answer = checked(answer, concept, search)

@@ -9,13 +9,12 @@ from typing import Any, TypeAlias
 
 from oracle.answer.printable import Printable
 from oracle.answer.question import LEAST_DEGREE, Detail, Question
-from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.encoding import encode
 from oracle.concept.pickling import gains_fields
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness

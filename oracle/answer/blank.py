@@ -2,17 +2,15 @@
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Question
-from oracle.classifier.base import BOOLEAN_CLASSES
-from oracle.concept.kinds import Concept, space_of
-from oracle.concept.table import Table
+from oracle.concept.kinds import Concept
 
 
 def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
     """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
-    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
+    classes = concept.classes
     return Answer(
         concept.name,
-        space_of(concept),
+        concept.space,
         Status.UNDECIDED,
         classes=classes,
         question=question,

@@ -19,7 +19,7 @@ def family_on(space: Space, axis_sets: Iterable[Sequence[int]]) -> list[Term]:
 
 def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:
     """The family that a user lists by the names of variables or columns."""
-    if space.groups is not None:
+    if space.grouped:
         raise InputError("a list of terms names variables, so it cannot be used with groups")
     axes = {name: axis for axis, name in enumerate(space.variables)}
     axis_sets = []

@@ -9,9 +9,8 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Space
 from oracle.concept.terms import Terms
 from oracle.concept.variants import variants
 from oracle.proof.polynomial import Polynomial

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 
@@ -19,7 +19,7 @@ def grace_seconds(search: Budget) -> float:
     return search.remaining + max(_LEAST_SECONDS, _GRACE * search.seconds)
 
 
-def checked(answer: Answer, concept: Concept, search: Budget) -> Answer:
+def checked(answer: Answer, concept: ListedOrWide, search: Budget) -> Answer:
     """As much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
 
     The check has a clock of its own, so that what was found in time is not lost. Each half of a settled

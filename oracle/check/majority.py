@@ -11,7 +11,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Bools, Ints, holding, total
 from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.kinds import Concept, without
+from oracle.concept.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, pack_points, point_text
 from oracle.concept.wide.listing import examples, grid_cells, on_grid
@@ -33,16 +33,16 @@ class Majority:
     """
 
     set_aside: tuple[int, ...]
-    rest: Concept
+    rest: ListedOrWide
 
 
-def apply_majority(concept: Concept, budget: Budget) -> Majority:
-    """The concept is as `listed` returns it.
+def apply_majority(concept: ListedOrWide, budget: Budget) -> Majority:
+    """Set aside every example whose label is not strictly the commonest at its point.
 
     Raises:
         InputError: a wide concept has too many points with both labels to list.
     """
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         return _of_wide(concept, budget)
     if isinstance(concept, TruthTable):
         set_aside = tuple(sorted(concept.conflicts))
@@ -70,7 +70,7 @@ def leaves_nothing(concept: Concept, set_aside: Sequence[int]) -> bool:
     return isinstance(concept, Table) and len(set_aside) == len(concept.labels)
 
 
-def check_set_aside(concept: Concept, claimed: Sequence[int], budget: Budget) -> Concept:
+def check_set_aside(concept: ListedOrWide, claimed: Sequence[int], budget: Budget) -> ListedOrWide:
     """The rest of the concept. Raises `ProofError` unless the rule sets aside just what is claimed."""
     try:
         majority = apply_majority(concept, budget)
@@ -104,16 +104,16 @@ def _outvoted(table: Table) -> Bools:
     return np.asarray(~wins[candidate_of])
 
 
-def _of_wide(formula: Formula, budget: Budget) -> Majority:
+def _of_wide(formula: WideFormula, budget: Budget) -> Majority:
     if formula.negative is None or (network := network_of(formula, budget)).total:
         return Majority((), formula)
     if (listed := examples(network, budget)) is None:
         both = _points_with_both_labels(network, formula.name, budget)
-        return Majority(both, _without_overlap(formula, formula.negative) if both else formula)
+        return Majority(both, WideFormula(_without_overlap(formula, formula.negative)) if both else formula)
     if not (shared := set(both := _shared_points(*listed))):
         return Majority((), formula)
     kept = [rows[[point not in shared for point in pack_points(rows).tolist()]] for rows in listed]
-    return Majority(both, _listing(formula, *kept))
+    return Majority(both, WideFormula(_listing(formula, *kept)))
 
 
 def _shared_points(negatives: Ints, positives: Ints) -> tuple[int, ...]:

@@ -16,8 +16,15 @@ from oracle.answer.question import Basis, Minimise, Model
 from oracle.arithmetic.integers import Ints, integers
 from oracle.check.polynomial import check_integers, check_terms
 from oracle.check.witness import check_witness
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, classes_present, count_examples
+from oracle.concept.kinds import (
+    Concept,
+    Listed,
+    ListedOrWide,
+    class_sizes,
+    classes_present,
+    count_examples,
+    is_wide,
+)
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
@@ -29,7 +36,7 @@ from oracle.proof.forests import forest_meeting, trees_of
 from oracle.proof.polynomial import Polynomial
 
 
-def check_optimum(answer: Answer, concept: Concept, budget: Budget) -> None:
+def check_optimum(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """Raise `ProofError` unless what the answer says of its objective or its tree holds."""
     question, solved = answer.question, answer.status is Status.SOLVED
     allowed = {
@@ -51,7 +58,7 @@ def check_optimum(answer: Answer, concept: Concept, budget: Budget) -> None:
             _check_objective(answer, answer.polynomial, concept, budget)
 
 
-def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> None:
+def _check_objective(answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget) -> None:
     objective = answer.objective
     if objective is None or objective.degree != answer.degree:
         raise ProofError("the answer has no objective at its degree")
@@ -74,21 +81,19 @@ def _check_objective(answer: Answer, polynomial: Polynomial, concept: Concept, b
             raise ProofError(f"the bound {entry.bound} is not evident without a solver")
 
 
-def evident_bound(answer: Answer, concept: Concept, degree: int) -> int:
+def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:
     """The bound on the objective at a degree that follows from counting and from the answer's witness."""
     witness, minimise = answer.witness, answer.question.minimise
-    if minimise is Minimise.WEIGHTS or isinstance(concept, Formula):
+    if minimise is Minimise.WEIGHTS or is_wide(concept):
         return int(witness is not None)
-    labels = concept.labels if isinstance(concept, Table) else (concept.labels[concept.labels != 0] + 1) // 2
+    sizes = class_sizes(concept)
     if minimise is Minimise.TERMS:
-        return int(len(labels) > 0)
+        return int(sizes.any())
     if (listed := answer.question.terms) is not None:
         degree = max(map(len, listed), default=0)
     if degree == 0:
-        if isinstance(concept, TruthTable):
-            return len(labels) - int(np.bincount(labels).max(initial=0)) + len(concept.conflicts)
-        sizes = concept.totals(labels, len(concept.classes))
-        return int(sizes.sum() - sizes.max())
+        unavoidable = len(concept.conflicts) if isinstance(concept, TruthTable) else 0  # in neither class
+        return int(sizes.sum() - sizes.max()) + unavoidable
     ruled_out = witness is not None and (
         listed is not None if witness.degree is None else witness.degree >= degree
     )
@@ -100,7 +105,7 @@ def quota_form(space: Space, polynomial: Polynomial) -> tuple[dict[Term, int], i
 
     Where terms have decimals, the 2 is multiplied by their common denominator.
     """
-    if polynomial.weights.ndim != 1 or space.groups is not None or not polynomial.terms.distinct():
+    if polynomial.weights.ndim != 1 or space.grouped or not polynomial.terms.distinct():
         raise ProofError("least weights need two classes, and one weight for each term of single variables")
     step, weights = 2 * space.common_denominator(polynomial.terms), dict(polynomial.items())
     lowered = 1 - weights.pop((), 0)
@@ -130,7 +135,7 @@ def in_each_class(
 
 def _checked_sign_polynomial(answer: Answer, polynomial: Polynomial, budget: Budget) -> Polynomial:
     signed, space = answer.sign_polynomial, answer.space
-    if signed is None or space.groups is not None or not all(space.sizes):
+    if signed is None or space.grouped or not space.finite:
         raise ProofError("the answer has no polynomial on ±1 variables")
     check_integers(signed.weights, (*polynomial.weights.shape[:-1], len(signed.terms)), "the ±1 weights")
     check_terms(space, signed.terms)
@@ -152,7 +157,7 @@ def _shape(polynomial: Polynomial) -> dict[tuple[int, Term], Fraction]:
     return {key: Fraction(weight, divisor) for key, weight in sums.items() if weight}
 
 
-def error_floor(concept: TruthTable | Table) -> int:
+def error_floor(concept: Listed) -> int:
     """The errors that conflicts force on any classifier: at each point, all but its commonest label."""
     if isinstance(concept, TruthTable):
         return len(concept.conflicts)
@@ -164,7 +169,7 @@ def error_floor(concept: TruthTable | Table) -> int:
     return int(counts.sum() - commonest.sum())
 
 
-def leads(concept: TruthTable | Table, polynomial: Polynomial) -> tuple[Ints, Ints]:
+def leads(concept: Listed, polynomial: Polynomial) -> tuple[Ints, Ints]:
     """The lines or labelled points, and the sign of each one's lead over its best rival. A conflict has −1."""
     if isinstance(concept, Table):
         scores = polynomial.scores(concept.space, concept.values)
@@ -177,9 +182,9 @@ def leads(concept: TruthTable | Table, polynomial: Polynomial) -> tuple[Ints, In
     return np.flatnonzero(labelled), signs[labelled]
 
 
-def _count_errors(answer: Answer, polynomial: Polynomial, concept: Concept) -> int:
+def _count_errors(answer: Answer, polynomial: Polynomial, concept: ListedOrWide) -> int:
     """The entries for other degrees carry no polynomial, so only their consistency can be checked."""
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         raise ProofError("errors cannot be counted on a concept that is too wide to list")
     names, signs = leads(concept, polynomial)
     if sorted(answer.wrong) != names[signs <= 0].tolist():
@@ -197,14 +202,14 @@ def _check_tree(space: Space, polynomial: Polynomial, degree: int) -> None:
     pairs = {
         (space.factors[term[0]][0], space.factors[term[1]][0]) for term in polynomial.terms if len(term) == 2
     }
-    if degree > 2 or not all(space.sizes) or (pairs and space.groups is not None) or trees_of(pairs) is None:
+    if degree > 2 or not space.finite or (pairs and space.grouped) or trees_of(pairs) is None:
         raise ProofError("the polynomial's terms are not those of a forest of categorical variables")
 
 
-def _check_tree_degree(answer: Answer, concept: Concept, budget: Budget) -> None:
+def _check_tree_degree(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """The degree is the least, as for a polynomial. A wide concept's two labels show that 0 is too low."""
     lower = answer.bounds[0]
-    if isinstance(concept, Formula) and (lower, answer.degree) == (0, 1):
+    if is_wide(concept) and (lower, answer.degree) == (0, 1):
         lower = classes_present(concept, budget) - 1
     if lower != answer.degree:
         raise ProofError(f"no witness proves that degree {answer.degree} is the least")
@@ -212,7 +217,7 @@ def _check_tree_degree(answer: Answer, concept: Concept, budget: Budget) -> None
 
 def _check_obstructions(answer: Answer, concept: Concept, budget: Budget) -> None:
     space = answer.space
-    if space.groups is not None or not all(space.sizes):
+    if space.grouped or not space.finite:
         raise ProofError("obstructions need single categorical variables")
     for obstruction in answer.obstructions:
         pairs = set(obstruction.pairs)

@@ -21,7 +21,7 @@ def check_polynomial(
     concept: Concept, space: Space, polynomial: Polynomial, budget: Budget, margin: int = 0
 ) -> None:
     """Raise `ProofError` unless the true class wins by more than `margin` at every labelled point."""
-    classes = len(concept.classes) if isinstance(concept, Table) else 2
+    classes = len(concept.classes)
     shape = (len(polynomial.terms),) if classes <= 2 else (classes, len(polynomial.terms))
     check_integers(polynomial.weights, shape, "the polynomial's weights")
     check_terms(space, polynomial.terms)
@@ -63,7 +63,7 @@ def _check_on_cube(concept: TruthTable, polynomial: Polynomial, margin: int, bud
 def _check_on_rows(table: Table, polynomial: Polynomial, margin: int, budget: Budget) -> None:
     """A block of rows at a time, so that long integers neither fill the memory nor outlast the clock."""
     places = max((column.places for column in table.columns), default=0)
-    factor_bits = largest(stored(table.values)).bit_length() + 4 * places if 0 in table.space.sizes else 0
+    factor_bits = largest(stored(table.values)).bit_length() + 4 * places if not table.space.finite else 0
     length = 8 + (polynomial.degree * factor_bits + largest(polynomial.weights).bit_length()) // 7
     sparse = isinstance(table.values, SparseValues)
     cells = len(table.values.entries) // len(table.labels) if sparse else len(polynomial.terms)

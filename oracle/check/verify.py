@@ -12,11 +12,9 @@ from oracle.check.conflicts import check_conflicts
 from oracle.check.majority import check_set_aside
 from oracle.check.polynomial import check_polynomial
 from oracle.check.witness import check_witness
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, classes_present, listed, space_of, without
+from oracle.concept.kinds import Concept, ListedOrWide, classes_present, is_wide, list_if_narrow, without
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.errors import InputError, ProofError
@@ -32,12 +30,12 @@ def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.i
         LimitError: the time limit came first.
     """
     budget = Budget(time_limit)
-    concept = _checked_rest(answer, listed(as_concept(concept), budget), budget)
+    concept = _checked_rest(answer, list_if_narrow(as_concept(concept), budget), budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)
 
 
-def _checked_rest(answer: Answer, concept: Concept, budget: Budget) -> Concept:
+def _checked_rest(answer: Answer, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
     """The concept without what the answer rightly sets aside."""
     if answer.question.conflicts is Conflicts.REFUSE:
         _require(not answer.set_aside, "the answer sets rows aside, which its question does not allow")
@@ -48,14 +46,14 @@ def _checked_rest(answer: Answer, concept: Concept, budget: Budget) -> Concept:
     return check_set_aside(concept, answer.set_aside, budget)
 
 
-def check_proof(answer: Answer, concept: Concept, budget: Budget) -> None:
-    """All but the classifier. The concept is as `listed` returns it, without what is set aside."""
+def check_proof(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
+    """All but the classifier. The concept comes without the examples that are set aside."""
     check_subject(answer, concept, budget)
     check_upper_bound(answer, concept, budget)
     check_claims(answer, concept, proved_lower_bound(answer, concept, budget), budget)
 
 
-def check_subject(answer: Answer, concept: Concept, budget: Budget) -> None:
+def check_subject(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """That the answer is about this concept. Both halves of the proof rely on it."""
     _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
@@ -64,12 +62,12 @@ def check_subject(answer: Answer, concept: Concept, budget: Budget) -> None:
         check_conflicts(concept, answer.conflicts)
 
 
-def check_upper_bound(answer: Answer, concept: Concept, budget: Budget) -> None:
+def check_upper_bound(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     if answer.polynomial is not None:
         check_polynomial(without_wrong(answer, concept), answer.space, answer.polynomial, budget)
 
 
-def check_claims(answer: Answer, concept: Concept, proved_lower: int, budget: Budget) -> None:
+def check_claims(answer: Answer, concept: ListedOrWide, proved_lower: int, budget: Budget) -> None:
     """That the bounds, the status and any optimum follow from a polynomial and a witness that are checked."""
     _check_bounds(answer, proved_lower)
     if answer.status is Status.SOLVED:
@@ -85,7 +83,7 @@ def check_claims(answer: Answer, concept: Concept, proved_lower: int, budget: Bu
         _require(not any(extras), "the answer claims an optimum that was not asked for")
 
 
-def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) -> None:
+def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     model = answer.classifier
     if model is None:
         return
@@ -111,16 +109,16 @@ def check_answer_classifier(answer: Answer, concept: Concept, budget: Budget) ->
         _require(classes_present(concept, budget) < 2, "the priors are not equal")
 
 
-def kept_rows(answer: Answer, concept: Concept) -> Concept:
+def kept_rows(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     """The concept as it was given, without the rows that the answer sets aside or gives up."""
     return without_wrong(answer, _checked_rest(answer, concept, Budget()))
 
 
-def without_wrong(answer: Answer, concept: Concept) -> Concept:
+def without_wrong(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     """The concept without the rows that the answer gives up."""
     if not answer.wrong:
         return concept
-    if answer.question.minimise is not Minimise.ERRORS or isinstance(concept, Formula):
+    if answer.question.minimise is not Minimise.ERRORS or is_wide(concept):
         raise ProofError("the answer gives up rows, which its question does not allow")
     known = set(concept.lines.tolist()) if isinstance(concept, Table) else range(len(concept.labels))
     _require(
@@ -137,18 +135,18 @@ def _require(holds: bool, fault: str) -> None:
         raise ProofError(fault)
 
 
-def _check_space(answer: Answer, concept: Concept, budget: Budget) -> None:
-    space = space_of(concept)
+def _check_space(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
+    space = concept.space
     _require(answer.variables == space.variables, "the answer is about other variables than the concept has")
     _require(
         answer.space.columns == space.columns, "the answer read the columns otherwise than they are read now"
     )
-    classes = concept.classes if isinstance(concept, Table) else BOOLEAN_CLASSES
+    classes = concept.classes
     _require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
     if answer.space.groups is not None:
         from oracle.check.wide.formula import check_groups
 
-        if not isinstance(concept, Formula):
+        if not is_wide(concept):
             raise ProofError("only a concept that is too wide to list may have groups")
         check_groups(concept, answer.space.groups, budget)
 
@@ -158,7 +156,7 @@ def _check_model(answer: Answer, concept: Concept) -> None:
     _require(answer.rung is None or (gaussian and solved), "only a solved Gaussian model has a rung")
     _require(solved or not answer.wrong, "only a solved answer gives up rows")
     if gaussian and answer.status is not Status.UNDECIDED:
-        numeric = isinstance(concept, Table) and not any(answer.space.sizes)
+        numeric = answer.space.all_numeric
         _require(numeric, "a Gaussian model needs a table of numeric columns")
 
 

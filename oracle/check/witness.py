@@ -139,12 +139,12 @@ def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Points,
 
 
 def _coordinates(space: Space, witness: Witness) -> Ints:
-    return unpack_points(witness.points, len(space.variables)) if space.groups is None else witness.points
+    return witness.points if space.grouped else unpack_points(witness.points, len(space.variables))
 
 
 def _boolean_labels(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
     points = witness.points
-    ends = 1 << len(space.variables) if space.groups is None else np.array(space.sizes)
+    ends = np.array(space.sizes) if space.grouped else 1 << len(space.variables)
     if points.min(initial=0) < 0 or (points >= ends).any():
         raise ProofError("a point of the witness is outside the concept's space")
     if isinstance(concept, TruthTable):

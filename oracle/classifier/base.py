@@ -3,17 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.numbers import Reals, exact_decimals, log_sum_exp
 from oracle.concept.encoding import encode
-from oracle.concept.space import Space
-
-Classes: TypeAlias = tuple[int, ...] | tuple[str, ...]
-BOOLEAN_CLASSES: Classes = (0, 1)
+from oracle.concept.space import Classes, Space
 
 
 @dataclass(frozen=True, eq=False)

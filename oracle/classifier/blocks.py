@@ -11,7 +11,6 @@ from oracle.arithmetic.integers import Floats, Ints, binomials, integers
 from oracle.arithmetic.transforms import along_axes, merge_axes, walsh_values
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, Terms
-from oracle.limits import TRUTH_TABLE_VARIABLES
 
 LISTED_CELLS = 1 << 20
 """A component with more cells than this has axes pinned rather than summed over."""
@@ -28,14 +27,14 @@ class Block:
 
     def log_counts(self, space: Space) -> Floats:
         """The logarithm of how many points each cell stands for."""
-        if space.groups is None:
+        if not space.grouped:
             return np.zeros(1)
         return outer_sum([log_multiplicities(space, axis) for axis in self.axes])
 
 
 def is_cube(space: Space) -> bool:
     """Whether one Walsh–Hadamard transform lists the space."""
-    return space.boolean and len(space.variables) <= TRUTH_TABLE_VARIABLES
+    return space.listable
 
 
 def cube_values(n: int, terms: Terms, coefficients: Floats) -> Floats:
@@ -51,7 +50,7 @@ def outer_sum(vectors: Sequence[Floats]) -> Floats:
 
 def log_multiplicities(space: Space, axis: int) -> Floats:
     """The logarithm of how many settings of its variables each value of the axis stands for."""
-    if space.groups is None:
+    if not space.grouped:
         return np.zeros(space.sizes[axis])
     return np.array([math.log(count) for count in binomials(space.sizes[axis] - 1)])
 
@@ -77,7 +76,7 @@ def axis_basis(space: Space, axis: int, order: int) -> Ints:
     size = space.sizes[axis]
     if space.boolean:
         return np.array([[1, -1], [1, 1]])
-    if space.groups is not None:
+    if space.grouped:
         return integers([math.comb(c, j) for j in range(min(order + 1, size))] for c in range(size))
     basis = np.eye(size, dtype=np.int64)
     basis[:, 0] = 1
@@ -99,7 +98,7 @@ def oversized_axes(space: Space, terms: Terms) -> list[int]:
     """The axes of the components that are too large to list."""
     if is_cube(space):
         return []
-    most = LISTED_CELLS if space.groups is None else MOST_CELLS
+    most = MOST_CELLS if space.grouped else LISTED_CELLS
     return [
         axis for part, cells in _cells_by_component(space, terms, {}).items() if cells > most for axis in part
     ]

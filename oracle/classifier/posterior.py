@@ -14,11 +14,10 @@ import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import Points
-from oracle.classifier.base import Classes
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import log_sum_exp, scaled
 from oracle.concept.encoding import encode
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 

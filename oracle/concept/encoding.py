@@ -11,7 +11,6 @@ from oracle.arithmetic.floats import shifted, shortest_decimals
 from oracle.arithmetic.integers import Bools, Ints
 from oracle.arithmetic.sparse import SparseValues, is_matrix
 from oracle.concept.space import BINARY_LEVELS, Column, Space
-from oracle.concept.wide.listing import counts_of
 from oracle.errors import InputError
 
 _MISSING = "?"
@@ -43,7 +42,7 @@ def encode(space: Space, rows: Iterable[Any]) -> Any:
         codes = list(map(_encode_column, columns, by_column))
         kind = object if any(column.numeric for column in columns) else np.int64
         points = np.array(codes, kind).reshape(len(columns), len(cells)).T
-    return points if space.groups is None else counts_of(space.groups, points)
+    return space.points_of(points)
 
 
 def _marks(columns: Sequence[Column]) -> dict[int, int]:

@@ -8,6 +8,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from oracle.arithmetic.integers import INT64_SAFE, Bools
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.concept.truth_table import TruthTable, check_listable
 from oracle.errors import InputError
 from oracle.limits import FORMULA_VARIABLES, Budget
@@ -62,6 +63,14 @@ class Formula:
                 raise InputError(f"node {node} has {len(gate.weights)} weights for {len(gate.inputs)} inputs")
         if not all(0 <= node < n + len(self.gates) for node in (self.positive, self.negative or 0)):
             raise InputError("the formula's output is not one of its nodes")
+
+    @property
+    def space(self) -> Space:
+        return Space(self.variables)
+
+    @property
+    def classes(self) -> Classes:
+        return BOOLEAN_CLASSES
 
     def evaluate(self, inputs: Sequence[Bools], size: int) -> tuple[Bools, Bools]:
         """Which of `size` points are positive, and which negative. An input of length 1 is the same for all."""

@@ -1,19 +1,35 @@
-"""What can be asked about."""
+"""The kinds of concept, and the questions whose answer depends on the kind.
+
+Every concept has a `name`, `variables`, a `space`, `classes` and `notes`. Ask those, or a function here,
+rather than the concept's type; test the type only to choose between algorithms.
+
+An *example* of a listed concept is named by an integer: a table's row by its line, and a truth table's
+point by its index.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, NewType, TypeAlias, TypeVar
 
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, total
 from oracle.concept.formula import Formula
-from oracle.concept.space import Space
 from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
+from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable
+from oracle.limits import Budget
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
 
 Concept: TypeAlias = TruthTable | Table | Formula
+Listed: TypeAlias = TruthTable | Table
+"""A concept whose examples are all written out."""
+WideFormula = NewType("WideFormula", Formula)
+"""A formula with too many variables for a truth table. At run time it is a plain `Formula`."""
+ListedOrWide: TypeAlias = Listed | WideFormula
+"""What the searches and the checks work on: a concept that has been through `list_if_narrow`."""
+_Kind = TypeVar("_Kind", TruthTable, Table, Listed)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,29 +40,35 @@ class Unreadable:
     message: str
 
 
-def listed(concept: Concept, budget: Budget | None = None) -> Concept:
-    """A formula as a truth table, if it is narrow enough. A `Formula` that comes back is a wide one."""
-    if isinstance(concept, Formula) and len(concept.variables) <= TRUTH_TABLE_VARIABLES:
-        return concept.truth_table(budget)
-    return concept
+def list_if_narrow(concept: Concept, budget: Budget | None = None) -> ListedOrWide:
+    """A formula as a truth table, if it has few enough variables. Any other concept comes back as it is."""
+    if not isinstance(concept, Formula):
+        return concept
+    return concept.truth_table(budget) if concept.space.listable else WideFormula(concept)
 
 
-def space_of(concept: Concept) -> Space:
-    return concept.space if isinstance(concept, Table) else Space(concept.variables)
+def is_wide(concept: ListedOrWide) -> "TypeIs[WideFormula]":
+    """Whether the concept has too many variables to list. If not, it is `Listed`."""
+    return isinstance(concept, Formula)
+
+
+def class_sizes(concept: Listed) -> Ints:
+    """How many examples each class has, with a table's counts. A point that has both labels is in neither."""
+    if isinstance(concept, Table):
+        return concept.totals(concept.labels, len(concept.classes))
+    return np.array([np.count_nonzero(concept.labels == label) for label in (NEGATIVE, POSITIVE)])
 
 
 def classes_present(concept: Concept, budget: Budget) -> int:
-    """How many classes have a point or a row. The concept must have no conflict."""
+    """How many classes have an example. The concept must have no conflict."""
     if isinstance(concept, Formula):
         from oracle.concept.wide.sampling import labelled_points
 
         return len(labelled_points(concept, budget))
-    if isinstance(concept, Table):
-        return len(np.unique(concept.labels))
-    return int(concept.labels.min() < 0) + int(concept.labels.max() > 0)
+    return int(np.count_nonzero(class_sizes(concept)))
 
 
-def conflicts_of(concept: TruthTable | Table) -> tuple[tuple[int, ...], ...]:
+def conflicts_of(concept: Listed) -> tuple[tuple[int, ...], ...]:
     """The lines of each set of equal rows with different labels; or each point that has both labels."""
     if isinstance(concept, TruthTable):
         return tuple((point,) for point in concept.conflicts)
@@ -57,15 +79,15 @@ def conflicts_of(concept: TruthTable | Table) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, found.values()))
 
 
-def count_examples(concept: TruthTable | Table, names: Sequence[int] | Ints) -> int:
-    """How many examples these points are, or these lines of a table, each with its count."""
+def count_examples(concept: Listed, names: Sequence[int] | Ints) -> int:
+    """How many examples these names stand for. A table's row counts as often as its count says."""
     if isinstance(concept, Table) and concept.counts is not None:
         return total(concept.counts[np.isin(concept.lines, names)])
     return len(names)
 
 
-def without(concept: TruthTable | Table, dropped: Sequence[int]) -> TruthTable | Table:
-    """The concept less these lines of a table, or less the labels of these points."""
+def without(concept: _Kind, dropped: Sequence[int]) -> _Kind:
+    """The concept less these examples. A table loses the rows, and a truth table the points' labels."""
     if isinstance(concept, Table):
         kept = ~np.isin(concept.lines, dropped)
         return replace(
@@ -76,5 +98,5 @@ def without(concept: TruthTable | Table, dropped: Sequence[int]) -> TruthTable |
             counts=None if concept.counts is None else concept.counts[kept],
         )
     labels = concept.labels.copy()
-    labels[list(dropped)] = 0
+    labels[list(dropped)] = UNLABELLED
     return replace(concept, labels=labels, conflicts=tuple(sorted(set(concept.conflicts) - set(dropped))))

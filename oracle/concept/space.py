@@ -18,6 +18,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, islice, product
+from typing import TypeAlias
 
 import numpy as np
 
@@ -25,6 +26,11 @@ from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, binomials, holdi
 from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.pickling import gains_fields
 from oracle.concept.terms import Term
+from oracle.limits import TRUTH_TABLE_VARIABLES
+
+Classes: TypeAlias = tuple[int, ...] | tuple[str, ...]
+BOOLEAN_CLASSES: Classes = (0, 1)
+"""The classes of a truth table or a formula: negative, then positive. A table's classes have names."""
 
 BINARY_LEVELS = ("0", "1")
 """A column with just these levels is a Boolean variable."""
@@ -57,11 +63,23 @@ class Group:
     negated: tuple[int, ...] = ()
 
 
+def counts_of(groups: Sequence[Group], rows: Ints) -> Ints:
+    """For each row of 0/1 variables, how many members of each group count as true."""
+    if not groups:
+        return np.zeros((len(rows), 0), np.int64)
+    flips = np.zeros(rows.shape[1], np.int64)
+    flips[[member for group in groups for member in group.negated]] = 1
+    members = [member for group in groups for member in group.members]
+    starts = np.cumsum([0, *(len(group.members) for group in groups[:-1])])
+    return np.add.reduceat((rows ^ flips)[:, members], starts, axis=1)
+
+
 @dataclass(frozen=True)
 class Space:
     """Boolean `variables`; or a table's `columns`, which they name; or `groups` of those variables.
 
     A variable that is in no group is irrelevant to the concept.
+    Exactly one of `boolean`, `tabular` and `grouped` is true.
     """
 
     variables: tuple[str, ...]
@@ -70,7 +88,37 @@ class Space:
 
     @property
     def boolean(self) -> bool:
+        """Whether each axis is a 0/1 variable."""
         return self.columns is None and self.groups is None
+
+    @property
+    def tabular(self) -> bool:
+        """Whether each axis is a table's column. Examples are then named by their lines, not as points."""
+        return self.columns is not None
+
+    @property
+    def grouped(self) -> bool:
+        """Whether each axis counts the true members of a group of variables."""
+        return self.groups is not None
+
+    @property
+    def listable(self) -> bool:
+        """Whether this is a Boolean space that is small enough for a truth table."""
+        return self.boolean and len(self.variables) <= TRUTH_TABLE_VARIABLES
+
+    @property
+    def finite(self) -> bool:
+        """Whether every axis has finitely many values, which is so unless some column is numeric."""
+        return all(self.sizes)
+
+    @property
+    def all_numeric(self) -> bool:
+        """Whether this is a table's space with no categorical column."""
+        return self.tabular and not any(self.sizes)
+
+    @cached_property
+    def numeric_axes(self) -> tuple[int, ...]:
+        return tuple(axis for axis, size in enumerate(self.sizes) if not size)
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -163,6 +211,10 @@ class Space:
 
     def common_denominator(self, terms: Iterable[Term]) -> int:
         return 1 if self.columns is None else max(map(self.denominator, terms), default=1)
+
+    def points_of(self, rows: Ints) -> Ints:
+        """Rows with a value for each variable, as points. It undoes `representatives`."""
+        return rows if self.groups is None else counts_of(self.groups, rows)
 
     def representatives(self, points: Ints) -> Ints:
         """Rows of 0/1 variables for Boolean or grouped points. A group's first members are the true ones."""

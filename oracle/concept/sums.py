@@ -29,7 +29,7 @@ def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> 
 
 def _has_long_terms(space: Space, points: Ints, terms: Terms) -> bool:
     """Whether terms may pass int64. Points that hold fractions, as new rows can, are left to Python."""
-    if all(space.sizes) or (points.dtype == object and set(map(type, points.flat)) != {int}):
+    if space.finite or (points.dtype == object and set(map(type, points.flat)) != {int}):
         return False
     return points.dtype == object or largest(points) ** terms.degree >= INT64_SAFE
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.arithmetic.integers import Ints, integers
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.errors import InputError
 from oracle.limits import TRUTH_TABLE_VARIABLES
 
@@ -34,6 +35,14 @@ class TruthTable:
             raise InputError(
                 f"{n} variables need {1 << n} int8 labels, not {self.labels.dtype} of shape {self.labels.shape}"
             )
+
+    @property
+    def space(self) -> Space:
+        return Space(self.variables)
+
+    @property
+    def classes(self) -> Classes:
+        return BOOLEAN_CLASSES
 
 
 def check_listable(n: int) -> None:

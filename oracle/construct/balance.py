@@ -27,7 +27,7 @@ class Shift:
 def distances(space: Space, axis: int, centre: int) -> Ints:
     """d on one axis. For a count it is a polynomial: linear from either end, quadratic from inside."""
     offsets = np.abs(np.arange(space.sizes[axis]) - centre)
-    if space.groups is None:
+    if not space.grouped:
         return np.asarray(np.minimum(offsets, 1))
     return np.asarray(offsets if centre in (0, len(offsets) - 1) else offsets**2)
 

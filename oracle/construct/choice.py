@@ -5,7 +5,7 @@ from dataclasses import replace
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Model
 from oracle.check.verify import check_answer_classifier, without_wrong
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide
 from oracle.concept.table import Table
 from oracle.construct.log_linear import construct
 from oracle.construct.mixed import construct_mixed
@@ -15,13 +15,13 @@ from oracle.limits import Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 
 
-def with_classifier(answer: Answer, concept: Concept, budget: Budget) -> Answer:
+def with_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:
     """A checked answer, completed with class distributions if it is solved and they can be built in time.
     Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap."""
     polynomial = answer.polynomial
     if polynomial is None or (answer.status is Status.INSEPARABLE and not isinstance(concept, Table)):
         return answer
-    if answer.status is Status.SOLVED and (answer.rung is not None or all(answer.space.sizes)):
+    if answer.status is Status.SOLVED and (answer.rung is not None or answer.space.finite):
         try:
             return _with_distributions(answer, polynomial, concept, budget)
         except (LimitError, MemoryError) as limit:
@@ -34,7 +34,9 @@ def with_classifier(answer: Answer, concept: Concept, budget: Budget) -> Answer:
         return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
 
 
-def _with_distributions(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> Answer:
+def _with_distributions(
+    answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget
+) -> Answer:
     budget.check()
     kept = without_wrong(answer, concept)
     if answer.rung is not None and isinstance(kept, Table):
@@ -50,7 +52,7 @@ def _with_distributions(answer: Answer, polynomial: Polynomial, concept: Concept
     return complete
 
 
-def _with_posterior(answer: Answer, polynomial: Polynomial, concept: Concept, budget: Budget) -> Answer:
+def _with_posterior(answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget) -> Answer:
     kept = without_wrong(answer, concept)
     posterior = construct_posterior(kept, answer.space, answer.classes, polynomial)
     if answer.status is Status.SOLVED and posterior.order <= 1 and isinstance(kept, Table):

@@ -21,14 +21,12 @@ from oracle.check.classifier.log_linear import (
     rounding_error,
     term_peaks,
 )
-from oracle.classifier.base import Classes
 from oracle.classifier.blocks import is_cube, listed_cells, oversized_axes, split
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
 from oracle.classifier.tables import probability_tables
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
+from oracle.concept.kinds import ListedOrWide, is_wide
+from oracle.concept.space import Classes, Space
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.balance import balance, distances
@@ -44,7 +42,12 @@ _PIN_DEPTH = 50.0
 
 
 def construct(
-    concept: Concept, space: Space, classes: Classes, polynomial: Polynomial, budget: Budget, tree: bool = False
+    concept: ListedOrWide,
+    space: Space,
+    classes: Classes,
+    polynomial: Polynomial,
+    budget: Budget,
+    tree: bool = False,
 ) -> LogLinearClassifier:
     """In float64 if that provably decides every labelled point rightly, else in decimals.
 
@@ -93,13 +96,13 @@ def construct(
         return assemble(shares.astype(object) * scale, as_decimals(common))
 
 
-def _holds_in_floats(concept: Concept, model: LogLinearClassifier, step: float, budget: Budget) -> bool:
+def _holds_in_floats(concept: ListedOrWide, model: LogLinearClassifier, step: float, budget: Budget) -> bool:
     """`step` is what a difference of 1 in p is worth in the log-odds."""
     if cancels(model):
         return False
     if step >= 4 * rounding_error(model):
         return True
-    if isinstance(concept, Formula) and model.space.groups is None:
+    if is_wide(concept) and not model.space.grouped:
         return False  # finding the real margin could take a decision diagram that the proof did without
     try:
         check_decisions(concept, model, budget)
@@ -128,7 +131,7 @@ def _with_common_part(
         heights = distances(space, axis, centre)
         for index, factor in enumerate(space.factors_by_axis[axis], 1):
             extra[(factor,)] -= rate * (heights[index] - heights[0]) / (2 if space.boolean else 1)
-        if space.groups is not None and 0 < centre < len(heights) - 1:
+        if space.grouped and 0 < centre < len(heights) - 1:
             extra[axis, axis] -= 2 * rate
     if is_cube(space):
         given, added = terms.masks(), Terms(extra).masks()

@@ -10,7 +10,6 @@ from oracle.arithmetic.integers import Ints
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
 from oracle.concept.table import Table
-from oracle.concept.wide.listing import counts_of
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 
@@ -46,4 +45,4 @@ def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -
     from oracle.concept.wide.sampling import labelled_points
 
     rows = labelled_points(concept, budget)
-    return rows if space.groups is None else counts_of(space.groups, rows)
+    return space.points_of(rows)

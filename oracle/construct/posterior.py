@@ -5,13 +5,11 @@ from decimal import MAX_EMAX, MIN_EMIN, Context
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, holding, total
-from oracle.classifier.base import Classes
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
-from oracle.concept.wide.listing import counts_of
 from oracle.proof.polynomial import Polynomial
 
 MEDIAN_LOG_ODDS = 4
@@ -49,4 +47,4 @@ def _sample_scores(concept: Concept, space: Space, polynomial: Polynomial, size:
             -1, 2
         )
     rows = np.random.default_rng(0).integers(2, size=(size, len(space.variables)))
-    return polynomial.scores(space, rows if space.groups is None else counts_of(space.groups, rows))
+    return polynomial.scores(space, space.points_of(rows))

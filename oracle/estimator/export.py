@@ -22,7 +22,7 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import UNIT_ROUNDOFF
 from oracle.concept.encoding import encode
-from oracle.concept.kinds import Concept, listed
+from oracle.concept.kinds import Concept, list_if_narrow
 from oracle.concept.space import BINARY_LEVELS, Space
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
@@ -50,7 +50,7 @@ def to_sklearn(answer: Answer, concept: Concept | str, *, encoder: bool = False)
         InputError: the classifier is not naive Bayes, or float64 cannot hold it.
         ProofError: the answer is not about this concept.
     """
-    concept = listed(as_concept(concept))
+    concept = list_if_narrow(as_concept(concept))
     model = _converted(answer)
     verify(answer, concept)
     with np.errstate(all="ignore"):
@@ -68,7 +68,7 @@ def encoded(rows: Any, space: Space) -> Floats:
 
 def _features(space: Space, points: Points) -> Floats:
     points = np.asarray(points)  # scikit-learn's CategoricalNB and GaussianNB take no sparse rows
-    if all(space.sizes):
+    if space.finite:
         return points.astype(np.int64)
     units = np.array([10**column.places for column in space.columns or ()], object)
     return np.asarray(points / units, float)

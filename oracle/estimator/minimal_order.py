@@ -107,7 +107,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         ranks = np.argsort(scores, axis=1)
         best, second = (np.take_along_axis(scores, ranks[:, [rank]], axis=1)[:, 0] for rank in (-1, -2))
         leads = (best - second).tolist()
-        if not isinstance(self.answer_.classifier, LogLinearClassifier) or not all(table.space.sizes):
+        if not isinstance(self.answer_.classifier, LogLinearClassifier) or not table.space.finite:
             return Fraction(_MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
         row = leads.index(max(leads))
         cells = [column.levels[code] for column, code in zip(table.columns, table.values[row], strict=True)]

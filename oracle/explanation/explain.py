@@ -7,8 +7,7 @@ from oracle.answer.blank import blank_answer
 from oracle.answer.explanation import ExplainKeywords, Explanation, Omission, Part, explain_options
 from oracle.answer.question import Detail, Minimise, Options, Question
 from oracle.api import answer_one
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, listed
+from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
 from oracle.explanation.structure import structure
@@ -48,7 +47,7 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
     """The answer has the whole time limit, as in `solve`; so that the rest is not starved, it may run over."""
     budget = options.budget()
     try:
-        concept = listed(dense_twin(concept, "an explanation"), budget)
+        concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
     answer = answer_one(concept, options)
@@ -61,9 +60,9 @@ def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
     return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
 
 
-def _with_errors(explanation: Explanation, concept: Concept, budget: Budget) -> Explanation:
+def _with_errors(explanation: Explanation, concept: ListedOrWide, budget: Budget) -> Explanation:
     reason: str | None = "the concept is too wide to list"
-    if not isinstance(concept, Formula):
+    if not is_wide(concept):
         fewest = answer_in_part(concept, Question(minimise=Minimise.ERRORS), Detail.DEGREE, budget)
         if fewest.errors_by_degree:
             return replace(explanation, errors=fewest.errors_by_degree)
@@ -73,4 +72,4 @@ def _with_errors(explanation: Explanation, concept: Concept, budget: Budget) -> 
 
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:
     """The concept in the form that reports need: listed, unless that has already run out of time."""
-    return listed(concept) if explanation.model_sizes else concept
+    return list_if_narrow(concept) if explanation.model_sizes else concept

@@ -15,7 +15,7 @@ _ORDERS_LISTED = 4
 def model_sizes(answer: Answer) -> tuple[ModelSize, ...]:
     """The lowest orders, the concept's own, and the full table; or the Gaussian models, for numbers."""
     space, classes = Space(answer.variables, answer.space.columns), len(answer.classes)
-    varying, numeric = sum(size > 1 for size in space.sizes), space.sizes.count(0)
+    varying, numeric = sum(size > 1 for size in space.sizes), len(space.numeric_axes)
     cells, covariances = math.prod(filter(None, space.sizes)), math.comb(numeric + 1, 2)
 
     def size(model: str, order: int | None, each: int, shared: int = 0) -> ModelSize:

@@ -2,8 +2,7 @@
 
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation, Part, Trend
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.explanation.boolean.listed import add_truth_table
@@ -16,15 +15,14 @@ from oracle.limits import Budget
 from oracle.teaching.linear import Threshold
 
 
-def structure(concept: Concept, answer: Answer, budget: Budget) -> Explanation:
-    """The concept is as `listed` returns it."""
+def structure(concept: ListedOrWide, answer: Answer, budget: Budget) -> Explanation:
     draft = Draft(answer, budget)
     draft.add(model_sizes=model_sizes(answer))
     if draft.linear:
         _add_unate_formula(draft)
     if isinstance(concept, Table):
         add_table(draft, concept)
-    elif isinstance(concept, Formula):
+    elif is_wide(concept):
         add_wide_formula(draft, concept)
     else:
         add_truth_table(draft, concept)

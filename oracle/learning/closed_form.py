@@ -25,7 +25,7 @@ def fit_naive_bayes(sample: Sample, smoothing: Fraction, budget: Budget) -> Fitt
     for axis in range(len(space.sizes)):
         budget.check()
         margins.append(sample.margin(axis))
-    if space.groups is not None:
+    if space.grouped:
         margins = _member_margins(space, margins, sample.class_counts)
     ungrouped = Space(space.variables, space.columns)
     return FittedNaiveBayes(ungrouped, sample.classes, sample.class_counts, tuple(margins), smoothing)

@@ -103,7 +103,7 @@ class _Grid:
         strides = np.cumprod([1] + [len(change) for change in changes])
         places = np.array([sum(strides[a] * j for a, j in orders(space, term).items()) for term in terms], int)
         log_sizes = Block(tuple(range(len(bases))), np.empty(0)).log_counts(space) if bases else np.zeros(1)
-        direct = space.groups is None and len(terms) <= _DIRECT_TERMS
+        direct = not space.grouped and len(terms) <= _DIRECT_TERMS
         return cls(
             Basis(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
             Basis(merge_axes(changes), places),
@@ -134,7 +134,7 @@ def _shares(sample: Sample, order: int, smoothing: Fraction, log_sizes: Floats) 
 
 def _margins_with_zeros(space: Space, seen: Bools, order: int, budget: Budget) -> Iterator[Margin]:
     """The tables of `order` variables that have an empty cell, where the fitted probability is exactly 0."""
-    if space.groups is not None or seen.all():
+    if space.grouped or seen.all():
         return
     n = len(space.sizes)
     cube = seen.reshape(len(seen), *space.sizes[::-1])

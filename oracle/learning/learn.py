@@ -5,7 +5,7 @@ from typing import Unpack
 from oracle.answer.blank import blank_answer
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Detail, Model, Question
-from oracle.concept.kinds import Concept, space_of
+from oracle.concept.kinds import Concept
 from oracle.concept.table import dense_twin
 from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
@@ -50,5 +50,5 @@ def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
 
 
 def _question(concept: Concept) -> Question:
-    sizes = space_of(concept).sizes
+    sizes = concept.space.sizes
     return Question(model=Model.GAUSSIAN if sizes and not any(sizes) else Model.POLYNOMIAL)

@@ -7,8 +7,7 @@ import numpy as np
 from oracle.answer.answer import Answer
 from oracle.answer.learning import DataKind, Learning, LearnOptions
 from oracle.arithmetic.integers import Ints
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, listed, space_of
+from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError
 from oracle.learning.closed_form import fit_gaussian, fit_naive_bayes
@@ -21,7 +20,7 @@ from oracle.limits import Budget, limit_reason
 
 def check_order(concept: Concept, order: int) -> None:
     """Numeric columns are fitted by Gaussians, which come in two orders."""
-    sizes = space_of(concept).sizes
+    sizes = concept.space.sizes
     if not all(sizes) and order > (1 if any(sizes) else 2):
         raise InputError(
             f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
@@ -36,7 +35,7 @@ def learn_beside(
     """`constructed` is the checked answer for the concept."""
     learning = Learning(constructed, options.order, options.smoothing)
     try:
-        sample, kind = _sample(listed(concept, budget), counts, budget)
+        sample, kind = _sample(list_if_narrow(concept, budget), counts, budget)
         learning = replace(learning, kind=kind, rows=sum(sample.class_counts.tolist()))
         if not learning.rows:
             raise InputError("no point is labelled, so there is nothing to learn from", concept.name)
@@ -49,17 +48,17 @@ def learn_beside(
     return replace(learning, bayesian=bayesian, classical=classical)
 
 
-def _sample(concept: Concept, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+def _sample(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
     if isinstance(concept, Table):
         return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         return sample_of_formula(concept, budget)
     return sample_of_truth_table(concept)
 
 
 def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
     order, smoothing = learning.order, learning.smoothing
-    if sample.points is not None and not all(sample.space.sizes):
+    if sample.points is not None and not sample.space.finite:
         gaussian, notes = fit_gaussian(sample, sample.points, order, smoothing, budget)
         return replace(learning, fitted=gaussian, notes=notes)
     if min(order, len(sample.space.variables)) <= 1:

@@ -22,7 +22,7 @@ def count_mistakes(
     )
     found = [Mistakes(0, 0, ()), Mistakes(0, 0, ())]
     for start, points, counts in sample.chunks(width, budget):
-        asked = points if model.space.groups is not None else space.representatives(points)
+        asked = points if model.space.grouped else space.representatives(points)
         present = counts.sum(axis=0)
         for rule, leaders in enumerate(model.leaders(asked)):
             wrong = present - counts[break_ties(leaders, classical=bool(rule)), np.arange(len(points))]

@@ -11,8 +11,7 @@ import numpy as np
 
 from oracle.answer.learning import DataKind
 from oracle.arithmetic.integers import Bools, Ints, holding, integers, largest
-from oracle.classifier.base import BOOLEAN_CLASSES, Classes
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, TruthTable
 from oracle.concept.wide.listing import coordinates
@@ -92,7 +91,7 @@ def sample_of_table(table: Table, counts: Ints, budget: Budget) -> tuple[Sample,
         kind = DataKind.NOISE_FREE
     else:
         kind = DataKind.ENUMERATION if distinct == len(ids) and largest(counts) == 1 else DataKind.DESCRIPTION
-    points = table.values.astype(np.int64, copy=False) if all(table.space.sizes) else table.values
+    points = table.values.astype(np.int64, copy=False) if table.space.finite else table.values
     return sample_of_rows(table.space, table.classes, points, table.labels, counts), kind
 
 

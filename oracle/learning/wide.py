@@ -7,9 +7,8 @@ import numpy as np
 
 from oracle.answer.learning import DataKind
 from oracle.arithmetic.integers import Ints, binomials
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.concept.formula import Formula
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Space
 from oracle.concept.wide.diagram import diagram_of, within_capacity
 from oracle.concept.wide.listing import examples, grid_cells, on_grid
 from oracle.concept.wide.network import network_of

@@ -16,11 +16,9 @@ from oracle.answer.answer import Status
 from oracle.answer.question import LEAST_DEGREE, Minimise, Options
 from oracle.arithmetic.integers import Ints, integers, primitive
 from oracle.check.polynomial import check_polynomial
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, listed, space_of
-from oracle.concept.table import Table, dense_twin
+from oracle.concept.kinds import Concept, Listed, is_wide, list_if_narrow
+from oracle.concept.table import dense_twin
 from oracle.concept.terms import Term, Terms
-from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
@@ -53,7 +51,7 @@ class PulpModel:
 
     def __init__(
         self,
-        concept: TruthTable | Table,
+        concept: Listed,
         family: Sequence[Term],
         problem: Any,
         unknowns: Sequence[Unknown],
@@ -80,7 +78,7 @@ class PulpModel:
             InputError: there is no solution yet, or a value is not a number.
             ProofError: the solution does not separate the concept.
         """
-        space, floats = space_of(self._concept), self._solution(values)
+        space, floats = self._concept.space, self._solution(values)
         if self.quota is not None:
             quota, *weights = map(round, floats)
             return self._checked(quota_polynomial(space, self._family[1:], integers(weights), quota))
@@ -127,7 +125,7 @@ class PulpModel:
         )
 
     def _checked(self, polynomial: Polynomial) -> Polynomial:
-        check_polynomial(self._concept, space_of(self._concept), polynomial, Budget())
+        check_polynomial(self._concept, self._concept.space, polynomial, Budget())
         return polynomial
 
 
@@ -164,19 +162,19 @@ def to_pulp(
         raise InputError(
             f"only least weights can be exported; fewest {minimise} is a series of programs, not one"
         )
-    concept = listed(dense_twin(as_concept(concept), "an exported model"), budget)
-    if isinstance(concept, Formula):
+    concept = list_if_narrow(dense_twin(as_concept(concept), "an exported model"), budget)
+    if is_wide(concept):
         raise too_wide(concept, "an exported model")
     if question.minimise:
         check_two_classes(concept)
     if degree is None and terms is None:
         degree = _least_degree(concept, budget)
-    family = family_of(space_of(concept), question, degree or 0, budget)
+    family = family_of(concept.space, question, degree or 0, budget)
     rows, whole = inequalities_of(concept, family, budget), question.minimise is not None
     return PulpModel(concept, family, *build_problem(concept, family, rows, whole), whole)
 
 
-def _least_degree(concept: TruthTable | Table, budget: Budget) -> int:
+def _least_degree(concept: Listed, budget: Budget) -> int:
     answer = search(concept, LEAST_DEGREE, budget)
     if answer.status is Status.INSEPARABLE:
         raise InputError("a point has two labels, so there is no least degree; give a degree", concept.name)

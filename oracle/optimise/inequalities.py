@@ -7,8 +7,8 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints, largest
 from oracle.arithmetic.transforms import halves
+from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
-from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable, point_text, unpack_points
 from oracle.errors import InputError
@@ -35,7 +35,7 @@ class Inequalities:
     signs: Ints
 
 
-def inequalities_of(concept: TruthTable | Table, family: Sequence[Term], budget: Budget) -> Inequalities:
+def inequalities_of(concept: Listed, family: Sequence[Term], budget: Budget) -> Inequalities:
     if isinstance(concept, TruthTable):
         return _of_points(concept, family, budget)
     design, unit = whole_design(concept, family, budget)

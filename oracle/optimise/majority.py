@@ -3,7 +3,7 @@
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Ints
-from oracle.concept.kinds import without
+from oracle.concept.kinds import Listed, without
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 
@@ -24,7 +24,7 @@ def in_majority(table: Table) -> Bools:
     return np.asarray(rank == top[table.point_ids])
 
 
-def majorities(concept: TruthTable | Table) -> TruthTable | Table:
+def majorities(concept: Listed) -> Listed:
     """One commonest label at each point. Between two classes a tie needs none: either makes as many errors."""
     if isinstance(concept, TruthTable):
         return without(concept, concept.conflicts) if concept.conflicts else concept

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Objective
 from oracle.check.optimum import evident_bound
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide
 from oracle.proof.polynomial import Polynomial
 
 
 def with_optimum(
-    answer: Answer, concept: Concept, polynomial: Polynomial, value: int, bound: int, limit: str | None
+    answer: Answer, concept: ListedOrWide, polynomial: Polynomial, value: int, bound: int, limit: str | None
 ) -> Answer:
     """`limit` says why the bound stayed below the value, if it did."""
     degree = polynomial.degree if answer.question.terms is not None else answer.degree or 0

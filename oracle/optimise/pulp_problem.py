@@ -11,10 +11,8 @@ from typing import Any
 import numpy as np
 import pulp
 
-from oracle.concept.kinds import space_of
-from oracle.concept.table import Table
+from oracle.concept.kinds import Listed
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable
 from oracle.optimise.inequalities import Inequalities
 from oracle.optimise.pulp_names import Names
 
@@ -29,14 +27,14 @@ class Unknown:
 
 
 def build_problem(
-    concept: TruthTable | Table, family: Sequence[Term], rows: Inequalities, whole: bool
+    concept: Listed, family: Sequence[Term], rows: Inequalities, whole: bool
 ) -> tuple[Any, list[Unknown]]:
     """With `whole` the unknowns are integers, and the quota takes the constant's place.
 
     The unknowns are in the family's order; with three or more classes, once for each class but the first.
     """
-    problem, names, space = pulp.LpProblem(Names().new(concept.name)), Names(), space_of(concept)
-    classes = concept.classes if isinstance(concept, Table) and len(concept.classes) > 2 else ()
+    problem, names, space = pulp.LpProblem(Names().new(concept.name)), Names(), concept.space
+    classes = tuple(map(str, concept.classes)) if len(concept.classes) > 2 else ()
     category = pulp.LpInteger if whole else pulp.LpContinuous
     unknowns, costs = [], []
     for prefix in [f"{name}: " for name in classes[1:]] or [""]:

@@ -3,13 +3,12 @@
 from oracle.answer.question import Question
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
-from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.limits import TRUTH_TABLE_VARIABLES
 
 
 def check_two_classes(concept: Concept) -> None:
-    if isinstance(concept, Table) and len(concept.classes) > 2:
+    if len(concept.classes) > 2:
         raise InputError(
             f"weights and a quota tell two classes apart, and this table has {len(concept.classes)}; "
             "name one class as the positive one"
@@ -17,7 +16,7 @@ def check_two_classes(concept: Concept) -> None:
 
 
 def check_categorical(concept: Concept, what: str) -> None:
-    for column in concept.columns if isinstance(concept, Table) else ():
+    for column in concept.space.columns or ():
         if column.numeric:
             raise InputError(
                 f"{what} needs categorical columns, and {column.name!r} is numeric; "

@@ -2,8 +2,7 @@
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import Minimise, Model, Options
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.concept.table import dense_twin
 from oracle.limits import Budget
 from oracle.optimise.errors.answer import answer_errors
@@ -13,8 +12,8 @@ from oracle.optimise.tree.answer import answer_tree
 from oracle.optimise.weights.answer import answer_weights
 
 
-def optimise(concept: Concept, options: Options, budget: Budget) -> Answer:
-    """The unchecked answer, without a classifier. The concept is as `listed` returns it.
+def optimise(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
+    """The unchecked answer, without a classifier.
 
     A limit gives the best separator so far with a bound, or an undecided answer if there is none yet.
     """
@@ -26,7 +25,7 @@ def optimise(concept: Concept, options: Options, budget: Budget) -> Answer:
         return answer_tree(concept, options, budget)
     if question.minimise is Minimise.WEIGHTS:
         return answer_weights(concept, options, budget)
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         raise too_wide(concept, f"minimising {question.minimise}")
     if question.minimise is Minimise.TERMS:
         return answer_terms(concept, options, budget)

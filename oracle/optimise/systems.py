@@ -7,8 +7,8 @@ import numpy as np
 from oracle.answer.families import named_family
 from oracle.answer.question import Question
 from oracle.arithmetic.integers import Floats, Ints, primitive
+from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
-from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
@@ -53,7 +53,7 @@ class CubeSystem:
         )
 
 
-def system_of(concept: TruthTable | Table, terms: Iterable[Term], budget: Budget) -> CubeSystem | RowSystem:
+def system_of(concept: Listed, terms: Iterable[Term], budget: Budget) -> CubeSystem | RowSystem:
     if isinstance(concept, TruthTable):
         return CubeSystem(concept, terms, budget)
     return RowSystem(Rows.of(concept, budget), terms, budget)
@@ -63,7 +63,7 @@ def family_of(space: Space, question: Question, degree: int, budget: Budget) -> 
     """The terms that the question lists, or else all up to the degree. The constant comes first."""
     if question.terms is not None:
         return named_family(space, question.terms)
-    if all(space.sizes):
+    if space.finite:
         degree = min(degree, len(space.sizes))
     budget.reserve(100 * degree**2, f"degree {degree}")
     budget.reserve(20_000 * space.count_terms(degree), f"the terms of degree {degree}")

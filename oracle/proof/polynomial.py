@@ -80,7 +80,7 @@ class Polynomial:
         With numeric columns, all scores are multiplied by `space.common_denominator(terms)`.
         """
         weights = self.weights if self.weights.ndim == 2 else np.stack([0 * self.weights, self.weights])
-        if space.columns is not None:
+        if space.tabular:
             common = space.common_denominator(self.terms)
             weights = integers(weights * np.array([common // space.denominator(t) for t in self.terms], object))
         return weighted_sums(space, points, self.terms, weights)

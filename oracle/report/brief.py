@@ -111,7 +111,7 @@ def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.obstructions:
         yield obstructions_finding(answer)
     if (witness := answer.witness) is not None:
-        examples = count(len(witness.weights), "point" if answer.space.columns is None else "line")
+        examples = count(len(witness.weights), "line" if answer.space.tabular else "point")
         shown = () if answer.space.groups else (_examples(answer, witness.points.tolist()),)
         yield Finding("Witness", (f"{examples} against {ruled_out(answer, witness)[0]}",), shown)
     if answer.conflicts:
@@ -185,7 +185,7 @@ def polynomial_lines(answer: Answer) -> tuple[str, ...]:
 
 
 def _examples(answer: Answer, examples: list[int]) -> str:
-    if answer.space.columns is not None:
+    if answer.space.tabular:
         return f"lines {listed(examples, 2 * _MOST_EXAMPLES)}"
     points = (shorten(point_text(point, len(answer.variables))) for point in examples[:_MOST_EXAMPLES])
     return listed(points) + ", …" * (len(examples) > _MOST_EXAMPLES)

@@ -98,7 +98,7 @@ def _unateness(explanation: Explanation) -> Finding:
         lines.append(f"No evidence either way for {listed(answer.variables[i] for i in flat)}")
     shown = [(i, entry) for i, entry in entries if entry.counterexample]
     shown += [(i, entry) for i, entry in entries if entry.order]
-    if answer.space.columns is None and len(answer.variables) > _LONGEST_POINT:
+    if not answer.space.tabular and len(answer.variables) > _LONGEST_POINT:
         shown = []
     details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
     if len(shown) > len(details):
@@ -122,7 +122,7 @@ def _evidence(answer: Answer, variable: int, entry: Unateness) -> str:
     name = answer.variables[variable]
     if entry.order:
         return f"{name}: towards {class_phrase(answer, 1)} in the order {listed(entry.order)}"
-    if answer.space.columns is not None:
+    if answer.space.tabular:
         pairs = " and ".join(f"{step.negative} → {step.positive}" for step in entry.counterexample)
         how = "opposite changes" if len(entry.counterexample) == 2 else "a circle of changes"
         return f"{name}: lines {pairs} each lead to {class_phrase(answer, 1)}, by {how}"
@@ -135,7 +135,7 @@ def _rise(answer: Answer, step: Step) -> str:
 
 
 def _example(answer: Answer, example: int) -> str:
-    return point_text(example, len(answer.variables)) if answer.space.columns is None else f"line {example}"
+    return f"line {example}" if answer.space.tabular else point_text(example, len(answer.variables))
 
 
 def _components(explanation: Explanation) -> Finding:
@@ -154,7 +154,7 @@ def _components(explanation: Explanation) -> Finding:
 def _shape(answer: Answer, region: Region) -> str:
     if not region.components:
         return "empty" if region.components == 0 else "not counted"
-    unit = ("point" if answer.space.columns is None else "row") + "s" * (region.size != 1)
+    unit = ("row" if answer.space.tabular else "point") + "s" * (region.size != 1)
     size = "" if region.size is None else f"{amount(region.size)} {unit} in "
     if region.components > 1:
         return f"{size}{amount(region.components)} components"
@@ -178,7 +178,7 @@ def obstructions_finding(answer: Answer) -> Finding:
 
 
 def order_name(answer: Answer, order: int) -> str:
-    known = {0: "constant", 1: "naive Bayes" if all(answer.space.sizes) else "linear"}
+    known = {0: "constant", 1: "naive Bayes" if answer.space.finite else "linear"}
     return f"{order} ({known[order]})" if order in known else str(order)
 
 

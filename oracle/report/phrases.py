@@ -57,7 +57,7 @@ def found_by(method: str | None) -> list[str]:
 
 
 def set_aside_text(answer: Answer) -> str:
-    return f"{count(len(answer.set_aside), 'point' if answer.space.columns is None else 'line')} set aside"
+    return f"{count(len(answer.set_aside), 'line' if answer.space.tabular else 'point')} set aside"
 
 
 def posterior_rule(model: PosteriorClassifier) -> str:
@@ -65,7 +65,7 @@ def posterior_rule(model: PosteriorClassifier) -> str:
     scale = f"{model.scale:g}".replace("-", "−")
     if len(model.classes) != 2:
         return f"P(class | x) is proportional to exp({scale} · p), where p is that class's polynomial"
-    positive = "the positive class" if model.space.columns is None else f"class {model.classes[1]!r}"
+    positive = f"class {model.classes[1]!r}" if model.space.tabular else "the positive class"
     return f"the log-odds of {positive} are {scale} times the polynomial"
 
 
@@ -106,7 +106,7 @@ def _meaning(answer: Answer) -> str:
     k = answer.degree
     if k == 0:
         return "no variable is needed, as no two labels differ"
-    if not all(answer.space.sizes):
+    if not answer.space.finite:
         return (
             "a linear classifier can separate these rows"
             if k == 1
@@ -158,7 +158,7 @@ def ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
 
 def witness_reason(answer: Answer, witness: Witness) -> str:
     terms = ruled_out(answer, witness)[1]
-    these = f"these {count(len(witness.weights), 'point' if answer.space.columns is None else 'line')}"
+    these = f"these {count(len(witness.weights), 'line' if answer.space.tabular else 'point')}"
     if witness.degree == 0:
         return f"A constant cannot tell {these} apart."
     if witness.rivals is None:
@@ -199,13 +199,13 @@ def whole(number: int, separator: str = "") -> str:
 
 
 def class_name(answer: Answer, label: int) -> str:
-    return ("negative", "positive")[label] if answer.space.columns is None else str(answer.classes[label])
+    return str(answer.classes[label]) if answer.space.tabular else ("negative", "positive")[label]
 
 
 def class_phrase(answer: Answer, label: int) -> str:
     """The class as it reads in a sentence, where a bare name such as 0 would not."""
     name = class_name(answer, label)
-    return name if answer.space.columns is None else f"class {name!r}"
+    return f"class {name!r}" if answer.space.tabular else name
 
 
 def capital(text: str) -> str:
@@ -213,4 +213,4 @@ def capital(text: str) -> str:
 
 
 def axis_name(space: Space, axis: int) -> str:
-    return space.variables[axis] if space.groups is None else space.describe((axis,))
+    return space.describe((axis,)) if space.grouped else space.variables[axis]

@@ -6,8 +6,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.blank import blank_answer
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, conflicts_of
+from oracle.concept.kinds import ListedOrWide, conflicts_of, is_wide
 from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
@@ -19,12 +18,12 @@ from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
 
 
-def search(concept: Concept, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:
+def search(concept: ListedOrWide, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:
     """The unchecked answer, without a classifier, to a question's `degree` and `terms`.
 
-    The concept is as `listed` returns it. A limit gives an undecided answer with the bounds so far.
+    A limit gives an undecided answer with the bounds so far.
     """
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         from oracle.separate.wide.search import search_wide
 
         return search_wide(concept, question, budget, method)

@@ -6,7 +6,7 @@ from typing import Unpack
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Question
 from oracle.answer.teaching import Lesson, Outcome, Teaching, TeachKeywords, TeachOptions
-from oracle.concept.kinds import Concept, listed
+from oracle.concept.kinds import Concept, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
 from oracle.formats.as_concept import as_concept
@@ -44,7 +44,7 @@ def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
     concept = as_boolean(dense_twin(concept, "teaching"))
     blank = untaught(concept, options)
     try:
-        concept = listed(concept, budget)
+        concept = list_if_narrow(concept, budget)
         if kind is Lesson.MISLEADING:
             return mislead(describable(concept), blank, budget)
         if kind is Lesson.DESCRIPTION:

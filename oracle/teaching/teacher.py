@@ -10,11 +10,10 @@ import numpy as np
 from oracle.answer.answer import Answer, Status
 from oracle.answer.teaching import Example, Lesson, Outcome, Teaching
 from oracle.arithmetic.integers import integers
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Space
 from oracle.concept.truth_table import POSITIVE, TruthTable, pack_points, point_text, unpack_points
 from oracle.errors import LimitError, ProofError
 from oracle.learning.closed_form import fit_naive_bayes

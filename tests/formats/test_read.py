@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from oracle.concept.kinds import Unreadable, listed
+from oracle.concept.kinds import Unreadable, list_if_narrow
 from oracle.errors import InputError
 from oracle.formats.detect import detect
 from oracle.formats.read import read
@@ -24,7 +24,7 @@ SAMPLES = [
 
 
 def essence(concept):
-    return concept.variables, listed(concept).labels.tolist()
+    return concept.variables, list_if_narrow(concept).labels.tolist()
 
 
 @pytest.mark.parametrize("name", [*SAMPLES, "picnic.csv", "bolts.csv"])

@@ -5,7 +5,6 @@ from itertools import combinations, count, product
 import numpy as np
 from scipy.optimize import linprog
 
-from oracle.concept.kinds import space_of
 from oracle.concept.table import Table
 from oracle.concept.truth_table import unpack_points
 
@@ -19,7 +18,7 @@ def labelled(concept):
 
 
 def design_of(concept, degree, signed=False):
-    space, points = space_of(concept), labelled(concept)[0]
+    space, points = concept.space, labelled(concept)[0]
     factors = space.design(points, [(factor,) for factor in range(len(space.factors))])
     factors = 2 * factors - 1 if signed else factors
     terms = list(space.terms_up_to(degree))
@@ -66,7 +65,7 @@ def fewest_errors(concept, degree):
 
 
 def has_tree(concept):
-    space, (terms, design), (_, labels, classes) = space_of(concept), design_of(concept, 2), labelled(concept)
+    space, (terms, design), (_, labels, classes) = concept.space, design_of(concept, 2), labelled(concept)
     n = len(space.sizes)
     for pairs in combinations(combinations(range(n), 2), n - 1):
         incidence = np.array([np.eye(n)[a] - np.eye(n)[b] for a, b in pairs])

@@ -7,7 +7,6 @@ import pytest
 
 import oracle
 from oracle.check.optimum import quota_form
-from oracle.concept.kinds import space_of
 from oracle.optimise.export import to_pulp
 from tests.optimise.other_solvers import by_cbc, by_scip
 from tests.support.concepts import points_of, random_rows, random_table
@@ -54,7 +53,7 @@ def test_other_solvers_find_the_same_least_weights_in_the_files(tmp_path):
     ]:
         model, least = to_pulp(concept, minimise="weights"), oracle.solve(concept, minimise="weights").objective
         for optimum, values in read_back(model, tmp_path):
-            weights, _ = quota_form(space_of(concept), model.polynomial(values))
+            weights, _ = quota_form(concept.space, model.polynomial(values))
             assert optimum == pytest.approx(least.value) == sum(map(abs, weights.values()))
 
 

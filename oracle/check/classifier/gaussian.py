@@ -30,7 +30,7 @@ def check_gaussian(table: Table, model: GaussianClassifier, family: Iterable[Ter
 
 def _check_numbers(table: Table, model: GaussianClassifier) -> None:
     classes, d = len(table.classes), len(table.columns)
-    if any(table.space.sizes):
+    if not table.space.all_numeric:
         raise ProofError("a Gaussian classifier cannot have categorical columns")
     if model.means.shape != (classes, d) or model.covariances.shape != (classes, d, d):
         raise ProofError("the classifier needs a mean and a covariance matrix for each class")

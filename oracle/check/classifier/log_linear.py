@@ -47,7 +47,7 @@ def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budge
     check_terms(model.space, model.terms)
     if largest(term_peaks(model.space, model.terms)) > LARGEST_TERM:
         raise ProofError("the classifier has a term whose values are too large to sum")
-    if not all(model.space.sizes):
+    if not model.space.finite:
         raise ProofError("a log-linear classifier cannot have numeric columns")
     if model.parameters.shape != (len(model.classes), len(model.terms)) or list(model.terms[:1]) != [()]:
         raise ProofError("the classifier needs a parameter for each class and term, the empty term first")
@@ -74,14 +74,14 @@ def check_priors(model: Classifier) -> None:
 
 def term_peaks(space: Space, terms: Terms) -> Ints:
     """The largest magnitude of each term."""
-    if space.groups is None:
+    if not space.grouped:
         return np.ones(len(terms), np.int64)
     return np.asarray(space.design(np.array([space.sizes], np.int64) - 1, terms)[0])
 
 
 def cancels(model: LogLinearClassifier) -> bool:
     """Whether terms on counts are too large for float64 to give the probabilities to within the tolerance."""
-    if model.space.groups is None:
+    if not model.space.grouped:
         return False
     sizes = np.abs(model.parameters.astype(float)) @ term_peaks(model.space, model.terms).astype(float)
     return bool(sizes.max() > _LARGEST_FLOAT_SUM)

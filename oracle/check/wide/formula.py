@@ -12,11 +12,11 @@ from oracle.arithmetic.integers import Ints
 from oracle.check.wide.grid_signs import doubtful_cells
 from oracle.check.wide.sweep import Sweep
 from oracle.concept.formula import Formula
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import unpack_points
 from oracle.concept.wide.diagram import Diagram, diagram_of, within_capacity
-from oracle.concept.wide.listing import GRID_CELLS, coordinates, counts_of, examples, grid_cells, on_grid
+from oracle.concept.wide.listing import GRID_CELLS, coordinates, examples, grid_cells, on_grid
 from oracle.concept.wide.network import Network, network_of
 from oracle.concept.wide.sign_form import sign_form
 from oracle.errors import ProofError

@@ -31,17 +31,6 @@ def coordinates(cells: Ints, sizes: Sequence[int]) -> Ints:
     return np.asarray(cells[:, None] // np.cumprod([1, *sizes])[:-1] % np.array(sizes, np.int64))
 
 
-def counts_of(groups: Sequence[Group], rows: Ints) -> Ints:
-    """Rows of 0/1 values as rows of counts."""
-    if not groups:
-        return np.zeros((len(rows), 0), np.int64)
-    flips = np.zeros(rows.shape[1], np.int64)
-    flips[[member for group in groups for member in group.negated]] = 1
-    members = [member for group in groups for member in group.members]
-    starts = np.cumsum([0, *(len(group.members) for group in groups[:-1])])
-    return np.add.reduceat((rows ^ flips)[:, members], starts, axis=1)
-
-
 def on_grid(network: Network, groups: Sequence[Group], budget: Budget, base: Ints | None = None) -> Bools:
     """Which cells are negative (row 0) and which positive (row 1). Other variables are as in `base`, or 0.
 

@@ -22,7 +22,7 @@ def add_table(draft: Draft, table: Table) -> None:
     draft.add(general=general_columns(table), regions=tuple(map(Region, sizes)))
     if len(table.classes) > 2:
         draft.omit("it needs two classes; choose one as the positive class", Part.UNATENESS)
-    if not all(table.space.sizes):
+    if not table.space.finite:
         draft.omit("every column must be categorical", Part.COMPONENTS, Part.GEODETIC)
     with draft.attempt(Part.DEPENDENCE):
         draft.add(dependences=dependences(table, draft.budget))
@@ -39,7 +39,7 @@ def _add_comparisons(draft: Draft, examples: Examples) -> None:
         irrelevant = irrelevant_columns(examples, budget)
         groups = interchangeable_columns(examples, sorted({*range(len(table.columns))} - {*irrelevant}), budget)
         draft.add(irrelevant=irrelevant, interchangeable=tuple(g for g in groups if len(g.members) > 1))
-    for label in range(len(table.classes)) if all(table.space.sizes) else ():
+    for label in range(len(table.classes)) if table.space.finite else ():
         _add_region(draft, examples, label)
 
 

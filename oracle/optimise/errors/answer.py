@@ -12,10 +12,9 @@ from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options, Question
 from oracle.check.optimum import error_floor, evident_bound
-from oracle.concept.kinds import count_examples
+from oracle.concept.kinds import Listed, class_sizes, count_examples
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
-from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.formats.wording import count
 from oracle.limits import Budget
@@ -30,7 +29,7 @@ _MOST_ROWS = 10**12
 """The integer solvers work in floating point, and must still tell one error from none."""
 
 
-def answer_errors(concept: TruthTable | Table, options: Options, budget: Budget) -> Answer:
+def answer_errors(concept: Listed, options: Options, budget: Budget) -> Answer:
     if isinstance(concept, Table) and count_examples(concept, concept.lines) > _MOST_ROWS:
         raise LimitError(f"errors are minimised among at most {_MOST_ROWS:,} rows; the counts add up to more")
     question, table = options.question, _ErrorTable(concept, options)
@@ -57,7 +56,7 @@ class _Entry:
 
 
 class _ErrorTable:
-    def __init__(self, concept: TruthTable | Table, options: Options) -> None:
+    def __init__(self, concept: Listed, options: Options) -> None:
         self.concept, self.options = concept, options
         self.entries: list[_Entry] = []
         self._blank, self._floor = blank_answer(concept, options.question), error_floor(concept)
@@ -132,11 +131,7 @@ class _ErrorTable:
         return evident_bound(replace(self._blank, witness=self._proved.witness), self.concept, degree)
 
 
-def _constant_fit(concept: TruthTable | Table) -> Fit:
-    if isinstance(concept, TruthTable):
-        weights = np.array([1 if concept.labels.sum() > 0 else -1])
-    else:
-        classes = len(concept.classes)
-        best = concept.totals(concept.labels, classes).argmax()
-        weights = np.array([1 if best else -1]) if classes <= 2 else np.eye(classes, dtype=np.int64)[:, [best]]
+def _constant_fit(concept: Listed) -> Fit:
+    classes, best = len(concept.classes), class_sizes(concept).argmax()
+    weights = np.array([1 if best else -1]) if classes <= 2 else np.eye(classes, dtype=np.int64)[:, [best]]
     return Fit.of(concept, Polynomial(Terms([()]), weights))

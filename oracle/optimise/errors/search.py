@@ -14,8 +14,7 @@ import numpy as np
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools, Floats, Ints, largest
 from oracle.check.optimum import error_floor, leads
-from oracle.concept.kinds import count_examples, space_of
-from oracle.concept.table import Table
+from oracle.concept.kinds import Listed, count_examples
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.errors import LimitError
@@ -44,10 +43,10 @@ class Fit:
     errors: int
 
     @classmethod
-    def of(cls, concept: TruthTable | Table, polynomial: Polynomial) -> "Fit":
+    def of(cls, concept: Listed, polynomial: Polynomial) -> "Fit":
         names, signs = leads(concept, polynomial)
         if not signs.all():
-            polynomial = _without_ties(polynomial, space_of(concept).common_denominator(polynomial.terms))
+            polynomial = _without_ties(polynomial, concept.space.common_denominator(polynomial.terms))
             names, signs = leads(concept, polynomial)
         return cls(polynomial, names[signs <= 0], count_examples(concept, names[signs <= 0]))
 
@@ -64,7 +63,7 @@ def _without_ties(polynomial: Polynomial, denominator: int) -> Polynomial:
 
 
 def fewest_errors(
-    concept: TruthTable | Table,
+    concept: Listed,
     family: Sequence[Term],
     start: Fit,
     known: int,
@@ -89,7 +88,7 @@ def fewest_errors(
 class _Search:
     """A truth table's conflicts are errors whatever is chosen: they are `forced`, and outside `value`."""
 
-    def __init__(self, concept: TruthTable | Table, family: Sequence[Term], start: Fit, budget: Budget) -> None:
+    def __init__(self, concept: Listed, family: Sequence[Term], start: Fit, budget: Budget) -> None:
         budget.check()
         self.concept, self.fit, self._random = concept, start, np.random.default_rng(0)
         self.forced = error_floor(concept) if isinstance(concept, TruthTable) else 0
@@ -168,7 +167,7 @@ class _Search:
             points = np.flatnonzero(concept.labels)
             points = points[self._sample(len(points), most)]
             labels = (concept.labels[points] > 0).astype(np.int64)
-            rows = Rows(space_of(concept), unpack_points(points, len(concept.variables)), labels, 2, points)
+            rows = Rows(concept.space, unpack_points(points, len(concept.variables)), labels, 2, points)
             return rows, np.ones(len(points), np.int64)
         first, _, counts = distinct_rows(concept)
         sample = self._sample(len(first), most)

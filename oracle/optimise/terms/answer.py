@@ -6,9 +6,8 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Basis, Options
 from oracle.arithmetic.integers import primitive
 from oracle.check.optimum import count_terms, in_each_class
+from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.space import Space
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import with_optimum
@@ -20,7 +19,7 @@ from oracle.proof.polynomial import Polynomial
 from oracle.separate.search import search
 
 
-def answer_terms(concept: TruthTable | Table, options: Options, budget: Budget) -> Answer:
+def answer_terms(concept: Listed, options: Options, budget: Budget) -> Answer:
     question = options.question
     if question.basis is Basis.SIGN:
         check_categorical(concept, "the ±1 basis")
@@ -28,7 +27,7 @@ def answer_terms(concept: TruthTable | Table, options: Options, budget: Budget) 
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED or answer.polynomial is None:
         return answer
-    unlabelled = isinstance(concept, TruthTable) and not concept.labels.any()
+    unlabelled = not class_sizes(concept).any()
     start, found = Polynomial.of({}) if unlabelled else answer.polynomial, FewestTerms(None, 0)
     ceiling = count_terms(_in_basis(start, question.basis, answer.space))
     try:

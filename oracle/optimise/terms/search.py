@@ -9,9 +9,8 @@ import numpy as np
 
 from oracle.answer.question import Backend, Basis
 from oracle.arithmetic.integers import Bools, Floats, Ints, primitive, product
-from oracle.concept.table import Table
+from oracle.concept.kinds import Listed
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.selection import Selection
@@ -31,7 +30,7 @@ class FewestTerms:
 
 
 def fewest_terms(
-    concept: TruthTable | Table,
+    concept: Listed,
     family: Sequence[Term],
     basis: Basis,
     ceiling: int,

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options, Question
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.refusals import check_categorical, too_wide
@@ -14,12 +13,12 @@ from oracle.proof.polynomial import Polynomial
 from oracle.separate.search import search
 
 
-def answer_tree(concept: Concept, options: Options, budget: Budget) -> Answer:
+def answer_tree(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
     check_categorical(concept, "a tree-augmented naive Bayes classifier")
     answer = replace(_search_up_to_two(concept, budget), question=options.question)
     if answer.degree != 2 or answer.polynomial is None:
         return answer
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         raise too_wide(concept, "naive Bayes will not do, and the search for a tree")
     try:
         found = find_tree(concept, answer.polynomial, options.backend, budget)
@@ -30,7 +29,7 @@ def answer_tree(concept: Concept, options: Options, budget: Budget) -> Answer:
     return replace(answer, status=Status.INSEPARABLE, degree=None, obstructions=found)
 
 
-def _search_up_to_two(concept: Concept, budget: Budget) -> Answer:
+def _search_up_to_two(concept: ListedOrWide, budget: Budget) -> Answer:
     answer = search(concept, Question(0), budget)
     while answer.status is Status.INSEPARABLE and not answer.conflicts and answer.bounds[0] <= 2:
         below, answer = answer, search(concept, Question(answer.bounds[0]), budget)

@@ -15,9 +15,9 @@ import numpy as np
 from oracle.answer.answer import Obstruction
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools
-from oracle.concept.kinds import space_of
+from oracle.concept.kinds import Listed
 from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.concept.truth_table import unpack_points
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.selection import FREE, Selection
@@ -32,7 +32,7 @@ _MOST_KEYS = 100_000
 
 
 def find_tree(
-    concept: TruthTable | Table, quadratic: Polynomial, backend: Backend, budget: Budget
+    concept: Listed, quadratic: Polynomial, backend: Backend, budget: Budget
 ) -> Polynomial | tuple[Obstruction, ...]:
     """A separator on a forest, or obstructions that no forest meets. `quadratic` is one on any pairs."""
     search = _Search(concept, backend, budget)
@@ -48,8 +48,8 @@ def find_tree(
 
 
 class _Search:
-    def __init__(self, concept: TruthTable | Table, backend: Backend, budget: Budget) -> None:
-        self.space, self._random = space_of(concept), np.random.default_rng(0)
+    def __init__(self, concept: Listed, backend: Backend, budget: Budget) -> None:
+        self.space, self._random = concept.space, np.random.default_rng(0)
         budget.reserve(20_000 * self.space.count_terms(2), "the terms of degree 2")
         self.system = system_of(concept, self.space.terms_up_to(2), budget)
         axes = [axis for axis, size in enumerate(self.space.sizes) if size > 1]

@@ -7,11 +7,10 @@ from dataclasses import replace
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.arithmetic.integers import Ints, integers, total
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import ListedOrWide, class_sizes, is_wide
 from oracle.concept.space import Space
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import NEGATIVE, TruthTable
+from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import with_optimum
@@ -23,17 +22,17 @@ from oracle.separate.search import search
 from oracle.separate.wide.counts import plain_polynomial, plain_witness
 
 
-def answer_weights(concept: Concept, options: Options, budget: Budget) -> Answer:
+def answer_weights(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
     question = options.question
     check_two_classes(concept)
-    if isinstance(concept, Formula) and concept.negative is not None:
+    if is_wide(concept) and concept.negative is not None:
         raise too_wide(concept, "minimising the weights of a partly labelled concept")
-    if isinstance(concept, Formula) and (question.terms is not None or (question.degree or 0) > 1):
+    if is_wide(concept) and (question.terms is not None or (question.degree or 0) > 1):
         raise too_wide(concept, "minimising weights on a list of terms, or above degree 1,")
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED:
         return answer
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         if (answer.degree or 0) > 1:
             raise too_wide(
                 concept, f"this is not a weighted game, and minimising weights at degree {answer.degree}"
@@ -47,7 +46,7 @@ def answer_weights(concept: Concept, options: Options, budget: Budget) -> Answer
 def _ungrouped(answer: Answer) -> Answer:
     """Interchangeable voters may need unequal weights, so the proof is rewritten on the voters themselves."""
     space, polynomial, witness = answer.space, answer.polynomial, answer.witness
-    if space.groups is None or polynomial is None:
+    if not space.grouped or polynomial is None:
         return answer
     return replace(
         answer,
@@ -58,7 +57,7 @@ def _ungrouped(answer: Answer) -> Answer:
 
 
 def _improved(
-    concept: Concept, answer: Answer, options: Options, budget: Budget
+    concept: ListedOrWide, answer: Answer, options: Options, budget: Budget
 ) -> tuple[list[Term], LeastWeights]:
     """A separator p in integers is a start as it stands: its quota is minus its constant."""
     start = dict(answer.polynomial.items() if answer.polynomial else ())
@@ -74,22 +73,20 @@ def _improved(
     return family, least_weights(conditions, weights, quota, options.backend, budget)
 
 
-def _only_label(concept: Concept, weights: list[int], quota: int) -> int | None:
+def _only_label(concept: ListedOrWide, weights: list[int], quota: int) -> int | None:
     """1 or 0 if every labelled point is positive, or negative. A wide concept is the game of these weights."""
-    if isinstance(concept, Formula):
+    if is_wide(concept):
         positives = sum(max(weight, 0) for weight in weights) >= quota
         negatives = sum(min(weight, 0) for weight in weights) < quota
     else:
-        positives = bool((concept.labels > 0).any())
-        negatives = bool((concept.labels == (NEGATIVE if isinstance(concept, TruthTable) else 0)).any())
+        sizes = class_sizes(concept)
+        negatives, positives = bool(sizes[0]), bool(sizes[1:].any())
     return None if positives and negatives else int(positives)
 
 
 def _conditions(
-    concept: Concept, family: Sequence[Term], weights: Ints, quota: int, budget: Budget
+    concept: ListedOrWide, family: Sequence[Term], weights: Ints, quota: int, budget: Budget
 ) -> Conditions:
-    if isinstance(concept, Formula) or (
-        isinstance(concept, TruthTable) and len(family[-1]) == 1 and concept.labels.all()
-    ):
+    if is_wide(concept) or (isinstance(concept, TruthTable) and len(family[-1]) == 1 and concept.labels.all()):
         return game_conditions(weights, quota, budget)
     return listed_conditions(concept, family, budget)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, holding, integers, largest, product
+from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
@@ -39,7 +40,7 @@ def game_conditions(weights: Ints, quota: int, budget: Budget) -> Conditions:
     return Conditions(game.extremes, game.signs, game.assumed)
 
 
-def listed_conditions(concept: TruthTable | Table, terms: Sequence[Term], budget: Budget) -> Conditions:
+def listed_conditions(concept: Listed, terms: Sequence[Term], budget: Budget) -> Conditions:
     """For terms other than the constant."""
     most = max(len(terms), 20)
     budget.reserve(200 * most * len(terms), "the integer program")

@@ -54,7 +54,7 @@ class _Scale:
 
 
 def boundary_card(answer: Answer, concept: Concept) -> Card | None:
-    numeric = [axis for axis, size in enumerate(answer.space.sizes) if not size]
+    numeric = list(answer.space.numeric_axes)
     if not isinstance(concept, Table) or not numeric or len(numeric) < min(2, len(concept.columns)):
         return None
     total = len(concept.labels)

@@ -26,7 +26,7 @@ def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
         )
         for entry in errors
     ]
-    tabular = explanation.answer.space.columns is not None
+    tabular = explanation.answer.space.tabular
     what, both = ("rows", 0) if tabular else ("labels", len(explanation.answer.conflicts))
     total = amount(2 * both + sum(region.size or 0 for region in explanation.regions))
     remarks = errors_remarks(errors, concept)

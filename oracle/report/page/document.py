@@ -6,7 +6,7 @@ from importlib.resources import files
 from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
 from oracle.check.verify import check_proof
-from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.kinds import Concept, Unreadable, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import InputError, ProofError
 from oracle.explanation.explain import as_explained
@@ -45,7 +45,7 @@ def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
     concept = as_explained(concept, explanation)
     if explanation.model_sizes:  # otherwise nothing was found, and no figure reads a proof
         try:
-            check_proof(explanation.answer, concept, Budget())
+            check_proof(explanation.answer, list_if_narrow(concept), Budget())
         except ProofError as fault:
             raise InputError(f"the explanation is about another concept: {fault}") from None
     return page_html([(explanation, concept)])

@@ -62,7 +62,7 @@ def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
     listing, wide = _listing("Conflicts", space, ["Labelled"], cells, None, points, range(len(space.sizes)))
     what = (
         f"{count(len(answer.conflicts), 'set')} of equal rows"
-        if space.columns is not None
+        if space.tabular
         else count(len(answer.conflicts), "point")
     )
     return card(

@@ -32,7 +32,7 @@ def interactions_card(answer: Answer) -> Card | None:
     pairs = {pair: weight for pair, weight in strengths.items() if pair[0] != pair[1]}
     own = Counter({first: weight for (first, second), weight in strengths.items() if first == second})
     axes = sorted(axis for axis, _ in own.most_common(_MOST_NODES))
-    what = "column" if answer.space.columns is not None else "group" if answer.space.groups else "variable"
+    what = "column" if answer.space.tabular else "group" if answer.space.groups else "variable"
     if pairs:
         lead = f"{count(len(pairs), 'pair')} of {what}s {'share' if len(pairs) > 1 else 'shares'} a term."
     elif answer.space.groups and answer.polynomial.degree > 1:

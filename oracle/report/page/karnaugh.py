@@ -115,6 +115,6 @@ def _swatch(text: str, look: str, meaning: str) -> Html:
 
 def _coding(concept: Concept) -> Html | None:
     """Which level a 1 stands for, in columns that do not hold 0 and 1."""
-    columns = concept.columns if isinstance(concept, Table) else ()
+    columns = concept.space.columns or ()
     ones = [f"{c.name} = {c.levels[1]}" for c in columns if len(c.levels) == 2 and c.levels != BINARY_LEVELS]
     return note(f"In the headings, 1 stands for {', '.join(ones)}.") if ones else None

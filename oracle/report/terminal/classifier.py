@@ -9,14 +9,14 @@ import numpy as np
 
 from oracle.answer.answer import AnyClassifier
 from oracle.arithmetic.integers import Floats
-from oracle.classifier.base import BOOLEAN_CLASSES, Classifier
+from oracle.classifier.base import Classifier
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import log_sum_exp
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import BINARY_LEVELS, Space
+from oracle.concept.space import BINARY_LEVELS, BOOLEAN_CLASSES, Space
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.formats.wording import amount
 from oracle.report.phrases import capital, posterior_rule

@@ -61,7 +61,7 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
 def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
     if not answer.set_aside:
         return []
-    if answer.space.columns is None:
+    if not answer.space.tabular:
         rule = "A point with both labels is left unlabelled."
     else:
         lines = line_numbers(answer.set_aside, most=8)

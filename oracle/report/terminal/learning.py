@@ -8,9 +8,9 @@ import numpy as np
 from oracle.answer.answer import Answer, Status
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
 from oracle.arithmetic.integers import Floats
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
+from oracle.concept.space import BOOLEAN_CLASSES
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
 from oracle.report.phrases import bounds_text, headline, whole
@@ -46,7 +46,7 @@ def sentences(notes: tuple[str, ...]) -> list[str]:
 
 
 def _model_name(learning: Learning) -> str:
-    if not all(learning.constructed.space.sizes):
+    if not learning.constructed.space.finite:
         return "Gaussian naive Bayes" if learning.order == 1 else "a full Gaussian for each class"
     return "naive Bayes" if learning.order == 1 else f"order {learning.order}"
 
@@ -81,9 +81,9 @@ def _fitted_section(learning: Learning) -> Section:
 
 def _first_wrong(answer: Answer, mistakes: Mistakes) -> list[str]:
     n = len(answer.variables)
-    if not mistakes.errors or (answer.space.columns is None and n > _WIDEST_POINT):
+    if not mistakes.errors or (not answer.space.tabular and n > _WIDEST_POINT):
         return []
-    if answer.space.columns is not None:
+    if answer.space.tabular:
         return [f"The Bayesian rule's first errors are on lines {listed(mistakes.first_wrong)}."]
     return [f"The Bayesian rule's errors include {listed(point_text(p, n) for p in mistakes.first_wrong)}."]
 
@@ -109,7 +109,7 @@ def _constructed_section(learning: Learning) -> Section:
     if answer.status is Status.INSEPARABLE:
         return Section("Constructed: inseparable", [f"{headline(answer)}.", fewest])
     blocks = [f"{headline(answer)}. `oracle solve` shows that classifier and its proof."]
-    if (answer.degree or 0) > learning.order and all(answer.space.sizes):
+    if (answer.degree or 0) > learning.order and answer.space.finite:
         blocks.append(f"So every classifier of order {learning.order} errs somewhere, however it is fitted.")
     return Section(f"Constructed: a classifier of order {answer.degree} makes no error", blocks)
 

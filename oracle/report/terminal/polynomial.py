@@ -41,7 +41,7 @@ def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
     sections = []
     if vote := weighted_vote(answer):
         sections.append(Section("As a weighted vote, [quota; weights]", _vote_blocks(space, *vote)))
-    remarks = _unused(space, polynomial) if space.groups is None else [GROUPS_LEGEND]
+    remarks = [GROUPS_LEGEND] if space.grouped else _unused(space, polynomial)
     remarks += found_by(polynomial.method)
     sections.append(Section("Polynomial", [_sign_rule(answer), *_terms_blocks(space, polynomial), *remarks]))
     if answer.sign_polynomial is not None:
@@ -61,7 +61,7 @@ def _exceptions(answer: Answer) -> str:
 
 def _sign_rule(answer: Answer) -> str:
     rest = _exceptions(answer)
-    if answer.space.columns is None:
+    if not answer.space.tabular:
         return f"Above 0 on every positive point and below 0 on every negative one{rest}:"
     if len(answer.classes) == 1:
         return "With one class, any constant will do:"
@@ -123,7 +123,7 @@ def weighted_vote(answer: Answer) -> tuple[int, list[int]] | None:
     space, polynomial = answer.space, answer.polynomial
     if answer.question.minimise is not Minimise.WEIGHTS or polynomial is None:
         return None
-    if polynomial.degree != 1 or polynomial.weights.ndim == 2 or not all(space.sizes):
+    if polynomial.degree != 1 or polynomial.weights.ndim == 2 or not space.finite:
         return None
     given = Counter(dict(polynomial.items()))
     quota = 1 - given[()]

@@ -22,7 +22,7 @@ _SAMPLE_ROWS = 200
 def centred(rows: Rows, family: Family) -> tuple[Rows, dict[int, int]]:
     """The rows with their numeric columns moved, and what was subtracted, by factor. Sparse rows stay put."""
     space, points = rows.space, rows.points
-    if isinstance(points, SparseValues) or all(space.sizes) or not family.allows_new_origin:
+    if isinstance(points, SparseValues) or space.finite or not family.allows_new_origin:
         return rows, {}
     sample = points[:: 1 + len(points) // _SAMPLE_ROWS].T
     shifts = integers(0 if size else _origin(values) for size, values in zip(space.sizes, sample, strict=True))

@@ -8,10 +8,11 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.sparse import Points
+from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.concept.truth_table import unpack_points
 from oracle.limits import Budget
 
 
@@ -26,7 +27,7 @@ class Rows:
     names: Ints
 
     @classmethod
-    def of(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
+    def of(cls, concept: Listed, budget: Budget) -> Rows:
         if isinstance(concept, Table):
             return cls(
                 concept.space, concept.values, concept.labels, max(2, len(concept.classes)), concept.lines
@@ -37,7 +38,7 @@ class Rows:
         return cls(Space(concept.variables), unpack_points(indices, n), labels, 2, indices)
 
     @classmethod
-    def distinct(cls, concept: TruthTable | Table, budget: Budget) -> Rows:
+    def distinct(cls, concept: Listed, budget: Budget) -> Rows:
         """One row for each point of a concept that has no conflict."""
         rows = cls.of(concept, budget)
         if isinstance(concept, Table) and len(first := np.unique(concept.point_ids)) < len(rows):

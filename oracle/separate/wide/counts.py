@@ -12,10 +12,9 @@ from itertools import combinations, product
 import numpy as np
 
 from oracle.arithmetic.integers import integers, primitive
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import pack_points, unpack_points
-from oracle.concept.wide.listing import counts_of
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.cube.counting import shared_out

@@ -11,11 +11,10 @@ import numpy as np
 from oracle.answer.question import Method
 from oracle.arithmetic.integers import Ints, product
 from oracle.check.wide.sweep import Layer, Sweep
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import unpack_points
 from oracle.concept.wide.diagram import Diagram
-from oracle.concept.wide.listing import counts_of
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial

@@ -13,10 +13,9 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints, binomials, integers
 from oracle.check.wide.formula import is_irrelevant
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term
 from oracle.concept.wide.diagram import Diagram
-from oracle.concept.wide.listing import counts_of
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness

@@ -12,9 +12,8 @@ from typing import Any
 
 from oracle.answer.answer import Answer, AnyClassifier, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Minimise, Model, Question
-from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 from oracle.wire.json.classifier import (

@@ -12,13 +12,12 @@ from typing import Any
 import numpy as np
 
 from oracle.arithmetic.integers import Floats
-from oracle.classifier.base import BOOLEAN_CLASSES, Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.classifier.mixed import Layout, MixedNaiveBayes
 from oracle.classifier.numbers import Reals
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import Space
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.proof.polynomial import Polynomial
 from oracle.wire.json.space import read_terms, write_terms
 from oracle.wire.json.values import Field
@@ -95,13 +94,13 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
     log_priors = _read_logarithms(field, "priors", (count,), precise)
     classifier: LogLinearClassifier | GaussianClassifier
     if "means" in field:
-        if space.columns is None or any(space.sizes):
+        if not space.all_numeric:
             field["means"].refuse("need a table of numeric columns")
         means = _read_reals(field["means"], (count, d), precise)
         covariances = _read_reals(field["covariances"], (count, d, d), precise)
         classifier = GaussianClassifier(space, classes, log_priors, means, covariances)
     else:
-        if not all(space.sizes):
+        if not space.finite:
             field["terms"].refuse("cannot be on numeric columns")
         terms = read_terms(space, field["terms"])
         parameters = _read_reals(field["parameters"], (count, len(terms)), precise)
@@ -121,7 +120,7 @@ def read_posterior(space: Space, classes: Classes, polynomial: Polynomial, field
 
 
 def _read_mixed(space: Space, classes: Classes, field: Field) -> MixedNaiveBayes:
-    if space.columns is None:
+    if not space.tabular:
         field.refuse("needs a table")
     layout, count = Layout.of(space), len(classes)
     tables, gaussians = (

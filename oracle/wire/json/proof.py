@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from oracle.arithmetic.integers import integers
-from oracle.classifier.base import Classes
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.wire.json.space import read_points, read_terms, write_points, write_terms
@@ -54,4 +53,4 @@ def read_witness(space: Space, classes: Classes, field: Field) -> Witness:
 
 
 def _points_key(space: Space) -> str:
-    return "points" if space.columns is None else "lines"
+    return "lines" if space.tabular else "points"

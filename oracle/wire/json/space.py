@@ -128,7 +128,7 @@ def read_terms(space: Space, field: Field) -> Terms:
             for factor, (axis, level) in enumerate(space.factors)
         }
         return Terms(_checked(space, _read_table_term(factors, term), term) for term in field.entries())
-    if space.groups is not None:
+    if space.grouped:
         return Terms(
             tuple(Counter(dict(enumerate(_read_counts(space, term)))).elements()) for term in field.entries()
         )
@@ -194,7 +194,7 @@ def _point_texts(n: int) -> list[str]:
 
 
 def read_points(space: Space, field: Field) -> Ints:
-    if space.columns is not None:
+    if space.tabular:
         return integers(line.index(2**62) for line in field.entries())
     if space.groups is not None:
         counts = [_read_counts(space, point) for point in field.entries()]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Objective, Obstruction, Rung, Status
 from oracle.answer.question import LEAST_DEGREE
-from oracle.classifier.base import BOOLEAN_CLASSES
 from oracle.classifier.posterior import PosteriorClassifier
+from oracle.concept.space import BOOLEAN_CLASSES
 from oracle.v1 import answer_pb2 as pb
 from oracle.wire.proto.classifier import (
     classifier_from_proto,

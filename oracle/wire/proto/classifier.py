@@ -2,13 +2,12 @@
 
 from google.protobuf.message import Message
 
-from oracle.classifier.base import Classes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import Reals
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 from oracle.v1 import answer_pb2 as pb
@@ -112,9 +111,9 @@ def posterior_from_proto(
 
 
 def _mixed(message: pb.MixedNaiveBayes, space: Space, classes: Classes) -> MixedNaiveBayes:
-    if space.columns is None:
+    if not space.tabular:
         raise InputError("needs a table")
-    k, d = len(classes), space.sizes.count(0)
+    k, d = len(classes), len(space.numeric_axes)
     return MixedNaiveBayes(
         space,
         classes,

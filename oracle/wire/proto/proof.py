@@ -36,7 +36,7 @@ def terms_from_proto(message: pb.Polynomial | pb.LogLinear, space: Space) -> Ter
 
 
 def _has_masks(space: Space) -> bool:
-    return space.boolean and len(space.variables) <= TRUTH_TABLE_VARIABLES
+    return space.listable
 
 
 def polynomial_to_proto(polynomial: Polynomial, space: Space, packed: bool) -> pb.Polynomial:

@@ -11,9 +11,8 @@ from oracle.api import solve
 from oracle.check.verify import verify
 from oracle.check.wide.formula import check_groups, check_signs
 from oracle.check.wide.sweep import Sweep
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.wide.diagram import diagram_of
-from oracle.concept.wide.listing import counts_of
 from oracle.concept.wide.network import network_of
 from oracle.concept.wide.sampling import labelled_points
 from oracle.errors import ProofError

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from oracle.concept.space import Group, Space
+from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.wide.diagram import TRUE, diagram_of
-from oracle.concept.wide.listing import counts_of, grid_sizes, on_grid
+from oracle.concept.wide.listing import grid_sizes, on_grid
 from oracle.concept.wide.network import network_of
 from oracle.concept.wide.sign_form import sign_form
 from oracle.errors import LimitError

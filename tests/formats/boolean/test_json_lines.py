@@ -1,6 +1,6 @@
 import pytest
 
-from oracle.concept.kinds import listed
+from oracle.concept.kinds import list_if_narrow
 from oracle.errors import InputError
 
 
@@ -15,7 +15,7 @@ from oracle.errors import InputError
     ],
 )
 def test_each_way_to_give_a_concept(read_text, body):
-    concept = listed(read_text(f'{{"name": "n", "variables": ["a", "b"], {body}}}')[0])
+    concept = list_if_narrow(read_text(f'{{"name": "n", "variables": ["a", "b"], {body}}}')[0])
     assert (concept.name, concept.variables, concept.labels.tolist()) == ("n", ("a", "b"), [-1, 1, -1, -1])
 
 

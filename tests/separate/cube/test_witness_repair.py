@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from oracle.check.witness import check_witness
-from oracle.concept.kinds import space_of
 from oracle.limits import Budget
 from oracle.separate.cube.spectral import Reflections
 from oracle.separate.cube.witness_repair import witness_with_zeros
@@ -21,7 +20,7 @@ def test_the_witness_is_exact_and_avoids_the_unlabelled_points(degree, unlabelle
     table = random_table(np.random.default_rng(degree), 11, unlabelled=unlabelled)
     zeros = np.flatnonzero(table.labels == 0)
     witness = witness_with_zeros(table.labels, degree, rough_witness(table, degree), zeros, Budget())
-    check_witness(table, space_of(table), witness, Budget())
+    check_witness(table, table.space, witness, Budget())
     assert len(witness.points) == len(table.labels) - len(zeros) < len(table.labels)
 
 

@@ -12,13 +12,12 @@ import numpy as np
 from oracle.answer.answer import Status
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
 from oracle.arithmetic.integers import integers
-from oracle.classifier.base import Classes
 from oracle.classifier.fitted import FittedLogLinear, Margin
 from oracle.classifier.fitted_gaussian import FittedGaussian, part_of
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.wire.json.answer import FORMAT, read_nested_answer, write_answer
 from oracle.wire.json.classifier import read_classifier, write_classifier
 from oracle.wire.json.space import read_examples, read_space, write_examples, write_space
@@ -64,11 +63,7 @@ def _write_fitted(model: Fitted) -> dict[str, Any]:
         }
     if isinstance(model, FittedLogLinear):
         margins = [{"axes": margin.axes, "seen": margin.seen.ravel().tolist()} for margin in model.margins]
-        groups = (
-            {}
-            if model.space.groups is None
-            else {"variables": model.space.variables, **write_space(model.space)}
-        )
+        groups = {"variables": model.space.variables, **write_space(model.space)} if model.space.grouped else {}
         return {"model": "log_linear", **groups, **write_classifier(model), "margins": margins}
     return {
         "model": "naive_bayes",
@@ -132,14 +127,14 @@ def _read_convergence(field: Field) -> Convergence:
 
 def _read_fitted(space: Space, classes: Classes, smoothing: Fraction, field: Field) -> Fitted:
     kind = field["model"].text()
-    if kind == "naive_bayes" and all(space.sizes):
+    if kind == "naive_bayes" and space.finite:
         return _read_naive_bayes(space, classes, smoothing, field)
     if kind == "gaussian":
         normal = read_classifier(part_of(space, numeric=True)[0], field["numeric"])
         levels = _read_naive_bayes(part_of(space, numeric=False)[0], classes, smoothing, field["categorical"])
         if isinstance(normal, GaussianClassifier) and normal.classes == classes:
             return FittedGaussian(space, classes, levels.log_priors, normal, levels)
-    if kind == "log_linear" and all(space.sizes):
+    if kind == "log_linear" and space.finite:
         space = read_space(field) if "groups" in field else space
         plain = read_classifier(space, field)
         if isinstance(plain, LogLinearClassifier) and plain.classes == classes:

@@ -7,12 +7,11 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, LearnOptions, Mistakes, as_smoothing
-from oracle.classifier.base import Classes
 from oracle.classifier.fitted import FittedLogLinear, Margin
 from oracle.classifier.fitted_gaussian import FittedGaussian, part_of
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
-from oracle.concept.space import Space
+from oracle.concept.space import Classes, Space
 from oracle.v1 import learning_pb2 as pb
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from oracle.wire.proto.classifier import classifier_from_proto, classifier_to_proto, table_to_proto

@@ -14,9 +14,10 @@ from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable, pack_points, unpack_points
+from oracle.concept.truth_table import TruthTable, pack_points
 from oracle.errors import ProofError
 from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
+from oracle.proof.examples import NO_CLASS, example_classes, example_values
 from oracle.proof.witness import Witness
 
 _UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
@@ -37,9 +38,10 @@ def check_witness(
         if witness.degree is None or witness.degree < 0:
             raise ProofError("the witness names no degree")
         if isinstance(concept, TruthTable):
-            _check_on_cube(witness.points, weights * _boolean_labels(concept, space, witness), witness.degree)
+            _check_on_cube(witness.points, weights * _boolean_signs(concept, space, witness), witness.degree)
             return
-    points, signs = _labelled(concept, space, witness)
+    signs = _signs(concept, space, witness)
+    points: Points = example_values(concept, space, witness.points)
     sums = signs * weights[:, None]
     if isinstance(concept, Table):
         points, sums = _uncancelled(points, sums)
@@ -122,37 +124,29 @@ def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:
         raise ProofError(_UNBALANCED)
 
 
-def _labelled(concept: Concept, space: Space, witness: Witness) -> tuple[Points, Ints]:
-    """The points' coordinates; and for each, its sign in every class's balance."""
+def _signs(concept: Concept, space: Space, witness: Witness) -> Ints:
+    """For each point (rows), whether its weight counts for or against each class (columns).
+
+    A Boolean concept needs only the column of the positive class.
+    """
     if not isinstance(concept, Table):
-        labels = _boolean_labels(concept, space, witness)
-        return _coordinates(space, witness), labels[:, None]
+        return _boolean_signs(concept, space, witness)[:, None]
     if not np.isin(witness.points, concept.lines).all():
         raise ProofError("the witness names a line that is not a row of the table")
-    rows = np.searchsorted(concept.lines, witness.points)
-    own, classes = concept.labels[rows], np.arange(len(concept.classes))
+    own, classes = example_classes(concept, space, witness.points), np.arange(len(concept.classes))
     rivals = 1 - own if witness.rivals is None else witness.rivals
     check_integers(rivals, own.shape, "the witness's rivals")
     if (rivals == own).any() or not np.isin(rivals, classes).all():
         raise ProofError("the witness must set each line against a class other than its own")
-    return concept.values[rows], (own[:, None] == classes).astype(np.int64) - (rivals[:, None] == classes)
+    return np.asarray((own[:, None] == classes).astype(np.int64) - (rivals[:, None] == classes))
 
 
-def _coordinates(space: Space, witness: Witness) -> Ints:
-    return witness.points if space.grouped else unpack_points(witness.points, len(space.variables))
-
-
-def _boolean_labels(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
+def _boolean_signs(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
     points = witness.points
-    ends = np.array(space.sizes) if space.grouped else 1 << len(space.variables)
+    ends = 1 << len(space.variables) if space.groups is None else np.array(space.sizes)
     if points.min(initial=0) < 0 or (points >= ends).any():
         raise ProofError("a point of the witness is outside the concept's space")
-    if isinstance(concept, TruthTable):
-        labels: Ints = concept.labels[points]
-    else:
-        rows = space.representatives(_coordinates(space, witness))
-        positive, negative = concept.evaluate(list(rows.T.astype(bool)), len(rows))
-        labels = positive.astype(np.int64) - negative
-    if not labels.all():
+    classes = example_classes(concept, space, points)
+    if (classes == NO_CLASS).any():
         raise ProofError("the witness uses an unlabelled point")
-    return labels
+    return np.asarray(2 * classes - 1)

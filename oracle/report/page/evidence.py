@@ -9,8 +9,8 @@ from oracle.arithmetic.integers import Ints, integers
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table, lines_by_label
-from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.formats.wording import count, line_numbers, shorten
+from oracle.proof.examples import example_classes, example_values
 from oracle.report.findings import obstructions_finding
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
@@ -25,7 +25,8 @@ def witness_card(answer: Answer, concept: Concept) -> Card | None:
     witness = answer.witness
     if witness is None:
         return None
-    points, labels = _examples(answer.space, concept, witness.points)
+    points = example_values(concept, answer.space, witness.points)
+    labels = example_classes(concept, answer.space, witness.points).astype(int)
     order = np.argsort(-labels, kind="stable")[:MOST_ROWS].tolist()
     head: list[Content] = ["Class", "Weight"]
     cells: list[list[Content]] = [[class_key(answer, labels[i]), whole(int(witness.weights[i]))] for i in order]
@@ -57,7 +58,7 @@ def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
     if not answer.conflicts:
         return None
     space, shown = Space(answer.variables, answer.space.columns), answer.conflicts[:MOST_ROWS]
-    points, _ = _examples(space, concept, integers(conflict[0] for conflict in shown))
+    points = example_values(concept, space, integers(conflict[0] for conflict in shown))
     cells: list[list[Content]] = [[_claims(answer, concept, conflict)] for conflict in shown]
     listing, wide = _listing("Conflicts", space, ["Labelled"], cells, None, points, range(len(space.sizes)))
     what = (
@@ -82,18 +83,6 @@ def _claims(answer: Answer, concept: Concept, conflict: tuple[int, ...]) -> Cont
         tag("div", class_key(answer, label), tag("small", f" {line_numbers(own, most=3)}"))
         for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True)
     ]
-
-
-def _examples(space: Space, concept: Concept, examples: Ints) -> tuple[Ints, Ints]:
-    """The examples' points in the space, and their classes."""
-    if isinstance(concept, Table):
-        rows = np.searchsorted(concept.lines, examples)
-        return concept.values[rows], concept.labels[rows].astype(int)
-    points = unpack_points(examples, len(space.variables)) if space.boolean else examples
-    if isinstance(concept, TruthTable):
-        return points, (concept.labels[examples] > 0).astype(int)
-    positive, _ = concept.evaluate(list(space.representatives(points).T.astype(bool)), len(points))
-    return points, positive.astype(int)
 
 
 def _listing(

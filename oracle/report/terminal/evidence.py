@@ -8,20 +8,19 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.arithmetic.integers import Ints, integers
-from oracle.arithmetic.sparse import SparseValues
-from oracle.concept.formula import Formula
+from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table, lines_by_label
-from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.formats.wording import count, line_numbers, listed, quote, shorten
+from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
 from oracle.proof.witness import Witness
 from oracle.report.phrases import column_value, found_by, ruled_out, set_aside_text, whole, witness_reason
 from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Section, cells
 
 _Column: TypeAlias = tuple[str, list[str]]
 
-_BOOLEAN_LABELS = {(True, False): "positive", (False, True): "negative"}
+_BOOLEAN_LABELS = {0: "negative", 1: "positive", NO_CLASS: "both"}
 _WIDEST_CELL = 24
 _MOST_OBSTRUCTIONS = 8
 
@@ -123,7 +122,7 @@ def _counts(concept: Concept, lines: Sequence[int]) -> list[int] | None:
     """How many rows each line stands for, in a table that says so."""
     if not isinstance(concept, Table) or concept.counts is None:
         return None
-    return list(concept.counts[np.searchsorted(concept.lines, lines)].tolist())
+    return list(concept.counts[rows_of_lines(concept, lines)].tolist())
 
 
 def _obstruction_blocks(answer: Answer) -> list[Block]:
@@ -140,33 +139,22 @@ def _obstruction_blocks(answer: Answer) -> list[Block]:
 
 
 def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
+    chosen: Points = example_values(concept, space, points)
+    classes = example_classes(concept, space, points).tolist()
     if isinstance(concept, Table):
-        rows = np.searchsorted(concept.lines, points)
-        chosen, columns = concept.values[rows], concept.columns
+        columns = concept.columns
         if isinstance(chosen, SparseValues):  # only the columns in which these rows have an entry
             used, places = np.unique(chosen.columns, return_inverse=True)
             columns = tuple(columns[axis] for axis in used)
-            chosen = replace(chosen, columns=places, shape=(len(rows), len(used))).dense()
+            chosen = replace(chosen, columns=places, shape=(len(points), len(used))).dense()
         values = [list(map(column_value, columns, row)) for row in chosen.tolist()]
-        labels = [concept.classes[label] for label in concept.labels[rows]]
+        labels = [concept.classes[label] for label in classes]
         return _Examples([column.name for column in columns], values, labels, concept.target, points.tolist())
     names: Sequence[str] = space.variables
-    if space.groups is None:
-        coordinates = unpack_points(points, len(names))
-    else:
-        names, coordinates = [space.describe((axis,)) for axis in range(len(space.groups))], points
-    texts = [list(map(str, row)) for row in coordinates.tolist()]
-    return _Examples(names, texts, _labels(concept, points, space.representatives(coordinates)))
-
-
-def _labels(concept: TruthTable | Formula, points: Ints, bits: Ints) -> list[str]:
-    if isinstance(concept, Formula):
-        positive, negative = concept.evaluate(list(bits.astype(bool).T), len(bits))
-    else:
-        positive, negative = concept.labels[points] > 0, concept.labels[points] < 0
-    return [
-        _BOOLEAN_LABELS.get(pair, "both") for pair in zip(positive.tolist(), negative.tolist(), strict=True)
-    ]
+    if space.groups is not None:
+        names = [space.describe((axis,)) for axis in range(len(space.groups))]
+    texts = [list(map(str, row)) for row in np.asarray(chosen).tolist()]
+    return _Examples(names, texts, [_BOOLEAN_LABELS[label] for label in classes])
 
 
 def _grid(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:

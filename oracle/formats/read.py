@@ -112,5 +112,5 @@ def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Con
 def _concepts(text: Text, format: str, choices: Choices) -> Iterator[Concept | Unreadable]:
     if format in _BOOLEAN_READERS:
         return _BOOLEAN_READERS[format](text)
-    grid = read_arff(text) if format == "arff" else read_delimited(text, format, choices)
-    return iter([make_table(grid, choices, text.name)])
+    sheet = read_arff(text) if format == "arff" else read_delimited(text, format, choices)
+    return iter([make_table(sheet, choices, text.name)])

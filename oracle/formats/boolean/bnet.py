@@ -14,11 +14,11 @@ from oracle.limits import FORMULA_BYTES
 
 _GAP = r"(?:\s*+[,;]| *+\t)"  # a spreadsheet may save semicolons or tabs for the commas
 HEADER = re.compile(
-    rf'\s*+"?targets"?{_GAP}\s*+"?(?:factors|functions)"?(?P<odds>{_GAP}\s*+"?probabilities"?)?\s*+',
+    rf'\s*+"?targets"?{_GAP}\s*+"?(?:factors|functions)"?(?P<weights>{_GAP}\s*+"?probabilities"?)?\s*+',
     re.IGNORECASE,
 )
 RULE = re.compile(rf'\s*+(?P<target>[\w.]++|"[^"]++"){_GAP}')
-_ODD_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
+_UNQUOTED_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
 _HYPHENATED = re.compile(r'"[^"]*+"|(\w++(?:-\w++)++)|\w++')
 _CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
 
@@ -26,11 +26,11 @@ _CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
 def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
     """A concept for each rule, over its own regulators."""
     first_lines: dict[str, int] = {}
-    has_odds = False
+    has_probabilities = False
     for number, whole in text.statements_within(FORMULA_BYTES, "a network"):
         line = whole.partition("#")[0]
         if not first_lines and (header := HEADER.fullmatch(line)):
-            has_odds = bool(header["odds"])
+            has_probabilities = bool(header["weights"])
             continue
         name, rule = text.name_of(f"line {number}"), RULE.match(line)
         try:
@@ -40,23 +40,25 @@ def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
             if (first := first_lines.setdefault(target, number)) != number:
                 raise InputError(f"{quote(target)} has a rule on line {first} and another on line {number}")
             name = text.name_of(target)
-            yield _rule(line, rule.end(), has_odds, name, f"the rule for {shorten(target)}, on line {number}")
+            yield _rule(
+                line, rule.end(), has_probabilities, name, f"the rule for {shorten(target)}, on line {number}"
+            )
         except InputError as error:
             yield Unreadable(name, str(text.error(error.cause, number, error.column)))
 
 
-def _odd_name(name: str) -> str:
+def _needs_quotes(name: str) -> str:
     return f"a name such as {quote(name)} goes in double quotes, or is spelt with _"
 
 
 def _no_rule(line: str) -> str:
-    if odd := _ODD_TARGET.match(line):
-        return _odd_name(odd[1])
+    if odd := _UNQUOTED_TARGET.match(line):
+        return _needs_quotes(odd[1])
     return f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}"
 
 
-def _rule(line: str, start: int, has_odds: bool, name: str, note: str) -> Formula:
-    if has_odds:
+def _rule(line: str, start: int, has_probabilities: bool, name: str, note: str) -> Formula:
+    if has_probabilities:
         line, certain = _CERTAIN.subn("", line)
         if not certain:
             raise InputError("probabilistic rules are not supported: each rule's probability must be 1")
@@ -64,6 +66,6 @@ def _rule(line: str, start: int, has_odds: bool, name: str, note: str) -> Formul
         circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, for errors' true columns
     except InputError:
         if odd := next((word for word in _HYPHENATED.finditer(line, start) if word[1]), None):
-            raise InputError(_odd_name(odd[1]), column=odd.start() + 1) from None
+            raise InputError(_needs_quotes(odd[1]), column=odd.start() + 1) from None
         raise
     return circuit.formula(output, name=name, notes=(note,))

@@ -10,7 +10,7 @@ import numpy as np
 from oracle.arithmetic.integers import Ints
 from oracle.concept.encoding import NO_NUMBER
 from oracle.formats.cells.decimals import NUMBER, exact
-from oracle.formats.cells.sheet import Cells, Declared, Grid
+from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
 from oracle.formats.wording import quote
 
 MISSING = "?"
@@ -42,7 +42,7 @@ def dont_care_marks(cells: Collection[str]) -> set[str]:
     return others if len(others) + 2 == len(cells) and others <= _DONT_CARE else set()
 
 
-def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tuple[str, ...], Ints]:
+def read_levels(sheet: Sheet, i: int, cells: Cells, as_written: bool) -> tuple[tuple[str, ...], Ints]:
     """The levels of column i, sorted, and each cell's index among them."""
     missing = missing_cells(cells.distinct)
     present = sorted(cells.distinct - missing)
@@ -57,9 +57,9 @@ def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tup
             reading = f"{quote(merged[0][0])} is read as {quote(merged[0][1])}" + ", and so on" * (
                 len(merged) > 1
             )
-            way_out = f"to keep them apart give {grid.option('categorical', i + 1)}"
-            grid.notes.append(f"levels: in {grid.describe(i)}, {reading}; {way_out}")
-    if grid.declared.get(i) is Declared.CATEGORICAL and len(set(spelling.values())) < len(present):
+            way_out = f"to keep them apart give {sheet.option('categorical', i + 1)}"
+            sheet.notes.append(f"levels: in {sheet.describe(i)}, {reading}; {way_out}")
+    if sheet.declared.get(i) is ColumnKind.CATEGORICAL and len(set(spelling.values())) < len(present):
         spelling = dict(zip(present, present, strict=True))  # a source that declares 1.1 and 1.10 means two
     levels = sorted(set(spelling.values()))
     if all(map(NUMBER.fullmatch, levels)):
@@ -73,12 +73,12 @@ def read_levels(grid: Grid, i: int, cells: Cells, as_written: bool) -> tuple[tup
 
 def _number_spellings(present: list[str]) -> dict[str, str]:
     """1, 1.0, 01 and TRUE are one level."""
-    values = {cell: value_of(cell) or 0 for cell in sorted(present, key=_oddness)}
+    values = {cell: value_of(cell) or 0 for cell in sorted(present, key=_unusualness)}
     plainest = {value: cell for cell, value in reversed(values.items())}
     return {cell: str(value) if value.denominator == 1 else plainest[value] for cell, value in values.items()}
 
 
-def _oddness(number: str) -> tuple[bool, int]:
+def _unusualness(number: str) -> tuple[bool, int]:
     return number.lstrip("-")[0] in "+.", len(number)
 
 

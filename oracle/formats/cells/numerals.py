@@ -5,7 +5,7 @@ from enum import Enum
 
 from oracle.formats.cells.decimals import NUMBER
 from oracle.formats.cells.levels import is_missing_number
-from oracle.formats.cells.sheet import END, Cells, Grid
+from oracle.formats.cells.sheet import END, Cells, Sheet
 from oracle.formats.wording import quote
 
 _GAPS = " \xa0\u202f'’"
@@ -39,28 +39,28 @@ def looks_numeric(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_bare(cell)))  # most cells are plain
 
 
-def standardise(grid: Grid, delimiter: str) -> None:
-    """Rewrite the grid's numbers in place. Where 1,234 could be read two ways, the other columns decide."""
-    numeric = {i: cells for i, cells in enumerate(grid.columns) if _opens_with_numbers(cells)}
+def normalise_numbers(sheet: Sheet, delimiter: str) -> None:
+    """Rewrite the sheet's numbers in place. Where 1,234 could be read two ways, the other columns decide."""
+    numeric = {i: cells for i, cells in enumerate(sheet.columns) if _opens_with_numbers(cells)}
     if not any(_has_units(cells) or _has_any(cells, _SEPARATORS[Mark.POINT]) for cells in numeric.values()):
         return
     bare = {i: _without_units(cells) for i, cells in numeric.items()}
     fits = {i: {mark for mark in Mark if _COLUMNS[mark].fullmatch(cells.text)} for i, cells in bare.items()}
     certain = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
-    used, columns = set(), list(grid.columns)
+    used, columns = set(), list(sheet.columns)
     for i, marks in fits.items():
         if len(marks) > 1 and len(certain) == 1:
             marks = certain
         elif len(marks) > 1:
             marks = {Mark.COMMA if delimiter == ";" and "," in bare[i].text else Mark.POINT}
-            grid.notes += _doubts(grid, i, bare[i], *marks)
+            sheet.notes += _doubts(sheet, i, bare[i], *marks)
         for mark in marks:
             if (plain := _plain(bare[i].text, mark)) != columns[i].text:
                 columns[i] = Cells(plain)
                 used.add(mark.name.lower())
-    grid.columns = columns
+    sheet.columns = columns
     if used:
-        grid.notes.append(
+        sheet.notes.append(
             f"numbers: with a decimal {' or '.join(sorted(used))}; any units and grouping dropped"
         )
 
@@ -101,9 +101,9 @@ def _plain(text: str, mark: Mark) -> str:
     return text.replace(mark.value, ".")
 
 
-def _doubts(grid: Grid, i: int, cells: Cells, mark: Mark) -> list[str]:
+def _doubts(sheet: Sheet, i: int, cells: Cells, mark: Mark) -> list[str]:
     if "," not in cells.text:
         return []
     example = next(cell for cell in cells.split() if "," in cell)
-    reading = f"{quote(example)} in {grid.describe(i)} was read as {_plain(example, mark)}"
+    reading = f"{quote(example)} in {sheet.describe(i)} was read as {_plain(example, mark)}"
     return [f"doubt: {reading}; if that is wrong, save the numbers without commas"]

@@ -23,7 +23,7 @@ _BATCH = 20_000  # cells; a batch stays in the processor's cache
 _BYTES_PER_CELL = 16
 
 
-class Declared(Enum):
+class ColumnKind(Enum):
     CATEGORICAL = "categorical"
     NUMERIC = "numeric"
 
@@ -76,16 +76,16 @@ class Cells:
 
 
 @dataclass
-class Grid:
+class Sheet:
     """`named` is false if the names were made up. `source` is None for rows that come from no file."""
 
     names: Sequence[str]
     columns: Sequence[Cells]
     lines: Ints
-    named: bool
+    has_names: bool
     source: str | None
     notes: list[str] = field(default_factory=list)
-    declared: dict[int, Declared] = field(default_factory=dict)
+    declared: dict[int, ColumnKind] = field(default_factory=dict)
     target: int | None = None  # if the source itself marks one
     counts: int | None = None  # likewise
     indexed: bool = False  # the header leaves the first column unnamed, as pandas and R do for row names
@@ -108,7 +108,7 @@ class Grid:
         return f"{name}={value!r}" if self.source is None else f"--{name} {value}"
 
     def describe(self, i: int) -> str:
-        return f"{quote(self.names[i])} (column {i + 1})" if self.named else f"column {i + 1}"
+        return f"{quote(self.names[i])} (column {i + 1})" if self.has_names else f"column {i + 1}"
 
     def keep_rows(self, keep: Bools) -> None:
         self.columns = [cells.where(keep) for cells in self.columns]

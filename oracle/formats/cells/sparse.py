@@ -14,7 +14,7 @@ from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.errors import InputError
 from oracle.formats.cells.column import FEW_LEVELS
-from oracle.formats.cells.sheet import TOO_MANY_ROWS, Cells, Declared, Grid
+from oracle.formats.cells.sheet import TOO_MANY_ROWS, Cells, ColumnKind, Sheet
 from oracle.limits import SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_ROWS, default_memory_limit
 
 _BYTES_PER_ENTRY = 64
@@ -54,7 +54,7 @@ class MatrixColumns(Sequence[Cells]):
 
 
 @dataclass
-class MatrixGrid(Grid):
+class MatrixSheet(Sheet):
     columns: MatrixColumns
 
     def keep_rows(self, keep: Bools) -> None:
@@ -74,17 +74,19 @@ Entries = tuple[Ints, Ints, Ints]
 """The rows, columns and values of some cells."""
 
 
-def read_matrix(grid: MatrixGrid, kinds: dict[int, Declared | None]) -> tuple[dict[int, Column], list[Entries]]:
-    """These columns, each of its kind or else of the kind that `natural_kind` would find; and their values.
+def read_matrix(
+    sheet: MatrixSheet, kinds: dict[int, ColumnKind | None]
+) -> tuple[dict[int, Column], list[Entries]]:
+    """These columns, each of its kind or else of the kind that `guess_kind` would find; and their values.
 
     A column is left for the reader of text if it holds NaN or infinity, or if its levels are fractions.
     """
-    numbers = grid.columns.numbers
+    numbers = sheet.columns.numbers
     wanted, numeric, categorical = np.zeros((3, numbers.shape[1]), bool)
     wanted[list(kinds)] = True
-    numeric[[i for i, kind in kinds.items() if kind is Declared.NUMERIC]] = True
-    categorical[[i for i, kind in kinds.items() if kind is Declared.CATEGORICAL]] = True
-    wanted &= grid.columns.finite()
+    numeric[[i for i, kind in kinds.items() if kind is ColumnKind.NUMERIC]] = True
+    categorical[[i for i, kind in kinds.items() if kind is ColumnKind.CATEGORICAL]] = True
+    wanted &= sheet.columns.finite()
     rows, axes, raw = _among(wanted, (numbers.rows, numbers.columns, numbers.entries))
     digits, exponents = shortest_decimals(raw)
     places = np.zeros(len(wanted), exponents.dtype)
@@ -92,12 +94,12 @@ def read_matrix(grid: MatrixGrid, kinds: dict[int, Declared | None]) -> tuple[di
     cells = rows, axes, shifted(digits, exponents + places[axes])
     wanted &= ~categorical | (places == 0)
     discrete = wanted & ~numeric & (places == 0)
-    levels, coded = _read_levels(grid, discrete, categorical, _among(discrete, cells))
+    levels, coded = _read_levels(sheet, discrete, categorical, _among(discrete, cells))
     numeric = wanted.copy()
     numeric[list(levels)] = False
-    columns = {i: Column(grid.names[i], names) for i, names in levels.items()}
+    columns = {i: Column(sheet.names[i], names) for i, names in levels.items()}
     for i, own in zip(np.flatnonzero(numeric).tolist(), places[numeric].tolist(), strict=True):
-        columns[i] = Column(grid.names[i], (), own)
+        columns[i] = Column(sheet.names[i], (), own)
     return columns, [_among(numeric, cells), *coded]
 
 
@@ -108,17 +110,17 @@ def _among(chosen: Bools, cells: Entries) -> Entries:
 
 
 def _read_levels(
-    grid: MatrixGrid, candidates: Bools, insisted: Bools, cells: Entries
+    sheet: MatrixSheet, candidates: Bools, explicit: Bools, cells: Entries
 ) -> tuple[dict[int, tuple[str, ...]], list[Entries]]:
     """The levels of those columns of integers that are categorical, and the cells whose code may not be 0."""
     rows, axes, values = cells
-    with_zero = np.flatnonzero(candidates & (grid.columns.entry_counts() < len(grid.lines)))
+    with_zero = np.flatnonzero(candidates & (sheet.columns.entry_counts() < len(sheet.lines)))
     distinct, ranks = np.unique(np.concatenate([integers(values), 0 * with_zero]), return_inverse=True)
     pairs, places = np.unique(np.concatenate([axes, with_zero]) * len(distinct) + ranks, return_inverse=True)
     firsts = np.searchsorted(pairs, np.arange(len(candidates) + 1) * len(distinct))
-    chosen = candidates & (insisted | (np.diff(firsts) <= FEW_LEVELS))
+    chosen = candidates & (explicit | (np.diff(firsts) <= FEW_LEVELS))
     codes, zero_codes = places[: len(axes)] - firsts[axes], places[len(axes) :] - firsts[with_zero]
-    kind = bool if grid.columns.numbers.dtype == bool else int
+    kind = bool if sheet.columns.numbers.dtype == bool else int
 
     @cache
     def named(found: tuple[int, ...]) -> tuple[str, ...]:
@@ -131,8 +133,8 @@ def _read_levels(
     codes[np.isin(axes, constant)] = 1
     levels |= dict.fromkeys(constant, BINARY_LEVELS)
     full = chosen[with_zero] & (zero_codes > 0)
-    check_sparse_size(0, 0, len(axes) + int(full.sum()) * len(grid.lines))
-    zeros = _zeros(grid.columns.numbers, with_zero[full], zero_codes[full])
+    check_sparse_size(0, 0, len(axes) + int(full.sum()) * len(sheet.lines))
+    zeros = _zeros(sheet.columns.numbers, with_zero[full], zero_codes[full])
     return levels, [_among(chosen, (rows, axes, codes)), *zeros]
 
 

@@ -6,78 +6,78 @@ from itertools import islice
 import numpy as np
 
 from oracle.arithmetic.integers import Ints
-from oracle.formats.cells.column import FEW_LEVELS, natural_kind
+from oracle.formats.cells.column import FEW_LEVELS, guess_kind
 from oracle.formats.cells.levels import dont_care_marks, find_level, missing_cells, read_levels
-from oracle.formats.cells.sheet import Cells, Declared, Grid
+from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
 from oracle.formats.wording import count, line_numbers, listed, listing, quote
 from oracle.limits import TABLE_COLUMNS
 
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
-def drop_unlabelled(grid: Grid, target: int, as_written: bool) -> None:
-    cells = grid.columns[target]
+def drop_unlabelled(sheet: Sheet, target: int, as_written: bool) -> None:
+    cells = sheet.columns[target]
     blanks = missing_cells(cells.distinct)
     if not as_written:
         blanks |= dont_care_marks(cells.distinct - blanks)
     if not blanks:
         return
     if blanks == cells.distinct:
-        way_out = f"name another with {grid.option('target', 'COL')}"
-        raise grid.error(f"the target, {grid.describe(target)}, is empty; {way_out}")
+        way_out = f"name another with {sheet.option('target', 'COL')}"
+        raise sheet.error(f"the target, {sheet.describe(target)}, is empty; {way_out}")
     keep = np.array([cell not in blanks for cell in cells.split()])
-    where = line_numbers(grid.lines[~keep].tolist(), grid.row_noun)
-    grid.notes.append(f"left out: {count(int((~keep).sum()), 'row')} with no class ({where})")
-    grid.keep_rows(keep)
+    where = line_numbers(sheet.lines[~keep].tolist(), sheet.row_noun)
+    sheet.notes.append(f"left out: {count(int((~keep).sum()), 'row')} with no class ({where})")
+    sheet.keep_rows(keep)
 
 
-def check_discrete(grid: Grid, target: int, guessed: bool) -> None:
+def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
     """Measurements are no classes: each row would have its own, and the answer would mean nothing."""
-    cells = grid.columns[target]
+    cells = sheet.columns[target]
     values = len(cells.distinct)
-    if values <= FEW_LEVELS or natural_kind(cells) is Declared.CATEGORICAL:
+    if values <= FEW_LEVELS or guess_kind(cells) is ColumnKind.CATEGORICAL:
         return
     whole = all(cell.removesuffix(".0").lstrip("-").isdigit() for cell in cells.distinct)
-    if whole and not (guessed and values > len(grid.lines) / 10):
+    if whole and not (guessed and values > len(sheet.lines) / 10):
         return
-    few = [str(i + 1) for i, other in _hinted(grid) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
+    few = [str(i + 1) for i, other in _candidates(sheet) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
     hint = f" (column {' or '.join(few[:3])}?)" if few else ""
-    raise grid.error(
-        f"the target, {grid.describe(target)}, holds {values:,} different numbers, like measurements;"
-        f" name the column of classes with {grid.option('target', 'COL')}{hint},"
-        f" or give {grid.option('categorical', target + 1)} to take each number as a class"
+    raise sheet.error(
+        f"the target, {sheet.describe(target)}, holds {values:,} different numbers, like measurements;"
+        f" name the column of classes with {sheet.option('target', 'COL')}{hint},"
+        f" or give {sheet.option('categorical', target + 1)} to take each number as a class"
     )
 
 
-def _hinted(grid: Grid) -> Iterator[tuple[int, Cells]]:
+def _candidates(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
     """The columns that an error may suggest as the target. A sparse matrix can have too many to try."""
-    return enumerate(islice(grid.columns, TABLE_COLUMNS))
+    return enumerate(islice(sheet.columns, TABLE_COLUMNS))
 
 
-def read_classes(grid: Grid, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
+def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
     """The classes, the positive one second if there are two, and each row's index among them."""
-    classes, labels = read_levels(grid, target, grid.columns[target], as_written)
+    classes, labels = read_levels(sheet, target, sheet.columns[target], as_written)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
-            holders = [i + 1 for i, other in _hinted(grid) if str(positive) in other.first(2000)]
-            way_out = grid.option("target", holders[0] if len(holders) == 1 else "COL")
-            raise grid.error(
-                f"the target, {grid.describe(target)}, has no class {quote(str(positive))}; it has"
+            holders = [i + 1 for i, other in _candidates(sheet) if str(positive) in other.first(2000)]
+            way_out = sheet.option("target", holders[0] if len(holders) == 1 else "COL")
+            raise sheet.error(
+                f"the target, {sheet.describe(target)}, has no class {quote(str(positive))}; it has"
                 f" {listing(classes, 20)}. If it is the wrong column, give {way_out}"
             )
         classes, labels = (f"not {classes[chosen]}", classes[chosen]), (labels == chosen).astype(np.int64)
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
-    grid.notes.append(_note(classes, labels))
+    sheet.notes.append(_note(classes, labels))
     if len(classes) == 1:
-        grid.notes.append(
-            f"doubt: {grid.describe(target)} has one class, so there is nothing to separate;"
-            f" for another target give {grid.option('target', 'COL')}"
+        sheet.notes.append(
+            f"doubt: {sheet.describe(target)} has one class, so there is nothing to separate;"
+            f" for another target give {sheet.option('target', 'COL')}"
         )
     elif len(classes) == len(labels) > 3:
-        grid.notes.append(
-            f"doubt: {grid.describe(target)} has a class for each row, so it may hold no classes;"
-            f" for another target give {grid.option('target', 'COL')}"
+        sheet.notes.append(
+            f"doubt: {sheet.describe(target)} has a class for each row, so it may hold no classes;"
+            f" for another target give {sheet.option('target', 'COL')}"
         )
     return classes, labels
 

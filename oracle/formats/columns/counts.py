@@ -7,22 +7,22 @@ from oracle.concept.kinds import without
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.cells.levels import is_missing_number, value_of
-from oracle.formats.cells.sheet import Grid
+from oracle.formats.cells.sheet import Sheet
 from oracle.formats.wording import amount, count, line_numbers, quote
 
 
-def read_counts(grid: Grid, i: int) -> Ints:
-    cells, numbers = grid.columns[i].split(), {}
+def read_counts(sheet: Sheet, i: int) -> Ints:
+    cells, numbers = sheet.columns[i].split(), {}
     for cell in dict.fromkeys(cells):
         try:
             numbers[cell] = _whole(cell)
         except InputError as error:
-            raise grid.error(f"in {grid.describe(i)}, {error.cause}", cells.index(cell)) from None
+            raise sheet.error(f"in {sheet.describe(i)}, {error.cause}", cells.index(cell)) from None
     if not any(numbers.values()):
-        raise grid.error(f"in {grid.describe(i)}, every count is 0, so no row is left")
+        raise sheet.error(f"in {sheet.describe(i)}, every count is 0, so no row is left")
     counts = integers(numbers[cell] for cell in cells)
-    grid.notes.append(
-        f"counts: {grid.describe(i)} says how often each row occurs; {amount(total(counts))} in all"
+    sheet.notes.append(
+        f"counts: {sheet.describe(i)} says how often each row occurs; {amount(total(counts))} in all"
     )
     return counts
 

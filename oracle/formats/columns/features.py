@@ -8,10 +8,10 @@ import numpy as np
 from oracle.arithmetic.integers import Ints, integers
 from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
-from oracle.formats.cells.column import natural_kind, read_column
+from oracle.formats.cells.column import guess_kind, read_column
 from oracle.formats.cells.levels import is_missing_number
-from oracle.formats.cells.sheet import Declared, Grid
-from oracle.formats.cells.sparse import MatrixGrid, read_matrix
+from oracle.formats.cells.sheet import ColumnKind, Sheet
+from oracle.formats.cells.sparse import MatrixSheet, read_matrix
 from oracle.formats.cells.unusable import UnusableColumnError, refusal
 from oracle.formats.wording import count, line_numbers, listing
 
@@ -20,74 +20,74 @@ from oracle.formats.wording import count, line_numbers, listing
 class Features:
     """The columns to read, in order, each with its kind; or with None, if its cells are to decide.
 
-    The user named the `insisted` columns one by one, and had the `ignored` ones left out.
+    The user named the `explicit` columns one by one, and had the `ignored` ones left out.
     """
 
-    kinds: dict[int, Declared | None]
-    insisted: Collection[int]
+    kinds: dict[int, ColumnKind | None]
+    explicit: Collection[int]
     ignored: Collection[int]
 
 
-def drop_incomplete(grid: Grid, features: Features) -> Features:
+def drop_incomplete(sheet: Sheet, features: Features) -> Features:
     """Leave out the rows that lack a number. A column that costs rows stays numeric, however few are left."""
-    keep, gappy = np.ones(len(grid.lines), bool), []
-    for i in grid.maybe_missing(list(features.kinds)):
-        cells = replace(grid.columns[i])  # a copy, so that what it caches is freed with it
+    keep, incomplete = np.ones(len(sheet.lines), bool), []
+    for i in sheet.maybe_missing(list(features.kinds)):
+        cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
         blanks = set(filter(is_missing_number, cells.distinct))
-        if blanks and (features.kinds[i] or natural_kind(cells)) is Declared.NUMERIC:
+        if blanks and (features.kinds[i] or guess_kind(cells)) is ColumnKind.NUMERIC:
             keep &= [cell not in blanks for cell in cells.split()]
-            gappy.append(i)
-    if not gappy:
+            incomplete.append(i)
+    if not incomplete:
         return features
-    names = listing([grid.names[i] for i in gappy])
+    names = listing([sheet.names[i] for i in incomplete])
     if not keep.any():
-        way_out = f"give {grid.option('missing', 'indicator')} or {grid.option('ignore', 'COL')}"
-        raise grid.error(f"every row lacks a number, in {names}; {way_out}")
-    where = line_numbers(grid.lines[~keep].tolist(), grid.row_noun)
-    grid.notes.append(
+        way_out = f"give {sheet.option('missing', 'indicator')} or {sheet.option('ignore', 'COL')}"
+        raise sheet.error(f"every row lacks a number, in {names}; {way_out}")
+    where = line_numbers(sheet.lines[~keep].tolist(), sheet.row_noun)
+    sheet.notes.append(
         f"left out: {count(int((~keep).sum()), 'row')} with a missing number in {names} ({where})"
     )
-    grid.keep_rows(keep)
-    return replace(features, kinds=features.kinds | dict.fromkeys(gappy, Declared.NUMERIC))
+    sheet.keep_rows(keep)
+    return replace(features, kinds=features.kinds | dict.fromkeys(incomplete, ColumnKind.NUMERIC))
 
 
-def read_features(grid: Grid, features: Features, indicate: bool) -> tuple[tuple[Column, ...], Points]:
+def read_features(sheet: Sheet, features: Features, indicate: bool) -> tuple[tuple[Column, ...], Points]:
     """With `indicate`, a numeric column that lacks values gets zeros, and after it a column that marks them."""
-    if isinstance(grid, MatrixGrid):
-        return _read_sparse(grid, features, indicate)
-    found = list(_read_text(grid, features, indicate))
+    if isinstance(sheet, MatrixSheet):
+        return _read_sparse(sheet, features, indicate)
+    found = list(_read_text(sheet, features, indicate))
     columns = tuple(column for _, column, _ in found)
-    block = np.array([values for _, _, values in found]).reshape(len(columns), len(grid.lines))
+    block = np.array([values for _, _, values in found]).reshape(len(columns), len(sheet.lines))
     del found
     return columns, block.T.astype(object if block.dtype == object else np.int64, order="C")
 
 
 def _read_sparse(
-    grid: MatrixGrid, features: Features, indicate: bool
+    sheet: MatrixSheet, features: Features, indicate: bool
 ) -> tuple[tuple[Column, ...], SparseValues]:
-    read, entries = read_matrix(grid, features.kinds)
+    read, entries = read_matrix(sheet, features.kinds)
     rest = replace(features, kinds={i: kind for i, kind in features.kinds.items() if i not in read})
     # Column i takes place 2i, which leaves room for its indicator.
     columns = {2 * i: column for i, column in read.items()}
     entries = [(rows, 2 * axes, values) for rows, axes, values in entries]
-    for i, column, values in _read_text(grid, rest, indicate):
+    for i, column, values in _read_text(sheet, rest, indicate):
         place, rows = 2 * i + (column.indicates is not None), np.flatnonzero(values)
         columns[place] = column
         entries.append((rows, np.full(len(rows), place), values[rows]))
     rows, places, values = map(np.concatenate, zip(*entries, strict=True))
     del entries
-    taken, axes = sorted(columns), np.zeros(2 * len(grid.names), np.int64)
+    taken, axes = sorted(columns), np.zeros(2 * len(sheet.names), np.int64)
     axes[taken] = np.arange(len(taken))
-    block = SparseValues.of_entries(rows, axes[places], integers(values), (len(grid.lines), len(taken)))
+    block = SparseValues.of_entries(rows, axes[places], integers(values), (len(sheet.lines), len(taken)))
     return tuple(columns[place] for place in taken), block
 
 
-def _read_text(grid: Grid, features: Features, indicate: bool) -> Iterator[tuple[int, Column, Ints]]:
-    """Each column with its number in the grid and its values. Faults are gathered, and raised at the end."""
-    faults, names = [], set(grid.names)
+def _read_text(sheet: Sheet, features: Features, indicate: bool) -> Iterator[tuple[int, Column, Ints]]:
+    """Each column with its number in the sheet and its values. Faults are gathered, and raised at the end."""
+    faults, names = [], set(sheet.names)
     for i, kind in features.kinds.items():
         try:
-            column, values, missing = read_column(grid, i, kind, i in features.insisted, indicate)
+            column, values, missing = read_column(sheet, i, kind, i in features.explicit, indicate)
         except UnusableColumnError as fault:
             faults.append(fault.with_traceback(None))
             continue
@@ -99,4 +99,4 @@ def _read_text(grid: Grid, features: Features, indicate: bool) -> Iterator[tuple
             names.add(name)
             yield i, Column(name, BINARY_LEVELS, indicates=column.name), missing.astype(np.int64)
     if faults:
-        raise refusal(grid, faults, features.ignored)
+        raise refusal(sheet, faults, features.ignored)

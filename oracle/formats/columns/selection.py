@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from oracle.formats.cells.sheet import Grid
+from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.choices import ColumnRef, column_refs
 from oracle.formats.wording import listing
 
@@ -18,31 +18,31 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.lower())
 
 
-def find_column(grid: Grid, wanted: ColumnRef, option: str) -> int:
+def find_column(sheet: Sheet, wanted: ColumnRef, option: str) -> int:
     """By its name, or else by its number from 1."""
     text = " ".join(str(wanted).split())
-    if isinstance(wanted, str) and (wanted in grid.positions or text in grid.positions):
-        return grid.positions[wanted if wanted in grid.positions else text]
-    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(grid.names):
+    if isinstance(wanted, str) and (wanted in sheet.positions or text in sheet.positions):
+        return sheet.positions[wanted if wanted in sheet.positions else text]
+    if re.fullmatch("[0-9]{1,9}", text) and 1 <= int(text) <= len(sheet.names):
         return int(text) - 1
-    alike = [i for i, name in enumerate(grid.names) if name.casefold() == text.casefold()]
+    alike = [i for i, name in enumerate(sheet.names) if name.casefold() == text.casefold()]
     if len(alike) == 1 and isinstance(wanted, str):
         return alike[0]
-    raise grid.error(
-        f"{grid.option(option, wanted)} names no column; give a number from 1 to {len(grid.names)}"
-        f" or one of {listing(grid.names, 30)}"
+    raise sheet.error(
+        f"{sheet.option(option, wanted)} names no column; give a number from 1 to {len(sheet.names)}"
+        f" or one of {listing(sheet.names, 30)}"
     )
 
 
-def find_columns(grid: Grid, wanted: Sequence[ColumnRef] | int | None, option: str) -> tuple[set[int], bool]:
+def find_columns(sheet: Sheet, wanted: Sequence[ColumnRef] | int | None, option: str) -> tuple[set[int], bool]:
     """The columns that are named one by one, and whether "all" is asked for."""
     refs = column_refs(wanted)
-    named = [ref for ref in refs if ref != "all" or "all" in grid.names]
-    return {find_column(grid, ref, option) for ref in named}, len(named) < len(refs)
+    named = [ref for ref in refs if ref != "all" or "all" in sheet.names]
+    return {find_column(sheet, ref, option) for ref in named}, len(named) < len(refs)
 
 
-def class_columns(grid: Grid, candidates: Sequence[int]) -> list[int]:
+def class_columns(sheet: Sheet, candidates: Sequence[int]) -> list[int]:
     """Those that are named like a class, the likeliest first. So is y, unless it is a coordinate beside x."""
-    letters = {i: _letters(grid.names[i]) for i in candidates}
+    letters = {i: _letters(sheet.names[i]) for i in candidates}
     order = _CLASS_NAMES if "x" in letters.values() else (*_CLASS_NAMES, "y")
     return [i for name in order for i in reversed(candidates) if letters[i] == name]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.errors import InputError
 from oracle.formats.cells.levels import MISSING, find_level
-from oracle.formats.cells.sheet import Cells, Declared, Grid, check_size, gather
+from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet, check_size, gather
 from oracle.formats.names import distinct
 from oracle.formats.table.splitting import Row, table_lines
 from oracle.formats.text import Text
@@ -26,28 +26,28 @@ _FREE_TEXT = re.compile(r"(?:string|date)\b", re.IGNORECASE)
 @dataclass(frozen=True)
 class _Attribute:
     name: str
-    kind: Declared
+    kind: ColumnKind
     levels: tuple[str, ...] = ()
 
 
-def read_arff(text: Text) -> Grid:
+def read_arff(text: Text) -> Sheet:
     lines = _statements(text)
     attributes = _declarations(lines)
     columns, numbers = gather(_rows(lines, attributes), len(attributes))
-    grid = Grid(
+    sheet = Sheet(
         names=distinct(attribute.name for attribute in attributes),
         columns=columns,
         lines=numbers,
-        named=True,
+        has_names=True,
         source=text.source,
         notes=["header: the ARFF declarations, whose kinds are obeyed", *text.notes],
         declared={i: attribute.kind for i, attribute in enumerate(attributes)},
     )
-    grid.columns = [
-        _as_declared(grid, cells, attribute) if attribute.levels else cells
+    sheet.columns = [
+        _as_declared(sheet, cells, attribute) if attribute.levels else cells
         for cells, attribute in zip(columns, attributes, strict=True)
     ]
-    return grid
+    return sheet
 
 
 def _statements(text: Text) -> Iterator[tuple[int, str]]:
@@ -72,11 +72,11 @@ def _declarations(lines: Iterator[tuple[int, str]]) -> list[_Attribute]:
 
 def _attribute(name: str, kind: str, number: int) -> _Attribute:
     if kind.startswith("{") and kind.endswith("}"):
-        return _Attribute(name, Declared.CATEGORICAL, tuple(dict.fromkeys(_values(kind[1:-1]))))
+        return _Attribute(name, ColumnKind.CATEGORICAL, tuple(dict.fromkeys(_values(kind[1:-1]))))
     if _NUMERIC.match(kind):
-        return _Attribute(name, Declared.NUMERIC)
+        return _Attribute(name, ColumnKind.NUMERIC)
     if _FREE_TEXT.match(kind):
-        return _Attribute(name, Declared.CATEGORICAL)
+        return _Attribute(name, ColumnKind.CATEGORICAL)
     cause = f"the type {quote(kind)} is not supported; it may be numeric, string, date or {{a, b, …}}"
     raise InputError(cause, line=number)
 
@@ -124,12 +124,12 @@ def _unquoted(word: str) -> str:
     return re.sub(r"\\(.)", r"\1", word[1:-1]).strip() if re.fullmatch(_QUOTED, word) else word
 
 
-def _as_declared(grid: Grid, cells: Cells, attribute: _Attribute) -> Cells:
+def _as_declared(sheet: Sheet, cells: Cells, attribute: _Attribute) -> Cells:
     spelling = {}
     column = cells.split()
     for cell in sorted(cells.distinct - {MISSING, "", *attribute.levels}):
         if (level := find_level(cell, attribute.levels)) is None:
             cause = f"{quote(cell)} is not declared for {quote(attribute.name)}"
-            raise grid.error(f"{cause}, which has {listing(attribute.levels)}", column.index(cell))
+            raise sheet.error(f"{cause}, which has {listing(attribute.levels)}", column.index(cell))
         spelling[cell] = attribute.levels[level]
     return Cells.of(spelling.get(cell, cell) for cell in column) if spelling else cells

@@ -1,10 +1,10 @@
-"""From a grid of text to a `Table`: every choice made on the user's behalf is told in its notes."""
+"""From a sheet of text to a `Table`: every choice made on the user's behalf is told in its notes."""
 
 from oracle.arithmetic.sparse import Points
 from oracle.concept.space import Column
 from oracle.concept.table import Table
 from oracle.formats.cells.levels import MISSING, dont_care_marks
-from oracle.formats.cells.sheet import Declared, Grid
+from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.columns.choices import Choices
 from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns.counts import read_counts, with_counts
@@ -15,66 +15,66 @@ from oracle.formats.columns.target import choose_target
 from oracle.formats.wording import count, listing
 
 
-def make_table(grid: Grid, choices: Choices, name: str) -> Table:
-    if not len(grid.lines):
-        raise grid.error("the table has no rows")
-    ignored, ignore_all = find_columns(grid, choices.ignore, "ignore")
-    kinds, default_kind = _kinds(grid, choices)
-    given = grid.target if choices.target is None else find_column(grid, choices.target, "target")
-    counted = grid.counts if choices.counts is None else find_column(grid, choices.counts, "counts")
-    _check_roles(grid, given, counted, ignored)
+def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
+    if not len(sheet.lines):
+        raise sheet.error("the table has no rows")
+    ignored, ignore_all = find_columns(sheet, choices.ignore, "ignore")
+    kinds, default_kind = _kinds(sheet, choices)
+    given = sheet.target if choices.target is None else find_column(sheet, choices.target, "target")
+    counted = sheet.counts if choices.counts is None else find_column(sheet, choices.counts, "counts")
+    _check_roles(sheet, given, counted, ignored)
     if ignore_all:
-        ignored = set(range(len(grid.names))) - {*kinds, given, counted}
+        ignored = set(range(len(sheet.names))) - {*kinds, given, counted}
     if ignored:
-        grid.notes.append(f"left out, as asked: {listing([grid.names[i] for i in sorted(ignored)])}")
-    kept = [i for i in range(len(grid.names)) if i not in ignored and i != counted]
-    target = choose_target(grid, kept, set(kinds)) if given is None else given
+        sheet.notes.append(f"left out, as asked: {listing([sheet.names[i] for i in sorted(ignored)])}")
+    kept = [i for i in range(len(sheet.names)) if i not in ignored and i != counted]
+    target = choose_target(sheet, kept, set(kinds)) if given is None else given
     if given is not None:
-        grid.notes.append(f"target: {grid.describe(target)}")
-    as_written = kinds.get(target, grid.declared.get(target)) is Declared.CATEGORICAL
-    drop_unlabelled(grid, target, as_written)
+        sheet.notes.append(f"target: {sheet.describe(target)}")
+    as_written = kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
+    drop_unlabelled(sheet, target, as_written)
     if not as_written:
-        check_discrete(grid, target, guessed=given is None)
+        check_discrete(sheet, target, guessed=given is None)
     others = [i for i in kept if i != target]
-    ids = find_ids(grid, others, set(kinds))
-    wanted = {i: kinds.get(i) or default_kind or grid.declared.get(i) for i in others if i not in ids}
+    ids = find_ids(sheet, others, set(kinds))
+    wanted = {i: kinds.get(i) or default_kind or sheet.declared.get(i) for i in others if i not in ids}
     features = Features(wanted, kinds, ignored)
     if choices.missing == "drop":
-        features = drop_incomplete(grid, features)
-    classes, labels = read_classes(grid, target, choices.positive, as_written)
-    grid.notes += [_id_note(grid, i) for i in sorted(ids)]
-    counts = None if counted is None else read_counts(grid, counted)
-    columns, values = read_features(grid, features, indicate=choices.missing == "indicator")
-    guessed = {grid.names[i] for i, kind in wanted.items() if kind is None}
+        features = drop_incomplete(sheet, features)
+    classes, labels = read_classes(sheet, target, choices.positive, as_written)
+    sheet.notes += [_id_note(sheet, i) for i in sorted(ids)]
+    counts = None if counted is None else read_counts(sheet, counted)
+    columns, values = read_features(sheet, features, indicate=choices.missing == "indicator")
+    guessed = {sheet.names[i] for i, kind in wanted.items() if kind is None}
     doubts = _cube_doubts([column for column in columns if column.name in guessed])
-    notes = (*grid.notes, *_column_notes(columns, values), *doubts)
-    table = Table(columns, values, classes, labels, grid.lines, grid.names[target], name, notes)
-    return table if counts is None else with_counts(table, counts, grid.row_noun)
+    notes = (*sheet.notes, *_column_notes(columns, values), *doubts)
+    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, notes)
+    return table if counts is None else with_counts(table, counts, sheet.row_noun)
 
 
-def _check_roles(grid: Grid, target: int | None, counted: int | None, ignored: set[int]) -> None:
+def _check_roles(sheet: Sheet, target: int | None, counted: int | None, ignored: set[int]) -> None:
     for i, role in ((target, "the target"), (counted, "the counts")):
         if i is not None and i in ignored:
-            raise grid.error(f"{grid.describe(i)} cannot be both {role} and ignored")
+            raise sheet.error(f"{sheet.describe(i)} cannot be both {role} and ignored")
     if target is not None and target == counted:
-        raise grid.error(f"{grid.describe(target)} cannot be both the target and the counts")
+        raise sheet.error(f"{sheet.describe(target)} cannot be both the target and the counts")
 
 
-def _kinds(grid: Grid, choices: Choices) -> tuple[dict[int, Declared], Declared | None]:
+def _kinds(sheet: Sheet, choices: Choices) -> tuple[dict[int, ColumnKind], ColumnKind | None]:
     """The kinds that the user gave to single columns, and to all the others."""
-    numeric, all_numeric = find_columns(grid, choices.numeric, "numeric")
-    categorical, all_categorical = find_columns(grid, choices.categorical, "categorical")
+    numeric, all_numeric = find_columns(sheet, choices.numeric, "numeric")
+    categorical, all_categorical = find_columns(sheet, choices.categorical, "categorical")
     if both := numeric & categorical:
-        raise grid.error(f"{grid.describe(min(both))} cannot be both numeric and categorical")
+        raise sheet.error(f"{sheet.describe(min(both))} cannot be both numeric and categorical")
     if all_numeric and all_categorical:
-        raise grid.error("the columns cannot all be both numeric and categorical")
-    kinds = dict.fromkeys(numeric, Declared.NUMERIC) | dict.fromkeys(categorical, Declared.CATEGORICAL)
-    return kinds, Declared.NUMERIC if all_numeric else Declared.CATEGORICAL if all_categorical else None
+        raise sheet.error("the columns cannot all be both numeric and categorical")
+    kinds = dict.fromkeys(numeric, ColumnKind.NUMERIC) | dict.fromkeys(categorical, ColumnKind.CATEGORICAL)
+    return kinds, ColumnKind.NUMERIC if all_numeric else ColumnKind.CATEGORICAL if all_categorical else None
 
 
-def _id_note(grid: Grid, i: int) -> str:
-    ways = f"{grid.option('categorical', i + 1)} or {grid.option('numeric', i + 1)}"
-    return f"left out: {grid.describe(i)}, which looks like an id; to keep it give {ways}"
+def _id_note(sheet: Sheet, i: int) -> str:
+    ways = f"{sheet.option('categorical', i + 1)} or {sheet.option('numeric', i + 1)}"
+    return f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}"
 
 
 def _cube_doubts(columns: list[Column]) -> list[str]:

@@ -7,8 +7,8 @@ from itertools import chain, islice
 import numpy as np
 
 from oracle.errors import InputError
-from oracle.formats.cells.numerals import looks_numeric, standardise
-from oracle.formats.cells.sheet import END, Grid, check_size, gather
+from oracle.formats.cells.numerals import looks_numeric, normalise_numbers
+from oracle.formats.cells.sheet import END, Sheet, check_size, gather
 from oracle.formats.columns.choices import Choices
 from oracle.formats.names import distinct
 from oracle.formats.table.header import read_heading
@@ -23,7 +23,7 @@ from oracle.formats.table.splitting import (
     ragged,
     split_rows,
     table_lines,
-    undrawn,
+    without_bars,
 )
 from oracle.formats.text import Text
 from oracle.formats.wording import line_numbers
@@ -35,7 +35,7 @@ _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
 _SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
 
 
-def read_delimited(text: Text, format: str, choices: Choices) -> Grid:
+def read_delimited(text: Text, format: str, choices: Choices) -> Sheet:
     delimiter, width, lines = _layout(table_lines(text), CANDIDATES[format])
     check_size(0, width)
     rows = split_rows(lines, delimiter)
@@ -44,19 +44,19 @@ def read_delimited(text: Text, format: str, choices: Choices) -> Grid:
     columns, numbers = gather(_data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
     given = heading.names or [""] * width
     kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]
-    grid = Grid(
+    sheet = Sheet(
         names=distinct(" ".join(given[i].split()) or f"col{at}" for at, i in enumerate(kept, 1)),
         columns=[columns[i] for i in kept],
         lines=numbers,
-        named=heading.names is not None,
+        has_names=heading.names is not None,
         source=text.source,
         notes=[*text.notes, f"cells: separated by {DELIMITERS[delimiter]}", *heading.notes],
         target=None if heading.target is None else kept.index(heading.target),
         indexed=heading.names is not None and bool(kept) and not given[kept[0]],
     )
-    _drop_totals(grid)
-    standardise(grid, delimiter)
-    return grid
+    _drop_totals(sheet)
+    normalise_numbers(sheet, delimiter)
+    return sheet
 
 
 def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:
@@ -70,7 +70,7 @@ def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[s
     if sample and (hint := _EXCEL_HINT.fullmatch(sample[0])):
         candidates, sample[0] = hint[1], "\n"
     if SPACES in candidates and is_drawn_truth_table([line for line in sample[:_SAMPLE_ROWS] if line.strip()]):
-        candidates, sample, lines = SPACES, list(undrawn(sample)), undrawn(lines)
+        candidates, sample, lines = SPACES, list(without_bars(sample)), without_bars(lines)
     delimiter, width = choose_delimiter([line for line in sample if line.strip()][:_SAMPLE_ROWS], candidates)
     if width < 2:
         tried = " or ".join(DELIMITERS[candidate] for candidate in candidates)
@@ -97,16 +97,16 @@ def _data_rows(rows: Iterable[Row], width: int, names: list[str] | None, notes: 
     notes += [f"not data: {what} on {line_numbers(lines)}" for what, lines in left_out.items() if lines]
 
 
-def _drop_totals(grid: Grid) -> None:
+def _drop_totals(sheet: Sheet) -> None:
     """A spreadsheet's closing row of sums."""
-    if len(grid.lines) < 3:
+    if len(sheet.lines) < 3:
         return
-    last = [cells.last() for cells in grid.columns]
+    last = [cells.last() for cells in sheet.columns]
     words = [
         (cell, cells)
-        for cell, cells in zip(last, grid.columns, strict=True)
+        for cell, cells in zip(last, sheet.columns, strict=True)
         if cell and not looks_numeric(cell)
     ]
     if len(words) == 1 and _SUMMARY.fullmatch(word := words[0][0]) and words[0][1].text.count(word) == 1:
-        grid.notes.append(f"not data: totals on line {grid.lines[-1]}")
-        grid.keep_rows(np.asarray(grid.lines != grid.lines[-1]))
+        sheet.notes.append(f"not data: totals on line {sheet.lines[-1]}")
+        sheet.keep_rows(np.asarray(sheet.lines != sheet.lines[-1]))

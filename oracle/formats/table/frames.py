@@ -9,8 +9,8 @@ from oracle.arithmetic.floats import is_plain
 from oracle.arithmetic.sparse import SparseValues, is_matrix
 from oracle.concept.table import Table
 from oracle.errors import InputError
-from oracle.formats.cells.sheet import END, Cells, Declared, Grid, check_size
-from oracle.formats.cells.sparse import MatrixColumns, MatrixGrid, check_sparse_size
+from oracle.formats.cells.sheet import END, Cells, ColumnKind, Sheet, check_size
+from oracle.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
 from oracle.formats.columns.choices import Choices, TableKeywords
 from oracle.formats.names import distinct
 from oracle.formats.table.build import make_table
@@ -64,14 +64,16 @@ def from_rows(
         if len(column) != size:
             raise InputError(f"{title!r} has {count(len(column), 'value')}, but {names[0]!r} has {size:,}")
     cells, lines = [_cells(column) for column in series], np.arange(1, size + 1)
-    declared = {i: Declared.CATEGORICAL for i, column in enumerate(series, first) if _is_category(column)}
+    declared = {i: ColumnKind.CATEGORICAL for i, column in enumerate(series, first) if _is_category(column)}
     if matrix is None:
-        grid = Grid(distinct(names), cells, lines, named, None, declared=declared)
+        sheet = Sheet(distinct(names), cells, lines, named, None, declared=declared)
     else:
         declared |= _signed_columns(matrix)
-        grid = MatrixGrid(distinct(names), MatrixColumns(matrix, cells), lines, named, None, declared=declared)
-    grid.target, grid.counts = target, counted
-    return make_table(grid, Choices(**keywords), name)
+        sheet = MatrixSheet(
+            distinct(names), MatrixColumns(matrix, cells), lines, named, None, declared=declared
+        )
+    sheet.target, sheet.counts = target, counted
+    return make_table(sheet, Choices(**keywords), name)
 
 
 def _sparse(rows: Any) -> SparseValues | None:
@@ -82,11 +84,11 @@ def _sparse(rows: Any) -> SparseValues | None:
     return SparseValues.of(rows)
 
 
-def _signed_columns(matrix: SparseValues) -> dict[int, Declared]:
+def _signed_columns(matrix: SparseValues) -> dict[int, ColumnKind]:
     """Levels below 0 make a column store its zeros, which a matrix too wide to be dense cannot afford."""
     if matrix.shape[1] <= TABLE_COLUMNS:
         return {}
-    return dict.fromkeys(np.unique(matrix.columns[matrix.entries < 0]).tolist(), Declared.NUMERIC)
+    return dict.fromkeys(np.unique(matrix.columns[matrix.entries < 0]).tolist(), ColumnKind.NUMERIC)
 
 
 def _columns(rows: Any) -> tuple[list[Any] | None, list[Any]]:

@@ -31,7 +31,7 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
     title, rows = sample[:start], sample[start:]
     if not rows:
         raise InputError("the table has no rows")
-    (number, first), below = rows[0], _full(rows[1:], width)
+    (number, first), below = rows[0], _complete_rows(rows[1:], width)
     if len(first) < width - 1 or any(first[width:]):
         raise ragged(number, first, width)
     if header is None:
@@ -39,7 +39,7 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
         if heading.names is None and any(_heads_a_column(name, first, below) for name in wanted):
             header = True
     if header:
-        heading = Heading(rows[1:], [f"header: line {number}"], _fitted(first, below, width))
+        heading = Heading(rows[1:], [f"header: line {number}"], _at_full_width(first, below, width))
     elif header is not None:
         heading = Heading(rows, ["header: none, so the columns are col1, col2, …"])
     if title:
@@ -57,8 +57,8 @@ def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool
 
 
 def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
-    (number, first), below = rows[0], _full(rows[1:], width)
-    fitted = _fitted(first, below, width)
+    (number, first), below = rows[0], _complete_rows(rows[1:], width)
+    fitted = _at_full_width(first, below, width)
     names, values = _votes(fitted, below)
     marked = [i for i, cell in enumerate(first) if named_like_a_class(cell)]
     if names == len(marked) == 1 and values > max(1, width // 2):
@@ -81,10 +81,10 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
 
 def _title_rows(sample: list[Row], width: int) -> int:
     """How many rows come before the table. Rows of several cells count only if a header follows them."""
-    fullest = max((sum(map(bool, cells)) for cells in _full(sample, width)), default=width)
+    fullest = max((sum(map(bool, cells)) for cells in _complete_rows(sample, width)), default=width)
     plain = 0  # leading rows that are plainly no data
     for i, (number, cells) in enumerate(sample):
-        filled, below = [cell for cell in cells if cell], _full(sample[i + 1 :], width)
+        filled, below = [cell for cell in cells if cell], _complete_rows(sample[i + 1 :], width)
         if is_comment(cells, width) or (len(filled) == 1 and _is_prose(filled[0], cells, below)):
             plain += plain == i
         elif len(cells) >= width - 1 and 2 * len(filled) >= fullest and not any(cells[width:]):
@@ -99,7 +99,7 @@ def _title_rows(sample: list[Row], width: int) -> int:
     return plain
 
 
-def _full(rows: list[Row], width: int) -> list[list[str]]:
+def _complete_rows(rows: list[Row], width: int) -> list[list[str]]:
     return [cells for _, cells in rows if len(cells) == width and not is_comment(cells, width)]
 
 
@@ -119,7 +119,7 @@ def _opens_with_names(rows: list[list[str]]) -> bool:
     return not values and 3 * names > 2 * len(rows[0])
 
 
-def _fitted(first: list[str], below: list[list[str]], width: int) -> list[str]:
+def _at_full_width(first: list[str], below: list[list[str]], width: int) -> list[str]:
     """The first row at full width. R leaves out the name of its row names; others, a trailing delimiter."""
     if len(first) >= width or not any(row[-1] for row in below):
         return [*first, ""][:width]

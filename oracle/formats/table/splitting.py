@@ -76,7 +76,7 @@ def is_drawn_truth_table(sample: list[str]) -> bool:
     return 2 * sum(bool(_DRAWN_ROW.fullmatch(row)) for row in rows) > len(rows)
 
 
-def undrawn(lines: Iterable[str]) -> Iterator[str]:
+def without_bars(lines: Iterable[str]) -> Iterator[str]:
     return ("\n" if _is_rule(line) else line.replace("|", " ") for line in lines)
 
 

@@ -48,8 +48,3 @@ def listing(texts: Iterable[str], most: int = 8) -> str:
 
 def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
     return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
-
-
-def is_doubt(note: str) -> bool:
-    """Whether a note on how the input was read says that the reading may be wrong."""
-    return note.startswith("doubt: ")

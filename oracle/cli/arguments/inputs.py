@@ -14,13 +14,14 @@ from typing import BinaryIO
 from oracle.cli.arguments.names import uniquely_named
 from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from oracle.formats.columns.choices import MISSING_RULES
 from oracle.formats.detect import EXTENSIONS, extension
 from oracle.formats.folder import files_in
 from oracle.formats.formula.parser import from_formula
 from oracle.formats.read import FORMATS, ReadKeywords, read
-from oracle.formats.wording import as_unicode, is_doubt, quote, shorten
+from oracle.formats.wording import as_unicode, quote, shorten
 
 STDIN = "-"
 
@@ -128,16 +129,16 @@ def concepts_in(found: list[Source | Unreadable], args: argparse.Namespace) -> I
     return uniquely_named(_read_all(found, args.formulas, reading_keywords(args)))
 
 
-def doubts_told(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
-    """For output that shows people no notes: a doubt about how a file was read goes to stderr.
+def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
+    """For output that shows people no notes: a warning about how a file was read goes to stderr.
 
     The concepts of one file share their notes, and only the first of them is named.
     """
     told: object = None
     for item in items:
         if not isinstance(item, Unreadable) and item.notes is not told:
-            for note in filter(is_doubt, told := item.notes):
-                say(f"oracle: {item.name}: {note}")
+            for warning in warnings_in(told := item.notes):
+                say(f"oracle: {item.name}: {warning.note}")
         yield item
 
 

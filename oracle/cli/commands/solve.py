@@ -17,7 +17,7 @@ from oracle.batch.lines import JSON_LINES, Lines, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.cli.arguments.inputs import Source, add_input_arguments, concepts_in, doubts_told, sources
+from oracle.cli.arguments.inputs import Source, add_input_arguments, concepts_in, sources, with_warnings_shown
 from oracle.cli.arguments.questions import add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.exit_codes import exit_for
@@ -84,7 +84,7 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     items: Iterator[Item] = concepts_in(found, args)
     progress = Progress(lambda: rough_count(found, args))
     if args.json:
-        lines = run_batch(doubts_told(items), options_of(args, detail), JSON_LINES.render, pool)
+        lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
         return _follow(lines, progress, write_bytes)
     page = page_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
@@ -95,7 +95,9 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
             return _follow(followed_up(items, options, reports, pool), progress, _print)
         return _follow(run_batch(items, options, reports, pool), progress, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
-    rows = run_batch(doubts_told(items), options_of(args, _without_classifier(detail)), render_rows, pool)
+    rows = run_batch(
+        with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
+    )
     tally = _follow(rows, progress, lambda text: _print(columns.align(text)))
     print(f"\n{closing_summary(tally, time.monotonic() - started, page)}")
     print("  Add --each for a full report on each.")
@@ -113,7 +115,7 @@ def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
         fingerprint(found, args),
         piped=any(map(is_piped, found)),
     )
-    chunks = run_job(job, doubts_told(concepts_in(found, args)), pool, args.if_exists)
+    chunks = run_job(job, with_warnings_shown(concepts_in(found, args)), pool, args.if_exists)
     try:
         tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
     except KeyboardInterrupt:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.formula import Formula
+from oracle.concept.notes import ReadingWarning
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
 from oracle.formats.boolean.cubes import cover_formula, cover_table
@@ -167,7 +168,6 @@ def _names(given: list[str], size: int, prefix: str) -> tuple[str, ...]:
 def _notes(cover: _Cover, cubes: int) -> tuple[str, ...]:
     notes = [f"a PLA of {count(cubes, 'cube')} and type {cover.type}: {_TYPES[cover.type]}"]
     if cover.stated_cubes not in (None, cubes):
-        notes.append(
-            f"doubt: .p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}; is it whole?"
-        )
+        problem = f".p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}"
+        notes.append(ReadingWarning(problem, "is it whole?").note)
     return tuple(notes)

@@ -53,7 +53,7 @@ def normalise_numbers(sheet: Sheet, delimiter: str) -> None:
             marks = certain
         elif len(marks) > 1:
             marks = {Mark.COMMA if delimiter == ";" and "," in bare[i].text else Mark.POINT}
-            sheet.notes += _doubts(sheet, i, bare[i], *marks)
+            _warn_of_commas(sheet, i, bare[i], *marks)
         for mark in marks:
             if (plain := _plain(bare[i].text, mark)) != columns[i].text:
                 columns[i] = Cells(plain)
@@ -101,9 +101,8 @@ def _plain(text: str, mark: Mark) -> str:
     return text.replace(mark.value, ".")
 
 
-def _doubts(sheet: Sheet, i: int, cells: Cells, mark: Mark) -> list[str]:
-    if "," not in cells.text:
-        return []
-    example = next(cell for cell in cells.split() if "," in cell)
-    reading = f"{quote(example)} in {sheet.describe(i)} was read as {_plain(example, mark)}"
-    return [f"doubt: {reading}; if that is wrong, save the numbers without commas"]
+def _warn_of_commas(sheet: Sheet, i: int, cells: Cells, mark: Mark) -> None:
+    if "," in cells.text:
+        example = next(cell for cell in cells.split() if "," in cell)
+        reading = f"{quote(example)} in {sheet.describe(i)} was read as {_plain(example, mark)}"
+        sheet.warn(reading, "if that is wrong, save the numbers without commas")

@@ -13,6 +13,7 @@ import orjson
 from numpy.typing import NDArray
 
 from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, largest
+from oracle.concept.notes import ReadingWarning
 from oracle.errors import InputError
 from oracle.formats.wording import quote
 from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
@@ -102,6 +103,9 @@ class Sheet:
         if row is None or self.source is not None:
             return InputError(cause, self.source, None if row is None else int(self.lines[row]))
         return InputError(cause, f"row {self.lines[row]}")
+
+    def warn(self, problem: str, advice: str | None = None) -> None:
+        self.notes.append(ReadingWarning(problem, advice).note)
 
     def option(self, name: str, value: object) -> str:
         """How the user would give this option: a file's reader is most likely on the command line."""

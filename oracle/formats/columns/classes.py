@@ -69,16 +69,11 @@ def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) 
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
     sheet.notes.append(_note(classes, labels))
+    advice = f"for another target give {sheet.option('target', 'COL')}"
     if len(classes) == 1:
-        sheet.notes.append(
-            f"doubt: {sheet.describe(target)} has one class, so there is nothing to separate;"
-            f" for another target give {sheet.option('target', 'COL')}"
-        )
+        sheet.warn(f"{sheet.describe(target)} has one class, so there is nothing to separate", advice)
     elif len(classes) == len(labels) > 3:
-        sheet.notes.append(
-            f"doubt: {sheet.describe(target)} has a class for each row, so it may hold no classes;"
-            f" for another target give {sheet.option('target', 'COL')}"
-        )
+        sheet.warn(f"{sheet.describe(target)} has a class for each row, so it may hold no classes", advice)
     return classes, labels
 
 

@@ -1,4 +1,4 @@
-"""Which column holds the classes, when the user does not say; and whether that guess deserves a doubt."""
+"""Which column holds the classes, when the user does not say; and a warning if that guess is unsafe."""
 
 from oracle.formats.cells.column import FEW_LEVELS
 from oracle.formats.cells.sheet import Sheet
@@ -25,10 +25,8 @@ def choose_target(sheet: Sheet, kept: list[int], explicit: set[int]) -> int:
     if others and taken_for_id(sheet, others[0], explicit):
         del others[0]
     if others and _may_be_classes(sheet, first := others[0]) and _looks_like_a_feature(sheet, target, others):
-        sheet.notes.append(
-            f"doubt: the target is a guess; if the class is {sheet.describe(first)},"
-            f" give {sheet.option('target', first + 1)}"
-        )
+        advice = f"if the class is {sheet.describe(first)}, give {sheet.option('target', first + 1)}"
+        sheet.warn("the target is a guess", advice)
     return target
 
 

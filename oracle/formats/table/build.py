@@ -45,10 +45,9 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     sheet.notes += [_id_note(sheet, i) for i in sorted(ids)]
     counts = None if counted is None else read_counts(sheet, counted)
     columns, values = read_features(sheet, features, indicate=choices.missing == "indicator")
-    guessed = {sheet.names[i] for i, kind in wanted.items() if kind is None}
-    doubts = _cube_doubts([column for column in columns if column.name in guessed])
-    notes = (*sheet.notes, *_column_notes(columns, values), *doubts)
-    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, notes)
+    sheet.notes += _column_notes(columns, values)
+    _warn_of_levels(sheet, columns, guessed={sheet.names[i] for i, kind in wanted.items() if kind is None})
+    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, tuple(sheet.notes))
     return table if counts is None else with_counts(table, counts, sheet.row_noun)
 
 
@@ -77,19 +76,20 @@ def _id_note(sheet: Sheet, i: int) -> str:
     return f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}"
 
 
-def _cube_doubts(columns: list[Column]) -> list[str]:
-    if not (names := [column.name for column in columns if dont_care_marks(column.levels)]):
-        return []
-    return [
-        f"doubt: in {listing(names, 6)}, - or x was read as a third level;"
-        " if it stands for both 0 and 1, write out a row for each, or use a PLA"
-    ]
+def _warn_of_levels(sheet: Sheet, columns: tuple[Column, ...], guessed: set[str]) -> None:
+    """`guessed` names the columns whose kind neither the user nor the file gave."""
+    if unique := [column.name for column in columns if len(column.levels) == len(sheet.lines) > 4]:
+        sheet.warn(f"{listing(unique)} has a level for each row, which alone separates any classes")
+    if marked := [c.name for c in columns if c.name in guessed and dont_care_marks(c.levels)]:
+        sheet.warn(
+            f"in {listing(marked, 6)}, - or x was read as a third level",
+            "if it stands for both 0 and 1, write out a row for each, or use a PLA",
+        )
 
 
 def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
-    rows = len(values)
     by_kind: dict[str, list[str]] = {"binary": [], "categorical": [], "numeric": []}
-    gaps, filled, unique = {}, {}, []
+    gaps, filled = {}, {}
     for axis, column in enumerate(columns):
         kind = "numeric" if column.numeric else "binary" if len(column.levels) == 2 else "categorical"
         by_kind[kind].append(column.name)
@@ -97,8 +97,6 @@ def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
             gaps[column.name] = int((values[:, axis] == column.levels.index(MISSING)).sum())
         if column.indicates is not None:
             filled[column.indicates] = int(values[:, axis].sum())
-        if len(column.levels) == rows > 4:
-            unique.append(column.name)
     kinds = "; ".join(
         f"{len(names):,} {kind} ({listing(names, 6)})" for kind, names in by_kind.items() if names
     )
@@ -108,7 +106,4 @@ def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
         for cells, how in readings
         if cells
     )
-    notes = [f"columns: {kinds or 'none but the target'}", f"missing values: {missing or 'none'}"]
-    if unique:
-        notes.append(f"doubt: {listing(unique)} has a level for each row, which alone separates any classes")
-    return notes
+    return [f"columns: {kinds or 'none but the target'}", f"missing values: {missing or 'none'}"]

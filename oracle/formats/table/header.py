@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from oracle.concept.notes import ReadingWarning
 from oracle.errors import InputError
 from oracle.formats.cells.levels import MISSING, is_missing_number, value_of
 from oracle.formats.cells.numerals import looks_numeric
@@ -12,6 +13,7 @@ from oracle.formats.table.splitting import Row, is_comment, ragged
 from oracle.formats.wording import count, line_numbers, quote
 
 _TITLE_ROWS = 30
+_NO_HEADER = "header: none, so the columns are col1, col2, …"
 _NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
 
 
@@ -41,7 +43,7 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
     if header:
         heading = Heading(rows[1:], [f"header: line {number}"], _at_full_width(first, below, width))
     elif header is not None:
-        heading = Heading(rows, ["header: none, so the columns are col1, col2, …"])
+        heading = Heading(rows, [_NO_HEADER])
     if title:
         heading.notes.insert(0, f"not data: a title or comments on {line_numbers([at for at, _ in title])}")
     return heading
@@ -71,12 +73,14 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
                 "this looks like a second line of names; remove one of the two, or give --header if it is data"
             )
             raise InputError(cause, line=next(at for at, cells in rows[1:] if cells is below[0]))
-        doubt = f"doubt: line {number} was read as names; if it is a row of data, give --no-header"
-        return Heading(rows[1:], [f"header: line {number}"] + [doubt] * (values > 0 or not names), fitted)
+        warning = ReadingWarning(f"line {number} was read as names", "if it is a row of data, give --no-header")
+        return Heading(
+            rows[1:], [f"header: line {number}"] + [warning.note] * (values > 0 or not names), fitted
+        )
     if commented:
         return Heading(rows, [f"header: the comment above line {number}"], commented)
-    doubt = f"doubt: line {number} was read as data; if it holds names, give --header"
-    return Heading(rows, ["header: none, so the columns are col1, col2, …"] + [doubt] * (names > 0))
+    warning = ReadingWarning(f"line {number} was read as data", "if it holds names, give --header")
+    return Heading(rows, [_NO_HEADER] + [warning.note] * (names > 0))
 
 
 def _title_rows(sample: list[Row], width: int) -> int:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import filterfalse
 
 from oracle.answer.answer import Answer, Status
 from oracle.batch.lines import Lines
 from oracle.batch.task import Item
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, Unreadable, conflicts_of
-from oracle.formats.wording import is_doubt, shorten
+from oracle.concept.notes import plain_notes
+from oracle.formats.wording import shorten
 from oracle.report.phrases import contents
 from oracle.report.terminal.classifier import classifier_section
 from oracle.report.terminal.evidence import evidence_sections, set_aside_sections
@@ -43,7 +43,7 @@ class Reports:
         return Lines.of(reports, counted)
 
     def report(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> str:
-        reading = filterfalse(is_doubt, answer.notes)  # doubts go with the first verdict
+        reading = plain_notes(answer.notes)  # warnings go with the first verdict
         sections = [
             Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *reading]),
             *([] if as_given is None else self._conflict_sections(concept, as_given)),

@@ -3,13 +3,14 @@
 from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.kinds import Concept
-from oracle.formats.wording import count, is_doubt
+from oracle.concept.notes import warnings_in
+from oracle.formats.wording import count
 from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, headline, is_sample, whole
 from oracle.report.terminal.layout import Block, Grid, Section
 
 
 def verdict_section(answer: Answer, concept: Concept) -> Section:
-    blocks: list[Block] = [f"{capital(note)}." for note in answer.notes if is_doubt(note)]
+    blocks: list[Block] = [f"{capital(warning.note)}." for warning in warnings_in(answer.notes)]
     if answer.status is Status.UNDECIDED:
         blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
     elif not _is_least(answer) and answer.bounds != (0, None):

@@ -1,12 +1,12 @@
 import pytest
 
+from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from oracle.formats.read import read
-from oracle.formats.wording import is_doubt
 
 
 def doubts(table):
-    return [note for note in table.notes if is_doubt(note) and "--target" in note]
+    return [warning.note for warning in warnings_in(table.notes) if "--target" in (warning.advice or "")]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,36 @@
+"""Warnings that an input may have been misread, and how they are kept among a concept's notes.
+
+A concept's `notes` are plain text, which its answer, the JSON and the protos carry unchanged. A warning is
+stored there as a note with a fixed prefix. Only this module knows the prefix.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+_PREFIX = "doubt: "  # saved answers have it, so it cannot change
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingWarning:
+    """A guess by a reader that could make the answer one about the wrong concept.
+
+    `advice` says how to settle it, and names the option for that if there is one.
+    """
+
+    problem: str
+    advice: str | None = None
+
+    @property
+    def note(self) -> str:
+        return _PREFIX + self.problem + ("" if self.advice is None else f"; {self.advice}")
+
+
+def warnings_in(notes: Iterable[str]) -> list[ReadingWarning]:
+    """The warnings among a concept's or an answer's notes. The advice is what follows the last semicolon."""
+    texts = (note.removeprefix(_PREFIX) for note in notes if note.startswith(_PREFIX))
+    return [ReadingWarning(*text.rsplit("; ", 1)) for text in texts]
+
+
+def plain_notes(notes: Iterable[str]) -> list[str]:
+    """The notes that are not warnings."""
+    return [note for note in notes if not note.startswith(_PREFIX)]

@@ -154,7 +154,7 @@ def _number(text: str) -> Decimal | None:
 
 
 def _meaning(text: str) -> object:
-    """Equal for spellings of one level: 1, 1.0, True and yes; or the ways to leave a cell empty."""
+    """A key that is equal for spellings of one level, such as 1, 1.0, True and yes, or the blanks."""
     word = text.lower()
     if word in ("", "nan", "none", "<na>"):
         return _MISSING

@@ -204,7 +204,7 @@ class Space:
         return product(*(self.factors_by_axis[axis] for axis in sorted(axes)))
 
     def denominator(self, term: Term) -> int:
-        """By how much `design` overstates the term, since points hold decimals as whole numbers."""
+        """What to divide `design`'s value of the term by, since points hold decimals as whole numbers."""
         if self.columns is None:
             return 1
         return int(10 ** sum(self.columns[self.factors[factor][0]].places for factor in term))

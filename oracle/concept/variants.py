@@ -11,7 +11,8 @@ _Record = TypeVar("_Record")
 def variants(model: _Record, *names: str) -> Callable[..., _Record]:
     """`dataclasses.replace` for the fields of these names, several times faster, and with no validation.
 
-    A frozen dataclass is slow to construct, so a twin that is not frozen is filled, and then changes class.
+    A frozen dataclass is slow to construct. So each copy is built as an unfrozen class with the same slots,
+    and then has its `__class__` set.
     The model's class must have slots.
     """
     kind: Any = type(model)

@@ -1,4 +1,4 @@
-"""Telling an input's format: by a signature in its first lines, else by its extension, else by their look."""
+"""Detecting an input's format: by a signature in its first lines, else its extension, else their look."""
 
 import re
 from pathlib import PurePath
@@ -40,8 +40,8 @@ _LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atm
 _ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
 _BARE_EQUATION = re.compile(r"\w++\s*+=\s*+\w++")
 _PROBLEM_LINE = re.compile(r"p\s+cnf\s")
-_VOTERS = 40  # lines
-_LOOKED_AT = 2_000  # characters of a line
+_SAMPLE_LINES = 40
+_SAMPLE_WIDTH = 2_000  # characters of a line
 
 
 def extension(name: str) -> str:
@@ -49,15 +49,15 @@ def extension(name: str) -> str:
 
 
 def detect(text: Text) -> str:
-    """Formats that stream are told by what has arrived. A table is read whole, so it can wait for more."""
+    """The format's name. It waits for one line only, so that a slow pipe is answered; for a table, for more."""
     format = _detect(text.head(1), text.source)
-    return _detect(text.head(_VOTERS), text.source) if format == "table" else format
+    return _detect(text.head(_SAMPLE_LINES), text.source) if format == "table" else format
 
 
 def _detect(head: list[str], name: str) -> str:
     if not head:
         raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
-    lines = [line[:_LOOKED_AT].partition("#")[0].rstrip() for line in head[:_VOTERS]]
+    lines = [line[:_SAMPLE_WIDTH].partition("#")[0].rstrip() for line in head[:_SAMPLE_LINES]]
     refuse_foreign(lines[:1] if extension(name) in EXTENSIONS else lines)  # a cell may hold any text
     for format, signature in _SIGNATURES.items():
         if signature.fullmatch(lines[0]):
@@ -92,7 +92,7 @@ def _is_hex(line: str) -> bool:
 
 
 def _is_formula(line: str) -> bool:
-    """A faulty formula counts too, so that it is told its fault."""
+    """A faulty formula counts too, so that the user gets the parser's error and not a table's."""
     if _parses(line) or _BARE_EQUATION.fullmatch(line):
         return True
     spaced_data = len(line.split()) > 2 and not re.search(r"[&|^(]", line)

@@ -9,14 +9,14 @@ from oracle.errors import InputError
 from oracle.formats.detect import EXTENSIONS, extension
 from oracle.formats.wording import count, listing
 
-_TOLD_BY_CONTENT = (".txt", ".data", ".dat", ".train", ".test")
+_DETECTED_BY_CONTENT = (".txt", ".data", ".dat", ".train", ".test")
 _PAPERWORK = re.compile(r"(?:readme|licen[cs]e|copying|notice|authors|changelog)\b", re.IGNORECASE)
 
 _log = logging.getLogger(__name__)
 
 
 def files_in(folder: Path, any_extension: bool = False) -> list[Path]:
-    """The files to read, sorted, at any depth. Hidden ones are passed over; others that are get a warning."""
+    """The files to read, sorted, at any depth. Those skipped are logged, unless they are hidden."""
     try:
         files = list(_walk(folder))
     except OSError as error:
@@ -46,4 +46,4 @@ def _walk(folder: Path) -> Iterator[Path]:
 def _holds_concepts(name: str, any_extension: bool) -> bool:
     if extension(name) in EXTENSIONS.keys() - {".json"}:  # in a folder, that is most likely settings
         return True
-    return (any_extension or extension(name) in _TOLD_BY_CONTENT) and not _PAPERWORK.match(name)
+    return (any_extension or extension(name) in _DETECTED_BY_CONTENT) and not _PAPERWORK.match(name)

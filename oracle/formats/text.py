@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.decoding import decode
 from oracle.limits import FORMULA_BYTES
@@ -24,6 +25,10 @@ class Text:
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         return InputError(cause, self.source, line, column)
+
+    def unreadable(self, name: str, error: InputError, line: int) -> Unreadable:
+        """Stands in for the concept on this line, which could not be read."""
+        return Unreadable(name, str(self.error(error.cause, line, error.column)))
 
     def name_of(self, part: int | str) -> str:
         return f"{self.name}:{part}"
@@ -48,7 +53,7 @@ class Text:
         yield from self._rest
 
     def statements(self) -> Iterator[tuple[int, str]]:
-        """Numbered lines, but for blank ones and those that start with #."""
+        """Numbered lines, leaving out blank ones and those that start with #."""
         return _statements(self.blocks())
 
     def statements_within(self, size: int, what: str) -> Iterator[tuple[int, str]]:

@@ -42,7 +42,7 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 
 
 def listing(texts: Iterable[str], most: int = 8) -> str:
-    """The same for users' text, which is quoted."""
+    """`listed` for users' text, with each item in quotes."""
     return listed(map(quote, texts), most)
 
 

@@ -16,7 +16,7 @@ from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
-from oracle.formats.columns.choices import MISSING_RULES
+from oracle.formats.columns.choices import MissingRule
 from oracle.formats.detect import EXTENSIONS, extension
 from oracle.formats.folder import files_in
 from oracle.formats.formula.parser import from_formula
@@ -56,7 +56,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--positive", metavar="LABEL", help="set this class against all the others")
     add(
         "--missing",
-        choices=MISSING_RULES,
+        choices=[rule.value for rule in MissingRule],
         metavar="RULE",
         help="where a number is missing: refuse (default), drop the row, or add an indicator column",
     )

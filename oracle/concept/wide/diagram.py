@@ -90,9 +90,9 @@ def within_capacity() -> Iterator[None]:
 @remembering_last
 def diagram_of(network: Network, budget: Budget) -> Diagram:
     """Raises `LimitError` if no order that is tried gives a diagram of a workable size."""
-    first = _as_read(network, 1)
+    first = _depth_first(network, 1)
     shared_first = sorted(first, key=lambda variable: -len(network.readers.get(variable, ())))
-    orders = dict.fromkeys(map(tuple, [first, shared_first, _as_read(network, -1), sorted(first)]))
+    orders = dict.fromkeys(map(tuple, [first, shared_first, _depth_first(network, -1), sorted(first)]))
     most = min(_CAPACITIES[-1], budget.memory // _NODE_BYTES)
     for capacity in sorted({min(capacity, most) for capacity in _CAPACITIES}):
         for order in orders:
@@ -103,7 +103,7 @@ def diagram_of(network: Network, budget: Budget) -> Diagram:
     raise LimitError(f"the concept's decision diagram would pass the limit of {most:,} nodes")
 
 
-def _as_read(network: Network, direction: int) -> list[int]:
+def _depth_first(network: Network, direction: int) -> list[int]:
     """The variables depth first, which keeps together those that meet early. Heavy inputs lead.
 
     Among equals, the shallow inputs lead if `direction` is 1, and the deep ones if it is −1.
@@ -167,7 +167,7 @@ class _Builder:
         return result
 
     def _vote(self, literals: list[int], weights: list[int], quota: int) -> BDDFunction:
-        """List the quotas still open after each input, then build a function for each, last first."""
+        """A threshold gate: list the quotas that can remain after each input, then build each, bottom up."""
         layers, left, states = [{quota}], sum(weights), 0
         for weight in weights:
             self.budget.check()

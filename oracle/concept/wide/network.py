@@ -57,7 +57,7 @@ class Network:
 
     @cached_property
     def readers(self) -> dict[int, list[tuple[int, int]]]:
-        """For each node in use, the gates that read it and with what weight. The outputs read as −1 and −2."""
+        """For each node in use, the gates that read it and with what weight. The outputs count as −1 and −2."""
         found: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for node, gate in self.gates.items():
             for source, weight in gate.weights.items():

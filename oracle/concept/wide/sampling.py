@@ -1,4 +1,4 @@
-"""Labelled points of a wide concept, found by trying some first: it costs little and often saves a diagram."""
+"""Labelled points of a wide concept. Random points are tried first, which often saves building a diagram."""
 
 import numpy as np
 

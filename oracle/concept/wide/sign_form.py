@@ -74,6 +74,7 @@ class _Forms:
         return len(sign or ()) + len(value or ())
 
     def _centred(self, node: int) -> _Form | None:
+        """1 − 2 · value, which is ±1, so that a product of these gives a parity."""
         return _sum([(-2, self._values[node])], 1) if node in self._values else None
 
     def _vote_sign(self, weights: dict[int, int], quota: int) -> _Form | None:

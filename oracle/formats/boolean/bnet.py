@@ -44,7 +44,7 @@ def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
                 line, rule.end(), has_probabilities, name, f"the rule for {shorten(target)}, on line {number}"
             )
         except InputError as error:
-            yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+            yield text.unreadable(name, error, number)
 
 
 def _needs_quotes(name: str) -> str:

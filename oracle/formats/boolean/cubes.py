@@ -13,6 +13,7 @@ from oracle.arithmetic.integers import Bools
 from oracle.concept.formula import Formula, Op
 from oracle.concept.truth_table import TruthTable
 from oracle.formats.formula.circuit import Circuit
+from oracle.limits import TRUTH_TABLE_VARIABLES
 
 Cubes: TypeAlias = NDArray[np.uint8]
 
@@ -21,9 +22,12 @@ _WORD_VARIABLES = 6  # the lowest variables share a 64-bit word, so a cube is pa
 _WORD_MASKS = [sum(1 << point for point in range(64) if point >> i & 1) for i in range(_WORD_VARIABLES)]
 
 
-def cover_table(
+def from_cubes(
     on: Cubes, off: Cubes | None, free: Cubes, variables: tuple[str, ...], name: str, notes: tuple[str, ...]
-) -> TruthTable:
+) -> TruthTable | Formula:
+    """A truth table, if there are few enough variables; else a formula."""
+    if len(variables) > TRUTH_TABLE_VARIABLES:
+        return _as_formula(on, off, free, variables, name, notes)
     positive = _covered(on)
     negative = ~positive if off is None else _covered(off)
     if len(free):
@@ -33,7 +37,7 @@ def cover_table(
     return TruthTable(positive.view(np.int8) - negative.view(np.int8), variables, name, conflicts, notes)
 
 
-def cover_formula(
+def _as_formula(
     on: Cubes, off: Cubes | None, free: Cubes, variables: tuple[str, ...], name: str, notes: tuple[str, ...]
 ) -> Formula:
     circuit = Circuit()
@@ -52,6 +56,7 @@ def cover_formula(
 
 
 def _covered(cubes: Cubes) -> Bools:
+    """For each point, whether some cube holds it."""
     n = cubes.shape[1]
     masks = np.full(len(cubes), 2**64 - 1, np.uint64)
     for marks, ones in zip(cubes.T, _WORD_MASKS, strict=False):

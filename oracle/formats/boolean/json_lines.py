@@ -32,7 +32,7 @@ def read_json_lines(text: Text) -> Iterator[TruthTable | Formula | Unreadable]:
             name = str(given)
             yield _concept(record, name)
         except InputError as error:
-            yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+            yield text.unreadable(name, error, number)
 
 
 def _record(line: str) -> dict[str, Any]:

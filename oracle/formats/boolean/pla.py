@@ -19,11 +19,11 @@ from oracle.concept.formula import Formula
 from oracle.concept.notes import ReadingWarning
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
-from oracle.formats.boolean.cubes import cover_formula, cover_table
+from oracle.formats.boolean.cubes import from_cubes
 from oracle.formats.names import distinct
 from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
-from oracle.limits import FORMULA_BYTES, FORMULA_VARIABLES, TRUTH_TABLE_VARIABLES
+from oracle.limits import FORMULA_BYTES, FORMULA_VARIABLES
 
 _TYPES = {
     "f": "unlisted points are negative",
@@ -63,13 +63,12 @@ def read_pla(text: Text) -> Iterator[TruthTable | Formula]:
     rows: NDArray[np.uint8] = np.frombuffer(cover.marks, np.uint8).reshape(-1, n + outputs)
     variables = _names(cover.input_names, n, "x")
     notes = _notes(cover, len(rows))
-    build = cover_table if n <= TRUTH_TABLE_VARIABLES else cover_formula
     cubes = rows[:, :n]
     for output, name in enumerate(_names(cover.output_names, outputs, "")):
         marks = rows[:, n + output]
         off = cubes[marks == ord("0")] if "r" in cover.type else None
         free = cubes[marks == ord("-")] if "d" in cover.type else cubes[:0]
-        yield build(cubes[marks == ord("1")], off, free, variables, text.name_of(name), notes)
+        yield from_cubes(cubes[marks == ord("1")], off, free, variables, text.name_of(name), notes)
 
 
 def _parse(text: Text) -> _Cover:
@@ -132,7 +131,7 @@ def _size(keyword: str, values: list[str], before: int | None) -> int:
 
 
 def _add_marks(cover: _Cover, line: str, number: int) -> None:
-    """A cube may run over several lines, but ends where one does: so a lost mark cannot shift the rest."""
+    """A cube may run over several lines, but must end with a line, so that a lost mark is noticed."""
     if cover.inputs is None or cover.outputs is None:
         raise InputError(f"expected .i and .o (the numbers of inputs and outputs) before {quote(line.strip())}")
     width = cover.inputs + cover.outputs

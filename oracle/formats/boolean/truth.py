@@ -110,7 +110,7 @@ def _read_line(text: Text, number: int, line: str, in_hex: bool, name: str) -> T
     try:
         labels = parse_table(line.partition("#")[0].partition("//")[0], in_hex)
     except InputError as error:
-        return Unreadable(name, str(text.error(error.cause, number, error.column)))
+        return text.unreadable(name, error, number)
     return TruthTable(labels, default_variables(len(labels).bit_length() - 1), name, (), _notes(line, in_hex))
 
 
@@ -119,7 +119,7 @@ def _notes(line: str, in_hex: bool) -> tuple[str, ...]:
 
 
 def _convert_run(lines: list[str], width: int, in_hex: bool) -> NDArray[np.int8] | None:
-    """Lines of one width all at once, if they are nothing but tables."""
+    """The fast path: the labels of many lines of one width, or None if any is more than a bare table."""
     joined = "\n" + "\n".join(lines)
     if lines[0].startswith("0x"):
         joined, width, in_hex = joined.replace("\n0x", "\n"), width - 2, True

@@ -17,11 +17,10 @@ from oracle.concept.truth_table import (
     default_variables,
 )
 from oracle.errors import InputError
-from oracle.formats.boolean.cubes import Cubes, cover_formula, cover_table
+from oracle.formats.boolean.cubes import Cubes, from_cubes
 from oracle.formats.boolean.truth import parse_table
 from oracle.formats.names import variable_names
 from oracle.formats.wording import count, quote, shorten
-from oracle.limits import TRUTH_TABLE_VARIABLES
 
 
 def from_truth_table(
@@ -95,9 +94,8 @@ def from_points(
         raise InputError("there are no points to tell the number of variables by; give `variables`")
     names = _variables(given, len((on + off)[0]) if on + off else len(given or ()))
     n = len(names)
-    build = cover_table if n <= TRUTH_TABLE_VARIABLES else cover_formula
     negatives = None if negative is None else _cubes(off, n, "negative")
-    return build(_cubes(on, n, "positive"), negatives, np.empty((0, n), np.uint8), names, name, ())
+    return from_cubes(_cubes(on, n, "positive"), negatives, np.empty((0, n), np.uint8), names, name, ())
 
 
 def _from_text(text: str, in_hex: bool, variables: Sequence[str] | None, name: str | None) -> TruthTable:

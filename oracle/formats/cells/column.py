@@ -46,9 +46,10 @@ def guess_kind(cells: Cells) -> ColumnKind:
 def read_column(
     sheet: Sheet, i: int, kind: ColumnKind | None, explicit: bool, fill: bool
 ) -> tuple[Column, Ints, Bools | None]:
-    """The column, its values, and which of them were missing numbers that `fill` has made 0, if any were.
+    """Column i, its values, and a mask of the rows whose number was missing (None if there is no such row).
 
-    `explicit` says that the user named this very column, and so needs no warning about it.
+    A `kind` of None is guessed. `explicit` means that the user named this very column, so its levels are
+    taken as written. With `fill` a missing number is read as 0; without, it is an error.
     """
     cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
     as_levels = f"give {sheet.option('categorical', i + 1)}"
@@ -58,8 +59,8 @@ def read_column(
         raise UnusableColumnError(i, 0, cause, advice)
     try:
         if (kind or guess_kind(cells)) is ColumnKind.NUMERIC:
-            if cells.whole is not None:
-                return Column(sheet.names[i]), cells.whole, None
+            if cells.integers is not None:
+                return Column(sheet.names[i]), cells.integers, None
             numbers, missing = (cells, None) if all_numbers(cells) else _numbers_only(sheet, i, fill)
             values, places = mantissas(numbers)
             return Column(sheet.names[i], (), places), values, missing
@@ -81,7 +82,7 @@ def read_column(
 
 
 def _are_bit_strings(cells: Cells) -> bool:
-    """Such as 011 and 101. As one column, of levels or of numbers, they would be quite another concept."""
+    """Whether the cells are like 011 and 101. Such a column is several variables, and not a number or level."""
     sample = set(cells.first(_SAMPLE))
     if len(sample) < 4 or len(set(map(len, sample))) > 1 or "".join(sample).strip("01-"):
         return False
@@ -89,7 +90,10 @@ def _are_bit_strings(cells: Cells) -> bool:
 
 
 def _numbers_only(sheet: Sheet, i: int, fill: bool) -> tuple[Cells, Bools | None]:
-    """The cells with yes and no as 1 and 0, if those are all the words in them; and where `fill` put a 0."""
+    """A numeric column that holds words: yes and no become 1 and 0, and any other word is an error.
+
+    With `fill`, a missing number becomes 0, and the mask says where.
+    """
     cells = sheet.columns[i].split()
     words = {cell: value_of(cell) for cell in set(cells) if not NUMBER.fullmatch(cell)}
     blanks = set(filter(is_missing_number, words))

@@ -41,13 +41,13 @@ def all_numbers(cells: Cells) -> bool:
 
 
 def mantissas(cells: Cells) -> tuple[Ints, int]:
-    """A column of numbers as integers over 10^places, with the fewest places that serve."""
+    """Each number times 10^places, and the fewest places that make them all whole."""
     text, exponents = _without_exponents(cells)
     characters = np.frombuffer(text.encode(), np.uint8)
     ends, points = np.flatnonzero(characters == ord(END)), np.flatnonzero(characters == ord("."))
     lengths = np.diff(ends, prepend=-1) - 1
     if (too_long := lengths + np.abs(exponents) > DIGITS).any():
-        exact(cells.split()[too_long.argmax()])
+        exact(cells.split()[too_long.argmax()])  # raises the error that names the limit
     own_places = -exponents
     pointed = np.searchsorted(ends, points)
     own_places[pointed] += ends[pointed] - points - 1

@@ -30,20 +30,20 @@ def value_of(cell: str) -> Fraction | int | None:
 
 
 def missing_cells(cells: Collection[str]) -> set[str]:
-    """Among words, NA or None may be a level in earnest; among numbers or yes and no, they cannot."""
+    """The spellings here that mean "missing". NA and None do among numbers, but among words may be levels."""
     present = [cell for cell in cells if not is_missing_number(cell)]
     valued = present and all(NUMBER.fullmatch(cell) or cell.lower() in _TRUTHS for cell in present)
     return {cell for cell in cells if (is_missing_number(cell) if valued else cell in _BLANKS)}
 
 
 def dont_care_marks(cells: Collection[str]) -> set[str]:
-    """What a truth table writes for "either value", if the other cells are 0 and 1."""
+    """The marks (-, x) that stand for "either value", if the column otherwise holds just 0 and 1."""
     others = set(cells) - {"0", "1"}
     return others if len(others) + 2 == len(cells) and others <= _DONT_CARE else set()
 
 
 def read_levels(sheet: Sheet, i: int, cells: Cells, as_written: bool) -> tuple[tuple[str, ...], Ints]:
-    """The levels of column i, sorted, and each cell's index among them."""
+    """The sorted levels of column i, and each cell's index among them. `as_written` keeps Red and red apart."""
     missing = missing_cells(cells.distinct)
     present = sorted(cells.distinct - missing)
     lowered = {cell.lower() for cell in present}
@@ -54,9 +54,7 @@ def read_levels(sheet: Sheet, i: int, cells: Cells, as_written: bool) -> tuple[t
     else:
         spelling = dict(zip(present, present, strict=True)) if as_written else _word_spellings(present, cells)
         if merged := [(cell, level) for cell, level in spelling.items() if cell != level]:
-            reading = f"{quote(merged[0][0])} is read as {quote(merged[0][1])}" + ", and so on" * (
-                len(merged) > 1
-            )
+            reading = " is read as ".join(map(quote, merged[0])) + ", and so on" * (len(merged) > 1)
             way_out = f"to keep them apart give {sheet.option('categorical', i + 1)}"
             sheet.notes.append(f"levels: in {sheet.describe(i)}, {reading}; {way_out}")
     if sheet.declared.get(i) is ColumnKind.CATEGORICAL and len(set(spelling.values())) < len(present):
@@ -83,7 +81,7 @@ def _unusualness(number: str) -> tuple[bool, int]:
 
 
 def _word_spellings(present: list[str], cells: Cells) -> dict[str, str]:
-    """Words that differ only as typing makes them differ are one level, under the commonest spelling."""
+    """Words that differ only in case, spacing or a full stop are one level, under the commonest spelling."""
     keys = {cell: _word_key(cell) for cell in present}
     if len(set(keys.values())) < len(keys):
         uses = Counter(cells.split())

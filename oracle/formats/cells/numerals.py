@@ -78,7 +78,7 @@ def _has_units(cells: Cells) -> bool:
 
 
 def _without_units(cells: Cells) -> Cells:
-    """Only if all have the same unit: 5% beside 0.05, or $ beside €, is left to be reported."""
+    """The cells less their unit, if all have the same one. 5% beside 0.05 stays, and is an error later."""
     if not _has_units(cells):
         return cells
     units = sorted(cells.text.count(unit) for unit in _UNITS)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, largest
 from oracle.concept.notes import ReadingWarning
 from oracle.errors import InputError
-from oracle.formats.wording import quote
+from oracle.formats.wording import count, line_numbers, quote
 from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
 
 END = "\0"
@@ -31,13 +31,14 @@ class ColumnKind(Enum):
 
 @dataclass(frozen=True)
 class Cells:
-    """A column, as one string with `END` after each cell: a tenth of a list's memory, and scanned at once.
+    """A column's cells as one string, with `END` after each.
 
-    `whole` is the array of integers that the text was written from, if it was: it saves parsing them again.
+    That takes a tenth of a list's memory, and one regular expression can scan the whole column.
+    If the text was written from an array of integers, `integers` keeps it, to save parsing them again.
     """
 
     text: str
-    whole: Ints | None = field(default=None, compare=False)
+    integers: Ints | None = field(default=None, compare=False)
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Cells":
@@ -78,7 +79,11 @@ class Cells:
 
 @dataclass
 class Sheet:
-    """`named` is false if the names were made up. `source` is None for rows that come from no file."""
+    """What every reader of tables gives `make_table`. Column i is called `names[i]` and holds `columns[i]`.
+
+    `has_names` is false if the reader made the names up. `source` is None for rows that come from no file.
+    Each step of reading adds to `notes` what it decided.
+    """
 
     names: Sequence[str]
     columns: Sequence[Cells]
@@ -88,8 +93,8 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     declared: dict[int, ColumnKind] = field(default_factory=dict)
     target: int | None = None  # if the source itself marks one
-    counts: int | None = None  # likewise
-    indexed: bool = False  # the header leaves the first column unnamed, as pandas and R do for row names
+    counts: int | None = None  # the column of counts, likewise
+    indexed: bool = False  # whether the first column is unnamed, as the row names of pandas and R are
 
     @property
     def row_noun(self) -> str:
@@ -118,21 +123,31 @@ class Sheet:
         self.columns = [cells.where(keep) for cells in self.columns]
         self.lines = self.lines[keep]
 
+    def leave_out(self, keep: Bools, reason: str) -> None:
+        """Keep only these rows, and note which went and why."""
+        gone = self.lines[~keep].tolist()
+        self.notes.append(f"left out: {count(len(gone), 'row')} {reason} ({line_numbers(gone, self.row_noun)})")
+        self.keep_rows(keep)
+
     def maybe_missing(self, candidates: list[int]) -> list[int]:
-        """The columns, less any that are known without reading them to have no missing value."""
+        """The candidates that may have a missing value. A sparse matrix can rule some out without a scan."""
         return candidates
 
     def maybe_varied(self, candidates: list[int], values: float) -> list[int]:
-        """The columns, less any that are known without reading them to have fewer different values."""
+        """The candidates that may have so many different values. A sparse matrix can rule some out."""
         return candidates
 
 
 def check_size(rows: int, columns: int) -> None:
     if columns > TABLE_COLUMNS:
         raise InputError(f"a table may have {TABLE_COLUMNS:,} columns; this one has {columns:,}")
+    check_rows_and_memory(rows, rows * columns * _BYTES_PER_CELL)
+
+
+def check_rows_and_memory(rows: int, size: int) -> None:
     if rows > TABLE_ROWS:
         raise InputError(TOO_MANY_ROWS)
-    if rows * columns * _BYTES_PER_CELL > (memory := default_memory_limit()):
+    if size > (memory := default_memory_limit()):
         raise InputError(f"the table would pass the memory limit of {memory >> 20:,} MB")
 
 

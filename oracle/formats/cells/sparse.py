@@ -1,4 +1,8 @@
-"""A sparse matrix as a table's columns: read all at once, with the result that their text would give."""
+"""A sparse matrix as a table's columns.
+
+A million columns are too many to read one by one as text, so they are read together by array operations.
+The result must be what `read_column` would give for the same numbers.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +18,8 @@ from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.errors import InputError
 from oracle.formats.cells.column import FEW_LEVELS
-from oracle.formats.cells.sheet import TOO_MANY_ROWS, Cells, ColumnKind, Sheet
-from oracle.limits import SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_ROWS, default_memory_limit
+from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet, check_rows_and_memory
+from oracle.limits import SPARSE_COLUMNS, SPARSE_ENTRIES
 
 _BYTES_PER_ENTRY = 64
 
@@ -24,15 +28,12 @@ def check_sparse_size(rows: int, columns: int, entries: int) -> None:
     for what, number, most in (("columns", columns, SPARSE_COLUMNS), ("entries", entries, SPARSE_ENTRIES)):
         if number > most:
             raise InputError(f"a sparse table may have {most:,} {what}; this one has {number:,}")
-    if rows > TABLE_ROWS:
-        raise InputError(TOO_MANY_ROWS)
-    if entries * _BYTES_PER_ENTRY > (memory := default_memory_limit()):
-        raise InputError(f"the table would pass the memory limit of {memory >> 20:,} MB")
+    check_rows_and_memory(rows, entries * _BYTES_PER_ENTRY)
 
 
 @dataclass(frozen=True)
 class MatrixColumns(Sequence[Cells]):
-    """The columns of a matrix of `numbers`, each written out only when it is asked for; and then `others`."""
+    """The columns of the matrix `numbers`, as text on demand; then `others`, such as the classes."""
 
     numbers: SparseValues
     others: list[Cells]
@@ -77,9 +78,9 @@ Entries = tuple[Ints, Ints, Ints]
 def read_matrix(
     sheet: MatrixSheet, kinds: dict[int, ColumnKind | None]
 ) -> tuple[dict[int, Column], list[Entries]]:
-    """These columns, each of its kind or else of the kind that `guess_kind` would find; and their values.
+    """The columns in `kinds`, and their values. A kind of None is guessed, by the rule of `guess_kind`.
 
-    A column is left for the reader of text if it holds NaN or infinity, or if its levels are fractions.
+    A column is left out, for `read_column`, if it holds NaN or infinity or if its levels are fractions.
     """
     numbers = sheet.columns.numbers
     wanted, numeric, categorical = np.zeros((3, numbers.shape[1]), bool)

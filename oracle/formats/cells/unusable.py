@@ -1,4 +1,4 @@
-"""Columns that cannot be read, all told in one error with one way out."""
+"""Columns that cannot be read. One error names them all, so that the user need not find them one by one."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ _MOST_DESCRIBED = 100
 
 @dataclass
 class UnusableColumnError(Exception):
-    """`cause` goes on from the column's name. `advice` is for when no other column is at fault."""
+    """One column's fault. `cause` follows its name in a sentence. `advice` is shown if it is the only fault."""
 
     column: int
     row: int

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, TypeAlias, TypedDict
 
 from oracle.errors import InputError
@@ -9,8 +10,13 @@ from oracle.errors import InputError
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""
 
-MISSING_RULES = ("refuse", "drop", "indicator")
-"""What may be done about a missing value in a numeric column."""
+
+class MissingRule(StrEnum):
+    """What to do about a missing value in a numeric column."""
+
+    REFUSE = "refuse"
+    DROP = "drop"
+    INDICATOR = "indicator"
 
 
 class TableKeywords(TypedDict, total=False):
@@ -37,8 +43,8 @@ class Choices:
     counts: ColumnRef | None = None
 
     def __post_init__(self) -> None:
-        if self.missing is not None and self.missing not in MISSING_RULES:
-            raise InputError(f"missing must be one of {', '.join(MISSING_RULES)}, not {self.missing!r}")
+        if self.missing is not None and self.missing not in list(MissingRule):
+            raise InputError(f"missing must be one of {', '.join(MissingRule)}, not {self.missing!r}")
 
     @property
     def named_columns(self) -> list[str]:

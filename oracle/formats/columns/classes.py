@@ -9,7 +9,7 @@ from oracle.arithmetic.integers import Ints
 from oracle.formats.cells.column import FEW_LEVELS, guess_kind
 from oracle.formats.cells.levels import dont_care_marks, find_level, missing_cells, read_levels
 from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
-from oracle.formats.wording import count, line_numbers, listed, listing, quote
+from oracle.formats.wording import listed, listing, quote
 from oracle.limits import TABLE_COLUMNS
 
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
@@ -25,14 +25,11 @@ def drop_unlabelled(sheet: Sheet, target: int, as_written: bool) -> None:
     if blanks == cells.distinct:
         way_out = f"name another with {sheet.option('target', 'COL')}"
         raise sheet.error(f"the target, {sheet.describe(target)}, is empty; {way_out}")
-    keep = np.array([cell not in blanks for cell in cells.split()])
-    where = line_numbers(sheet.lines[~keep].tolist(), sheet.row_noun)
-    sheet.notes.append(f"left out: {count(int((~keep).sum()), 'row')} with no class ({where})")
-    sheet.keep_rows(keep)
+    sheet.leave_out(np.array([cell not in blanks for cell in cells.split()]), "with no class")
 
 
 def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
-    """Measurements are no classes: each row would have its own, and the answer would mean nothing."""
+    """Refuse a target that holds measurements: each row would be a class, and the answer would mean nothing."""
     cells = sheet.columns[target]
     values = len(cells.distinct)
     if values <= FEW_LEVELS or guess_kind(cells) is ColumnKind.CATEGORICAL:

@@ -38,10 +38,8 @@ def _whole(cell: str) -> int:
 
 
 def with_counts(table: Table, counts: Ints, row_noun: str) -> Table:
-    """Rows of count 0 are left out. Their levels and classes stay, as a table of frequencies means them to."""
+    """Rows of count 0 are left out. Their levels and classes stay, as in a contingency table."""
     if absent := table.lines[counts == 0].tolist():
         note = f"left out: {count(len(absent), 'row')} of count 0 ({line_numbers(absent, row_noun)})"
-        kept = without(table, absent)
-        assert isinstance(kept, Table)
-        table = replace(kept, notes=(*table.notes, note))
+        table = replace(without(table, absent), notes=(*table.notes, note))
     return replace(table, counts=counts[counts != 0])

@@ -13,14 +13,14 @@ from oracle.formats.cells.levels import is_missing_number
 from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.cells.sparse import MatrixSheet, read_matrix
 from oracle.formats.cells.unusable import UnusableColumnError, refusal
-from oracle.formats.wording import count, line_numbers, listing
+from oracle.formats.wording import listing
 
 
 @dataclass(frozen=True)
 class Features:
-    """The columns to read, in order, each with its kind; or with None, if its cells are to decide.
+    """`kinds` lists the columns to read, in order. A kind of None is to be guessed from the cells.
 
-    The user named the `explicit` columns one by one, and had the `ignored` ones left out.
+    The user named the `explicit` columns one by one, and asked to leave out the `ignored` ones.
     """
 
     kinds: dict[int, ColumnKind | None]
@@ -29,7 +29,7 @@ class Features:
 
 
 def drop_incomplete(sheet: Sheet, features: Features) -> Features:
-    """Leave out the rows that lack a number. A column that costs rows stays numeric, however few are left."""
+    """Leave out the rows that lack a number. Their columns stay numeric, however few values are left."""
     keep, incomplete = np.ones(len(sheet.lines), bool), []
     for i in sheet.maybe_missing(list(features.kinds)):
         cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
@@ -43,11 +43,7 @@ def drop_incomplete(sheet: Sheet, features: Features) -> Features:
     if not keep.any():
         way_out = f"give {sheet.option('missing', 'indicator')} or {sheet.option('ignore', 'COL')}"
         raise sheet.error(f"every row lacks a number, in {names}; {way_out}")
-    where = line_numbers(sheet.lines[~keep].tolist(), sheet.row_noun)
-    sheet.notes.append(
-        f"left out: {count(int((~keep).sum()), 'row')} with a missing number in {names} ({where})"
-    )
-    sheet.keep_rows(keep)
+    sheet.leave_out(keep, f"with a missing number in {names}")
     return replace(features, kinds=features.kinds | dict.fromkeys(incomplete, ColumnKind.NUMERIC))
 
 

@@ -20,7 +20,7 @@ _SAMPLE = 200
 
 
 def find_ids(sheet: Sheet, features: list[int], explicit: set[int]) -> set[int]:
-    """No column is an id if none would be left to learn from."""
+    """The features that are ids; but none if all of them look like ids, as nothing would be left."""
     ids = {i for i in sheet.maybe_varied(features, _fewest_values(sheet)) if taken_for_id(sheet, i, explicit)}
     return ids if len(ids) < len(features) else set()
 
@@ -31,7 +31,7 @@ def _fewest_values(sheet: Sheet) -> float:
 
 
 def taken_for_id(sheet: Sheet, i: int, explicit: set[int]) -> bool:
-    """Never a column that the user gave a kind, nor one of a bare array."""
+    """Whether column i is an id. It never is if the user gave its kind, or in an array without names."""
     bare_array = not sheet.has_names and sheet.source is None
     return not bare_array and i not in explicit and _is_id(sheet, i)
 
@@ -47,10 +47,8 @@ def _is_id(sheet: Sheet, i: int) -> bool:
     named = bool(_ID_NAME.fullmatch(name[-80:])) or (sheet.indexed and i == 0)
     numbers = [int(match[1]) for cell in sample if (match := _WHOLE.fullmatch(cell))]
     if len(numbers) == len(sample):
-        plain = named or (
-            i == 0 and rows > FEW_LEVELS and not _VARIABLE_NAME.fullmatch(name) and _count_rows(numbers)
-        )
-        return plain and _mostly_differ(sheet, i, 0.5)
+        may_count = i == 0 and rows > FEW_LEVELS and not _VARIABLE_NAME.fullmatch(name)
+        return (named or (may_count and _count_rows(numbers))) and _mostly_differ(sheet, i, 0.5)
     if 2 * sum(map(looks_numeric, sample)) > len(sample):
         return False
     if named or _are_serial(sample):
@@ -64,7 +62,7 @@ def _mostly_differ(sheet: Sheet, i: int, share: float) -> bool:
 
 
 def _count_rows(numbers: list[int]) -> bool:
-    """Whether they go up by one from the start, a few slips aside."""
+    """Whether the numbers start at 0 or 1 and nearly always go up by one."""
     return numbers[0] <= 1 and sum(b - a == 1 for a, b in pairwise(numbers)) > 0.85 * len(numbers)
 
 

@@ -42,7 +42,7 @@ def find_columns(sheet: Sheet, wanted: Sequence[ColumnRef] | int | None, option:
 
 
 def class_columns(sheet: Sheet, candidates: Sequence[int]) -> list[int]:
-    """Those that are named like a class, the likeliest first. So is y, unless it is a coordinate beside x."""
+    """The candidates that are named like a class, the likeliest first. y counts, unless there is an x too."""
     letters = {i: _letters(sheet.names[i]) for i in candidates}
     order = _CLASS_NAMES if "x" in letters.values() else (*_CLASS_NAMES, "y")
     return [i for name in order for i in reversed(candidates) if letters[i] == name]

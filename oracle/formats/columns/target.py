@@ -35,12 +35,12 @@ def _values(sheet: Sheet, i: int) -> set[str]:
 
 
 def _may_be_classes(sheet: Sheet, i: int) -> bool:
-    """Classes repeat."""
+    """Whether the column has few enough different values to hold classes."""
     return len(_values(sheet, i)) <= max(FEW_LEVELS, min(len(sheet.lines), _SAMPLE) // 10)
 
 
 def _looks_like_a_feature(sheet: Sheet, target: int, others: list[int]) -> bool:
-    """Whether it looks like one more feature: by its name if it has one, else by its values."""
+    """Whether the guessed target resembles the other columns, by name or by values, and so may be wrong."""
     own = _values(sheet, target)
     if not sheet.has_names:
         words = all(sum(map(str.isalpha, value)) > 1 for value in own)

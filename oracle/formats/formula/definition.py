@@ -20,7 +20,7 @@ _UNLIKE_A_NAME = re.compile(
 
 
 def split_definition(text: str) -> tuple[str | None, str]:
-    """The name that the text defines, if any, and the formula, in its place so that errors have true columns.
+    """The name that the text defines, if any, and the text with that part blanked, to keep errors' columns.
 
     In `a = 1 & b = 0` the second = shows that the first compares too. `a = b` could be either.
     """
@@ -37,6 +37,6 @@ def split_definition(text: str) -> tuple[str | None, str]:
 
 
 def unquoted(text: str) -> str:
-    """A whole formula in quotes is a cell that R or a spreadsheet saved, and not the name of one variable."""
+    """The text without the quotes that R or a spreadsheet puts round a cell. A quoted name keeps its own."""
     cell = _CELL.fullmatch(text)
     return text.replace('"', " ") if cell and _UNLIKE_A_NAME.search(cell[1]) else text

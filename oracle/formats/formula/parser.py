@@ -49,7 +49,7 @@ def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str
 
 
 def formula_name(text: str) -> str:
-    """The formula itself, on one line; a long one is cut short and told from its like by a checksum."""
+    """The formula itself, on one line; a long one is cut short, and a checksum keeps its name unique."""
     if len(text) <= _LONGEST_NAME:
         return " ".join(text.split())
     return f"{' '.join(text[:60].split())}… {zlib.crc32(text.encode(errors='replace')):08x}"
@@ -64,7 +64,7 @@ def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
             circuit, output = parse(line, FORMULAS)
             yield circuit.formula(output, name=name, notes=(f"line {number}: {shorten(line.strip(), 100)}",))
         except InputError as error:
-            yield Unreadable(name, str(text.error(error.cause, number, error.column)))
+            yield text.unreadable(name, error, number)
 
 
 def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[Circuit, int]:
@@ -111,13 +111,12 @@ class _Parser:
         self._depth = {_BRACKET: 0, _PREFIX: 0}
 
     def measure(self, text: str, dialect: Dialect) -> None:
-        """Refuse runs that are too long in all, before any is written out."""
+        """Refuse a formula whose runs, such as x1..x9, would pass the size limit, before expanding any."""
         size = len(text)
         for kind, token, self.at in tokens(text if ".." in text or "…" in text else "", dialect):
-            if (
-                kind is Kind.RUN
-                and (size := size + len(token) * len(Run.parse(token).numbers) // 2) > FORMULA_BYTES
-            ):
+            if kind is Kind.RUN:
+                size += len(token) * len(Run.parse(token).numbers) // 2
+            if size > FORMULA_BYTES:
                 raise InputError(_TOO_LONG)
 
     def take(self, kind: Kind, token: str, at: int) -> None:

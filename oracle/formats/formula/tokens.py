@@ -22,6 +22,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Dialect:
+    """How to cut text into tokens, and which `words` are constants or operators and not names."""
+
     pattern: re.Pattern[str]
     words: dict[str, tuple[Kind, str]]
 

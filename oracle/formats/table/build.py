@@ -1,11 +1,11 @@
-"""From a sheet of text to a `Table`: every choice made on the user's behalf is told in its notes."""
+"""From a sheet of text to a `Table`. Every choice that is made for the user goes in the table's notes."""
 
 from oracle.arithmetic.sparse import Points
 from oracle.concept.space import Column
 from oracle.concept.table import Table
 from oracle.formats.cells.levels import MISSING, dont_care_marks
 from oracle.formats.cells.sheet import ColumnKind, Sheet
-from oracle.formats.columns.choices import Choices
+from oracle.formats.columns.choices import Choices, MissingRule
 from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns.counts import read_counts, with_counts
 from oracle.formats.columns.features import Features, drop_incomplete, read_features
@@ -39,12 +39,12 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     ids = find_ids(sheet, others, set(kinds))
     wanted = {i: kinds.get(i) or default_kind or sheet.declared.get(i) for i in others if i not in ids}
     features = Features(wanted, kinds, ignored)
-    if choices.missing == "drop":
+    if choices.missing == MissingRule.DROP:
         features = drop_incomplete(sheet, features)
     classes, labels = read_classes(sheet, target, choices.positive, as_written)
     sheet.notes += [_id_note(sheet, i) for i in sorted(ids)]
     counts = None if counted is None else read_counts(sheet, counted)
-    columns, values = read_features(sheet, features, indicate=choices.missing == "indicator")
+    columns, values = read_features(sheet, features, indicate=choices.missing == MissingRule.INDICATOR)
     sheet.notes += _column_notes(columns, values)
     _warn_of_levels(sheet, columns, guessed={sheet.names[i] for i, kind in wanted.items() if kind is None})
     table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, tuple(sheet.notes))

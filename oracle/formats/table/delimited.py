@@ -29,6 +29,7 @@ from oracle.formats.text import Text
 from oracle.formats.wording import line_numbers
 
 CANDIDATES = {"table": "".join(DELIMITERS), "csv": ";,", "tsv": "\t", "whitespace": SPACES}
+"""The delimiters that each format may have."""
 _SAMPLE_ROWS = 300
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
@@ -98,7 +99,7 @@ def _data_rows(rows: Iterable[Row], width: int, names: list[str] | None, notes: 
 
 
 def _drop_totals(sheet: Sheet) -> None:
-    """A spreadsheet's closing row of sums."""
+    """Leave out a last row of sums, whose only word is "total" or the like."""
     if len(sheet.lines) < 3:
         return
     last = [cells.last() for cells in sheet.columns]

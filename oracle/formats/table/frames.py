@@ -85,7 +85,7 @@ def _sparse(rows: Any) -> SparseValues | None:
 
 
 def _signed_columns(matrix: SparseValues) -> dict[int, ColumnKind]:
-    """Levels below 0 make a column store its zeros, which a matrix too wide to be dense cannot afford."""
+    """In a very wide matrix, columns with a negative value are numeric. As levels, they would store zeros."""
     if matrix.shape[1] <= TABLE_COLUMNS:
         return {}
     return dict.fromkeys(np.unique(matrix.columns[matrix.entries < 0]).tolist(), ColumnKind.NUMERIC)

@@ -1,4 +1,7 @@
-"""The top of a delimited file: perhaps a title; then a header, told from data by being unlike its columns."""
+"""The top of a delimited file: any title or comments, and then the header, if there is one.
+
+Each cell of the first row votes: for a header if it is unlike the cells below it, for data if it is like them.
+"""
 
 import re
 from collections import Counter
@@ -19,7 +22,7 @@ _NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
 
 @dataclass
 class Heading:
-    """`body` is the rest of the rows that were looked at."""
+    """`body` is the sampled rows of data. `names` is None with no header. `target` is a marked column."""
 
     body: list[Row]
     notes: list[str] = field(default_factory=list)
@@ -28,7 +31,7 @@ class Heading:
 
 
 def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
-    """`header` is the user's word on whether there is one, and `wanted` are the columns that the user named."""
+    """`header` is what the user said, or None to guess. `wanted` holds the names that the user gave columns."""
     start = _title_rows(sample, width)
     title, rows = sample[:start], sample[start:]
     if not rows:
@@ -50,7 +53,7 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
 
 
 def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool:
-    """Whether the name stands in the first row, is no value of that column, and means nothing without it."""
+    """Whether a name that the user gave shows the first row to be a header: it is there, and never below."""
     word = " ".join(name.split()).casefold()
     if looks_numeric(word) or _NEEDS_NO_HEADER.fullmatch(word):
         return False
@@ -124,7 +127,7 @@ def _opens_with_names(rows: list[list[str]]) -> bool:
 
 
 def _at_full_width(first: list[str], below: list[list[str]], width: int) -> list[str]:
-    """The first row at full width. R leaves out the name of its row names; others, a trailing delimiter."""
+    """The first row padded: at the front for R's unnamed row names, at the end for a trailing delimiter."""
     if len(first) >= width or not any(row[-1] for row in below):
         return [*first, ""][:width]
     if len({row[0] for row in below}) < len(below):
@@ -151,7 +154,7 @@ def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:
 
 
 def _may_be_repeated(first: list[str], below: list[list[str]]) -> bool:
-    """Among nothing but words, a repeated row is far likelier to be data."""
+    """Whether a first row that recurs may still be a header. In a table of words it is likelier to be data."""
     return _has_class_name(first) or any(map(looks_numeric, below[0]))
 
 
@@ -168,7 +171,7 @@ def _are_positions(first: list[str], columns: list[list[str]]) -> bool:
 
 
 def _is_name(cell: str, column: list[str]) -> bool | None:
-    """None if there is no telling."""
+    """A cell's vote: true for a name, false for a value of its column, and None if it could be either."""
     if not cell:
         return None
     if cell in column or cell == MISSING or looks_numeric(cell):

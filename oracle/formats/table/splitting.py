@@ -71,7 +71,7 @@ def _is_rule(line: str) -> bool:
 
 
 def is_drawn_truth_table(sample: list[str]) -> bool:
-    """As textbooks draw one: spaces part the columns, and a bar only sets the outputs apart."""
+    """Whether the rows are like `0 1 | 1`: spaces separate the columns, and a bar comes before the outputs."""
     rows = [line for line in sample if not _is_rule(line) and not line.startswith("#")]
     return 2 * sum(bool(_DRAWN_ROW.fullmatch(row)) for row in rows) > len(rows)
 
@@ -81,7 +81,7 @@ def without_bars(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _swallowed_rows(cell: str, delimiter: str) -> bool:
-    """A quoted cell may hold line breaks; but not run to the end of the file, or over lines that are rows."""
+    """Whether a quote was left open: the cell runs to the end of the file, or over what look like rows."""
     later = cell.split("\n")[1:]
     if not any(later):
         return False
@@ -89,7 +89,7 @@ def _swallowed_rows(cell: str, delimiter: str) -> bool:
 
 
 def is_comment(cells: list[str], width: int) -> bool:
-    """A full row that opens with a cell such as #1 or #ff0000 is data."""
+    """Whether the row is a comment. A full row that opens with a cell such as #1 or #ff0000 is not."""
     if cells[0].startswith("# "):
         return True
     return cells[0].startswith(COMMENT_MARKS) and (len(cells) != width or not any(cells[1:]))

@@ -1,4 +1,6 @@
-"""Reports that go on unasked from "inseparable" to the majority rule, with one search for each concept."""
+"""Full reports without `--conflicts`: a concept with conflicts is shown as inseparable, and then answered
+under the majority rule too. The conflicts need no search, so each concept is still solved only once.
+"""
 
 from collections.abc import Generator, Iterable
 from contextlib import closing
@@ -20,29 +22,29 @@ def followed_up(
     items: Iterable[Item], options: Options, reports: Reports, pool: Pool
 ) -> Generator[Lines, None, None]:
     """`run_batch`, under the majority rule wherever that has something to add."""
-    following = False
+    current = Conflicts.REFUSE
 
-    def follows(item: Item) -> bool:
-        """A concept with no conflict has one answer under both rules. It stays in the batch that is running."""
-        nonlocal following
-        if not isinstance(item, Unreadable) and (needed := _needs_majority(item, options)) is not None:
-            following = needed
-        return following
+    def rule_for(item: Item) -> Conflicts:
+        """Each change of rule starts a new batch, so an item for which either will do keeps the current one."""
+        nonlocal current
+        if not isinstance(item, Unreadable):
+            current = _rule_needed(item, options) or current
+        return current
 
-    for follow, run in groupby(items, follows):
-        asked = options.with_conflicts(Conflicts.MAJORITY) if follow else options
-        with closing(run_batch(run, asked, replace(reports, follow_up=follow), pool)) as chunks:
+    for rule, run in groupby(items, rule_for):
+        render = replace(reports, follow_up=rule is Conflicts.MAJORITY)
+        with closing(run_batch(run, options.with_conflicts(rule), render, pool)) as chunks:
             yield from chunks
 
 
-def _needs_majority(concept: Concept, options: Options) -> bool | None:
-    """None if there is no conflict. False where the rule might end in an error, which nobody asked for."""
+def _rule_needed(concept: Concept, options: Options) -> Conflicts | None:
+    """None if there is no conflict. The majority rule was not asked for, so it is avoided where it may fail."""
     if options.question.minimise is Minimise.ERRORS:
-        return False
+        return Conflicts.REFUSE
     try:
         set_aside = listed_set_aside(concept, options.budget())
     except (LimitError, MemoryError):
-        return False
+        return Conflicts.REFUSE
     if set_aside is None or (options.question.minimise is not None and leaves_nothing(concept, set_aside)):
-        return False
-    return True if set_aside else None
+        return Conflicts.REFUSE
+    return Conflicts.MAJORITY if set_aside else None

@@ -38,7 +38,7 @@ def prompt_interrupt() -> Iterator[None]:
 
 
 def _interrupt_once(*_: object) -> NoReturn:
-    """A second Ctrl-C ends the process at once: raised amid the interpreter's shutdown, it would be printed."""
+    """A second Ctrl-C exits at once. Raised as an exception during shutdown, it would print a traceback."""
     signal.signal(signal.SIGINT, lambda *_: os._exit(Exit.INTERRUPTED))
     raise KeyboardInterrupt
 

@@ -1,6 +1,6 @@
 """The `oracle` command: picks a subcommand, and turns every expected failure into a message and a code.
 
-A subcommand is a module here with `configure(parser)` and `run(args) -> int`. Only the chosen one is
+A subcommand is a module of `commands` with `configure(parser)` and `run(args) -> int`. Only the chosen one is
 imported, so that help is instant and `oracle verify` loads no solver.
 """
 
@@ -18,7 +18,7 @@ from typing import NoReturn
 from oracle.batch.process import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
-from oracle.cli.terminal import complain, warnings_shown
+from oracle.cli.output import complain, log_shown
 from oracle.errors import LimitError, OracleError, ProofError
 from oracle.formats.wording import printable
 
@@ -100,12 +100,12 @@ def _dispatch(arguments: list[str]) -> int:
         parser.refuse(unknown[0])
     if command == "serve":  # a service has its own log, and drains before it stops
         return int(module.run(args))
-    with prompt_interrupt(), warnings_shown():
+    with prompt_interrupt(), log_shown():
         return int(module.run(args))
 
 
 def _formulas_attached(arguments: list[str]) -> list[str]:
-    """Otherwise argparse takes the formula in `-e -a+b>=0` for an option."""
+    """Joins `-e` to a formula such as `-a+b>=0`, which argparse would take for an option."""
     joined: list[str] = []
     for argument in arguments:
         if joined[-1:] == ["-e"] and re.match(r"-.*[<>=]", argument) and not argument.startswith("--"):
@@ -135,9 +135,9 @@ def _choose_command(first: list[str]) -> str:
 
 def _limit_blas(arguments: list[str]) -> None:
     """`--jobs N` binds BLAS too, so it is read before the subcommand's imports load NumPy."""
-    scout = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    scout.add_argument("--jobs", nargs="?")
-    jobs = scout.parse_known_args(arguments)[0].jobs
+    early = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    early.add_argument("--jobs", nargs="?")
+    jobs = early.parse_known_args(arguments)[0].jobs
     if jobs and jobs.isdecimal():
         os.environ.update(blas_environment(int(jobs)))
 
@@ -152,7 +152,7 @@ def _prepare_streams() -> None:
 
 
 def _discard_unwritable_output() -> None:
-    """Otherwise the interpreter tries again as it exits, and complains."""
+    """If stdout cannot be flushed, point it at nothing, or the interpreter prints an error as it exits."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -5,8 +5,7 @@ from typing import TypeVar
 
 from oracle.answer.answer import Answer
 from oracle.cli.exit_codes import Exit
-from oracle.cli.output import print_json
-from oracle.cli.terminal import complain
+from oracle.cli.output import complain, print_json
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.wording import shorten
@@ -44,4 +43,5 @@ def one_by_one(items: Iterable[Concept | Unreadable], handle: Callable[[Concept]
 
 
 def _naming(name: str, message: str) -> str:
+    """The message, opened by the concept's name unless it has that already."""
     return message if message.startswith((f"{name}:", f"{name},")) else f"{shorten(name, 80)}: {message}"

@@ -1,11 +1,14 @@
-"""What every command writes to stdout: lines of JSON, or pages that fit the terminal."""
+"""What the commands print: JSON or reports on stdout, and messages on stderr."""
 
+import logging
+import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TextIO
 
-from oracle.cli.terminal import wants_colour
+from oracle.formats.wording import printable
 from oracle.report.terminal.layout import Page, Section
 
 _NARROWEST_PAGE = 40
@@ -25,10 +28,36 @@ def page_for(stream: TextIO) -> Page:
     if not stream.isatty():
         return Page()
     width = max(_NARROWEST_PAGE, shutil.get_terminal_size().columns)
-    return Page(min(width, Page().width), width, wants_colour(stream))
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Page(min(width, Page().width), width, colour)
 
 
 def print_sections(sections: Sequence[Section]) -> None:
     page = page_for(sys.stdout)
     for section in sections:
         print(*page.section(section), "", sep="\n", flush=True)
+
+
+def say(message: str) -> None:
+    """One line on stderr."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(message: str) -> None:
+    say(f"oracle: error: {message}")
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(f"oracle: {record.getMessage()}")
+
+
+@contextmanager
+def log_shown() -> Iterator[None]:
+    """What the library logs as a warning becomes a message on stderr."""
+    logger, handler = logging.getLogger("oracle"), _Messages(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from oracle.cli.arguments.inputs import sources
+from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.main import COMMANDS
 from tests.support.command import oracle, started, write_tables
@@ -152,8 +152,8 @@ def read_until(terminal, wanted):
 def test_the_progress_bar_knows_about_how_many_concepts_there_are(tmp_path):
     (tmp_path / "two.pla").write_text(".i 1\n.o 2\n1 10\n")
     paths = [write_tables(tmp_path / "five.hex", 5), tmp_path / "two.pla", tmp_path / "absent.hex"]
-    args = argparse.Namespace(files=list(map(str, paths)), formulas=["a"], format=None)
-    assert rough_count(sources(args), args) == 9
+    add_input_arguments(parser := argparse.ArgumentParser())
+    assert rough_count(inputs_of(parser.parse_args([*map(str, paths), "-e", "a"]))) == 9
 
 
 def test_a_terminal_gets_a_progress_bar_and_bold_headings():

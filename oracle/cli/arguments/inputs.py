@@ -7,12 +7,15 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from oracle.answer.question import Model
 from oracle.cli.arguments.names import uniquely_named
-from oracle.cli.terminal import say
+from oracle.cli.arguments.questions import values_of
+from oracle.cli.output import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
@@ -24,14 +27,30 @@ from oracle.formats.read import FORMATS, ReadKeywords, read
 from oracle.formats.wording import as_unicode, quote, shorten
 
 STDIN = "-"
+INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file, or standard input. Its concepts are named after `name`."""
+    """A file, or standard input. Its concepts are named after `name`. A bad folder has a `fault` instead."""
 
     path: str
     name: str
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What the arguments ask to be read, and how. Folders are listed already; nothing else is opened yet."""
+
+    sources: list[Source]
+    formulas: list[str]
+    keywords: ReadKeywords
+
+    def concepts(self) -> Iterator[Concept | Unreadable]:
+        """Lazily, the files' first. Whatever cannot be read comes as `Unreadable`."""
+        from_files = chain.from_iterable(_read_source(source, self.keywords) for source in self.sources)
+        return uniquely_named(chain(from_files, map(_read_formula, map(as_unicode, self.formulas))))
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +75,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--positive", metavar="LABEL", help="set this class against all the others")
     add(
         "--missing",
-        choices=[rule.value for rule in MissingRule],
+        choices=values_of(MissingRule),
         metavar="RULE",
         help="where a number is missing: refuse (default), drop the row, or add an indicator column",
     )
@@ -69,9 +88,10 @@ def _columns(text: str) -> list[str]:
     return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
 
 
-def reading_keywords(args: argparse.Namespace) -> ReadKeywords:
+def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeywords:
+    """For the Gaussian model, every column is numeric unless the user gave some kinds."""
     numeric, categorical = ("all" if given == ["all"] else given for given in (args.numeric, args.categorical))
-    if getattr(args, "model", None) == "gaussian" and not numeric and not categorical:
+    if model == Model.GAUSSIAN and not numeric and not categorical:
         numeric = "all"
     return ReadKeywords(
         format=args.format,
@@ -81,33 +101,24 @@ def reading_keywords(args: argparse.Namespace) -> ReadKeywords:
         categorical=categorical,
         positive=args.positive,
         header=args.header,
-        missing=None if args.missing == "refuse" else args.missing,  # a job may be resumed with either
+        missing=None if args.missing == MissingRule.REFUSE else args.missing,  # the same, for --resume
         counts=args.counts,
     )
 
 
-def concepts(args: argparse.Namespace) -> Iterator[Concept | Unreadable]:
-    """Every concept that the arguments name, lazily. Whatever cannot be read comes as `Unreadable`."""
-    return concepts_in(sources(args), args)
-
-
-def sources(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> list[Source | Unreadable]:
-    """The files to read, with folders listed. `leave_out` keeps a job's own output out of that listing."""
+def inputs_of(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> Inputs:
+    """`leave_out` names files to pass over in a folder, such as the command's own output."""
     if not args.files and not args.formulas:
         raise InputError("no concept is given: name a file, - for standard input, or a formula with -e")
     if args.files.count(STDIN) > 1:
         raise InputError("standard input can be read only once")
-    found = [source for path in args.files for source in _listed(path, args.format is not None, leave_out)]
+    found = [source for path in args.files for source in _sources_in(path, args.format is not None, leave_out)]
     uses = Counter(source.name for source in found)
-    return [
-        Source(source.path, as_unicode(source.path))
-        if isinstance(source, Source) and uses[source.name] > 1
-        else source
-        for source in found
-    ]
+    sources = [replace(each, name=as_unicode(each.path)) if uses[each.name] > 1 else each for each in found]
+    return Inputs(sources, args.formulas, reading_keywords(args, getattr(args, "model", None)))
 
 
-def _listed(given: str, any_extension: bool, leave_out: Collection[Path]) -> list[Source | Unreadable]:
+def _sources_in(given: str, any_extension: bool, leave_out: Collection[Path]) -> list[Source]:
     path = Path(given)
     if given == STDIN:
         return [Source(given, "stdin")]
@@ -116,7 +127,7 @@ def _listed(given: str, any_extension: bool, leave_out: Collection[Path]) -> lis
     try:
         files = files_in(path, any_extension)
     except InputError as error:
-        return [Unreadable(as_unicode(given), str(error))]
+        return [Source(given, as_unicode(given), fault=str(error))]
     own = {output.resolve() for output in (*leave_out, Path("/dev/stdout"))}
     return [
         Source(str(file), as_unicode(file.relative_to(path).as_posix()))
@@ -125,14 +136,10 @@ def _listed(given: str, any_extension: bool, leave_out: Collection[Path]) -> lis
     ]
 
 
-def concepts_in(found: list[Source | Unreadable], args: argparse.Namespace) -> Iterator[Concept | Unreadable]:
-    return uniquely_named(_read_all(found, args.formulas, reading_keywords(args)))
-
-
 def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
-    """For output that shows people no notes: a warning about how a file was read goes to stderr.
+    """The items, with their warnings printed on stderr as they pass. It is for output that shows no notes.
 
-    The concepts of one file share their notes, and only the first of them is named.
+    The concepts of one file share their notes, so a warning is printed for the first of them only.
     """
     told: object = None
     for item in items:
@@ -142,28 +149,28 @@ def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Conce
         yield item
 
 
-def _read_all(
-    found: list[Source | Unreadable], formulas: list[str], keywords: ReadKeywords
-) -> Iterator[Concept | Unreadable]:
-    for source in found:
-        if isinstance(source, Unreadable):
-            yield source
-            continue
-        try:
-            yield from read(
-                _stdin() if source.path == STDIN else source.path, **(keywords | {"name": source.name})
-            )
-        except InputError as error:
-            yield Unreadable(source.name, str(error) + _formula_hint(source.path))
-    for text in map(as_unicode, formulas):
-        if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
-            yield Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
-            continue
-        try:
-            yield from_formula(text)
-        except InputError as error:
-            place = InputError(error.cause, f"formula {quote(text)}", error.line, error.column)
-            yield Unreadable(shorten(text, 80), str(place) + _table_hint(text))
+def _read_source(source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
+    if source.fault is not None:
+        yield Unreadable(source.name, source.fault)
+        return
+    try:
+        yield from read(_stdin() if source.path == STDIN else source.path, **(keywords | {"name": source.name}))
+    except InputError as error:
+        meant_as_formula = set(source.path) & set("&|^(>") and not os.path.lexists(source.path)
+        hint = "; if it is a formula, put -e before it" if meant_as_formula else ""
+        yield Unreadable(source.name, f"{error}{hint}")
+
+
+def _read_formula(text: str) -> Concept | Unreadable:
+    if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
+        return Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
+    try:
+        return from_formula(text)
+    except InputError as error:
+        message = str(InputError(error.cause, f"formula {quote(text)}", error.line, error.column))
+        if re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text):
+            message += f"; if it is a truth table, pipe it in: echo {shorten(text)} | oracle solve -"
+        return Unreadable(shorten(text, 80), message)
 
 
 def _stdin() -> BinaryIO:
@@ -171,13 +178,3 @@ def _stdin() -> BinaryIO:
     if sys.stdin is None:
         raise InputError("standard input is closed")
     return getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-
-
-def _formula_hint(path: str) -> str:
-    meant_as_formula = set(path) & set("&|^(>") and not os.path.lexists(path)
-    return "; if it is a formula, put -e before it" if meant_as_formula else ""
-
-
-def _table_hint(text: str) -> str:
-    is_table = re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text)
-    return f"; if it is a truth table, pipe it in: echo {shorten(text)} | oracle solve -" if is_table else ""

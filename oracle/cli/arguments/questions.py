@@ -4,6 +4,8 @@ import argparse
 import math
 import re
 from enum import StrEnum
+from functools import partial
+from typing import TypedDict
 
 from oracle.answer.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
 from oracle.formats.wording import as_unicode
@@ -14,33 +16,26 @@ _POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
 
 
 def add_question_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("the question (default: what is the least degree?)").add_argument
+    group = parser.add_argument_group("the question (default: what is the least degree?)")
+    add, choice = group.add_argument, partial(add_choice, group)
     add("--degree", type=int, metavar="K", help="ask about this degree alone")
     add("--terms", type=term_list, metavar="LIST", help="ask about these terms alone, such as 'a,b,a*b,t^2'")
-    add(
+    choice(
         "--model",
-        choices=_values(Model),
-        default=Model.POLYNOMIAL,
-        help="tan: can tree-augmented naive Bayes do it? gaussian: which Gaussian model can?",
+        Model,
+        "tan: can tree-augmented naive Bayes do it? gaussian: which Gaussian model can?",
+        Model.POLYNOMIAL,
     )
-    add("--minimise", choices=_values(Minimise), help="find the best separator in this sense")
-    add(
-        "--basis",
-        choices=_values(Basis),
-        default=Basis.BINARY,
-        help="count terms in 0/1 (default) or ±1 variables",
-    )
-    add(
+    choice("--minimise", Minimise, "find the best separator in this sense")
+    choice("--basis", Basis, "count terms in 0/1 (default) or ±1 variables", Basis.BINARY)
+    choice(
         "--conflicts",
-        choices=_values(Conflicts),
-        help="equal rows with different labels: inseparable (default), or keep the commonest label",
+        Conflicts,
+        "equal rows with different labels: inseparable (default), or keep the commonest label",
     )
-    add("--backend", choices=_values(Backend), default=Backend.ORTOOLS, help="the solver of integer programs")
-    add(
-        "--method",
-        choices=_values(Method),
-        default=Method.AUTO,
-        help="lp: OR-Tools alone proposes, with one linear program for each degree",
+    choice("--backend", Backend, "the solver of integer programs", Backend.ORTOOLS)
+    choice(
+        "--method", Method, "lp: OR-Tools alone proposes, with one linear program for each degree", Method.AUTO
     )
     add_limit_arguments(parser)
 
@@ -57,6 +52,15 @@ def add_limit_arguments(parser: argparse.ArgumentParser) -> None:
     add("--memory-limit", type=size, metavar="SIZE", help="such as 500M or 4G (default: half of the memory)")
 
 
+class Limits(TypedDict):
+    time_limit: float
+    memory_limit: int | None
+
+
+def limits_of(args: argparse.Namespace) -> Limits:
+    return Limits(time_limit=args.time_limit, memory_limit=args.memory_limit)
+
+
 def options_of(args: argparse.Namespace, detail: Detail) -> Options:
     return Options.of(
         degree=args.degree,
@@ -68,8 +72,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
         backend=args.backend,
         method=args.method,
         detail=detail,
-        time_limit=args.time_limit,
-        memory_limit=args.memory_limit,
+        **limits_of(args),
     )
 
 
@@ -106,5 +109,11 @@ def size(text: str) -> int:
     return value
 
 
-def _values(kind: type[StrEnum]) -> list[str]:
+def values_of(kind: type[StrEnum]) -> list[str]:
     return [choice.value for choice in kind]
+
+
+def add_choice(
+    group: argparse._ActionsContainer, flag: str, kind: type[StrEnum], help: str, default: StrEnum | None = None
+) -> None:
+    group.add_argument(flag, choices=values_of(kind), default=default, help=help)

@@ -12,7 +12,7 @@ from oracle.batch.lines import JSON_LINES
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.census.population import CONFIDENCE, Classes, Counts, Sample, degree_code, render_degrees
-from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.arguments.running import (
     add_running_arguments,
     check_running_arguments,
@@ -20,9 +20,8 @@ from oracle.cli.arguments.running import (
     positive_integer,
 )
 from oracle.cli.exit_codes import Exit
-from oracle.cli.output import print_json
+from oracle.cli.output import print_json, say
 from oracle.cli.progress import Progress
-from oracle.cli.terminal import say
 from oracle.errors import InputError
 from oracle.formats.wording import count
 from oracle.report.spreadsheet import CSV
@@ -57,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     if n < 0:
         raise InputError(f"the number of variables cannot be {n}")
     population = Classes(n) if args.sample is None else Sample(n, args.sample, args.seed)
-    options = Options(detail=Detail.DEGREE, time_limit=args.time_limit, memory_limit=args.memory_limit)
+    options = Options(detail=Detail.DEGREE, **limits_of(args))
     with open_pool(args) as pool, Progress(lambda: len(population)) as progress:
         if args.output is None:
             degrees = _solve(population, options, pool, progress)

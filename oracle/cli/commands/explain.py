@@ -11,13 +11,16 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import add_input_arguments, concepts_in, sources
-from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    add_input_arguments,
+    inputs_of,
+)
+from oracle.cli.arguments.questions import add_choice, add_limit_arguments, limits_of
 from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
-from oracle.cli.output import page_for, print_json
-from oracle.cli.terminal import say
+from oracle.cli.output import page_for, print_json, say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.explain import as_explained
@@ -40,14 +43,15 @@ _Explained: TypeAlias = tuple[Explanation, Concept | Unreadable]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "oracle explain [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.usage = f"oracle explain {INPUT_USAGE}"
     parser.description = _EXAMPLES
     add_input_arguments(parser)
-    parser.add_argument(
+    add_choice(
+        parser,
         "--model",
-        choices=[model.value for model in Model],
-        default=Model.POLYNOMIAL,
-        help="the kind of classifier that the verdict is about, as for solve",
+        Model,
+        "the kind of classifier that the verdict is about, as for solve",
+        Model.POLYNOMIAL,
     )
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="one line of JSON for each concept")
@@ -60,13 +64,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.overwrite and args.html is None:
         raise InputError("--overwrite needs --html FILE")
-    found = sources(args)
+    inputs = inputs_of(args)
     if args.html is not None:
-        check_output_file(args.html, found, args.overwrite)
-    limits = {"time_limit": args.time_limit, "memory_limit": args.memory_limit}
+        check_output_file(args.html, inputs, args.overwrite)
     with client_or_library(args) as oracle:
-        ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits)
-        return _write(results(concepts_in(found, args), lambda item: (ask(item), item), _refused), args)
+        ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits_of(args))
+        return _write(results(inputs.concepts(), lambda item: (ask(item), item), _refused), args)
 
 
 def _refused(item: Unreadable) -> _Explained:

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from oracle.cli.arguments.inputs import add_input_arguments, concepts_in, sources
-from oracle.cli.arguments.questions import add_limit_arguments, term_list
+from oracle.cli.arguments.inputs import (
+    add_input_arguments,
+    inputs_of,
+)
+from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.overwriting import check_output_file
-from oracle.cli.output import print_json
-from oracle.cli.terminal import say
+from oracle.cli.output import print_json, say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.wording import count, listing, printable, quote
@@ -47,21 +49,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    file_format, found = _file_format(args), sources(args)
+    file_format, inputs = _file_format(args), inputs_of(args)
     if args.output:
-        check_output_file(args.output, found, args.overwrite)
-    concept = _chosen(concepts_in(found, args), args)
+        check_output_file(args.output, inputs, args.overwrite)
+    concept = _chosen(inputs.concepts(), args.concept)
     from oracle.optimise.export import to_pulp  # PuLP is slow to load, and help does not need it
 
-    model = to_pulp(
-        concept,
-        degree=args.degree,
-        terms=args.terms,
-        minimise=args.minimise,
-        time_limit=args.time_limit,
-        memory_limit=args.memory_limit,
-    )
-    text, problem = model.text(file_format), model.problem
+    model = to_pulp(concept, degree=args.degree, terms=args.terms, minimise=args.minimise, **limits_of(args))
+    text = model.text(file_format)
+    variables, constraints = model.problem.numVariables(), model.problem.numConstraints()
     if args.output:
         with args.output.open("w" if args.overwrite else "x", encoding="ascii") as file:
             file.write(text)
@@ -71,8 +67,8 @@ def run(args: argparse.Namespace) -> int:
             "name": concept.name,
             "program": "milp" if args.minimise else "lp",
             "degree": model.degree,
-            "variables": problem.numVariables(),
-            "constraints": problem.numConstraints(),
+            "variables": variables,
+            "constraints": constraints,
             "legend": model.legend,
             "notes": list(concept.notes),
             "file_format": file_format,
@@ -83,9 +79,7 @@ def run(args: argparse.Namespace) -> int:
     for note in concept.notes:
         say(note)
     if args.output:
-        size = (
-            f"{count(problem.numVariables(), 'variable')} and {count(problem.numConstraints(), 'constraint')}"
-        )
+        size = f"{count(variables, 'variable')} and {count(constraints, 'constraint')}"
         say(f"Wrote {args.output}: degree {model.degree}, {size}.")
     else:
         sys.stdout.write(text)
@@ -103,23 +97,20 @@ def _file_format(args: argparse.Namespace) -> str:
     return str(args.file_format or extension)
 
 
-def _chosen(found: Iterator[Concept | Unreadable], args: argparse.Namespace) -> Concept:
+def _chosen(found: Iterator[Concept | Unreadable], name: str | None) -> Concept:
+    """The concept of this name, or else the only one. Failing that, a fault in the input is reported first."""
     first = list(islice(found, _MOST_NAMES))
-    names = listing([concept.name for concept in first], _MOST_NAMES) + ", …" * (len(first) == _MOST_NAMES)
-    if args.concept is not None:
-        chosen = next((concept for concept in chain(first, found) if concept.name == args.concept), None)
+    if name is not None:
+        chosen = next((concept for concept in chain(first, found) if concept.name == name), None)
     else:
         chosen = first[0] if len(first) == 1 else None
     chosen = chosen or next((concept for concept in first if isinstance(concept, Unreadable)), None)
     if isinstance(chosen, Unreadable):
         raise InputError(chosen.message)
-    if chosen is None:
-        asked = (
-            "a model is for one concept"
-            if args.concept is None
-            else f"no concept is named {quote(args.concept)}"
-        )
-        raise InputError(
-            f"{asked}; choose with --concept from {names}" if first else "the input holds no concept"
-        )
-    return chosen
+    if chosen is not None:
+        return chosen
+    if not first:
+        raise InputError("the input holds no concept")
+    asked = "a model is for one concept" if name is None else f"no concept is named {quote(name)}"
+    names = listing([concept.name for concept in first], _MOST_NAMES) + ", …" * (len(first) == _MOST_NAMES)
+    raise InputError(f"{asked}; choose with --concept from {names}")

@@ -3,11 +3,16 @@
 import argparse
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.answer.learning import Learning, LearnOptions
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import add_input_arguments, concepts
-from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    add_input_arguments,
+    inputs_of,
+)
+from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
@@ -15,6 +20,7 @@ from oracle.concept.kinds import Concept
 from oracle.concept.space import BINARY_LEVELS
 from oracle.concept.table import Table
 from oracle.errors import InputError
+from oracle.learning.counts import split_counts
 from oracle.report.terminal.learning import learning_sections
 from oracle.wire.json.studies.learning import learning_to_json
 
@@ -32,7 +38,7 @@ exit status: 0 all settled, 2 bad usage or input, or no server, 3 something unde
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "oracle learn [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.usage = f"oracle learn {INPUT_USAGE}"
     parser.description = _EXAMPLES
     add_input_arguments(parser)
     group = parser.add_argument_group("the fit")
@@ -59,22 +65,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.no_counts and args.counts is not None:
         raise InputError("--no-counts is not allowed with --counts")
-    keywords = LearnKeywords(
-        order=args.order, smoothing=args.smoothing, time_limit=args.time_limit, memory_limit=args.memory_limit
-    )
+    keywords: dict[str, Any] = {"order": args.order, "smoothing": args.smoothing, **limits_of(args)}
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
     with client_or_library(args) as oracle:
-        return one_by_one(concepts(args), partial(_handle, partial(oracle.learn, **keywords), args), args.json)
+        return one_by_one(
+            inputs_of(args).concepts(), partial(_handle, partial(oracle.learn, **keywords), args), args.json
+        )
 
 
 def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:
-    guessed = None if args.no_counts or args.counts is not None else _column_of_counts(concept)
-    try:
-        learning = learn(concept, counts=guessed if isinstance(concept, Table) else args.counts)
-    except InputError as fault:
-        if guessed is None or "count" not in fault.cause:
-            raise
-        raise InputError(f"{fault}; if column {guessed!r} is a feature, give --no-counts") from None
+    counts = args.counts  # `learn` refuses them for anything but a table
+    if isinstance(concept, Table):  # with --counts, it has been read with them already
+        counts = None if args.no_counts or args.counts is not None else _guessed_counts(concept)
+    learning = learn(concept, counts=counts)
     if args.json:
         print_json(learning_to_json(learning))
     else:
@@ -82,10 +85,14 @@ def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: C
     return exit_for({learning.status})
 
 
-def _column_of_counts(concept: Concept) -> str | None:
-    """Where `oracle teach --csv` puts it. It adds underscores if a variable already has the name."""
-    if not isinstance(concept, Table) or not concept.columns:
+def _guessed_counts(table: Table) -> str | None:
+    """The last feature, if it is named as `oracle teach --csv` names its counts: count, count_, and so on."""
+    if not table.columns or (last := table.columns[-1]).name.rstrip("_").lower() != "count":
         return None
-    last = concept.columns[-1]
-    is_bit = last.levels == BINARY_LEVELS and not concept.values[:, -1].all()
-    return last.name if last.name.rstrip("_").lower() == "count" and not is_bit else None
+    if last.levels == BINARY_LEVELS and not table.values[:, -1].all():
+        return None
+    try:
+        split_counts(table, last.name)
+    except InputError as fault:
+        raise InputError(f"{fault}; if column {last.name!r} is a feature, give --no-counts") from None
+    return last.name

@@ -17,17 +17,21 @@ from oracle.batch.lines import JSON_LINES, Lines, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.cli.arguments.inputs import Source, add_input_arguments, concepts_in, sources, with_warnings_shown
-from oracle.cli.arguments.questions import add_question_arguments, options_of
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    Inputs,
+    add_input_arguments,
+    inputs_of,
+    with_warnings_shown,
+)
+from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
-from oracle.cli.output import page_for, write_bytes
+from oracle.cli.output import complain, page_for, say, write_bytes
 from oracle.cli.progress import Progress
-from oracle.cli.terminal import complain, say
-from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
@@ -51,16 +55,18 @@ _MOST_COMPLAINTS = 10
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "oracle solve [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.usage = f"oracle solve {INPUT_USAGE}"
     parser.description = _EXAMPLES
     add_input_arguments(parser)
-    add = parser.add_argument_group("output").add_argument
+    output = parser.add_argument_group("output")
+    add = output.add_argument
     add("--json", action="store_true", help="one line of JSON for each concept")
-    add(
+    add_choice(
+        output,
         "--detail",
-        choices=[detail.value for detail in Detail],
-        default=Detail.FULL,
-        help="k alone, its proof too, or also the classifier (default); k is always proved",
+        Detail,
+        "k alone, its proof too, or also the classifier (default); k is always proved",
+        Detail.FULL,
     )
     add("--each", action="store_true", help=f"a full report on each concept, even of more than {_MOST_REPORTS}")
     add("--paper-form", action="store_true", help="also report the polynomial as the paper's Σ a·x ≤ b")
@@ -72,17 +78,17 @@ def run(args: argparse.Namespace) -> int:
     check_running_arguments(args)
     options_of(args, Detail.FULL)  # a contradiction is reported before anything is read
     out = args.output
-    # Without a journal beside it, a file in a folder of inputs is the user's, and no earlier run's output.
-    found = sources(args, leave_out=_job_files(out) if out and journal_path(out).exists() else ())
+    # In a folder of inputs, OUT is passed over only if its journal shows that an earlier run wrote it.
+    inputs = inputs_of(args, leave_out=_job_files(out) if out and journal_path(out).exists() else ())
     with open_pool(args) as pool:
-        tally = (_show if out is None else _save)(args, found, pool)
+        tally = (_show if out is None else _save)(args, inputs, pool)
     return exit_for({status for status, _ in tally})
 
 
-def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:
+def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     started, detail = time.monotonic(), Detail(args.detail)
-    items: Iterator[Item] = concepts_in(found, args)
-    progress = Progress(lambda: rough_count(found, args))
+    items: Iterator[Item] = inputs.concepts()
+    progress = Progress(lambda: rough_count(inputs))
     if args.json:
         lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
         return _follow(lines, progress, write_bytes)
@@ -104,20 +110,20 @@ def _show(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool
     return tally
 
 
-def _save(args: argparse.Namespace, found: list[Source | Unreadable], pool: Pool) -> Tally:
+def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     started, detail = time.monotonic(), Detail(args.detail)
-    _check_paths(args.output, found, args.formulas)
+    _check_paths(args.output, inputs)
     as_csv = args.output.suffix.lower() == ".csv" and not args.json
     job = Job(
         args.output,
         CSV if as_csv else JSON_LINES,
         options_of(args, _without_classifier(detail) if as_csv else detail),
-        fingerprint(found, args),
-        piped=any(map(is_piped, found)),
+        fingerprint(inputs),
+        piped=any(map(is_piped, inputs.sources)),
     )
-    chunks = run_job(job, with_warnings_shown(concepts_in(found, args)), pool, args.if_exists)
+    chunks = run_job(job, with_warnings_shown(inputs.concepts()), pool, args.if_exists)
     try:
-        tally = _follow(chunks, Progress(lambda: rough_count(found, args)), lambda _: None)
+        tally = _follow(chunks, Progress(lambda: rough_count(inputs)), lambda _: None)
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
@@ -131,12 +137,12 @@ def _job_files(output: Path) -> list[Path]:
     return [output, journal_path(output), retry_path(output)]
 
 
-def _check_paths(output: Path, found: list[Source | Unreadable], formulas: list[str]) -> None:
-    """Slips that would cost a file: an input as the output, or an output replaced for a mistyped input."""
-    check_not_inputs(_job_files(output), found)
-    paths = [Path(source.path) for source in found if isinstance(source, Source) and not is_piped(source)]
-    if paths and len(paths) == len(found) and not formulas and not any(map(Path.exists, paths)):
-        raise InputError("there is no such file", str(paths[0]))
+def _check_paths(output: Path, inputs: Inputs) -> None:
+    """Refuse two mistakes that would destroy a file: an input as the output, and inputs that do not exist."""
+    check_not_inputs(_job_files(output), inputs)
+    absent = (not is_piped(source) and not Path(source.path).exists() for source in inputs.sources)
+    if inputs.sources and not inputs.formulas and all(absent):
+        raise InputError("there is no such file", str(Path(inputs.sources[0].path)))
 
 
 def _follow(

@@ -11,12 +11,15 @@ from itertools import islice, repeat
 
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import add_input_arguments, concepts
-from oracle.cli.arguments.questions import add_limit_arguments
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    add_input_arguments,
+    inputs_of,
+)
+from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.exit_codes import Exit
 from oracle.cli.one_by_one import one_by_one
-from oracle.cli.output import print_json, print_sections
-from oracle.cli.terminal import say
+from oracle.cli.output import print_json, print_sections, say
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.formats.wording import count
@@ -38,7 +41,7 @@ exit status: 0 all settled, 2 bad usage or input, no server, or no data to write
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "oracle teach [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.usage = f"oracle teach {INPUT_USAGE}"
     parser.description = _EXAMPLES
     add_input_arguments(parser)
     kinds = parser.add_argument_group("other kinds of data set").add_mutually_exclusive_group()
@@ -60,15 +63,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    items = concepts(args)
+    items = inputs_of(args).concepts()
     if args.csv or args.rows:
         if len(first := list(islice(items, 2))) > 1:
             raise InputError("a CSV file holds the examples of one concept, and there are several; use --json")
         items = iter(first)
     with client_or_library(args) as oracle:
-        asked = partial(
-            oracle.teach, kind=args.kind, time_limit=args.time_limit, memory_limit=args.memory_limit
-        )
+        asked = partial(oracle.teach, kind=args.kind, **limits_of(args))
         return one_by_one(items, partial(_handle, asked, args), args.json)
 
 
@@ -95,7 +96,6 @@ def _as_csv(teaching: Teaching, counted: bool) -> str:
             f"{count(teaching.rows, 'row')} are too many to repeat; --csv gives counts", teaching.name
         )
     names = [as_text(name) for name in teaching.variables]
-
     header = [*names, *[_unused("count", names)] * counted, _unused("class", names)]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

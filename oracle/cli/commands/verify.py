@@ -4,22 +4,28 @@ import argparse
 import math
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Status
 from oracle.answer.question import Model
 from oracle.check.verify import verify
-from oracle.cli.arguments.inputs import STDIN, add_input_arguments, concepts_in, sources
-from oracle.cli.arguments.questions import seconds
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    STDIN,
+    add_input_arguments,
+    inputs_of,
+    reading_keywords,
+)
+from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
-from oracle.cli.output import print_json
+from oracle.cli.output import print_json, say
 from oracle.cli.progress import Progress
-from oracle.cli.terminal import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError, ProofError
@@ -38,7 +44,7 @@ examples:
 exit status: 0 every proof holds, 1 one is wrong or missing, 2 bad usage or input, 3 out of time"""
 
 
-class Outcome(StrEnum):
+class CheckStatus(StrEnum):
     VERIFIED = "verified"
     BOUNDS_VERIFIED = "undecided, with its bounds verified"
     FAILED = "failed"
@@ -47,20 +53,20 @@ class Outcome(StrEnum):
 
 
 _EXITS = {
-    Outcome.FAILED: Exit.PROOF_FAILED,
-    Outcome.UNREADABLE: Exit.BAD_INPUT,
-    Outcome.OUT_OF_TIME: Exit.UNDECIDED,
+    CheckStatus.FAILED: Exit.PROOF_FAILED,
+    CheckStatus.UNREADABLE: Exit.BAD_INPUT,
+    CheckStatus.OUT_OF_TIME: Exit.UNDECIDED,
 }
 """The first that applies is the exit status."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "oracle verify ANSWERS.jsonl [FILE ... | -] [-e FORMULA] ... [options]"
+    parser.usage = f"oracle verify ANSWERS.jsonl {INPUT_USAGE}"
     parser.description = _EXAMPLES
     parser.add_argument("answers", metavar="ANSWERS.jsonl", help="what oracle solve --json wrote; - is stdin")
     add_input_arguments(parser)
     add = parser.add_argument
-    add("--model", choices=[model.value for model in Model], help="as for solve (default: the first answer's)")
+    add_choice(parser, "--model", Model, "as for solve (default: the first answer's)")
     add(
         "--time-limit", type=seconds, default=math.inf, metavar="SECONDS", help="for each check (default: none)"
     )
@@ -72,27 +78,27 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"name the concepts too: oracle verify {args.answers} FILE, or -e FORMULA")
     if args.answers == STDIN and STDIN in args.files:
         raise InputError("standard input can be read only once")
-    found = sources(args, leave_out=[Path(args.answers)])
+    inputs = inputs_of(args, leave_out=[Path(args.answers)])
     entries = read_answers(args.answers)
     first, model = _read_to_model(entries)
-    args.model = args.model or model  # it decides how columns are read
-    outcomes: Counter[Outcome] = Counter()
+    inputs = replace(inputs, keywords=reading_keywords(args, args.model or model))
+    statuses: Counter[CheckStatus] = Counter()
     table_failed = False
-    with Progress(lambda: rough_count(found, args)) as progress:
-        for entry, concept in paired(chain(first, entries), concepts_in(found, args)):
-            outcome, cause = _check(entry, concept, args.time_limit)
-            outcomes[outcome] += 1
+    with Progress(lambda: rough_count(inputs)) as progress:
+        for entry, concept in paired(chain(first, entries), inputs.concepts()):
+            status, cause = _check(entry, concept, args.time_limit)
+            statuses[status] += 1
             if cause or args.json:
                 with progress.hidden():
-                    _print_finding(entry, concept, outcome, cause, args.json)
+                    _print_finding(entry, concept, status, cause, args.json)
             progress.advance(1)
-            if entry and isinstance(entry.answer, Answer):
-                table_failed |= outcome is Outcome.FAILED and isinstance(concept, Table)
+            if entry and entry.answer:
+                table_failed |= status is CheckStatus.FAILED and isinstance(concept, Table)
     if not args.json:
-        print("; ".join(f"{count(outcomes[kind], 'answer')} {kind}" for kind in Outcome if outcomes[kind]))
+        print("; ".join(f"{count(statuses[kind], 'answer')} {kind}" for kind in CheckStatus if statuses[kind]))
     if table_failed:
         say("oracle: a table must be read as it was solved, with the same --target, --positive and the like")
-    return next((code for outcome, code in _EXITS.items() if outcomes[outcome]), Exit.OK)
+    return next((code for status, code in _EXITS.items() if statuses[status]), Exit.OK)
 
 
 def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]:
@@ -100,36 +106,38 @@ def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]
     taken = []
     for entry in entries:
         taken.append(entry)
-        if isinstance(entry.answer, Answer) and entry.answer.status is not Status.ERROR:
+        if entry.answer and entry.answer.status is not Status.ERROR:
             return taken, entry.answer.question.model
     return taken, None
 
 
-def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> tuple[Outcome, str]:
+def _check(
+    entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float
+) -> tuple[CheckStatus, str]:
     if isinstance(concept, Unreadable):
-        return Outcome.UNREADABLE, concept.message
+        return CheckStatus.UNREADABLE, concept.message
     if entry is None:
-        return Outcome.FAILED, "the answer is missing"
-    if isinstance(entry.answer, InputError):
-        return Outcome.FAILED, f"the answer is corrupt: {entry.answer}"
+        return CheckStatus.FAILED, "the answer is missing"
+    if entry.answer is None:
+        return CheckStatus.FAILED, f"the answer is corrupt: {entry.fault}"
     if concept is None:
-        return Outcome.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
+        return CheckStatus.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
     try:
         verify(entry.answer, concept, time_limit=time_limit)
     except (ProofError, InputError) as fault:
-        return Outcome.FAILED, str(fault)
+        return CheckStatus.FAILED, str(fault)
     except LimitError as limit:
-        return Outcome.OUT_OF_TIME, str(limit)
-    return Outcome.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else Outcome.VERIFIED, ""
+        return CheckStatus.OUT_OF_TIME, str(limit)
+    return CheckStatus.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else CheckStatus.VERIFIED, ""
 
 
 def _print_finding(
-    entry: Entry | None, concept: Concept | Unreadable | None, outcome: Outcome, cause: str, as_json: bool
+    entry: Entry | None, concept: Concept | Unreadable | None, status: CheckStatus, cause: str, as_json: bool
 ) -> None:
     name = concept.name if concept else entry and entry.name
     if as_json:
         line = entry and entry.line
-        finding = {"name": name, "line": line, "outcome": outcome.name.lower(), "cause": cause or None}
+        finding = {"name": name, "line": line, "outcome": status.name.lower(), "cause": cause or None}
         print_json(json_line(finding))
     else:
         place = [f"line {entry.line}"] if entry else []

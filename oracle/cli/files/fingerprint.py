@@ -1,6 +1,5 @@
 """What can be learnt about input files without parsing them: whether they changed, and how long they are."""
 
-import argparse
 import gzip
 import hashlib
 import os
@@ -8,33 +7,31 @@ import re
 import zlib
 from pathlib import Path
 
-from oracle.cli.arguments.inputs import STDIN, Source, reading_keywords
-from oracle.concept.kinds import Unreadable
+from oracle.cli.arguments.inputs import STDIN, Inputs, Source
 from oracle.formats.detect import EXTENSIONS, extension
 
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
 _PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)
 
 
-def fingerprint(found: list[Source | Unreadable], args: argparse.Namespace) -> dict[str, object]:
-    """All that decides which concepts are read, under the names by which a change is reported."""
-    files = {f"file {source.name}": _digest(source) for source in found}
+def fingerprint(inputs: Inputs) -> dict[str, object]:
+    """All that decides which concepts are read. If one changes, `--resume` names its key in the error."""
     return {
-        **files,
-        "the list of inputs": _text_digest([source.name for source in found]),
-        "the formulas": _text_digest(args.formulas),
-        **{f"--{key}": value for key, value in reading_keywords(args).items()},
+        **{f"file {source.name}": _digest(source) for source in inputs.sources},
+        "the list of inputs": _text_digest([source.name for source in inputs.sources]),
+        "the formulas": _text_digest(inputs.formulas),
+        **{f"--{key}": value for key, value in inputs.keywords.items()},
     }
 
 
-def is_piped(source: Source | Unreadable) -> bool:
-    if isinstance(source, Unreadable):
+def is_piped(source: Source) -> bool:
+    if source.fault is not None:
         return False
     return source.path == STDIN or (os.path.exists(source.path) and not os.path.isfile(source.path))  # noqa: PTH110, PTH113
 
 
-def _digest(source: Source | Unreadable) -> str:
-    if isinstance(source, Unreadable) or is_piped(source):
+def _digest(source: Source) -> str:
+    if source.fault is not None or is_piped(source):
         return "not a file"
     try:
         with Path(source.path).open("rb") as file:
@@ -47,17 +44,16 @@ def _text_digest(texts: list[str]) -> str:
     return hashlib.sha256(ascii(texts).encode()).hexdigest()
 
 
-def rough_count(found: list[Source | Unreadable], args: argparse.Namespace) -> int | None:
+def rough_count(inputs: Inputs) -> int | None:
     """About how many concepts there are, for a progress bar."""
-    if any(map(is_piped, found)):
+    if any(map(is_piped, inputs.sources)):
         return None
-    files = [source.path for source in found if isinstance(source, Source)]
-    total = len(args.formulas) + len(found) - len(files)
-    for path in files:
+    total = len(inputs.formulas)
+    for source in inputs.sources:
         try:
-            total += _count_in(path, args.format or EXTENSIONS.get(extension(path)))
+            total += _count_in(source.path, inputs.keywords["format"] or EXTENSIONS.get(extension(source.path)))
         except (OSError, EOFError, zlib.error):
-            total += 1  # its error
+            total += 1  # it will get an error
     return total
 
 

@@ -1,4 +1,4 @@
-"""Which saved answer is about which concept. Only those that are out of step are held in memory."""
+"""Pairing saved answers with their concepts. Both stream: only those still unpaired are held in memory."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -7,19 +7,19 @@ from typing import TypeAlias
 
 from oracle.answer.answer import Answer
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A line of a file of answers: what it holds, or why it cannot be read."""
+    """A line of a file of answers: its `answer`, or else the `fault` that keeps it from being read."""
 
     line: int
-    answer: Answer | InputError
+    answer: Answer | None
+    fault: str | None = None
 
     @property
     def name(self) -> str | None:
-        return self.answer.name if isinstance(self.answer, Answer) else None
+        return None if self.answer is None else self.answer.name
 
 
 Pair: TypeAlias = tuple[Entry | None, Concept | Unreadable | None]
@@ -28,8 +28,8 @@ Pair: TypeAlias = tuple[Entry | None, Concept | Unreadable | None]
 def paired(entries: Iterable[Entry], concepts: Iterable[Concept | Unreadable]) -> Iterator[Pair]:
     """Every entry and every concept once, with its partner or None.
 
-    They are paired by name. A corrupt line has none, so it goes by its position; and so does every line
-    if no name is found at all, since to rename a file is to rename its concepts.
+    They are paired by name. A corrupt line has none, so it is paired by its position. So is every line
+    if no name matches at all, as happens when the input file has been renamed.
     """
     lone_entries: dict[str, tuple[int, Entry]] = {}
     lone_concepts: dict[str, tuple[int, Concept | Unreadable]] = {}

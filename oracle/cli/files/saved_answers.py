@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
-from oracle.answer.answer import Answer
 from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
@@ -28,7 +27,7 @@ def read_answers(path: str) -> Iterator[Entry]:
             opening = list(islice(lines, _OPENING))
             _check_opening([line.strip() for _, line in opening])
             for number, line in chain(opening, lines):
-                yield Entry(number, _parsed(line))
+                yield _entry(number, line)
         except InputError as error:
             raise InputError(error.cause, path) from None
 
@@ -54,8 +53,8 @@ def _check_opening(lines: list[str]) -> None:
         raise InputError(_NO_ANSWERS)
 
 
-def _parsed(line: str) -> Answer | InputError:
+def _entry(number: int, line: str) -> Entry:
     try:
-        return from_json(line)
+        return Entry(number, from_json(line))
     except InputError as fault:
-        return fault
+        return Entry(number, None, str(fault))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
+from functools import cache
 from typing import Any, TypeAlias
 
+from oracle.answer.annotations import AxisPairs, BigInt, Examples
 from oracle.answer.printable import Printable
-from oracle.answer.question import LEAST_DEGREE, Detail, Question
+from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
@@ -45,8 +47,8 @@ class Objective:
     The value is always checked exactly. `rests_on_solver` says that the bound is an integer solver's word.
     """
 
-    value: int
-    bound: int
+    value: BigInt
+    bound: BigInt
     rests_on_solver: bool
     degree: int
 
@@ -59,14 +61,14 @@ class Objective:
 class Obstruction:
     """Every separator of degree 2 joins one of these `pairs` of axes: the witness rules out all other terms."""
 
-    pairs: tuple[tuple[int, int], ...]
+    pairs: AxisPairs
     witness: Witness
 
 
 @gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
 class Answer(Printable):
-    """What was proved about a concept.
+    """What was proved about a concept. `FIELD_RULES`, below, says which of the optional fields go together.
 
     Attributes:
         space: gives the terms their meaning. `variables` are its names.
@@ -97,17 +99,17 @@ class Answer(Printable):
     classifier: AnyClassifier | None = None
     classes: Classes = BOOLEAN_CLASSES
     question: Question = LEAST_DEGREE
-    conflicts: tuple[tuple[int, ...], ...] = ()
+    conflicts: tuple[Examples, ...] = ()
     rung: Rung | None = None
     objective: Objective | None = None
-    wrong: tuple[int, ...] = ()
+    wrong: Examples = ()
     errors_by_degree: tuple[Objective, ...] = ()
     sign_polynomial: Polynomial | None = None
     obstructions: tuple[Obstruction, ...] = ()
     reason: str | None = None
     message: str | None = None
     notes: tuple[str, ...] = ()
-    set_aside: tuple[int, ...] = ()
+    set_aside: Examples = ()
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):
@@ -134,10 +136,60 @@ class Answer(Printable):
 
     def trimmed(self, detail: Detail) -> Answer:
         """Without the parts that this level of detail leaves out."""
-        if detail is Detail.FULL:
-            return self
-        if detail is Detail.PROOF:
-            return replace(self, classifier=None)
-        return replace(
-            self, classifier=None, polynomial=None, witness=None, sign_polynomial=None, obstructions=()
-        )
+        return cleared(self, fields_beyond(detail))
+
+
+@dataclass(frozen=True, slots=True)
+class FieldRule:
+    """When an answer may have one of its optional fields.
+
+    Attributes:
+        detail: the least detail that keeps the field.
+        status: the only status that has it, or None for any.
+        asked: whether a question calls for it.
+    """
+
+    detail: Detail = Detail.DEGREE
+    status: Status | None = None
+    asked: Callable[[Question], bool] = lambda question: True
+
+    def allows(self, answer: Answer) -> bool:
+        return self.status in (None, answer.status) and self.asked(answer.question)
+
+
+FIELD_RULES = {
+    "polynomial": FieldRule(Detail.PROOF),
+    "witness": FieldRule(Detail.PROOF),
+    "classifier": FieldRule(Detail.FULL),
+    "rung": FieldRule(status=Status.SOLVED, asked=lambda q: q.model is Model.GAUSSIAN),
+    "objective": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is not None),
+    "wrong": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is Minimise.ERRORS),
+    "errors_by_degree": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is Minimise.ERRORS),
+    "sign_polynomial": FieldRule(Detail.PROOF, Status.SOLVED, lambda q: q.basis is Basis.SIGN),
+    "obstructions": FieldRule(Detail.PROOF, Status.INSEPARABLE, lambda q: q.model is Model.TAN),
+    "set_aside": FieldRule(asked=lambda q: q.conflicts is Conflicts.MAJORITY),
+}
+"""A field that is not listed may be in any answer. `verify` rejects an answer that breaks a rule."""
+
+_DEFAULTS: dict[str, Any] = {field.name: field.default for field in fields(Answer)}
+
+
+@cache
+def fields_beyond(detail: Detail) -> tuple[str, ...]:
+    """The fields that this level of detail leaves out."""
+    levels = list(Detail)
+    return tuple(name for name, rule in FIELD_RULES.items() if levels.index(rule.detail) > levels.index(detail))
+
+
+def misplaced_fields(answer: Answer) -> list[str]:
+    """The fields that the answer has, although its question or its status does not allow them."""
+    return [
+        name
+        for name, rule in FIELD_RULES.items()
+        if not rule.allows(answer) and getattr(answer, name) != _DEFAULTS[name]
+    ]
+
+
+def cleared(answer: Answer, names: Sequence[str]) -> Answer:
+    """With these fields back at their defaults."""
+    return replace(answer, **{name: _DEFAULTS[name] for name in names}) if names else answer

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypedDict, Unpack
 
+from oracle.answer.annotations import BigInt, ExamplePair, Variable
 from oracle.answer.answer import Answer, Objective
 from oracle.answer.printable import Printable
 from oracle.answer.question import Options, refuse_unknown
@@ -82,17 +83,17 @@ class Region:
         detour: two examples that have no such path, although the class is in one piece.
     """
 
-    size: int | None = None
-    components: int | None = None
+    size: BigInt | None = None
+    components: BigInt | None = None
     geodetic: bool | None = None
-    detour: tuple[int, int] | None = None
+    detour: ExamplePair | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Dependence:
     """The mutual information of two columns given the class, and what chance alone would give, in bits."""
 
-    columns: tuple[int, int]
+    columns: tuple[Variable, Variable]
     bits: float
     chance: float
 
@@ -103,7 +104,7 @@ class ModelSize:
 
     model: str
     order: int | None
-    parameters: int
+    parameters: BigInt
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,14 +133,14 @@ class Explanation(Printable):
     """
 
     answer: Answer
-    irrelevant: tuple[int, ...] | None = None
+    irrelevant: tuple[Variable, ...] | None = None
     interchangeable: tuple[Group, ...] | None = None
     unateness: tuple[Unateness, ...] | None = None
     unate: bool | None = None
     unate_formula: str | None = None
-    general: tuple[int, ...] | None = None
+    general: tuple[Variable, ...] | None = None
     regions: tuple[Region, ...] = ()
-    unlabelled: int | None = None
+    unlabelled: BigInt | None = None
     dependences: tuple[Dependence, ...] = ()
     model_sizes: tuple[ModelSize, ...] = ()
     errors: tuple[Objective, ...] = ()

@@ -10,6 +10,7 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypedDict, Unpack
 
+from oracle.answer.annotations import BigInt, Examples
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import refuse_unknown, settle_limits
 from oracle.classifier.fitted import FittedLogLinear
@@ -101,9 +102,9 @@ class Mistakes:
     `first_wrong` names up to ten of them: lines of a table, or points (bit i is variable i).
     """
 
-    errors: int
-    ties: int
-    first_wrong: tuple[int, ...]
+    errors: BigInt
+    ties: BigInt
+    first_wrong: Examples
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +137,7 @@ class Learning:
     order: int
     smoothing: Fraction
     kind: DataKind | None = None
-    rows: int | None = None
+    rows: BigInt | None = None
     fitted: Fitted | None = None
     bayesian: Mistakes | None = None
     classical: Mistakes | None = None

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
+from oracle.answer.annotations import PointText
 from oracle.answer.answer import Answer
 from oracle.answer.question import refuse_unknown, settle_limits
 from oracle.arithmetic.integers import Ints, integers
@@ -83,7 +84,7 @@ class Teaching:
     status: Outcome
     examples: tuple[Example, ...] = ()
     order: int = 1
-    misclassified: str | None = None
+    misclassified: PointText | None = None
     answer: Answer | None = field(default=None, repr=False)
     reason: str | None = None
     notes: tuple[str, ...] = ()

@@ -3,7 +3,7 @@ and the other half keeps its bound."""
 
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer, Status, cleared, misplaced_fields
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
 from oracle.concept.kinds import ListedOrWide
 from oracle.errors import LimitError
@@ -65,16 +65,6 @@ def _without_polynomial(answer: Answer, cause: str) -> Answer:
 
 def _undecided(answer: Answer, reason: str) -> Answer:
     """With its bounds and no other claim. A polynomial that gives up rows proves no bound."""
-    return replace(
-        answer,
-        status=Status.UNDECIDED,
-        reason=reason,
-        degree=None,
-        polynomial=None if answer.wrong else answer.polynomial,
-        rung=None,
-        objective=None,
-        wrong=(),
-        errors_by_degree=(),
-        sign_polynomial=None,
-        obstructions=(),
-    )
+    polynomial = None if answer.wrong else answer.polynomial
+    answer = replace(answer, status=Status.UNDECIDED, reason=reason, degree=None, polynomial=polynomial)
+    return cleared(answer, misplaced_fields(answer))

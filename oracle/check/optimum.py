@@ -38,20 +38,10 @@ from oracle.proof.polynomial import Polynomial
 
 def check_optimum(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """Raise `ProofError` unless what the answer says of its objective or its tree holds."""
-    question, solved = answer.question, answer.status is Status.SOLVED
-    allowed = {
-        "objective": solved and question.minimise is not None,
-        "errors_by_degree": solved and question.minimise is Minimise.ERRORS,
-        "sign_polynomial": solved and question.basis is Basis.SIGN,
-        "obstructions": answer.status is Status.INSEPARABLE and question.model is Model.TAN,
-    }
-    for field, fits in allowed.items():
-        if getattr(answer, field) and not fits:
-            raise ProofError(f"the answer has {field}, which its question and status do not allow")
     if answer.obstructions:
         _check_obstructions(answer, concept, budget)
-    elif solved and answer.polynomial is not None:
-        if question.model is Model.TAN:
+    elif answer.status is Status.SOLVED and answer.polynomial is not None:
+        if answer.question.model is Model.TAN:
             _check_tree(answer.space, answer.polynomial, answer.degree or 0)
             _check_tree_degree(answer, concept, budget)
         else:

@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.answer import Answer, Rung, Status, misplaced_fields
 from oracle.answer.families import named_family, rung_family
-from oracle.answer.question import Conflicts, Minimise, Model
+from oracle.answer.question import Conflicts, Model
 from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
 from oracle.check.conflicts import check_conflicts
@@ -38,7 +38,6 @@ def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.i
 def _checked_rest(answer: Answer, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
     """The concept without what the answer rightly sets aside."""
     if answer.question.conflicts is Conflicts.REFUSE:
-        _require(not answer.set_aside, "the answer sets rows aside, which its question does not allow")
         return concept
     if answer.status is Status.UNDECIDED and not (answer.set_aside or answer.polynomial or answer.witness):
         return concept  # a limit came before the rule was applied, and nothing is claimed
@@ -57,6 +56,7 @@ def check_subject(answer: Answer, concept: ListedOrWide, budget: Budget) -> None
     """That the answer is about this concept. Both halves of the proof rely on it."""
     _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
+    _check_fields(answer)
     _check_model(answer, concept)
     if answer.conflicts:
         check_conflicts(concept, answer.conflicts)
@@ -78,9 +78,6 @@ def check_claims(answer: Answer, concept: ListedOrWide, proved_lower: int, budge
         from oracle.check.optimum import check_optimum
 
         check_optimum(answer, concept, budget)
-    else:
-        extras = (answer.objective, answer.errors_by_degree, answer.sign_polynomial, answer.obstructions)
-        _require(not any(extras), "the answer claims an optimum that was not asked for")
 
 
 def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
@@ -111,6 +108,7 @@ def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budge
 
 def kept_rows(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     """The concept as it was given, without the rows that the answer sets aside or gives up."""
+    _check_fields(answer)
     return without_wrong(answer, _checked_rest(answer, concept, Budget()))
 
 
@@ -118,8 +116,8 @@ def without_wrong(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     """The concept without the rows that the answer gives up."""
     if not answer.wrong:
         return concept
-    if answer.question.minimise is not Minimise.ERRORS or is_wide(concept):
-        raise ProofError("the answer gives up rows, which its question does not allow")
+    if is_wide(concept):
+        raise ProofError("errors cannot be counted on a concept that is too wide to list")
     known = set(concept.lines.tolist()) if isinstance(concept, Table) else range(len(concept.labels))
     _require(
         all(row in known for row in answer.wrong), "the answer gives up a row that the concept does not have"
@@ -151,11 +149,13 @@ def _check_space(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
         check_groups(concept, answer.space.groups, budget)
 
 
+def _check_fields(answer: Answer) -> None:
+    if misplaced := misplaced_fields(answer):
+        raise ProofError(f'the answer has "{misplaced[0]}", which its question and status do not allow')
+
+
 def _check_model(answer: Answer, concept: Concept) -> None:
-    gaussian, solved = answer.question.model is Model.GAUSSIAN, answer.status is Status.SOLVED
-    _require(answer.rung is None or (gaussian and solved), "only a solved Gaussian model has a rung")
-    _require(solved or not answer.wrong, "only a solved answer gives up rows")
-    if gaussian and answer.status is not Status.UNDECIDED:
+    if answer.question.model is Model.GAUSSIAN and answer.status is not Status.UNDECIDED:
         numeric = answer.space.all_numeric
         _require(numeric, "a Gaussian model needs a table of numeric columns")
 

@@ -29,7 +29,7 @@ def check_witness(
     """Raise `ProofError` unless every term of `family`, or else up to the witness's degree, balances."""
     size = len(witness.weights)
     check_integers(witness.weights, (size,), "the witness's weights")
-    shape = (size,) if space.groups is None else (size, len(space.groups))
+    shape = (size, len(space.sizes)) if space.grouped else (size,)
     check_integers(witness.points, shape, "the witness's points")
     if not size or witness.weights.min() < 1:
         raise ProofError("the witness is empty or has a weight below 1")
@@ -143,7 +143,7 @@ def _signs(concept: Concept, space: Space, witness: Witness) -> Ints:
 
 def _boolean_signs(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
     points = witness.points
-    ends = 1 << len(space.variables) if space.groups is None else np.array(space.sizes)
+    ends = np.array(space.sizes) if space.grouped else 1 << len(space.variables)
     if points.min(initial=0) < 0 or (points >= ends).any():
         raise ProofError("a point of the witness is outside the concept's space")
     classes = example_classes(concept, space, points)

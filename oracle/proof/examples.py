@@ -38,7 +38,7 @@ def example_values(concept: Concept, space: Space, examples: Ints) -> Ints:
     if isinstance(concept, Table):
         values: Ints = concept.values[rows_of_lines(concept, examples)]
         return values
-    return unpack_points(examples, len(space.variables)) if space.groups is None else examples
+    return examples if space.grouped else unpack_points(examples, len(space.variables))
 
 
 def example_classes(concept: Concept, space: Space, examples: Ints) -> Ints:

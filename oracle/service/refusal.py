@@ -9,7 +9,7 @@ from google.protobuf.duration_pb2 import Duration
 from google.rpc import error_details_pb2, status_pb2
 
 from oracle.errors import InputError, ServiceError
-from oracle.wire.proto.fields import FieldError
+from oracle.wire.validate import FieldError
 
 _LONGEST_MESSAGE = 1000
 """In bytes. A status travels in the trailers, of which clients accept only a few kilobytes."""

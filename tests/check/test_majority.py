@@ -83,7 +83,7 @@ def test_a_witness_may_not_use_a_line_that_is_set_aside():
     answer = majority(table)
     with pytest.raises(oracle.ProofError, match="not a row"):
         oracle.verify(replace(answer, witness=oracle.Witness(0, np.array([2, 3]), np.array([1, 1]))), table)
-    with pytest.raises(oracle.ProofError, match="does not allow"):
+    with pytest.raises(oracle.ProofError, match="do not allow"):
         oracle.verify(replace(answer, question=Options().question), table)
 
 

@@ -103,7 +103,7 @@ def test_every_obstruction_must_hold_and_together_leave_no_forest():
 
 def test_only_a_solved_answer_gives_up_rows():
     answer = proved("a ^ b", minimise="errors", degree=1)
-    rejected(answer, "a ^ b", "only a solved answer", status=Status.UNDECIDED, degree=None, objective=None)
+    rejected(answer, "a ^ b", "do not allow", status=Status.UNDECIDED, degree=None, objective=None)
 
 
 def test_errors_may_not_be_fewer_than_is_evident():

@@ -142,7 +142,7 @@ def test_equal_rows_in_a_witness_count_as_one():
 def test_only_a_solved_gaussian_model_has_a_rung():
     zigzag = oracle.from_rows([[0], [1], [2], [3]], [0, 1, 0, 1], numeric="all")
     for options in ({}, {"model": "gaussian"}):
-        rejected(replace(oracle.solve(zigzag, **options), rung=oracle.Rung.FULL), zigzag, "has a rung")
+        rejected(replace(oracle.solve(zigzag, **options), rung=oracle.Rung.FULL), zigzag, "rung.*not allow")
 
 
 def test_a_gaussian_model_is_only_for_numeric_columns():

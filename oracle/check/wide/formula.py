@@ -76,7 +76,7 @@ def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: 
     The space's groups, if it has any, must have passed `check_groups`.
     """
     network = network_of(formula, budget)
-    if space.groups is None:
+    if not space.grouped:
         if _near_sign_form(network, polynomial, margin, budget):
             return
         if (points := examples(network, budget)) is not None:

@@ -18,7 +18,8 @@ from oracle.service.calls.responses import Form, Responses
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
 from oracle.wire.proto import envelope
 from oracle.wire.proto.bulk_concepts import Alike, ConceptReader
-from oracle.wire.proto.fields import FieldError, at_most, parsed
+from oracle.wire.proto.fields import at_most, parsed
+from oracle.wire.validate import FieldError
 
 CHUNK_ITEM_BYTES = 8192
 """A longer concept is solved alone."""

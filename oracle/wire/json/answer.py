@@ -4,18 +4,18 @@ A line stands on its own: a saved classifier predicts without the concept that i
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
-from functools import partial
+from functools import cache
 from operator import attrgetter
 from typing import Any
 
-from oracle.answer.answer import Answer, AnyClassifier, Objective, Obstruction, Rung, Status
-from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Minimise, Model, Question
+from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
+from oracle.answer.question import LEAST_DEGREE, Conflicts, Minimise, Question
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
+from oracle.concept.space import BOOLEAN_CLASSES
 from oracle.errors import InputError
-from oracle.proof.polynomial import Polynomial
+from oracle.wire import validate
 from oracle.wire.json.classifier import (
     read_classes,
     read_classifier,
@@ -23,11 +23,21 @@ from oracle.wire.json.classifier import (
     write_classifier,
     write_posterior,
 )
-from oracle.wire.json.proof import read_polynomial, read_witness, write_polynomial, write_witness
-from oracle.wire.json.space import read_examples, read_space, write_examples, write_space
+from oracle.wire.json.proof import read_polynomial
+from oracle.wire.json.records import form_of, read_record, register, write_changed
+from oracle.wire.json.space import read_space, write_space
 from oracle.wire.json.values import Field, json_line
+from oracle.wire.schema import NO_SCOPE, Scope, field_specs
 
 FORMAT = 1
+
+_HEAD = ("name", "space", "status", "degree", "bounds", "classes")
+"""The fields that `write_answer` spells out. All others are optional, and written by their types."""
+_ORDER = (
+    *("question", "polynomial", "sign_polynomial", "witness", "obstructions", "conflicts", "set_aside"),
+    *("classifier", "rung", "objective", "wrong", "errors_by_degree"),
+)
+"""The optional fields that come first on a line. The rest follow in the order of `Answer`."""
 
 _PLAIN_NAME = re.compile(r"[ !#-\[\]-~]*")
 """Printable ASCII that JSON does not escape."""
@@ -71,63 +81,45 @@ def write_answer(answer: Answer) -> dict[str, Any]:
         data |= write_space(space)
     if answer.classes != BOOLEAN_CLASSES:
         data["classes"] = answer.classes
-    if answer.question is not LEAST_DEGREE and (question := write_question(answer.question)):
-        data["question"] = question
-    _add_proof(data, answer)
-    _add_findings(data, answer)
+    scope, even_if_empty = Scope(space, answer.classes), _lists_asked_for(answer)
+    for name, default, write in _optional_fields():
+        value = getattr(answer, name)
+        if value is default and not even_if_empty:  # the usual case, and a quick test
+            continue
+        if (value is not None and (default is None or value != default)) or name in even_if_empty:
+            data["posterior" if type(value) is PosteriorClassifier else name] = write(value, scope)
     return data
 
 
-def _add_proof(data: dict[str, Any], answer: Answer) -> None:
-    space, classes = answer.space, answer.classes
-    if answer.polynomial is not None:
-        data["polynomial"] = write_polynomial(space, answer.polynomial)
-    if answer.sign_polynomial is not None:
-        data["sign_polynomial"] = write_polynomial(space, answer.sign_polynomial)
-    if answer.witness is not None:
-        data["witness"] = write_witness(space, classes, answer.witness)
-    if answer.obstructions:
-        data["obstructions"] = [
-            {"pairs": obstruction.pairs, "witness": write_witness(space, classes, obstruction.witness)}
-            for obstruction in answer.obstructions
-        ]
-    if answer.conflicts:
-        data["conflicts"] = [write_examples(space, conflict) for conflict in answer.conflicts]
-    if answer.question.conflicts is Conflicts.MAJORITY or answer.set_aside:
-        data["set_aside"] = write_examples(space, answer.set_aside)
-    if isinstance(answer.classifier, PosteriorClassifier):
-        data["posterior"] = write_posterior(answer.classifier)
-    elif answer.classifier is not None:
-        data["classifier"] = write_classifier(answer.classifier)
+@cache
+def _optional_fields() -> list[tuple[str, Any, Callable[[Any, Scope], Any]]]:
+    """The name, the default and the writer of each, in the order of a line."""
+    specs = {spec.name: spec for spec in field_specs(Answer) if spec.name not in _HEAD}
+    ordered = [specs.pop(name) for name in _ORDER] + list(specs.values())
+    return [(spec.name, spec.default, form_of(spec.kind).write) for spec in ordered]
 
 
-def _add_findings(data: dict[str, Any], answer: Answer) -> None:
-    if answer.rung is not None:
-        data["rung"] = answer.rung
-    if answer.objective is not None:
-        data["objective"] = write_objective(answer.objective)
-    if answer.wrong or (answer.objective is not None and answer.question.minimise is Minimise.ERRORS):
-        data["wrong"] = write_examples(answer.space, answer.wrong)
-    if answer.errors_by_degree:
-        data["errors_by_degree"] = [write_objective(objective) for objective in answer.errors_by_degree]
-    if answer.reason is not None:
-        data["reason"] = answer.reason
-    if answer.message is not None:
-        data["message"] = answer.message
-    if answer.notes:
-        data["notes"] = answer.notes
+def _lists_asked_for(answer: Answer) -> tuple[str, ...]:
+    """The lists that are written even when empty, since the question asked for them."""
+    if (question := answer.question) is LEAST_DEGREE:
+        return ()
+    set_aside = ("set_aside",) if question.conflicts is Conflicts.MAJORITY else ()
+    counts_errors = answer.objective is not None and question.minimise is Minimise.ERRORS
+    return (*set_aside, "wrong") if counts_errors else set_aside
 
 
 def write_question(question: Question) -> dict[str, Any]:
     """The parts that differ from the default question."""
-    return {
-        key: value
-        for key in ("degree", "terms", "model", "minimise", "basis", "conflicts")
-        if (value := getattr(question, key)) != getattr(LEAST_DEGREE, key)
-    }
+    return write_changed(question, NO_SCOPE)
 
 
-def write_objective(objective: Objective) -> dict[str, Any]:
+def _write_any_classifier(classifier: AnyClassifier, _: Scope) -> dict[str, Any]:
+    if isinstance(classifier, PosteriorClassifier):
+        return write_posterior(classifier)
+    return write_classifier(classifier)
+
+
+def _write_objective(objective: Objective, _: Scope) -> dict[str, Any]:
     return {
         "value": objective.value,
         "bound": objective.bound,
@@ -158,63 +150,36 @@ def _read_answer(field: Field) -> Answer:
         )
     if version != FORMAT:
         field["format"].expected(str(FORMAT))
-    space = read_space(field)
-    classes = field.optional("classes", read_classes) or BOOLEAN_CLASSES
+    scope = Scope(read_space(field), field.optional("classes", read_classes) or BOOLEAN_CLASSES)
     degree = field.optional("degree", Field.index)
     lower, upper = field["bounds"].entries(2)
-    polynomial, examples = partial(read_polynomial, space, classes), partial(read_examples, space)
-    separator = field.optional("polynomial", polynomial)
-    classifier = _read_any_classifier(space, classes, separator, field)
-    return Answer(
-        name=field["name"].text(),
-        space=space,
-        status=field["status"].choice(Status),
-        degree=degree,
+    polynomial = field.optional("polynomial", lambda given: read_polynomial(given, scope))
+    posterior = {}
+    if "posterior" in field:
+        separator = field.passing(validate.posterior_polynomial, polynomial, "classifier" in field)
+        posterior["classifier"] = read_posterior(field["posterior"], scope, separator)
+    return read_record(
+        Answer,
+        field,
+        scope,
+        space=scope.space,
+        classes=scope.classes,
         bounds=(lower.index(), None if upper.value is None else upper.index()),
-        polynomial=separator,
-        witness=field.optional("witness", partial(read_witness, space, classes)),
-        classifier=classifier,
-        classes=classes,
-        question=field.optional("question", _read_question) or LEAST_DEGREE,
-        conflicts=field.each("conflicts", examples),
-        rung=field.optional("rung", lambda rung: rung.choice(Rung)),
-        objective=field.optional("objective", partial(read_objective, degree)),
-        wrong=field.optional("wrong", examples) or (),
-        errors_by_degree=field.each("errors_by_degree", partial(read_objective, None)),
-        sign_polynomial=field.optional("sign_polynomial", polynomial),
-        obstructions=field.each("obstructions", partial(_read_obstruction, space, classes)),
-        reason=field.optional("reason", Field.text),
-        message=field.optional("message", Field.text),
-        notes=field.each("notes", Field.text),
-        set_aside=field.optional("set_aside", examples) or (),
+        polynomial=polynomial,
+        objective=field.optional("objective", lambda given: _read_objective(given, degree)),
+        **posterior,
     )
 
 
-def _read_any_classifier(
-    space: Space, classes: Classes, polynomial: Polynomial | None, answer: Field
-) -> AnyClassifier | None:
-    if "posterior" in answer:
-        if polynomial is None or "classifier" in answer:
-            answer["posterior"].refuse("needs a polynomial, and stands in place of a classifier")
-        return read_posterior(space, classes, polynomial, answer["posterior"])
-    classifier = answer.optional("classifier", partial(read_classifier, space))
-    if classifier is not None and classifier.classes != classes:
-        answer["classifier"]["classes"].refuse("disagree with the answer's classes")
+def _read_distributions(field: Field, scope: Scope) -> AnyClassifier:
+    classifier = read_classifier(scope.space, field)
+    if classifier.classes != scope.classes:
+        field["classes"].refuse("disagree with the answer's classes")
     return classifier
 
 
-def _read_question(field: Field) -> Question:
-    return Question(
-        field.optional("degree", Field.index),
-        field.each("terms", Field.texts) if "terms" in field else None,
-        field.optional("model", lambda model: model.choice(Model)) or LEAST_DEGREE.model,
-        field.optional("minimise", lambda minimise: minimise.choice(Minimise)),
-        field.optional("basis", lambda basis: basis.choice(Basis)) or LEAST_DEGREE.basis,
-        field.optional("conflicts", lambda rule: rule.choice(Conflicts)) or LEAST_DEGREE.conflicts,
-    )
-
-
-def read_objective(degree: int | None, field: Field) -> Objective:
+def _read_objective(field: Field, degree: int | None = None) -> Objective:
+    """Its degree may be left out if it is the answer's `degree`."""
     objective = Objective(
         field["value"].integer(),
         field["bound"].integer(),
@@ -225,8 +190,17 @@ def read_objective(degree: int | None, field: Field) -> Objective:
     return objective
 
 
-def _read_obstruction(space: Space, classes: Classes, field: Field) -> Obstruction:
-    axes = len(space.sizes)
-    ends = [pair.entries(2) for pair in field["pairs"].entries()]
-    pairs = tuple((first.index(axes), second.index(axes)) for first, second in ends)
-    return Obstruction(pairs, read_witness(space, classes, field["witness"]))
+def parse_result(line: str | bytes) -> Field:
+    """A line of another result than an answer. It must be in today's format, and not report an error."""
+    field = Field.parse(line)
+    if field["format"].index() != FORMAT:
+        field["format"].expected(f"{FORMAT}, which this version reads")
+    if field["status"].value == Status.ERROR:
+        field.refuse(f"reports an error: {field['message'].text()}")
+    return field
+
+
+register(Answer, lambda answer, _: write_answer(answer), lambda field, _: read_nested_answer(field))
+register(AnyClassifier, _write_any_classifier, _read_distributions)
+register(Question, write_changed, lambda field, scope: read_record(Question, field, scope))
+register(Objective, _write_objective, lambda field, _: _read_objective(field))

@@ -19,8 +19,10 @@ from oracle.classifier.numbers import Reals
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.proof.polynomial import Polynomial
+from oracle.wire import validate
 from oracle.wire.json.space import read_terms, write_terms
 from oracle.wire.json.values import Field
+from oracle.wire.schema import Scope
 
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,5})?")
 """The exponent is bounded because decimals are added without rounding."""
@@ -110,19 +112,19 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
     return classifier
 
 
-def read_posterior(space: Space, classes: Classes, polynomial: Polynomial, field: Field) -> PosteriorClassifier:
-    if not _DECIMAL.fullmatch(scale := field["scale"].text()) or Decimal(scale) <= 0:
+def read_posterior(field: Field, scope: Scope, polynomial: Polynomial) -> PosteriorClassifier:
+    space, classes = scope.space, scope.classes
+    if not _DECIMAL.fullmatch(text := field["scale"].text()):
         field["scale"].expected("a positive decimal in a string")
+    scale = field.passing(validate.posterior_scale, Decimal(text))
     model = field.optional("naive_bayes", lambda model: _read_mixed(space, classes, model))
-    posterior = PosteriorClassifier(space, classes, polynomial, Decimal(scale), model)
+    posterior = PosteriorClassifier(space, classes, polynomial, scale, model)
     field.agrees("parameter_count", Field.integer, posterior.parameter_count, "the posterior's shape")
     return posterior
 
 
 def _read_mixed(space: Space, classes: Classes, field: Field) -> MixedNaiveBayes:
-    if not space.tabular:
-        field.refuse("needs a table")
-    layout, count = Layout.of(space), len(classes)
+    layout, count = Layout.of(field.passing(validate.table_only, space)), len(classes)
     tables, gaussians = (
         field["tables"].entries(len(layout.sizes)),
         field["gaussians"].entries(len(layout.units)),

@@ -5,43 +5,44 @@ from typing import Any
 import numpy as np
 
 from oracle.arithmetic.integers import integers
-from oracle.concept.space import Classes, Space
+from oracle.concept.space import Space
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.wire.json.space import read_points, read_terms, write_points, write_terms
 from oracle.wire.json.values import Field
+from oracle.wire.schema import Scope
 
 
-def write_polynomial(space: Space, polynomial: Polynomial) -> dict[str, Any]:
-    data = {"terms": write_terms(space, polynomial.terms), "weights": polynomial.weights.tolist()}
+def write_polynomial(polynomial: Polynomial, scope: Scope) -> dict[str, Any]:
+    data = {"terms": write_terms(scope.space, polynomial.terms), "weights": polynomial.weights.tolist()}
     if polynomial.method is not None:
         data["method"] = polynomial.method
     return data
 
 
-def read_polynomial(space: Space, classes: Classes, field: Field) -> Polynomial:
-    terms, method = read_terms(space, field["terms"]), field.optional("method", Field.text)
-    if len(classes) <= 2:
+def read_polynomial(field: Field, scope: Scope) -> Polynomial:
+    terms, method = read_terms(scope.space, field["terms"]), field.optional("method", Field.text)
+    if len(scope.classes) <= 2:
         return Polynomial(terms, field["weights"].integers(len(terms)), method)
-    rows = [row.integers(len(terms)) for row in field["weights"].entries(len(classes))]
+    rows = [row.integers(len(terms)) for row in field["weights"].entries(len(scope.classes))]
     return Polynomial(terms, integers(np.stack(rows)), method)
 
 
-def write_witness(space: Space, classes: Classes, witness: Witness) -> dict[str, Any]:
+def write_witness(witness: Witness, scope: Scope) -> dict[str, Any]:
     data = {
         "degree": witness.degree,
-        _points_key(space): write_points(space, witness.points),
+        _points_key(scope.space): write_points(scope.space, witness.points),
         "weights": witness.weights.tolist(),
     }
     if witness.rivals is not None:
-        data["rivals"] = [classes[rival] for rival in witness.rivals.tolist()]
+        data["rivals"] = [scope.classes[rival] for rival in witness.rivals.tolist()]
     if witness.method is not None:
         data["method"] = witness.method
     return data
 
 
-def read_witness(space: Space, classes: Classes, field: Field) -> Witness:
-    points = read_points(space, field[_points_key(space)])
+def read_witness(field: Field, scope: Scope) -> Witness:
+    points, classes = read_points(scope.space, field[_points_key(scope.space)]), scope.classes
     rivals = None
     if "rivals" in field:
         rivals = integers(

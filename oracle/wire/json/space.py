@@ -10,7 +10,7 @@ Each kind of space spells them its own way:
 """
 
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 from itertools import chain, groupby
 from typing import Any
 
@@ -22,7 +22,9 @@ from oracle.concept.space import Column, Group, Space
 from oracle.concept.terms import Term, Terms, bits_of
 from oracle.concept.truth_table import is_point_text, pack_points, point_text
 from oracle.limits import TRUTH_TABLE_VARIABLES
+from oracle.wire import validate
 from oracle.wire.json.values import Field
+from oracle.wire.schema import Scope
 
 _TABULATED = 12
 """Terms and points on up to this many variables are looked up ready-made."""
@@ -52,16 +54,12 @@ def read_space(answer: Field) -> Space:
     if "columns" in answer:
         if "groups" in answer:
             answer["groups"].refuse("cannot be given for a table")
-        columns = answer.each("columns", _read_column)
-        if tuple(column.name for column in columns) != variables or len(set(variables)) < len(variables):
-            answer["columns"].refuse("must name the variables, in order and once each")
-        return Space(variables, columns)
+        return answer.passing(validate.table_space, variables, answer.each("columns", _read_column))
     if "groups" in answer:
-        groups = answer.each("groups", lambda group: read_group(group, len(variables)))
-        members = [member for group in groups for member in group.members]
-        if len(set(members)) < len(members):
-            answer["groups"].refuse("list a variable twice")
-        return Space(variables, groups=groups)
+        scope = Scope(Space(variables))
+        return answer.passing(
+            validate.grouped_space, variables, answer.each("groups", partial(_read_group, scope))
+        )
     return Space(variables)
 
 
@@ -74,11 +72,9 @@ def _read_column(field: Field) -> Column:
     return Column(field["name"].text(), levels, indicates=field.optional("indicates", Field.text))
 
 
-def read_group(field: Field, n: int) -> Group:
-    members, negated = (field.each(key, lambda entry: entry.index(n)) for key in ("members", "negated"))
-    if not members or not set(negated) <= set(members):
-        field.refuse("must have members, and negate only those")
-    return Group(members, negated)
+def _read_group(scope: Scope, field: Field) -> Group:
+    group = Group(field.each("members", Field.index), field.each("negated", Field.index))
+    return field.passing(validate.group, group, scope)
 
 
 def write_terms(space: Space, terms: Terms) -> object:

@@ -14,6 +14,7 @@ import orjson
 from oracle.arithmetic.digits import from_digits, to_digits
 from oracle.arithmetic.integers import FLOAT_EXACT, Ints, integers
 from oracle.errors import InputError
+from oracle.wire.validate import FieldError, path_to
 
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _Value = TypeVar("_Value")
@@ -61,6 +62,13 @@ class Field:
     def refuse(self, cause: str) -> NoReturn:
         raise InputError(f"{self.path or 'the line'} {cause}")
 
+    def passing(self, rule: Callable[..., _Value], *arguments: Any) -> _Value:
+        """Applies a rule of `wire.validate` to what was read from this field."""
+        try:
+            return rule(*arguments)
+        except FieldError as fault:
+            Field(None, path_to(self.path, fault.source)).refuse(fault.cause)
+
     def expected(self, what: str) -> NoReturn:
         try:
             found = orjson.dumps(self.value).decode()
@@ -74,10 +82,16 @@ class Field:
             self.expected("an object")
         return self.value.get(key) is not None
 
+    def given_keys(self) -> set[str]:
+        """All the keys that are `in` this object."""
+        if type(self.value) is not dict:
+            self.expected("an object")
+        return {key for key, value in self.value.items() if value is not None}
+
     def __getitem__(self, key: str) -> Field:
         if key not in self:
             self.refuse(f'has no "{key}"')
-        return Field(self.value[key], f"{self.path}.{key}" if self.path else key)
+        return Field(self.value[key], path_to(self.path, key))
 
     def optional(self, key: str, read: Callable[[Field], _Value]) -> _Value | None:
         return read(self[key]) if key in self else None

@@ -11,10 +11,12 @@ from oracle.concept.space import Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.proto.fields import FieldError, field, if_any, optional, repeated
+from oracle.wire import validate
+from oracle.wire.proto.fields import field, if_any, optional, repeated
 from oracle.wire.proto.numbers import decimal_from_proto, reals_from_proto, reals_to_proto
 from oracle.wire.proto.proof import terms_from_proto, terms_to_proto
 from oracle.wire.proto.space import space_from_proto, space_to_proto
+from oracle.wire.validate import FieldError
 
 
 def classifier_to_proto(
@@ -99,20 +101,16 @@ def _mixed_to_proto(model: MixedNaiveBayes, packed: bool) -> pb.MixedNaiveBayes:
 
 
 def posterior_from_proto(
-    message: pb.Posterior, space: Space, classes: Classes, polynomial: Polynomial | None
+    message: pb.Posterior, space: Space, classes: Classes, polynomial: Polynomial
 ) -> PosteriorClassifier:
-    if polynomial is None:
-        raise InputError("needs a polynomial")
-    if (scale := field(message, "scale", decimal_from_proto)) <= 0:
-        raise FieldError("must be positive", "scale")
+    scale = validate.posterior_scale(field(message, "scale", decimal_from_proto))
     return PosteriorClassifier(
         space, classes, polynomial, scale, optional(message, "naive_bayes", _mixed, space, classes)
     )
 
 
 def _mixed(message: pb.MixedNaiveBayes, space: Space, classes: Classes) -> MixedNaiveBayes:
-    if not space.tabular:
-        raise InputError("needs a table")
+    validate.table_only(space)
     k, d = len(classes), len(space.numeric_axes)
     return MixedNaiveBayes(
         space,

@@ -22,13 +22,12 @@ from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS, SPARSE_ENTRIES, TAB
 from oracle.v1 import concept_pb2 as pb
 from oracle.v1 import numbers_pb2
 from oracle.wire.proto.fields import (
-    FieldError,
     at_most,
+    choice_from_proto,
     choice_to_proto,
     field,
     optional,
     repeated,
-    required_choice,
     within,
 )
 from oracle.wire.proto.numbers import (
@@ -38,6 +37,7 @@ from oracle.wire.proto.numbers import (
     integers_to_proto,
 )
 from oracle.wire.proto.space import column_from_proto, column_to_proto, names_from_proto
+from oracle.wire.validate import FieldError
 
 LABEL_BYTES = b"\x01\xff\x00"
 
@@ -180,7 +180,7 @@ def _circuit(message: pb.Circuit) -> Formula:
 
 
 def _gate(message: pb.Gate) -> Gate:
-    op = field(message, "op", required_choice, pb.Op, Op)
+    op = field(message, "op", choice_from_proto, Op)
     threshold = within("threshold", integer_from_proto, message.threshold or "0")
     return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
 

@@ -6,18 +6,15 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar
 
-from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from google.protobuf import descriptor_pool
 from google.protobuf.message import DecodeError, Message
 
 from oracle.errors import InputError
+from oracle.wire.validate import FieldError, path_to
 
 _Value = TypeVar("_Value")
 _Choice = TypeVar("_Choice", bound=Enum)
 _Message = TypeVar("_Message", bound=Message)
-
-
-class FieldError(InputError):
-    """An `InputError` whose `source` is the path to a field, such as `concept.table.labels`."""
 
 
 def within(name: str, read: Callable[..., _Value], *arguments: Any) -> _Value:
@@ -25,7 +22,7 @@ def within(name: str, read: Callable[..., _Value], *arguments: Any) -> _Value:
     try:
         return read(*arguments)
     except FieldError as fault:
-        raise FieldError(fault.cause, f"{name}.{fault.source}") from None
+        raise FieldError(fault.cause, path_to(name, fault.source)) from None
     except InputError as fault:
         raise FieldError(str(fault), name) from None
 
@@ -60,22 +57,26 @@ def parsed(kind: type[_Message], data: bytes) -> _Message:
         raise InputError(f"not a valid {kind.DESCRIPTOR.name} message, or nested too deeply") from None
 
 
-def choice_to_proto(choice: Enum | None) -> str | None:
+def choice_to_proto(choice: Enum) -> str:
     """A library enum's member is named in protobuf by its class and value: `Detail.FULL` is DETAIL_FULL."""
-    return None if choice is None else _prefix(type(choice)) + str(choice.value).upper()
+    return _prefix(type(choice)) + str(choice.value).upper()
 
 
-def choice_from_proto(number: int, wire: EnumTypeWrapper, kind: type[_Choice]) -> _Choice | None:
-    """None for the unspecified value."""
-    if number not in wire.values():
-        raise InputError(f"must be one of {', '.join(wire.keys()[1:])}, not {number}")
-    return kind(wire.Name(number).removeprefix(_prefix(kind)).lower()) if number else None
-
-
-def required_choice(number: int, wire: EnumTypeWrapper, kind: type[_Choice]) -> _Choice:
-    if (choice := choice_from_proto(number, wire, kind)) is None:
+def choice_from_proto(number: int, kind: type[_Choice]) -> _Choice:
+    """The unspecified value is refused, so read the field only if it is set or is required."""
+    if not number:
         raise InputError("is required")
+    if number not in (choices := _choices(kind)):
+        raise InputError(f"must be one of {', '.join(map(choice_to_proto, choices.values()))}, not {number}")
+    choice: _Choice = choices[number]
     return choice
+
+
+@cache
+def _choices(kind: Any) -> dict[int, Any]:
+    """By their numbers in the proto's enum of the same name."""
+    values = descriptor_pool.Default().FindEnumTypeByName(f"oracle.v1.{kind.__name__}").values
+    return {each.number: kind(each.name.removeprefix(_prefix(kind)).lower()) for each in values if each.number}
 
 
 @cache

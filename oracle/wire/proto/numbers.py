@@ -13,7 +13,8 @@ from oracle.arithmetic.integers import Ints, integers, largest
 from oracle.classifier.numbers import Reals
 from oracle.errors import InputError
 from oracle.v1 import numbers_pb2 as pb
-from oracle.wire.proto.fields import FieldError, within
+from oracle.wire.proto.fields import within
+from oracle.wire.validate import FieldError
 
 READABLE = 1024
 """The most entries that are listed one by one."""

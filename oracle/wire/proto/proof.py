@@ -10,8 +10,9 @@ from oracle.limits import TRUTH_TABLE_VARIABLES
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.proto.fields import FieldError, field, optional
+from oracle.wire.proto.fields import field, optional
 from oracle.wire.proto.numbers import READABLE, integer_to_proto, integers_from_proto, integers_to_proto
+from oracle.wire.validate import FieldError
 
 _SPELT_TERMS = 64
 

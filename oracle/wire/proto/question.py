@@ -6,54 +6,43 @@ from typing import Any, TypeVar
 from google.protobuf.message import Message
 
 from oracle.answer.learning import LearnOptions
-from oracle.answer.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options, Question
+from oracle.answer.question import Conflicts, Options, Question
 from oracle.answer.teaching import TeachOptions
+from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.v1 import question_pb2 as pb
-from oracle.wire.proto.fields import choice_from_proto, choice_to_proto, field, optional
+from oracle.wire.proto.fields import optional
+from oracle.wire.proto.records import record_from_proto, record_to_proto, register
+from oracle.wire.schema import NO_SCOPE
 
 Limited = TypeVar("Limited", Options, LearnOptions, TeachOptions)
+"""Options that have a time limit and a memory limit."""
 
 
 def question_to_proto(question: Question) -> pb.Question:
-    terms = question.terms
-    return pb.Question(
-        degree=question.degree,
-        terms=None if terms is None else pb.Family(products=[pb.Product(names=term) for term in terms]),
-        model=choice_to_proto(question.model),
-        minimise=choice_to_proto(question.minimise),
-        basis=choice_to_proto(question.basis),
-        conflicts=None if question.conflicts is Conflicts.REFUSE else choice_to_proto(question.conflicts),
-    )
+    fields = record_to_proto(question, NO_SCOPE, packed=True, skip=("terms",))
+    if question.terms is not None:
+        fields["terms"] = pb.Family(products=[pb.Product(names=term) for term in question.terms])
+    if question.conflicts is Conflicts.REFUSE:
+        del fields["conflicts"]  # so that such a question has the same bytes as in release 1
+    return pb.Question(**fields)
 
 
 def question_from_proto(message: pb.Question) -> Question:
-    return Question(
-        optional(message, "degree", int),
-        optional(message, "terms", lambda family: tuple(tuple(product.names) for product in family.products)),
-        field(message, "model", choice_from_proto, pb.Model, Model) or Model.POLYNOMIAL,
-        field(message, "minimise", choice_from_proto, pb.Minimise, Minimise),
-        field(message, "basis", choice_from_proto, pb.Basis, Basis) or Basis.BINARY,
-        field(message, "conflicts", choice_from_proto, pb.Conflicts, Conflicts) or Conflicts.REFUSE,
-    )
+    terms = optional(message, "terms", lambda family: tuple(tuple(each.names) for each in family.products))
+    return record_from_proto(Question, message, NO_SCOPE, terms=terms)
 
 
 def options_to_proto(options: Options) -> pb.Options:
-    return pb.Options(
-        question=question_to_proto(options.question),
-        detail=choice_to_proto(options.detail),
-        backend=choice_to_proto(options.backend),
-        method=choice_to_proto(options.method),
-        **limits_to_proto(options),
-    )
+    return pb.Options(**record_to_proto(options, NO_SCOPE, packed=True), packed=True)
 
 
 def options_from_proto(message: pb.Options) -> Options:
-    options = Options(
-        field(message, "question", question_from_proto),
-        field(message, "detail", choice_from_proto, pb.Detail, Detail) or Detail.FULL,
-        backend=field(message, "backend", choice_from_proto, pb.Backend, Backend) or Backend.ORTOOLS,
-        method=field(message, "method", choice_from_proto, pb.Method, Method) or Method.AUTO,
-    )
+    return mirrored_options(message, Options)
+
+
+def mirrored_options(message: Message, kind: type[Limited]) -> Limited:
+    """Options whose message mirrors them. The limits are read last, so that a bad one is named."""
+    options = record_from_proto(kind, message, NO_SCOPE, time_limit=DEFAULT_TIME_LIMIT, memory_limit=None)
     return with_limits(message, options)
 
 
@@ -65,3 +54,8 @@ def limits_to_proto(options: Limited) -> dict[str, Any]:
 def with_limits(message: Message, options: Limited) -> Limited:
     timed = optional(message, "time_limit", lambda seconds: replace(options, time_limit=seconds)) or options
     return optional(message, "memory_limit", lambda size: replace(timed, memory_limit=size)) or timed
+
+
+register(
+    Question, lambda question, _, __: question_to_proto(question), lambda given, _: question_from_proto(given)
+)

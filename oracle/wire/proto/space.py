@@ -8,7 +8,10 @@ from oracle.formats.cells.decimals import DIGITS
 from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS
 from oracle.v1 import answer_pb2 as pb
 from oracle.v1 import concept_pb2
-from oracle.wire.proto.fields import FieldError, at_most, optional, repeated
+from oracle.wire import validate
+from oracle.wire.proto.fields import at_most, optional, repeated
+from oracle.wire.schema import Scope
+from oracle.wire.validate import FieldError
 
 
 def names_from_proto(given: Sequence[str]) -> tuple[str, ...]:
@@ -36,7 +39,7 @@ def space_to_proto(space: Space) -> pb.Space:
         columns = map(column_to_proto, space.columns)
         return pb.Space(axes=pb.AXES_COLUMNS, variables=space.variables, columns=columns)
     if space.groups is not None:
-        groups = map(group_to_proto, space.groups)
+        groups = (pb.Group(members=group.members, negated=group.negated) for group in space.groups)
         return pb.Space(axes=pb.AXES_GROUPS, variables=space.variables, groups=groups)
     return pb.Space(variables=space.variables)
 
@@ -46,24 +49,15 @@ def space_from_proto(message: pb.Space) -> Space:
     at_most(most, len(message.variables), "variables", "variables")
     variables = tuple(message.variables)
     if message.axes == pb.AXES_COLUMNS:
-        if len(message.columns) != len(variables):
-            raise FieldError(f"expected one for each of the {len(variables):,} variables", "columns")
-        return Space(variables, repeated(message, "columns", column_from_proto))
+        at_most(len(variables), len(message.columns), "columns", "columns")
+        return validate.table_space(variables, repeated(message, "columns", column_from_proto))
     if message.axes == pb.AXES_GROUPS:
         at_most(len(variables), len(message.groups), "groups", "groups")
-        return Space(variables, groups=repeated(message, "groups", group_from_proto, len(variables)))
+        return validate.grouped_space(variables, repeated(message, "groups", _group, Scope(Space(variables))))
     if message.axes != pb.AXES_UNSPECIFIED or message.columns or message.groups:
         raise FieldError("must be AXES_COLUMNS or AXES_GROUPS, or be left out for Boolean variables", "axes")
     return Space(variables)
 
 
-def group_to_proto(group: Group) -> pb.Group:
-    return pb.Group(members=group.members, negated=group.negated)
-
-
-def group_from_proto(message: pb.Group, n: int) -> Group:
-    if not 0 < len(message.members) <= n or max(message.members) >= n:
-        raise FieldError(f"expected some of the indices below {n:,}", "members")
-    if not set(message.negated) <= set(message.members):
-        raise FieldError("expected some of the group's members", "negated")
-    return Group(tuple(message.members), tuple(message.negated))
+def _group(message: pb.Group, scope: Scope) -> Group:
+    return validate.group(Group(tuple(message.members), tuple(message.negated)), scope)

@@ -4,17 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from oracle.answer.answer import Answer
+from oracle.answer.answer import Answer, fields_beyond
+from oracle.answer.question import Detail
 from oracle.answer.stack import MOST_VARIABLES, AnswerStack
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.errors import InputError
 from oracle.v1 import answer_pb2 as pb
 from oracle.v1 import numbers_pb2
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
-from oracle.wire.proto.fields import FieldError, field, if_any, repeated
+from oracle.wire.proto.fields import field, if_any, repeated
 from oracle.wire.proto.numbers import integers_from_proto, integers_to_proto, reals_from_proto, reals_to_proto
+from oracle.wire.validate import FieldError
 
-_NOT_IN_A_VERDICT = {"polynomial", "witness", "classifier", "sign_polynomial", "obstructions", "classes"}
+_NOT_IN_A_VERDICT = {*fields_beyond(Detail.DEGREE), "classes"}
 
 
 def stack_to_proto(stack: AnswerStack) -> pb.AnswerStack:

@@ -20,6 +20,7 @@ from oracle.formats.read import read
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.wire.json.answer import from_json, to_json, to_json_lines
+from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 
 MINIMAL = """{"format": 1, "name": "a ^ b", "variables": ["a", "b"], "status": "solved", "degree": 2,
  "bounds": [2, 2], "polynomial": {"terms": [[], [0], [1], [0, 1]], "weights": [-1, 2, 2, -4]},
@@ -87,11 +88,13 @@ def answers():
     return {name: solve(given, **keywords) for name, (given, keywords) in (CASES | ADDITIONS).items()}
 
 
-def test_every_field_comes_back(answers):
+def test_every_field_comes_back_from_both_codecs(answers):
+    """A new field of `Answer` fails here until one of the cases has it."""
     undecided = Answer("u", Space(("a",)), Status.UNDECIDED, bounds=(1, None), reason="time")
     kinds = [*answers.values(), undecided, Answer.error("e", "bad")]
     for answer in kinds:
         assert same(answer, from_json(to_json(answer))), answer.name
+        assert same(answer, answer_from_proto(answer_to_proto(answer, packed=True))), answer.name
     for field in fields(Answer):
         assert any(not same(getattr(answer, field.name), field.default) for answer in kinds), field.name
 

@@ -1,4 +1,3 @@
-import dataclasses
 import random
 from decimal import Decimal
 
@@ -73,10 +72,6 @@ ANSWERS = [
 
 def through_the_wire(answer, packed):
     return answer_from_proto(pb.Answer.FromString(answer_to_proto(answer, packed).SerializeToString()))
-
-
-def test_every_field_of_an_answer_is_tried_here():
-    assert all(getattr(EVERYTHING, field.name) != field.default for field in dataclasses.fields(Answer))
 
 
 @pytest.mark.parametrize("packed", [False, True])

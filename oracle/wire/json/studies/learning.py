@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import asdict
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from oracle.answer.answer import Status
-from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
+from oracle.answer.learning import Fitted, Learning
 from oracle.arithmetic.integers import integers
 from oracle.classifier.fitted import FittedLogLinear, Margin
 from oracle.classifier.fitted_gaussian import FittedGaussian, part_of
@@ -18,39 +17,31 @@ from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.concept.space import Classes, Space
-from oracle.wire.json.answer import FORMAT, read_nested_answer, write_answer
+from oracle.wire import validate
+from oracle.wire.json.answer import FORMAT, parse_result, read_nested_answer
 from oracle.wire.json.classifier import read_classifier, write_classifier
-from oracle.wire.json.space import read_examples, read_space, write_examples, write_space
+from oracle.wire.json.records import read_record, register, write_record
+from oracle.wire.json.space import read_space, write_space
 from oracle.wire.json.values import Field, json_line
+from oracle.wire.schema import Scope
 
 _FRACTION = re.compile(r"[0-9]{1,2000}(/[1-9][0-9]{0,2000})?")
+_FIRST = (
+    *("format", "name", "variables", "status", "order", "smoothing", "kind", "rows"),
+    *("bayesian", "classical", "convergence", "fitted"),
+)
 
 
 def learning_to_json(learning: Learning) -> str:
     """One line, without a line end. What a limit kept from being reached is null."""
-    space = learning.constructed.space
-    data = {
+    answer = learning.constructed
+    derived = {
         "format": FORMAT,
         "name": learning.name,
-        "variables": space.variables,
+        "variables": answer.variables,
         "status": learning.status,
-        "order": learning.order,
-        "smoothing": str(learning.smoothing),
-        "kind": learning.kind,
-        "rows": learning.rows,
-        "bayesian": learning.bayesian and _write_mistakes(space, learning.bayesian),
-        "classical": learning.classical and _write_mistakes(space, learning.classical),
-        "convergence": learning.convergence and asdict(learning.convergence),
-        "fitted": learning.fitted and _write_fitted(learning.fitted),
-        "constructed": write_answer(learning.constructed),
-        "reason": learning.reason,
-        "notes": learning.notes,
     }
-    return json_line(data)
-
-
-def _write_mistakes(space: Space, mistakes: Mistakes) -> dict[str, Any]:
-    return asdict(mistakes) | {"first_wrong": write_examples(space, mistakes.first_wrong)}
+    return json_line(write_record(learning, Scope(answer.space, answer.classes), _FIRST) | derived)
 
 
 def _write_fitted(model: Fitted) -> dict[str, Any]:
@@ -81,48 +72,18 @@ def learning_from_json(line: str | bytes) -> Learning:
     Raises:
         InputError: naming the first field that is malformed or contradicts another.
     """
-    field = parse_current(line)
-    constructed = read_nested_answer(field["constructed"])
-    if not _FRACTION.fullmatch(field["smoothing"].text()):
-        field["smoothing"].expected('a fraction such as "1/2"')
-    smoothing, mistakes = Fraction(field["smoothing"].text()), partial(_read_mistakes, constructed.space)
-    space = Space(constructed.variables, constructed.space.columns)
-    learning = Learning(
-        constructed,
-        order=field["order"].index(),
-        smoothing=smoothing,
-        kind=field.optional("kind", lambda kind: kind.choice(DataKind)),
-        rows=field.optional("rows", Field.integer),
-        fitted=field.optional("fitted", partial(_read_fitted, space, constructed.classes, smoothing)),
-        bayesian=field.optional("bayesian", mistakes),
-        classical=field.optional("classical", mistakes),
-        convergence=field.optional("convergence", _read_convergence),
-        reason=field.optional("reason", Field.text),
-        notes=field.each("notes", Field.text),
-    )
+    field = parse_result(line)
+    answer, smoothing = read_nested_answer(field["constructed"]), _read_fraction(field["smoothing"])
+    scope = Scope(Space(answer.variables, answer.space.columns), answer.classes)
+    fitted = field.optional("fitted", partial(_read_fitted, scope.space, scope.classes, smoothing))
+    learning = read_record(Learning, field, scope, constructed=answer, fitted=fitted)
     field.agrees("status", lambda status: status.choice(Status), learning.status, "the reasons given")
     return learning
 
 
-def parse_current(line: str | bytes) -> Field:
-    """A line in the format that this version writes, which holds a result rather than an error."""
-    field = Field.parse(line)
-    if field["format"].index() != FORMAT:
-        field["format"].expected(f"{FORMAT}, which this version reads")
-    if field["status"].value == Status.ERROR:
-        field.refuse(f"reports an error: {field['message'].text()}")
-    return field
-
-
-def _read_mistakes(space: Space, field: Field) -> Mistakes:
-    return Mistakes(
-        field["errors"].integer(), field["ties"].integer(), read_examples(space, field["first_wrong"])
-    )
-
-
-def _read_convergence(field: Field) -> Convergence:
-    gap = field["gap"].number()
-    return Convergence(field["converged"].flag(), field["iterations"].index(), gap)
+def _read_fraction(field: Field) -> Fraction:
+    text = field.text()
+    return Fraction(text) if _FRACTION.fullmatch(text) else field.expected('a fraction such as "1/2"')
 
 
 def _read_fitted(space: Space, classes: Classes, smoothing: Fraction, field: Field) -> Fitted:
@@ -138,28 +99,27 @@ def _read_fitted(space: Space, classes: Classes, smoothing: Fraction, field: Fie
         space = read_space(field) if "groups" in field else space
         plain = read_classifier(space, field)
         if isinstance(plain, LogLinearClassifier) and plain.classes == classes:
-            margins = field.each("margins", partial(_read_margin, space, len(classes)))
+            margins = field.each("margins", partial(_read_margin, Scope(space, classes)))
             return FittedLogLinear(space, classes, plain.log_priors, plain.terms, plain.parameters, (), margins)
     return field["model"].expected("naive_bayes, log_linear or gaussian, as suits the columns and the classes")
 
 
 def _read_naive_bayes(space: Space, classes: Classes, smoothing: Fraction, field: Field) -> FittedNaiveBayes:
     totals = field["class_counts"].integers(len(classes))
-    if (totals < 0).any() or not totals.any():
-        field["class_counts"].expected("numbers of rows, not all 0")
-    tables = []
-    for size, table in zip(space.sizes, field["counts"].entries(len(space.sizes)), strict=True):
-        rows = [row.integers(size).tolist() for row in table.entries(len(classes))]
-        if min(map(min, rows)) < 0 or list(map(sum, rows)) != totals.tolist():
-            table.refuse("must split each class's rows among the values")
-        tables.append(integers(rows))
-    return FittedNaiveBayes(space, classes, totals, tuple(tables), smoothing)
+    tables = [
+        integers([row.integers(size).tolist() for row in table.entries(len(classes))])
+        for size, table in zip(space.sizes, field["counts"].entries(len(space.sizes)), strict=True)
+    ]
+    counts = field.passing(validate.naive_bayes_counts, space, totals, tables)
+    return FittedNaiveBayes(space, classes, totals, counts, smoothing)
 
 
-def _read_margin(space: Space, classes: int, field: Field) -> Margin:
-    axes = tuple(axis.index(len(space.sizes)) for axis in field["axes"].entries())
-    shape = (classes, *(space.sizes[axis] for axis in axes))
-    if not axes or len(set(axes)) < len(axes):
-        field["axes"].expected("one or more distinct axes")
+def _read_margin(scope: Scope, field: Field) -> Margin:
+    axes = tuple(axis.index() for axis in field["axes"].entries())
+    shape = field.passing(validate.margin_shape, axes, scope)
     seen = [entry.flag() for entry in field["seen"].entries(math.prod(shape))]
     return Margin(axes, np.array(seen, bool).reshape(shape))
+
+
+register(Fraction, lambda fraction, _: str(fraction), lambda field, _: _read_fraction(field))
+register(Fitted, lambda model, _: _write_fitted(model))

@@ -45,7 +45,7 @@ class Counts:
         return [(lowest(hits), 1 - lowest(total - hits - self.undecided)) for hits in self.functions]
 
 
-class Classes:
+class NpnClasses:
     """Every function of n variables, through the least member of each NPN class."""
 
     def __init__(self, n: int) -> None:
@@ -75,7 +75,7 @@ class Classes:
         return Counts(functions, _by_degree(degrees, self._n), int(self._sizes[degrees < 0].sum()))
 
 
-class Sample:
+class RandomFunctions:
     """Functions of n variables drawn uniformly and independently."""
 
     def __init__(self, n: int, size: int, seed: int) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from oracle.formats.wording import printable
-from oracle.report.terminal.layout import Page, Section
+from oracle.report.terminal.layout import Screen, Section
 
 _NARROWEST_PAGE = 40
 
@@ -24,18 +24,18 @@ def print_json(line: str) -> None:
     write_bytes(f"{line}\n".encode())
 
 
-def page_for(stream: TextIO) -> Page:
+def screen_for(stream: TextIO) -> Screen:
     if not stream.isatty():
-        return Page()
+        return Screen()
     width = max(_NARROWEST_PAGE, shutil.get_terminal_size().columns)
     colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Page(min(width, Page().width), width, colour)
+    return Screen(min(width, Screen().width), width, colour)
 
 
 def print_sections(sections: Sequence[Section]) -> None:
-    page = page_for(sys.stdout)
+    screen = screen_for(sys.stdout)
     for section in sections:
-        print(*page.section(section), "", sep="\n", flush=True)
+        print(*screen.section(section), "", sep="\n", flush=True)
 
 
 def say(message: str) -> None:

@@ -38,7 +38,7 @@ def fit_log_linear(
     order = min(order, len(space.variables))
     _reserve(sample, order, budget)
     terms = Terms(space.terms_up_to(order))
-    grid = _Grid.of(space, terms)
+    grid = _Bases.of(space, terms)
     shares = _shares(sample, order, smoothing, grid.log_sizes)
     margins = tuple(_margins_with_zeros(space, shares > 0, order, budget))
     weights, steps, gaps = np.zeros((len(shares), len(terms))), [0] * len(shares), [math.inf] * len(shares)
@@ -76,11 +76,11 @@ def _reserve(sample: Sample, order: int, budget: Budget) -> None:
         )
     arrays = 8 * cells * (10 + 2 * len(sample.classes)) + 48 * sum(size**2 for size in sizes)
     budget.reserve(arrays + 400 * sample.space.count_terms(order), f"fitting order {order}")
-    budget.expect(20 * sum(len(column.levels) ** 3 for column in sample.space.columns or ()))  # `_Grid.of`
+    budget.expect(20 * sum(len(column.levels) ** 3 for column in sample.space.columns or ()))  # `_Bases.of`
 
 
 @dataclass(frozen=True, slots=True)
-class _Grid:
+class _Bases:
     """Newton's method works in a `basis` that is orthonormal under the uniform distribution.
 
     `to_classifier` turns its weights into those of the classifier's terms. `log_sizes` says how many points
@@ -92,7 +92,7 @@ class _Grid:
     log_sizes: Floats
 
     @classmethod
-    def of(cls, space: Space, terms: Terms) -> "_Grid":
+    def of(cls, space: Space, terms: Terms) -> "_Bases":
         bases, changes = [], []
         for axis in range(len(space.sizes)):
             plain = axis_basis(space, axis, terms.degree).astype(float)

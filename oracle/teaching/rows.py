@@ -9,18 +9,18 @@ from oracle.limits import Budget
 from oracle.teaching.frequencies import Frequencies
 from oracle.teaching.linear import Threshold
 
-Rows: TypeAlias = Counter[tuple[int, int]]
+RowCounts: TypeAlias = Counter[tuple[int, int]]
 """How many rows there are of each label and point. Bit i of a point is variable i."""
 
 
-def noise_free_rows(rule: Threshold, wanted: Frequencies, budget: Budget) -> Rows | None:
+def noise_free_rows(rule: Threshold, wanted: Frequencies, budget: Budget) -> RowCounts | None:
     """Rows that the rule labels rightly, or None if the greedy packing finds none.
 
     Negatives start from the lowest point and gain weight; positives start from the highest and lose it.
     """
     highest = rule.negated ^ ((1 << len(rule.weights)) - 1)
     lacking = [wanted.rows - count for count in wanted.positive]
-    rows: Rows = Counter()
+    rows: RowCounts = Counter()
     for label, start, flips, room in (
         (0, rule.negated, wanted.negative, rule.quota - 1),
         (1, highest, lacking, rule.spare),
@@ -52,9 +52,9 @@ def _pack(
     return blocks
 
 
-def nested_rows(rule: Threshold, wanted: Frequencies) -> Rows:
+def nested_rows(rule: Threshold, wanted: Frequencies) -> RowCounts:
     """Row r of a class has each variable that is true in more than r of them, whatever the rule says of it."""
-    rows: Rows = Counter()
+    rows: RowCounts = Counter()
     for label, counts in enumerate((wanted.negative, wanted.positive)):
         steps = sorted({0, *counts, wanted.rows})
         for low, high in pairwise(steps):

@@ -28,7 +28,7 @@ from oracle.teaching.misleading import misleading_counts, why_none_misleads
 from oracle.teaching.proposals import proposals
 from oracle.teaching.recognition import recognises
 from oracle.teaching.representative import representative_sample
-from oracle.teaching.rows import Rows, nested_rows, noise_free_rows
+from oracle.teaching.rows import RowCounts, nested_rows, noise_free_rows
 
 _CONSTANT = (
     "the concept is constant, and one distribution cannot be above another at every point, "
@@ -54,7 +54,7 @@ def teach_from(answer: Answer, concept: Concept, blank: Teaching, budget: Budget
                 "the classifier to draw the sample from could not be constructed within the limits"
             )
         sample = representative_sample(answer.classifier, concept, budget)
-        return replace(blank, status=Outcome.SOLVED, examples=_listed(sample), order=order)
+        return replace(blank, status=Outcome.SOLVED, examples=_examples_of(sample), order=order)
     examples = _linear_lesson(answer.space, answer.polynomial, concept, blank.kind, budget)
     return replace(blank, status=Outcome.SOLVED, examples=examples)
 
@@ -76,10 +76,10 @@ def _linear_lesson(
         sample = first_that_teaches(_descriptions(concept, sample))
     if kind is not Lesson.NOISY:
         _check_noise_free(sample, _learned(sample, budget), budget)
-    return _listed(sample)
+    return _examples_of(sample)
 
 
-def _candidates(rule: Threshold, kind: Lesson, budget: Budget) -> Iterator[Rows]:
+def _candidates(rule: Threshold, kind: Lesson, budget: Budget) -> Iterator[RowCounts]:
     if kind is Lesson.NOISY:
         return (nested_rows(rule, wanted) for wanted in chain(_paper(rule), proposals(rule, False, budget)))
     return filter(None, (noise_free_rows(rule, wanted, budget) for wanted in proposals(rule, True, budget)))
@@ -115,20 +115,22 @@ def mislead(concept: TruthTable, blank: Teaching, budget: Budget) -> Teaching:
         raise ProofError(
             "the description failed to mislead, though the theorem says it must; please report this"
         )
-    return replace(blank, status=Outcome.SOLVED, examples=_listed(sample), misclassified=point_text(victim, n))
+    return replace(
+        blank, status=Outcome.SOLVED, examples=_examples_of(sample), misclassified=point_text(victim, n)
+    )
 
 
 def _learned(sample: Sample, budget: Budget) -> FittedNaiveBayes:
     return fit_naive_bayes(sample, Fraction(0), budget)
 
 
-def _sample_of(space: Space, rows: Rows) -> Sample:
+def _sample_of(space: Space, rows: RowCounts) -> Sample:
     labels, points = (integers(part) for part in zip(*rows, strict=True))
     bits = unpack_points(points, len(space.variables))
     return sample_of_rows(Space(space.variables), BOOLEAN_CLASSES, bits, labels, integers(rows.values()))
 
 
-def _listed(sample: Sample) -> tuple[Example, ...]:
+def _examples_of(sample: Sample) -> tuple[Example, ...]:
     """Positives first, and the commonest first among them."""
     n = len(sample.space.variables)
     labels, places = np.nonzero(sample.counts)

@@ -6,7 +6,7 @@ import pytest
 import oracle as library
 from oracle.arithmetic.sparse import SparseValues
 from oracle.report.terminal.answer import Reports
-from oracle.report.terminal.layout import Page
+from oracle.report.terminal.layout import Screen
 from tests.support.command import oracle
 
 MIXED = "x,sky,class\n0.5,a,p\n0.5,a,q\n0.5,a,p\n1.5,b,q\n2.5,a,q\n0.2,c,p\n"
@@ -88,7 +88,7 @@ def test_the_report_names_the_methods_counts_and_sparse_columns(mixed):
         witness=replace(answer.witness, method="new"),
     )
     sparse = replace(table, values=SparseValues.of(table.values))
-    text = " ".join(Reports(Page(), follow_up=True)([sparse], [answer]).text.decode().split())
+    text = " ".join(Reports(Screen(), follow_up=True)([sparse], [answer]).text.decode().split())
     assert "counts add up to 12" in text and "'p' on lines 2, 4 (2 rows); 'q' on line 3 (7 rows)" in text
     assert "leaves out lines 2, 4" in text and "0.2 c p" in text
     assert "Found by a linear program" in text and "Found by 'new'" in text

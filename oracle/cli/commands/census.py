@@ -11,7 +11,14 @@ from oracle.batch.job import Job, run_job
 from oracle.batch.lines import JSON_LINES
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.census.population import CONFIDENCE, Classes, Counts, Sample, degree_code, render_degrees
+from oracle.census.population import (
+    CONFIDENCE,
+    Counts,
+    NpnClasses,
+    RandomFunctions,
+    degree_code,
+    render_degrees,
+)
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.arguments.running import (
     add_running_arguments,
@@ -25,7 +32,7 @@ from oracle.cli.progress import Progress
 from oracle.errors import InputError
 from oracle.formats.wording import count
 from oracle.report.spreadsheet import CSV
-from oracle.report.terminal.layout import Grid, grid_lines
+from oracle.report.terminal.layout import TextTable, table_lines
 from oracle.wire.json.answer import FORMAT
 from oracle.wire.json.values import json_line
 
@@ -55,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     n = args.variables
     if n < 0:
         raise InputError(f"the number of variables cannot be {n}")
-    population = Classes(n) if args.sample is None else Sample(n, args.sample, args.seed)
+    population = NpnClasses(n) if args.sample is None else RandomFunctions(n, args.sample, args.seed)
     options = Options(detail=Detail.DEGREE, **limits_of(args))
     with open_pool(args) as pool, Progress(lambda: len(population)) as progress:
         if args.output is None:
@@ -72,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     return Exit.UNDECIDED if counts.undecided else Exit.OK
 
 
-def _solve(population: Classes | Sample, options: Options, pool: Pool, progress: Progress) -> Ints:
+def _solve(population: NpnClasses | RandomFunctions, options: Options, pool: Pool, progress: Progress) -> Ints:
     parts = []
     with closing(run_batch(population, options, render_degrees, pool)) as chunks:
         for degrees in chunks:
@@ -82,7 +89,11 @@ def _solve(population: Classes | Sample, options: Options, pool: Pool, progress:
 
 
 def _solve_saving(
-    population: Classes | Sample, options: Options, pool: Pool, progress: Progress, args: argparse.Namespace
+    population: NpnClasses | RandomFunctions,
+    options: Options,
+    pool: Pool,
+    progress: Progress,
+    args: argparse.Namespace,
 ) -> Ints:
     inputs = {"the census's N": args.variables, "--sample": args.sample, "--seed": args.seed}
     job = Job(args.output, CSV if args.output.suffix.lower() == ".csv" else JSON_LINES, options, inputs)
@@ -118,4 +129,4 @@ def _as_text(counts: Counts, n: int) -> str:
         [str(degree), f"{hits:,}", f"{hits / counts.total:.3%}", text]
         for degree, (hits, text) in enumerate(zip(counts.functions, last, strict=True))
     ]
-    return "\n  ".join([title, *grid_lines(Grid(["degree", "functions", "share", heading], rows))])
+    return "\n  ".join([title, *table_lines(TextTable(["degree", "functions", "share", heading], rows))])

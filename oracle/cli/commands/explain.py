@@ -20,7 +20,7 @@ from oracle.cli.arguments.questions import add_choice, add_limit_arguments, limi
 from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
-from oracle.cli.output import page_for, print_json, say
+from oracle.cli.output import print_json, say, screen_for
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.explain import as_explained
@@ -101,7 +101,7 @@ def _shown(
         if not isinstance(item, Unreadable) and (args.html is not None or not args.json):
             item = as_explained(item, explanation)
             if args.html is None:
-                print(gap + structure_report(explanation, item, page_for(sys.stdout)), end="", flush=True)
+                print(gap + structure_report(explanation, item, screen_for(sys.stdout)), end="", flush=True)
                 gap = "\n\n"
         yield explanation, item
 

@@ -30,7 +30,7 @@ from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
-from oracle.cli.output import complain, page_for, say, write_bytes
+from oracle.cli.output import complain, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
 from oracle.errors import InputError
 from oracle.report.spreadsheet import CSV
@@ -92,11 +92,11 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     if args.json:
         lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
         return _follow(lines, progress, write_bytes)
-    page = page_for(sys.stdout)
+    screen = screen_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
-        options, reports = options_of(args, detail), Reports(page, args.paper_form)
+        options, reports = options_of(args, detail), Reports(screen, args.paper_form)
         if args.conflicts is None:
             return _follow(followed_up(items, options, reports, pool), progress, _print)
         return _follow(run_batch(items, options, reports, pool), progress, _print)
@@ -105,7 +105,7 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
         with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
     )
     tally = _follow(rows, progress, lambda text: _print(columns.align(text)))
-    print(f"\n{closing_summary(tally, time.monotonic() - started, page)}")
+    print(f"\n{closing_summary(tally, time.monotonic() - started, screen)}")
     print("  Add --each for a full report on each.")
     return tally
 
@@ -127,7 +127,7 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
-    print(closing_summary(tally, time.monotonic() - started, page_for(sys.stderr)), file=sys.stderr)
+    print(closing_summary(tally, time.monotonic() - started, screen_for(sys.stderr)), file=sys.stderr)
     retry = " To try the undecided again, add --resume and a higher --time-limit or --memory-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
     return tally

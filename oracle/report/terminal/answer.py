@@ -13,7 +13,7 @@ from oracle.formats.wording import shorten
 from oracle.report.phrases import contents
 from oracle.report.terminal.classifier import classifier_section
 from oracle.report.terminal.evidence import evidence_sections, set_aside_sections
-from oracle.report.terminal.layout import Page, Section
+from oracle.report.terminal.layout import Screen, Section
 from oracle.report.terminal.polynomial import polynomial_sections
 from oracle.report.terminal.verdict import verdict_section
 
@@ -26,7 +26,7 @@ class Reports:
     and counted, as inseparable, and the answer about the rest follows.
     """
 
-    page: Page
+    screen: Screen
     paper_form: bool = False
     follow_up: bool = False
 
@@ -45,18 +45,21 @@ class Reports:
     def report(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> str:
         reading = plain_notes(answer.notes)  # warnings go with the first verdict
         sections = [
-            Section(shorten(answer.name, 4 * self.page.width), [contents(concept), *reading]),
+            Section(shorten(answer.name, 4 * self.screen.width), [contents(concept), *reading]),
             *([] if as_given is None else self._conflict_sections(concept, as_given)),
             *set_aside_sections(answer, unasked=as_given is not None),
             verdict_section(answer if as_given is None else replace(answer, notes=()), concept),
             *polynomial_sections(answer, self.paper_form),
-            *evidence_sections(answer, concept, self.page.grid_width),
+            *evidence_sections(answer, concept, self.screen.table_width),
             *([] if answer.classifier is None else [classifier_section(answer.classifier)]),
         ]
-        return "".join("\n".join(self.page.section(section)) + "\n\n" for section in sections)[:-1]
+        return "".join("\n".join(self.screen.section(section)) + "\n\n" for section in sections)[:-1]
 
     def _conflict_sections(self, concept: Concept, as_given: Answer) -> list[Section]:
-        return [verdict_section(as_given, concept), *evidence_sections(as_given, concept, self.page.grid_width)]
+        return [
+            verdict_section(as_given, concept),
+            *evidence_sections(as_given, concept, self.screen.table_width),
+        ]
 
 
 def _as_given(concept: Concept, answer: Answer) -> Answer | None:

@@ -20,7 +20,7 @@ from oracle.concept.space import BINARY_LEVELS, BOOLEAN_CLASSES, Space
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.formats.wording import amount
 from oracle.report.phrases import capital, posterior_rule
-from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Section, real
+from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, real
 
 _MOST_PROBABILITIES = 40
 _SAMPLE_ROWS = 6
@@ -56,7 +56,7 @@ def _posterior_section(posterior: PosteriorClassifier) -> Section:
         "Within each class, a numeric column's mean and standard deviation, and a categorical one's "
         "probabilities. They are built to make no error, not fitted to the rows:"
     )
-    return Section("Naive Bayes classifier", [legend, _grid(model, rows, total), rule, size, _ROUNDED])
+    return Section("Naive Bayes classifier", [legend, _table(model, rows, total), rule, size, _ROUNDED])
 
 
 def _mixed_rows(model: MixedNaiveBayes) -> Iterator[list[str]]:
@@ -72,12 +72,12 @@ def _mixed_rows(model: MixedNaiveBayes) -> Iterator[list[str]]:
             ]
 
 
-def _grid(model: Classifier, rows: list[list[str]], total: int) -> Grid:
+def _table(model: Classifier, rows: list[list[str]], total: int) -> TextTable:
     """A column for each class, with the priors first."""
     names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
     logs = model.log_priors.astype(float)
     priors = ["prior", *(_probability(logs, i) for i in range(len(logs)))]
-    return Grid(["", *names], [priors, *rows], left=1, omitted=total - len(rows))
+    return TextTable(["", *names], [priors, *rows], left=1, omitted=total - len(rows))
 
 
 def _probability(logs: Floats, i: int) -> str:
@@ -96,8 +96,8 @@ def _table_blocks(model: LogLinearClassifier) -> list[Block]:
     edges = [f"{names[t.parent]} → {names[i]}" for i, t in enumerate(model.tables) if t.parent is not None]
     tree = [f"Its tree: {', '.join(edges)}."] if edges else []
     rows = list(probability_rows(model, _probability))
-    grid = _grid(model, rows[:_MOST_PROBABILITIES], len(rows))
-    return [*tree, "The probabilities within each class:", grid]
+    table = _table(model, rows[:_MOST_PROBABILITIES], len(rows))
+    return [*tree, "The probabilities within each class:", table]
 
 
 def probability_rows(
@@ -124,7 +124,7 @@ def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:
     signs = ", with each variable as +1 or −1" * (model.space.boolean and model.order > 0)
     return [
         f"log P(x | class) is the sum of these parameters times their terms{signs}:",
-        _grid(model, rows, len(model.terms)),
+        _table(model, rows, len(model.terms)),
     ]
 
 
@@ -138,7 +138,7 @@ def _gaussian_blocks(model: GaussianClassifier) -> list[Block]:
     return [
         "Each column's mean and standard deviation within each class. They are built to make no error, not "
         "fitted to the rows; --json gives the covariance matrices.",
-        _grid(model, rows[:MOST_ROWS], len(rows)),
+        _table(model, rows[:MOST_ROWS], len(rows)),
     ]
 
 

@@ -16,7 +16,7 @@ from oracle.formats.wording import count, line_numbers, listed, quote, shorten
 from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
 from oracle.proof.witness import Witness
 from oracle.report.phrases import column_value, found_by, ruled_out, set_aside_text, whole, witness_reason
-from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Section, cells
+from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, display_width
 
 _Column: TypeAlias = tuple[str, list[str]]
 
@@ -47,7 +47,7 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
             if (own := _counts(concept, answer.wrong[:MOST_ROWS])) is None
             else [("count", list(map(whole, own)))]
         )
-        blocks = _grid(shown, counts, len(answer.wrong), width)
+        blocks = _table(shown, counts, len(answer.wrong), width)
         unit = "lines" if isinstance(concept, Table) else "points"
         sections.append(Section(f"The {unit} that it gets wrong", blocks))
     if answer.witness is not None:
@@ -85,7 +85,7 @@ def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: 
     shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
     blocks = [
         witness_reason(answer, witness),
-        *_grid(shown, extra, len(witness.weights), width),
+        *_table(shown, extra, len(witness.weights), width),
         *found_by(witness.method),
     ]
     return Section(f"Why {ruled_out(answer, witness)[0]} will not do", blocks)
@@ -99,15 +99,15 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
     )
     if isinstance(concept, Table):
         rows = [[_claims(concept, lines)] for lines in conflicts]
-        grid = Grid([], rows, left=1, omitted=total - len(rows))
+        table = TextTable([], rows, left=1, omitted=total - len(rows))
         slip = f"A wrong target looks like this too; here it is {quote(concept.target)}, and --target sets it."
         return [
             "In each set below, the lines have equal values but different labels:",
-            grid,
+            table,
             f"{way_out} {slip}",
         ]
     shown = _examples(concept, Space(answer.variables), integers(point for point, *_ in conflicts))
-    return ["These points are labelled both positive and negative:", *_grid(shown, [], total, width), way_out]
+    return ["These points are labelled both positive and negative:", *_table(shown, [], total, width), way_out]
 
 
 def _claims(table: Table, lines: Sequence[int]) -> str:
@@ -134,7 +134,7 @@ def _obstruction_blocks(answer: Answer) -> list[Block]:
     return [
         "Every separator of degree 2 joins a pair from each row below, and any such choice of pairs closes a "
         "cycle. --json gives a witness for each row.",
-        Grid([], rows, left=1, omitted=len(answer.obstructions) - len(rows)),
+        TextTable([], rows, left=1, omitted=len(answer.obstructions) - len(rows)),
     ]
 
 
@@ -157,12 +157,12 @@ def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
     return _Examples(names, texts, [_BOOLEAN_LABELS[label] for label in classes])
 
 
-def _grid(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:
+def _table(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:
     before = [] if shown.lines is None else [("line", list(map(str, shown.lines)))]
     after = [_narrowed((shown.label_name, shown.labels)), *extra]
     columns, remarks = _fitted(shown, width - 4 - sum(map(_width, before + after)))
     header, *rows = zip(*([name, *texts] for name, texts in before + columns + after), strict=True)
-    return [Grid(header, rows, omitted=total - len(rows)), *remarks]
+    return [TextTable(header, rows, omitted=total - len(rows)), *remarks]
 
 
 def _fitted(shown: _Examples, room: int) -> tuple[list[_Column], list[str]]:
@@ -189,4 +189,4 @@ def _narrowed(column: _Column) -> _Column:
 
 def _width(column: _Column) -> int:
     name, texts = column
-    return 2 + max(map(cells, [name, *texts]))
+    return 2 + max(map(display_width, [name, *texts]))

@@ -8,13 +8,13 @@ from oracle.concept.kinds import Concept
 from oracle.formats.wording import amount
 from oracle.report.findings import errors_remarks, errors_text, findings, needed_model, order_name
 from oracle.report.terminal.answer import Reports
-from oracle.report.terminal.layout import Grid, Page, Section
+from oracle.report.terminal.layout import Screen, Section, TextTable
 
 
-def structure_report(explanation: Explanation, concept: Concept, page: Page) -> str:
-    opening = Reports(page).report(concept, explanation.answer.trimmed(Detail.PROOF))
+def structure_report(explanation: Explanation, concept: Concept, screen: Screen) -> str:
+    opening = Reports(screen).report(concept, explanation.answer.trimmed(Detail.PROOF))
     return "\n".join(
-        [opening, *("\n".join(page.section(part)) + "\n" for part in _sections(explanation, concept))]
+        [opening, *("\n".join(screen.section(part)) + "\n" for part in _sections(explanation, concept))]
     )
 
 
@@ -23,18 +23,20 @@ def _sections(explanation: Explanation, concept: Concept) -> Iterator[Section]:
     if any(entry.value for entry in explanation.errors):
         rows = [[order_name(answer, entry.degree), errors_text(entry)] for entry in explanation.errors]
         remarks = errors_remarks(explanation.errors, concept)
-        yield Section("Fewest errors at each order", [Grid(["order", "errors"], rows, left=1), *remarks])
+        yield Section("Fewest errors at each order", [TextTable(["order", "errors"], rows, left=1), *remarks])
     if explanation.dependences:
         rows = [
             [*(answer.variables[column] for column in pair.columns), f"{pair.bits:.3f}", f"{pair.chance:.3f}"]
             for pair in explanation.dependences
         ]
-        yield Section("Dependence given the class", [Grid(["pair", "", "bits", "by chance"], rows, left=2)])
+        yield Section(
+            "Dependence given the class", [TextTable(["pair", "", "bits", "by chance"], rows, left=2)]
+        )
     needed = needed_model(explanation)
     rows = [
         [size.model, amount(size.parameters), "enough" * (size is needed)] for size in explanation.model_sizes
     ]
-    yield Section("Parameters", [Grid([], rows, left=1)])
+    yield Section("Parameters", [TextTable([], rows, left=1)])
     for finding in findings(explanation):
         yield Section(
             finding.title + f" ({finding.gloss})" * bool(finding.gloss), [*finding.lines, *finding.details]

@@ -1,4 +1,4 @@
-"""Paragraphs, grids and numbers for people. Every piece of text is made printable on its way through."""
+"""Paragraphs, tables and numbers for people. Every piece of text is made printable on its way through."""
 
 import textwrap
 from collections.abc import Sequence
@@ -9,13 +9,13 @@ from typing import TypeAlias
 from oracle.formats.wording import printable
 
 MOST_ROWS = 20
-"""A longer grid is cut short."""
+"""A longer table is cut short."""
 
 _GLUE = "\0"  # stands for a space at which a line must not break; printable text has none
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class TextTable:
     """Columns are aligned right, but for the first `left`. `omitted` more rows are not shown."""
 
     header: Sequence[str]
@@ -31,7 +31,7 @@ class Run:
     pieces: Sequence[str]
 
 
-Block: TypeAlias = str | Grid | Run
+Block: TypeAlias = str | TextTable | Run
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +41,11 @@ class Section:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
-    """Prose wraps at `width`; a grid may take `grid_width`."""
+class Screen:
+    """Prose wraps at `width`; a table may take `table_width`."""
 
     width: int = 100
-    grid_width: int = 160
+    table_width: int = 160
     colour: bool = False
 
     def bold(self, text: str) -> str:
@@ -58,8 +58,8 @@ class Page:
         return lines
 
     def block(self, block: Block) -> list[str]:
-        if isinstance(block, Grid):
-            return ["    " + line for line in grid_lines(block)]
+        if isinstance(block, TextTable):
+            return ["    " + line for line in table_lines(block)]
         if isinstance(block, Run):
             glued = " ".join(printable(piece).replace(" ", _GLUE) for piece in block.pieces)
             return [line.replace(_GLUE, " ") for line in self._wrap(glued, "    ", "      ")]
@@ -76,17 +76,17 @@ class Page:
         )
 
 
-def grid_lines(grid: Grid) -> list[str]:
-    rows = [[printable(cell) for cell in row] for row in (grid.header, *grid.rows) if row]
-    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+def table_lines(table: TextTable) -> list[str]:
+    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows) if row]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = [
-        "  ".join(pad(cell, widths[i], left=i < grid.left) for i, cell in enumerate(row)).rstrip()
+        "  ".join(pad(cell, widths[i], left=i < table.left) for i, cell in enumerate(row)).rstrip()
         for row in rows
     ]
-    return lines + [f"… and {grid.omitted:,} more"] * (grid.omitted > 0)
+    return lines + [f"… and {table.omitted:,} more"] * (table.omitted > 0)
 
 
-def cells(text: str) -> int:
+def display_width(text: str) -> int:
     """The text's width on a terminal."""
     if text.isascii():
         return len(text)
@@ -96,7 +96,7 @@ def cells(text: str) -> int:
 
 
 def pad(text: str, width: int, left: bool) -> str:
-    spaces = " " * (width - cells(text))
+    spaces = " " * (width - display_width(text))
     return text + spaces if left else spaces + text
 
 

@@ -15,7 +15,7 @@ from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
 from oracle.report.phrases import bounds_text, headline, whole
 from oracle.report.terminal.classifier import probability_rows
-from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Section, real
+from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, real
 
 _KINDS = {
     DataKind.NOISY: "noisy: equal rows have different labels",
@@ -57,7 +57,7 @@ def _fitted_section(learning: Learning) -> Section:
         return Section(f"Fitted: undecided, as {learning.reason}", [])
     rules = {"Bayesian, with learned priors": bayesian, "classical, without priors": classical}
     blocks: list[Block] = [
-        Grid(
+        TextTable(
             ["rule", "errors", "ties"],
             [[name, amount(m.errors), amount(m.ties)] for name, m in rules.items()],
             left=1,
@@ -119,9 +119,9 @@ def _parameter_section(model: Fitted) -> Section:
     total = len(model.terms) if isinstance(model, FittedLogLinear) else len(rows)
     names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
     priors = ["prior", *map(real, model.priors)]
-    grid = Grid(["", *names], [priors, *rows[:MOST_ROWS]], left=1, omitted=total - MOST_ROWS)
+    table = TextTable(["", *names], [priors, *rows[:MOST_ROWS]], left=1, omitted=total - MOST_ROWS)
     blocks: list[Block] = [
-        grid,
+        table,
         f"Free parameters: {whole(model.parameter_count)}; --json gives them all, unrounded.",
     ]
     if isinstance(model, FittedLogLinear):

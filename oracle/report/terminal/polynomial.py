@@ -13,7 +13,7 @@ from oracle.concept.space import Space
 from oracle.formats.wording import count, listed
 from oracle.proof.polynomial import Polynomial
 from oracle.report.phrases import GROUPS_LEGEND, found_by, signed_terms, whole
-from oracle.report.terminal.layout import MOST_ROWS, Block, Grid, Run, Section
+from oracle.report.terminal.layout import MOST_ROWS, Block, Run, Section, TextTable
 
 _MOST_TERMS = 64
 _SAMPLE_TERMS = 12
@@ -103,7 +103,7 @@ def _per_class(answer: Answer, polynomial: Polynomial) -> list[Block]:
     rest = _exceptions(answer)
     return [
         f"Each class has a column of weights. On every row, the true class's sum is the largest{rest}:",
-        Grid(["term", *map(str, answer.classes)], rows, left=1, omitted=omitted),
+        TextTable(["term", *map(str, answer.classes)], rows, left=1, omitted=omitted),
         *([_size(polynomial)] if omitted else []),
     ]
 

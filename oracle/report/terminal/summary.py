@@ -7,7 +7,7 @@ from oracle.batch.lines import Lines, Tally
 from oracle.batch.task import Item
 from oracle.formats.wording import count, printable, shorten
 from oracle.report.phrases import bounds_text, headline, set_aside_text
-from oracle.report.terminal.layout import Grid, Page, Section, cells, pad
+from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line
 from oracle.report.terminal.verdict import objective_text
 
@@ -49,7 +49,7 @@ class Columns:
 
     def align(self, text: bytes) -> bytes:
         rows = [line.split("\t") for line in (_HEADER * (not self._name_width) + text.decode()).splitlines()]
-        widest = max(cells(row[0]) for row in rows)
+        widest = max(display_width(row[0]) for row in rows)
         if widest > self._name_width:
             self._name_width = min(widest + _NAME_SLACK, _WIDEST_NAME)
         lines = (
@@ -59,7 +59,7 @@ class Columns:
         return "".join(f"{shorten(line, self._width) if self._width else line}\n" for line in lines).encode()
 
 
-def closing_summary(tally: Tally, seconds: float, page: Page) -> str:
+def closing_summary(tally: Tally, seconds: float, screen: Screen) -> str:
     total = tally.total()
     order = sorted(tally, key=lambda key: (list(Status).index(key[0]), key[1]))
     rows = [
@@ -70,5 +70,5 @@ def closing_summary(tally: Tally, seconds: float, page: Page) -> str:
         ]
         for status, degree in order
     ]
-    section = Section(f"{count(total, 'concept')} in {seconds:,.1f} s", [Grid([], rows, left=1)])
-    return "\n".join(page.section(section))
+    section = Section(f"{count(total, 'concept')} in {seconds:,.1f} s", [TextTable([], rows, left=1)])
+    return "\n".join(screen.section(section))

@@ -2,7 +2,7 @@
 
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.formats.wording import amount, count, listed, shorten
-from oracle.report.terminal.layout import Block, Grid, Section
+from oracle.report.terminal.layout import Block, Section, TextTable
 from oracle.report.terminal.learning import sentences
 
 _MOST_EXAMPLES = 40
@@ -49,7 +49,7 @@ def _examples_section(teaching: Teaching) -> Section:
     ]
     blocks: list[Block] = [
         check,
-        Grid(["point", "class", "count"], rows, left=1, omitted=len(teaching.examples) - len(rows)),
+        TextTable(["point", "class", "count"], rows, left=1, omitted=len(teaching.examples) - len(rows)),
         "A point has a digit for each variable, in order. --csv or --rows writes all the examples as a table.",
     ]
     return Section(f"{_KINDS[teaching.kind]} of {count(teaching.rows, 'row')} {effect} {learner}", blocks)

@@ -6,7 +6,7 @@ from oracle.concept.kinds import Concept
 from oracle.concept.notes import warnings_in
 from oracle.formats.wording import count
 from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, headline, is_sample, whole
-from oracle.report.terminal.layout import Block, Grid, Section
+from oracle.report.terminal.layout import Block, Section, TextTable
 
 
 def verdict_section(answer: Answer, concept: Concept) -> Section:
@@ -19,7 +19,7 @@ def verdict_section(answer: Answer, concept: Concept) -> Section:
         blocks.append(f"{capital(objective_text(answer, answer.objective))}.")
     if len(answer.errors_by_degree) > 1:
         rows = [[str(o.degree), whole(o.value), _standing(o)] for o in answer.errors_by_degree]
-        blocks.append(Grid(["degree", "errors", "standing"], rows))
+        blocks.append(TextTable(["degree", "errors", "standing"], rows))
     if answer.status is Status.SOLVED and is_sample(concept):
         blocks.append(SAMPLE_CAVEAT)
     return Section(headline(answer), blocks)

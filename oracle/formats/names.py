@@ -1,6 +1,6 @@
 """Names of variables and columns, which must differ from one another."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from oracle.errors import InputError
 
@@ -13,6 +13,13 @@ def variable_names(names: Iterable[object]) -> tuple[str, ...]:
     if len(set(given)) < len(given):
         raise InputError("`variables` repeats a name")
     return given
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """For a column that is added to the user's: the name, with underscores after it until it is free."""
+    while name in taken:
+        name += "_"
+    return name
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:

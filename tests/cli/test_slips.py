@@ -14,11 +14,11 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("flags", [["--json"], ["-o", "out.jsonl"], ["-e", "a", "-e", "b", "-e", "c"]])
-def test_a_doubt_goes_to_stderr_where_there_is_no_report(flags):
+def test_a_warning_goes_to_stderr_where_there_is_no_report(flags):
     assert "t.csv: doubt: the target is a guess" in oracle("solve", "t.csv", "--jobs", 1, *flags).err
 
 
-def test_a_doubt_follows_the_verdict_until_the_target_is_given():
+def test_a_warning_follows_the_verdict_until_the_target_is_given():
     guessed, given = oracle("solve", "t.csv"), oracle("solve", "t.csv", "--target", 1, "--json")
     assert "will do Doubt: the target is a guess; if the class is column 1, give --target 1." in guessed.words
     assert (guessed.err, given.err, given.answers[0]["degree"]) == ("", "", 1)
@@ -60,6 +60,6 @@ def test_a_printed_game_can_be_typed_in_and_its_dummy_is_named():
     assert "[6; 2, 2, 2, 1, 1, 0]" in result.words and "It has no need of x6." in result.words
 
 
-def test_a_doubt_about_a_file_of_several_concepts_is_told_once(tmp_path):
+def test_a_warning_about_a_file_of_several_concepts_is_told_once(tmp_path):
     (tmp_path / "cut.pla").write_text(".i 2\n.o 2\n.p 3\n11 10\n01 01\n")
     assert oracle("solve", "cut.pla", "--json", "--jobs", 1).err.count("doubt: .p announces 3 cubes") == 1

@@ -22,6 +22,7 @@ from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections, say
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
+from oracle.formats.names import unused_name
 from oracle.formats.wording import count
 from oracle.limits import TABLE_ROWS
 from oracle.report.spreadsheet import as_text
@@ -96,7 +97,7 @@ def _as_csv(teaching: Teaching, counted: bool) -> str:
             f"{count(teaching.rows, 'row')} are too many to repeat; --csv gives counts", teaching.name
         )
     names = [as_text(name) for name in teaching.variables]
-    header = [*names, *[_unused("count", names)] * counted, _unused("class", names)]
+    header = [*names, *[unused_name("count", names)] * counted, unused_name("class", names)]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(header)
@@ -104,7 +105,3 @@ def _as_csv(teaching: Teaching, counted: bool) -> str:
         # A Decimal prints at any length, which an int does not.
         writer.writerows([[*point, Decimal(copies), label]] if counted else repeat([*point, label], copies))
     return text.getvalue()
-
-
-def _unused(name: str, taken: list[str]) -> str:
-    return _unused(f"{name}_", taken) if name in taken else name

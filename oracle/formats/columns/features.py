@@ -13,6 +13,7 @@ from oracle.formats.cells.levels import is_missing_number
 from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.cells.sparse import MatrixSheet, read_matrix
 from oracle.formats.cells.unusable import UnusableColumnError, refusal
+from oracle.formats.names import unused_name
 from oracle.formats.wording import listing
 
 
@@ -89,9 +90,7 @@ def _read_text(sheet: Sheet, features: Features, indicate: bool) -> Iterator[tup
             continue
         yield i, column, values
         if missing is not None:
-            name = f"{column.name}_missing"
-            while name in names:
-                name += "_"
+            name = unused_name(f"{column.name}_missing", names)
             names.add(name)
             yield i, Column(name, BINARY_LEVELS, indicates=column.name), missing.astype(np.int64)
     if faults:

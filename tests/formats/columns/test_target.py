@@ -5,7 +5,7 @@ from oracle.errors import InputError
 from oracle.formats.read import read
 
 
-def doubts(table):
+def target_warnings(table):
     return [warning.note for warning in warnings_in(table.notes) if "--target" in (warning.advice or "")]
 
 
@@ -19,9 +19,9 @@ def doubts(table):
         ("a,b,batch\n0,1,7\n1,0,7\n", "'batch' (column 3) has one class"),
     ],
 )
-def test_a_target_that_may_be_wrong_is_doubted(table, text, way_out):
-    [doubt] = doubts(table(text))
-    assert way_out in doubt
+def test_a_target_that_may_be_wrong_gets_a_warning(table, text, way_out):
+    [warning] = target_warnings(table(text))
+    assert way_out in warning
 
 
 @pytest.mark.parametrize(
@@ -33,17 +33,19 @@ def test_a_target_that_may_be_wrong_is_doubted(table, text, way_out):
     ],
 )
 def test_a_likely_target_is_not(table, text):
-    assert doubts(table(text)) == []
+    assert target_warnings(table(text)) == []
 
 
-def test_public_files_whose_class_is_first_are_doubted(public_data):
+def test_public_files_whose_class_is_first_get_a_warning(public_data):
     first = ["SPECT-79rows.train", "agaricus-lepiota.data", "balance-scale.data", "house-votes-84.data"]
     first += ["monks-1.data", "spect.train.arff"]
     last = ["car.data", "tic-tac-toe.data", "PlayTennis.csv", "weather.arff", "zoo.data"]
-    assert [name for name in first + last if doubts(next(read(public_data / "tables" / name)))] == first
+    assert [
+        name for name in first + last if target_warnings(next(read(public_data / "tables" / name)))
+    ] == first
 
 
-def test_a_class_for_each_row_gets_a_doubt(table):
+def test_a_class_for_each_row_gets_a_warning(table):
     seats = table("party,seats\nA,40\nB,30\nC,20\nD,10\n")
     assert any(note.startswith("doubt: 'seats' (column 2) has a class for each row") for note in seats.notes)
 

@@ -26,7 +26,7 @@ def test_an_output_that_does_not_matter_is_no_class(table, mark):
     assert len(table(text, categorical=["f"]).classes) == 3
 
 
-def test_an_input_that_does_not_matter_gets_a_doubt(table):
+def test_an_input_that_does_not_matter_gets_a_warning(table):
     text = "a,b,f\n0,0,0\n1,-,1\n0,1,1\n"
     assert table(text).notes[-1].startswith("doubt: in 'b', - or x was read as a third level")
     assert not any(note.startswith("doubt") for note in table(text, categorical="all").notes)

@@ -31,6 +31,8 @@ class AnswerStack:
         witnesses: weights by row and point. A verdict whose lower bound is 0 has no witness.
         parameters: of classifiers with equal priors, by row, class and term.
         log_tables: log-probabilities by row, variable, class and value. They apply at order 1 only.
+        methods: the names of what found the proofs.
+        method_choices: by row, the index in `methods` for the polynomial and then for the witness.
     """
 
     verdicts: tuple[Answer, ...]
@@ -40,6 +42,8 @@ class AnswerStack:
     witnesses: Ints | None = None
     parameters: Floats | None = None
     log_tables: Floats | None = None
+    methods: tuple[str, ...] = ()
+    method_choices: Ints | None = None
 
     def answer(self, row: int, name: str) -> Answer:
         """It shares no array with the stack, which it would otherwise keep alive."""
@@ -57,13 +61,13 @@ class AnswerStack:
         assert self.polynomials is not None and self.masks is not None
         weights = self.polynomials[row]
         used = weights.nonzero()
-        return Polynomial(Terms.from_masks(self.masks[used]), weights[used])
+        return Polynomial(Terms.from_masks(self.masks[used]), weights[used], self._methods[0][row])
 
     def _witness(self, row: int, degree: int) -> Witness:
         assert self.witnesses is not None
         weights = self.witnesses[row]
         (points,) = weights.nonzero()
-        return Witness(degree, points, weights[points])
+        return Witness(degree, points, weights[points], None, self._methods[1][row])
 
     def _classifier(self, row: int, space: Space) -> LogLinearClassifier | None:
         if self.parameters is None:
@@ -80,6 +84,13 @@ class AnswerStack:
             self.parameters[row].take(columns, axis=1),
             tuple([ProbabilityTable(None, table) for table in logs]),
         )
+
+    @cached_property
+    def _methods(self) -> list[list[str | None]]:
+        """What found each row's polynomial, and each row's witness. A server of release 1 does not say."""
+        if self.method_choices is None:
+            return [[None] * len(self.choices)] * 2
+        return list(np.array(self.methods, object)[self.method_choices.T].tolist())
 
     @cached_property
     def _usage(self) -> tuple[Ints, list[bool]]:

@@ -11,19 +11,19 @@ from functools import cache, lru_cache
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import LEAST_DEGREE, Detail, Options, Question
+from oracle.answer.question import LEAST_DEGREE, Detail, Method, Options, Question
 from oracle.answer.stack import MOST_VARIABLES, AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.transforms import degrees_of_masks, masks_by_degree
 from oracle.check.classifier.stack import StackClassifiers, recognising
-from oracle.check.stack import NO_UPPER_BOUND, StackProofs, proved
+from oracle.check.stack import NO_UPPER_BOUND, proved
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.stack import construct_stack
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item, as_concept
-from oracle.separate.stack.proposals import search_stack
+from oracle.separate.stack.proposals import FINDERS, ProposedProofs, search_stack
 
 _MOST_GATES = 1000
 _RUN_POINTS = 1 << 17
@@ -77,8 +77,11 @@ def answer_stacks(run: list[Item], options: Options) -> Iterator[tuple[list[int]
 
 
 def stack_height(n: int, count: int, options: Options) -> int:
-    """How many of so many tables on n variables make a stack; 0 if they are better answered one by one."""
-    plain = options.question == Question(options.question.degree)
+    """How many of so many tables on n variables make a stack; 0 if they are better answered one by one.
+
+    A stack answers only about degrees, and never under `Method.LP`, where OR-Tools alone may propose.
+    """
+    plain = options.question == Question(options.question.degree) and options.method is Method.AUTO
     if not (0 < n <= MOST_VARIABLES and count >= _FEWEST_TABLES and plain):
         return 0
     return math.ceil(count / math.ceil((count << n) / _RUN_POINTS))
@@ -113,7 +116,7 @@ def answer_labels(
 
 
 def _with_arrays(
-    stack: AnswerStack, rows: Ints, proofs: StackProofs, models: StackClassifiers | None
+    stack: AnswerStack, rows: Ints, proofs: ProposedProofs, models: StackClassifiers | None
 ) -> AnswerStack:
     n = proofs.polynomials.shape[1].bit_length() - 1
     masks = masks_by_degree(n)[: (degrees_of_masks(n) <= max(0, proofs.upper[rows[0]])).sum()]
@@ -124,6 +127,8 @@ def _with_arrays(
         witnesses=proofs.witnesses[rows].astype(np.int64),
         parameters=None if models is None else models.parameters[rows].take(masks, axis=2),
         log_tables=None if models is None else models.log_tables[rows],
+        methods=FINDERS,
+        method_choices=proofs.finders[rows],
     )
 
 

@@ -1,6 +1,7 @@
 """Proposed proofs for many small truth tables of one size at once, with no Python loop over the tables."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from oracle.arithmetic.transforms import MOMENTS, VALUES, degrees_of_masks, on_e
 from oracle.check.stack import NO_UPPER_BOUND, StackProofs
 from oracle.errors import LimitError
 from oracle.limits import Budget
+from oracle.proof.finder import Finder
 from oracle.separate.cube.parity import find_parities
 from oracle.separate.cube.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
 from oracle.separate.grid.grid import Grid, GridSystem
@@ -20,8 +22,25 @@ _LINEAR_PROGRAM_POINTS = 128
 _CIRCLING_STEPS = 24
 _TOP_WEIGHTS = (1, 2, 3, 4, 6)
 
+FINDERS: tuple[str, ...] = tuple(Finder)
 
-def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) -> StackProofs:
+
+@dataclass(frozen=True, slots=True)
+class ProposedProofs(StackProofs):
+    """`finders` has, for each table, the index in `FINDERS` of what found its polynomial and its witness."""
+
+    finders: Ints
+
+    def record_polynomials(self, rows: Ints | int, weights: Floats, degree: int, finder: str | None) -> None:
+        self.polynomials[rows], self.upper[rows] = weights, degree
+        self.finders[rows, 0] = FINDERS.index(finder)
+
+    def record_witnesses(self, rows: Ints | int, weights: Floats, degree: int, finder: str | None) -> None:
+        self.witnesses[rows], self.lower[rows] = weights, degree + 1
+        self.finders[rows, 1] = FINDERS.index(finder)
+
+
+def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) -> ProposedProofs:
     """Bounds on each table's degree, or on whether it is at most `asked`. A few tables are left unsettled.
 
     `tidy` spends some time on making the weights small.
@@ -29,8 +48,13 @@ def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) ->
     count, size = labels.shape
     n = size.bit_length() - 1
     parities = find_parities(labels, None if asked is None else asked + 1)
-    witnesses = parities.indicators(size).astype(np.float64)
-    proofs = StackProofs(parities.lower, np.full(count, NO_UPPER_BOUND), np.zeros((count, size)), witnesses)
+    proofs = ProposedProofs(
+        lower=parities.lower,
+        upper=np.full(count, NO_UPPER_BOUND),
+        polynomials=np.zeros((count, size)),
+        witnesses=parities.indicators(size).astype(np.float64),
+        finders=np.full((count, 2), FINDERS.index(Finder.STRUCTURE)),
+    )
     constant = np.flatnonzero(proofs.lower == 0)
     proofs.upper[constant] = 0
     proofs.polynomials[constant, 0] = np.where(labels[constant].max(axis=1) > 0, 1, -1)
@@ -44,7 +68,7 @@ def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) ->
     return proofs
 
 
-def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy: bool) -> Ints:
+def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, tidy: bool) -> Ints:
     """Record what the spectral search finds, and return the rows on which it stalls."""
     reflections = Reflections(labels[rows], degree)
     primals, duals = [], []
@@ -60,16 +84,18 @@ def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, tidy
     if primals:
         done, primal = map(np.concatenate, zip(*primals, strict=True))
         real = real_polynomials(primal, labels[done], degree)
-        proofs.polynomials[done] = _whole_polynomials(real, labels[done], degree, tidy)
-        proofs.upper[done] = degree
+        proofs.record_polynomials(
+            done, _whole_polynomials(real, labels[done], degree, tidy), degree, Finder.SPECTRAL
+        )
     if duals:
         done, dual = map(np.concatenate, zip(*duals, strict=True))
-        proofs.witnesses[done] = whole_witnesses(dual, labels[done], degree)
-        proofs.lower[done] = degree + 1
+        proofs.record_witnesses(done, whole_witnesses(dual, labels[done], degree), degree, Finder.SPECTRAL)
     return _round_duals(labels, rows, reflections, degree, proofs) if len(rows) else rows
 
 
-def _round_duals(labels: Ints, rows: Ints, reflections: Reflections, degree: int, proofs: StackProofs) -> Ints:
+def _round_duals(
+    labels: Ints, rows: Ints, reflections: Reflections, degree: int, proofs: ProposedProofs
+) -> Ints:
     """Where the iteration stalls, it often circles a witness with a few small weights. Gives the other rows."""
     centre = np.zeros((len(rows), labels.shape[1]))
     for _ in range(_CIRCLING_STEPS):
@@ -80,14 +106,14 @@ def _round_duals(labels: Ints, rows: Ints, reflections: Reflections, degree: int
     for top in _TOP_WEIGHTS:
         weights = np.rint(np.maximum(centre, 0) * top) * (labels[rows] != 0)
         found = weights.any(axis=1) & ~(on_each_variable(weights * labels[rows], MOMENTS) * low).any(axis=1)
-        proofs.witnesses[rows[found]], proofs.lower[rows[found]] = weights[found], degree + 1
+        proofs.record_witnesses(rows[found], weights[found], degree, Finder.SPECTRAL)
         rows, centre = rows[~found], centre[~found]
         if not len(rows):
             break
     return rows
 
 
-def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, budget: Budget) -> None:
+def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, budget: Budget) -> None:
     """A small linear program for each."""
     if not len(rows):
         return
@@ -100,10 +126,11 @@ def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: StackProofs, b
         if largest(result.weights) * size >= FLOAT_EXACT:
             continue
         if isinstance(result, Separator):
-            proofs.polynomials[row, everywhere.places], proofs.upper[row] = result.weights, degree
+            weights = np.bincount(everywhere.places, result.weights, size)
+            proofs.record_polynomials(row, weights, degree, result.method)
         else:
-            proofs.witnesses[row] = np.bincount(points[result.keys], result.weights, size)
-            proofs.lower[row] = degree + 1
+            weights = np.bincount(points[result.keys], result.weights, size)
+            proofs.record_witnesses(row, weights, degree, result.method)
 
 
 def _whole_polynomials(real: Floats, labels: Ints, degree: int, tidy: bool) -> Floats:

@@ -12,7 +12,7 @@ from oracle.errors import InputError
 from oracle.v1 import answer_pb2 as pb
 from oracle.v1 import numbers_pb2
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
-from oracle.wire.proto.fields import field, if_any, repeated
+from oracle.wire.proto.fields import field, if_any, optional, repeated
 from oracle.wire.proto.numbers import integers_from_proto, integers_to_proto, reals_from_proto, reals_to_proto
 from oracle.wire.validate import FieldError
 
@@ -29,6 +29,8 @@ def stack_to_proto(stack: AnswerStack) -> pb.AnswerStack:
         witnesses=if_any(stack.witnesses, integers_to_proto, True),
         parameters=if_any(stack.parameters, reals_to_proto, True),
         log_tables=if_any(tables, reals_to_proto, True),
+        methods=stack.methods,
+        method_choices=if_any(stack.method_choices, integers_to_proto, True),
     )
 
 
@@ -45,11 +47,14 @@ def stack_from_proto(message: pb.AnswerStack, rows: int) -> AnswerStack:
         raise FieldError(f"each must be below {1 << n}", "term_masks")
     polynomials = field(message, "polynomials", _integers, rows, len(masks))
     witnesses = field(message, "witnesses", _integers, rows, 1 << n)
-    if not message.HasField("parameters"):
-        return AnswerStack(verdicts, choices, masks, polynomials, witnesses)
-    parameters = field(message, "parameters", _reals, rows, 2, len(masks))
-    tables = field(message, "log_tables", _reals, rows, 2 * n, 2).reshape(rows, n, 2, 2)
-    return AnswerStack(verdicts, choices, masks, polynomials, witnesses, parameters, tables)
+    parameters = tables = None
+    if message.HasField("parameters"):
+        parameters = field(message, "parameters", _reals, rows, 2, len(masks))
+        tables = field(message, "log_tables", _reals, rows, 2 * n, 2).reshape(rows, n, 2, 2)
+    methods, found_by = tuple(message.methods), optional(message, "method_choices", _integers, rows, 2)
+    if found_by is not None and ((found_by < 0) | (found_by >= len(methods))).any():
+        raise FieldError(f"each must be an index into the {len(methods):,} methods", "method_choices")
+    return AnswerStack(verdicts, choices, masks, polynomials, witnesses, parameters, tables, methods, found_by)
 
 
 def _verdict(message: pb.Answer) -> Answer:

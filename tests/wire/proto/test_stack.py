@@ -46,6 +46,16 @@ def test_a_stack_comes_back_whole(tables, degree, detail):
                 verify(answer, table)
 
 
+def test_a_stack_without_methods_is_read_as_release_1_sent_it():
+    tables, stack = stacked()
+    message = stack_to_proto(stack)
+    message.ClearField("methods")
+    message.ClearField("method_choices")
+    answer = stack_from_proto(message, len(tables)).answer(0, "")
+    assert (answer.polynomial.method, answer.witness.method) == (None, None)
+    verify(answer, tables[0])
+
+
 def test_a_table_of_high_degree_does_not_widen_the_others():
     tables = [from_formula(text).truth_table() for text in ["maj(x1..x9)"] * 20 + ["xor(x1..x9)"]]
     assert [stack.parameters.shape for _, stack in stacks_of(tables)] == [(20, 2, 10), (1, 2, 512)]
@@ -74,6 +84,8 @@ def test_answers_share_no_array_with_their_stack():
         (lambda stack: stack.ClearField("term_masks"), "polynomials"),
         (lambda stack: stack.term_masks.MergeFrom(type(stack.term_masks)(packed=b"\x08")), "term_masks"),
         (lambda stack: stack.ClearField("log_tables"), "log_tables"),
+        (lambda stack: stack.ClearField("methods"), "method_choices: each must be an index"),
+        (lambda stack: stack.method_choices.Clear(), "method_choices"),
     ],
 )
 def test_a_fault_is_laid_at_its_field(damage, message):

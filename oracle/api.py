@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias, TypeVar, Unpack
-
-import numpy as np
+from typing import TypeAlias, Unpack
 
 from oracle.answer.answer import Answer
 from oracle.answer.blank import blank_answer
@@ -14,19 +12,19 @@ from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.check.in_time import checked, grace_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
-from oracle.concept.kinds import Concept, ListedOrWide, Unreadable, list_if_narrow
+from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
-from oracle.formats.as_concept import Item, as_concept
+from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.limits import Budget, limit_reason
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
-"""The positions of some items, and their answers."""
-_Places = TypeVar("_Places")
+"""Answers with the positions of their items: a stack with a position for each row, or one answer with one."""
+_Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -68,39 +66,44 @@ def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterato
 
 
 def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
+    """An answer for each item, in order, each as soon as those before it are there."""
     for run in runs_of_small(items):
-        stacked: list[Answer | None] = [None] * len(run)
-        names: list[str] = [getattr(item, "name", "") for item in run]
-        for places, stack in _in_stacks(partial(answer_stacks, run), options):
-            for row, place in enumerate(places):
-                stacked[place] = stack.answer(row, names[place])
-        for item, answer in zip(run, stacked, strict=True):
-            yield answer or _answer_or_error(item, options)
+        ready: dict[int, Answer] = {}
+        given, names = 0, list(map(name_of, run))
+        for positions, found in _answer_run(run, options):
+            if isinstance(found, AnswerStack):
+                for row, position in enumerate(positions):
+                    ready[position] = found.answer(row, names[position])
+            else:
+                ready[positions[0]] = found
+            while given in ready:
+                yield ready.pop(given)
+                given += 1
 
 
 def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed]:
-    """`answer_all` with its stacks left whole."""
+    """`answer_all` for a caller that sends stacks whole. The answers are not in order."""
     first = 0
     for run in runs_of_small(items):
-        left = set(range(len(run)))
-        for places, stack in _in_stacks(partial(answer_stacks, run), options):
-            left.difference_update(places)
-            yield [first + place for place in places], stack
-        for place in sorted(left):
-            yield [first + place], _answer_or_error(run[place], options)
+        for positions, found in _answer_run(run, options):
+            yield [first + position for position in positions], found
         first += len(run)
 
 
 def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[Placed]:
-    """`answer_in_stacks` for the table with each row of labels in turn. There must be enough for a stack."""
-    height, left = height_of_stack(table, len(labels), options), np.ones(len(labels), bool)
-    for first in range(0, len(labels), height):
-        part = labels[first : first + height]
-        for rows, stack in _in_stacks(partial(answer_labels, part, [table] * len(part)), options):
-            left[first + rows] = False
-            yield (first + rows).tolist(), stack
-    for row in np.flatnonzero(left).tolist():
-        yield [row], _answer_or_error(replace(table, labels=labels[row]), options)
+    """`answer_in_stacks` for tables that differ from this one only in their labels, given as a row for each.
+
+    No `TruthTable` is made for a row that a stack settles. `height_of_stack` must not be 0.
+    """
+
+    def stacks(options: Options) -> _Stacks:
+        height = height_of_stack(table, len(labels), options)
+        for first in range(0, len(labels), height):
+            part = labels[first : first + height]
+            for rows, stack in answer_labels(part, [table] * len(part), options):
+                yield (first + rows).tolist(), stack
+
+    return _stacks_then_rest(stacks, len(labels), lambda row: replace(table, labels=labels[row]), options)
 
 
 def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
@@ -108,27 +111,36 @@ def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
     return stack_height(len(table.variables), count, options.with_conflicts(Conflicts.REFUSE))
 
 
-def _in_stacks(
-    stacks: Callable[[Options], Iterator[tuple[_Places, AnswerStack]]], options: Options
-) -> Iterator[tuple[_Places, AnswerStack]]:
-    """No table in a stack has a conflict, so the rule for conflicts changes only the question on record."""
-    question = options.question
-    for places, stack in stacks(options.with_conflicts(Conflicts.REFUSE)):
+def _answer_run(run: list[Item], options: Options) -> Iterator[Placed]:
+    return _stacks_then_rest(partial(answer_stacks, run), len(run), run.__getitem__, options)
+
+
+def _stacks_then_rest(
+    stacks: Callable[[Options], _Stacks], count: int, item_at: Callable[[int], Item], options: Options
+) -> Iterator[Placed]:
+    """The stacks that settle some of `count` items, and then an answer for each of the others, in order.
+
+    No table in a stack has a conflict, so the rule for conflicts changes only the question on record.
+    """
+    question, unsettled = options.question, set(range(count))
+    for positions, stack in stacks(options.with_conflicts(Conflicts.REFUSE)):
         if question.conflicts is not Conflicts.REFUSE:
             stack = replace(stack, verdicts=tuple(replace(each, question=question) for each in stack.verdicts))
-        yield places, stack
+        unsettled.difference_update(positions)
+        yield positions, stack
+    for position in sorted(unsettled):
+        yield [position], _answer_or_error(item_at(position), options)
 
 
 def _answer_or_error(item: Item, options: Options) -> Answer:
-    if isinstance(item, Unreadable):
-        return Answer.error(item.name, item.message)
     try:
         return answer_one(as_concept(item), options)
     except InputError as fault:
-        return Answer.error(item if isinstance(item, str) else getattr(item, "name", "concept"), str(fault))
+        return Answer.error(name_of(item), str(fault))
 
 
 def answer_one(concept: Concept, options: Options) -> Answer:
+    """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer."""
     budget, set_aside = options.budget(), tuple[int, ...]()
     try:
         concept = list_if_narrow(concept, budget)

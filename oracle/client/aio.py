@@ -17,10 +17,11 @@ from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
 from oracle.client import studies, unary
 from oracle.client.asking import Asking
 from oracle.client.base import BaseClient
-from oracle.client.batch.stream import FEED_ITEMS, Batch, Item, Progress
+from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
+from oracle.formats.as_concept import Item
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _LONG_RESPONSE = 1 << 16

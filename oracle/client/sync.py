@@ -17,9 +17,10 @@ from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
 from oracle.client import studies, unary
 from oracle.client.asking import Asking
 from oracle.client.base import BaseClient
-from oracle.client.batch.stream import Item, Progress
+from oracle.client.batch.stream import Progress
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
+from oracle.formats.as_concept import Item
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 

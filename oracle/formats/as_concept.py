@@ -21,3 +21,8 @@ def as_concept(given: Item) -> Concept:
         f"expected a concept or the text of a formula, not {type(given).__name__}; "
         "make one with read, from_array, from_function, from_points or from_rows"
     )
+
+
+def name_of(given: Item) -> str:
+    """The name for an item's answer, even if the item is no concept at all."""
+    return given if isinstance(given, str) else getattr(given, "name", "concept")

@@ -7,7 +7,7 @@ import time
 
 from oracle.service.cache import Cache
 from oracle.service.calls.allowance import Allowance
-from oracle.service.calls.unary import CALLS, give_up, perform
+from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, perform
 from oracle.service.metrics import Metrics
 from oracle.service.quota import Quota
 from oracle.service.refusal import Stopped
@@ -36,24 +36,24 @@ class Engine:
 
     async def respond(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> bytes:
         """The serialised response to one of `CALLS`. Raises `Refusal`."""
-        key = await _digest(name, request) if CALLS[name].lasting else None
+        key = await _digest(name, request) if name in CACHEABLE else None
         if key is not None:
             response = self._cache.get(key)
             self.metrics.cache_lookups.labels("miss" if response is None else "hit").inc()
             if response is not None:
                 return response
         try:
-            response, lasting = await self._perform(name, request, allowance, lane)
+            response, cacheable = await self._perform(name, request, allowance, lane)
         except Stopped as stop:
             return await self.pool.run(Lane(urgent=True), give_up, name, request, stop.message)
-        if lasting and key is not None:
+        if cacheable and key is not None:
             self._cache.put(key, response)
         return response
 
     async def _perform(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> tuple[bytes, bool]:
         remaining = allowance.kill_by - time.monotonic()
-        read = CALLS[name].seconds if len(request) <= LONG_MESSAGE else None
-        seconds = min(allowance.seconds, max(0, read(request))) if read else allowance.seconds
+        asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
+        seconds = min(allowance.seconds, asked)
         longest = 3 * seconds + 30  # the search, its check and the classifier each get the limit
         try:
             async with asyncio.timeout(None if remaining == math.inf else remaining):

@@ -16,12 +16,11 @@ from oracle.client.batch.links import Links
 from oracle.client.batch.replies import Reply
 from oracle.client.endpoint import Endpoint
 from oracle.client.retry import Patience
-from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ServiceError
-from oracle.formats.as_concept import as_concept
+from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.wire.proto.bulk_concepts import ConceptWriter
 
-Item: TypeAlias = Concept | Unreadable | str
 Progress: TypeAlias = Callable[[int], object]
 
 WINDOW_ITEMS = 16_384
@@ -81,8 +80,7 @@ class Batch:
             concept = as_concept(item)
             data = self._write(concept)
         except InputError as fault:
-            name = item if isinstance(item, str) else getattr(item, "name", "concept")
-            self._ready[self._taken] = Answer.error(name, str(fault))
+            self._ready[self._taken] = Answer.error(name_of(item), str(fault))
         else:
             self._sent[self._taken] = concept.name, len(data), concept if self._asking.verify else None
             self._bytes += len(data)

@@ -1,13 +1,13 @@
 """The unary calls, as they run in a worker.
 
-To add one, declare it in service.proto, write a function from its request and an `Allowance` to its
-response, and list it in `CALLS`. Deadlines, cancelling, fairness, errors and metrics then apply to it.
+To add one, declare it in service.proto and list it in `CALLS`. Deadlines, cancelling, fairness, errors and
+metrics then apply to it. A call whose request is a concept with options needs only a `ConceptCall`.
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 import grpc
@@ -18,11 +18,14 @@ from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options
 from oracle.api import answer_one
 from oracle.check.verify import verify
+from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
+from oracle.explanation.explain import OVERRUN, explain_one, unexplained
+from oracle.learning.learn import learn_one, unlearned
 from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
-from oracle.service.calls import studies
 from oracle.service.calls.allowance import Allowance
 from oracle.service.refusal import Refusal
+from oracle.teaching.teach import teach_one, untaught
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
 from oracle.v1.explanation_pb2 import ExplainOptions
@@ -33,35 +36,116 @@ from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from oracle.wire.proto.concept import concept_from_proto
 from oracle.wire.proto.fields import field, parsed, within
 from oracle.wire.proto.question import options_from_proto
+from oracle.wire.proto.studies.explanation import explain_options_from_proto, explanation_to_proto
+from oracle.wire.proto.studies.learning import learn_options_from_proto, learning_to_proto
+from oracle.wire.proto.studies.teaching import teach_options_from_proto, teaching_to_proto
 
 _LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """`run` gives the response, and raises `InputError` for a bad request.
+class Call(ABC):
+    @abstractmethod
+    def run(self, request: Any, allowance: Allowance) -> Message:
+        """The response. Raises `InputError` for a bad request."""
 
-    After it had to be stopped, it is given the reason in place of an allowance, and gives a quick response
-    that claims nothing. `lasting` says whether a response to a request may be cached.
-    `seconds` reads the time limit from a serialised request, so that a hung worker is stopped sooner.
+    @abstractmethod
+    def give_up(self, request: Any, reason: str) -> Message:
+        """A quick response that claims nothing, for a request whose worker had to be stopped."""
+
+    def time_limit(self, data: bytes) -> float:
+        """The seconds that a serialised request asks for, so that a hung worker can be stopped sooner."""
+        return math.inf
+
+
+@dataclass(frozen=True)
+class ConceptCall(Call):
+    """A call whose request has the layout of a `SolveRequest`: a concept, and options with limits.
+
+    Attributes:
+        options_type: the message class of the options, which `read_options` converts.
+        work: from the concept and the options to the result.
+        abandon: from the concept, the options and a reason to an undecided result.
+        respond: from the result, and whether to pack its arrays, to the response.
+        overrun: the factor by which the work may pass its time limit. The server's limit covers it all.
     """
 
-    run: Callable[[Any, Allowance | str], Message]
-    lasting: Callable[[Any, Any], bool] | None = None
-    seconds: Callable[[bytes], float] | None = None
+    options_type: type[Message]
+    read_options: Callable[[Any], Any]
+    work: Callable[[Concept, Any], Any]
+    abandon: Callable[[Concept, Any, str], Any]
+    respond: Callable[[Any, bool], Message]
+    overrun: float = 1
+
+    def run(self, request: Any, allowance: Allowance) -> Message:
+        options, concept = self._read(request)
+        options = replace(options, time_limit=min(options.time_limit, allowance.time_limit() / self.overrun))
+        return self.respond(self.work(concept, allowance.applied(options)), request.options.packed)
+
+    def give_up(self, request: Any, reason: str) -> Message:
+        options, concept = self._read(request)
+        return self.respond(self.abandon(concept, options, reason), request.options.packed)
+
+    def time_limit(self, data: bytes) -> float:
+        options: Any = within("options", parsed, self.options_type, parsed(envelope.SolveRequest, data).options)
+        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT))
+
+    def _read(self, request: Any) -> tuple[Any, Concept]:
+        return field(request, "options", self.read_options), field(request, "concept", concept_from_proto)
 
 
-def _solve(request: pb.SolveRequest, granted: Allowance | str) -> pb.SolveResponse:
-    options = field(request, "options", options_from_proto)
-    concept = field(request, "concept", concept_from_proto)
-    if isinstance(granted, str):
-        answer = blank_answer(concept, options.question, granted)
-    else:
-        answer = answer_one(concept, granted.applied(options))
-    return pb.SolveResponse(answer=answer_to_proto(answer, request.options.packed))
+class VerifyCall(Call):
+    def run(self, request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
+        asked = request.time_limit if request.HasField("time_limit") else math.inf
+        within("time_limit", lambda: Options(time_limit=asked))
+        concept = field(request, "concept", concept_from_proto)
+        answer = field(request, "answer", answer_from_proto)
+        try:
+            verify(answer, concept, time_limit=allowance.time_limit(asked))
+        except ProofError as fault:
+            return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
+        except LimitError as limit:
+            return self.give_up(request, str(limit))
+        return pb.VerifyResponse(verdict=pb.VERDICT_VALID)
+
+    def give_up(self, request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
+        return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)
 
 
-def _settled(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
+CALLS: dict[str, Call] = {
+    "Solve": ConceptCall(
+        question_pb2.Options,
+        options_from_proto,
+        answer_one,
+        lambda concept, options, reason: blank_answer(concept, options.question, reason),
+        lambda answer, packed: pb.SolveResponse(answer=answer_to_proto(answer, packed)),
+    ),
+    "Learn": ConceptCall(
+        LearnOptions,
+        learn_options_from_proto,
+        learn_one,
+        unlearned,
+        lambda learning, packed: pb.LearnResponse(learning=learning_to_proto(learning, packed)),
+    ),
+    "Teach": ConceptCall(
+        TeachOptions,
+        teach_options_from_proto,
+        teach_one,
+        untaught,
+        lambda teaching, packed: pb.TeachResponse(teaching=teaching_to_proto(teaching, packed)),
+    ),
+    "Explain": ConceptCall(
+        ExplainOptions,
+        explain_options_from_proto,
+        explain_one,
+        unexplained,
+        lambda found, packed: pb.ExplainResponse(explanation=explanation_to_proto(found, packed)),
+        OVERRUN,
+    ),
+    "Verify": VerifyCall(),
+}
+
+
+def _is_final(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
     """Whether more time could not have given a better answer."""
     answer = response.answer
     brief = request.options.detail in (question_pb2.DETAIL_DEGREE, question_pb2.DETAIL_PROOF)
@@ -70,51 +154,25 @@ def _settled(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
     return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
 
 
-def _time_limit(kind: Any, request: bytes) -> float:
-    """Requests with options all have the layout of a `SolveRequest`."""
-    options = within("options", parsed, kind, parsed(envelope.SolveRequest, request).options)
-    return options.time_limit or DEFAULT_TIME_LIMIT
-
-
-def _verify(request: pb.VerifyRequest, granted: Allowance | str) -> pb.VerifyResponse:
-    if isinstance(granted, str):
-        return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=granted)
-    asked = request.time_limit if request.HasField("time_limit") else math.inf
-    within("time_limit", lambda: Options(time_limit=asked))
-    concept, answer = field(request, "concept", concept_from_proto), field(request, "answer", answer_from_proto)
-    try:
-        verify(answer, concept, time_limit=granted.time_limit(asked))
-    except ProofError as fault:
-        return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
-    except LimitError as limit:
-        return _verify(request, str(limit))
-    return pb.VerifyResponse(verdict=pb.VERDICT_VALID)
-
-
-CALLS = {
-    "Solve": Call(_solve, _settled, partial(_time_limit, question_pb2.Options)),
-    "Learn": Call(studies.learn, seconds=partial(_time_limit, LearnOptions)),
-    "Teach": Call(studies.teach, seconds=partial(_time_limit, TeachOptions)),
-    "Explain": Call(studies.explain, seconds=partial(_time_limit, ExplainOptions)),
-    "Verify": Call(_verify),
-}
+CACHEABLE: dict[str, Callable[[Any, Any], bool]] = {"Solve": _is_final}
+"""The calls that use the cache, each with the test of whether a response to a request may be kept."""
 
 
 def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
     """The response to a serialised request, and whether it may be cached."""
-    call, request = CALLS[name], _request(name, data)
-    response = call.run(request, allowance)
+    request = _request(name, data)
+    response = CALLS[name].run(request, allowance)
     serialised = response.SerializeToString()
     if len(serialised) > _LARGEST_RESPONSE:
         cause = (
             f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
         )
         raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, cause)
-    return serialised, call.lasting is not None and call.lasting(request, response)
+    return serialised, name in CACHEABLE and CACHEABLE[name](request, response)
 
 
 def give_up(name: str, data: bytes, reason: str) -> bytes:
-    return CALLS[name].run(_request(name, data), reason).SerializeToString()
+    return CALLS[name].give_up(_request(name, data), reason).SerializeToString()
 
 
 def _request(name: str, data: bytes) -> Message:

@@ -44,7 +44,8 @@ class Rung(StrEnum):
 class Objective:
     """The best `value` found at `degree`, and a lower `bound` on any other.
 
-    The value is always checked exactly. `rests_on_solver` says that the bound is an integer solver's word.
+    The value is always checked exactly. `rests_on_solver` says that the bound comes from an integer solver,
+    and has no certificate that `verify` could check.
     """
 
     value: BigInt

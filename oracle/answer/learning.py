@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from oracle.answer.annotations import BigInt, Examples
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import refuse_unknown, settle_limits
+from oracle.answer.question import normalise_limits, refuse_unknown
 from oracle.classifier.fitted import FittedLogLinear
 from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
@@ -52,7 +52,7 @@ class LearnOptions:
         object.__setattr__(self, "order", int(self.order))  # NumPy's integers cannot be written as JSON
         if not 0 <= self.smoothing <= _MOST_SMOOTHING:
             raise InputError(_SMOOTHING_RANGE)
-        settle_limits(self)
+        normalise_limits(self)
 
     @classmethod
     def of(cls, **given: Unpack[LearnKeywords]) -> LearnOptions:

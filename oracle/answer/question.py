@@ -13,7 +13,7 @@ from oracle.concept.pickling import gains_fields
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT, Budget
 
-_BOUNDLESS = 1 << 62
+_HUGE = 1 << 62
 
 _TERMS_FORM = 'each term must be a list of names, as in terms=[["a"], ["a", "b"]]'
 
@@ -129,7 +129,7 @@ class Options:
     method: Method = Method.AUTO
 
     def __post_init__(self) -> None:
-        settle_limits(self)
+        normalise_limits(self)
         if self.method is Method.LP and (
             self.question.minimise is not None or self.question.model is Model.TAN
         ):
@@ -170,13 +170,16 @@ class Options:
         return Budget(self.time_limit, self.memory_limit)
 
 
-def settle_limits(options: Any) -> None:
-    """Refuses a frozen record's bad limits, and makes plain numbers of fractions, NumPy's and huge ones."""
+def normalise_limits(options: Any) -> None:
+    """Checks the limits of some frozen options, and converts them to a plain float and int.
+
+    Callers may give any kind of real number. A time limit too large to matter becomes infinity.
+    """
     seconds = _positive(options.time_limit, "time", "seconds")
-    object.__setattr__(options, "time_limit", seconds if seconds < _BOUNDLESS else math.inf)
+    object.__setattr__(options, "time_limit", seconds if seconds < _HUGE else math.inf)
     if options.memory_limit is not None:
         size = _positive(options.memory_limit, "memory", "bytes")
-        object.__setattr__(options, "memory_limit", math.ceil(min(size, _BOUNDLESS)))
+        object.__setattr__(options, "memory_limit", math.ceil(min(size, _HUGE)))
 
 
 def _positive(given: Any, what: str, unit: str) -> float:

@@ -25,7 +25,8 @@ class AnswerStack:
     """Each row's answer is `verdicts[choices[row]]`, completed from whichever arrays there are.
 
     Attributes:
-        verdicts: answers with no name, proof or classifier.
+        verdicts: answers with a status and bounds, but no name, proof or classifier. Many rows share each.
+        choices: for each row, the index of its verdict.
         masks: the terms to which the last axis of `polynomials` and of `parameters` refers.
         polynomials: weights by row and term. A verdict with no upper bound has no polynomial or classifier.
         witnesses: weights by row and point. A verdict whose lower bound is 0 has no witness.

@@ -10,7 +10,7 @@ import numpy as np
 
 from oracle.answer.annotations import PointText
 from oracle.answer.answer import Answer
-from oracle.answer.question import refuse_unknown, settle_limits
+from oracle.answer.question import normalise_limits, refuse_unknown
 from oracle.arithmetic.integers import Ints, integers
 from oracle.errors import InputError
 from oracle.limits import DEFAULT_TIME_LIMIT
@@ -40,7 +40,7 @@ class TeachOptions:
     memory_limit: int | None = None
 
     def __post_init__(self) -> None:
-        settle_limits(self)
+        normalise_limits(self)
 
     @classmethod
     def of(cls, **given: Unpack[TeachKeywords]) -> TeachOptions:

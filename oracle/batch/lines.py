@@ -38,7 +38,7 @@ class Lines:
 
 
 class Saved(NamedTuple):
-    """The gist of a line that was written earlier. `name` is as the layout spells it."""
+    """What resuming needs to know of a line that was written earlier. `name` is as the layout spells it."""
 
     name: str
     status: Status
@@ -47,7 +47,14 @@ class Saved(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """A way to write answers as lines, and to `recall` them. `header` is the file's first line, if any."""
+    """An output format with one line for each answer.
+
+    Attributes:
+        render: writes a chunk's answers.
+        recall: reads a line back, as far as resuming needs.
+        spell: gives a concept's name as a line holds it.
+        header: the file's first line, if it has one.
+    """
 
     name: str
     render: Render[Lines]

@@ -28,16 +28,17 @@ class LocalPool(Pool):
         self._idle: list[_Worker] = []
         self._started: list[_Worker] = []
         self._closed = False
-        self._allowance = CHUNK_COST / 2  # less than a full chunk is done here sooner than a worker starts
+        # The cost that may still be run in this process: a little work is done before a worker could start.
+        self._inline_cost = CHUNK_COST / 2
 
     @property
     def workers(self) -> int:
         return self._jobs
 
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
-        alone = last and self._allowance >= 0
-        self._allowance -= task.cost
-        if self._jobs == 1 or alone or self._allowance >= 0:
+        alone = last and self._inline_cost >= 0
+        self._inline_cost -= task.cost
+        if self._jobs == 1 or alone or self._inline_cost >= 0:
             return Pending(lambda: [task.run()])
         return recovering(task, lambda packed: self._drivers.submit(self._run, packed).result)
 

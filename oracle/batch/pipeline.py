@@ -11,29 +11,30 @@ from typing import Generic
 
 from oracle.answer.question import Options
 from oracle.batch.pool import Pending, Pool
-from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, item_cost, surcharge
+from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_scaling, item_cost
 
-_PATIENCE = 0.03
+_FILL_SECONDS = 0.03
 """Seconds that a chunk may wait to be filled while there is nothing else to do."""
 
 _FEWEST_AHEAD, _MOST_AHEAD, _BYTES_AHEAD = 2, 32, 2 << 20
-"""For each worker. Reading far ahead keeps the others busy while one hard concept holds up the order."""
+"""How many chunks, and bytes, may be under way for each worker. Reading far ahead keeps the other workers
+busy while one hard concept holds up the order."""
 
 
 def run_batch(
     items: Iterable[Item], options: Options, render: Render[Output], pool: Pool
 ) -> Generator[Output, None, None]:
     """What `render` makes of each chunk of concepts and their answers."""
-    line = _Line(options, render, pool)
-    threading.Thread(target=line.feed, args=(items,), name="reader", daemon=True).start()
+    chunks = _ChunkQueue(options, render, pool)
+    threading.Thread(target=chunks.feed, args=(items,), name="reader", daemon=True).start()
     try:
-        while (pending := line.take()) is not None:
+        while (pending := chunks.take()) is not None:
             yield from pending.outputs()
     finally:
-        line.stop()
+        chunks.stop()
 
 
-class _Line(Generic[Output]):
+class _ChunkQueue(Generic[Output]):
     """The chunk that is being filled, and the queue of those that have been started."""
 
     def __init__(self, options: Options, render: Render[Output], pool: Pool) -> None:
@@ -47,7 +48,7 @@ class _Line(Generic[Output]):
         self._fault: BaseException | None = None
 
     def feed(self, items: Iterable[Item]) -> None:
-        factor, extra = surcharge(self._options)
+        factor, extra = cost_scaling(self._options)
         try:
             for item in items:
                 cost = item_cost(item) * factor + extra
@@ -68,7 +69,7 @@ class _Line(Generic[Output]):
         with self._lock:
             while not (self._started or self._ended):
                 begun = bool(self._chunk)
-                if not self._changed.wait_for(lambda: self._started or self._ended, _PATIENCE) and begun:
+                if not self._changed.wait_for(lambda: self._started or self._ended, _FILL_SECONDS) and begun:
                     self._start_chunk()
             if self._ended and self._chunk:
                 self._start_chunk()

@@ -13,21 +13,22 @@ from oracle.client.sync import Client
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 
-_Order: TypeAlias = tuple[Task[Any], Future[Any]]
+_Request: TypeAlias = tuple[Task[Any], Future[Any]]
 
 _ASSUMED_WORKERS = 16
 """It only sets how far ahead the input is read, and a client cannot count every replica's workers."""
 
 _ITEM_BYTES = 500
-_PATIENCE = 0.03
+_IDLE_SECONDS = 0.03
 
 
 class ServicePool(Pool):
-    """Tasks flow into one stream. It ends when they stop coming, as to wait would hold up the answers."""
+    """Sends successive tasks as one batch. When no task comes for a moment the batch is ended, because a client
+    that is waiting for input delivers no answers. The next task starts a new one."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._orders: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
+        self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
         threading.Thread(target=self._serve, name="service-driver", daemon=True).start()
 
     @property
@@ -36,11 +37,11 @@ class ServicePool(Pool):
 
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
         future: Future[Output] = Future()
-        self._orders.put((task, future))
+        self._requests.put((task, future))
         return Pending(lambda: [future.result()], sum(map(_size, task.items)))
 
     def _serve(self) -> None:
-        while (first := self._orders.get()) is not None:
+        while (first := self._requests.get()) is not None:
             sent = deque([first])
             try:
                 self._stream(sent)
@@ -48,7 +49,7 @@ class ServicePool(Pool):
                 for _, future in sent:
                     future.set_exception(fault)
 
-    def _stream(self, sent: deque[_Order]) -> None:
+    def _stream(self, sent: deque[_Request]) -> None:
         answers = []
         for answer in self._client.answer_all(self._items(sent), sent[0][0].options):
             answers.append(answer)
@@ -58,18 +59,18 @@ class ServicePool(Pool):
                 sent.popleft()
                 answers = []
 
-    def _items(self, sent: deque[_Order]) -> Iterator[Item]:
+    def _items(self, sent: deque[_Request]) -> Iterator[Item]:
         yield from sent[0][0].items
         try:
-            while (order := self._orders.get(timeout=_PATIENCE)) is not None:
-                sent.append(order)
-                yield from order[0].items
+            while (request := self._requests.get(timeout=_IDLE_SECONDS)) is not None:
+                sent.append(request)
+                yield from request[0].items
         except queue.Empty:
             return
-        self._orders.put(None)
+        self._requests.put(None)
 
     def close(self) -> None:
-        self._orders.put(None)
+        self._requests.put(None)
         self._client.close()
 
 

@@ -41,8 +41,8 @@ def item_cost(item: Item) -> float:
     return 200 + stored(item.values).size / 4 if isinstance(item, Table) else 1
 
 
-def surcharge(options: Options) -> tuple[float, float]:
-    """By what these options multiply each concept's cost, and what they add to it."""
+def cost_scaling(options: Options) -> tuple[float, float]:
+    """The factor by which these options multiply each concept's `item_cost`, and the cost that they add."""
     question, classifier = options.question, _CLASSIFIER_COST * (options.detail is Detail.FULL)
     if question.minimise in (Minimise.TERMS, Minimise.ERRORS) or question.model is Model.TAN:
         return CHUNK_COST, classifier
@@ -72,17 +72,17 @@ class Task(Generic[Output]):
         return self.render(self.items, answers)
 
     def pack(self) -> bytes:
-        """Runs of like truth tables travel as one array: pickling each would cost as much as solving it."""
-        parts: list[Item | _Stack] = []
+        """Runs of similar truth tables travel as one array: pickling each would cost as much as solving it."""
+        parts: list[Item | _TableRun] = []
         for shared, run in groupby(self.items, _shared_part):
             items = list(run)
-            parts += items if shared is None else [_Stack.of(items)]
+            parts += items if shared is None else [_TableRun.of(items)]
         return pickle.dumps((parts, self.options, self.render), pickle.HIGHEST_PROTOCOL)
 
     @staticmethod
     def unpack(packed: bytes) -> Task[Any]:
         parts, options, render = pickle.loads(packed)
-        items = [item for part in parts for item in (part.tables() if isinstance(part, _Stack) else [part])]
+        items = [item for part in parts for item in (part.tables() if isinstance(part, _TableRun) else [part])]
         return Task(items, options, render)
 
 
@@ -108,7 +108,7 @@ def _shared_part(item: Item) -> object:
 
 
 @dataclass(frozen=True, slots=True)
-class _Stack:
+class _TableRun:
     """Truth tables that differ only in their names and labels."""
 
     variables: tuple[str, ...]
@@ -118,7 +118,7 @@ class _Stack:
     labels: Ints
 
     @classmethod
-    def of(cls, tables: list[Any]) -> _Stack:
+    def of(cls, tables: list[Any]) -> _TableRun:
         first, names = tables[0], [table.name for table in tables]
         labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
         return cls(first.variables, first.conflicts, first.notes, names, labels)

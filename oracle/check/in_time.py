@@ -1,5 +1,8 @@
-"""The check of a fresh answer, within limits. A half of the proof that is not checked in time is left out,
-and the other half keeps its bound."""
+"""The check of an answer that the search has just found, within the question's limits.
+
+If the witness or the polynomial cannot be checked in time, it is dropped along with the bound that it would
+have proved. The other keeps its bound.
+"""
 
 from dataclasses import replace
 
@@ -23,7 +26,7 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget) -> Answer:
     """As much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
 
     The check has a clock of its own, so that what was found in time is not lost. Each half of a settled
-    answer gets a whole time limit; the halves of an undecided one share the grace.
+    answer gets a whole time limit; the halves of an undecided one share `grace_seconds`.
     """
     settled = answer.status is not Status.UNDECIDED
     seconds = max(_LEAST_SECONDS, search.seconds) if settled else grace_seconds(search)

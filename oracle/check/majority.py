@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Ints, holding, total
+from oracle.arithmetic.integers import Bools, Ints
 from oracle.concept.formula import Formula, Gate, Op
 from oracle.concept.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
 from oracle.concept.table import Table
@@ -92,12 +92,11 @@ def check_set_aside(concept: ListedOrWide, claimed: Sequence[int], budget: Budge
 def _outvoted(table: Table) -> Bools:
     """Which rows have a label that is not strictly the commonest among the rows equal to them."""
     rows, classes = len(table.labels), len(table.classes)
-    counts = np.ones(rows, np.int64) if table.counts is None else holding(table.counts, total(table.counts))
     # A candidate is a point with one of its labels.
     candidates, candidate_of = np.unique(table.point_ids * classes + table.labels, return_inverse=True)
     points = candidates // classes
-    votes, most = np.zeros(len(candidates), counts.dtype), np.zeros(rows, counts.dtype)
-    np.add.at(votes, candidate_of, counts)
+    votes = table.totals(candidate_of, len(candidates))
+    most = np.zeros(rows, votes.dtype)
     np.maximum.at(most, points, votes)
     leads = votes == most[points]
     wins = leads & (np.bincount(points[leads], minlength=rows)[points] == 1)

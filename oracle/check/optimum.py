@@ -1,6 +1,7 @@
 """The check of an optimum or a tree. `verify` has already checked the polynomial and the witness.
 
-A value is recomputed from the answer. A bound is checked only as far as it claims not to rest on a solver.
+An objective's value is recomputed from the polynomial. Its lower bound has no certificate if it comes from
+an integer solver. Otherwise it must be *evident*: it follows from counting and from the answer's witness.
 """
 
 import math
@@ -130,14 +131,14 @@ def _checked_sign_polynomial(answer: Answer, polynomial: Polynomial, budget: Bud
     check_integers(signed.weights, (*polynomial.weights.shape[:-1], len(signed.terms)), "the ±1 weights")
     check_terms(space, signed.terms)
     reserve_change(signed.terms, len(space.factors), budget)
-    if signed.degree > polynomial.degree or _shape(in_each_class(from_sign_basis, signed, space)) != _shape(
-        polynomial
-    ):
+    if signed.degree > polynomial.degree or _direction(
+        in_each_class(from_sign_basis, signed, space)
+    ) != _direction(polynomial):
         raise ProofError("the polynomial on ±1 variables is not a positive multiple of the polynomial")
     return signed
 
 
-def _shape(polynomial: Polynomial) -> dict[tuple[int, Term], Fraction]:
+def _direction(polynomial: Polynomial) -> dict[tuple[int, Term], Fraction]:
     """Equal for polynomials that are positive multiples of each other, and for no others."""
     sums: Counter[tuple[int, Term]] = Counter()
     for row, weights in enumerate(np.atleast_2d(polynomial.weights).tolist()):

@@ -90,7 +90,11 @@ def _check_sparse(factors: SparseValues, sums: Ints, degree: int, first: int, bu
 
 
 def _uncancelled(points: Points, sums: Ints) -> tuple[Points, Ints]:
-    """Equal rows merged, less those whose weights cancel. What is left cannot balance at every degree."""
+    """Merges equal rows, and drops those whose weights then cancel, as they balance every term.
+
+    The rows that are left are distinct, so some term of a finite degree tells them apart. The check of an
+    absurdly high degree therefore ends, at a fault.
+    """
     first: dict[object, int] = {}
     merged = np.zeros_like(sums)
     np.add.at(merged, [first.setdefault(key, row) for row, key in enumerate(row_keys(points))], sums)

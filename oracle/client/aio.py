@@ -15,7 +15,7 @@ from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Keywords, Options
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
 from oracle.client import studies, unary
-from oracle.client.asking import Asking
+from oracle.client.asking import SolveSettings
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
 from oracle.concept.kinds import Concept
@@ -38,7 +38,7 @@ class AsyncClient(BaseClient):
 
     async def solve(self, concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         """As `oracle.solve`."""
-        return await self._call(unary.solve(concept, Asking(Options.of(**options), self._verify)))
+        return await self._call(unary.solve(concept, SolveSettings(Options.of(**options), self._verify)))
 
     async def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""

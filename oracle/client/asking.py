@@ -1,4 +1,4 @@
-"""How a question goes out and its answer comes back: the name stays here, and the proof can be checked here."""
+"""A client's handling of answers: a malformed one is the server's fault, and proofs may be checked."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +15,9 @@ _Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, slots=True)
-class Asking:
+class SolveSettings:
+    """The options of a `Solve` or `SolveBatch` call, and whether the client is to `verify` each answer."""
+
     options: Options
     verify: bool
 

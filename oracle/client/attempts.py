@@ -6,7 +6,7 @@ from typing import Any
 import grpc
 
 from oracle.client.endpoint import Endpoint, method_path
-from oracle.client.retry import Backoff, Patience, library_error
+from oracle.client.retry import Backoff, RetryPolicy, library_error
 from oracle.client.unary import Exchange
 from oracle.errors import ServiceError
 
@@ -18,11 +18,11 @@ class Attempts:
         self,
         routes: Sequence[tuple[Endpoint, grpc.Channel]],
         first: int,
-        patience: Patience,
+        policy: RetryPolicy,
         exchange: Exchange[Any],
     ) -> None:
         self._routes, self._first, self._exchange = routes, first, exchange
-        self._backoff = Backoff(patience)
+        self._backoff = Backoff(policy)
         self._count = 0
 
     @property

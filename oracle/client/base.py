@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from oracle.answer.question import Options
-from oracle.client.asking import Asking
+from oracle.client.asking import SolveSettings
 from oracle.client.attempts import Attempts
 from oracle.client.batch.stream import Batch, Progress
 from oracle.client.endpoint import (
@@ -16,7 +16,7 @@ from oracle.client.endpoint import (
     check_token,
     split_addresses,
 )
-from oracle.client.retry import Patience
+from oracle.client.retry import RetryPolicy
 from oracle.client.unary import Exchange
 from oracle.errors import ServiceError
 
@@ -52,7 +52,7 @@ class BaseClient:
         metadata = () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
         self._endpoints = [Endpoint(address, credentials, metadata) for address in split_addresses(addresses)]
         self._routes = [(endpoint, endpoint.open()) for endpoint in self._endpoints]
-        self._patience = Patience(connect_timeout, retry_timeout)
+        self._policy = RetryPolicy(connect_timeout, retry_timeout)
         self._verify = verify
         self._turns = itertools.count()
         self._batches: weakref.WeakSet[Batch] = weakref.WeakSet()
@@ -67,13 +67,15 @@ class BaseClient:
             batch.close()
 
     def _attempts(self, exchange: Exchange[Any]) -> Attempts:
-        return Attempts(self._routes, next(self._turns), self._patience, exchange)
+        return Attempts(self._routes, next(self._turns), self._policy, exchange)
 
     def _batch(
         self, options: Options, ordered: bool, progress: Progress | None, notify: Callable[[], object]
     ) -> Batch:
         if self._closed:
             raise ServiceError("the client is closed")
-        batch = Batch(self._endpoints, self._patience, Asking(options, self._verify), ordered, progress, notify)
+        batch = Batch(
+            self._endpoints, self._policy, SolveSettings(options, self._verify), ordered, progress, notify
+        )
         self._batches.add(batch)
         return batch

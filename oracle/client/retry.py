@@ -12,15 +12,16 @@ from oracle.errors import InputError, OracleError, ServiceError
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
 _BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
-"""A server past its grace cancels calls. The only deadline that a client sets is on asking for limits."""
+"""The codes of a broken connection, which are retried. A server that is shutting down cancels calls once its
+grace period is over, and the only deadline that a client sets is on `GetInfo`."""
 
-_SOUND_AFTER = 30.0
+_HEALTHY_AFTER = 30.0
 """A call that lasted this many seconds shows that the server was up, so a new outage starts with its end."""
 
 
 @dataclass(slots=True)
-class Patience:
-    """Seconds of unbroken failure to put up with: before any server has been `reached`, and after."""
+class RetryPolicy:
+    """For how many seconds to keep retrying: `connect` until any server has been `reached`, then `retry`."""
 
     connect: float
     retry: float
@@ -30,14 +31,14 @@ class Patience:
 class Backoff:
     """One run of failures, such as those of a call or of a stream to one replica."""
 
-    def __init__(self, patience: Patience) -> None:
-        self._patience = patience
+    def __init__(self, policy: RetryPolicy) -> None:
+        self._policy = policy
         self._failing_since: float | None = None
         self._attempt_since = time.monotonic()
         self._wait = _FIRST_WAIT
 
     def succeeded(self) -> None:
-        self._patience.reached, self._failing_since, self._wait = True, None, _FIRST_WAIT
+        self._policy.reached, self._failing_since, self._wait = True, None, _FIRST_WAIT
 
     def failed(self, error: grpc.RpcError, address: str) -> float:
         """The seconds to wait before trying again. Raises if another try cannot help."""
@@ -45,17 +46,17 @@ class Backoff:
         asked = _retry_info(error)
         if asked is None and error.code() not in _BROKEN:
             raise library_error(error, address) from None
-        if now - self._attempt_since > _SOUND_AFTER:
+        if now - self._attempt_since > _HEALTHY_AFTER:
             self.succeeded()
-        self._patience.reached |= asked is not None
-        self._failing_since = self._failing_since or (now if self._patience.reached else self._attempt_since)
+        self._policy.reached |= asked is not None
+        self._failing_since = self._failing_since or (now if self._policy.reached else self._attempt_since)
         wait = self._wait * random.uniform(0.5, 1) + (asked.retry_delay.ToNanoseconds() / 1e9 if asked else 0)
         self._wait, self._attempt_since = min(2 * self._wait, _LONGEST_WAIT), now + wait
         return float(wait)
 
     @property
     def exhausted(self) -> bool:
-        limit = self._patience.retry if self._patience.reached else self._patience.connect
+        limit = self._policy.retry if self._policy.reached else self._policy.connect
         return self._failing_since is not None and time.monotonic() - self._failing_since >= limit
 
 

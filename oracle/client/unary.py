@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options
-from oracle.client.asking import Asking, from_server
+from oracle.client.asking import SolveSettings, from_server
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
 from oracle.formats.as_concept import as_concept
@@ -21,6 +21,8 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True, slots=True)
 class Exchange(Generic[Value]):
+    """One unary call, ready to be sent and sent again. `read` turns the response into the caller's value."""
+
     method: str
     request: bytes
     read: Callable[[bytes], Value]
@@ -38,21 +40,21 @@ class ServerInfo:
     max_message_bytes: int
 
 
-def solve(given: Concept | str, asking: Asking) -> Exchange[Answer]:
+def solve(given: Concept | str, settings: SolveSettings) -> Exchange[Answer]:
     concept = as_concept(given)
     request = envelope.SolveRequest(
-        concept=concept_to_proto(concept).SerializeToString(), options=asking.serialised()
+        concept=concept_to_proto(concept).SerializeToString(), options=settings.serialised()
     )
 
     def read(data: bytes) -> Answer:
         serialised = envelope.SolveResponse.FromString(data).answer
-        return asking.checked(from_server(concept.name, answer_from_bytes, serialised, concept.name), concept)
+        return settings.checked(from_server(concept.name, answer_from_bytes, serialised, concept.name), concept)
 
     return Exchange("Solve", request.SerializeToString(), read)
 
 
 def degree(given: Concept | str, time_limit: float, verify: bool) -> Exchange[int | None]:
-    exchange = solve(given, Asking(Options(detail=Detail.DEGREE, time_limit=time_limit), verify))
+    exchange = solve(given, SolveSettings(Options(detail=Detail.DEGREE, time_limit=time_limit), verify))
 
     def read(data: bytes) -> int | None:
         answer = exchange.read(data)

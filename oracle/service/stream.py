@@ -15,7 +15,7 @@ from oracle.answer.answer import Answer
 from oracle.answer.question import Options
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
-from oracle.service.calls.responses import Form
+from oracle.service.calls.responses import ResponseFormat
 from oracle.service.engine import LONG_MESSAGE, Engine
 from oracle.service.refusal import Crashed, Refusal, Stopped
 from oracle.service.workers.turns import Lane
@@ -31,7 +31,8 @@ _ITEM_BYTES = 1024
 
 _CHUNK_SECONDS = 0.1
 _SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 2048
-"""Tables are cheap only in stacks, so a smaller chunk would look dear and never grow again."""
+"""A chunk's size follows the cost of the last ones. Truth tables are cheap only when they fill a stack, so
+chunks below the smallest size would look costly and never grow again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,7 @@ class _Items:
     concepts: list[bytes]
     serialised_options: bytes
     options: Options
-    form: Form
+    form: ResponseFormat
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -104,7 +105,7 @@ class Stream:
         options = within("options", options_from_proto, message)
         first, self._received = self._received, self._received + len(concepts)
         ids = ids or list(range(first, self._received))
-        return _Items(ids, concepts, serialised, options, Form(message.packed, stacks))
+        return _Items(ids, concepts, serialised, options, ResponseFormat(message.packed, stacks))
 
     async def _admit(self, items: _Items) -> None:
         """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
@@ -151,19 +152,19 @@ class Stream:
     async def _answer_chunk(self, items: _Items) -> None:
         arguments = items.ids, items.concepts, items.options, items.form, self._allowance
         try:
-            outcome = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
+            result = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
         except (Crashed, Stopped):
             self._start_halves(items)  # until the item at fault stands alone
         else:
-            answered = outcome.statuses.total()
-            fitting = int(_CHUNK_SECONDS * (answered + len(outcome.alone)) / max(outcome.seconds, 1e-4))
+            answered = result.statuses.total()
+            fitting = int(_CHUNK_SECONDS * (answered + len(result.alone)) / max(result.seconds, 1e-4))
             self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, 4 * self._chunk_size, _LARGEST_CHUNK))
-            alone, unreached = items[outcome.alone], items[outcome.unreached]
+            alone, unreached = items[result.alone], items[result.unreached]
             self._start_alone(alone)
             self._start_halves(unreached)
             if answered:
                 await self._send(
-                    outcome.responses, outcome.statuses, items.size() - alone.size() - unreached.size()
+                    result.responses, result.statuses, items.size() - alone.size() - unreached.size()
                 )
         self._chunks -= 1
         self._progress.set()

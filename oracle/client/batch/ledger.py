@@ -1,7 +1,7 @@
-"""Where each item of a batch is: waiting to be sent, with one replica, or answered. Threads share it.
+"""Where each item of a batch is: waiting to be sent, assigned to one replica, or answered. Threads share it.
 
-An item leaves a replica's hands by being answered or by going back to wait, never both. So however
-streams break, each is answered exactly once.
+An assigned item is either answered or put back to wait, never both. So however streams break, each item is
+answered exactly once.
 """
 
 import threading
@@ -19,8 +19,8 @@ Result = Reply | InputError
 """The reply that answers an item, or why the item was not sent."""
 
 
-class Hand:
-    """The serialised items that one stream has been given and has not answered, by id."""
+class Assignment:
+    """The serialised items that one stream has been sent and has not yet answered, by id."""
 
     def __init__(self) -> None:
         self.items: dict[int, bytes] = {}
@@ -34,7 +34,7 @@ class Ledger:
         self.notify = notify
         self._changed = threading.Condition()
         self._waiting: deque[tuple[int, bytes]] = deque()
-        self._hands: list[Hand] = []
+        self._assignments: list[Assignment] = []
         self._results: dict[int, Result] = {}
         self._failure: BaseException | None = None
 
@@ -43,42 +43,47 @@ class Ledger:
             self._waiting += items
             self._changed.notify_all()
 
-    def new_hand(self) -> Hand:
+    def new_assignment(self) -> Assignment:
         with self._changed:
-            self._hands.append(Hand())
-            return self._hands[-1]
+            self._assignments.append(Assignment())
+            return self._assignments[-1]
 
-    def deal(self, hand: Hand, largest: int) -> dict[int, bytes] | None:
-        """Waits for a message's worth of items of up to `largest` bytes. None once the hand is closed."""
+    def assign(self, assignment: Assignment, largest: int) -> dict[int, bytes] | None:
+        """Waits for items and assigns enough for one message, which may have `largest` bytes.
+
+        Gives None once the assignment is closed, and no items if the next was too large to send.
+        """
         with self._changed:
-            self._changed.wait_for(lambda: not hand.open or (self._waiting and self._room(hand) > 0))
-            if not hand.open:
+            self._changed.wait_for(
+                lambda: not assignment.open or (self._waiting and self._room(assignment) > 0)
+            )
+            if not assignment.open:
                 return None
-            dealt: dict[int, bytes] = {}
+            chosen: dict[int, bytes] = {}
             size, most = 0, min(_MESSAGE_BYTES, largest // 2)
-            for number, data in islice(self._waiting, min(self._room(hand), _MESSAGE_ITEMS)):
+            for number, data in islice(self._waiting, min(self._room(assignment), _MESSAGE_ITEMS)):
                 size += len(data)
-                if dealt and size > most:
+                if chosen and size > most:
                     break
-                dealt[number] = data
-            for _ in dealt:
+                chosen[number] = data
+            for _ in chosen:
                 self._waiting.popleft()
-            if len(dealt) == 1 and len(data := dealt[number := next(iter(dealt))]) > largest:
+            if len(chosen) == 1 and len(data := chosen[number := next(iter(chosen))]) > largest:
                 cause = f"it takes {len(data):,} bytes, and the server accepts {largest:,} in a message"
                 self._finish({number: InputError(cause)})
                 return {}
-            hand.items |= dealt
-            return dealt
+            assignment.items |= chosen
+            return chosen
 
-    def _room(self, hand: Hand) -> int:
+    def _room(self, assignment: Assignment) -> int:
         """Each stream holds at most an equal share, so a faster replica comes back for more sooner."""
-        unanswered = len(self._waiting) + sum(len(each.items) for each in self._hands)
-        return -(-unanswered // len(self._hands)) - len(hand.items)
+        unanswered = len(self._waiting) + sum(len(each.items) for each in self._assignments)
+        return -(-unanswered // len(self._assignments)) - len(assignment.items)
 
-    def answered(self, hand: Hand, reply: Reply) -> None:
-        """Ids that the hand does not hold are ignored."""
+    def answered(self, assignment: Assignment, reply: Reply) -> None:
+        """Ids that the assignment does not hold are ignored."""
         with self._changed:
-            take = hand.items.pop
+            take = assignment.items.pop
             self._finish({number: reply for number in reply.rows if take(number, None) is not None})
             self._changed.notify_all()
 
@@ -86,14 +91,14 @@ class Ledger:
         self._results |= results
         self.notify()
 
-    def close(self, hand: Hand) -> None:
-        """Its items go to the front of the queue."""
+    def close(self, assignment: Assignment) -> None:
+        """Its unanswered items go back to the front of the queue."""
         with self._changed:
-            if hand.open:
-                hand.open = False
-                self._hands.remove(hand)
-                self._waiting.extendleft(reversed(hand.items.items()))
-                hand.items = {}
+            if assignment.open:
+                assignment.open = False
+                self._assignments.remove(assignment)
+                self._waiting.extendleft(reversed(assignment.items.items()))
+                assignment.items = {}
                 self._changed.notify_all()
 
     def fail(self, failure: BaseException) -> None:

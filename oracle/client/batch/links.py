@@ -7,26 +7,27 @@ from typing import Any
 
 import grpc
 
-from oracle.client.batch.ledger import Hand, Ledger
+from oracle.client.batch.ledger import Assignment, Ledger
 from oracle.client.batch.replies import Reply
 from oracle.client.endpoint import Endpoint, method_path
-from oracle.client.retry import Backoff, Patience, library_error
+from oracle.client.retry import Backoff, RetryPolicy, library_error
 from oracle.errors import ServiceError
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto import envelope
 
-_GREETING_SECONDS = 10
+_INFO_SECONDS = 10
 _FRAMING_BYTES = 64
 
 
 @dataclass(eq=False, slots=True)
 class _Link:
-    """To the replica at this `place` among an endpoint's, whichever that is when a stream opens."""
+    """The connection to one replica. `place` is its index among the endpoint's, which are looked up anew
+    whenever a stream opens."""
 
     endpoint: Endpoint
     place: int
     backoff: Backoff
-    hand: Hand
+    assignment: Assignment
     channel: grpc.Channel | None = None
     streaming: bool = False
 
@@ -35,9 +36,9 @@ class Links:
     """A batch fails when a replica refuses it outright, or when all have been failing for too long."""
 
     def __init__(
-        self, endpoints: Sequence[Endpoint], patience: Patience, ledger: Ledger, options: bytes
+        self, endpoints: Sequence[Endpoint], policy: RetryPolicy, ledger: Ledger, options: bytes
     ) -> None:
-        self._endpoints, self._patience, self._ledger, self._options = endpoints, patience, ledger, options
+        self._endpoints, self._policy, self._ledger, self._options = endpoints, policy, ledger, options
         self._links: list[_Link] = []
         self._closed = threading.Event()
         self._opening = threading.Lock()
@@ -50,7 +51,7 @@ class Links:
         with self._opening:
             self._closed.set()
         for link in self._links:
-            self._ledger.close(link.hand)
+            self._ledger.close(link.assignment)
 
     def ended(self) -> bool:
         return not any(link.streaming for link in self._links)
@@ -59,19 +60,19 @@ class Links:
         """Cancels any stream that is still open, which frees its server's workers."""
         self.end()
         for link in self._links:
-            self._hang_up(link)
+            self._disconnect(link)
 
     def _start_all(self) -> None:
-        """Every link has a hand before any is dealt to, or the first to connect would take everything."""
+        """Every link has its assignment before any is filled, or the first to connect would take everything."""
         self._links = [
-            _Link(endpoint, place, Backoff(self._patience), self._ledger.new_hand())
+            _Link(endpoint, place, Backoff(self._policy), self._ledger.new_assignment())
             for endpoint in self._endpoints
             for place in range(len(endpoint.replicas()))
         ]
         for link in self._links:
-            threading.Thread(target=self._keep_up, args=(link,), daemon=True).start()
+            threading.Thread(target=self._keep_connected, args=(link,), daemon=True).start()
 
-    def _keep_up(self, link: _Link) -> None:
+    def _keep_connected(self, link: _Link) -> None:
         try:
             while not self._closed.wait(self._attempt(link)):
                 pass
@@ -85,12 +86,12 @@ class Links:
             self._stream(link)
         except grpc.RpcError as error:
             wait = link.backoff.failed(error, link.endpoint.address)
-            self._hang_up(link)
-            if all(each.backoff.exhausted and not each.hand.open for each in self._links):
+            self._disconnect(link)
+            if all(each.backoff.exhausted and not each.assignment.open for each in self._links):
                 raise library_error(error, link.endpoint.address) from None
             return wait
         finally:
-            self._hang_up(link)
+            self._disconnect(link)
         if not self._closed.is_set():
             raise ServiceError(f"the server at {link.endpoint.address} ended the batch before it was complete")
         return 0
@@ -101,30 +102,32 @@ class Links:
             if self._closed.is_set():
                 return
             link.channel = channel = link.endpoint.open(replicas[link.place % len(replicas)])
-        greet: Any = channel.unary_unary(method_path("GetInfo"), None, pb.GetInfoResponse.FromString)
-        largest = greet(b"", metadata=metadata, timeout=_GREETING_SECONDS).max_message_bytes
-        self._patience.reached = True
+        get_info: Any = channel.unary_unary(method_path("GetInfo"), None, pb.GetInfoResponse.FromString)
+        largest = get_info(b"", metadata=metadata, timeout=_INFO_SECONDS).max_message_bytes
+        self._policy.reached = True
         with self._opening:
             if self._closed.is_set():
                 return
-            hand = link.hand = link.hand if link.hand.open else self._ledger.new_hand()
-        requests = self._requests(hand, largest - len(self._options) - _FRAMING_BYTES)
+            assignment = link.assignment = (
+                link.assignment if link.assignment.open else self._ledger.new_assignment()
+            )
+        requests = self._requests(assignment, largest - len(self._options) - _FRAMING_BYTES)
         call: Any = channel.stream_stream(method_path("SolveBatch"), None, Reply)
         link.streaming = True
         for reply in call(requests, metadata=metadata):
-            self._ledger.answered(hand, reply)
+            self._ledger.answered(assignment, reply)
             link.backoff.succeeded()
 
-    def _requests(self, hand: Hand, largest: int) -> Iterator[bytes]:
-        while (items := self._ledger.deal(hand, largest)) is not None:
+    def _requests(self, assignment: Assignment, largest: int) -> Iterator[bytes]:
+        while (items := self._ledger.assign(assignment, largest)) is not None:
             if items:
                 request = envelope.SolveBatchRequest(
                     ids=list(items), concepts=list(items.values()), options=self._options, stacks=True
                 )
                 yield request.SerializeToString()
 
-    def _hang_up(self, link: _Link) -> None:
-        self._ledger.close(link.hand)
+    def _disconnect(self, link: _Link) -> None:
+        self._ledger.close(link.assignment)
         if link.channel is not None:
             link.channel.close()
         link.streaming = False

@@ -15,13 +15,13 @@ from oracle.wire.proto.stack import stack_from_proto
 
 
 class Reply:
-    """`rows` places each id that it answers. `share` is the bytes that a row takes, on average."""
+    """`rows` maps each id that it answers to its position. `bytes_per_row` is an average."""
 
     def __init__(self, data: bytes) -> None:
         response: Any = envelope.SolveBatchResponse.FromString(data)
         self._count = len(response.ids)
         self.rows: dict[int, int] = dict(zip(response.ids[:], count()))
-        self.share = len(data) // max(1, self._count)
+        self.bytes_per_row = len(data) // max(1, self._count)
         self._answers: list[bytes] = response.answers[:]
         self._serialised_stack: bytes = response.stack
 

@@ -10,12 +10,12 @@ from itertools import count, islice
 from typing import TypeAlias
 
 from oracle.answer.answer import Answer
-from oracle.client.asking import Asking, from_server
+from oracle.client.asking import SolveSettings, from_server
 from oracle.client.batch.ledger import Ledger, Result
 from oracle.client.batch.links import Links
 from oracle.client.batch.replies import Reply
 from oracle.client.endpoint import Endpoint
-from oracle.client.retry import Patience
+from oracle.client.retry import RetryPolicy
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ServiceError
 from oracle.formats.as_concept import Item, as_concept, name_of
@@ -34,15 +34,15 @@ class Batch:
     def __init__(
         self,
         endpoints: Sequence[Endpoint],
-        patience: Patience,
-        asking: Asking,
+        policy: RetryPolicy,
+        settings: SolveSettings,
         ordered: bool,
         progress: Progress | None,
         notify: Callable[[], object],
     ) -> None:
-        self._asking, self._ordered, self._progress = asking, ordered, progress
+        self._settings, self._ordered, self._progress = settings, ordered, progress
         self._ledger = Ledger(notify)
-        self._links = Links(endpoints, patience, self._ledger, asking.serialised())
+        self._links = Links(endpoints, policy, self._ledger, settings.serialised())
         self._write = ConceptWriter().write
         self._sent: dict[int, tuple[str, int, Concept | None]] = {}
         self._ready: dict[int, Result | Answer] = {}
@@ -52,12 +52,15 @@ class Batch:
 
     @property
     def wants_items(self) -> bool:
-        """Room is made a whole feed at a time, which keeps messages large."""
+        """True only when a whole `feed` fits in the window, which keeps messages large."""
         roomy = self._taken - self._given <= WINDOW_ITEMS - FEED_ITEMS and self._bytes < _WINDOW_BYTES
         return roomy and not self._ended
 
     def feed(self, items: Iterator[Item]) -> bool:
-        """Takes some items, and says whether they ran out. Their fault is raised after earlier answers."""
+        """Takes some items, and says whether they ran out.
+
+        If the iterator raises, `finished` raises that once the earlier items have been answered.
+        """
         fresh: dict[int, bytes] = {}
         first, until = self._taken, time.monotonic() + _FEED_SECONDS
         try:
@@ -82,7 +85,7 @@ class Batch:
         except InputError as fault:
             self._ready[self._taken] = Answer.error(name_of(item), str(fault))
         else:
-            self._sent[self._taken] = concept.name, len(data), concept if self._asking.verify else None
+            self._sent[self._taken] = concept.name, len(data), concept if self._settings.verify else None
             self._bytes += len(data)
             fresh[self._taken] = data
         self._taken += 1
@@ -103,7 +106,7 @@ class Batch:
         """Those that can be given now."""
         results = self._ledger.collect()
         self._ready.update(results)
-        self._bytes += sum([result.share for result in results.values() if isinstance(result, Reply)])
+        self._bytes += sum([result.bytes_per_row for result in results.values() if isinstance(result, Reply)])
         for number in count(self._given) if self._ordered else list(self._ready):
             if (result := self._ready.pop(number, None)) is None:
                 return
@@ -120,9 +123,9 @@ class Batch:
         self._bytes -= size
         if isinstance(result, InputError):
             return Answer.error(name, str(result))
-        self._bytes -= result.share
+        self._bytes -= result.bytes_per_row
         answer = from_server(name, result.answer, number, name)
-        return answer if concept is None else self._asking.checked(answer, concept)
+        return answer if concept is None else self._settings.checked(answer, concept)
 
     def close(self) -> None:
         self._ledger.fail(ServiceError("the client is closed"))

@@ -15,10 +15,10 @@ _OVERSHOOT = 0.8
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
-    """`stop_by` and `kill_by` are on the monotonic clock, which all processes of a machine share.
+    """The most `seconds` and bytes of `memory` that a job may use, and its two deadlines.
 
-    A job is to stop itself by the first; one that has not is ended at the second, which still leaves
-    time to tell the caller.
+    The job should stop itself by `stop_by`. If it has not, its worker is killed at `kill_by`, which still
+    leaves time to tell the caller. Both are on the monotonic clock, which all processes of a machine share.
     """
 
     seconds: float

@@ -1,4 +1,4 @@
-"""A chunk of a batch, as it runs in a worker: the cheap items are answered together, the rest handed back."""
+"""A chunk of a batch, as it runs in a worker: cheap items are answered together, and the rest handed back."""
 
 import time
 from collections import Counter
@@ -10,11 +10,11 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.answer.stack import AnswerStack
 from oracle.api import answer_alike, answer_in_stacks, height_of_stack
-from oracle.batch.task import CHUNK_COST, item_cost, surcharge
+from oracle.batch.task import CHUNK_COST, cost_scaling, item_cost
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.service.calls.allowance import Allowance
-from oracle.service.calls.responses import Form, Responses
+from oracle.service.calls.responses import ResponseFormat, Responses
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
 from oracle.wire.proto import envelope
 from oracle.wire.proto.bulk_concepts import Alike, ConceptReader
@@ -25,14 +25,20 @@ CHUNK_ITEM_BYTES = 8192
 """A longer concept is solved alone."""
 
 _CHEAP = CHUNK_COST / 4
-_SLICE = 0.6
-"""The most seconds for an item in a chunk, and those after which a chunk is cut short."""
+_CHUNK_SECONDS = 0.6
+"""The time limit of each item in a chunk. The chunk as a whole also stops once it has taken this long."""
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
-    """Serialised responses, and the positions of the items that they lack: those to solve `alone`, and
-    those `unreached` in time. `statuses` counts their answers."""
+class ChunkResult:
+    """What became of a chunk.
+
+    Attributes:
+        responses: serialised, ready to send. `statuses` counts the answers in them.
+        alone: the positions of costly items, each of which is to be solved as a job of its own.
+        unreached: the positions of the items that there was no time to look at.
+        seconds: the processor time that the chunk took.
+    """
 
     responses: list[bytes]
     statuses: Counter[str]
@@ -52,17 +58,19 @@ def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes, bool]:
 
 
 def answer_chunk(
-    ids: list[int], items: list[bytes], options: Options, form: Form, allowance: Allowance
-) -> Outcome:
+    ids: list[int], items: list[bytes], options: Options, form: ResponseFormat, allowance: Allowance
+) -> ChunkResult:
     clock, responses = _Clock(), Responses(ids, form)
-    groups, cheap, alone = _sort_out(items, options, responses, clock)
-    options = allowance.applied(replace(options, time_limit=min(options.time_limit, _SLICE)))
+    groups, cheap, alone = _triage(items, options, responses, clock)
+    options = allowance.applied(replace(options, time_limit=min(options.time_limit, _CHUNK_SECONDS)))
     last = time.monotonic()
     for positions, found, names in _answers(groups, cheap, options):
         before, last = last, time.monotonic()
         if isinstance(found, AnswerStack):
             responses.add_stack(positions, found, names)
-        elif found.status is Status.UNDECIDED or last - before >= _SLICE:  # it may do better with all its time
+        elif (
+            found.status is Status.UNDECIDED or last - before >= _CHUNK_SECONDS
+        ):  # it may do better with all its time
             alone += positions
         else:
             responses.add(positions[0], found)
@@ -70,7 +78,7 @@ def answer_chunk(
             break
     done = responses.positions + alone
     unreached = sorted(set(range(len(items))).difference(done)) if len(done) < len(items) else []
-    return Outcome(responses.serialised(), responses.statuses, alone, unreached, clock.used())
+    return ChunkResult(responses.serialised(), responses.statuses, alone, unreached, clock.used())
 
 
 def _answers(
@@ -86,24 +94,28 @@ def _answers(
 
 
 class _Clock:
-    """Counts processor time, so that a busy machine does not make cheap items look dear."""
+    """Counts processor time, so that a busy machine does not make cheap items look costly."""
 
     def __init__(self) -> None:
-        self._earliest_end = time.monotonic() + _SLICE
+        self._earliest_end = time.monotonic() + _CHUNK_SECONDS
         self._start = time.process_time()
 
     def used(self) -> float:
         return time.process_time() - self._start
 
     def spent(self) -> bool:
-        return time.monotonic() > self._earliest_end and self.used() >= _SLICE
+        return time.monotonic() > self._earliest_end and self.used() >= _CHUNK_SECONDS
 
 
-def _sort_out(
+def _triage(
     items: list[bytes], options: Options, responses: Responses, clock: _Clock
 ) -> tuple[list[Alike], dict[int, Concept], list[int]]:
-    """Answers the bad items. Gives groups that fill a stack, other cheap concepts by position, and the dear
-    ones' positions; as far as time allows."""
+    """Reads the items, as far as time allows, and answers the malformed ones with errors.
+
+    Returns:
+        The groups of tables that fill a stack; the other cheap concepts, by position; and the positions of
+        the costly ones.
+    """
     reader, concepts = ConceptReader(), {}
     for position, data in enumerate(items):
         try:
@@ -120,6 +132,8 @@ def _sort_out(
             groups.append(group)
         else:
             concepts |= group.tables()
-    factor, extra = surcharge(options)
-    dear = [position for position, concept in concepts.items() if item_cost(concept) * factor + extra > _CHEAP]
-    return groups, {position: concepts[position] for position in sorted(concepts.keys() - dear)}, dear
+    factor, extra = cost_scaling(options)
+    costly = [
+        position for position, concept in concepts.items() if item_cost(concept) * factor + extra > _CHEAP
+    ]
+    return groups, {position: concepts[position] for position in sorted(concepts.keys() - costly)}, costly

@@ -12,7 +12,7 @@ from oracle.wire.proto.stack import stack_to_proto
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class ResponseFormat:
     """How the caller wants its answers written."""
 
     packed: bool
@@ -22,7 +22,7 @@ class Form:
 class Responses:
     """`positions` are those of the items answered so far, and `statuses` counts their answers."""
 
-    def __init__(self, ids: list[int], form: Form) -> None:
+    def __init__(self, ids: list[int], form: ResponseFormat) -> None:
         self.positions: list[int] = []
         self.statuses: Counter[str] = Counter()
         self._ids, self._form = ids, form

@@ -22,13 +22,14 @@ from oracle.service.workers.worker import START_FAULTS, DiedIdle, Worker
 
 _Result = TypeVar("_Result")
 
-_TRIAL = 1.0
-_STUCK = 0.5
+_TRIAL_SECONDS = 1.0
+_STUCK_SECONDS = 0.5
+"""The workers count as stuck when none has started a job for this long."""
 _WATCH_EVERY = 0.05
 
 
 class _TrialOver(Exception):
-    pass
+    """A job on the spare worker needed more than its trial, and must wait for its turn."""
 
 
 @dataclass(slots=True)
@@ -154,7 +155,7 @@ class Pool:
         return sum(not running.on_trial for running in self._busy.values()) >= self._workers
 
     def _stuck(self) -> bool:
-        return time.monotonic() - max(running.since for running in self._busy.values()) > _STUCK
+        return time.monotonic() - max(running.since for running in self._busy.values()) > _STUCK_SECONDS
 
     def _promote(self) -> None:
         """A job on trial takes a free place, but only in its turn, or a flood of calls could take them all."""
@@ -187,15 +188,15 @@ class Pool:
             await asyncio.sleep(_WATCH_EVERY)
             for worker, running in self._busy.items():
                 running.memory = worker.memory_growth()
-                running.ended = running.ended or self._objection(running)
+                running.ended = running.ended or self._reason_to_stop(running)
                 if running.ended:
                     worker.kill()
             self._dispatch()
 
-    def _objection(self, running: _Running) -> Exception | None:
+    def _reason_to_stop(self, running: _Running) -> Exception | None:
         seconds = time.monotonic() - running.since
         if running.memory > self._memory:
             return Stopped(f"the server's memory limit of {self._memory / 2**20:,.0f} MB was passed")
         if seconds > running.longest:
             return Stopped(f"the work was stopped after {seconds:.0f} s, far past its time limit")
-        return _TrialOver() if running.on_trial and seconds > _TRIAL else None
+        return _TrialOver() if running.on_trial and seconds > _TRIAL_SECONDS else None

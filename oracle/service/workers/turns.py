@@ -15,7 +15,7 @@ from oracle.service.workers.worker import Worker
 
 @dataclass(slots=True)
 class Lane:
-    """A source of jobs. Someone is waiting on an `urgent` one: it is a unary call."""
+    """A source of jobs, such as one batch. A unary call has an `urgent` lane, since its caller is waiting."""
 
     urgent: bool = False
     last_turn: int = 0

@@ -1,7 +1,8 @@
 """Concepts to and from bytes, for batches in which converting could cost more than solving.
 
-Small truth tables in a run differ only in their labels. So what was last converted is remembered, and the
-general conversion does the rest.
+The messages of small truth tables in a batch mostly differ only in their labels, which come last. So the
+writer and the reader each remember the bytes before the labels of the last table. Only a concept that does
+not share them goes through the general conversion.
 """
 
 from dataclasses import dataclass, replace
@@ -51,7 +52,7 @@ class Alike:
 
 
 class ConceptReader:
-    """The inverse of `ConceptWriter`, for bytes from anyone. It gathers truth tables into `groups`."""
+    """The inverse of `ConceptWriter`, for any valid message. It gathers truth tables into `groups`."""
 
     def __init__(self) -> None:
         self.groups: dict[bytes, Alike] = {}
@@ -59,7 +60,7 @@ class ConceptReader:
         self._head, self._length = b"", 0
 
     def read(self, position: int, data: bytes) -> Concept | None:
-        """None if it has joined a group."""
+        """The concept; or None for a truth table, which is then added to one of the `groups`."""
         labels, group = data[len(self._head) :], self._last
         like_last = len(data) == self._length and data.startswith(self._head)
         if group is None or not like_last or labels.translate(None, LABEL_BYTES):

@@ -168,6 +168,7 @@ def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[
 
 
 def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
+    """What the search that suits the question finds. The rarer searches are imported only when needed."""
     question = options.question
     if question.model is Model.GAUSSIAN:
         from oracle.separate.gaussian import search_rungs

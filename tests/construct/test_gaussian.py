@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.stats import multivariate_normal
 
 from oracle.answer.answer import Rung, Status
@@ -166,3 +167,24 @@ def test_a_higher_rung_than_needed_is_rejected():
     table = table_of(*LADDER[Rung.NAIVE])
     with pytest.raises(ProofError, match="rung below"):
         verify(replace(checked(table), rung=Rung.FULL), table)
+
+
+@pytest.mark.parametrize(
+    ("rows", "labels", "rung"),
+    [
+        ([[0, 0], [0, 1], [1, 0], [1, 1]], "pppq", "shared_covariance"),
+        ([[0, 0], [3, 0], [-3, 0], [0, 4]], "pqqq", "naive_bayes"),
+        ([[0, 0], [0, 1], [1, 0], [1, 1]], "pqqp", "full_covariance"),
+    ],
+)
+def test_a_sparse_table_gets_a_gaussian_classifier_that_is_checked_on_its_rows(rows, labels, rung):
+    matrix = sparse.csr_array(rows)
+    table = from_rows(matrix, list(labels), numeric="all")
+    answer = from_json(to_json(solve(table, model="gaussian")))
+    verify(answer, table)
+    assert (answer.rung, answer.classifier.predict(matrix)) == (rung, list(labels))
+    swapped = replace(
+        answer.classifier, means=answer.classifier.means[::-1], covariances=answer.classifier.covariances[::-1]
+    )
+    with pytest.raises(ProofError, match="gets line"):
+        verify(replace(answer, classifier=swapped), table)

@@ -9,7 +9,7 @@ from oracle.check.classifier.log_linear import check_priors
 from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier
 from oracle.classifier.matrices import compact
 from oracle.classifier.numbers import Reals, exact_decimals
-from oracle.concept.table import Table
+from oracle.concept.table import Table, dense_twin
 from oracle.concept.terms import Term
 from oracle.errors import InputError, ProofError
 from oracle.limits import Budget
@@ -59,6 +59,7 @@ def _check_shape(model: GaussianClassifier, family: set[Term]) -> None:
 
 def check_rows(table: Table, model: GaussianClassifier, budget: Budget) -> None:
     """The true class must lead by twice the errors: once for this evaluation, and once for any other."""
+    table = dense_twin(table, "the gaussian model")
     step = 1 + _BLOCK_CELLS // (1 + model.means.size)
     for start in range(0, len(table.labels), step):
         budget.check()

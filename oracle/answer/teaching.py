@@ -51,7 +51,10 @@ class TeachOptions:
 
 
 class Outcome(StrEnum):
-    """Inseparable: the learner cannot recognise the concept at all. Impossible: no such data set exists."""
+    """The status of a `Teaching`, under the name that it has in the proto.
+
+    Inseparable: the learner cannot recognise the concept at all. Impossible: no such data set exists.
+    """
 
     SOLVED = "solved"
     INSEPARABLE = "inseparable"

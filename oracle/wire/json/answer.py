@@ -86,7 +86,7 @@ def write_answer(answer: Answer) -> dict[str, Any]:
         value = getattr(answer, name)
         if value is default and not even_if_empty:  # the usual case, and a quick test
             continue
-        if (value is not None and (default is None or value != default)) or name in even_if_empty:
+        if value != default or name in even_if_empty:
             data["posterior" if type(value) is PosteriorClassifier else name] = write(value, scope)
     return data
 

@@ -41,7 +41,7 @@ def options_from_proto(message: pb.Options) -> Options:
 
 
 def mirrored_options(message: Message, kind: type[Limited]) -> Limited:
-    """Options whose message mirrors them. The limits are read last, so that a bad one is named."""
+    """Reads options whose message has the same fields as their dataclass."""
     options = record_from_proto(kind, message, NO_SCOPE, time_limit=DEFAULT_TIME_LIMIT, memory_limit=None)
     return with_limits(message, options)
 
@@ -52,6 +52,7 @@ def limits_to_proto(options: Limited) -> dict[str, Any]:
 
 
 def with_limits(message: Message, options: Limited) -> Limited:
+    """The options with whichever limits the message sets. They are set in turn, so that a bad one is named."""
     timed = optional(message, "time_limit", lambda seconds: replace(options, time_limit=seconds)) or options
     return optional(message, "memory_limit", lambda size: replace(timed, memory_limit=size)) or timed
 

@@ -16,18 +16,8 @@ from oracle.v1 import learning_pb2 as pb
 from oracle.wire import validate
 from oracle.wire.proto.answer import answer_from_proto
 from oracle.wire.proto.classifier import classifier_from_proto, classifier_to_proto, table_to_proto
-from oracle.wire.proto.fields import (
-    field,
-    if_any,
-    optional,
-    repeated,
-)
-from oracle.wire.proto.numbers import (
-    integers_from_proto,
-    integers_to_proto,
-    list_from_proto,
-    list_to_proto,
-)
+from oracle.wire.proto.fields import field, if_any, optional, repeated
+from oracle.wire.proto.numbers import integers_from_proto, integers_to_proto, list_from_proto, list_to_proto
 from oracle.wire.proto.question import limits_to_proto, with_limits
 from oracle.wire.proto.records import record_from_proto, record_to_proto
 from oracle.wire.schema import Scope
@@ -65,10 +55,8 @@ def learning_to_proto(learning: Learning, packed: bool) -> pb.Learning:
 
 
 def learning_from_proto(message: pb.Learning) -> Learning:
-    answer, smoothing = (
-        field(message, "constructed", answer_from_proto),
-        field(message, "smoothing", as_smoothing),
-    )
+    answer = field(message, "constructed", answer_from_proto)
+    smoothing = field(message, "smoothing", as_smoothing)
     scope = Scope(Space(answer.variables, answer.space.columns), answer.classes)
     fitted = optional(message, "fitted", _fitted, scope.space, scope.classes, smoothing)
     return record_from_proto(Learning, message, scope, constructed=answer, smoothing=smoothing, fitted=fitted)

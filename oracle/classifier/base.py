@@ -1,16 +1,20 @@
 """What every classifier can do, all derived from the log-likelihood of each class."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.numbers import Reals, exact_decimals, log_sum_exp
+from oracle.arithmetic.sparse import Points
+from oracle.classifier.numbers import Reals, exact_decimals, log_softmax
 from oracle.concept.encoding import encode
 from oracle.concept.space import Classes, Space
+
+_BLOCK_CELLS = 1 << 20
+_Points = TypeVar("_Points", bound=Points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class Classifier(ABC):
         with exact_decimals():
             joint = self._log_likelihoods(encode(self.space, points)) + self.log_priors
             odds = (joint - joint.max(axis=1, keepdims=True)).astype(float)
-        return np.asarray(odds - log_sum_exp(odds, axis=1)[:, None])
+        return log_softmax(odds)
 
     def predict_proba(self, points: Iterable[Any]) -> Floats:
         """P(class | x): a row per point, a column per class."""
@@ -67,6 +71,23 @@ class Classifier(ABC):
         """
         with exact_decimals():
             scores = self._log_likelihoods(encode(self.space, points))
-            if classical:
-                return [self.classes[-1 - best] for best in scores[:, ::-1].argmax(axis=1)]
-            return [self.classes[best] for best in (scores + self.log_priors).argmax(axis=1)]
+            scores = scores if classical else scores + self.log_priors
+            return [self.classes[best] for best in best_classes(scores, classical)]
+
+
+def best_classes(scores: Reals, classical: bool) -> Ints:
+    """The column of each row's highest score. Of several, the classical rule takes the last."""
+    if classical:
+        return np.asarray(scores.shape[1] - 1 - scores[:, ::-1].argmax(axis=1))
+    return np.asarray(scores.argmax(axis=1))
+
+
+def free_parameters(classes: int, each: int, shared: int = 0) -> int:
+    """The size of a model: a prior for all classes but one, `each` for every class, and those they share."""
+    return classes - 1 + classes * each + shared
+
+
+def row_blocks(points: _Points, width: int) -> Iterator[_Points]:
+    """The points in runs that are short enough to hold `width` numbers for each. There is at least one run."""
+    step = 1 + _BLOCK_CELLS // max(1, width)
+    return (cast(_Points, points[start : start + step]) for start in range(0, len(points) or 1, step))

@@ -1,4 +1,9 @@
-"""Sums of exp(log-linear function) over a whole space, which factor over the interaction graph's components."""
+"""Sums of exp(log-linear function) over a whole space, as a classifier's normaliser needs them.
+
+Two axes interact if some term holds both. The sum is a product over the connected components of that graph, so
+each component is listed on its own, as a `Block`. A *cell* is one combination of values of a component's axes.
+An axis is *pinned* if it is held at one value, which keeps a component small enough to list.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,16 +30,12 @@ class Block:
     axes: tuple[int, ...]
     values: Floats
 
-    def log_counts(self, space: Space) -> Floats:
-        """The logarithm of how many points each cell stands for."""
-        if not space.grouped:
-            return np.zeros(1)
-        return outer_sum([log_multiplicities(space, axis) for axis in self.axes])
 
-
-def is_cube(space: Space) -> bool:
-    """Whether one Walsh–Hadamard transform lists the space."""
-    return space.listable
+def log_cell_sizes(space: Space, axes: Iterable[int]) -> Floats:
+    """The logarithm of how many points each cell of these axes stands for. Without groups, a single 0."""
+    if not space.grouped:
+        return np.zeros(1)
+    return outer_sum([np.zeros(1), *(log_multiplicities(space, axis) for axis in axes)])
 
 
 def cube_values(n: int, terms: Terms, coefficients: Floats) -> Floats:
@@ -96,7 +97,7 @@ def components(axes: Iterable[int], links: Iterable[Iterable[int]]) -> list[tupl
 
 def oversized_axes(space: Space, terms: Terms) -> list[int]:
     """The axes of the components that are too large to list."""
-    if is_cube(space):
+    if space.listable:
         return []
     most = MOST_CELLS if space.grouped else LISTED_CELLS
     return [
@@ -106,7 +107,7 @@ def oversized_axes(space: Space, terms: Terms) -> list[int]:
 
 def listed_cells(space: Space, terms: Terms, pinned: Mapping[int, int]) -> list[int]:
     """How many cells each of `split`'s blocks has."""
-    if is_cube(space):
+    if space.listable:
         return [1 << len(space.variables)]
     return list(_cells_by_component(space, terms, pinned).values())
 
@@ -124,7 +125,7 @@ def split(
 
     On counts the coefficients may be decimals, and then the results are too.
     """
-    if is_cube(space) and space.variables:
+    if space.listable and space.variables:
         n = len(space.variables)
         return np.zeros(len(coefficients)), [Block(tuple(range(n)), cube_values(n, terms, coefficients))]
     order, kind = terms.degree, coefficients.dtype

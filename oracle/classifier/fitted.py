@@ -1,6 +1,7 @@
 """Classifiers fitted to data. Unlike constructed ones they can tie, and can give a point probability 0.
 
-The paper's rules (1) and (2) settle both. A point that no class can produce is a tie of all the classes.
+Ties are broken by rules (1) and (2) of Jaeger (2003), as `Classifier.predict` describes. A point that has
+probability 0 in every class counts as a tie of all the classes.
 """
 
 from __future__ import annotations
@@ -12,9 +13,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Floats, Ints
-from oracle.classifier.base import Classifier
+from oracle.arithmetic.sparse import Points
+from oracle.classifier.base import Classifier, best_classes
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import Reals, log_sum_exp
+from oracle.classifier.numbers import Reals, log_softmax
 from oracle.concept.encoding import encode
 
 
@@ -31,23 +33,16 @@ class FittedClassifier(Classifier):
 
     def predict(self, points: Iterable[Any], *, classical: bool = False) -> list[Any]:
         leaders = self.leaders(encode(self.space, points))[classical]
-        return [self.classes[best] for best in break_ties(leaders, classical)]
+        return [self.classes[best] for best in best_classes(leaders, classical)]
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         joint = self.log_likelihood(points) + self.log_priors
         joint[np.isneginf(joint).all(axis=1)] = 0
-        return np.asarray(joint - log_sum_exp(joint, axis=1)[:, None])
+        return log_softmax(joint)
 
 
 def near_best(scores: Floats, tolerance: float) -> Bools:
     return np.asarray(scores >= scores.max(axis=1, keepdims=True) - tolerance)
-
-
-def break_ties(leaders: Bools, classical: bool) -> Ints:
-    """The classical rule takes the last of the likeliest classes, the positive one; the Bayesian the first."""
-    if classical:
-        return np.asarray(leaders.shape[1] - 1 - leaders[:, ::-1].argmax(axis=1))
-    return np.asarray(leaders.argmax(axis=1))
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -60,13 +55,17 @@ class Margin:
 
 @dataclass(frozen=True, eq=False)
 class FittedLogLinear(FittedClassifier, LogLinearClassifier):
-    """An order-k classifier whose formula holds where every margin was seen. Elsewhere the probability is 0."""
+    """A fitted classifier of order k.
+
+    A class gives probability 0 to a point that has k values which never occur together in its rows. `margins`
+    record those combinations, and the log-linear formula holds at all other points.
+    """
 
     TIE: ClassVar[float] = 1e-7
 
     margins: tuple[Margin, ...] = field(default=(), repr=False)
 
-    def _log_likelihoods(self, points: Ints) -> Reals:
+    def _log_likelihoods(self, points: Points) -> Reals:
         logs = np.array(super()._log_likelihoods(points))
         for margin in self.margins:
             logs[~margin.seen[:, *points[:, margin.axes].T].T] = -np.inf

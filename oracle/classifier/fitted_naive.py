@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.classifier.base import free_parameters
 from oracle.classifier.fitted import FittedClassifier, near_best
 from oracle.classifier.log_linear import ProbabilityTable
 from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals
@@ -41,8 +42,7 @@ class FittedNaiveBayes(FittedClassifier):
 
     @property
     def parameter_count(self) -> int:
-        classes = len(self.classes)
-        return classes - 1 + classes * sum(size - 1 for size in self.space.sizes)
+        return free_parameters(len(self.classes), len(self.space.factors))
 
     @cached_property
     def tables(self) -> tuple[ProbabilityTable, ...]:

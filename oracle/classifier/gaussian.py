@@ -1,8 +1,6 @@
 """Classifiers with one Gaussian distribution per class."""
 
-import decimal
 import math
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -11,18 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from oracle.arithmetic.integers import FLOAT_EXACT, Ints, largest
-from oracle.classifier.base import Classifier
+from oracle.classifier.base import Classifier, free_parameters
 from oracle.classifier.matrices import compact, inverted, nearest, times, to_decimal
-from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions
+from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions, with_digits
 from oracle.errors import InputError
 
 FLOAT_RANGE = 10**100
 """Within this, no step of the evaluation in float64 overflows, and what underflows is negligible."""
 _GUARD_DIGITS = 20
-
-
-def with_digits(digits: int) -> AbstractContextManager[decimal.Context]:
-    return decimal.localcontext(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +30,9 @@ class GaussianClassifier(Classifier):
     def parameter_count(self) -> int:
         classes, d = self.means.shape
         if (self.covariances == self.covariances[0]).all():
-            spread = d * (d + 1) // 2
-        elif all(compact(covariance).ndim == 1 for covariance in self.covariances):
-            spread = classes * d
-        else:
-            spread = classes * d * (d + 1) // 2
-        return int(classes - 1 + classes * d + spread)
+            return free_parameters(classes, d, shared=d * (d + 1) // 2)
+        diagonal = all(compact(covariance).ndim == 1 for covariance in self.covariances)
+        return free_parameters(classes, 2 * d if diagonal else d + d * (d + 1) // 2)
 
     @cached_property
     def _digits(self) -> int:

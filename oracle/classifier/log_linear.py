@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.base import Classifier
-from oracle.classifier.blocks import cube_values, is_cube
+from oracle.arithmetic.integers import Floats
+from oracle.arithmetic.sparse import Points, SparseValues
+from oracle.classifier.base import Classifier, free_parameters, row_blocks
+from oracle.classifier.blocks import cube_values
 from oracle.classifier.numbers import Reals
-from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import pack_points
 
@@ -47,22 +47,35 @@ class LogLinearClassifier(Classifier):
 
     @property
     def parameter_count(self) -> int:
-        classes = len(self.classes)
         if self.tables:
             shapes = [table.log_probabilities.shape for table in self.tables]
-            return classes - 1 + classes * sum(parents * (values - 1) for _, parents, values in shapes)
-        ungrouped = Space(self.space.variables, self.space.columns)
-        return classes - 1 + classes * (ungrouped.count_terms(self.order) - 1)
+            each = sum(parents * (values - 1) for _, parents, values in shapes)
+        else:
+            each = self.space.ungrouped.count_terms(self.order) - 1
+        return free_parameters(len(self.classes), each)
 
     def on_cube(self) -> Floats:
         """log P(x | class) in float64 at every point of a Boolean space: a row per class."""
         return cube_values(len(self.space.variables), self.terms, self.parameters.astype(float, copy=False))
 
-    def _log_likelihoods(self, points: Ints) -> Reals:
+    def _log_likelihoods(self, points: Points) -> Reals:
+        if isinstance(points, SparseValues):
+            return self._of_sparse_rows(points)
         if self.space.boolean:
-            listable = is_cube(self.space) and not self.high_precision
+            listable = self.space.listable and not self.high_precision
             if listable and (len(points) + 500) * len(self.terms) > 8 << len(self.space.variables):
                 return np.asarray(self.on_cube()[:, pack_points(points)].T)
             points = 2 * points - 1
         design = self.space.design(points, self.terms)
         return np.asarray(design.astype(self.parameters.dtype) @ self.parameters.T)
+
+    def _of_sparse_rows(self, points: SparseValues) -> Reals:
+        """A block of rows at a time, and in each only the terms whose columns all have an entry there."""
+        axes = [self.space.axes_of(term) for term in self.terms]
+        terms, logs = list(self.terms), []
+        for block in row_blocks(points, len(terms)):
+            present = set(block.columns.tolist())
+            used = [j for j, own in enumerate(axes) if present.issuperset(own)]
+            design = self.space.design(block, [terms[j] for j in used])
+            logs.append(design.astype(self.parameters.dtype) @ self.parameters[:, used].T)
+        return np.concatenate(logs)

@@ -8,11 +8,9 @@ import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import Points
-from oracle.classifier.base import Classifier
+from oracle.classifier.base import Classifier, free_parameters, row_blocks
 from oracle.concept.space import Space
 from oracle.errors import InputError
-
-_BLOCK_CELLS = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +85,7 @@ class MixedNaiveBayes(Classifier):
 
     @property
     def parameter_count(self) -> int:
-        classes, free_levels = len(self.classes), int((self.layout.sizes - 1).sum())
-        return classes - 1 + classes * free_levels + self.means.size + self.variances.size
+        return free_parameters(len(self.classes), len(self.space.factors), shared=self.variances.size)
 
     def joint(self, points: Points) -> Floats:
         """log P(x, class) at encoded points."""
@@ -96,9 +93,8 @@ class MixedNaiveBayes(Classifier):
 
     def _log_likelihoods(self, points: Points) -> Floats:
         """A block of rows at a time, so that sparse ones are never all written out."""
-        step = 1 + _BLOCK_CELLS // max(1, len(self.classes) * len(self.space.variables))
-        blocks = (np.asarray(points[at : at + step]) for at in range(0, len(points) or 1, step))
-        return np.concatenate([self._of_block(block) for block in blocks])
+        blocks = row_blocks(points, len(self.classes) * len(self.space.variables))
+        return np.concatenate([self._of_block(np.asarray(block)) for block in blocks])
 
     def _of_block(self, points: Ints) -> Floats:
         layout = self.layout

@@ -1,4 +1,4 @@
-"""What the construction and the check of a mixed naive Bayes model both read from a posterior and its table."""
+"""Quantities that both the construction and the check of a mixed naive Bayes model need."""
 
 from fractions import Fraction
 
@@ -18,8 +18,7 @@ def linear_parts(posterior: PosteriorClassifier, layout: Layout) -> tuple[Floats
     Both have a row for each class. A column's first level adds nothing.
     """
     polynomial, space, classes = posterior.polynomial, posterior.space, len(posterior.classes)
-    weights = polynomial.weights
-    weights = weights - weights[0] if weights.ndim == 2 else np.stack([0 * weights, weights])[:classes]
+    weights = polynomial.class_weights[:classes] - polynomial.class_weights[0]
     linear = np.flatnonzero(polynomial.terms.degrees() == 1)
     factors = np.array([term[0] for term in polynomial.terms if term], np.int64)
     by_factor = np.zeros((classes, len(space.factors)))

@@ -18,9 +18,14 @@ LARGEST_LOG_ODDS = 8.0
 """A polynomial is scaled to about this, so that no probability comes near float64's limits."""
 
 
+def with_digits(digits: int) -> AbstractContextManager[decimal.Context]:
+    """A context in which decimals are rounded to so many digits, and never overflow or underflow."""
+    return decimal.localcontext(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+
+
 def exact_decimals() -> AbstractContextManager[decimal.Context]:
     """A context in which decimals add and multiply without rounding. Division must not be used in it."""
-    return decimal.localcontext(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+    return with_digits(decimal.MAX_PREC)
 
 
 def as_decimals(values: Floats) -> Reals:
@@ -45,3 +50,8 @@ def scaled(values: Ints, factor: Fraction) -> Floats:
 def log_sum_exp(logs: Floats, axis: int = -1) -> Floats:
     peak = logs.max(axis=axis, keepdims=True)
     return np.asarray(np.log(np.exp(logs - peak).sum(axis=axis)) + peak.squeeze(axis))
+
+
+def log_softmax(logs: Floats) -> Floats:
+    """Each row shifted so that it holds the logarithms of probabilities that sum to 1."""
+    return np.asarray(logs - log_sum_exp(logs)[..., None])

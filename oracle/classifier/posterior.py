@@ -15,7 +15,7 @@ import numpy as np
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import Points
 from oracle.classifier.mixed import MixedNaiveBayes
-from oracle.classifier.numbers import log_sum_exp, scaled
+from oracle.classifier.numbers import log_softmax, scaled
 from oracle.concept.encoding import encode
 from oracle.concept.space import Classes, Space
 from oracle.errors import InputError
@@ -72,15 +72,14 @@ class PosteriorClassifier:
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         """log P(class | x): a row per point, a column per class."""
-        odds = self.log_odds(encode(self.space, points))
-        return np.asarray(odds - log_sum_exp(odds, axis=1)[:, None])
+        return log_softmax(self.log_odds(encode(self.space, points)))
 
     def predict_proba(self, points: Iterable[Any]) -> Floats:
         """P(class | x): a row per point, a column per class."""
         return np.asarray(np.exp(self.predict_log_proba(points)))
 
     def log_odds(self, points: Points) -> Floats:
-        """Of each class against the likeliest, at encoded points."""
+        """The log-odds of each class (columns) against the likeliest one, at encoded points (rows)."""
         scores = self._scores(points)
         behind = scores - scores.max(axis=1, keepdims=True)
         odds = scaled(behind, Fraction(self.scale) / self.space.common_denominator(self.polynomial.terms))

@@ -116,6 +116,11 @@ class Space:
         """Whether this is a table's space with no categorical column."""
         return self.tabular and not any(self.sizes)
 
+    @property
+    def ungrouped(self) -> "Space":
+        """The space of the variables or columns themselves."""
+        return Space(self.variables) if self.grouped else self
+
     @cached_property
     def numeric_axes(self) -> tuple[int, ...]:
         return tuple(axis for axis, size in enumerate(self.sizes) if not size)

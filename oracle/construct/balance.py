@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.blocks import Block, outer_sum
+from oracle.classifier.blocks import Block, log_cell_sizes, outer_sum
 from oracle.classifier.numbers import log_sum_exp
 from oracle.concept.space import Space
 
@@ -25,7 +25,11 @@ class Shift:
 
 
 def distances(space: Space, axis: int, centre: int) -> Ints:
-    """d on one axis. For a count it is a polynomial: linear from either end, quadratic from inside."""
+    """The distance d of each value of an axis from its `centre`.
+
+    It must be a polynomial in the axis's terms. So for a count it is linear if the centre is at either end,
+    and otherwise quadratic.
+    """
     offsets = np.abs(np.arange(space.sizes[axis]) - centre)
     if not space.grouped:
         return np.asarray(np.minimum(offsets, 1))
@@ -34,7 +38,7 @@ def distances(space: Space, axis: int, centre: int) -> Ints:
 
 def balance(space: Space, constant: float, blocks: list[Block]) -> Shift:
     """The shift for p = constant + Σ blocks, which must take both signs."""
-    halves = [block.values[0] * [[-0.5], [0.5]] + block.log_counts(space) for block in blocks]
+    halves = [block.values[0] * [[-0.5], [0.5]] + log_cell_sizes(space, block.axes) for block in blocks]
     imbalance = constant + sum(float(np.diff(log_sum_exp(half))[0]) for half in halves)
     if abs(imbalance) < 1e-13:
         return Shift({}, 0.0)

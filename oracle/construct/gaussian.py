@@ -14,10 +14,10 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.check.classifier.gaussian import check_rows
-from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier, with_digits
+from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier
 from oracle.classifier.matrices import Fractions, inverted, nearest, times, to_decimal
-from oracle.classifier.numbers import as_fractions
-from oracle.concept.table import Table
+from oracle.classifier.numbers import as_fractions, with_digits
+from oracle.concept.table import Table, dense_twin
 from oracle.errors import InputError, ProofError
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
@@ -43,6 +43,7 @@ def construct_gaussian(table: Table, polynomial: Polynomial, budget: Budget) -> 
 
     The covariances are diagonal unless the polynomial multiplies two different columns.
     """
+    table = dense_twin(table, "the gaussian model")
     budget.reserve(24 * len(table.classes) * len(table.columns) ** 2, "the covariance matrices")
     gaussians = _exact_gaussians(table, polynomial, budget)
     if all(np.abs(part).max(initial=0) <= FLOAT_RANGE for g in gaussians for part in (g.mean, g.covariance)):
@@ -106,8 +107,8 @@ def _short_root(value: Fraction | int) -> Fraction:
 
 def _quadratics(table: Table, polynomial: Polynomial) -> tuple[Fractions, Fractions, Fractions]:
     """A, b and e of each class's x·A·x + b·x + e. Each A is a diagonal unless some term needs more."""
-    classes, d, weights = len(table.classes), len(table.columns), polynomial.weights
-    by_class = as_fractions(weights if weights.ndim == 2 else np.stack([0 * weights, weights])[:classes])
+    classes, d = len(table.classes), len(table.columns)
+    by_class = as_fractions(polynomial.class_weights[:classes])
     crossed = any(len(set(term)) == 2 for term in polynomial.terms)
     squares, slopes, constants = (
         np.full((classes, *shape), Fraction(0)) for shape in ((d, d) if crossed else (d,), (d,), ())

@@ -21,7 +21,7 @@ from oracle.check.classifier.log_linear import (
     rounding_error,
     term_peaks,
 )
-from oracle.classifier.blocks import is_cube, listed_cells, oversized_axes, split
+from oracle.classifier.blocks import listed_cells, oversized_axes, split
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
 from oracle.classifier.tables import probability_tables
@@ -133,7 +133,7 @@ def _with_common_part(
             extra[(factor,)] -= rate * (heights[index] - heights[0]) / (2 if space.boolean else 1)
         if space.grouped and 0 < centre < len(heights) - 1:
             extra[axis, axis] -= 2 * rate
-    if is_cube(space):
+    if space.listable:
         given, added = terms.masks(), Terms(extra).masks()
         keys = [masks | np.bitwise_count(masks).astype(np.int64) << 32 for masks in (given, added)]
         ordered = np.sort(np.concatenate([keys[0], keys[1][~np.isin(keys[1], keys[0][terms.degrees() <= 1])]]))

@@ -11,7 +11,7 @@ from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import SparseValues
 from oracle.classifier.mixed import Layout, MixedNaiveBayes
 from oracle.classifier.mixed_parts import column_ranges, linear_parts, log_odds_at
-from oracle.classifier.numbers import log_sum_exp
+from oracle.classifier.numbers import log_softmax
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.table import Table
 from oracle.construct.posterior import evenly_spread
@@ -39,7 +39,7 @@ def construct_mixed(table: Table, posterior: PosteriorClassifier) -> MixedNaiveB
         return MixedNaiveBayes(
             table.space,
             table.classes,
-            logs - log_sum_exp(logs),
+            log_softmax(logs),
             levels - np.repeat(totals, layout.sizes, axis=1),
             layout.in_user_units(centre) + (spread * shift + variances * slopes),
             variances,

@@ -1,7 +1,9 @@
 """Where to concentrate a classifier whose space is too large to sum over.
 
-Two classes can have equal priors only if the polynomial changes sign where the mass is, so the mass
-goes to one edge of the space on which it does.
+Such a classifier holds some axes at one value each. They are *pinned*: every other value is so unlikely that it
+can be left out of the sum. Two classes can have equal priors only if the polynomial changes sign where the
+probability lies. So bisection finds two points that differ on one axis and have opposite signs, and the other
+axes are pinned to the values that those points share.
 """
 
 import numpy as np
@@ -17,7 +19,7 @@ from oracle.proof.polynomial import Polynomial
 def pin(
     concept: Table | Formula, space: Space, polynomial: Polynomial, axes: list[int], budget: Budget
 ) -> tuple[Polynomial, dict[int, int]]:
-    """A separator that is nowhere 0, and a value for each of the axes but that of the edge."""
+    """A separator that is nowhere 0, and a value for each of `axes` except the one where its sign changes."""
     ends = _one_of_each_class(concept, space, budget)
     if polynomial.weights.ndim == 2 or len(ends) < 2:
         return polynomial, {axis: int(ends[0, axis]) if len(ends) else 0 for axis in axes}

@@ -57,7 +57,7 @@ def to_sklearn(answer: Answer, concept: Concept | str, *, encoder: bool = False)
         _check(model, answer.space, kept_rows(answer, concept))
     if not encoder:
         return model
-    space = Space(answer.variables, answer.space.columns)
+    space = Space(answer.variables, answer.space.columns)  # a fresh one, so that no cache is pickled
     return Pipeline([("encoder", FunctionTransformer(encoded, kw_args={"space": space})), ("model", model)])
 
 

@@ -24,7 +24,10 @@ _MOST_DESCRIBED = 100
 
 
 def table_of(cells: Any, names: Sequence[str] | None, wanted: Any, declared: Sequence[bool]) -> Table:
-    """Every column is a feature, and every row has one class, which is for the caller to replace."""
+    """X as a table in which every column is a feature. All rows get one class; the caller puts in the labels.
+
+    `wanted` is the estimator's `categorical`, and `declared` says which columns are pandas categories.
+    """
     titles = [f"x{i}" for i in range(cells.shape[1])] if names is None else list(names)
     chosen = _chosen(wanted, titles) | {i for i, category in enumerate(declared) if category}
     numeric = [i not in chosen and _holds_numbers(cells, i) for i in range(len(titles))]
@@ -97,7 +100,7 @@ def finite(cells: Any, numeric: Sequence[bool]) -> Any:
 
 
 def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
-    """The columns that hold NaN or inf, each with the first row that does. Others than `numeric` may come."""
+    """Each column that holds NaN or inf, with the first row that does. It may list categorical columns too."""
     if issparse(cells):
         at = np.flatnonzero(~np.isfinite(cells.data))
         axes, firsts = np.unique(cells.indices[at], return_index=True)
@@ -118,6 +121,4 @@ def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
 
 
 def without_conflicts(table: Table) -> Table:
-    kept = without(table, table.lines[~in_majority(table)].tolist())
-    assert isinstance(kept, Table)
-    return kept
+    return without(table, table.lines[~in_majority(table)].tolist())

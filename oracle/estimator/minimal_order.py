@@ -16,17 +16,16 @@ from oracle.answer.question import Options
 from oracle.api import answer_one
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import log_sum_exp
+from oracle.classifier.numbers import log_softmax, scaled
 from oracle.concept.encoding import encode
 from oracle.concept.table import Table
+from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.errors import LimitError
 from oracle.estimator.features import finite, table_of, without_conflicts
 from oracle.formats.wording import count
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
-_MEDIAN_LOG_ODDS = 4
-_LARGEST_SCORE = 10**300
 _LEAST_LEAD = 1e-12
 _LEAST_LOG_ODDS = -700.0
 """Below this a probability would round to 0, and disagree with its logarithm."""
@@ -108,7 +107,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         best, second = (np.take_along_axis(scores, ranks[:, [rank]], axis=1)[:, 0] for rank in (-1, -2))
         leads = (best - second).tolist()
         if not isinstance(self.answer_.classifier, LogLinearClassifier) or not table.space.finite:
-            return Fraction(_MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
+            return Fraction(MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
         row = leads.index(max(leads))
         cells = [column.levels[code] for column, code in zip(table.columns, table.values[row], strict=True)]
         logs = self.answer_.classifier.predict_log_proba([cells])[0]
@@ -139,8 +138,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def predict_log_proba(self, X: Any) -> Floats:
         scores = self._scores(X)
         odds = _with_leader(_floats(scores - scores.max(axis=1, keepdims=True), self._unit), scores)
-        odds = np.maximum(odds, _LEAST_LOG_ODDS)
-        return np.asarray(odds - log_sum_exp(odds, axis=1)[:, None])
+        return log_softmax(np.maximum(odds, _LEAST_LOG_ODDS))
 
     def predict_proba(self, X: Any) -> Floats:
         return np.asarray(np.exp(self.predict_log_proba(X)))
@@ -154,8 +152,8 @@ def _unmixed(rows: Any) -> Any:
 
 
 def _floats(scores: Ints, unit: Fraction) -> Floats:
-    exact: Ints = scores.astype(object) * unit
-    return np.asarray(np.clip(exact, -_LARGEST_SCORE, _LARGEST_SCORE), float)
+    """As Python's integers, the scores are multiplied exactly and rounded once."""
+    return scaled(scores.astype(object), unit)
 
 
 def _with_leader(values: Floats, scores: Ints) -> Floats:

@@ -30,7 +30,7 @@ class Draft:
         self.add(regions=tuple(regions))
 
     def add_components(self, label: int, count: int) -> None:
-        """Unless there is just one, that settles whether the class is geodetically connected."""
+        """An empty class is geodetic, and one in several components is not. With one, that is left open."""
         self.amend_region(label, components=count, geodetic=None if count == 1 else count == 0)
 
     def omit(self, reason: str, *parts: Part) -> None:

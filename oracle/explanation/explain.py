@@ -44,7 +44,7 @@ def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Expla
 
 
 def explain_one(concept: Concept, options: Options) -> Explanation:
-    """The answer has the whole time limit, as in `solve`; so that the rest is not starved, it may run over."""
+    """The answer has the whole time limit, as in `solve`. The rest may take the total to `OVERRUN` times it."""
     budget = options.budget()
     try:
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
@@ -56,6 +56,7 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
 
 
 def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
+    """The undecided result for a concept on which no work was done."""
     undecided = blank_answer(concept, options.question, reason)
     return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
 

@@ -1,25 +1,22 @@
-"""How many free parameters each model has, from naive Bayes to the full table.
-
-Every model has K − 1 priors, and one distribution for each of its K classes.
-"""
+"""How many free parameters each model has, from naive Bayes to the full table."""
 
 import math
 
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import ModelSize
-from oracle.concept.space import Space
+from oracle.classifier.base import free_parameters
 
 _ORDERS_LISTED = 4
 
 
 def model_sizes(answer: Answer) -> tuple[ModelSize, ...]:
     """The lowest orders, the concept's own, and the full table; or the Gaussian models, for numbers."""
-    space, classes = Space(answer.variables, answer.space.columns), len(answer.classes)
+    space, classes = answer.space.ungrouped, len(answer.classes)
     varying, numeric = sum(size > 1 for size in space.sizes), len(space.numeric_axes)
     cells, covariances = math.prod(filter(None, space.sizes)), math.comb(numeric + 1, 2)
 
     def size(model: str, order: int | None, each: int, shared: int = 0) -> ModelSize:
-        return ModelSize(model, order, classes - 1 + classes * each + shared)
+        return ModelSize(model, order, free_parameters(classes, each, shared))
 
     if numeric and not varying:
         return (

@@ -27,8 +27,7 @@ def fit_naive_bayes(sample: Sample, smoothing: Fraction, budget: Budget) -> Fitt
         margins.append(sample.margin(axis))
     if space.grouped:
         margins = _member_margins(space, margins, sample.class_counts)
-    ungrouped = Space(space.variables, space.columns)
-    return FittedNaiveBayes(ungrouped, sample.classes, sample.class_counts, tuple(margins), smoothing)
+    return FittedNaiveBayes(space.ungrouped, sample.classes, sample.class_counts, tuple(margins), smoothing)
 
 
 def _member_margins(space: Space, margins: list[Ints], totals: Ints) -> list[Ints]:

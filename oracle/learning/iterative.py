@@ -14,10 +14,10 @@ import numpy as np
 from oracle.answer.learning import Convergence
 from oracle.arithmetic.integers import Bools, Floats
 from oracle.arithmetic.transforms import merge_axes
-from oracle.classifier.blocks import Block, axis_basis, log_irrelevant, orders
+from oracle.classifier.blocks import axis_basis, log_cell_sizes, log_irrelevant, orders
 from oracle.classifier.fitted import FittedLogLinear, Margin
 from oracle.classifier.fitted_naive import log_shares
-from oracle.classifier.numbers import log_sum_exp
+from oracle.classifier.numbers import log_softmax, log_sum_exp
 from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.errors import LimitError
@@ -38,18 +38,18 @@ def fit_log_linear(
     order = min(order, len(space.variables))
     _reserve(sample, order, budget)
     terms = Terms(space.terms_up_to(order))
-    grid = _Bases.of(space, terms)
-    shares = _shares(sample, order, smoothing, grid.log_sizes)
+    bases = _Bases.of(space, terms)
+    shares = _shares(sample, order, smoothing, bases.log_sizes)
     margins = tuple(_margins_with_zeros(space, shares > 0, order, budget))
     weights, steps, gaps = np.zeros((len(shares), len(terms))), [0] * len(shares), [math.inf] * len(shares)
 
     def advance(index: int, part: Budget) -> None:
-        start, own = np.where(_possible(space, margins, index), grid.log_sizes, -np.inf), weights[index]
+        start, own = np.where(_possible(space, margins, index), bases.log_sizes, -np.inf), weights[index]
         change, taken, gaps[index] = maximise_likelihood(
-            grid.basis, shares[index], start + grid.basis.values(own), part
+            bases.basis, shares[index], start + bases.basis.values(own), part
         )
         own += change
-        own[0] -= log_sum_exp(start + grid.basis.values(own)) + log_irrelevant(space)
+        own[0] -= log_sum_exp(start + bases.basis.values(own)) + log_irrelevant(space)
         steps[index] += taken
 
     # Each class gets a part of the time, and those that it cut short get what the others leave.
@@ -61,7 +61,7 @@ def fit_log_linear(
     for index in unfinished:
         if budget.remaining:
             advance(index, budget)
-    parameters = [grid.to_classifier.values(own)[grid.basis.places] for own in weights]
+    parameters = [bases.to_classifier.values(own)[bases.basis.places] for own in weights]
     log_priors = log_shares(sample.class_counts)
     model = FittedLogLinear(space, sample.classes, log_priors, terms, np.array(parameters), margins=margins)
     return model, Convergence(max(gaps) <= TOLERANCE, max(steps), max(gaps))
@@ -96,18 +96,17 @@ class _Bases:
         bases, changes = [], []
         for axis in range(len(space.sizes)):
             plain = axis_basis(space, axis, terms.degree).astype(float)
-            logs = Block((axis,), plain).log_counts(space) + np.zeros(len(plain))
-            triangle = np.linalg.qr(plain * np.exp((logs - log_sum_exp(logs)) / 2)[:, None]).R
+            logs = log_cell_sizes(space, [axis]) + np.zeros(len(plain))
+            triangle = np.linalg.qr(plain * np.exp(log_softmax(logs) / 2)[:, None]).R
             changes.append(np.linalg.inv(triangle * np.sign(triangle.diagonal())[:, None]))
             bases.append(plain @ changes[-1])
         strides = np.cumprod([1] + [len(change) for change in changes])
         places = np.array([sum(strides[a] * j for a, j in orders(space, term).items()) for term in terms], int)
-        log_sizes = Block(tuple(range(len(bases))), np.empty(0)).log_counts(space) if bases else np.zeros(1)
         direct = not space.grouped and len(terms) <= _DIRECT_TERMS
         return cls(
             Basis(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
             Basis(merge_axes(changes), places),
-            np.broadcast_to(log_sizes, math.prod(space.sizes)),
+            np.broadcast_to(log_cell_sizes(space, range(len(bases))), math.prod(space.sizes)),
         )
 
 
@@ -118,9 +117,9 @@ def _shares(sample: Sample, order: int, smoothing: Fraction, log_sizes: Floats) 
     `order` variables that much. A class without rows is uniform.
     """
     space, counts = sample.space, sample.counts
-    sizes = sorted(Space(space.variables, space.columns).sizes)
+    sizes = sorted(space.ungrouped.sizes)
     added = smoothing * math.prod(sizes[len(sizes) - order :])
-    uniform = np.exp(log_sizes - log_sum_exp(log_sizes))
+    uniform = np.exp(log_softmax(log_sizes))
     shares = np.empty((len(counts), len(uniform)))
     for index, total in enumerate(sample.class_counts.tolist()):
         own = np.asarray(sample.summable[index] / np.array(total or 1, sample.class_counts.dtype), float)

@@ -44,11 +44,12 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
 
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
+    """The undecided result for a concept on which no work was done."""
     concept, _ = split_counts(concept, options.counts)
     undecided = blank_answer(concept, _question(concept), reason)
     return Learning(undecided, options.order, options.smoothing, reason=reason)
 
 
 def _question(concept: Concept) -> Question:
-    sizes = concept.space.sizes
-    return Question(model=Model.GAUSSIAN if sizes and not any(sizes) else Model.POLYNOMIAL)
+    gaussian = concept.space.all_numeric and concept.variables
+    return Question(model=Model.GAUSSIAN if gaussian else Model.POLYNOMIAL)

@@ -20,8 +20,7 @@ from oracle.limits import Budget, limit_reason
 
 def check_order(concept: Concept, order: int) -> None:
     """Numeric columns are fitted by Gaussians, which come in two orders."""
-    sizes = concept.space.sizes
-    if not all(sizes) and order > (1 if any(sizes) else 2):
+    if not concept.space.finite and order > (2 if concept.space.all_numeric else 1):
         raise InputError(
             f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
             "is full Gaussians, if every column is numeric; or read the columns as categorical",

@@ -4,7 +4,8 @@ import numpy as np
 
 from oracle.answer.learning import Mistakes
 from oracle.arithmetic.integers import Ints
-from oracle.classifier.fitted import FittedClassifier, FittedLogLinear, break_ties
+from oracle.classifier.base import best_classes
+from oracle.classifier.fitted import FittedClassifier, FittedLogLinear
 from oracle.concept.truth_table import pack_points
 from oracle.learning.sample import Sample
 from oracle.limits import Budget
@@ -15,7 +16,7 @@ _NAMED = 10
 def count_mistakes(
     model: FittedClassifier, sample: Sample, budget: Budget, lines: Ints | None = None
 ) -> tuple[Mistakes, Mistakes]:
-    """The Bayesian rule's, then the classical rule's. Rows are named by their `lines`, or else as points."""
+    """The mistakes of the Bayesian rule, then of the classical. Rows are named by `lines`, or as points."""
     space = sample.space
     width = (
         len(model.terms) if isinstance(model, FittedLogLinear) else len(space.variables) * len(model.classes)
@@ -25,7 +26,7 @@ def count_mistakes(
         asked = points if model.space.grouped else space.representatives(points)
         present = counts.sum(axis=0)
         for rule, leaders in enumerate(model.leaders(asked)):
-            wrong = present - counts[break_ties(leaders, classical=bool(rule)), np.arange(len(points))]
+            wrong = present - counts[best_classes(leaders, classical=bool(rule)), np.arange(len(points))]
             first = np.flatnonzero(wrong)[: _NAMED - len(found[rule].first_wrong)]
             names = pack_points(space.representatives(points[first])) if lines is None else lines[start + first]
             found[rule] = Mistakes(

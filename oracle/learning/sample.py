@@ -11,7 +11,7 @@ import numpy as np
 
 from oracle.answer.learning import DataKind
 from oracle.arithmetic.integers import Bools, Ints, holding, integers, largest
-from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
+from oracle.concept.space import Classes, Space
 from oracle.concept.table import Table
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, TruthTable
 from oracle.concept.wide.listing import coordinates
@@ -40,7 +40,7 @@ class Sample:
         return integers(self.summable.sum(axis=1).tolist())
 
     def margin(self, axis: int) -> Ints:
-        """The rows of each class (rows) at each value of an axis."""
+        """How many rows of data each class (rows) has at each value of an axis (columns)."""
         sizes, counts = self.space.sizes, self.summable
         if self.points is None:
             cells = counts.reshape(len(counts), -1, sizes[axis], math.prod(sizes[:axis]))
@@ -99,11 +99,11 @@ def sample_of_truth_table(concept: TruthTable) -> tuple[Sample, DataKind]:
     """Each labelled point once."""
     present = np.stack([concept.labels == NEGATIVE, concept.labels == POSITIVE])
     present[:, list(concept.conflicts)] = True
-    return Sample(Space(concept.variables), BOOLEAN_CLASSES, present.view(np.int8)), kind_of(present)
+    return Sample(concept.space, concept.classes, present.view(np.int8)), kind_of(present)
 
 
 def kind_of(present: Bools) -> DataKind:
-    """From whether each class (rows) has each point of the space, once."""
+    """The kind of a data set without repeats, given whether each class (rows) has each point (columns)."""
     if present.all(axis=0).any():
         return DataKind.NOISY
     return DataKind.ENUMERATION if present.any(axis=0).all() else DataKind.NOISE_FREE

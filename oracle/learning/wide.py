@@ -1,4 +1,8 @@
-"""The enumeration of a concept that is too wide to list: Π C(m, c) points share the counts c in groups of m."""
+"""The data set that holds each point of a wide formula once, without listing the points.
+
+Points are counted by how many members of each group of interchangeable variables are true: in groups of m
+members, Π C(m, c) points share the counts c.
+"""
 
 import math
 from functools import reduce
@@ -25,7 +29,7 @@ def sample_of_formula(concept: Formula, budget: Budget) -> tuple[Sample, DataKin
     """Each labelled point once."""
     network, n = network_of(concept, budget), len(concept.variables)
     if (listed := examples(network, budget)) is not None:
-        return _sample_of_examples(Space(concept.variables), *listed)
+        return _sample_of_examples(concept.space, *listed)
     groups = network.groups
     if grid_cells(groups) > _FEW_CELLS:
         with within_capacity():

@@ -74,12 +74,17 @@ class Polynomial:
         """The exact value at every point of {0,1}^n."""
         return subset_sums(self.table(n))
 
+    @property
+    def class_weights(self) -> Ints:
+        """A row of weights for each class. Of two classes, the negative one has weights of 0."""
+        return self.weights if self.weights.ndim == 2 else np.stack([0 * self.weights, self.weights])
+
     def scores(self, space: Space, points: Points) -> Ints:
         """The exact score of each class (columns) at each point (rows); a negative class scores 0.
 
         With numeric columns, all scores are multiplied by `space.common_denominator(terms)`.
         """
-        weights = self.weights if self.weights.ndim == 2 else np.stack([0 * self.weights, self.weights])
+        weights = self.class_weights
         if space.tabular:
             common = space.common_denominator(self.terms)
             weights = integers(weights * np.array([common // space.denominator(t) for t in self.terms], object))

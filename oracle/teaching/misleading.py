@@ -1,8 +1,9 @@
 """Descriptions from which naive Bayes learns the wrong concept: Theorem 3.1 of Jaeger (2003).
 
-Take a victim that lies in the subcube spanned by the other class, which therefore gives it some probability.
-Copies of another point of the victim's class take its own probability towards 0, and mislead the classical
-learner. Copies of the whole other class then raise that prior without limit, and mislead the Bayesian one.
+The *victim* is the point that will be misclassified. It must lie in the subcube spanned by the other class, so
+that this class gives it some probability. Copies of another point of the victim's class, the *decoy*, take the
+victim's probability in its own class towards 0, and mislead the classical learner. Copies of the whole other
+class then raise that class's prior without limit, and mislead the Bayesian learner.
 """
 
 import math

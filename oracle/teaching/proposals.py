@@ -2,7 +2,8 @@
 
 If variable i has the log-odds s·w_i among the positives and (s − t)·w_i among the negatives, the learned
 log-odds are t·w·y less a constant, and one s puts that constant at the threshold. Floats round this family
-to N rows a class, for growing N. Should none do, the theorem's frequencies must.
+to N rows a class, for growing N. If none of those teaches the concept, the frequencies of the theorem in
+docs/teaching.md do.
 """
 
 import math

@@ -1,4 +1,8 @@
-"""Rows that have given frequencies. Each variable splits at most one block of equal rows, so they are few."""
+"""Rows in which each variable is true as often as given frequencies say.
+
+Equal rows are held as one block with a count. Each variable splits at most one block of each class, so there
+are few distinct rows.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

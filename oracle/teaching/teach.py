@@ -57,6 +57,7 @@ def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
 
 
 def untaught(concept: Concept, options: TeachOptions, reason: str | None = None) -> Teaching:
+    """The undecided result for a concept on which no work was done."""
     name, variables = concept.name, concept.variables
     return Teaching(name, variables, options.kind, Outcome.UNDECIDED, reason=reason, notes=concept.notes)
 

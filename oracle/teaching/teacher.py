@@ -37,7 +37,10 @@ _CONSTANT = (
 
 
 def teach_from(answer: Answer, concept: Concept, blank: Teaching, budget: Budget) -> Teaching:
-    """The lesson that `blank` names, from the checked answer about the least degree or about degree 1."""
+    """Fills in `blank` with a data set of the kind that it names, or with the reason why there is none.
+
+    `answer` is the checked answer about the least degree, or about degree 1.
+    """
     blank = replace(blank, answer=replace(answer, classifier=None))
     if answer.status is Status.INSEPARABLE:
         reason = "a point has both labels, so no classifier recognises the concept"
@@ -92,7 +95,7 @@ def _paper(rule: Threshold) -> Iterator[Frequencies]:
 
 
 def _descriptions(concept: TruthTable, taught: Sample) -> Iterator[Sample]:
-    """The enumeration, plus ever more copies of a teaching set, whose frequencies prevail in the end."""
+    """Every point once, plus ever more copies of a teaching set, whose frequencies prevail in the end."""
     enumeration = np.stack([concept.labels != POSITIVE, concept.labels == POSITIVE]).astype(np.int64)
     assert taught.points is not None
     places = pack_points(taught.points)
@@ -109,7 +112,7 @@ def mislead(concept: TruthTable, blank: Teaching, budget: Budget) -> Teaching:
     if reason := why_none_misleads(positive):
         return replace(blank, status=Outcome.IMPOSSIBLE, reason=reason)
     counts, victim = misleading_counts(positive)
-    sample = Sample(Space(concept.variables), BOOLEAN_CLASSES, np.stack([~positive, positive]) * counts)
+    sample = Sample(concept.space, concept.classes, np.stack([~positive, positive]) * counts)
     leaders = _learned(sample, budget).leaders(unpack_points(np.array([victim]), n))
     if any(rule[0, int(positive[victim])] for rule in leaders):
         raise ProofError(
@@ -127,7 +130,7 @@ def _learned(sample: Sample, budget: Budget) -> FittedNaiveBayes:
 def _sample_of(space: Space, rows: RowCounts) -> Sample:
     labels, points = (integers(part) for part in zip(*rows, strict=True))
     bits = unpack_points(points, len(space.variables))
-    return sample_of_rows(Space(space.variables), BOOLEAN_CLASSES, bits, labels, integers(rows.values()))
+    return sample_of_rows(space.ungrouped, BOOLEAN_CLASSES, bits, labels, integers(rows.values()))
 
 
 def _examples_of(sample: Sample) -> tuple[Example, ...]:

@@ -13,8 +13,8 @@ from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import (
     MOST_CELLS,
     axis_basis,
-    is_cube,
     listed_cells,
+    log_cell_sizes,
     log_irrelevant,
     log_multiplicities,
     orders,
@@ -159,7 +159,7 @@ def log_masses(model: LogLinearClassifier) -> tuple[Floats, float]:
             if exact:
                 constants = constants + values.max(axis=1)
                 values = (values - values.max(axis=1, keepdims=True)).astype(float)
-            logs.append(log_sum_exp(values + block.log_counts(space)))
+            logs.append(log_sum_exp(values + log_cell_sizes(space, block.axes)))
     unlisted = log_irrelevant(space) + sum(log_multiplicities(space, a)[value] for a, value in pinned.items())
     return np.array([math.fsum(row) for row in np.transpose([constants, *logs])]) + unlisted, omitted
 
@@ -170,7 +170,7 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
     Moving an axis off its best value changes the log-probability by its own terms' loss, plus at most
     twice the magnitudes of the terms that it shares. The product of (1 + share) over the axes bounds the rest.
     """
-    if is_cube(space):
+    if space.listable:
         return {}, 0.0
     own = {
         axis: np.tile(log_multiplicities(space, axis), (len(parameters), 1))

@@ -4,7 +4,7 @@ from oracle.answer.explanation import Part, Region, Trend, Unateness
 from oracle.concept.space import Group
 from oracle.concept.symmetry import interchangeable
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable
-from oracle.explanation.boolean.lattice_variables import general_variables, irrelevant_variables, unateness
+from oracle.explanation.boolean.variables import irrelevant_variables, lattice_general, lattice_unateness
 from oracle.explanation.components import lattice_components
 from oracle.explanation.draft import Draft
 from oracle.explanation.geodesics import cube_detour
@@ -25,9 +25,9 @@ def add_lattice(draft: Draft, lattice: Lattice, groups: tuple[Group, ...]) -> No
         unlabelled=lattice.size_of(UNLABELLED),
     )
     with draft.attempt(Part.GENERALITY):
-        draft.add(general=general_variables(lattice, draft.budget))
+        draft.add(general=lattice_general(lattice, draft.budget))
     with draft.attempt(Part.UNATENESS):
-        add_unateness(draft, unateness(lattice, draft.budget))
+        add_unateness(draft, lattice_unateness(lattice, draft.budget))
     if not add_unate_regions(draft):
         with draft.attempt(Part.COMPONENTS, Part.GEODETIC):
             for label, count in enumerate(lattice_components(lattice, draft.budget)):
@@ -49,7 +49,10 @@ def add_unateness(draft: Draft, found: tuple[Unateness, ...]) -> None:
 
 
 def add_unate_regions(draft: Draft) -> bool:
-    """Whether the concept is known to be unate, which makes both classes geodetic (Jaeger 2003, section 4)."""
+    """Records that each class of a unate concept is connected and geodetic (Jaeger 2003, section 4).
+
+    Returns whether the concept is known to be unate. If it is not, nothing is recorded.
+    """
     if not draft.explanation.unate or draft.explanation.unlabelled != 0:
         return False
     for label, region in enumerate(draft.explanation.regions):

@@ -6,8 +6,8 @@ from oracle.concept.space import Group
 from oracle.concept.wide.diagram import Diagram, diagram_of, within_capacity
 from oracle.concept.wide.listing import grid_cells
 from oracle.concept.wide.network import network_of
-from oracle.explanation.boolean.diagram_variables import diagram_general, diagram_unateness
 from oracle.explanation.boolean.listed import add_lattice, add_symmetry, add_unate_regions, add_unateness
+from oracle.explanation.boolean.variables import diagram_general, diagram_unateness
 from oracle.explanation.draft import Draft
 from oracle.explanation.lattice import Lattice
 from oracle.separate.wide.groups import merged_groups

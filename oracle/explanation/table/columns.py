@@ -14,7 +14,7 @@ from oracle.limits import Budget
 
 
 def irrelevant_columns(examples: Examples, budget: Budget) -> tuple[int, ...]:
-    """Those in which any row can take any of the column's values, and is again a row of its class."""
+    """The columns in which any row can take any value, and is then again a row of its class."""
     found = []
     for j, (values, contexts) in enumerate(zip(examples.values.T, examples.contexts.T, strict=True)):
         budget.check()
@@ -63,7 +63,7 @@ def _swap_keeps(examples: Examples, rows: Ints, first: int, second: int, flip: b
 
 
 def general_columns(table: Table) -> tuple[int, ...]:
-    """Those in which every class has at least two values."""
+    """The columns in which every class has at least two values."""
     general = np.full(len(table.columns), len(table.classes) > 1)
     for label in range(len(table.classes)):
         rows = table.values[table.labels == label]
@@ -72,7 +72,7 @@ def general_columns(table: Table) -> tuple[int, ...]:
 
 
 def column_unateness(examples: Examples, budget: Budget) -> tuple[Unateness, ...]:
-    """For two classes."""
+    """Each column's trend, in a table of at most two classes."""
     found = []
     for j, column in enumerate(examples.table.columns):
         budget.check()

@@ -11,17 +11,16 @@ from oracle.check.optimum import quota_form
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.truth_table import point_text
 from oracle.errors import ProofError
-from oracle.formats.wording import count, printable, shorten
+from oracle.formats.wording import amount, count, listed, printable, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.findings import Finding, errors_text, findings, obstructions_finding
 from oracle.report.markup import Html, tag
 from oracle.report.phrases import (
-    amount,
     bounds_text,
     capital,
     class_name,
+    example_noun,
     headline,
-    listed,
     posterior_rule,
     ruled_out,
     signed_terms,
@@ -67,7 +66,7 @@ def verdict(answer: Answer) -> str:
 
 
 def findings_html(found: Iterable[Finding]) -> Html:
-    """A definition list, which the page shares."""
+    """A definition list, for a notebook and for the web page."""
 
     def entry(finding: Finding) -> tuple[Html, Html]:
         lines = (tag("div", tag("code", line) if finding.verbatim else line) for line in finding.lines)
@@ -111,7 +110,7 @@ def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.obstructions:
         yield obstructions_finding(answer)
     if (witness := answer.witness) is not None:
-        examples = count(len(witness.weights), "line" if answer.space.tabular else "point")
+        examples = count(len(witness.weights), example_noun(answer.space))
         shown = () if answer.space.groups else (_examples(answer, witness.points.tolist()),)
         yield Finding("Witness", (f"{examples} against {ruled_out(answer, witness)[0]}",), shown)
     if answer.conflicts:

@@ -9,8 +9,8 @@ from oracle.check.optimum import error_floor
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import point_text
-from oracle.formats.wording import count
-from oracle.report.phrases import amount, capital, class_phrase, listed
+from oracle.formats.wording import amount, count, listed
+from oracle.report.phrases import capital, class_phrase
 
 _MOST_DETAILS = 4
 _MOST_OBSTRUCTIONS = 8
@@ -41,7 +41,10 @@ _RUNG_MODELS = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`lines` state it and `details` back it up. `verbatim` lines are formulas; `gloss` explains the title."""
+    """One fact about a concept, under a `title` that `gloss` may explain in a few words.
+
+    `lines` state the fact, and `details` give the evidence. If `verbatim`, the lines are formulas.
+    """
 
     title: str
     lines: tuple[str, ...]
@@ -112,7 +115,7 @@ def _unateness(explanation: Explanation) -> Finding:
 
 
 def _rising(answer: Answer, variable: int, trend: Trend) -> str:
-    """The variable's name, with the level that counts as up if that is not plain."""
+    """The variable's name; for a categorical column, with the level that counts as the higher one."""
     if answer.space.columns and trend in (Trend.INCREASING, Trend.DECREASING):
         return answer.space.describe(answer.space.factors_by_axis[variable])
     return answer.variables[variable]
@@ -162,13 +165,18 @@ def _shape(answer: Answer, region: Region) -> str:
     return f"{size}one component{paths[region.geodetic]}"
 
 
-def obstructions_finding(answer: Answer) -> Finding:
-    """For a concept of degree 2 that no tree of pairs can recognise."""
+def obstruction_choices(answer: Answer) -> list[str]:
+    """For each of the first few obstructions, the pairs of which a separator of degree 2 must join one."""
     names = answer.variables
-    choices = [
+    return [
         listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
         for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
     ]
+
+
+def obstructions_finding(answer: Answer) -> Finding:
+    """For a concept of degree 2 that no tree of pairs can recognise."""
+    choices = obstruction_choices(answer)
     more = len(answer.obstructions) - len(choices)
     return Finding(
         "No tree",

@@ -16,9 +16,7 @@ from oracle.concept.space import Column, Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
-from oracle.formats.wording import amount as amount
-from oracle.formats.wording import count, quote
-from oracle.formats.wording import listed as listed
+from oracle.formats.wording import count, listed, quote
 from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
 
@@ -56,8 +54,13 @@ def found_by(method: str | None) -> list[str]:
     return [] if method is None else [f"Found by {_METHODS.get(method, quote(method))}, and checked exactly."]
 
 
+def example_noun(space: Space) -> str:
+    """What the examples that an answer names are called."""
+    return "line" if space.tabular else "point"
+
+
 def set_aside_text(answer: Answer) -> str:
-    return f"{count(len(answer.set_aside), 'line' if answer.space.tabular else 'point')} set aside"
+    return f"{count(len(answer.set_aside), example_noun(answer.space))} set aside"
 
 
 def posterior_rule(model: PosteriorClassifier) -> str:
@@ -158,7 +161,7 @@ def ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
 
 def witness_reason(answer: Answer, witness: Witness) -> str:
     terms = ruled_out(answer, witness)[1]
-    these = f"these {count(len(witness.weights), 'line' if answer.space.tabular else 'point')}"
+    these = f"these {count(len(witness.weights), example_noun(answer.space))}"
     if witness.degree == 0:
         return f"A constant cannot tell {these} apart."
     if witness.rivals is None:
@@ -185,11 +188,21 @@ def signed_terms(space: Space, items: Iterable[tuple[Term, int]]) -> list[str]:
     return pieces or ["0"]
 
 
+def axis_value(space: Space, axis: int, value: int) -> str:
+    """One value of an encoded point, as the user wrote it."""
+    return str(value) if space.columns is None else column_value(space.columns[axis], value)
+
+
 def column_value(column: Column, code: int) -> str:
     if not column.numeric:
         return column.levels[code]
     with exact_decimals():
         return f"{Decimal(code).scaleb(-column.places).normalize():f}"
+
+
+def real(number: float | Decimal) -> str:
+    """To five significant digits."""
+    return f"{number:.5g}".replace("-", "−")
 
 
 def whole(number: int, separator: str = "") -> str:

@@ -13,7 +13,7 @@ from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.plane import Plane, best_plane, real_values
-from oracle.report.page.widgets import Card, card, colour, drawing, note
+from oracle.report.page.widgets import Card, card, colour, drawing, note, svg_text
 from oracle.report.phrases import class_name
 
 _MOST_POINTS = 1500
@@ -103,7 +103,7 @@ def _slice_note(plane: Plane, polynomial: Polynomial, values: Floats, labels: In
 
 
 def _regions(plane: Plane, polynomial: Polynomial, across: _Scale, up: _Scale) -> Content:
-    """Each region as thin level strips, which end where its lead over the other classes passes through 0."""
+    """Each class's region as thin horizontal strips, which end where its lead over the others falls to 0."""
     x, y = np.meshgrid(np.linspace(across.low, across.high, _SAMPLES), np.linspace(up.high, up.low, _STRIPS))
     places = np.column_stack([x.ravel(), y.ravel()])[:, : len(plane.axes)]
     scores = plane.scores(polynomial, places).reshape(_STRIPS, _SAMPLES, -1)
@@ -123,22 +123,16 @@ def _strips(lead: Floats) -> str:
 
 
 def _axes(names: list[str], across: _Scale, up: _Scale) -> Content:
-    def text(words: str, x: float, y: float, anchor: str, kind: str | None, turn: str | None = None) -> Html:
-        return tag("text", words, x=x, y=y, dy="0.35em", text_anchor=anchor, class_=kind, transform=turn)
-
     xs, ys = across.ticks(), up.ticks() if len(names) == 2 else []
-    rules = [f"M{across.position(x)} {_TOP}V{_BOTTOM}" for x in xs] + [
-        f"M{_LEFT} {up.position(y)}H{_RIGHT}" for y in ys
-    ]
+    rules = [f"M{across.position(x)} {_TOP}V{_BOTTOM}" for x in xs]
+    rules += [f"M{_LEFT} {up.position(y)}H{_RIGHT}" for y in ys]
+    middle, turn = -(_TOP + _BOTTOM) / 2, "rotate(-90)"
     return (
         tag("path", d="".join(rules) + f"M{_LEFT} {_TOP}H{_RIGHT}V{_BOTTOM}H{_LEFT}z", class_="rule"),
-        [text(f"{x:g}", across.position(x), _BOTTOM + 12, "middle", "tick") for x in xs],
-        [text(f"{y:g}", _LEFT - 6, up.position(y), "end", "tick") for y in ys],
-        text(shorten(names[0]), (_LEFT + _RIGHT) / 2, _BOTTOM + 33, "middle", None),
-        [
-            text(shorten(name, 34), -(_TOP + _BOTTOM) / 2, 8, "middle", None, "rotate(-90)")
-            for name in names[1:]
-        ],
+        [svg_text(f"{x:g}", across.position(x), _BOTTOM + 12, "middle", "tick") for x in xs],
+        [svg_text(f"{y:g}", _LEFT - 6, up.position(y), "end", "tick") for y in ys],
+        svg_text(shorten(names[0]), (_LEFT + _RIGHT) / 2, _BOTTOM + 33, "middle"),
+        [svg_text(shorten(name, 34), middle, 8, "middle", transform=turn) for name in names[1:]],
     )
 
 

@@ -4,10 +4,10 @@ import math
 
 from oracle.answer.explanation import Explanation
 from oracle.concept.kinds import Concept
+from oracle.formats.wording import amount
 from oracle.report.findings import errors_remarks, errors_text, needed_model, order_name
 from oracle.report.markup import tag
 from oracle.report.page.widgets import Card, card, gauge, mark, note, row, span, table
-from oracle.report.phrases import amount
 
 
 def errors_card(explanation: Explanation, concept: Concept) -> Card | None:

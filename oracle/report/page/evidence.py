@@ -14,7 +14,7 @@ from oracle.proof.examples import example_classes, example_values
 from oracle.report.findings import obstructions_finding
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
-from oracle.report.phrases import axis_name, column_value, ruled_out, whole, witness_reason
+from oracle.report.phrases import axis_name, axis_value, ruled_out, whole, witness_reason
 
 _SHOWN = 10
 _MOST_COLUMNS = 32
@@ -34,7 +34,7 @@ def witness_card(answer: Answer, concept: Concept) -> Card | None:
         head.insert(1, tag("span", "Rival", class_="rival"))
         for entry, i in zip(cells, order, strict=True):
             entry.insert(1, class_key(answer, witness.rivals[i]))
-    lines = witness.points[order].tolist() if isinstance(concept, Table) else None
+    lines = witness.points[order].tolist() if answer.space.tabular else None
     varying = np.flatnonzero((points != points[0]).any(axis=0)).tolist()
     listing, wide = _listing("Witness", answer.space, head, cells, lines, points[order], varying)
     return card(
@@ -57,20 +57,17 @@ def obstructions_card(answer: Answer) -> Card | None:
 def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
     if not answer.conflicts:
         return None
-    space, shown = Space(answer.variables, answer.space.columns), answer.conflicts[:MOST_ROWS]
+    space, shown = concept.space, answer.conflicts[:MOST_ROWS]
     points = example_values(concept, space, integers(conflict[0] for conflict in shown))
     cells: list[list[Content]] = [[_claims(answer, concept, conflict)] for conflict in shown]
     listing, wide = _listing("Conflicts", space, ["Labelled"], cells, None, points, range(len(space.sizes)))
-    what = (
-        f"{count(len(answer.conflicts), 'set')} of equal rows"
-        if space.tabular
-        else count(len(answer.conflicts), "point")
-    )
+    total = len(answer.conflicts)
+    what = f"{count(total, 'set')} of equal rows" if space.tabular else count(total, "point")
     return card(
         "Conflicts",
         f"{what} with more than one label. Any classifier gives each just one.",
         listing,
-        note(f"These are the first {len(shown)}.") if len(answer.conflicts) > len(shown) else None,
+        note(f"These are the first {len(shown)}.") if total > len(shown) else None,
         wide=wide,
     )
 
@@ -97,14 +94,13 @@ def _listing(
     """A table of points after their leading `cells`, and whether it needs the page's full width."""
     drawn = axes[:_MOST_COLUMNS]
     names = [shorten(axis_name(space, axis), 24) for axis in drawn]
-    values = [[_value_text(space, axis, int(point[axis])) for axis in drawn] for point in points]
+    values = [[axis_value(space, axis, int(point[axis])) for axis in drawn] for point in points]
     letters = sum(max(map(len, column)) + 2 for column in zip(names, *values, strict=True))
     if lines is not None:
         head, cells = [*head, "Line"], [[*own, str(line)] for own, line in zip(cells, lines, strict=True)]
     rows = [row(*own, *map(_cell, texts)) for own, texts in zip(cells, values, strict=True)]
-    cut = (
-        note(f"Not shown: {count(len(axes) - len(drawn), 'more column')}.") if len(axes) > len(drawn) else None
-    )
+    hidden = len(axes) - len(drawn)
+    cut = note(f"Not shown: {count(hidden, 'more column')}.") if hidden else None
     listing = table(label, [*head, *(tag("code", name) for name in names)], rows, "points", _SHOWN)
     return (listing, cut), letters + 8 * (len(head) - 2) > _NARROW_LETTERS
 
@@ -117,9 +113,5 @@ def _constant_note(space: Space, point: Ints, varying: list[int]) -> Html | None
     fixed = sorted({*range(len(point))} - {*varying})
     if not fixed:
         return None
-    settings = ", ".join(f"{axis_name(space, a)} = {_value_text(space, a, int(point[a]))}" for a in fixed[:6])
+    settings = ", ".join(f"{axis_name(space, a)} = {axis_value(space, a, int(point[a]))}" for a in fixed[:6])
     return note(f"The same in all: {settings}", f", and {len(fixed) - 6:,} more." if len(fixed) > 6 else ".")
-
-
-def _value_text(space: Space, axis: int, value: int) -> str:
-    return str(value) if space.columns is None else column_value(space.columns[axis], value)

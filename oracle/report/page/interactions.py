@@ -12,7 +12,7 @@ from oracle.concept.space import Space
 from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.markup import Content, Html, tag
-from oracle.report.page.widgets import Card, card, drawing, note
+from oracle.report.page.widgets import Card, card, drawing, note, svg_text
 from oracle.report.phrases import axis_name
 
 _MOST_NODES = 24
@@ -82,7 +82,7 @@ def _graph(names: dict[int, str], pairs: dict[Pair, float], own: Counter[int], d
         lines = [(places[a], places[b], pairs[a, b], f"{names[a]} with {names[b]}") for a, b in drawn]
     else:
         lines = [(centre, places[axis], own[axis], names[axis]) for axis in names]
-    hub = None if pairs else (_dot(centre, 22, "hub"), _label(centre, "class", "middle"))
+    hub = None if pairs else (_dot(centre, 22, "hub"), svg_text("class", *centre, "middle"))
     nodes = [
         tag(
             "g",
@@ -118,15 +118,11 @@ def _dot(place: Place, radius: float, kind: str) -> Html:
     return tag("circle", cx=place[0], cy=place[1], r=radius, class_=kind)
 
 
-def _label(place: Place, text: str, anchor: str, transform: str | None = None) -> Html:
-    return tag("text", text, x=place[0], y=place[1], dy="0.35em", text_anchor=anchor, transform=transform)
-
-
 def _name(node: Place, angle: float, text: str, radial: bool) -> Html:
     side = math.cos(angle)
     if not radial:
         anchor = "middle" if abs(side) < 0.05 else "start" if side > 0 else "end"
-        return _label(_towards(node, angle, 17 if anchor == "middle" else 13), text, anchor)
+        return svg_text(text, *_towards(node, angle, 17 if anchor == "middle" else 13), anchor)
     place, left = _towards(node, angle, 11), side < -0.01
     turn = f"rotate({math.degrees(angle) - 180 * left:.1f} {place[0]} {place[1]})"
-    return _label(place, text, "end" if left else "start", turn)
+    return svg_text(text, *place, "end" if left else "start", transform=turn)

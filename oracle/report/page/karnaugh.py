@@ -46,7 +46,7 @@ def karnaugh_card(explanation: Explanation, concept: Concept) -> Card | None:
     return card(
         "Karnaugh map",
         "Cells side by side differ in one variable." + " Irrelevant variables are left out." * hidden,
-        scrolling("Karnaugh map", _grid(chart)),
+        scrolling("Karnaugh map", _table(chart)),
         tag("p", legend, class_="legend"),
         _coding(concept),
         wide=len(chart.names) > 6,
@@ -78,7 +78,7 @@ def _gray(bits: int) -> list[str]:
     return [point_text(index ^ index >> 1, bits)[::-1] for index in range(1 << bits)]
 
 
-def _grid(chart: _Map) -> Html:
+def _table(chart: _Map) -> Html:
     down = len(chart.names) // 2
     rows, columns = _gray(down), _gray(len(chart.names) - down)
 

@@ -25,7 +25,7 @@ from oracle.report.page.widgets import (
     span,
     table,
 )
-from oracle.report.phrases import capital, posterior_rule
+from oracle.report.phrases import axis_value, capital, posterior_rule, real
 
 _SHOWN = 12
 
@@ -81,7 +81,7 @@ def posterior_card(answer: Answer) -> Card | None:
     if not gaussians:
         return card("Class probabilities", rule)
     rows = [
-        row(name, *(f"{number:.5g}".replace("-", "−") for number in (*means, math.sqrt(variance))))
+        row(name, *map(real, means), real(math.sqrt(variance)))
         for name, (means, variance) in islice(gaussians.items(), MOST_ROWS)
     ]
     head: list[Content] = ["Column", *(class_key(answer, c) for c in range(len(answer.classes))), "Deviation"]
@@ -122,5 +122,4 @@ def _frequencies(concept: Concept) -> dict[int, Floats]:
 
 
 def _value_name(answer: Answer, variable: int, value: int) -> Content:
-    level = answer.space.columns[variable].levels[value] if answer.space.columns else str(value)
-    return answer.variables[variable], tag("em", " = "), level
+    return answer.variables[variable], tag("em", " = "), axis_value(answer.space, variable, value)

@@ -8,10 +8,10 @@ from oracle.answer.answer import Answer
 from oracle.arithmetic.integers import largest
 from oracle.concept.space import Space
 from oracle.concept.terms import Term
-from oracle.formats.wording import count
+from oracle.formats.wording import count, listed
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, colour, gauge, note, row, span, table
-from oracle.report.phrases import GROUPS_LEGEND, class_phrase, listed, whole
+from oracle.report.phrases import GROUPS_LEGEND, class_phrase, whole
 
 _SHOWN = 12
 

@@ -48,7 +48,10 @@ def table(
     shown: int = MOST_ROWS,
     figures: Iterable[str] = (),
 ) -> Content:
-    """The first `shown` rows, with any others folded away beneath. Gauges make room for the `figures`."""
+    """The first `shown` rows, with any others folded away beneath.
+
+    `kind` is the table's CSS class. Its gauges leave room for a number as long as the longest of `figures`.
+    """
     room = f"--digits:{max(map(len, figures), default=5)}ch"
 
     def part(some: Sequence[Html]) -> Html:
@@ -76,7 +79,7 @@ def mark(place: float) -> Html:
 
 
 def gauge(value: str, *spans: Html | None, kind: str = "") -> Html:
-    """A figure beside the track that draws it."""
+    """A number beside the bar that draws it."""
     track = tag("span", spans, class_="track", aria_hidden="true")
     return tag("span", tag("span", value, class_="value"), track, class_=f"gauge {kind}".strip())
 
@@ -92,3 +95,10 @@ def class_key(answer: Answer, label: int) -> Html:
 
 def drawing(width: int, height: int, description: str, *shapes: Content) -> Html:
     return tag("svg", shapes, viewBox=f"0 0 {width} {height}", role="img", aria_label=description)
+
+
+def svg_text(
+    words: str, x: float, y: float, anchor: str, kind: str | None = None, transform: str | None = None
+) -> Html:
+    """A label in a drawing, centred vertically on y."""
+    return tag("text", words, x=x, y=y, dy="0.35em", text_anchor=anchor, class_=kind, transform=transform)

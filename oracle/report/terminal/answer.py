@@ -20,7 +20,7 @@ from oracle.report.terminal.verdict import verdict_section
 
 @dataclass(frozen=True, slots=True)
 class Reports:
-    """Renders a chunk. An error has no report: its message goes to stderr.
+    """Writes a report for each answer of a chunk. An error gets none, as its message goes to stderr.
 
     With `follow_up`, the user did not ask for the majority rule. A concept with conflicts is then reported,
     and counted, as inseparable, and the answer about the rest follows.

@@ -1,31 +1,38 @@
-"""A classifier for people: its probability tables, means or parameters, and how many parameters it has."""
+"""A constructed or fitted classifier for people: its probabilities, means or parameters, and their number."""
 
 import math
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 
 from oracle.answer.answer import AnyClassifier
+from oracle.answer.learning import Fitted
 from oracle.arithmetic.integers import Floats
-from oracle.classifier.base import Classifier
+from oracle.classifier.base import Classifier, free_parameters
+from oracle.classifier.fitted import FittedLogLinear
+from oracle.classifier.fitted_gaussian import FittedGaussian
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.mixed import MixedNaiveBayes
-from oracle.classifier.numbers import log_sum_exp
+from oracle.classifier.numbers import Reals, log_sum_exp
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import BINARY_LEVELS, BOOLEAN_CLASSES, Space
+from oracle.concept.space import BINARY_LEVELS, BOOLEAN_CLASSES
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.formats.wording import amount
-from oracle.report.phrases import capital, posterior_rule
-from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, real
+from oracle.report.phrases import capital, posterior_rule, real, whole
+from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable
 
 _MOST_PROBABILITIES = 40
 _SAMPLE_ROWS = 6
 _NEARLY_ONE = math.log(0.9999)
 _ROUNDED = "These figures are rounded; classify with those of --json."
+
+_Spelling: TypeAlias = Callable[[Floats, int], str]
+"""Writes one entry of a distribution that is given as logarithms."""
 
 
 def classifier_section(model: AnyClassifier) -> Section:
@@ -40,6 +47,24 @@ def classifier_section(model: AnyClassifier) -> Section:
         title, blocks = f"Classifier of order {model.order}", _parameter_blocks(model)
     precision = " It needs more digits than float64 has, so they are strings there." * model.high_precision
     return Section(title, [*blocks, _parameter_count(model), _ROUNDED + precision])
+
+
+def fitted_section(model: Fitted) -> Section:
+    """Fitted probabilities may be exactly 0 or 1, so they are written as plain numbers."""
+    blocks: list[Block] = []
+    if isinstance(model, FittedLogLinear):
+        rows, total = _term_rows(model, model.parameters[:, :MOST_ROWS].round(9) + 0), len(model.terms)
+        zeros = f" It is −∞ where a class has no row with some {model.order} of the values."
+        blocks.append(f"{_formula(model.space.boolean)}.{zeros if model.margins else ''}")
+    elif isinstance(model, FittedGaussian):
+        rows = [*_gaussian_rows(model.numeric), *_probability_rows(model.categorical, _plain_probability)]
+        total = len(rows)
+    else:
+        rows = list(_probability_rows(model, _plain_probability))
+        total = len(rows)
+    blocks.append(_table(model, rows[:MOST_ROWS], total, _plain_probability))
+    size = f"Free parameters: {whole(model.parameter_count)}; --json gives them all, unrounded."
+    return Section("The fitted classifier", [*blocks, size])
 
 
 def _posterior_section(posterior: PosteriorClassifier) -> Section:
@@ -64,20 +89,10 @@ def _mixed_rows(model: MixedNaiveBayes) -> Iterator[list[str]]:
     for column in model.space.columns or ():
         if column.numeric:
             means, variance = gaussians[column.name]
-            yield [column.name, *(f"{real(mean)} ± {real(math.sqrt(variance))}" for mean in means)]
+            yield [column.name, *(_mean_and_deviation(mean, variance) for mean in means)]
         for v in range(len(column.levels) == 2, len(column.levels)):
-            yield [
-                f"P({column.name} = {column.levels[v]})",
-                *(_probability(logs, v) for logs in tables[column.name]),
-            ]
-
-
-def _table(model: Classifier, rows: list[list[str]], total: int) -> TextTable:
-    """A column for each class, with the priors first."""
-    names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
-    logs = model.log_priors.astype(float)
-    priors = ["prior", *(_probability(logs, i) for i in range(len(logs)))]
-    return TextTable(["", *names], [priors, *rows], left=1, omitted=total - len(rows))
+            entries = (_probability(logs, v) for logs in tables[column.name])
+            yield [f"P({column.name} = {column.levels[v]})", *entries]
 
 
 def _probability(logs: Floats, i: int) -> str:
@@ -91,50 +106,70 @@ def _small(log: float) -> str:
     return f"{Decimal(log).exp():.1e}".replace("-", "−") if log > -1e6 else f"exp({real(log)})"
 
 
+def _plain_probability(logs: Floats, i: int) -> str:
+    return real(math.exp(logs[i]))
+
+
+def _table(model: Classifier, rows: list[list[str]], total: int, spell: _Spelling = _probability) -> TextTable:
+    """A column for each class, with the priors first. `rows` are the first of `total`."""
+    names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
+    logs = model.log_priors.astype(float)
+    priors = ["prior", *(spell(logs, i) for i in range(len(logs)))]
+    return TextTable(["", *names], [priors, *rows], left=1, omitted=total - len(rows))
+
+
 def _table_blocks(model: LogLinearClassifier) -> list[Block]:
     names = model.space.variables
     edges = [f"{names[t.parent]} → {names[i]}" for i, t in enumerate(model.tables) if t.parent is not None]
     tree = [f"Its tree: {', '.join(edges)}."] if edges else []
-    rows = list(probability_rows(model, _probability))
+    rows = list(_probability_rows(model, _probability))
     table = _table(model, rows[:_MOST_PROBABILITIES], len(rows))
     return [*tree, "The probabilities within each class:", table]
 
 
-def probability_rows(
-    model: LogLinearClassifier | FittedNaiveBayes, spell: Callable[[Floats, int], str]
-) -> Iterator[list[str]]:
-    """`spell` writes one entry of a distribution, given as logarithms."""
+def _probability_rows(model: LogLinearClassifier | FittedNaiveBayes, spell: _Spelling) -> Iterator[list[str]]:
     names, columns = model.space.variables, model.space.columns
     levels = [BINARY_LEVELS] * len(names) if columns is None else [column.levels for column in columns]
     for name, own, table in zip(names, levels, model.tables, strict=True):
         parent = table.parent
         conditions = [""] if parent is None else [f" | {names[parent]} = {level}" for level in levels[parent]]
         for u, condition in enumerate(conditions):
-            for v in range(len(own) == 2, len(own)):  # of two values, one says it all
+            for v in range(len(own) == 2, len(own)):  # of two values, only the second is shown
                 per_class = table.log_probabilities[:, u].astype(float)
                 yield [f"P({name} = {own[v]}{condition})", *(spell(logs, v) for logs in per_class)]
 
 
 def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:
     most = MOST_ROWS if len(model.terms) <= MOST_ROWS else _SAMPLE_ROWS
-    shown = zip(model.terms[:most], model.parameters.T[:most].tolist(), strict=True)
-    rows = [
-        [model.space.describe(term) if term else "normaliser", *map(real, column)] for term, column in shown
-    ]
-    signs = ", with each variable as +1 or −1" * (model.space.boolean and model.order > 0)
+    table = _table(model, _term_rows(model, model.parameters[:, :most]), len(model.terms))
+    return [f"{_formula(model.space.boolean and model.order > 0)}:", table]
+
+
+def _formula(signs: bool) -> str:
+    text = "log P(x | class) is the sum of these parameters times their terms"
+    return f"{text}, with each variable as +1 or −1" if signs else text
+
+
+def _term_rows(model: LogLinearClassifier, parameters: Reals) -> list[list[str]]:
+    """`parameters` are those of the model's first terms."""
+    shown = zip(model.terms, parameters.T.tolist(), strict=False)
+    return [[model.space.describe(term) if term else "normaliser", *map(real, own)] for term, own in shown]
+
+
+def _gaussian_rows(model: GaussianClassifier) -> list[list[str]]:
+    means, variances = model.means.T.tolist(), np.diagonal(model.covariances, axis1=1, axis2=2).T.tolist()
     return [
-        f"log P(x | class) is the sum of these parameters times their terms{signs}:",
-        _table(model, rows, len(model.terms)),
+        [name, *map(_mean_and_deviation, *per_class)]
+        for name, *per_class in zip(model.space.variables, means, variances, strict=True)
     ]
+
+
+def _mean_and_deviation(mean: float | Decimal, variance: float | Decimal) -> str:
+    return f"{real(mean)} ± {real(float(Decimal(variance).sqrt()))}"
 
 
 def _gaussian_blocks(model: GaussianClassifier) -> list[Block]:
-    names = model.space.variables
-    means, variances = model.means.T.tolist(), np.diagonal(model.covariances, axis1=1, axis2=2).T.tolist()
-    rows = [
-        [name, *(f"{real(m)} ± {real(float(Decimal(v).sqrt()))}" for m, v in zip(*per_class, strict=True))]
-        for name, *per_class in zip(names, means, variances, strict=True)
-    ]
+    rows = _gaussian_rows(model)
     return [
         "Each column's mean and standard deviation within each class. They are built to make no error, not "
         "fitted to the rows; --json gives the covariance matrices.",
@@ -143,12 +178,8 @@ def _gaussian_blocks(model: GaussianClassifier) -> list[Block]:
 
 
 def _parameter_count(model: LogLinearClassifier | GaussianClassifier) -> str:
-    """As the lecture counts: K − 1 for the priors, and then so many for each class."""
-    space, classes, total = (
-        Space(model.space.variables, model.space.columns),
-        len(model.classes),
-        model.parameter_count,
-    )
+    """The number of free parameters, what they are for, and how many other models would have."""
+    space, classes, total = model.space.ungrouped, len(model.classes), model.parameter_count
     d = len(space.variables)
     if isinstance(model, GaussianClassifier):
         means = classes * d
@@ -157,7 +188,7 @@ def _parameter_count(model: LogLinearClassifier | GaussianClassifier) -> str:
     else:
         parts = f" and {amount((total - (classes - 1)) // classes)} for each class"
         others = {"naive Bayes": len(space.factors), "the full table": math.prod(space.sizes) - 1}
-    counts = {name: classes - 1 + classes * each for name, each in others.items()}
+    counts = {name: free_parameters(classes, each) for name, each in others.items()}
     compared = " and ".join(
         f"{name} would have {amount(number)}" for name, number in counts.items() if number != total
     )

@@ -1,4 +1,4 @@
-"""Why no less will do, shown as the user's own points or lines: witnesses, conflicts and errors."""
+"""Why no lower degree will do, in the user's own points or lines: witnesses, conflicts and errors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,14 +15,23 @@ from oracle.concept.table import Table, lines_by_label
 from oracle.formats.wording import count, line_numbers, listed, quote, shorten
 from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
 from oracle.proof.witness import Witness
-from oracle.report.phrases import column_value, found_by, ruled_out, set_aside_text, whole, witness_reason
+from oracle.report.findings import obstruction_choices
+from oracle.report.phrases import (
+    axis_name,
+    column_value,
+    example_noun,
+    found_by,
+    ruled_out,
+    set_aside_text,
+    whole,
+    witness_reason,
+)
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, display_width
 
 _Column: TypeAlias = tuple[str, list[str]]
 
 _BOOLEAN_LABELS = {0: "negative", 1: "positive", NO_CLASS: "both"}
 _WIDEST_CELL = 24
-_MOST_OBSTRUCTIONS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +50,7 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Sect
     if answer.conflicts:
         sections.append(Section("Conflicts", _conflict_blocks(answer, concept, width)))
     if answer.wrong:
-        shown = _examples(concept, Space(answer.variables), integers(answer.wrong[:MOST_ROWS]))
-        counts = (
-            []
-            if (own := _counts(concept, answer.wrong[:MOST_ROWS])) is None
-            else [("count", list(map(whole, own)))]
-        )
-        blocks = _table(shown, counts, len(answer.wrong), width)
-        unit = "lines" if isinstance(concept, Table) else "points"
-        sections.append(Section(f"The {unit} that it gets wrong", blocks))
+        sections.append(_wrong_section(answer, concept, width))
     if answer.witness is not None:
         sections.append(_witness_section(answer, answer.witness, concept, width))
     if answer.obstructions:
@@ -65,15 +66,18 @@ def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
     else:
         lines = line_numbers(answer.set_aside, most=8)
         rule = f"Among equal rows the commonest label stays, and on a tie none does. That leaves out {lines}."
-    flags = (
-        " Add --conflicts majority to get it with --json or -o, or --conflicts refuse to stop here." * unasked
-    )
-    return [
-        Section(
-            f"By the majority rule: {set_aside_text(answer)}",
-            [f"{rule} What follows is about the rest.{flags}"],
-        )
-    ]
+    text = f"{rule} What follows is about the rest."
+    if unasked:
+        text += " Add --conflicts majority to get it with --json or -o, or --conflicts refuse to stop here."
+    return [Section(f"By the majority rule: {set_aside_text(answer)}", [text])]
+
+
+def _wrong_section(answer: Answer, concept: Concept, width: int) -> Section:
+    first = answer.wrong[:MOST_ROWS]
+    shown, counts = _examples(concept, concept.space, integers(first)), _counts(concept, first)
+    extra = [] if counts is None else [("count", list(map(whole, counts)))]
+    title = f"The {example_noun(answer.space)}s that it gets wrong"
+    return Section(title, _table(shown, extra, len(answer.wrong), width))
 
 
 def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: int) -> Section:
@@ -106,7 +110,7 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
             table,
             f"{way_out} {slip}",
         ]
-    shown = _examples(concept, Space(answer.variables), integers(point for point, *_ in conflicts))
+    shown = _examples(concept, concept.space, integers(point for point, *_ in conflicts))
     return ["These points are labelled both positive and negative:", *_table(shown, [], total, width), way_out]
 
 
@@ -126,11 +130,7 @@ def _counts(concept: Concept, lines: Sequence[int]) -> list[int] | None:
 
 
 def _obstruction_blocks(answer: Answer) -> list[Block]:
-    names = answer.variables
-    rows = [
-        [listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6) or "(no pair helps)"]
-        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
-    ]
+    rows = [[choice or "(no pair helps)"] for choice in obstruction_choices(answer)]
     return [
         "Every separator of degree 2 joins a pair from each row below, and any such choice of pairs closes a "
         "cycle. --json gives a witness for each row.",
@@ -150,9 +150,7 @@ def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
         values = [list(map(column_value, columns, row)) for row in chosen.tolist()]
         labels = [concept.classes[label] for label in classes]
         return _Examples([column.name for column in columns], values, labels, concept.target, points.tolist())
-    names: Sequence[str] = space.variables
-    if space.groups is not None:
-        names = [space.describe((axis,)) for axis in range(len(space.groups))]
+    names = [axis_name(space, axis) for axis in range(len(space.sizes))]
     texts = [list(map(str, row)) for row in np.asarray(chosen).tolist()]
     return _Examples(names, texts, [_BOOLEAN_LABELS[label] for label in classes])
 
@@ -166,7 +164,7 @@ def _table(shown: _Examples, extra: list[_Column], total: int, width: int) -> li
 
 
 def _fitted(shown: _Examples, room: int) -> tuple[list[_Column], list[str]]:
-    """As many columns as there is room for, and remarks on the rest. Those that never vary go first."""
+    """As many columns as there is room for, and remarks on the rest. Constant ones are dropped first."""
     columns = [_narrowed((name, [row[i] for row in shown.values])) for i, name in enumerate(shown.names)]
     if sum(map(_width, columns)) <= room:
         return columns, []

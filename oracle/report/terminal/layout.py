@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TypeAlias
 
 from oracle.formats.wording import printable
@@ -98,7 +97,3 @@ def display_width(text: str) -> int:
 def pad(text: str, width: int, left: bool) -> str:
     spaces = " " * (width - display_width(text))
     return text + spaces if left else spaces + text
-
-
-def real(number: float | Decimal) -> str:
-    return f"{number:.5g}".replace("-", "−")

@@ -1,21 +1,12 @@
 """What was learned, for people: the data, the errors of both classifiers, and the fitted parameters."""
 
-import math
-from collections.abc import Iterator
-
-import numpy as np
-
 from oracle.answer.answer import Answer, Status
-from oracle.answer.learning import Convergence, DataKind, Fitted, Learning, Mistakes
-from oracle.arithmetic.integers import Floats
-from oracle.classifier.fitted import FittedLogLinear
-from oracle.classifier.fitted_gaussian import FittedGaussian
-from oracle.concept.space import BOOLEAN_CLASSES
+from oracle.answer.learning import Convergence, DataKind, Learning, Mistakes
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
-from oracle.report.phrases import bounds_text, headline, whole
-from oracle.report.terminal.classifier import probability_rows
-from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, real
+from oracle.report.phrases import bounds_text, headline, real
+from oracle.report.terminal.classifier import fitted_section
+from oracle.report.terminal.layout import Block, Section, TextTable
 
 _KINDS = {
     DataKind.NOISY: "noisy: equal rows have different labels",
@@ -28,17 +19,15 @@ _WIDEST_POINT = 40
 
 def learning_sections(learning: Learning) -> list[Section]:
     answer = learning.constructed
-    data = (
-        []
-        if learning.kind is None
-        else [f"The data set, of {count(learning.rows or 0, 'row')}, is {_KINDS[learning.kind]}."]
-    )
+    data = []
+    if learning.kind is not None:
+        data.append(f"The data set, of {count(learning.rows or 0, 'row')}, is {_KINDS[learning.kind]}.")
     sections = [
         Section(shorten(learning.name, 400), [*data, *sentences(answer.notes)]),
-        _fitted_section(learning),
+        _mistakes_section(learning),
         _constructed_section(learning),
     ]
-    return sections if learning.fitted is None else [*sections, _parameter_section(learning.fitted)]
+    return sections if learning.fitted is None else [*sections, fitted_section(learning.fitted)]
 
 
 def sentences(notes: tuple[str, ...]) -> list[str]:
@@ -51,32 +40,21 @@ def _model_name(learning: Learning) -> str:
     return "naive Bayes" if learning.order == 1 else f"order {learning.order}"
 
 
-def _fitted_section(learning: Learning) -> Section:
+def _mistakes_section(learning: Learning) -> Section:
     bayesian, classical = learning.bayesian, learning.classical
     if bayesian is None or classical is None:
         return Section(f"Fitted: undecided, as {learning.reason}", [])
     rules = {"Bayesian, with learned priors": bayesian, "classical, without priors": classical}
-    blocks: list[Block] = [
-        TextTable(
-            ["rule", "errors", "ties"],
-            [[name, amount(m.errors), amount(m.ties)] for name, m in rules.items()],
-            left=1,
-        ),
-        *_first_wrong(learning.constructed, bayesian),
-        *(
-            [f"Smoothing: {real(float(learning.smoothing))} is added to each count."]
-            if learning.smoothing
-            else []
-        ),
-        *([] if learning.convergence is None else [_convergence(learning.convergence, learning.reason)]),
-        *sentences(learning.notes),
-    ]
-    wrong = (
-        f"{amount(bayesian.errors)} of {count(learning.rows or 0, 'row')} wrong"
-        if bayesian.errors
-        else "every row right"
-    )
-    return Section(f"Fitted: {_model_name(learning)} gets {wrong}", blocks)
+    rows = [[name, amount(mistakes.errors), amount(mistakes.ties)] for name, mistakes in rules.items()]
+    blocks: list[Block] = [TextTable(["rule", "errors", "ties"], rows, left=1)]
+    blocks += _first_wrong(learning.constructed, bayesian)
+    if learning.smoothing:
+        blocks.append(f"Smoothing: {real(float(learning.smoothing))} is added to each count.")
+    if learning.convergence is not None:
+        blocks.append(_convergence(learning.convergence, learning.reason))
+    wrong = f"{amount(bayesian.errors)} of {count(learning.rows or 0, 'row')} wrong"
+    title = f"Fitted: {_model_name(learning)} gets {wrong if bayesian.errors else 'every row right'}"
+    return Section(title, [*blocks, *sentences(learning.notes)])
 
 
 def _first_wrong(answer: Answer, mistakes: Mistakes) -> list[str]:
@@ -112,40 +90,3 @@ def _constructed_section(learning: Learning) -> Section:
     if (answer.degree or 0) > learning.order and answer.space.finite:
         blocks.append(f"So every classifier of order {learning.order} errs somewhere, however it is fitted.")
     return Section(f"Constructed: a classifier of order {answer.degree} makes no error", blocks)
-
-
-def _parameter_section(model: Fitted) -> Section:
-    rows = list(_parameter_rows(model))
-    total = len(model.terms) if isinstance(model, FittedLogLinear) else len(rows)
-    names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
-    priors = ["prior", *map(real, model.priors)]
-    table = TextTable(["", *names], [priors, *rows[:MOST_ROWS]], left=1, omitted=total - MOST_ROWS)
-    blocks: list[Block] = [
-        table,
-        f"Free parameters: {whole(model.parameter_count)}; --json gives them all, unrounded.",
-    ]
-    if isinstance(model, FittedLogLinear):
-        signs = ", with each variable as +1 or −1" * model.space.boolean
-        zeros = f" It is −∞ where a class has no row with some {model.order} of the values." * bool(
-            model.margins
-        )
-        blocks.insert(0, f"log P(x | class) is the sum of these parameters times their terms{signs}.{zeros}")
-    return Section("The fitted classifier", blocks)
-
-
-def _parameter_rows(model: Fitted) -> Iterator[list[str]]:
-    if isinstance(model, FittedGaussian):
-        normal = model.numeric
-        deviations = np.sqrt(np.diagonal(normal.covariances, axis1=1, axis2=2))
-        for name, means, spreads in zip(normal.space.variables, normal.means.T, deviations.T, strict=True):
-            yield [name, *(f"{real(m)} ± {real(s)}" for m, s in zip(means, spreads, strict=True))]
-        yield from probability_rows(model.categorical, _probability)
-    elif isinstance(model, FittedLogLinear):
-        for term, column in zip(model.terms[:MOST_ROWS], model.parameters.T, strict=False):
-            yield [model.space.describe(term) if term else "normaliser", *map(real, column.round(9) + 0)]
-    else:
-        yield from probability_rows(model, _probability)
-
-
-def _probability(logs: Floats, i: int) -> str:
-    return real(math.exp(logs[i]))

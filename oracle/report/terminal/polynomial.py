@@ -1,4 +1,4 @@
-"""A polynomial for people: in their names, as a weighted vote, or in the paper's form."""
+"""A polynomial for people: in the user's names, as a weighted vote, or in the form that Jaeger (2003) uses."""
 
 import math
 from collections import Counter
@@ -69,7 +69,7 @@ def _sign_rule(answer: Answer) -> str:
 
 
 def _unused(space: Space, polynomial: Polynomial) -> list[str]:
-    """Such as a game's dummies, or a rule's idle regulators. Said only of a polynomial that is shown whole."""
+    """A sentence on the variables that no term uses, such as a game's dummies, if every term is shown."""
     if len(polynomial.terms) > _MOST_TERMS or not polynomial.degree:
         return []
     used = {axis for term, weight in polynomial.items() if weight for axis in space.axes_of(term)}
@@ -152,7 +152,7 @@ def _brackets(quota: int, weights: list[int]) -> str:
 
 def _vote_blocks(space: Space, quota: int, weights: list[int]) -> list[Block]:
     used = [((factor,), weight) for factor, weight in enumerate(weights) if weight]
-    named = signed_terms(Space(space.variables, space.columns), used[:_MOST_TERMS])
+    named = signed_terms(space.ungrouped, used[:_MOST_TERMS])
     return [
         Run(_brackets(quota, weights).replace(", ", ",\n").split("\n")),
         "That is, positive exactly when",

@@ -18,7 +18,10 @@ _NAME_SLACK = 3  # later names tend to end in larger numbers
 
 
 def render_rows(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
-    """Cells between tabs. `Columns` aligns them, since a worker cannot know how wide earlier names were."""
+    """A row for each answer, with tabs between its cells.
+
+    `Columns` aligns them later, since a worker cannot know how wide earlier names were.
+    """
     return Lines.of(["\t".join(map(printable, _cells(answer))) for answer in answers], answers)
 
 

@@ -66,7 +66,7 @@ class Classifier(ABC):
     def predict(self, points: Iterable[Any], *, classical: bool = False) -> list[Any]:
         """The likeliest class of each point.
 
-        As in the paper, the Bayesian rule weighs the priors and gives a tie to the negative class;
+        As in Jaeger (2003), the Bayesian rule weighs the priors and gives a tie to the negative class;
         the classical rule ignores them and gives a tie to the positive class.
         """
         with exact_decimals():

@@ -32,7 +32,7 @@ class ProbabilityTable:
 class LogLinearClassifier(Classifier):
     """log P(x | class c) = Σ_j parameters[c, j] · terms[j](x). The first term is empty: the normaliser.
 
-    Boolean variables enter as 2x − 1, as in the paper, so the rows of `parameters` are its κ and λ.
+    Boolean variables enter as 2x − 1, as in Jaeger (2003), whose κ and λ are the rows of `parameters`.
     Level indicators and counts enter as they do in a polynomial. A naive or tree-augmented Bayes
     classifier also has `tables`, one for each variable.
     """

@@ -84,12 +84,12 @@ def _linear_lesson(
 
 def _candidates(rule: Threshold, kind: Lesson, budget: Budget) -> Iterator[RowCounts]:
     if kind is Lesson.NOISY:
-        return (nested_rows(rule, wanted) for wanted in chain(_paper(rule), proposals(rule, False, budget)))
+        return (nested_rows(rule, wanted) for wanted in chain(_m_of_n(rule), proposals(rule, False, budget)))
     return filter(None, (noise_free_rows(rule, wanted, budget) for wanted in proposals(rule, True, budget)))
 
 
-def _paper(rule: Threshold) -> Iterator[Frequencies]:
-    """The frequencies of the paper's Example 2.2, if this is an m-of-n concept: (m − 1)/n and m/n."""
+def _m_of_n(rule: Threshold) -> Iterator[Frequencies]:
+    """For an m-of-n concept, the frequencies (m − 1)/n and m/n of Example 2.2 in Jaeger (2003)."""
     if (n := len(rule.weights)) > 1 and set(rule.weights) == {1}:
         yield Frequencies(n, (rule.quota - 1,) * n, (rule.quota,) * n)
 

@@ -91,7 +91,7 @@ def test_it_travels_in_a_field_of_its_own(packed):
     with pytest.raises(oracle.InputError, match="posterior: needs a polynomial"):
         answer_from_proto(message)
     data["posterior"]["scale"] = "-1"
-    with pytest.raises(oracle.InputError, match=r"posterior\.scale must be a positive"):
+    with pytest.raises(oracle.InputError, match=r"posterior\.scale must be positive"):
         oracle.from_json(json.dumps(data))
 
 

@@ -9,7 +9,10 @@ from oracle.concept.truth_table import TruthTable
 
 
 def distinct_rows(table: Table) -> tuple[Ints, Ints, Ints]:
-    """Each kind's first row, each row's kind, and each kind's size. A kind is a point with a class."""
+    """Rows are of one *kind* if they have the same values and the same class.
+
+    Gives each kind's first row, each row's kind, and how many examples each kind has.
+    """
     keys = table.point_ids * len(table.classes) + table.labels
     _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
     return firsts, kinds, table.totals(kinds, len(firsts))

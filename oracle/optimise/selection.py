@@ -1,8 +1,9 @@
-"""Which unknowns a separator needs: the common ground of fewest terms and of a tree of pairs.
+"""Which unknowns a separator needs. The searches for fewest terms and for a tree of pairs both ask this.
 
-An *item* lets some unknowns be positive, or negative. If the chosen items allow no separator, some
-weighted sum r of the rows has r·w ≤ 0 for every w that they allow. Every separator has r·w > 0, so it has
-an unknown with the sign of r there: the items that allow those signs are a core.
+Here an *item* of the hitting set lets some unknowns be positive, or negative; the others are held at 0. If the
+chosen items allow no separator, some positive combination r of the rows has r·w ≤ 0 for every w that they
+allow. But every separator has r·w > 0, so at some unknown its sign agrees with r's. The items that allow r's
+signs are therefore a core: every separator needs one of them.
 """
 
 from collections.abc import Sequence
@@ -14,19 +15,20 @@ from oracle.arithmetic.integers import Bools, Floats, Ints, product
 from oracle.limits import Budget
 from oracle.optimise.solvers.hitting import Core, shrunk
 from oracle.optimise.systems import unit_columns
+from oracle.proof.finder import Finder
 from oracle.separate.linear.proposals import Proposal, by_nearest_point
 from oracle.separate.linear.row_generation import decide
 from oracle.separate.linear.system import Dependency, Separator, System
 
 FREE = -1
-"""In place of an item: this sign needs none."""
+"""In place of an item in `owners`: the unknown may always have this sign."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Restricted:
     """A system on some of its unknowns. Key −1 − j holds the j-th of them to `signs[j]`, if that is not 0.
 
-    A separator can always be nudged, so the strict inequality on a sign loses nothing.
+    A small change leaves a separator a separator, so it loses nothing that a sign is held strictly.
     """
 
     whole: System
@@ -81,17 +83,17 @@ class Selection:
         """
         restricted, start = self._restricted(chosen), keys or self._keys
         if not restricted.width:
-            return Dependency(start[:1], np.ones(1, np.int64))
+            return Dependency(start[:1], np.ones(1, np.int64), Finder.STRUCTURE)
         guess = _guess(self._floats(keys), restricted, budget).support
         seeds = [start[row] for row in guess if row < len(start)] or start
         result = decide(restricted, budget, seeds + restricted.seeds())
         if isinstance(result, Separator):
-            return Separator(restricted.widened(result.weights))
+            return Separator(restricted.widened(result.weights), Finder.INTEGER_PROGRAM)
         used = np.array(result.keys)
         if new := sorted(set(used[used >= 0].tolist()) - set(self._keys)):
             self._keys = self._keys + new
             self._pool = self._floats(self._keys)
-        return Dependency(used[used >= 0].tolist(), result.weights[used >= 0])
+        return Dependency(used[used >= 0].tolist(), result.weights[used >= 0], result.method)
 
     def core(self, dependency: Dependency) -> Core:
         return self.items_of(product(self.system.rows(dependency.keys).T, dependency.weights))
@@ -134,6 +136,7 @@ class Selection:
         return tuple(items[items != FREE].tolist())
 
     def marked(self, items: Sequence[int]) -> Bools:
+        """The items as a choice: a flag for each item there is."""
         marks = np.zeros(self.count, bool)
         marks[list(items)] = True
         return marks
@@ -155,6 +158,9 @@ class Selection:
 
 
 def _guess(rows: Floats, restricted: _Restricted, budget: Budget) -> Proposal:
-    """Only the multipliers are of use, and whether there are weights: unknowns that no row has are left out."""
+    """Whether these rows seem separable under the restriction and, if not, multipliers that show it.
+
+    The proposal's weights must not be used, since unknowns that no row has are left out of them.
+    """
     matrix = np.vstack([rows[:, restricted.columns], np.diag(restricted.signs)[restricted.signs != 0]])
     return by_nearest_point(matrix[:, matrix.any(axis=0)], budget)

@@ -1,4 +1,4 @@
-"""The inequalities of a concept over a family of terms, without writing out a large cube."""
+"""The family of terms that a question allows, and a concept's inequalities on it."""
 
 from collections.abc import Iterable
 
@@ -6,57 +6,22 @@ import numpy as np
 
 from oracle.answer.families import named_family
 from oracle.answer.question import Question
-from oracle.arithmetic.integers import Floats, Ints, primitive
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
+from oracle.concept.table import Table
 from oracle.concept.terms import Term, Terms
-from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
-from oracle.proof.witness import Witness
-from oracle.separate.linear.system import Dependency, Separator, spread, worst
+from oracle.separate.grid.system import GridSystem
 from oracle.separate.rows.data import Rows
 from oracle.separate.rows.system import RowSystem
 
 
-class CubeSystem:
-    """As `RowSystem`, for a truth table. Keys are points, and a polynomial's values come from a transform."""
-
-    def __init__(self, concept: TruthTable, terms: Iterable[Term], budget: Budget) -> None:
-        budget.reserve(32 * len(concept.labels), "the polynomial's values")
-        self.labels, self.space, self.terms = concept.labels, Space(concept.variables), Terms(terms)
-        self.width, self._masks = len(self.terms), self.terms.masks()
-
-    def keys(self) -> Ints:
-        return np.flatnonzero(self.labels)
-
-    def seeds(self) -> list[int]:
-        return spread(self.keys(), self.width)
-
-    def rows(self, keys: list[int]) -> Ints:
-        points = np.array(keys, np.int64)[:, None]
-        return np.asarray((points & self._masks == self._masks) * self.labels[points].astype(np.int64))
-
-    def values(self, weights: Ints) -> Ints:
-        return Polynomial(Terms.from_masks(self._masks), weights).on_cube(len(self.space.variables))
-
-    def violated(self, weights: Ints, most: int) -> list[int]:
-        return worst(self.values(weights) * self.labels + (self.labels == 0), most)
-
-    def polynomial(self, separator: Separator) -> Polynomial:
-        return Polynomial.sparse(self.terms, primitive(separator.weights), separator.method)
-
-    def witness(self, dependency: Dependency, degree: int | None) -> Witness:
-        order = np.argsort(dependency.keys)
-        return Witness(
-            degree, np.array(dependency.keys)[order], dependency.weights[order], method=dependency.method
-        )
-
-
-def system_of(concept: Listed, terms: Iterable[Term], budget: Budget) -> CubeSystem | RowSystem:
-    if isinstance(concept, TruthTable):
-        return CubeSystem(concept, terms, budget)
-    return RowSystem(Rows.of(concept, budget), terms, budget)
+def system_of(concept: Listed, terms: Iterable[Term], budget: Budget) -> GridSystem | RowSystem:
+    if isinstance(concept, Table):
+        return RowSystem(Rows.of(concept, budget), terms, budget)
+    budget.reserve(32 * len(concept.labels), "the polynomial's values")
+    return GridSystem.on_cube(concept.labels, Terms(terms))
 
 
 def family_of(space: Space, question: Question, degree: int, budget: Budget) -> list[Term]:

@@ -39,7 +39,7 @@ RUNGS = {
 
 _METHODS: dict[str, str] = {
     Finder.LP: "a linear program (OR-Tools' GLOP)",
-    Finder.INTEGER_PROGRAM: "an integer program",
+    Finder.INTEGER_PROGRAM: "a search for the best separator",
     Finder.FIT: "fitting the labelled examples",
     Finder.NEAREST_POINT: "non-negative least squares",
     Finder.INTERIOR_POINT: "an interior-point method",

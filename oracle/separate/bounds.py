@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.reduction import Proof, Reduction
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ class Bounds:
             return upper is not None and self.lower >= upper
         return self.lower > self.asked or (upper is not None and upper <= self.asked)
 
-    def record(self, proof: Polynomial | Witness, method: str | None = Finder.STRUCTURE) -> None:
+    def record(self, proof: Proof, method: str | None = Finder.STRUCTURE) -> None:
         """Keep the proof if it improves on the one held. `method` applies unless the proof names its own."""
         proof = replace(proof, method=proof.method or method)
         if isinstance(proof, Polynomial):
@@ -52,21 +53,17 @@ class Bounds:
             self.witness = proof
 
     @contextmanager
-    def through(
-        self,
-        lift_polynomial: Callable[[Polynomial], Polynomial],
-        lift_witness: Callable[[Witness], Witness],
-        gain: int = 0,
-    ) -> Iterator[Bounds]:
-        """Bounds for a reduced concept whose degree is `gain` less. They are lifted however the search ends."""
+    def through(self, reduction: Reduction) -> Iterator[Bounds]:
+        """Bounds for the reduction's smaller concept. Its proofs are lifted, however its search ends."""
+        gain = reduction.gain
         inner = Bounds(None if self.asked is None else self.asked - gain, floor=max(0, self.lower - gain))
         try:
             yield inner
         finally:
             if inner.polynomial is not None:
-                self.record(lift_polynomial(inner.polynomial), inner.polynomial.method)
+                self.record(reduction.lift_polynomial(inner.polynomial), inner.polynomial.method)
             if inner.witness is not None:
-                self.record(lift_witness(inner.witness), inner.witness.method)
+                self.record(reduction.lift_witness(inner.witness), inner.witness.method)
 
 
 def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> Answer:

@@ -31,8 +31,8 @@ def search_rungs(concept: Concept, question: Question, budget: Budget, method: M
     rows = Rows.distinct(table, budget)
     try:
         for rung, degree in _DEGREES.items():
-            whole = rung is not Rung.NAIVE
-            family = Family(degree) if whole else Family.of(rung_family(table.space, rung))
+            all_terms = rung is not Rung.NAIVE  # so that a witness against the rung rules out its degree
+            family = Family(degree) if all_terms else Family.of(rung_family(table.space, rung))
             proof = separate_rows(rows, family, budget, method)
             if isinstance(proof, Polynomial):
                 return replace(
@@ -43,7 +43,7 @@ def search_rungs(concept: Concept, question: Question, budget: Budget, method: M
                     polynomial=proof,
                     rung=rung,
                 )
-            answer = replace(answer, witness=proof, bounds=(degree + whole, None))
+            answer = replace(answer, witness=proof, bounds=(degree + all_terms, None))
     except (LimitError, MemoryError) as limit:
         return replace(answer, reason=limit_reason(limit))
     return replace(answer, status=Status.INSEPARABLE)

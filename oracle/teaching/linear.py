@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from oracle.concept.space import Space
 from oracle.proof.polynomial import Polynomial
-from oracle.separate.wide.counts import plain_polynomial
+from oracle.separate.grid.counts import ungrouped_polynomial
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Threshold:
     @classmethod
     def of(cls, space: Space, polynomial: Polynomial) -> Threshold:
         """Where a polynomial of degree at most 1, on two-valued variables or their groups, is above 0."""
-        given = dict(plain_polynomial(space, polynomial).items())
+        given = dict(ungrouped_polynomial(space, polynomial).items())
         weights = [given.get((i,), 0) for i in range(len(space.variables))]
         quota, unit = 1 - given.get((), 0) - sum(min(weight, 0) for weight in weights), math.gcd(*weights) or 1
         mask = sum(1 << i for i, weight in enumerate(weights) if weight < 0)

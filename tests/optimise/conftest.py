@@ -3,7 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from oracle import limits
-from oracle.optimise.solvers import program
+from oracle.optimise.solvers import backends
+from oracle.separate.linear.program import Domain
 
 
 @pytest.fixture
@@ -21,16 +22,16 @@ def hurry(monkeypatch):
             return clock.now
 
         def hurried(solve):
-            def run(model, matrix, allowed):
-                if model.kind is program.Kind.REAL:
-                    return solve(model, matrix, allowed)
+            def run(model, allowed):
+                if model.domain is Domain.REAL:
+                    return solve(model, allowed)
                 clock.now += seconds
-                return solve(model, matrix, 0.01)
+                return solve(model, 0.01)
 
             return run
 
         monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=read))
-        for name in ("_by_ortools", "_by_cbc"):
-            monkeypatch.setattr(program, name, hurried(getattr(program, name)))
+        for name in ("by_ortools", "_by_cbc"):
+            monkeypatch.setattr(backends, name, hurried(getattr(backends, name)))
 
     return install

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.optimise.solvers import program
+from oracle.optimise.solvers import backends
 from oracle.separate import gaussian
 from oracle.separate.cube import search as cube
 from oracle.separate.wide import search as wide
@@ -37,7 +37,7 @@ def test_running_out_of_memory_leaves_the_rungs_ruled_out(monkeypatch):
 
 @pytest.mark.parametrize("minimise", ["weights", "terms", "errors"])
 def test_running_out_of_memory_leaves_the_best_separator_so_far(monkeypatch, minimise):
-    monkeypatch.setattr(program, "_by_ortools", exhausted)
+    monkeypatch.setattr(backends, "by_ortools", exhausted)
     answer = oracle.solve(random_table(np.random.default_rng(2), 6), minimise=minimise)
     assert answer.status == "solved" and answer.objective is not None
 

@@ -1,7 +1,8 @@
 """Fewest errors as an answer: at one degree or family, or at each degree up to one that reaches the floor.
 
-The floor is what conflicts force. A degree reaches it if it separates each point's commonest label,
-which the plain search decides much faster than a search for errors would.
+The *floor* is the number of errors that equal rows with different labels force on any classifier. A degree
+reaches it if it separates each point's commonest label, which the plain search decides much faster than a
+search for errors would.
 """
 
 from dataclasses import dataclass, replace
@@ -18,9 +19,10 @@ from oracle.concept.terms import Terms
 from oracle.errors import LimitError
 from oracle.formats.wording import count
 from oracle.limits import Budget
-from oracle.optimise.errors.search import Fit, fewest_errors
+from oracle.optimise.errors.search import Candidate, fewest_errors
 from oracle.optimise.majority import majorities
 from oracle.optimise.systems import family_of
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
 from oracle.separate.search import search
@@ -36,35 +38,37 @@ def answer_errors(concept: Listed, options: Options, budget: Budget) -> Answer:
     if question.terms is not None or question.degree is not None:
         table.add(question, budget)
         table.improve(len(table.entries) - 1, budget)
-        return table.answer(whole=False)
+        return table.answer(every_degree=False)
     # Each degree gets a part of the time, so that the higher ones are reached; what is left goes round again.
     settled = True
     while settled and budget.remaining and not table.at_floor:
         settled = table.add(Question(len(table.entries)), budget)
         table.improve(len(table.entries) - 1, budget.share(1 / 3))
-    unproved = [index for index, entry in enumerate(table.entries) if entry.bound < entry.fit.errors]
+    unproved = [index for index, entry in enumerate(table.entries) if entry.bound < entry.best.errors]
     for done, index in enumerate(unproved):
         table.improve(index, budget.share(1 / (len(unproved) - done)))
-    return table.answer(whole=True)
+    return table.answer(every_degree=True)
 
 
 @dataclass(slots=True)
 class _Entry:
     degree: int
-    fit: Fit
+    best: Candidate
     bound: int
 
 
 class _ErrorTable:
+    """For each degree tried, the best candidate and a lower bound on the errors."""
+
     def __init__(self, concept: Listed, options: Options) -> None:
         self.concept, self.options = concept, options
         self.entries: list[_Entry] = []
         self._blank, self._floor = blank_answer(concept, options.question), error_floor(concept)
-        self._majorities, self._constant, self._proved = majorities(concept), _constant_fit(concept), Bounds()
+        self._majorities, self._constant, self._proved = majorities(concept), _best_constant(concept), Bounds()
 
     @property
     def at_floor(self) -> bool:
-        return bool(self.entries) and self.entries[-1].fit.errors == self._floor
+        return bool(self.entries) and self.entries[-1].best.errors == self._floor
 
     def add(self, question: Question, budget: Budget) -> bool:
         """Start an entry. False if a limit kept the plain search from telling whether it reaches the floor."""
@@ -72,44 +76,45 @@ class _ErrorTable:
         plain = search(self._majorities, question, budget.share(0.5))
         if plain.witness is not None:
             self._proved.record(plain.witness)
-        fit = self.entries[-1].fit if self.entries else self._constant
+        candidate = self.entries[-1].best if self.entries else self._constant
         if plain.status is Status.SOLVED and plain.polynomial is not None:
-            fit = Fit.of(self.concept, plain.polynomial)
-        self.entries.append(_Entry(degree, fit, self._evident(degree)))
+            candidate = Candidate.of(self.concept, plain.polynomial)
+        self.entries.append(_Entry(degree, candidate, self._evident(degree)))
         return plain.status is not Status.UNDECIDED
 
     def improve(self, index: int, budget: Budget) -> None:
+        """Search at one degree. Its candidate serves higher degrees too, and its bound lower ones."""
         entry = self.entries[index]
-        if entry.bound == entry.fit.errors:
+        if entry.bound == entry.best.errors:
             return
         try:
             family = family_of(self._blank.space, self.options.question, entry.degree, budget)
         except (LimitError, MemoryError):
             return
-        entry.fit, entry.bound = fewest_errors(
-            self.concept, family, entry.fit, entry.bound, self.options.backend, budget
+        entry.best, entry.bound = fewest_errors(
+            self.concept, family, entry.best, entry.bound, self.options.backend, budget
         )
         for higher in self.entries[index:]:
-            higher.fit = min(higher.fit, entry.fit, key=lambda fit: fit.errors)
+            higher.best = min(higher.best, entry.best, key=lambda each: each.errors)
         for lower in self.entries[:index]:
             lower.bound = max(lower.bound, entry.bound)
 
-    def answer(self, whole: bool) -> Answer:
-        """For a whole table, the answer is the lowest degree with the fewest errors."""
+    def answer(self, every_degree: bool) -> Answer:
+        """With `every_degree`, the answer is the lowest degree with the fewest errors, and lists them all."""
         entries = self.entries or [_Entry(0, self._constant, self._evident(0))]
-        best = min(entries, key=lambda entry: entry.fit.errors)
-        wrong, polynomial = tuple(best.fit.wrong.tolist()), best.fit.polynomial
+        chosen = min(entries, key=lambda entry: entry.best.errors)
+        wrong, polynomial = tuple(chosen.best.wrong.tolist()), chosen.best.polynomial
         bounds = (self._proved.lower, None if wrong else polynomial.degree)
         answer = replace(self._blank, bounds=bounds, polynomial=polynomial, witness=self._proved.witness)
-        if whole and not wrong and bounds != (best.degree, best.degree):
+        if every_degree and not wrong and bounds != (chosen.degree, chosen.degree):
             return replace(answer, reason="a limit was reached before the least degree was proved")
-        objective = self._objective(best)
+        objective = self._objective(chosen)
         if self.options.question.terms is not None:
             objective = replace(objective, degree=polynomial.degree)
         notes = list(answer.notes)
-        if any(entry.bound < entry.fit.errors for entry in entries):
+        if any(entry.bound < entry.best.errors for entry in entries):
             notes.append("a limit was reached before the fewest errors were proved; the best found are given")
-        if whole and best.fit.errors > self._floor:
+        if every_degree and chosen.best.errors > self._floor:
             notes.append(
                 f"a limit was reached before a degree was found that makes just {count(self._floor, 'error')}"
             )
@@ -119,19 +124,19 @@ class _ErrorTable:
             degree=objective.degree,
             objective=objective,
             wrong=wrong,
-            errors_by_degree=tuple(map(self._objective, entries)) if whole else (),
+            errors_by_degree=tuple(map(self._objective, entries)) if every_degree else (),
             notes=tuple(notes),
         )
 
     def _objective(self, entry: _Entry) -> Objective:
         evident = self._evident(entry.degree)
-        return Objective(entry.fit.errors, max(entry.bound, evident), entry.bound > evident, entry.degree)
+        return Objective(entry.best.errors, max(entry.bound, evident), entry.bound > evident, entry.degree)
 
     def _evident(self, degree: int) -> int:
         return evident_bound(replace(self._blank, witness=self._proved.witness), self.concept, degree)
 
 
-def _constant_fit(concept: Listed) -> Fit:
+def _best_constant(concept: Listed) -> Candidate:
     classes, best = len(concept.classes), class_sizes(concept).argmax()
     weights = np.array([1 if best else -1]) if classes <= 2 else np.eye(classes, dtype=np.int64)[:, [best]]
-    return Fit.of(concept, Polynomial(Terms([()]), weights))
+    return Candidate.of(concept, Polynomial(Terms([()]), weights, Finder.STRUCTURE))

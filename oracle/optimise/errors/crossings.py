@@ -1,6 +1,7 @@
-"""Four-row witnesses, found by hashing: a + b = c + d, with a and b of one class and c and d of another.
+"""Witnesses of four rows, found by hashing: a + b = c + d, with a and b of one class and c and d of another.
 
-Small cores bind a hitting set far more tightly than the vertices that a linear program returns.
+The segments ab and cd then *cross*, in the space of the terms' values. Such small cores raise a hitting set's
+bound far faster than the large witnesses that a linear program returns.
 """
 
 import math

@@ -1,7 +1,7 @@
 """A classifier with few errors, found in floating point: the upper bound that the exact search starts from.
 
 Logistic regression comes first. Its loss is then bent, step by step, towards the count of errors, so that
-rows that cannot be had stop pulling. Last, the count itself is minimised along one line after another.
+rows far on the wrong side stop mattering. Last, the count itself is minimised along one line after another.
 """
 
 import numpy as np
@@ -47,7 +47,7 @@ class Descent:
         return min(found, key=self.errors)
 
     def polished(self, weights: Floats, patience: int, budget: Budget) -> Floats:
-        """Stops after `patience` lines in a row have brought no gain. Level moves are taken too."""
+        """Stops after `patience` lines in a row have brought no gain. A move that ties is taken too."""
         errors, idle = self.errors(weights), 0
         while errors and idle < patience and budget.remaining:
             direction = np.zeros_like(weights)

@@ -1,6 +1,9 @@
-"""Fewest errors at one degree. The items are the distinct rows, and a witness's rows are a core.
+"""Fewest errors at one degree, as a hitting set whose items are the distinct rows that may be given up.
 
-A concept too large to hold is searched on a sample. Its bound holds for the whole, on which errors are counted.
+No polynomial gets all the rows of a witness right, so at least one of them must be given up: they form a core.
+
+A concept too large to hold is searched on a sample. A lower bound for the sample holds for the whole concept,
+and a polynomial's errors are always counted on the whole.
 """
 
 from collections.abc import Sequence
@@ -16,14 +19,16 @@ from oracle.arithmetic.integers import Bools, Floats, Ints, largest
 from oracle.check.optimum import error_floor, leads
 from oracle.concept.kinds import Listed, count_examples
 from oracle.concept.terms import Term, Terms
-from oracle.concept.truth_table import TruthTable, unpack_points
+from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.errors.crossings import Crossings
 from oracle.optimise.errors.descent import Descent, whitening_cost
 from oracle.optimise.majority import distinct_rows
-from oracle.optimise.solvers.hitting import Core, Cover, close_gap
+from oracle.optimise.solvers.hitting import Core, HittingSet, close_gap
 from oracle.optimise.systems import unit_columns
+from oracle.proof.examples import example_classes, example_values, rows_of_lines
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.linear.rounding import rounded
 from oracle.separate.linear.row_generation import decide
@@ -35,7 +40,7 @@ _MOST_CELLS = 20_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Fit:
+class Candidate:
     """A polynomial with no tie, the lines or points that it gets wrong, and how many errors those make."""
 
     polynomial: Polynomial
@@ -43,7 +48,7 @@ class Fit:
     errors: int
 
     @classmethod
-    def of(cls, concept: Listed, polynomial: Polynomial) -> "Fit":
+    def of(cls, concept: Listed, polynomial: Polynomial) -> "Candidate":
         names, signs = leads(concept, polynomial)
         if not signs.all():
             polynomial = _without_ties(polynomial, concept.space.common_denominator(polynomial.terms))
@@ -52,45 +57,52 @@ class Fit:
 
 
 def _without_ties(polynomial: Polynomial, denominator: int) -> Polynomial:
-    """Scaled until every lead can bear it, with ties given to the earlier class."""
+    """The same classifier, with each tie given to the earlier class.
+
+    The constants are lowered a little, after scaling the polynomial so far that no other row changes class.
+    """
     terms, weights = list(polynomial.terms), polynomial.weights.astype(object)
     if () not in terms:
         terms, weights = [(), *terms], np.insert(weights, 0, 0, axis=-1)
     classes = 2 if weights.ndim == 1 else len(weights)
     weights *= classes * denominator
     weights[..., terms.index(())] -= 1 if weights.ndim == 1 else np.arange(classes)
-    return Polynomial.sparse(Terms(terms), weights)
+    return Polynomial.sparse(Terms(terms), weights, polynomial.method)
 
 
 def fewest_errors(
     concept: Listed,
     family: Sequence[Term],
-    start: Fit,
+    start: Candidate,
     known: int,
     backend: Backend,
     budget: Budget,
-) -> tuple[Fit, int]:
-    """Improve on a fit and on a known bound, until they meet or a limit is reached."""
+) -> tuple[Candidate, int]:
+    """Improve on a candidate and on a known bound, until they meet or a limit is reached."""
     try:
         search = _Search(concept, family, start, budget)
     except (LimitError, MemoryError):
         return start, known
-    cover = Cover(search.counts, backend)
-    cover.bound = known - search.forced
+    hitting = HittingSet(search.counts, backend)
+    hitting.bound = known - search.forced
     with suppress(LimitError, MemoryError):
         search.descend(budget.share(0.5))
     with suppress(LimitError, MemoryError):
-        cover.add(search.conflicts())
-        close_gap(search, cover, budget)
-    return search.fit, cover.bound + search.forced
+        hitting.add(search.conflicts())
+        close_gap(search, hitting, budget)
+    return search.best, hitting.bound + search.forced
 
 
 class _Search:
-    """A truth table's conflicts are errors whatever is chosen: they are `forced`, and outside `value`."""
+    """The `Problem` for the hitting set.
 
-    def __init__(self, concept: Listed, family: Sequence[Term], start: Fit, budget: Budget) -> None:
+    A truth table's points with both labels are errors whatever is chosen. `forced` counts them, and
+    `value` does not.
+    """
+
+    def __init__(self, concept: Listed, family: Sequence[Term], start: Candidate, budget: Budget) -> None:
         budget.check()
-        self.concept, self.fit, self._random = concept, start, np.random.default_rng(0)
+        self.concept, self.best, self._random = concept, start, np.random.default_rng(0)
         self.forced = error_floor(concept) if isinstance(concept, TruthTable) else 0
         budget.reserve(64 * len(family) ** 2, "the linear program")
         self.rows, self.counts = self._distinct_rows(min(_MOST_CELLS, budget.memory // 64) // len(family))
@@ -99,7 +111,7 @@ class _Search:
 
     @property
     def value(self) -> int:
-        return self.fit.errors - self.forced
+        return self.best.errors - self.forced
 
     def descend(self, budget: Budget) -> None:
         if largest(self._scales) < 1e100:
@@ -108,10 +120,11 @@ class _Search:
             self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, budget.share(0.4)))
 
     def conflicts(self) -> list[Core]:
+        """Each pair of equal rows with different labels."""
         if isinstance(self.concept, TruthTable):
             return []
         rows_at: dict[int, list[int]] = {}
-        points = self.concept.point_ids[np.searchsorted(self.concept.lines, self.rows.names)]
+        points = self.concept.point_ids[rows_of_lines(self.concept, self.rows.names)]
         for row, point in enumerate(points.tolist()):
             rows_at.setdefault(point, []).append(row)
         return [pair for rows in rows_at.values() for pair in combinations(rows, 2)]
@@ -120,6 +133,7 @@ class _Search:
         return self._crossings.missed(chosen, 300)
 
     def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
+        """From hashing if that finds any; else from a sample of the rows not given up; else from them all."""
         budget.check()
         if cores := self.cuts(chosen):
             return cores
@@ -138,12 +152,14 @@ class _Search:
         return []
 
     def _offer(self, weights: Ints) -> None:
-        fit = Fit.of(self.concept, self.system.polynomial(Separator(weights)))
-        if fit.errors < self.fit.errors:
-            self.fit = fit
+        candidate = Candidate.of(
+            self.concept, self.system.polynomial(Separator(weights, Finder.INTEGER_PROGRAM))
+        )
+        if candidate.errors < self.best.errors:
+            self.best = candidate
 
     def _offer_floats(self, weights: Floats) -> None:
-        """The coarsest rounding that costs no error."""
+        """Offer the coarsest rounding to integers that adds no error."""
         scales, errors = self._scales.astype(float)[:, None], self._descent.errors(weights)
         unscaled = (weights - weights[:, :1]) / scales
         unscaled /= np.abs(unscaled).max() or 1
@@ -166,8 +182,8 @@ class _Search:
         if isinstance(concept, TruthTable):
             points = np.flatnonzero(concept.labels)
             points = points[self._sample(len(points), most)]
-            labels = (concept.labels[points] > 0).astype(np.int64)
-            rows = Rows(concept.space, unpack_points(points, len(concept.variables)), labels, 2, points)
+            labels = example_classes(concept, concept.space, points).astype(np.int64)
+            rows = Rows(concept.space, example_values(concept, concept.space, points), labels, 2, points)
             return rows, np.ones(len(points), np.int64)
         first, _, counts = distinct_rows(concept)
         sample = self._sample(len(first), most)

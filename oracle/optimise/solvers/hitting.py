@@ -1,7 +1,10 @@
-"""Least hitting sets, for questions of the form "which few things must be chosen?".
+"""Minimum hitting sets, for questions of the form "which few items must be chosen?".
 
-Each witness names a *core*: things of which one at least must be chosen. An integer program picks a
-cheapest set that hits every core so far; the exact solver then accepts it or yields another witness.
+An *item* is something to choose: a row to give up, a term to allow, a pair of variables to join. If a choice of
+items leaves the concept inseparable, the witness names a *core*, as it is called in MaxSAT: a set of items of
+which every good choice has at least one. An integer program picks a cheapest choice that *hits* every core so
+far, by having an item of each. The exact solver then accepts that choice, or yields another core.
+
 Every core is proved in integers and no weight needs a bound, so only the 0/1 program is taken on trust.
 """
 
@@ -13,18 +16,22 @@ import numpy as np
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.limits import Budget
-from oracle.optimise.solvers.program import Kind, Outcome, Program, solve_program
+from oracle.optimise.solvers.backends import solve_program
+from oracle.separate.linear.program import Domain, Program, Solution
 
 Core: TypeAlias = tuple[int, ...]
 
 
-class Cover:
-    """Items with costs; cores to hit; and quotas: sets of items of which only so many may be chosen."""
+class HittingSet:
+    """The cheapest choice of items that hits all `cores`, and has at most `caps[items]` of each set of items.
+
+    `bound` is the best lower bound on its cost so far.
+    """
 
     def __init__(self, costs: Ints, backend: Backend) -> None:
         self.costs, self.backend = costs, backend
         self.cores: dict[Core, None] = {}
-        self.quotas: dict[Core, int] = {}
+        self.caps: dict[Core, int] = {}
         self.bound = 0
         self._popularity = np.zeros(len(costs))
 
@@ -38,25 +45,27 @@ class Cover:
         """The item that hits the most cores for its cost, small cores counting for more."""
         return items[int(np.argmax(self._popularity[list(items)] / self.costs[list(items)]))]
 
-    def solve(self, kind: Kind, ceiling: int, budget: Budget) -> Outcome:
-        """The integer program or its relaxation. Raises `bound`, though not above the ceiling."""
+    def solve(self, domain: Domain, ceiling: int, budget: Budget) -> Solution:
+        """Solve the integer program or its relaxation, and update `bound`, though not beyond the ceiling."""
         from scipy.sparse import csr_matrix
 
-        sets = [*self.cores, *self.quotas]
+        sets = [*self.cores, *self.caps]
         sizes = np.array([len(items) for items in sets], np.int64)
         signs = np.where(np.arange(len(sets)) < len(self.cores), 1, -1)
         used, columns = np.unique(np.concatenate(sets).astype(np.int64), return_inverse=True)
         matrix = csr_matrix((np.repeat(signs, sizes), columns, np.append(0, sizes.cumsum())))
-        lower = signs * [*[1] * len(self.cores), *self.quotas.values()]
-        program = Program(kind, self.costs[used], matrix, lower, np.ones(len(used)))
-        outcome = solve_program(program, self.backend, budget)
-        self.bound = max(self.bound, outcome.whole_bound(ceiling))
-        if outcome.values is None:
-            return outcome
-        return Outcome(np.bincount(used, outcome.values, len(self.costs)), outcome.bound)
+        lower = signs * [*[1] * len(self.cores), *self.caps.values()]
+        program = Program(domain, self.costs[used], matrix, lower, np.ones(len(used)))
+        solution = solve_program(program, self.backend, budget)
+        self.bound = max(self.bound, solution.whole_bound(ceiling))
+        if solution.values is None:
+            return solution
+        return Solution(np.bincount(used, solution.values, len(self.costs)), solution.bound)
 
 
 class Problem(Protocol):
+    """What `close_gap` needs from a search: its best cost so far, and new cores."""
+
     @property
     def value(self) -> int:
         """The cost of the best solution so far."""
@@ -68,47 +77,54 @@ class Problem(Protocol):
         """Any cores that are cheap to find and on which a fractional choice sums to less than 1."""
 
 
-def close_gap(problem: Problem, cover: Cover, budget: Budget) -> None:
-    """Work until the cover's bound meets the problem's value, or raise `LimitError`.
+def close_gap(problem: Problem, hitting: HittingSet, budget: Budget) -> None:
+    """Work until the hitting set's bound meets the problem's value, or raise `LimitError`.
 
     Cores are far cheaper than integer programs, so each optimum is extended greedily to collect more.
     """
-    chosen = np.zeros(len(cover.costs), bool)
-    while cover.bound < problem.value:
+    chosen = np.zeros(len(hitting.costs), bool)
+    while hitting.bound < problem.value:
         budget.check()
-        cheapest = cover.costs[chosen].sum() <= cover.bound
-        sufficed = not _collect(problem, cover, chosen, budget)
-        # A cheapest choice that suffices ends the search even if the value is higher, as it is on a sample.
-        if cover.bound >= problem.value or (cheapest and sufficed):
+        cheapest = hitting.costs[chosen].sum() <= hitting.bound
+        sufficed = not _collect(problem, hitting, chosen, budget)
+        # A cheapest choice that suffices is optimal. The value may still be higher, if this is only a sample.
+        if hitting.bound >= problem.value or (cheapest and sufficed):
             return
-        outcome = _relax(problem, cover, budget.share(0.5))
-        if cover.bound < problem.value:
-            outcome = cover.solve(Kind.BINARY, problem.value, budget.share(0.5))
-        if outcome.values is not None:
-            chosen = outcome.values > 0.5
+        solution = _relax(problem, hitting, budget.share(0.5))
+        if hitting.bound < problem.value:
+            solution = hitting.solve(Domain.BINARY, problem.value, budget.share(0.5))
+        if solution.values is not None:
+            chosen = solution.values > 0.5
 
 
-def _collect(problem: Problem, cover: Cover, chosen: Bools, budget: Budget) -> bool:
-    """Add to the chosen items until they suffice, or for a part of the time. False if they did already."""
+def _collect(problem: Problem, hitting: HittingSet, chosen: Bools, budget: Budget) -> bool:
+    """Add cores, and an item from each, until the choice suffices or a share of the time is up.
+
+    False if the choice sufficed from the start.
+    """
     turn, found = budget.share(0.3), False
     while (not found or turn.remaining) and (cores := problem.cores(chosen, budget)):
         found = True
-        cover.add(cores)
+        hitting.add(cores)
         for core in cores:
             if not chosen[list(core)].any():
-                chosen[cover.favourite(core)] = True
+                chosen[hitting.favourite(core)] = True
     return found
 
 
-def _relax(problem: Problem, cover: Cover, budget: Budget) -> Outcome:
+def _relax(problem: Problem, hitting: HittingSet, budget: Budget) -> Solution:
     """Add cuts to the linear relaxation until the problem finds no more."""
-    outcome = cover.solve(Kind.REAL, problem.value, budget)
-    while outcome.values is not None and cover.bound < problem.value and (cuts := problem.cuts(outcome.values)):
-        cover.add(cuts)
+    solution = hitting.solve(Domain.REAL, problem.value, budget)
+    while (
+        solution.values is not None
+        and hitting.bound < problem.value
+        and (cuts := problem.cuts(solution.values))
+    ):
+        hitting.add(cuts)
         if not budget.remaining:
             break
-        outcome = cover.solve(Kind.REAL, problem.value, budget)
-    return outcome
+        solution = hitting.solve(Domain.REAL, problem.value, budget)
+    return solution
 
 
 def shrunk(items: Sequence[int], test: Callable[[list[int]], Sequence[int] | None]) -> list[int]:

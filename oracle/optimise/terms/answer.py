@@ -10,11 +10,12 @@ from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.space import Space
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
-from oracle.optimise.optimum import with_optimum
+from oracle.optimise.optimum import Optimum, with_optimum
 from oracle.optimise.refusals import check_categorical, check_closed
 from oracle.optimise.systems import family_of
-from oracle.optimise.terms.search import FewestTerms, fewest_terms
+from oracle.optimise.terms.search import fewest_terms
 from oracle.proof.bases import to_sign_basis
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.search import search
 
@@ -27,23 +28,23 @@ def answer_terms(concept: Listed, options: Options, budget: Budget) -> Answer:
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED or answer.polynomial is None:
         return answer
-    unlabelled = not class_sizes(concept).any()
-    start, found = Polynomial.of({}) if unlabelled else answer.polynomial, FewestTerms(None, 0)
-    ceiling = count_terms(_in_basis(start, question.basis, answer.space))
+    start = (
+        answer.polynomial if class_sizes(concept).any() else replace(Polynomial.of({}), method=Finder.STRUCTURE)
+    )
+    best, ceiling = Optimum(start), count_terms(_in_basis(start, question.basis, answer.space))
     try:
         if ceiling > 1:
             family = family_of(answer.space, question, answer.degree or 0, budget)
-            found = fewest_terms(concept, family, question.basis, ceiling, options.backend, budget)
+            best = fewest_terms(concept, family, question.basis, start, ceiling, options.backend, budget)
     except (LimitError, MemoryError) as limit:
-        found = FewestTerms(None, 0, limit_reason(limit))
-    best = found.polynomial or start
-    counted = _in_basis(best, question.basis, answer.space)
+        best = Optimum(start, limit=limit_reason(limit))
+    counted = _in_basis(best.polynomial, question.basis, answer.space)
     answer = replace(answer, sign_polynomial=counted if question.basis is Basis.SIGN else None)
-    return with_optimum(answer, concept, best, count_terms(counted), found.bound, found.limit)
+    return with_optimum(answer, concept, best, count_terms(counted))
 
 
 def _in_basis(polynomial: Polynomial, basis: Basis, space: Space) -> Polynomial:
     if basis is Basis.BINARY:
         return polynomial
     signed = in_each_class(to_sign_basis, polynomial, space)
-    return Polynomial(signed.terms, primitive(signed.weights))
+    return Polynomial(signed.terms, primitive(signed.weights), polynomial.method)

@@ -1,4 +1,8 @@
-"""Fewest terms. With two classes the items are (term, sign) pairs, whose cores are the more telling."""
+"""Fewest terms, as a hitting set.
+
+With two classes an item is a term with a sign, since a core can then say which sign a term must have, and so
+rules out more. With more classes an item is a term.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,50 +17,48 @@ from oracle.concept.kinds import Listed
 from oracle.concept.terms import Term
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
+from oracle.optimise.optimum import Optimum
 from oracle.optimise.selection import Selection
-from oracle.optimise.solvers.hitting import Core, Cover, close_gap
+from oracle.optimise.solvers.hitting import Core, HittingSet, close_gap
 from oracle.optimise.systems import system_of
+from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.linear.system import Separator, System
-
-
-@dataclass(frozen=True, slots=True)
-class FewestTerms:
-    """The best polynomial found, on 0/1 variables, and a bound on the terms in the basis asked for."""
-
-    polynomial: Polynomial | None
-    bound: int
-    limit: str | None = None
 
 
 def fewest_terms(
     concept: Listed,
     family: Sequence[Term],
     basis: Basis,
+    start: Polynomial,
     ceiling: int,
     backend: Backend,
     budget: Budget,
-) -> FewestTerms:
-    """Look for a separator with fewer than `ceiling` terms, given that one has that many."""
+) -> Optimum:
+    """Improve on `start`, which has `ceiling` terms in this basis. The result is always on 0/1 variables."""
     binary = system_of(concept, family, budget)
     signed = _SignSystem(binary, _expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
     search = _Search(signed or binary, len(family), ceiling, budget)
-    cover, limit = Cover(np.ones(search.selection.count, np.int64), backend), None
-    if binary.width == len(family):
-        cover.quotas = {(term, term + len(family)): 1 for term in range(len(family))}
+    hitting, limit = HittingSet(np.ones(search.selection.count, np.int64), backend), None
+    if binary.width == len(family):  # two classes: a term has at most one of its two signs
+        hitting.caps = {(term, term + len(family)): 1 for term in range(len(family))}
     try:
         with suppress(LimitError, MemoryError):
             search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
-        close_gap(search, cover, budget)
+        close_gap(search, hitting, budget)
     except (LimitError, MemoryError) as reached:
         limit = limit_reason(reached)
     if search.weights is None:
-        return FewestTerms(None, cover.bound, limit)
+        return Optimum(start, hitting.bound, limit)
     weights = product(signed.expansion, search.weights) if signed else search.weights
-    return FewestTerms(binary.polynomial(Separator(primitive(weights))), cover.bound, limit)
+    return Optimum(
+        binary.polynomial(Separator(primitive(weights), Finder.INTEGER_PROGRAM)), hitting.bound, limit
+    )
 
 
 class _Search:
+    """The `Problem` for the hitting set. `weights` are the best so far, if any beat the ceiling."""
+
     def __init__(self, system: System, terms: int, ceiling: int, budget: Budget) -> None:
         term_of = np.arange(system.width) % terms
         self.selection = Selection(

@@ -9,7 +9,6 @@ from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.refusals import check_categorical, too_wide
 from oracle.optimise.tree.search import find_tree
-from oracle.proof.polynomial import Polynomial
 from oracle.separate.search import search
 
 
@@ -24,12 +23,13 @@ def answer_tree(concept: ListedOrWide, options: Options, budget: Budget) -> Answ
         found = find_tree(concept, answer.polynomial, options.backend, budget)
     except (LimitError, MemoryError) as limit:
         return replace(answer, status=Status.UNDECIDED, degree=None, reason=limit_reason(limit))
-    if isinstance(found, Polynomial):
-        return replace(answer, polynomial=found)
-    return replace(answer, status=Status.INSEPARABLE, degree=None, obstructions=found)
+    if found.polynomial is not None:
+        return replace(answer, polynomial=found.polynomial)
+    return replace(answer, status=Status.INSEPARABLE, degree=None, obstructions=found.obstructions)
 
 
 def _search_up_to_two(concept: ListedOrWide, budget: Budget) -> Answer:
+    """The least degree if it is at most 2, and otherwise "inseparable". The best witness is kept."""
     answer = search(concept, Question(0), budget)
     while answer.status is Status.INSEPARABLE and not answer.conflicts and answer.bounds[0] <= 2:
         below, answer = answer, search(concept, Question(answer.bounds[0]), budget)

@@ -1,13 +1,15 @@
 """Tree-augmented naive Bayes: is there a separator of degree 2 whose pairs of axes form a forest?
 
-The items are the pairs. A forest that hits every core so far is grown greedily; when it can grow no
-further, an integer program picks another, and is told of each cycle that it closes.
+This is a hitting set whose items are the pairs. A forest is grown greedily, by a pair from each new core. When
+it can grow no further, an integer program picks other pairs; each cycle among those is forbidden, and it picks
+again.
 """
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -21,20 +23,26 @@ from oracle.concept.truth_table import unpack_points
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.selection import FREE, Selection
-from oracle.optimise.solvers.hitting import Core, Cover, shrunk
-from oracle.optimise.solvers.program import Kind
+from oracle.optimise.solvers.hitting import Core, HittingSet, shrunk
 from oracle.optimise.systems import system_of
 from oracle.proof.forests import Pair, trees_of
 from oracle.proof.polynomial import Polynomial
+from oracle.separate.linear.program import Domain
 from oracle.separate.linear.system import Dependency, Separator
 
 _MOST_KEYS = 100_000
 
 
-def find_tree(
-    concept: Listed, quadratic: Polynomial, backend: Backend, budget: Budget
-) -> Polynomial | tuple[Obstruction, ...]:
-    """A separator on a forest, or obstructions that no forest meets. `quadratic` is one on any pairs."""
+@dataclass(frozen=True, slots=True)
+class TreeResult:
+    """A separator on a forest; or else obstructions, of which no forest has a pair from each."""
+
+    polynomial: Polynomial | None = None
+    obstructions: tuple[Obstruction, ...] = ()
+
+
+def find_tree(concept: Listed, quadratic: Polynomial, backend: Backend, budget: Budget) -> TreeResult:
+    """`quadratic` is a separator that may use any pairs."""
     search = _Search(concept, backend, budget)
     chosen: Bools | None = search.heaviest_forest(quadratic)
     while chosen is not None:
@@ -42,9 +50,9 @@ def find_tree(
             with suppress(LimitError, MemoryError):  # a tree with a pair to spare is still an answer
                 items = search.selection.items_of(separator.weights)
                 separator = search.selection.pruned(items, budget.share(0.25)) or separator
-            return search.system.polynomial(separator)
+            return TreeResult(search.system.polynomial(separator))
         chosen = search.next_forest(budget)
-    return tuple(search.obstructions)
+    return TreeResult(obstructions=tuple(search.obstructions))
 
 
 class _Search:
@@ -57,7 +65,7 @@ class _Search:
         self._item: dict[tuple[int, ...], int] = {pair: item for item, pair in enumerate(self.pairs)}
         owners = np.array([self._item.get(self.space.axes_of(term), FREE) for term in self.system.terms])
         self.selection = Selection(self.system, np.tile(owners, (2, self.system.width // len(owners))), budget)
-        self.cover = Cover(np.ones(len(self.pairs), np.int64), backend)
+        self.hitting = HittingSet(np.ones(len(self.pairs), np.int64), backend)
         self.obstructions: list[Obstruction] = []
         self._limit_pairs_among(axes)
         self._keys = self._random.permutation(self.system.keys())[:_MOST_KEYS]
@@ -83,34 +91,38 @@ class _Search:
             core, keys = self._local_core(chosen, budget) or (self.selection.core(result), None)
             result = self.selection.tightened(core, budget, keys) or result
             core = self.selection.core(result)
-            self.cover.add([core])
+            self.hitting.add([core])
             self.obstructions.append(Obstruction(tuple(self._pairs(core)), self.system.witness(result, None)))
             forest = np.flatnonzero(chosen).tolist()
             fitting = [item for item in core if not self._cyclic([*forest, item])]
             if not fitting:
                 return None
-            chosen[self.cover.favourite(fitting)] = True
+            chosen[self.hitting.favourite(fitting)] = True
         return result
 
     def next_forest(self, budget: Budget) -> Bools | None:
         """The fewest pairs that hit every core and close no cycle, or None if there are none."""
         while True:
-            outcome = self.cover.solve(Kind.BINARY, len(self.pairs), budget)
-            if outcome.bound == math.inf:
+            solution = self.hitting.solve(Domain.BINARY, len(self.pairs), budget)
+            if solution.bound == math.inf:
                 return None
-            if outcome.values is None:
-                raise outcome.fruitless(budget)
-            chosen = outcome.values > 0.5
+            if solution.values is None:
+                raise solution.as_limit(budget)
+            chosen = solution.values > 0.5
             items = np.flatnonzero(chosen).tolist()
             if not self._cyclic(items):
                 return chosen
             while self._cyclic(items):
-                cycle = shrunk(items, self._cyclic)
+                cycle = shrunk(items, lambda part: part if self._cyclic(part) else None)
                 self._limit_pairs_among(axis for pair in self._pairs(cycle) for axis in pair)
                 items.remove(cycle[0])
 
     def _local_core(self, chosen: Bools, budget: Budget) -> tuple[Core, list[int]] | None:
-        """A guess at a small core, and its rows. They agree on many axes, which are in none of its pairs."""
+        """A guess at a small core, and the keys of its rows.
+
+        The rows are narrowed to those that agree on one axis after another, while they stay inseparable. An
+        axis that is constant on them is in none of the core's pairs.
+        """
         rows, found = np.arange(len(self._keys)), None
         for axis in self._random.permutation(len(self.space.sizes)):
             values = self._points[rows, axis]
@@ -126,10 +138,10 @@ class _Search:
     def _limit_pairs_among(self, axes: Iterable[int]) -> None:
         """A forest has fewer pairs among any axes than there are axes."""
         ordered = sorted(set(axes))
-        self.cover.quotas[tuple(self._item[pair] for pair in combinations(ordered, 2))] = len(ordered) - 1
+        self.hitting.caps[tuple(self._item[pair] for pair in combinations(ordered, 2))] = len(ordered) - 1
 
-    def _cyclic(self, items: list[int]) -> list[int] | None:
-        return items if trees_of(self._pairs(items)) is None else None
+    def _cyclic(self, items: list[int]) -> bool:
+        return trees_of(self._pairs(items)) is None
 
     def _pairs(self, items: Sequence[int]) -> list[Pair]:
         return [self.pairs[item] for item in items]

@@ -1,6 +1,5 @@
 """Least weights as an answer: the plain search's polynomial, improved."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,13 +12,14 @@ from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
-from oracle.optimise.optimum import with_optimum
+from oracle.optimise.optimum import Optimum, with_optimum
 from oracle.optimise.refusals import check_two_classes, too_wide
 from oracle.optimise.systems import family_of
 from oracle.optimise.weights.conditions import Conditions, game_conditions, listed_conditions, quota_polynomial
 from oracle.optimise.weights.search import LeastWeights, least_weights
+from oracle.proof.finder import Finder
+from oracle.separate.grid.counts import ungrouped_polynomial, ungrouped_witness
 from oracle.separate.search import search
-from oracle.separate.wide.counts import plain_polynomial, plain_witness
 
 
 def answer_weights(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
@@ -39,8 +39,9 @@ def answer_weights(concept: ListedOrWide, options: Options, budget: Budget) -> A
             )
         answer = _ungrouped(answer)
     terms, found = _improved(concept, answer, options, budget)
-    polynomial = quota_polynomial(answer.space, terms, found.weights, found.quota)
-    return with_optimum(answer, concept, polynomial, total(found.weights), found.bound, found.limit)
+    method = found.method or (answer.polynomial.method if answer.polynomial else None)
+    polynomial = replace(quota_polynomial(answer.space, terms, found.weights, found.quota), method=method)
+    return with_optimum(answer, concept, Optimum(polynomial, found.bound, found.limit), total(found.weights))
 
 
 def _ungrouped(answer: Answer) -> Answer:
@@ -51,19 +52,22 @@ def _ungrouped(answer: Answer) -> Answer:
     return replace(
         answer,
         space=Space(space.variables),
-        polynomial=plain_polynomial(space, polynomial),
-        witness=witness and plain_witness(space, witness, math.inf),
+        polynomial=ungrouped_polynomial(space, polynomial),
+        witness=witness and ungrouped_witness(space, witness),
     )
 
 
 def _improved(
     concept: ListedOrWide, answer: Answer, options: Options, budget: Budget
 ) -> tuple[list[Term], LeastWeights]:
-    """A separator p in integers is a start as it stands: its quota is minus its constant."""
+    """The terms other than the constant, and the best weights on them.
+
+    The answer's polynomial is a valid start as it stands, with minus its constant as the quota.
+    """
     start = dict(answer.polynomial.items() if answer.polynomial else ())
     quota = -start.pop((), 0)
     if (label := _only_label(concept, list(start.values()), quota)) is not None:
-        return [], LeastWeights(integers([]), 1 - label, 0)
+        return [], LeastWeights(integers([]), 1 - label, 0, method=Finder.STRUCTURE)
     try:
         family = family_of(answer.space, options.question, answer.degree or 0, budget)[1:]
         weights = integers(start.get(term, 0) for term in family)

@@ -16,7 +16,7 @@ from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
 from oracle.limits import Budget
-from oracle.optimise.systems import CubeSystem
+from oracle.optimise.systems import system_of
 from oracle.optimise.weights.games import Game
 from oracle.proof.polynomial import Polynomial
 
@@ -25,7 +25,8 @@ from oracle.proof.polynomial import Polynomial
 class Conditions:
     """`extremes(a)` gives the positive points lowest under a, and the negative points highest.
 
-    Some optimum has a·r ≥ 0 for each row r of `assumed`, and the `signs` that are not 0.
+    The search may assume that a·r ≥ 0 for each row r of `assumed`, and that each weight has its sign in `signs`
+    if that is not 0: some optimum does.
     """
 
     extremes: Callable[[Ints], tuple[Ints, Ints]]
@@ -46,11 +47,11 @@ def listed_conditions(concept: Listed, terms: Sequence[Term], budget: Budget) ->
     budget.reserve(200 * most * len(terms), "the integer program")
     signs, assumed = np.zeros(len(terms), np.int64), np.zeros((0, len(terms)), np.int64)
     if isinstance(concept, TruthTable):
-        cube = CubeSystem(concept, terms, budget)
+        cube = system_of(concept, terms, budget)
         positives, negatives = (np.flatnonzero(concept.labels == label) for label in (1, -1))
 
         def on_cube(weights: Ints) -> tuple[Ints, Ints]:
-            values = cube.values(weights)
+            values = Polynomial(cube.terms, weights).on_cube(len(concept.variables))
             low, high = (
                 positives[_lowest(values[positives], most)],
                 negatives[_lowest(-values[negatives], most)],

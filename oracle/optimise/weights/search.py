@@ -14,25 +14,31 @@ from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Ints, holding, integers, largest, primitive, product, total
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
-from oracle.optimise.solvers.program import Kind, Outcome, Program, solve_program
+from oracle.optimise.solvers.backends import solve_program
 from oracle.optimise.weights.conditions import Conditions
+from oracle.proof.finder import Finder
+from oracle.separate.linear.program import Domain, Program, Solution
 from oracle.separate.linear.rounding import rescaled, rounded
 
 _RANGE = {Backend.ORTOOLS: 1 << 40, Backend.CBC: 10**6}
 """The largest row sum that each is trusted with. CP-SAT reasons in integers; CBC has a tolerance."""
 _FLOAT_LP_RANGE = 10**7
-_GRID = 1 << 32
-"""Floating-point solutions are read as multiples of its inverse."""
+_DENOMINATOR = 1 << 32
+"""Floating-point solutions are read as fractions with this denominator."""
 
 
 @dataclass(frozen=True, slots=True)
 class LeastWeights:
-    """The best weights found, and a bound on any others. `limit` says what kept the two apart."""
+    """The best weights found, and a bound on any others. `limit` says what kept the two apart.
+
+    `method` is None if the weights are still those of the start, up to a common factor.
+    """
 
     weights: Ints
     quota: int
     bound: int
     limit: str | None = None
+    method: Finder | None = None
 
 
 def least_weights(
@@ -51,7 +57,8 @@ def least_weights(
             search.narrow(budget)
     except (LimitError, MemoryError) as reached:
         limit = limit_reason(reached)
-    return LeastWeights(search.weights, search.quota, search.bound, limit)
+    method = None if np.array_equal(primitive(search.weights), primitive(weights)) else Finder.INTEGER_PROGRAM
+    return LeastWeights(search.weights, search.quota, search.bound, limit, method)
 
 
 class _Search:
@@ -79,7 +86,7 @@ class _Search:
         self._round(*solution, budget)
 
     def narrow(self, budget: Budget) -> None:
-        """Raise the bound, better the weights or gather points; `LimitError` if no round of the solver does.
+        """Improve the bound or the weights, or add points; `LimitError` if no round of the solver does any.
 
         Sums near the bound come first: where the relaxation is weak, as on decimals, the solver is lost
         among large weights but soon finds small ones or rules them out. Short rounds gather points sooner,
@@ -88,15 +95,15 @@ class _Search:
         before, best = self._progress(), total(self.weights)
         near = min(best, 2 * self.bound + 1)
         for ceiling, share in dict.fromkeys([(near, 0.25), (best, 0.25), (near, 1.0)]):
-            outcome = self._branch(ceiling, budget.share(share))
+            solved = self._branch(ceiling, budget.share(share))
             if self._progress() != before:
                 return
-        raise outcome.fruitless(budget)
+        raise solved.as_limit(budget)
 
     def _progress(self) -> tuple[int, int, int]:
         return self.bound, total(self.weights), len(self.rows)
 
-    def _branch(self, ceiling: int, budget: Budget) -> Outcome:
+    def _branch(self, ceiling: int, budget: Budget) -> Solution:
         """One round of the integer program, asked only for sums below the ceiling."""
         peak = largest(self.rows)
         cap = min(ceiling - 1, _RANGE[self.backend] // (2 * peak))
@@ -104,32 +111,34 @@ class _Search:
             raise LimitError("the numbers are beyond the range in which the integer solver can be trusted")
         matrix, lower = self._split(self.rows)
         program = Program(
-            Kind.INTEGER,
+            Domain.INTEGER,
             self._costs,
             np.vstack([matrix, -self._costs, self._costs]).astype(float),
             np.append(lower, [-cap, self.bound]),
             np.where(self._costs, cap, cap * peak // self.conditions.unit + 1),
         )
-        outcome = solve_program(program, self.backend, budget)
-        self.bound = max(self.bound, outcome.whole_bound(cap + 1))
-        if outcome.values is not None:
-            solution = self._joined(rounded(outcome.values))
-            self._add(self._broken(self._offer(solution[:-1]), solution, 1))
-        return outcome
+        solved = solve_program(program, self.backend, budget)
+        self.bound = max(self.bound, solved.whole_bound(cap + 1))
+        if solved.values is not None:
+            solution = self._joined(rounded(solved.values))
+            self._add(self._violated(self._offer(solution[:-1]), solution, 1))
+        return solved
 
     def _relax_in_floats(self, budget: Budget) -> tuple[Ints, int] | None:
         while largest(self.rows) < _FLOAT_LP_RANGE:
             matrix, lower = self._split(self.rows)
             program = Program(
-                Kind.REAL, self._costs, matrix.astype(float), lower, np.full(len(self._costs), np.inf)
+                Domain.REAL, self._costs, matrix.astype(float), lower, np.full(len(self._costs), np.inf)
             )
-            outcome = solve_program(program, self.backend, budget)
-            if outcome.values is None or outcome.duals is None or outcome.bound > _FLOAT_LP_RANGE:
+            solved = solve_program(program, self.backend, budget)
+            if solved.values is None or solved.duals is None or solved.bound > _FLOAT_LP_RANGE:
                 break
-            self.bound = max(self.bound, self._dual_bound(rounded(np.maximum(outcome.duals, 0) * _GRID)))
-            solution = self._joined(rounded(outcome.values * _GRID))
-            if not self._add(self._broken(self._points(solution[:-1]), solution, _GRID, _GRID >> 14)):
-                return solution[:-1], _GRID
+            self.bound = max(self.bound, self._dual_bound(rounded(np.maximum(solved.duals, 0) * _DENOMINATOR)))
+            solution = self._joined(rounded(solved.values * _DENOMINATOR))
+            if not self._add(
+                self._violated(self._points(solution[:-1]), solution, _DENOMINATOR, _DENOMINATOR >> 14)
+            ):
+                return solution[:-1], _DENOMINATOR
         return None
 
     def _relax_exactly(self, budget: Budget) -> tuple[Ints, int]:
@@ -142,7 +151,7 @@ class _Search:
             finally:
                 self.bound = max(self.bound, math.ceil(program.bound))
             solution, held = self._joined(numerators), len(self.rows)
-            if not self._add(self._broken(self._points(solution[:-1]), solution, denominator)):
+            if not self._add(self._violated(self._points(solution[:-1]), solution, denominator)):
                 return solution[:-1], denominator
 
     def _dual_bound(self, duals: Ints) -> int:
@@ -184,12 +193,13 @@ class _Search:
         return rows
 
     @staticmethod
-    def _broken(rows: Ints, solution: Ints, denominator: int, tolerance: int = 0) -> Ints:
+    def _violated(rows: Ints, solution: Ints, denominator: int, tolerance: int = 0) -> Ints:
+        """The rows that solution / denominator violates."""
         sums = product(rows, solution)
         return np.asarray(rows[np.where(rows[:, -1] > 0, sums < denominator - tolerance, sums < -tolerance)])
 
     def _add(self, rows: Ints) -> bool:
-        """Whether any was new."""
+        """Add the rows that are new, and tell whether any was."""
         new = [row for row in dict.fromkeys(map(tuple, rows.tolist())) if row not in self._seen]
         if new:
             self._seen.update(new)
@@ -197,9 +207,11 @@ class _Search:
         return bool(new)
 
     def _split(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The rows over the solvers' unknowns, and their right-hand sides."""
         return rows[:, self._unknowns] * self._directions, (rows[:, -1] > 0).astype(np.int64)
 
     def _joined(self, parts: Ints) -> Ints:
+        """From a solver's unknowns back to (a, quota)."""
         parts = holding(parts, 2 * largest(parts))
         solution = np.zeros(len(self.weights) + 1, parts.dtype)
         np.add.at(solution, self._unknowns, parts * self._directions)

@@ -1,52 +1,53 @@
-"""Smaller concepts inside a truth table, whose witnesses lift to witnesses for the whole.
+"""Minors: smaller concepts inside a truth table, whose witnesses lift to witnesses for the whole.
 
-A face fixes one variable. A difference keeps the edges along one variable on which the label flips:
-there a separator's difference has the sign of the label, and one degree less.
+A *face* fixes one variable. A *difference* keeps the edges along one variable on which the label flips:
+there a separator's difference has the sign of the label, and one degree less. Unlike a reduction, a minor may
+be easier than the whole, so a polynomial for it proves nothing.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.transforms import halves
-from oracle.proof.witness import Witness
+from oracle.limits import Budget
 from oracle.separate.cube.peeling import Xor
-from oracle.separate.grid.grid import Grid
-from oracle.separate.grid.search import heaviest_faces, lifted
-
-
-@dataclass(frozen=True, slots=True)
-class Face:
-    grid: Grid
-    variable: int
-    value: int
-    gain: int = 0
-
-    @property
-    def rest(self) -> Ints:
-        return self.grid.fixed(self.variable, self.value).labels
-
-    def lift_witness(self, witness: Witness) -> Witness:
-        return lifted(witness, self.grid, self.variable, self.value)
-
+from oracle.separate.cube.spectral import PATIENCE, SMALL_RESIDUAL, SpectralSearch
+from oracle.separate.grid.grid import Face
 
 Minor: TypeAlias = Face | Xor
 
 
-def faces(labels: Ints, rough: Floats) -> list[Minor]:
-    """Those that hold most of a rough witness first."""
-    grid = Grid.cube(labels)
-    return [Face(grid, variable, value) for variable, value in heaviest_faces(grid, rough)]
-
-
-def differences(labels: Ints, rough: Floats) -> list[Minor]:
-    """Those that hold most of a rough witness first."""
-    found: list[tuple[float, Minor]] = []
+def heaviest_differences(labels: Ints, weights: Floats) -> list[Xor]:
+    """The difference along each variable. Those that hold most of the points' weights come first."""
+    found = []
     for variable in range(len(labels).bit_length() - 1):
         low, high = halves(labels, variable)
         rest = (low * (low == -high)).ravel()
-        weights = np.minimum(*halves(rough, variable)).ravel()
-        found.append((min(weights @ (rest > 0), weights @ (rest < 0)), Xor(rest, variable)))
+        on_edges = np.minimum(*halves(weights, variable)).ravel()
+        found.append((min(on_edges @ (rest > 0), on_edges @ (rest < 0)), Xor(rest, variable)))
     return [minor for _, minor in sorted(found, key=lambda entry: -entry[0])]
+
+
+def most_promising(minors: Sequence[Minor], degree: int, budget: Budget) -> Minor | None:
+    """Of minors of one kind, the likeliest to give a witness against this degree; None if all are separable.
+
+    The spectral search runs on all at once, and drops each for which it finds a polynomial.
+    """
+    race = SpectralSearch(np.stack([minor.rest for minor in minors]), degree - minors[0].gain)
+    while minors:
+        budget.check()
+        separated, refuted = race.step()
+        if refuted.any():
+            return minors[int(refuted.argmax())]
+        if separated.any():
+            race.keep(np.flatnonzero(~separated))
+            minors = list(compress(minors, ~separated))
+        elif race.steps % 8 == 0:
+            residuals = race.residuals()
+            if residuals.min() < SMALL_RESIDUAL or race.steps >= PATIENCE:
+                return minors[int(residuals.argmin())]
+    return None

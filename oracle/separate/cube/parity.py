@@ -18,7 +18,13 @@ _FRONTIER_WORDS = 1 << 16
 
 @dataclass(frozen=True, slots=True)
 class Parities:
-    """For each table: the lower bound proved (0 if none), the directions as a mask, and both base points."""
+    """A pair of subcubes for each table of a stack.
+
+    Attributes:
+        lower: the lower bound that the pair proves, or 0 if the table is constant and has none.
+        directions: the variables that vary within each subcube, as a bit mask.
+        bases: by subcube and table, the corner at which those variables are all 0.
+    """
 
     lower: Ints
     directions: Ints
@@ -41,7 +47,8 @@ class Parities:
 def find_parities(labels: Ints, most: int | None = None) -> Parities:
     """The best pair found in each of a stack of tables, looking no further than the lower bound `most`.
 
-    Sets of base points are bit sets, in an array indexed by sign, word and candidate.
+    A candidate is a table with a set of directions. It holds two bit sets: the corners of the subcubes on which
+    the table is a parity of either sign. `sets` is indexed by sign, word and candidate.
     """
     count, size = labels.shape
     n = size.bit_length() - 1

@@ -1,9 +1,12 @@
-"""Reductions that take variables out of a truth table, each beside the lift of both proofs."""
+"""Reductions that take variables out of a truth table, each beside the lift of both proofs.
+
+Each has the labels of the smaller table as its `rest`. A concept with both labels has the degree
+max(1, `gain` + the degree of `rest`).
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -15,27 +18,17 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 
 
-class Reduction(Protocol):
-    """A concept with both labels has the degree max(1, `gain` + the degree of `rest`)."""
-
-    @property
-    def rest(self) -> Ints: ...
-    @property
-    def gain(self) -> int: ...
-    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial: ...
-    def lift_witness(self, witness: Witness) -> Witness: ...
-
-
-def find_reduction(labels: Ints) -> Reduction | None:
+def find_reduction(labels: Ints) -> Irrelevant | Xor | Forcing | None:
     return Irrelevant.find(labels) or Xor.find(labels) or Forcing.find(labels)
 
 
 def _inserted(masks: Ints, variable: int, value: int = 0) -> Ints:
-    """With a new bit at this position."""
+    """The bit masks with a new bit inserted at this variable's position."""
     return (masks >> variable << (variable + 1)) | (value << variable) | (masks & ((1 << variable) - 1))
 
 
 def _summed(n: int, masks: Ints, weights: Ints) -> Ints:
+    """A weight for every bit mask on n variables, from weights on some."""
     table = np.zeros(1 << n, weights.dtype)
     np.add.at(table, masks, weights)
     return table

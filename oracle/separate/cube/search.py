@@ -12,7 +12,7 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube.counting import Counting
-from oracle.separate.cube.degree_search import search_core
+from oracle.separate.cube.degree_search import search_degrees
 from oracle.separate.cube.parity import find_parities
 from oracle.separate.cube.peeling import find_reduction
 from oracle.separate.grid.search import search_grid
@@ -21,38 +21,60 @@ from oracle.separate.rows.search import search_rows
 
 _BYTES_PER_POINT = 96
 _SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32
-"""A table with so few labelled points is cheaper to treat as rows than to transform."""
+"""A table is treated as rows if it has at most so many labelled points, and at most one point in so many."""
 _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
 
 
 def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
-    """Record proofs in `bounds` until they are settled, or raise `LimitError`."""
+    """Record proofs in `bounds` until they are settled, or raise `LimitError`.
+
+    Each step settles them, raises the lower bound, or does not apply. The last always settles them.
+    """
+    steps = (
+        _constant_or_not,  # degree 0 needs only a look at the labels
+        _as_rows,  # a few labelled points are cheaper to list than the cube is to transform
+        _by_peeling,  # each variable taken out halves the cube
+        _parity_bound,  # bit operations alone often give the best witness there is
+        _by_counting,  # interchangeable variables leave a small grid of counts
+        search_degrees,
+    )
+    for step in steps:
+        step(labels, bounds, budget)
+        if bounds.settled:
+            return
+        budget.check()
+
+
+def _constant_or_not(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     negative, positive = int(labels.argmin()), int(labels.argmax())
-    if labels[negative] >= 0 or labels[positive] <= 0:
+    if labels[negative] < 0 < labels[positive]:
+        bounds.record(Witness(0, np.sort([negative, positive]), np.ones(2, np.int64)))
+    else:
         bounds.record(Polynomial.of({(): 1 if labels[positive] > 0 else -1}))
-        return
-    bounds.record(Witness(0, np.sort([negative, positive]), np.ones(2, np.int64)))
-    if bounds.settled:
-        return
-    budget.check()
+
+
+def _as_rows(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     if np.count_nonzero(labels) <= min(_SAMPLE_POINTS, len(labels) // _SAMPLE_SPARSITY):
         sample = TruthTable(labels, default_variables(len(labels).bit_length() - 1))
         search_rows(Rows.of(sample, budget), bounds, budget)
-        return
-    if (reduction := find_reduction(labels)) is not None:
-        with bounds.through(reduction.lift_polynomial, reduction.lift_witness, reduction.gain) as inner:
+
+
+def _by_peeling(labels: Ints, bounds: Bounds, budget: Budget) -> None:
+    if reduction := find_reduction(labels):
+        with bounds.through(reduction) as inner:
             search_cube(reduction.rest, inner, budget)
-        return
+
+
+def _parity_bound(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     budget.reserve(_BYTES_PER_POINT * len(labels), "the search on the cube")
     parities = find_parities(labels[None], None if bounds.asked is None else bounds.asked + 1)
     points = parities.points(0)
     bounds.record(Witness(int(parities.lower[0]) - 1, points, np.ones(len(points), np.int64)))
-    if bounds.settled:
-        return
+
+
+def _by_counting(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     counting = Counting(labels, interchangeable(labels, range(len(labels).bit_length() - 1)))
     if math.prod(counting.sizes) * _WORTHWHILE_SHRINK <= len(labels) or len(counting.sizes) == 1:
-        with bounds.through(counting.lift_polynomial, counting.lift_witness) as inner:
+        with bounds.through(counting) as inner:
             search_grid(counting.grid, inner, budget)
-    else:
-        search_core(labels, bounds, budget)

@@ -14,13 +14,21 @@ import numpy as np
 from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.arithmetic.transforms import degrees_of_masks, on_each_variable, walsh_sums, walsh_values
 
+PATIENCE = 400
+"""Steps after which the iteration counts as stalled. A thin margin commonly takes 200 to 400."""
+SMALL_RESIDUAL = 0.03
+"""A residual below this suggests that there is no polynomial. It guides the search, and proves nothing."""
 _CLEARANCE = np.float32(2e-5)
 """A smaller margin could be float32's rounding."""
 _BASIS_CELLS = 1 << 13
 
 
-class Reflections:
-    """The iteration's state. After `step`, `primal` and `dual` hold the two parts, a row for each table."""
+class SpectralSearch:
+    """The iteration's state. It runs on a stack of tables, and each array has a row for each.
+
+    After `step`, `primal` is the part in V and `dual` the part orthogonal to it: a *rough* polynomial and a
+    rough witness, which are in floating point and may have the wrong sign in places.
+    """
 
     def __init__(self, labels: Ints, degree: int) -> None:
         n = labels.shape[1].bit_length() - 1
@@ -52,8 +60,11 @@ class Reflections:
             refuted &= ~self._unlabelled
         return np.asarray(separated.all(axis=1)), np.asarray(refuted.all(axis=1))
 
-    def doubts(self) -> Floats:
-        """How far each `dual` is from a witness: its share of stray weight. It tends to 0 if one exists."""
+    def residuals(self) -> Floats:
+        """For each table, the share of `dual`'s weight that is negative or on an unlabelled point.
+
+        It is 0 for a witness, and tends to 0 if there is one.
+        """
         stray = np.minimum(self.dual, 0)
         if self._unlabelled is not None:
             stray = np.where(self._unlabelled, self.dual, stray)
@@ -100,7 +111,10 @@ def real_polynomials(primal: Floats, labels: Ints, degree: int) -> Floats:
 
 
 def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
-    """Whole weights at every point: rounding the high part of the spectrum keeps it exactly orthogonal to V."""
+    """Integer weights at every point, from positive rough ones.
+
+    It is the spectrum above the degree that is rounded, so the result is exactly orthogonal to V.
+    """
     n = labels.shape[1].bit_length() - 1
     high = degrees_of_masks(n) > degree
     coefficients = walsh_sums(dual * labels)
@@ -112,5 +126,8 @@ def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
 
 
 def rounding_scale(terms: int) -> float:
-    """A margin that rounding this many weights will not eat: the worst case, or seven standard deviations."""
+    """A margin that survives the rounding of so many weights.
+
+    It covers the worst case or, where that is less, seven standard deviations of the rounding error.
+    """
     return float(min(terms / 2 + 1, 2 * terms**0.5))

@@ -13,12 +13,33 @@ from oracle.arithmetic.transforms import butterflies, degrees_of_masks, on_each_
 from oracle.limits import Budget
 from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
+from oracle.separate.cube.spectral import PATIENCE, SpectralSearch
 from oracle.separate.linear.repair import lifted_solution
 
-MOST_ZEROS = 4000
+_MOST_ZEROS = 4000
 _MOST_DIRECTIONS = 4000
 _HADAMARD = ((1, 1), (1, -1))
 _SCALE = 2.0**26
+
+
+def repaired_witness(labels: Ints, degree: int, search: SpectralSearch, budget: Budget) -> Witness | None:
+    """Fix a search's rough witness at 0 where it has all but vanished, and search again on the other points."""
+    dual, width = (
+        search.dual[0],
+        int(np.count_nonzero(degrees_of_masks(len(labels).bit_length() - 1) <= degree)),
+    )
+    labels = labels * (dual > 1e-3 * dual.mean())
+    zeros = np.flatnonzero(labels == 0)
+    if len(zeros) > max(min(_MOST_ZEROS, width // 2), len(labels) // 32):
+        return None
+    rest = SpectralSearch(labels[None], degree)
+    for _ in range(max(search.steps, PATIENCE)):
+        budget.check()
+        rest.step()
+        dual = rest.dual[0]
+        if np.min(dual, where=labels != 0, initial=1) > 50 * np.abs(dual[zeros]).max(initial=0):
+            return witness_with_zeros(labels, degree, dual, zeros, budget)
+    return None
 
 
 def witness_with_zeros(labels: Ints, degree: int, rough: Floats, zeros: Ints, budget: Budget) -> Witness | None:
@@ -30,7 +51,7 @@ def witness_with_zeros(labels: Ints, degree: int, rough: Floats, zeros: Ints, bu
         np.int64
     )
     isolated, others = _isolate(zeros, n, degree + 1, budget)
-    if len(others) > MOST_ZEROS or (exact := _cleared(signed, others, high, budget)) is None:
+    if len(others) > _MOST_ZEROS or (exact := _cleared(signed, others, high, budget)) is None:
         return None
     for point, directions in isolated:
         offsets = np.flatnonzero(np.arange(directions + 1) & ~directions == 0)
@@ -45,7 +66,7 @@ def witness_with_zeros(labels: Ints, degree: int, rough: Floats, zeros: Ints, bu
 
 
 def _isolate(zeros: Ints, n: int, dimension: int, budget: Budget) -> tuple[list[tuple[int, int]], Ints]:
-    """Points beside the directions of a subcube that holds no other; and the points that have none."""
+    """The zeros that are alone in some subcube of this dimension, each with its directions; and the others."""
     candidates = np.random.default_rng(0).permutation(np.flatnonzero(degrees_of_masks(n) == dimension))
     found = np.zeros(len(zeros), np.int64)
     for directions in candidates[:_MOST_DIRECTIONS].tolist():
@@ -58,7 +79,7 @@ def _isolate(zeros: Ints, n: int, dimension: int, budget: Budget) -> tuple[list[
 
 
 def _cleared(signed: Ints, zeros: Ints, high: Ints, budget: Budget) -> Ints | None:
-    """A multiple of: `signed` less the function with only high terms that agrees with it at `zeros`."""
+    """A multiple of `signed` − f, where f has only high terms and agrees with `signed` at `zeros`."""
     from scipy.linalg import cho_solve
     from scipy.linalg.lapack import dpstrf
 

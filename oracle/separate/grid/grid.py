@@ -6,19 +6,14 @@ The cube is the grid whose axes all have two values. Axis 0 varies fastest in a 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from oracle.arithmetic.integers import FLOAT_EXACT, Floats, Ints, holding, integers, largest, product, total
-from oracle.arithmetic.transforms import along_axes, degrees_of_masks, merge_axes
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.concept.space import Group, Space
-from oracle.concept.terms import Terms
-from oracle.concept.wide.listing import coordinates
-from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
-from oracle.separate.linear.system import Dependency, Separator, spread, worst
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,82 +45,31 @@ class Grid:
         )
 
 
-class GridSystem:
-    """One row for each labelled cell, on the terms Π C(c_a, j_a) up to a degree. The keys are cells."""
+@dataclass(frozen=True, eq=False)
+class Face:
+    """The cells of a grid that have one value on one axis. A witness among them is one for the whole grid."""
 
-    def __init__(self, grid: Grid, degree: int) -> None:
-        self.grid, self.degree = grid, degree
-        self.shape = tuple(min(size, degree + 1) for size in grid.sizes)
-        if grid.is_cube and degree:
-            totals = degrees_of_masks(len(grid.sizes))
-        else:
-            totals = np.zeros(1, np.int32)
-            for length in self.shape:
-                totals = np.add.outer(np.arange(length, dtype=np.int32), totals).ravel()
-        self.places = np.flatnonzero(totals <= degree)
-        """Where each term stands in the array of all vectors j, which has the shape `shape`."""
-        self.places = self.places[np.argsort(totals[self.places], kind="stable")]
-        self.width = len(self.places)
+    whole: Grid
+    axis: int
+    value: int
+    gain: int = 0
 
     @cached_property
-    def orders(self) -> Ints:
-        """Each term's vector j."""
-        return coordinates(self.places, self.shape)
+    def grid(self) -> Grid:
+        return self.whole.fixed(self.axis, self.value)
 
-    @cached_property
-    def terms(self) -> Terms:
-        if self.grid.is_cube:
-            return Terms.from_masks(self.places)
-        axes = np.arange(len(self.shape))
-        return Terms(tuple(np.repeat(axes, orders).tolist()) for orders in self.orders)
+    @property
+    def rest(self) -> Ints:
+        return self.grid.labels
 
-    @cached_property
-    def _bases(self) -> list[Ints]:
-        pairs = zip(self.grid.sizes, self.shape, strict=True)
-        return [
-            integers([math.comb(c, j) for j in range(length)] for c in range(size)) for size, length in pairs
-        ]
+    def lift_witness(self, witness: Witness) -> Witness:
+        stride = math.prod(self.whole.sizes[: self.axis])
+        high, low = np.divmod(witness.points, stride)
+        return replace(witness, points=(high * self.whole.sizes[self.axis] + self.value) * stride + low)
 
-    @cached_property
-    def _float_bases(self) -> list[Floats]:
-        return merge_axes([basis.astype(float) for basis in self._bases])
 
-    @cached_property
-    def peaks(self) -> Ints:
-        """Each term's largest value."""
-        return self._design(np.array([len(self.grid.labels) - 1])).ravel()
-
-    def _design(self, cells: Ints) -> Ints:
-        if self.grid.is_cube:
-            return np.asarray((cells[:, None] & self.places) == self.places).astype(np.int64)
-        return self.grid.space.design(coordinates(cells, self.grid.sizes), self.terms)
-
-    def seeds(self) -> list[int]:
-        return spread(np.flatnonzero(self.grid.labels), self.width)
-
-    def rows(self, keys: list[int]) -> Ints:
-        cells = np.array(keys, np.int64)
-        return np.asarray(self._design(cells) * self.grid.labels[cells, None])
-
-    def violated(self, weights: Ints, most: int) -> list[int]:
-        size = total(weights) * largest(self.peaks)
-        if size < 1e300:
-            found = worst(self._margins(weights.astype(float), self._float_bases), most)
-            if size < FLOAT_EXACT:
-                return found
-            if found and (confirmed := np.array(found)[product(self.rows(found), weights) <= 0].tolist()):
-                return list(confirmed)
-        return worst(
-            self._margins(holding(weights, size), [holding(basis, size) for basis in self._bases]), most
-        )
-
-    def _margins(self, weights: Ints, bases: list[Ints]) -> Ints:
-        table = np.zeros(math.prod(self.shape), weights.dtype)
-        table[self.places] = weights
-        return np.asarray(along_axes(table, bases) * self.grid.labels + (self.grid.labels == 0))
-
-    def proof(self, result: Separator | Dependency) -> Polynomial | Witness:
-        if isinstance(result, Separator):
-            return Polynomial.sparse(self.terms, result.weights, result.method)
-        order = np.argsort(result.keys)
-        return Witness(self.degree, np.array(result.keys)[order], result.weights[order], method=result.method)
+def heaviest_faces(grid: Grid, weights: Floats) -> list[Face]:
+    """For each axis, the face that holds most of the cells' weights. The heaviest of those comes first."""
+    masses = [grid.by_axis(weights, axis).sum(axis=(0, 2)) for axis in range(len(grid.sizes))]
+    axes = sorted(range(len(masses)), key=lambda axis: -masses[axis].max()) if len(masses) > 1 else []
+    return [Face(grid, axis, int(masses[axis].argmax())) for axis in axes]

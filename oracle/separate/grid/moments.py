@@ -11,16 +11,19 @@ import numpy as np
 
 from oracle.arithmetic.integers import Floats
 from oracle.arithmetic.transforms import along_axes, merge_axes
-from oracle.separate.grid.grid import GridSystem
+from oracle.separate.grid.system import GridSystem
 
 
 def moment_shape(system: GridSystem) -> list[int]:
+    """How many powers of each axis the table of moments holds."""
     return [
         2 if size == 2 else 2 * length - 1 for size, length in zip(system.grid.sizes, system.shape, strict=True)
     ]
 
 
 class GridOperator:
+    """An `Operator` whose rows are the labelled `cells`, and whose unknowns are weights on the monomials."""
+
     def __init__(self, system: GridSystem) -> None:
         self._system = system
         labels, lengths = system.grid.labels, moment_shape(system)

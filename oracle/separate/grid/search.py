@@ -1,7 +1,11 @@
-"""Deciding a degree on a grid by linear programming, exactly."""
+"""Deciding a degree on a grid by linear programming, exactly.
+
+A *rough* witness is one in floating point: a weight for each cell, under which the terms nearly cancel. Making
+it exact can cost more than finding it, so that is put off until the witness is known to be needed.
+"""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,30 +16,69 @@ from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.grid.grid import Grid, GridSystem
+from oracle.separate.grid.grid import Grid, heaviest_faces
 from oracle.separate.grid.moments import GridOperator, moment_shape
+from oracle.separate.grid.system import GridSystem
 from oracle.separate.linear.interior import by_interior_point
 from oracle.separate.linear.repair import VERTEX_WIDTH, repaired
-from oracle.separate.linear.rounding import rounded, simplified
 from oracle.separate.linear.row_generation import decide
-from oracle.separate.linear.system import Separator, spread
+from oracle.separate.linear.system import spread
+from oracle.separate.reduction import Proof
 
 _NARROW = 48
+"""Up to this many unknowns, row generation is the fastest method on a grid of any size."""
 _MOST_MOMENTS = 1 << 25
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """What a linear program found at one degree: an exact proof either way, or else only a rough witness."""
+
+    grid: Grid
+    degree: int
+    proof: Proof | None = None
+    rough_witness: Floats | None = None
+
+    def exact_proof(self, budget: Budget) -> Proof:
+        """A witness on the rough one's cells; or, if the rough one was misleading, whichever proof there is."""
+        if self.proof is not None:
+            return self.proof
+        assert self.rough_witness is not None
+        system, support = GridSystem(self.grid, self.degree), np.flatnonzero(self.rough_witness)
+        if self.grid.is_cube and system.width > VERTEX_WIDTH and len(support) <= 4 * system.width:
+            budget.reserve(48 * len(support) * system.width, "recovering the witness")
+            # Products of ±1 variables span the same polynomials as the 0/1 ones, and are better conditioned.
+            products = 1 - 2 * (np.bitwise_count(support[:, None] & system.places) & 1).astype(np.int8)
+            if found := repaired(
+                products * self.grid.labels[support, None], self.rough_witness[support], budget
+            ):
+                return Witness(self.degree, support[found.keys], found.weights, method=Finder.INTERIOR_POINT)
+        return system.proof(decide(system, budget, spread(support, system.width)))
+
+    def small_exact_proof(self, budget: Budget) -> Proof:
+        """As `exact_proof`, but a witness comes from as small a face of the grid as still has one."""
+        if self.rough_witness is not None and self.grid.space.count_terms(self.degree) > 2 * _NARROW:
+            for face in heaviest_faces(self.grid, self.rough_witness)[:2]:
+                proof = probe(face.grid, self.degree, budget).small_exact_proof(budget)
+                if isinstance(proof, Witness):
+                    return face.lift_witness(proof)
+        return self.exact_proof(budget)
 
 
 def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
     """Go up the degrees. Only the last one that fails needs an exact witness."""
-    degree, failed = bounds.lower if bounds.asked is None else bounds.asked, []
+    degree = bounds.lower if bounds.asked is None else bounds.asked
+    rough: list[Probe] = []
     while not bounds.settled:
         found = probe(grid, degree, budget)
-        if isinstance(found, Polynomial | Witness):
-            bounds.record(found)
+        if found.proof is None:
+            rough.append(found)
         else:
-            failed.append((degree, found))
-        if isinstance(found, Polynomial) or bounds.asked is not None or budget.remaining < budget.seconds / 2:
-            while failed and not bounds.settled and failed[-1][0] >= bounds.lower:
-                bounds.record(refute(grid, *failed.pop(), budget))
+            bounds.record(found.proof)
+        at_the_top = isinstance(found.proof, Polynomial) or bounds.asked is not None
+        if at_the_top or budget.remaining < budget.seconds / 2:  # a limit should leave a proved lower bound
+            while rough and not bounds.settled and rough[-1].degree >= bounds.lower:
+                bounds.record(rough.pop().small_exact_proof(budget))
         degree = max(degree + 1, bounds.lower)
 
 
@@ -53,12 +96,12 @@ def is_narrow(width: int, cells: int) -> bool:
 
 
 def program_bytes(width: int) -> int:
-    """The Gram matrix, where its entries come from, and its factor."""
+    """For three square arrays: the Gram matrix, its entries' places among the moments, its factor."""
     return 24 * width**2
 
 
-def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Floats:
-    """A proof either way; or, if there seems to be no polynomial, a rough witness: a weight for each cell."""
+def probe(grid: Grid, degree: int, budget: Budget) -> Probe:
+    """By the interior-point method; or by row generation, if the program is narrow or does not suit floats."""
     budget.check()
     budget.reserve(program_bytes(grid.space.count_terms(degree)), f"the linear program of degree {degree}")
     system = GridSystem(grid, degree)
@@ -67,55 +110,16 @@ def probe(grid: Grid, degree: int, budget: Budget) -> Polynomial | Witness | Flo
         or math.prod(moment_shape(system)) > _MOST_MOMENTS
         or largest(system.peaks) > 1e100
     ):
-        return system.proof(decide(system, budget, once=True))
+        return Probe(grid, degree, system.proof(decide(system, budget, once=True)))
     operator = GridOperator(system)
     proposal = by_interior_point(operator, budget)
     if proposal.multipliers is not None:
-        return operator.on_grid(proposal.multipliers)
+        return Probe(grid, degree, rough_witness=operator.on_grid(proposal.multipliers))
     assert proposal.weights is not None
     margins = operator.margins(proposal.weights)
     scale = system.peaks.astype(float).sum() / margins.min()
-    weights = rounded(scale * operator.binomial_weights(proposal.weights))
-    if not system.violated(weights, 1):
-        weights = simplified(weights, lambda coarse: not system.violated(coarse, 1), budget)
-        return system.proof(Separator(weights, proposal.method))
-    return system.proof(
-        decide(system, budget, operator.cells[np.argsort(margins)[: 3 * system.width]].tolist())
-    )
-
-
-def refute(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
-    """Make a rough witness exact, on as small a face of the grid as still has one. It may prove wrong."""
-    if grid.space.count_terms(degree) > 2 * _NARROW:
-        for axis, value in heaviest_faces(grid, rough)[:2]:
-            found = probe(face := grid.fixed(axis, value), degree, budget)
-            if not isinstance(found, Polynomial | Witness):
-                found = refute(face, degree, found, budget)
-            if isinstance(found, Witness):
-                return lifted(found, grid, axis, value)
-    return made_exact(grid, degree, rough, budget)
-
-
-def made_exact(grid: Grid, degree: int, rough: Floats, budget: Budget) -> Polynomial | Witness:
-    """An exact witness on the support of a rough one; or, if that was misleading, whichever proof there is."""
-    system, support = GridSystem(grid, degree), np.flatnonzero(rough)
-    if grid.is_cube and system.width > VERTEX_WIDTH and len(support) <= 4 * system.width:
-        budget.reserve(48 * len(support) * system.width, "recovering the witness")
-        characters = 1 - 2 * (np.bitwise_count(support[:, None] & system.places) & 1).astype(np.int8)
-        if found := repaired(characters * grid.labels[support, None], rough[support], budget):
-            return Witness(degree, support[found.keys], found.weights, method=Finder.INTERIOR_POINT)
-    return system.proof(decide(system, budget, spread(support, system.width)))
-
-
-def heaviest_faces(grid: Grid, rough: Floats) -> list[tuple[int, int]]:
-    """Each axis with the value that holds most of the weight, the heaviest first."""
-    masses = [grid.by_axis(rough, axis).sum(axis=(0, 2)) for axis in range(len(grid.sizes))]
-    axes = sorted(range(len(masses)), key=lambda axis: -masses[axis].max()) if len(masses) > 1 else []
-    return [(axis, int(masses[axis].argmax())) for axis in axes]
-
-
-def lifted(witness: Witness, grid: Grid, axis: int, value: int) -> Witness:
-    """A witness on a face of the grid is one on the grid."""
-    stride = math.prod(grid.sizes[:axis])
-    high, low = np.divmod(witness.points, stride)
-    return replace(witness, points=(high * grid.sizes[axis] + value) * stride + low)
+    real = scale * operator.binomial_weights(proposal.weights)
+    if polynomial := system.rounded_polynomial(real, proposal.method, budget):
+        return Probe(grid, degree, polynomial)
+    tightest = operator.cells[np.argsort(margins)[: 3 * system.width]]
+    return Probe(grid, degree, system.proof(decide(system, budget, tightest.tolist())))

@@ -37,7 +37,11 @@ _FLOAT_BITS = 200
 
 @dataclass
 class GrowingSolver:
-    """Decides a matrix that gains rows. Once floats have failed, `support` carries the exact method's state."""
+    """Decides a matrix that gains rows from one call to the next.
+
+    Once floats have failed they are not tried again: `support` then holds the rows that the rational method had
+    in use, from which it goes on. `once` and `method` are as for `decide`.
+    """
 
     budget: Budget
     once: bool = False
@@ -105,6 +109,7 @@ def _by_lp(matrix: Floats, budget: Budget) -> Iterator[Proposal]:
 
 
 def _vertex(matrix: Floats, multipliers: Floats, budget: Budget) -> Proposal:
+    """Multipliers on fewer of the same rows, which are easier to make exact."""
     rows = np.flatnonzero(multipliers)
     found = balancing_vertex(matrix[rows], budget)
     if found.multipliers is None:
@@ -132,6 +137,7 @@ def _whitened(matrix: Floats, budget: Budget) -> tuple[Floats, Callable[[Proposa
 
 
 def _separator(matrix: Ints, floats: Floats, shifts: Ints | None, proposal: Proposal) -> Separator | None:
+    """The proposed weights in integers, if they pass the exact check: as simple fractions, or else rounded."""
     weights = proposal.weights
     if weights is None or not np.isfinite(weights).all():
         return None
@@ -147,6 +153,7 @@ def _separator(matrix: Ints, floats: Floats, shifts: Ints | None, proposal: Prop
 
 
 def _dependency(matrix: Ints, proposal: Proposal, budget: Budget) -> Dependency | None:
+    """The proposed multipliers made exact: as simple fractions, by repair, or from the rows' null space."""
     support = proposal.support
     if proposal.multipliers is None or not len(support):
         return None

@@ -1,13 +1,13 @@
 """Floating-point guesses at a written-out system. Nothing here is believed until it is checked exactly."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.limits import Budget
 from oracle.proof.finder import Finder
+from oracle.separate.linear.program import Domain, Program, by_ortools
 
 SIMPLEX_CELLS = 6_000
 """Up to this size GLOP is quick, and its vertices make the most readable weights."""
@@ -36,7 +36,7 @@ def by_simplex(matrix: Floats, budget: Budget) -> Proposal:
     Both are vertices, so they tend to be sparse and to have small denominators.
     """
     rows, width = matrix.shape
-    split = _solve_lp(np.hstack([matrix, -matrix]), np.ones(rows), np.full(rows, np.inf), budget)
+    split = _least_sum(np.hstack([matrix, -matrix]), np.ones(rows), budget)
     if split is not None:
         return Proposal(Finder.LP, weights=split[:width] - split[width:])
     return _simplex_vertex(matrix, budget)
@@ -45,7 +45,7 @@ def by_simplex(matrix: Floats, budget: Budget) -> Proposal:
 def _simplex_vertex(matrix: Floats, budget: Budget) -> Proposal:
     sums = np.append(np.zeros(matrix.shape[1]), 1)
     columns = np.vstack([matrix.T, np.ones(len(matrix))])
-    return Proposal(Finder.LP, multipliers=_solve_lp(columns, sums, sums, budget))
+    return Proposal(Finder.LP, multipliers=_least_sum(columns, sums, budget, equations=True))
 
 
 def balancing_vertex(matrix: Floats, budget: Budget) -> Proposal:
@@ -56,24 +56,11 @@ def balancing_vertex(matrix: Floats, budget: Budget) -> Proposal:
     return nearest if nearest.weights is None else Proposal(nearest.method)
 
 
-def _solve_lp(matrix: Floats, lower: Floats, upper: Floats, budget: Budget) -> Floats | None:
-    """The v ≥ 0 of least sum with lower ≤ matrix·v ≤ upper, if GLOP finds one."""
-    from ortools.linear_solver.python import model_builder_helper as lp
-    from scipy.sparse import csr_matrix
-
+def _least_sum(matrix: Floats, lower: Floats, budget: Budget, equations: bool = False) -> Floats | None:
+    """The v ≥ 0 of least sum with matrix·v ≥ lower, or with equality, if GLOP finds one."""
     width = matrix.shape[1]
-    model: Any = lp.ModelBuilderHelper()  # its stubs misdeclare the arrays
-    model.fill_model_from_sparse_data(
-        np.zeros(width), np.full(width, np.inf), np.ones(width), lower, upper, csr_matrix(matrix)
-    )
-    solver = lp.ModelSolverHelper("glop")
-    solver.set_time_limit_in_seconds(budget.remaining)
-    pivots = _PIVOTS_PER_LINE * sum(matrix.shape)
-    solver.set_solver_specific_parameters(
-        f"use_dual_simplex: true, use_preprocessing: false, max_number_of_iterations: {pivots}"
-    )
-    solver.solve(model)
-    return np.asarray(solver.variable_values()) if solver.status() == lp.SolveStatus.OPTIMAL else None
+    program = Program(Domain.REAL, np.ones(width), matrix, lower, np.full(width, np.inf))
+    return by_ortools(program, budget.remaining, equations, _PIVOTS_PER_LINE * sum(matrix.shape)).values
 
 
 def by_nearest_point(matrix: Floats, budget: Budget) -> Proposal:

@@ -15,7 +15,7 @@ from oracle.separate.linear.rounding import recognised, simplified
 from oracle.separate.linear.system import Dependency, Separator, System, separates
 
 _PRUNINGS = 60
-"""Slack rows are dropped only so often, so that the working set ends up growing."""
+"""Rows with large margins are dropped at most so often. After that the set only grows, so the loop ends."""
 
 
 def decide(
@@ -27,7 +27,8 @@ def decide(
 ) -> Separator | Dependency:
     """A separator in small integers, or a dependency. `seeds` are rows that are thought to matter.
 
-    `once` says that the call is not in an inner loop, so that loading a solver costs more than running it.
+    `once` says that the call is not in an inner loop, so OR-Tools can go first: it is slow to set up, but its
+    weights are the most readable. Under `Method.LP` it alone proposes.
     """
     keys = seeds or system.seeds() or system.violated(np.zeros(system.width, np.int64), 1)
     if not keys:

@@ -42,7 +42,7 @@ class System(Protocol):
         """Those rows, exactly."""
 
     def violated(self, weights: Ints, most: int) -> list[int]:
-        """Up to `most` rows with a·w ≤ 0, the worst ones. None only if there is none, in exact arithmetic."""
+        """Up to `most` rows with a·w ≤ 0, the worst ones. Empty only if there is none, in exact arithmetic."""
 
 
 @dataclass(frozen=True, slots=True)

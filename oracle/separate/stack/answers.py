@@ -90,7 +90,7 @@ def stack_height(n: int, count: int, options: Options) -> int:
 def answer_labels(
     labels: Ints, tables: list[TruthTable], options: Options
 ) -> Iterator[tuple[Ints, AnswerStack]]:
-    """Rows of labels that are settled, with their checked answers. Tables give only variables and notes.
+    """Which rows of `labels` are settled, with their checked answers. `tables` give variables and notes.
 
     Each degree has a stack of its own, or one table of a high degree would widen the arrays of all.
     """
@@ -118,6 +118,7 @@ def answer_labels(
 def _with_arrays(
     stack: AnswerStack, rows: Ints, proofs: ProposedProofs, models: StackClassifiers | None
 ) -> AnswerStack:
+    """The stack with the proofs and classifiers of these rows, which all have one upper bound."""
     n = proofs.polynomials.shape[1].bit_length() - 1
     masks = masks_by_degree(n)[: (degrees_of_masks(n) <= max(0, proofs.upper[rows[0]])).sum()]
     return replace(

@@ -12,15 +12,17 @@ from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.proof.finder import Finder
 from oracle.separate.cube.parity import find_parities
-from oracle.separate.cube.spectral import Reflections, real_polynomials, rounding_scale, whole_witnesses
-from oracle.separate.grid.grid import Grid, GridSystem
+from oracle.separate.cube.spectral import SpectralSearch, real_polynomials, rounding_scale, whole_witnesses
+from oracle.separate.grid.grid import Grid
+from oracle.separate.grid.system import GridSystem
 from oracle.separate.linear.row_generation import decide
 from oracle.separate.linear.system import MatrixSystem, Separator
 
 _LINEAR_PROGRAM_POINTS = 128
 """Up to this size, a table on which the iteration stalls gets a small LP and stays in the stack."""
-_CIRCLING_STEPS = 24
+_AVERAGED_STEPS = 24
 _TOP_WEIGHTS = (1, 2, 3, 4, 6)
+"""The largest weight, in each attempt to round a mean of rough witnesses."""
 
 FINDERS: tuple[str, ...] = tuple(Finder)
 
@@ -70,16 +72,16 @@ def search_stack(labels: Ints, asked: int | None, tidy: bool, budget: Budget) ->
 
 def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, tidy: bool) -> Ints:
     """Record what the spectral search finds, and return the rows on which it stalls."""
-    reflections = Reflections(labels[rows], degree)
+    spectral = SpectralSearch(labels[rows], degree)
     primals, duals = [], []
-    while len(rows) and reflections.steps < max(16, labels.shape[1] // 2):
-        separated, refuted = reflections.step()
+    while len(rows) and spectral.steps < max(16, labels.shape[1] // 2):
+        separated, refuted = spectral.step()
         if separated.any():
-            primals.append((rows[separated], reflections.primal[separated]))
+            primals.append((rows[separated], spectral.primal[separated]))
         if refuted.any():
-            duals.append((rows[refuted], reflections.dual[refuted]))
+            duals.append((rows[refuted], spectral.dual[refuted]))
         if len(going := np.flatnonzero(~(separated | refuted))) < len(rows):
-            reflections.keep(going)
+            spectral.keep(going)
             rows = rows[going]
     if primals:
         done, primal = map(np.concatenate, zip(*primals, strict=True))
@@ -90,17 +92,20 @@ def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, t
     if duals:
         done, dual = map(np.concatenate, zip(*duals, strict=True))
         proofs.record_witnesses(done, whole_witnesses(dual, labels[done], degree), degree, Finder.SPECTRAL)
-    return _round_duals(labels, rows, reflections, degree, proofs) if len(rows) else rows
+    return _round_duals(labels, rows, spectral, degree, proofs) if len(rows) else rows
 
 
 def _round_duals(
-    labels: Ints, rows: Ints, reflections: Reflections, degree: int, proofs: ProposedProofs
+    labels: Ints, rows: Ints, spectral: SpectralSearch, degree: int, proofs: ProposedProofs
 ) -> Ints:
-    """Where the iteration stalls, it often circles a witness with a few small weights. Gives the other rows."""
+    """Record the witnesses that rounding the mean of some more steps gives, and return the other rows.
+
+    Where the iteration stalls, it often circles round a witness that has a few small weights.
+    """
     centre = np.zeros((len(rows), labels.shape[1]))
-    for _ in range(_CIRCLING_STEPS):
-        reflections.step()
-        centre += reflections.dual
+    for _ in range(_AVERAGED_STEPS):
+        spectral.step()
+        centre += spectral.dual
     centre /= np.maximum(centre.max(axis=1, keepdims=True), 1e-9)
     low = degrees_of_masks(labels.shape[1].bit_length() - 1) <= degree
     for top in _TOP_WEIGHTS:
@@ -114,7 +119,7 @@ def _round_duals(
 
 
 def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, budget: Budget) -> None:
-    """A small linear program for each."""
+    """Decide each of these rows by a small linear program."""
     if not len(rows):
         return
     size = labels.shape[1]
@@ -134,6 +139,7 @@ def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs
 
 
 def _whole_polynomials(real: Floats, labels: Ints, degree: int, tidy: bool) -> Floats:
+    """Integer weights. With `tidy`, each row gets the coarsest rounding that still separates."""
     safe = rounding_scale(int((degrees_of_masks(real.shape[1].bit_length() - 1) <= degree).sum()))
     whole = np.rint(real * safe)
     if tidy:

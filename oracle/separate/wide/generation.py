@@ -22,6 +22,7 @@ from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.linear.row_generation import decide
 from oracle.separate.linear.system import Separator, spread, worst
+from oracle.separate.reduction import Proof
 
 _BEAMS = (8, 256, None)
 """How many partial points a sweep keeps at each level. Only the last, which keeps all, can accept."""
@@ -31,7 +32,7 @@ _CUBED_PER_SECOND = 2e8
 """A program's steps cannot be interrupted and cost its width cubed, so one that cannot finish is not begun."""
 
 
-class Points:
+class PointPool:
     """The labelled rows of counts found so far, which every family of terms shares. A key is a row's number."""
 
     def __init__(
@@ -58,6 +59,7 @@ class Points:
         return keys
 
     def _random_paths(self, label: int) -> Ints:
+        """Rows of 0/1 values with this label, from random walks down the diagram."""
         nodes, root = self.graphs[label]
         table, generator = np.array(nodes), np.random.default_rng(0)
         count = _SAMPLES if root else 0
@@ -73,7 +75,7 @@ class Points:
             at = np.where(rows[:, variable], high, low)
         return rows
 
-    def separate(self, terms: Iterable[Term], degree: int | None = None) -> Polynomial | Witness:
+    def separate(self, terms: Iterable[Term], degree: int | None = None) -> Proof:
         """A polynomial on these terms, or a witness against them whose points are rows of counts."""
         most = min(math.sqrt(self.budget.memory / 300), (_CUBED_PER_SECOND * self.budget.seconds) ** (1 / 3))
         system = _DiagramSystem(self, Terms(islice(terms, int(most) + 1)))
@@ -97,7 +99,10 @@ class Points:
                 bounds.record(self.separate(self.space.terms_up_to(degree), degree))
 
     def _banded(self, degree: int) -> Iterator[Term]:
-        """The terms on groups that are near each other in the diagram. Few partial points differ on those."""
+        """The terms whose groups are near each other in the diagram's order.
+
+        They are tried before all terms, because a sweep is fast on them: it merges most partial points.
+        """
         first = [min(self.diagram.levels[member] for member in group.members) for group in self.groups]
         axes = np.argsort(first).tolist()
         yield ()
@@ -108,7 +113,9 @@ class Points:
 
 
 class _DiagramSystem:
-    def __init__(self, points: Points, terms: Terms) -> None:
+    """A `System` whose keys are those of a pool. The rows that a sweep finds to be violated join the pool."""
+
+    def __init__(self, points: PointPool, terms: Terms) -> None:
         self.points, self.terms, self.width = points, terms, len(terms)
 
     def seeds(self) -> list[int]:
@@ -136,9 +143,10 @@ class _DiagramSystem:
 
 
 def _suspects(sweep: Sweep, beam: int | None) -> Ints:
-    """Rows of 0/1 values: at each level, the most promising partial point with each value, completed cheaply.
+    """Points that the polynomial may get wrong, as rows of 0/1 values.
 
-    With no beam they include a point at or below 0, if there is one.
+    At each level, the partial point of lowest bound with each value of the variable is completed. With no beam,
+    the result includes a point at or below 0 if there is one.
     """
     layer: Layer = sweep.start()
     found = set()

@@ -30,7 +30,7 @@ _THINNED_TERMS = 100
 
 
 def search_windows(network: Network, ends: Ints, bounds: Bounds, budget: Budget) -> None:
-    """Solve small subcubes that straddle the border between a negative and a positive point."""
+    """Solve *windows*: small subcubes that hold both labels. `ends` are a negative and a positive point."""
     generator = np.random.default_rng(0)
     used = np.array(sorted(node for node in network.readers if node < network.n))
     for _ in range(_TRIES):
@@ -49,7 +49,7 @@ def search_windows(network: Network, ends: Ints, bounds: Bounds, budget: Budget)
 
 
 def _thinned(witness: Witness, positive: Bools, budget: Budget) -> Witness:
-    """A vertex among the witness's points, where that is cheap. It has few points, so people can read it."""
+    """A witness on as few of these points as a linear program needs, where that is cheap: it is shorter."""
     n, degree = len(positive).bit_length() - 1, witness.degree or 0
     space, points = Space(default_variables(n)), witness.points
     if space.count_terms(degree) > _THINNED_TERMS:
@@ -73,6 +73,7 @@ def _border(network: Network, ends: Ints, generator: np.random.Generator, budget
 
 
 def _spread(point: Ints, variables: list[int], indices: Ints) -> Ints:
+    """A copy of the point for each index, in which the index's bits are the values of these variables."""
     rows = np.tile(point, (len(indices), 1))
     rows[:, variables] = unpack_points(indices, len(variables))
     return rows

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -26,76 +26,78 @@ _MOST_FLIPS = 500
 
 @dataclass(frozen=True, slots=True)
 class Peel:
-    """A group that is held at `count` from here on.
+    """A group that is taken out, by holding it at `count` from here on.
 
-    With a `label`, no point with another count has the opposite label. With label 0, each member flips every
-    label. `examples` are the counts of a negative and a positive point before the group was held.
+    It *forces* a label if no point with another count has the opposite one. If `forced` is None it *flips*:
+    each member changes every label. `examples` are the counts of a negative and a positive point before the
+    group was held.
     """
 
     axis: int
     count: int
-    label: int
+    forced: int | None
     examples: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Peeling:
-    """What is left of a concept is `diagram`: the groups in `core`, with all other variables as in `base`."""
+    """A `Reduction` to `diagram`: the `kept` groups, with all other variables as in `base`."""
 
     space: Space
     peels: list[Peel]
     diagram: Diagram
-    core: list[int]
+    kept: list[int]
     base: Ints
 
     @classmethod
     def of(cls, diagram: Diagram, space: Space, budget: Budget) -> Peeling:
         groups = space.groups or ()
-        core = sorted(
+        kept = sorted(
             range(len(groups)), key=lambda axis: min(map(diagram.levels.__getitem__, groups[axis].members))
         )
         peels: list[Peel] = []
         base = space.representatives(np.zeros((1, len(groups)), np.int64))[0]
         before = None
-        while core != before:
-            before, core = core, []
+        while kept != before:
+            before, kept = kept, []
             for axis in before:
                 group = groups[axis]
                 if is_irrelevant(diagram, group.members[0], budget):
                     continue
                 if (found := _peelable(diagram, group)) is None:
-                    core.append(axis)
+                    kept.append(axis)
                     continue
-                full, label = found
+                full, forced = found
                 examples = np.array([diagram.point(function) for function in diagram.classes])
-                peels.append(Peel(axis, full * len(group.members), label, counts_of(groups, examples)))
+                peels.append(Peel(axis, full * len(group.members), forced, counts_of(groups, examples)))
                 for peel in peels[:-1]:
                     peels[-1].examples[:, peel.axis] = peel.count
                 values = dict.fromkeys(group.members, full) | dict.fromkeys(group.negated, 1 - full)
                 base[list(values)] = list(values.values())
                 diagram = diagram.restricted(values)
-        return cls(space, peels, diagram, sorted(core), base)
+        return cls(space, peels, diagram, sorted(kept), base)
 
     @property
     def gain(self) -> int:
-        """What the peeled groups add to the degree of a core that has both labels."""
-        return sum(self.space.sizes[peel.axis] - 1 for peel in self.peels if not peel.label)
+        """What the peeled groups add to the degree of a rest that has both labels."""
+        return sum(self.space.sizes[peel.axis] - 1 for peel in self.peels if peel.forced is None)
 
     @property
     def liftable(self) -> bool:
         """Whether the flipping groups leave a proof of a size that can be checked."""
         return (
-            math.prod(self.space.sizes[peel.axis] for peel in self.peels if not peel.label) <= _MOST_FLIPS + 1
+            math.prod(self.space.sizes[peel.axis] for peel in self.peels if peel.forced is None)
+            <= _MOST_FLIPS + 1
         )
 
     def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
         """p · (−1)^c for a flipping group; p + label · M · |c − count| for a forcing one, with M > |p|."""
-        weights = {tuple(self.core[axis] for axis in term): weight for term, weight in polynomial.items()}
+        weights = {tuple(self.kept[axis] for axis in term): weight for term, weight in polynomial.items()}
         sizes = self.space.sizes
         ends = {label: _reach(weights, sizes, label) for label in (-1, 1)}
         for peel in reversed(self.peels):
             members = sizes[peel.axis] - 1
-            if not peel.label:
+            if peel.forced is None:
                 weights = {
                     tuple(sorted(term + (peel.axis,) * j)): weight * (-2) ** j
                     for term, weight in weights.items()
@@ -103,21 +105,24 @@ class Peeling:
                 }
                 ends = dict.fromkeys(ends, max(ends.values()))
                 continue
-            push = max(1, 1 + ends[-peel.label])
-            weights[(peel.axis,)] = peel.label * (-push if peel.count else push)
-            weights[()] = weights.get((), 0) + peel.label * push * peel.count
-            ends[peel.label] += push * members
+            push = max(1, 1 + ends[-peel.forced])
+            weights[(peel.axis,)] = peel.forced * (-push if peel.count else push)
+            weights[()] = weights.get((), 0) + peel.forced * push * peel.count
+            ends[peel.forced] += push * members
         return Polynomial.of(weights)
 
-    def lift_witness(self, witness: Witness | None) -> Witness | None:
-        """From the core's axes to all. Even with no witness for the core, the peeled groups give one."""
-        if witness is not None:
-            points = np.repeat(counts_of(self.space.groups or (), self.base[None]), len(witness.points), axis=0)
-            points[:, self.core] = witness.points
-            witness = Witness(witness.degree, points, witness.weights)
+    def lift_witness(self, witness: Witness) -> Witness:
+        points = np.repeat(self.space.points_of(self.base[None]), len(witness.points), axis=0)
+        points[:, self.kept] = witness.points
+        lifted = self.witness_from_peels(replace(witness, points=points))
+        assert lifted is not None
+        return lifted
+
+    def witness_from_peels(self, witness: Witness | None = None) -> Witness | None:
+        """Undo the peels on a witness, last first. Given none, they make one themselves, if there are any."""
         room = _MOST_FLIPS + 1
         for peel in reversed(self.peels):
-            if not peel.label:
+            if peel.forced is None:
                 single = Witness(-1, peel.examples[:1], np.ones(1, np.int64))
                 members = min(self.space.sizes[peel.axis] - 1, room - 1)
                 witness, room = _flipped(witness or single, peel.axis, members), room // (members + 1)
@@ -126,16 +131,16 @@ class Peeling:
         return witness
 
 
-def _peelable(diagram: Diagram, group: Group) -> tuple[int, int] | None:
-    """Whether the group is to be held with all members true, and the `Peel`'s label."""
+def _peelable(diagram: Diagram, group: Group) -> tuple[int, int | None] | None:
+    """If the group flips or forces: the value (0 or 1) to hold its members at, and the label that it forces."""
     if not all(function.satisfiable() for function in diagram.classes):
         return None
     first = group.members[0]
     false, true = (diagram.restricted({first: value ^ (first in group.negated)}).classes for value in (0, 1))
     if false == true[::-1]:
-        return 0, 0
-    for full, forced in enumerate((true, false)):
-        for label, opposite in zip((1, -1), forced, strict=True):
+        return 0, None
+    for full, side in enumerate((true, false)):
+        for label, opposite in zip((1, -1), side, strict=True):
             if not opposite.satisfiable():
                 return full, label
     return None

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,10 +29,11 @@ from oracle.separate.bounds import Bounds
 from oracle.separate.cube.search import search_cube
 from oracle.separate.grid.grid import Grid
 from oracle.separate.grid.search import search_grid
+from oracle.separate.reduction import Proof
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
-from oracle.separate.wide.findings import Findings
-from oracle.separate.wide.generation import Points
+from oracle.separate.wide.bounds import WideBounds
+from oracle.separate.wide.generation import PointPool
 from oracle.separate.wide.groups import merged_groups
 from oracle.separate.wide.lower import search_parities, search_windows
 from oracle.separate.wide.peeling import Peeling
@@ -46,14 +46,14 @@ def search_wide(formula: Formula, question: Question, budget: Budget, method: Me
     """The unchecked answer to a question's `degree` or `terms`. A limit gives the bounds proved so far."""
     blank = blank_answer(formula, question)
     family = None if question.terms is None else named_family(blank.space, question.terms)
-    found, reason = Findings(formula.variables, question.degree), None
+    found, reason = WideBounds(formula.variables, question.degree), None
     try:
         with within_capacity():
             network = network_of(formula, budget)
             if (listed := examples(network, budget)) is not None:
                 _search_examples(listed, family, found, budget, method)
             elif method is Method.LP:
-                _search_by_lp(network, family, found, budget)
+                _search_by_programs(network, family, found, budget, method)
             elif family is not None:
                 _search_family(network, family, found, budget)
             else:
@@ -66,7 +66,7 @@ def search_wide(formula: Formula, question: Question, budget: Budget, method: Me
 
 
 def _search_examples(
-    listed: tuple[Ints, Ints], family: list[Term] | None, found: Findings, budget: Budget, method: Method
+    listed: tuple[Ints, Ints], family: list[Term] | None, found: WideBounds, budget: Budget, method: Method
 ) -> None:
     negative, positive = (pack_points(rows) for rows in listed)
     if conflicts := set(negative.tolist()) & set(positive.tolist()):
@@ -76,48 +76,47 @@ def _search_examples(
     budget.reserve(16 * len(names) * len(found.variables), "listing the points")
     rows = Rows(Space(found.variables), np.concatenate(listed).astype(np.int64), labels, 2, names)
     if family is None:
-        search_rows(rows, found.plain, budget, method)
+        search_rows(rows, found.on_variables, budget, method)
     else:
-        found.plain.record(separate_rows(rows, Family.of(family), budget, method))
+        found.on_variables.record(separate_rows(rows, Family.of(family), budget, method))
 
 
-def _search_family(network: Network, family: list[Term], found: Findings, budget: Budget) -> None:
+def _search_family(network: Network, family: list[Term], found: WideBounds, budget: Budget) -> None:
     form = sign_form(network, budget)
     if form is not None and form.keys() <= set(family):
-        found.plain.record(Polynomial.of(form))
-    elif not _has_conflict(diagram := diagram_of(network, budget), found):
-        found.plain.record(_packed(_single_variables(diagram, budget, Method.AUTO).separate(family)))
+        found.on_variables.record(Polynomial.of(form))
+    else:
+        _search_by_programs(network, family, found, budget, Method.AUTO)
 
 
-def _search_by_lp(network: Network, family: list[Term] | None, found: Findings, budget: Budget) -> None:
-    """One program for each degree, whose rows come from the diagram. The formula's structure goes unused."""
+def _search_by_programs(
+    network: Network, family: list[Term] | None, found: WideBounds, budget: Budget, method: Method
+) -> None:
+    """One program for the family, or for each degree. Its rows come from the diagram, with no reduction."""
     if _has_conflict(diagram := diagram_of(network, budget), found):
         return
-    points = _single_variables(diagram, budget, Method.LP)
+    pool = PointPool(diagram, [Group((variable,)) for variable in range(len(diagram.order))], budget, method)
+    bounds = found.on_variables
     if family is not None:
-        found.plain.record(_packed(points.separate(family)))
-    while family is None and not found.plain.settled:
-        degree = found.plain.lower
-        found.plain.record(_packed(points.separate(points.space.terms_up_to(degree), degree)))
+        bounds.record(_packed(pool.separate(family)))
+    while family is None and not bounds.settled:
+        bounds.record(_packed(pool.separate(pool.space.terms_up_to(bounds.lower), bounds.lower)))
 
 
-def _single_variables(diagram: Diagram, budget: Budget, method: Method) -> Points:
-    return Points(diagram, [Group((variable,)) for variable in range(len(diagram.order))], budget, method)
-
-
-def _packed(proof: Polynomial | Witness) -> Polynomial | Witness:
+def _packed(proof: Proof) -> Proof:
     """A proof on groups of one variable each, as one on the variables."""
     return replace(proof, points=pack_points(proof.points)) if isinstance(proof, Witness) else proof
 
 
-def _search_degree(network: Network, found: Findings, budget: Budget) -> None:
+def _search_degree(network: Network, found: WideBounds, budget: Budget) -> None:
+    """First the bounds that the gates give at once; then a grid of counts, or a decision diagram."""
     if len(ends := sampled_points(network, budget)) == 2:
-        found.plain.record(Witness(0, pack_points(ends), np.ones(2, np.int64)))
+        found.on_variables.record(Witness(0, pack_points(ends), np.ones(2, np.int64)))
     if (form := sign_form(network, budget)) is not None:
-        found.plain.record(Polynomial.of(form))
+        found.on_variables.record(Polynomial.of(form))
     if len(ends) == 2:
-        search_windows(network, ends, found.plain, budget)
-    if found.settled and network.total:  # else a conflict may still outrank the witness
+        search_windows(network, ends, found.on_variables, budget)
+    if found.settled and network.total:  # a partly labelled concept may yet have a point with both labels
         return
     cells, diagram = grid_cells(network.groups), None
     if cells > GRID_CELLS:
@@ -128,18 +127,19 @@ def _search_degree(network: Network, found: Findings, budget: Budget) -> None:
     if diagram is None:
         _search_evident_grid(network, found, budget)
     elif not _has_conflict(diagram, found):
-        search_parities(diagram, found.plain, budget)
+        search_parities(diagram, found.on_variables, budget)
         if not found.settled:
             _search_diagram(network, diagram, found, budget)
 
 
-def _has_conflict(diagram: Diagram, found: Findings) -> bool:
+def _has_conflict(diagram: Diagram, found: WideBounds) -> bool:
     if (point := diagram.point(diagram.negative & diagram.positive)) is not None:
         found.conflicts = pack_points(point[None]).tolist()
     return point is not None
 
 
-def _search_evident_grid(network: Network, found: Findings, budget: Budget) -> None:
+def _search_evident_grid(network: Network, found: WideBounds, budget: Budget) -> None:
+    """List the concept on the counts of the groups that every gate weighs alike."""
     groups = network.groups
     members = sum(len(group.members) for group in groups)
     counted = found.count_in(groups, expandable=members <= TRUTH_TABLE_VARIABLES)
@@ -152,38 +152,51 @@ def _search_evident_grid(network: Network, found: Findings, budget: Budget) -> N
         _search_listed(classes, groups, counted, budget)
 
 
-def _search_diagram(network: Network, diagram: Diagram, found: Findings, budget: Budget) -> None:
+def _search_diagram(network: Network, diagram: Diagram, found: WideBounds, budget: Budget) -> None:
+    """Merge groups and peel some off; then list the rest if it is small, or else generate its rows."""
     groups = merged_groups(diagram, network.groups, budget)
     counted = found.count_in(groups, expandable=True)
     peeling = Peeling.of(diagram, found.space, budget)
-    if (witness := peeling.lift_witness(None)) is not None:
+    if witness := peeling.witness_from_peels():
         counted.record(witness)
-    core = [groups[axis] for axis in peeling.core]
-    lifting = partial(
-        counted.through, peeling.lift_polynomial, lambda w: peeling.lift_witness(w) or w, peeling.gain
-    )
     if found.settled:
         return
     if not peeling.liftable:
         raise LimitError(
             f"{peeling.gain:,} variables each flip the label, which makes the proof too long to check"
         )
-    if grid_cells(core) <= GRID_CELLS:
-        with lifting() as inner:
-            _search_listed(on_grid(network, core, budget, peeling.base), core, inner, budget)
+    kept = [groups[axis] for axis in peeling.kept]
+    if grid_cells(kept) <= GRID_CELLS:
+        with counted.through(peeling) as inner:
+            _search_listed(on_grid(network, kept, budget, peeling.base), kept, inner, budget)
         return
-    points = Points(peeling.diagram, core, budget)
-    # At the degree of the polynomial in hand only a witness is missing, unless that cannot be written out.
-    for ceiling in (found.plain.upper or math.inf, math.inf):
+    pool = PointPool(peeling.diagram, kept, budget)
+    # The polynomial in hand needs only a witness below it. If that is too long to write on the variables,
+    # the search goes on to a polynomial on the counts.
+    for ceiling in (found.on_variables.upper or math.inf, math.inf):
         if not found.settled:
-            with lifting() as inner:
-                points.search(inner, ceiling - peeling.gain)
+            with counted.through(peeling) as inner:
+                pool.search(inner, ceiling - peeling.gain)
 
 
 def _search_listed(classes: Bools, groups: Sequence[Group], bounds: Bounds, budget: Budget) -> None:
     grid = Grid(grid_sizes(groups), classes[1].astype(np.int8) - classes[0])
-    with bounds.through(lambda p: p, lambda w: replace(w, points=coordinates(w.points, grid.sizes))) as inner:
+    with bounds.through(_Listing(grid.sizes)) as inner:
         if grid.is_cube:
             search_cube(grid.labels, inner, budget)
         else:
             search_grid(grid, inner, budget)
+
+
+@dataclass(frozen=True, slots=True)
+class _Listing:
+    """The `Reduction` from counts to a grid. Only a witness changes: its cells become rows of counts."""
+
+    sizes: tuple[int, ...]
+    gain: int = 0
+
+    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
+        return polynomial
+
+    def lift_witness(self, witness: Witness) -> Witness:
+        return replace(witness, points=coordinates(witness.points, self.sizes))

@@ -3,7 +3,7 @@ import pytest
 
 import oracle
 from oracle.arithmetic.transforms import degrees_of_masks, halves, walsh_values
-from oracle.separate.cube import degree_search as core
+from oracle.separate.cube import degree_search
 from tests.support.concepts import plain_degree, points_of, random_table, scrambled, table_of
 
 
@@ -25,14 +25,14 @@ def test_a_partly_labelled_table_gets_an_exact_wide_witness():
 
 
 def test_a_limit_at_one_degree_leaves_the_best_bound_below_it(monkeypatch):
-    def settle(attempt, real=core._Attempt.settle):
-        if attempt.degree == 4:
-            raise oracle.LimitError("too dear")
-        return real(attempt)
+    def settle(trial, real=degree_search.settle):
+        if trial.degree == 4:
+            raise oracle.LimitError("too slow")
+        return real(trial)
 
-    monkeypatch.setattr(core._Attempt, "settle", settle)
+    monkeypatch.setattr(degree_search, "settle", settle)
     answer = oracle.solve(random_table(np.random.default_rng(10), 12, unlabelled=0.5))
-    assert (answer.bounds, answer.reason) == ((4, 5), "too dear")
+    assert (answer.bounds, answer.reason) == ((4, 5), "too slow")
 
 
 def test_a_planted_cubic_is_found():

@@ -3,13 +3,13 @@ import pytest
 
 from oracle.check.witness import check_witness
 from oracle.limits import Budget
-from oracle.separate.cube.spectral import Reflections
+from oracle.separate.cube.spectral import SpectralSearch
 from oracle.separate.cube.witness_repair import witness_with_zeros
 from tests.support.concepts import random_table
 
 
 def rough_witness(table, degree):
-    search = Reflections(table.labels[None], degree)
+    search = SpectralSearch(table.labels[None], degree)
     for _ in range(1500):
         search.step()
     return search.dual[0]

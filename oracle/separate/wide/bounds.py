@@ -1,0 +1,67 @@
+"""What the search on a wide concept has proved, on variables and on counts, and which of the two to report.
+
+Proofs on the variables are easier to read and to check, so they are preferred unless they are much longer.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from oracle.answer.answer import Answer
+from oracle.concept.space import Group, Space
+from oracle.separate.bounds import Bounds, with_bounds
+from oracle.separate.grid.counts import grouped_witness, ungrouped_polynomial, ungrouped_size, ungrouped_witness
+
+_FEW_TERMS = 100
+_GROWTH = 4
+"""Groups help if a polynomial would otherwise have more than a few terms, and this many times as many."""
+_WITNESS_POINTS = 1000
+
+
+class WideBounds:
+    """Bounds on the variables and, after `count_in`, on the counts of `space`; or points with both labels."""
+
+    def __init__(self, variables: tuple[str, ...], asked: int | None) -> None:
+        self.variables, self.space = variables, Space(variables)
+        self.on_variables, self._on_counts = Bounds(asked), Bounds(asked)
+        self.conflicts: list[int] = []
+        self._expandable = False
+
+    def count_in(self, groups: Sequence[Group], expandable: bool) -> Bounds:
+        """The bounds for proofs on the counts of these groups.
+
+        `expandable` says that the checker could also verify a polynomial that is rewritten on the variables.
+        """
+        self.space, self._expandable = Space(self.variables, groups=tuple(groups)), expandable
+        if self.on_variables.witness is not None:
+            self._on_counts.record(grouped_witness(self.space, self.on_variables.witness))
+        return self._on_counts
+
+    @property
+    def settled(self) -> bool:
+        self._write_out()
+        return self.on_variables.settled or self._on_counts.settled
+
+    def answer(self, blank: Answer, reason: str | None) -> Answer:
+        self._write_out()
+        if _progress(self.on_variables) >= _progress(self._on_counts):
+            return with_bounds(blank, self.on_variables, reason)
+        return with_bounds(replace(blank, space=self.space), self._on_counts, reason)
+
+    def _write_out(self) -> None:
+        """Copy the proofs on counts to the variables, where they are better and stay small."""
+        polynomial, witness = self._on_counts.polynomial, self._on_counts.witness
+        single = all(size == 2 for size in self.space.sizes)
+        if witness is not None and self._on_counts.lower > self.on_variables.lower:
+            most = math.inf if single else max(_WITNESS_POINTS, _GROWTH * len(witness.points))
+            if (points := ungrouped_witness(self.space, witness, most)) is not None:
+                self.on_variables.record(points)
+        upper = self.on_variables.upper
+        if polynomial is not None and self._expandable and (upper is None or polynomial.degree < upper):
+            most = max(_FEW_TERMS, _GROWTH * len(polynomial.terms))
+            if ungrouped_size(self.space, polynomial) <= most:
+                self.on_variables.record(ungrouped_polynomial(self.space, polynomial))
+
+
+def _progress(bounds: Bounds) -> tuple[bool, int, float]:
+    return bounds.settled, bounds.lower, -math.inf if bounds.upper is None else -bounds.upper

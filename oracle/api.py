@@ -13,7 +13,6 @@ from oracle.arithmetic.integers import Ints
 from oracle.check.in_time import checked, grace_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
-from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
@@ -188,6 +187,4 @@ def _completed(answer: Answer, concept: ListedOrWide, options: Options, search: 
     if options.detail is not Detail.FULL:
         return answer.trimmed(options.detail)
     # A table's posterior serves as well to predict, so its distributions get no time limit of their own.
-    return with_classifier(
-        answer, concept, grace.share(0.75) if isinstance(concept, Table) else options.budget()
-    )
+    return with_classifier(answer, concept, grace.share(0.75) if answer.space.tabular else options.budget())

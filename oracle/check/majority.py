@@ -81,9 +81,7 @@ def check_set_aside(concept: ListedOrWide, claimed: Sequence[int], budget: Budge
     if not (disputed := set(claimed) ^ set(majority.set_aside)):
         raise ProofError("what is set aside must be listed once each, in increasing order")
     first = min(disputed)
-    name = (
-        f"line {first}" if isinstance(concept, Table) else f"point {point_text(first, len(concept.variables))}"
-    )
+    name = f"line {first}" if concept.space.tabular else f"point {point_text(first, len(concept.variables))}"
     if first in majority.set_aside:
         raise ProofError(f"the majority rule sets {name} aside, but the answer does not")
     raise ProofError(f"the answer sets {name} aside, but the majority rule does not")

@@ -122,9 +122,7 @@ def without_wrong(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     _require(
         all(row in known for row in answer.wrong), "the answer gives up a row that the concept does not have"
     )
-    _require(
-        not isinstance(concept, Table) or len(set(answer.wrong)) < len(known), "the answer gives up every row"
-    )
+    _require(not concept.space.tabular or len(set(answer.wrong)) < len(known), "the answer gives up every row")
     return without(concept, answer.wrong)
 
 

@@ -43,7 +43,7 @@ def check_witness(
     signs = _signs(concept, space, witness)
     points: Points = example_values(concept, space, witness.points)
     sums = signs * weights[:, None]
-    if isinstance(concept, Table):
+    if concept.space.tabular:
         points, sums = _uncancelled(points, sums)
     if not len(points):
         return

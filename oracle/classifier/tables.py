@@ -38,11 +38,11 @@ def probability_tables(model: LogLinearClassifier) -> tuple[ProbabilityTable, ..
 def _local_functions(model: LogLinearClassifier) -> tuple[list[Reals], dict[int, dict[int, Reals]]]:
     """The log-probability's parts: [variable][class, value], and [first][second][class, value, value]."""
     space, kind = model.space, model.parameters.dtype
-    sizes = space.sizes if space.groups is None else (2,) * len(space.variables)
+    sizes = (2,) * len(space.variables) if space.grouped else space.sizes
     singles = [np.zeros((len(model.classes), size), kind) for size in sizes]
     pairs: dict[int, dict[int, Reals]] = defaultdict(dict)
     for term, column in zip(model.terms[1:], model.parameters.T[1:], strict=True):
-        if len(term) > (2 if space.groups is None else 1):
+        if len(term) > (1 if space.grouped else 2):
             raise ProofError("a classifier of this order has no probability tables")
         if space.groups is not None:
             group = space.groups[term[0]]

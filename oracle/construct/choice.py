@@ -19,13 +19,13 @@ def with_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> An
     """A checked answer, completed with class distributions if it is solved and they can be built in time.
     Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap."""
     polynomial = answer.polynomial
-    if polynomial is None or (answer.status is Status.INSEPARABLE and not isinstance(concept, Table)):
+    if polynomial is None or (answer.status is Status.INSEPARABLE and not answer.space.tabular):
         return answer
     if answer.status is Status.SOLVED and (answer.rung is not None or answer.space.finite):
         try:
             return _with_distributions(answer, polynomial, concept, budget)
         except (LimitError, MemoryError) as limit:
-            if not isinstance(concept, Table):
+            if not answer.space.tabular:
                 return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
             answer = _noted(answer, f"the classifier's distributions are left out: {limit_reason(limit)}")
     try:

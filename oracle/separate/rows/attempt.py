@@ -31,6 +31,8 @@ _FIRST_BATCH, _BATCH_GROWTH = 200, 1.3
 _MOST_ROUNDS, _NEWTON_STEPS = 200, 8
 """The fit on a whole family goes in rounds of so many Newton steps."""
 _MOST_STALLS = 3
+_PAIRS_PER_WEIGHT = 3
+"""By Cover's count, so many rows with labels that are close to random hold a witness."""
 _SMALLER = 0.8
 """A part with more than this share of the rows would only repeat the work on the whole."""
 
@@ -100,6 +102,8 @@ class _Attempt:
         """Fit with the whole family, until the rows are separated or the shortfalls give a witness."""
         yield from fit.restart()
         yield from fit.descend(20)
+        if _looks_inseparable(fit) and (witness := (yield from self._quick_witness(fit))):
+            return witness
         parts, stalls = Parts(fit), 0
         slow = len(fit.present) > 2 or _looks_inseparable(fit)
         for rounds in range(_MOST_ROUNDS):
@@ -119,12 +123,24 @@ class _Attempt:
                 yield from _magnify_errors(fit)
         return (yield from self._witness(fit))
 
+    def _quick_witness(self, fit: Fit) -> Steps[Witness | None]:
+        """Where the classes overlap widely, a witness does not have to wait for the fit to end."""
+        if len(fit.present) > 2 or not self._refuting():
+            return None
+        self._budget.reserve(fit.hinge.newton_bytes, "a step of the fit")
+        active, chances = fit.hinge.leads < 1, np.random.default_rng(0).random(fit.hinge.leads.shape)
+        share = _PAIRS_PER_WEIGHT * fit.hinge.weights.size / np.count_nonzero(active)
+        for pairs in [active & (chances < share), active] if share < _SMALLER else [active]:
+            if (shortfalls := (yield from fit.hinge.stubborn(pairs))).any():
+                return (yield from witness_of(fit, shortfalls, self._family, self._budget))
+        return None
+
     def _witness(self, fit: Fit) -> Steps[Witness | None]:
         """From a fit that has ended. A fit of its active rows alone weighs them anew, and often needs fewer."""
         few = len(active := active_rows(fit)) < _SMALLER * len(self._rows)
         if few and (found := (yield from self._on(active).run())) is not None:
             return found if isinstance(found, Witness) else None
-        return (yield from witness_of(fit, self._family, self._budget))
+        return (yield from witness_of(fit, fit.hinge.shortfalls, self._family, self._budget))
 
     def _free_for_parts(self) -> bool:
         return self._refuting() and not (self._on_parts and self._race.running(self._on_parts))

@@ -51,11 +51,11 @@ class _Rough:
         return _Rough(rows, rivals, vectors, self.weights[pairs], self.scales[pairs], self.method)
 
 
-def witness_of(fit: Fit, family: Family, budget: Budget) -> Steps[Witness | None]:
+def witness_of(fit: Fit, shortfalls: Floats, family: Family, budget: Budget) -> Steps[Witness | None]:
     """None if the fit was misled by the limits of floating point."""
-    shortfalls = yield from _shortfalls(fit, budget)
-    vertex = yield from _vertex(shortfalls, budget)
-    for rough in filter(None, (vertex, shortfalls)):
+    whole = yield from _rough_witness(fit, shortfalls, budget)
+    vertex = yield from _vertex(whole, budget)
+    for rough in filter(None, (vertex, whole)):
         witness = yield from _made_exact(rough, fit, family.witness_degree, budget)
         if witness is not None and (yield from _holds(witness, fit.rows, family, budget)):
             return replace(witness, points=fit.rows.names[witness.points])
@@ -75,9 +75,8 @@ def _holds(witness: Witness, rows: Rows, family: Family, budget: Budget) -> Step
     return True
 
 
-def _shortfalls(fit: Fit, budget: Budget) -> Steps[_Rough]:
+def _rough_witness(fit: Fit, shortfalls: Floats, budget: Budget) -> Steps[_Rough]:
     hinge = fit.hinge
-    shortfalls = hinge.shortfalls
     rows, places = np.nonzero(shortfalls > 1e-9 * shortfalls.max())
     own, rivals = hinge.labels[rows], hinge.rivals[rows, places]
     classes, numbers = np.unique([own, rivals], return_inverse=True)

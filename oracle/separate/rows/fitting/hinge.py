@@ -63,11 +63,7 @@ class Hinge:
 
     @property
     def newton_cost(self) -> float:
-        """Newton's equations have an unknown for each weight or for each active pair, whichever are fewer."""
-        active, width = int(np.count_nonzero(self.leads < 1)), self.matrix.shape[1]
-        size, length = min(active, self.weights.size), self.matrix.size / len(self.labels)
-        gram = active * length * (width if active > size else active)
-        return self.gradient_cost + cost(gram + size**3 / 2, 4 * size**2 + 2 * active * length)
+        return self._least_squares_cost(int(np.count_nonzero(self.leads < 1)))
 
     @property
     def newton_bytes(self) -> float:
@@ -91,6 +87,25 @@ class Hinge:
     def newton_step(self, damping: float) -> float:
         """Move towards the minimum for the pairs now active. Gives the share of the way that it went."""
         return self._move(self._least_squares(self.leads < 1, damping))
+
+    def stubborn(self, active: Bools) -> Steps[Floats]:
+        """A rough witness among these active pairs: shortfalls that a fit of just those pairs leaves.
+
+        Fit the pairs by least squares, drop those that reach a lead of 1, and repeat. No pair comes back, so
+        this ends far sooner than Newton's method does. But it may drop too many, and end with all zeros.
+        """
+        while True:
+            yield self._least_squares_cost(count := int(np.count_nonzero(active)))
+            shortfalls = 1 - self.leads - self._leads_of(self._least_squares(active, 1e-10))
+            active = active & (shortfalls > 1e-4)
+            if np.count_nonzero(active) in (0, count):
+                return np.asarray(shortfalls * active)
+
+    def _least_squares_cost(self, active: int) -> float:
+        """The equations have an unknown for each weight or for each active pair, whichever are fewer."""
+        size, length = min(active, self.weights.size), self.matrix.size / len(self.labels)
+        gram = active * length * (self.matrix.shape[1] if active > size else active)
+        return self.gradient_cost + cost(gram + size**3 / 2, 4 * size**2 + 2 * active * length)
 
     def _leads_of(self, weights: Floats) -> Floats:
         scores = ((self.matrix @ weights) @ self.codes.T).ravel()

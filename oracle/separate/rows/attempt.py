@@ -15,6 +15,7 @@ from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.dense import is_small, written_out_in_turn
 from oracle.separate.rows.fitting.fit import Fit
 from oracle.separate.rows.fitting.growth import Growth
 from oracle.separate.rows.parts import Parts, active_rows, balanced_sample
@@ -22,8 +23,8 @@ from oracle.separate.rows.separator import polynomial_of
 from oracle.separate.rows.witness import witness_of
 from oracle.separate.steps import Race, Steps, cost
 
-_Verdict: TypeAlias = Fit | Witness
-"""A fit that separates the rows in floating point, or an exact witness."""
+_Verdict: TypeAlias = Fit | Polynomial | Witness
+"""A fit that separates the rows in floating point, or an exact proof."""
 
 _FEW_TERMS, _FEW_ROWS = 800, 100
 """With more terms and more rows than these, the fit starts from the linear terms and grows."""
@@ -35,6 +36,10 @@ _PAIRS_PER_WEIGHT = 3
 """By Cover's count, so many rows with labels that are close to random hold a witness."""
 _SMALLER = 0.8
 """A part with more than this share of the rows would only repeat the work on the whole."""
+_DEEPEST_PARTS = 2
+"""Parts have parts of their own only to this depth, since their number grows exponentially with it."""
+_FEW_PAIRS = 200
+"""If floats fail on a part with up to so many pairs of a row and a rival, exact methods take it over."""
 
 
 def by_fitting(
@@ -48,17 +53,18 @@ def by_fitting(
 class _Attempt:
     """The fit on all of its rows races against attempts on parts of them, which run one after another."""
 
-    def __init__(self, rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool]) -> None:
+    def __init__(
+        self, rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool], depth: int = 0
+    ) -> None:
         self._rows, self._family, self._budget, self._refuting = rows, family, budget, refuting
+        self._depth = depth
         self._race: Race[_Verdict] = Race()
         self._on_parts: Steps[Witness | None] | None = None
 
     def run(self) -> Steps[_Verdict | None]:
         labels, sample_size = self._rows.labels, 3 * self._family.size(self._rows.space) + 100
-        if (classes := len(np.unique(labels))) < 2:
-            return None
         # Noisy classes already overlap in a sample that has a few rows for each term.
-        tall = classes == 2 and len(labels) > 3 * sample_size and self._refuting()
+        tall = len(np.unique(labels)) == 2 and len(labels) > 3 * sample_size and self._refuting()
         if tall and (witness := (yield from self._refute([balanced_sample(labels, sample_size)]))):
             return witness
         self._race.enter(self._fit_all())
@@ -138,12 +144,13 @@ class _Attempt:
     def _witness(self, fit: Fit) -> Steps[Witness | None]:
         """From a fit that has ended. A fit of its active rows alone weighs them anew, and often needs fewer."""
         few = len(active := active_rows(fit)) < _SMALLER * len(self._rows)
-        if few and (found := (yield from self._on(active).run())) is not None:
+        if few and (found := (yield from self._on_part(active))) is not None:
             return found if isinstance(found, Witness) else None
         return (yield from witness_of(fit, fit.hinge.shortfalls, self._family, self._budget))
 
     def _free_for_parts(self) -> bool:
-        return self._refuting() and not (self._on_parts and self._race.running(self._on_parts))
+        busy = self._on_parts is not None and self._race.running(self._on_parts)
+        return self._refuting() and self._depth < _DEEPEST_PARTS and not busy
 
     def _start_on_parts(self, fit: Fit, parts: list[Ints], largest_share: float) -> None:
         self._on_parts = self._refute([part for part in parts if len(part) < largest_share * len(self._rows)])
@@ -151,12 +158,21 @@ class _Attempt:
 
     def _refute(self, parts: Iterable[Ints]) -> Steps[Witness | None]:
         for part in parts:
-            if isinstance(found := (yield from self._on(part).run()), Witness):
+            if isinstance(found := (yield from self._on_part(part)), Witness):
                 return found
         return None
 
-    def _on(self, part: Ints) -> "_Attempt":
-        return _Attempt(self._rows.select(part), self._family, self._budget, lambda: True)
+    def _on_part(self, part: Ints) -> Steps[_Verdict | None]:
+        """Of its verdict, only a witness is of use to the whole."""
+        rows, present = self._rows.select(part).with_present_classes()
+        if len(present) < 2:
+            return None
+        found, family = None, self._family
+        if not is_small(rows, family):
+            found = yield from _Attempt(rows, family, self._budget, lambda: True, self._depth + 1).run()
+        if found is None and (is_small(rows, family) or len(rows) * (rows.classes - 1) <= _FEW_PAIRS):
+            found = yield from written_out_in_turn(rows, family, self._budget)
+        return self._rows.with_own_rivals(found, present) if isinstance(found, Witness) else found
 
 
 def _looks_inseparable(fit: Fit) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import unpack_points
 from oracle.limits import Budget
+from oracle.proof.witness import Witness
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,21 @@ class Rows:
 
     def select(self, rows: Ints) -> Rows:
         return Rows(self.space, self.points[rows], self.labels[rows], self.classes, self.names[rows])
+
+    def with_present_classes(self) -> tuple[Rows, Ints]:
+        """These rows with only the classes that they have, numbered from 0; and those classes' old numbers."""
+        present, labels = np.unique(self.labels, return_inverse=True)
+        return replace(self, labels=labels, classes=len(present)), present
+
+    def with_own_rivals(self, witness: Witness, present: Ints) -> Witness:
+        """A witness on some of these rows, which was found among the classes `present` alone."""
+        if self.classes == 2:
+            return witness
+        if witness.rivals is not None:
+            return replace(witness, rivals=present[witness.rivals])
+        order = np.argsort(self.names)
+        labels = self.labels[order[np.searchsorted(self.names, witness.points, sorter=order)]]
+        return replace(witness, rivals=present.sum() - labels)
 
 
 @dataclass(frozen=True)

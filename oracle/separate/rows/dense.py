@@ -1,17 +1,33 @@
 """Deciding a family on some rows by writing out its program: quick while small, and sure at any size."""
 
+import math
+
 from oracle.answer.question import Method
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.linear.proposals import SIMPLEX_CELLS
 from oracle.separate.linear.row_generation import decide
 from oracle.separate.linear.system import Dependency
 from oracle.separate.rows.centring import centred, translated
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.system import RowSystem
+from oracle.separate.steps import Steps
 
 
-def program_shape(rows: Rows, family: Family) -> tuple[int, int]:
+def is_small(rows: Rows, family: Family) -> bool:
+    """Whether OR-Tools settles the whole program about as fast as a fit would."""
+    return math.prod(_program_shape(rows, family)) <= SIMPLEX_CELLS
+
+
+def written_out_in_turn(rows: Rows, family: Family, budget: Budget) -> Steps[Polynomial | Witness]:
+    """`written_out` as one step of a search."""
+    height, width = _program_shape(rows, family)
+    yield 1e-3 + 1e-9 * height * width * min(height, width)
+    return written_out(rows, family, budget)
+
+
+def _program_shape(rows: Rows, family: Family) -> tuple[int, int]:
     """The numbers of inequalities and of unknowns."""
     return len(rows) * (rows.classes - 1), family.size(rows.space) * (rows.classes - 1)
 

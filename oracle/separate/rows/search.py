@@ -16,12 +16,11 @@ from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.linear.proposals import SIMPLEX_CELLS
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.dense import program_shape, written_out
+from oracle.separate.rows.dense import is_small, written_out, written_out_in_turn
 from oracle.separate.steps import Race, Steps, finish
 
-_HEAD_START = 0.4
+_HEAD_START = 1.5
 """Most tables are settled within so many seconds, and never need the search from above."""
 _PLENTY = 10
 """With this many terms for each row, a degree is expected to have a polynomial that is easy to find."""
@@ -94,11 +93,9 @@ def _settle(
     rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool] = lambda: True
 ) -> Steps[Polynomial | Witness]:
     """A small program goes to OR-Tools whole, and any other to a fit. If floats fail, exact methods follow."""
-    height, width = program_shape(rows, family)
-    if height * width > SIMPLEX_CELLS and family.degree and len(np.unique(rows.labels)) > 1:
+    if not is_small(rows, family) and family.degree and len(np.unique(rows.labels)) > 1:
         from oracle.separate.rows.attempt import by_fitting
 
         if (proof := (yield from by_fitting(rows, family, budget, refuting))) is not None:
             return proof
-        yield 1e-9 * height * width * min(height, width)
-    return written_out(rows, family, budget)
+    return (yield from written_out_in_turn(rows, family, budget))

@@ -5,8 +5,10 @@ involved, and in the end it returns its result. Turns go by those estimates alon
 same steps in the same order, and a time limit only decides where they stop: more time never gives less.
 """
 
-from collections.abc import Generator
+import math
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Generic, TypeAlias, TypeVar
 
 from oracle.errors import LimitError, TimeLimitError
@@ -20,6 +22,7 @@ Steps: TypeAlias = Generator[float, None, _Result]
 _FLOPS = 35e9
 _BYTES_PER_SECOND = 15e9
 _OVERHEAD = 2e-5
+_LEAST_RATION = 0.3
 _GRACE = 0.5
 """A step may be expected to end this many seconds after the time limit."""
 
@@ -39,6 +42,39 @@ def finish(steps: Steps[_Result], budget: Budget) -> _Result:
         budget.check()
         if seconds > budget.remaining + _GRACE:
             raise budget.too_slow()
+
+
+def in_rations(work: Callable[[Budget], _Result], seconds: float, budget: Budget) -> Steps[_Result]:
+    """Steps for work that cannot pause, but tells its budget what to `expect`. It is thought to cost `seconds`.
+
+    Whenever the work passes its ration it is stopped. After others have had their turns, it starts again with
+    a larger one.
+    """
+    while True:
+        turns = math.ceil(seconds / _GRACE)
+        yield from repeat(seconds / turns, turns)
+        try:
+            return work(_Ration(budget, max(seconds, _LEAST_RATION)))
+        except _RationSpent:
+            seconds = 4 * max(seconds, _LEAST_RATION)
+
+
+class _RationSpent(Exception):
+    pass
+
+
+class _Ration(Budget):
+    """Counts estimated costs, where a `Budget` reads the clock."""
+
+    def __init__(self, whole: Budget, seconds: float) -> None:
+        super().__init__(whole.remaining, whole.memory)
+        self.time_limit, self._left = whole.time_limit, seconds
+
+    def expect(self, operations: float) -> None:
+        super().expect(operations)
+        self._left -= 20 * cost() + cost(operations)
+        if self._left < 0:
+            raise _RationSpent
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Deciding a family on some rows by writing out its program: quick while small, and sure at any size."""
 
 import math
+from functools import partial
 
 from oracle.answer.question import Method
 from oracle.limits import Budget
@@ -12,7 +13,7 @@ from oracle.separate.linear.system import Dependency
 from oracle.separate.rows.centring import centred, translated
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.system import RowSystem
-from oracle.separate.steps import Steps
+from oracle.separate.steps import Steps, in_rations
 
 
 def is_small(rows: Rows, family: Family) -> bool:
@@ -21,10 +22,10 @@ def is_small(rows: Rows, family: Family) -> bool:
 
 
 def written_out_in_turn(rows: Rows, family: Family, budget: Budget) -> Steps[Polynomial | Witness]:
-    """`written_out` as one step of a search."""
+    """`written_out` as steps of a search."""
     height, width = _program_shape(rows, family)
-    yield 1e-3 + 1e-9 * height * width * min(height, width)
-    return written_out(rows, family, budget)
+    seconds = 1e-3 + 1e-9 * height * width * min(height, width)
+    return in_rations(partial(written_out, rows, family), seconds, budget)
 
 
 def _program_shape(rows: Rows, family: Family) -> tuple[int, int]:

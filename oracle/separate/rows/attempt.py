@@ -28,6 +28,7 @@ _Verdict: TypeAlias = Fit | Polynomial | Witness
 
 _FEW_TERMS, _FEW_ROWS = 800, 100
 """With more terms and more rows than these, the fit starts from the linear terms and grows."""
+_MANY_COLUMNS = 500
 _FIRST_BATCH, _BATCH_GROWTH = 200, 1.3
 _MOST_ROUNDS, _NEWTON_STEPS = 200, 8
 """The fit on a whole family goes in rounds of so many Newton steps."""
@@ -73,6 +74,8 @@ class _Attempt:
     def _fit_all(self) -> Steps[_Verdict | None]:
         family = self._family
         yield cost(cells=10 * len(self._rows) * min(len(self._rows.space.sizes), 1000))
+        if (plain := (yield from self._plain_fit())) is not None:
+            return plain
         fit = Fit(self._rows, family, self._budget)
         if family.listed is not None:
             yield from fit.add([term for term in family.listed if set(term) <= fit.features.places.keys()])
@@ -84,6 +87,20 @@ class _Attempt:
                 return fit
             yield from growth.add_all()
         return (yield from self._converge(fit))
+
+    def _plain_fit(self) -> Steps[Fit | None]:
+        """Many columns often separate the rows in fewer steps than an orthonormal basis would cost."""
+        wide = min(len(self._rows), len(self._rows.space.factors)) > _MANY_COLUMNS
+        if not wide or self._depth or self._family != Family(1):
+            return None
+        fit = Fit(self._rows, self._family, self._budget, plain=True)
+        yield from Growth(fit, 1).add_linear()
+        yield from fit.restart()
+        loss = np.inf
+        while not fit.hinge.separated and fit.hinge.loss < 0.5 * loss:
+            loss = fit.hinge.loss
+            yield from fit.descend(20)
+        return fit if fit.hinge.separated else None
 
     def _grow(self, fit: Fit, growth: Growth) -> Steps[bool]:
         """Fit roughly and add terms, in turn. Gives whether that separated the rows."""

@@ -23,9 +23,12 @@ def is_small(rows: Rows, family: Family) -> bool:
 
 def written_out_in_turn(rows: Rows, family: Family, budget: Budget) -> Steps[Polynomial | Witness]:
     """`written_out` as steps of a search."""
+    return in_rations(partial(written_out, rows, family), written_out_cost(rows, family), budget)
+
+
+def written_out_cost(rows: Rows, family: Family) -> float:
     height, width = _program_shape(rows, family)
-    seconds = 1e-3 + 1e-9 * height * width * min(height, width)
-    return in_rations(partial(written_out, rows, family), seconds, budget)
+    return 1e-3 + 1e-9 * min(height * width * min(height, width), 1 << 100)
 
 
 def _program_shape(rows: Rows, family: Family) -> tuple[int, int]:

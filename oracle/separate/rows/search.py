@@ -17,11 +17,13 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.dense import is_small, written_out, written_out_in_turn
+from oracle.separate.rows.dense import is_small, written_out, written_out_cost, written_out_in_turn
 from oracle.separate.steps import Race, Steps, finish
 
 _HEAD_START = 1.5
 """Most tables are settled within so many seconds, and never need the search from above."""
+_QUICK = 0.02
+"""A written-out program that should take fewer seconds than this is worth a try beside the fit."""
 _PLENTY = 10
 """With this many terms for each row, a degree is expected to have a polynomial that is easy to find."""
 
@@ -92,10 +94,17 @@ def _needs_witness(bounds: Bounds, degree: int) -> bool:
 def _settle(
     rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool] = lambda: True
 ) -> Steps[Polynomial | Witness]:
-    """A small program goes to OR-Tools whole, and any other to a fit. If floats fail, exact methods follow."""
-    if not is_small(rows, family) and family.degree and len(np.unique(rows.labels)) > 1:
-        from oracle.separate.rows.attempt import by_fitting
+    """A small program goes to OR-Tools whole, and any other to a fit.
 
-        if (proof := (yield from by_fitting(rows, family, budget, refuting))) is not None:
-            return proof
-    return (yield from written_out_in_turn(rows, family, budget))
+    The written-out program is the surer way, so it joins in if the fit is slow, and takes over if that fails.
+    """
+    written = written_out_in_turn(rows, family, budget)
+    if is_small(rows, family) or not family.degree or len(np.unique(rows.labels)) < 2:
+        return (yield from written)
+    from oracle.separate.rows.attempt import by_fitting
+
+    race: Race[Polynomial | Witness] = Race()
+    race.enter(by_fitting(rows, family, budget, refuting))
+    if (seconds := written_out_cost(rows, family)) < _QUICK:
+        race.enter(written, share=0.5, start=10 * seconds)
+    return (yield from race.next_result()) or (yield from written)

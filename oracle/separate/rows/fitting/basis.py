@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.blas import dgemm, dtrsm
 from scipy.linalg.lapack import dpstrf
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, issparse, vstack
 
 from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.concept.terms import Term
@@ -45,7 +45,7 @@ class Basis:
         A term is left out if a unit vector made from it needs weights above `cancellation`. Rounding error
         would grow by as much, which is how a dependent term shows.
         """
-        lengths = _lengths(values)
+        lengths = row_lengths(values)
         waiting = np.flatnonzero(lengths)
         self._make_room(len(self.terms) + len(waiting))
         values = values[waiting] / lengths[waiting, None]
@@ -57,7 +57,7 @@ class Basis:
                 along = values @ self.vectors.T
                 values = dgemm(-1.0, self.vectors.T, along.T, 1.0, values.T, overwrite_c=True).T
                 coordinates[:, :held] += along
-                left = _lengths(values) * cancellation > 1
+                left = row_lengths(values) * cancellation > 1
                 values, coordinates, waiting = values[left], coordinates[left], waiting[left]
                 if not len(waiting):
                     return
@@ -70,13 +70,15 @@ class Basis:
     def _take(self, values: Floats, coordinates: Floats, cancellation: float) -> tuple[Ints, Bools]:
         """Append some of these vectors, which are orthogonal to the basis. Also say which need no other try."""
         held, recipes = len(self.terms), self._solved(coordinates.T).T
-        dealt_with = _lengths(values) * cancellation <= 1 + _lengths(recipes)
+        dealt_with = row_lengths(values) * cancellation <= 1 + row_lengths(recipes)
         if not len(sound := np.flatnonzero(~dealt_with)):
             return sound, dealt_with
         chosen, triangle = _well_separated(values[sound], values.shape[1] - held)
         chosen = sound[chosen]
         recipes = np.hstack([recipes[chosen], np.eye(len(chosen))])
-        unsound = _lengths(solve_triangular(triangle, recipes, lower=True, check_finite=False)) > cancellation
+        unsound = (
+            row_lengths(solve_triangular(triangle, recipes, lower=True, check_finite=False)) > cancellation
+        )
         count = int(unsound.argmax()) if unsound.any() else len(chosen)
         taken, triangle, end = chosen[:count], triangle[:count, :count], held + count
         if count:
@@ -106,8 +108,9 @@ class Basis:
             self._vectors[: len(vectors)] = vectors
 
 
-def _lengths(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+def row_lengths(vectors: Floats) -> Floats:
+    squares = (vectors * vectors).sum(axis=1) if issparse(vectors) else np.einsum("ij,ij->i", vectors, vectors)
+    return np.asarray(np.sqrt(squares))
 
 
 def _well_separated(vectors: Floats, most: int) -> tuple[Ints, Floats]:
@@ -119,20 +122,24 @@ def _well_separated(vectors: Floats, most: int) -> tuple[Ints, Floats]:
     return chosen, np.tril(factor[: len(chosen), : len(chosen)]) * lengths[chosen, None]
 
 
-class SparseBasis:
-    """Stands in for `Basis` where that would make sparse values dense. Its vectors only have unit length."""
+class PlainBasis:
+    """Stands in for `Basis` where that would cost too much, or make sparse values dense.
+
+    Its vectors are the terms' own values, scaled to unit length.
+    """
 
     is_full = False
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, rows: int, sparse: bool) -> None:
         self.terms: list[Term] = []
-        self.vectors, self._lengths = csr_array((0, rows)), np.zeros(0)
+        self.vectors, self._lengths = csr_array((0, rows)) if sparse else np.empty((0, rows)), np.zeros(0)
 
-    def add(self, terms: list[Term], values: csr_array, cancellation: float) -> Steps[None]:
-        yield cost(cells=20 * values.nnz)
-        lengths = np.sqrt(values.multiply(values).sum(axis=1))
+    def add(self, terms: list[Term], values: Floats, cancellation: float) -> Steps[None]:
+        yield cost(cells=(20 if issparse(values) else 4) * values.size)
+        lengths = row_lengths(values)
         used = np.flatnonzero(lengths)
-        self.vectors = vstack([self.vectors, values[used] / lengths[used, None]], "csr")
+        blocks = [self.vectors, values[used] / lengths[used, None]]
+        self.vectors = vstack(blocks, "csr") if issparse(values) else np.vstack(blocks)
         self._lengths = np.append(self._lengths, lengths[used])
         self.terms += [terms[i] for i in used]
 

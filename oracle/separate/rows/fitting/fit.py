@@ -18,7 +18,7 @@ from oracle.concept.terms import Term
 from oracle.limits import Budget
 from oracle.separate.rows.centring import centred
 from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.fitting.basis import Basis, SparseBasis
+from oracle.separate.rows.fitting.basis import Basis, PlainBasis, row_lengths
 from oracle.separate.rows.fitting.features import Features
 from oracle.separate.rows.fitting.hinge import Hinge
 from oracle.separate.steps import Steps, cost
@@ -34,6 +34,8 @@ _NEWTON_WORTH = 20
 class Fit:
     """Call `add` for the terms and then `restart`. After that, `descend` and `converge` improve the weights.
 
+    A `plain` fit, like any on sparse values, does without an orthonormal basis.
+
     Attributes:
         rows: the given rows, moved to `origins`.
         present: the classes that have rows. The hinge loss numbers them from 0.
@@ -42,12 +44,13 @@ class Fit:
 
     hinge: Hinge
 
-    def __init__(self, rows: Rows, family: Family, budget: Budget) -> None:
+    def __init__(self, rows: Rows, family: Family, budget: Budget, plain: bool = False) -> None:
         self.rows, self.origins = centred(rows, family)
         self.present, self._labels = np.unique(rows.labels, return_inverse=True)
         budget.reserve(100 * len(rows) * len(self.present), "the scores of the classes")
         self.features, self._budget = Features(self.rows, family.degree, budget), budget
-        self.basis = SparseBasis(len(rows)) if self.features.sparse else Basis(len(rows), budget)
+        self._plain = plain or self.features.sparse
+        self.basis = PlainBasis(len(rows), self.features.sparse) if self._plain else Basis(len(rows), budget)
         self.scales = np.ones(len(rows))
         self._changes: list[Callable[[Floats], Floats]] = []
         """For each change of basis since the last restart, the map from the new weights to the old."""
@@ -55,7 +58,7 @@ class Fit:
 
     def add(self, terms: list[Term], cancellation: float = _MOST_CANCELLATION) -> Steps[None]:
         """Extend the basis by those of the terms that are independent; see `Basis.add`."""
-        step = max(1, len(terms)) if self.features.sparse else _BLOCK_TERMS
+        step = max(1, len(terms)) if self._plain else _BLOCK_TERMS
         for start in range(0, len(terms), step):
             if self.basis.is_full:
                 return
@@ -81,10 +84,10 @@ class Fit:
     def rescale(self, rows: Ints, ridge: float) -> Steps[None]:
         """Shrink each direction by how far these rows extend in it, so that what tells them apart weighs more.
 
-        That multiplies the matrix by (G + ridge · I)^−½, for the rows' Gram matrix G. A sparse matrix is left
-        as it is, since it would become dense.
+        That multiplies the matrix by (G + ridge · I)^−½, for the rows' Gram matrix G.
+        A plain fit keeps its basis.
         """
-        if self.features.sparse or not len(rows):
+        if self._plain or not len(rows):
             return
         matrix, weights = self.hinge.matrix, self.hinge.weights
         if 4 * len(rows) < len(weights):
@@ -144,12 +147,9 @@ class Fit:
 
     def _use(self, matrix: Floats, weights: Floats) -> None:
         """Fit on this matrix, with its rows scaled to unit length."""
-        squares = (
-            (matrix * matrix).sum(axis=1) if self.features.sparse else np.einsum("ij,ij->i", matrix, matrix)
-        )
-        scales = np.maximum(squares, 1e-300) ** -0.5
+        scales = 1 / np.maximum(row_lengths(matrix), 1e-150)
         if self.features.sparse:
-            matrix = (matrix * scales[:, None]).tocsr()
+            matrix = csr_array(matrix * scales[:, None])
         else:
             matrix *= scales[:, None]
         self.scales, self._damping, self._descent_cost = self.scales * scales, _FIRST_DAMPING, 0.0

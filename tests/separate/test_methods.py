@@ -85,3 +85,22 @@ def test_a_batch_on_the_command_line_names_its_methods(tmp_path):
     usual, by_lp = (command.oracle(*arguments, "--method", method).answers for method in ("auto", "lp"))
     assert "spectral" in {each["polynomial"]["method"] for each in usual}
     assert {each["polynomial"]["method"] for each in by_lp} == {"lp"}
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_or_tools_alone_gives_a_table_the_degree_that_the_fit_gives(classes):
+    rng = np.random.default_rng(classes)
+    table = oracle.from_rows(np.round(rng.normal(size=(160, 9)), 1), rng.integers(classes, size=160))
+    fitted, by_lp = oracle.solve(table), oracle.solve(table, method="lp")
+    assert fitted.degree == by_lp.degree > 1
+    assert (fitted.polynomial.method, by_lp.polynomial.method, by_lp.witness.method) == ("fit", "lp", "lp")
+
+
+def test_or_tools_goes_first_on_a_small_table():
+    answer = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], [0, 1, 0]))
+    assert (answer.polynomial.method, answer.witness.method) == ("lp", "lp")
+
+
+def test_or_tools_alone_settles_a_wide_vote():
+    answer = oracle.solve("atleast(13, x1..x26)", method="lp")
+    assert (answer.degree, answer.polynomial.method) == (1, "lp")

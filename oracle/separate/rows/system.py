@@ -62,8 +62,8 @@ class RowSystem:
             size = 2 * self._peak * total(weights)
             if size < FLOAT_EXACT:
                 return worst(leads, most)
-            doubtful = np.unique(np.array(worst(leads, most), np.int64) // self.data.classes)
-            if found := self._violated_among(doubtful, blocks, most):
+            suspects = np.unique(np.array(worst(leads, most), np.int64) // self.data.classes)
+            if found := self._violated_among(suspects, blocks, most):
                 return found
         return self._violated_among(np.arange(len(self.design)), blocks, most)
 

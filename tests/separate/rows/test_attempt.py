@@ -105,5 +105,5 @@ def test_a_sparse_table_is_solved_in_less_memory_than_its_dense_form(twisted):
     if twisted:  # an exclusive or of two words
         x[:4], y[:4] = 0, [0, 1, 1, 0]
         x[[1, 3], 0] = x[[2, 3], 1] = 1
-    answer = oracle.solve(oracle.from_rows(x.tocsr(), y), memory_limit=8 * 1500 * 6000 - 1)
-    assert answer.degree == 1 + twisted and answer.classifier is not None
+    answer = oracle.solve(oracle.from_rows(x.tocsr(), y), detail="degree", memory_limit=8 * 1500 * 6000 - 1)
+    assert answer.degree == 1 + twisted

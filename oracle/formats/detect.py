@@ -45,7 +45,7 @@ _SAMPLE_WIDTH = 2_000  # characters of a line
 
 
 def extension(name: str) -> str:
-    return PurePath(name.lower().removesuffix(".gz")).suffix
+    return PurePath(re.sub(r"\.(?:gz|bz2|xz|zst)$", "", name.lower())).suffix
 
 
 def detect(text: Text) -> str:

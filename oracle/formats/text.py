@@ -1,17 +1,27 @@
 """An input as numbered lines of text, read lazily and within a size limit."""
 
+import codecs
+import io
+import json
+import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from itertools import chain
+from typing import Any, BinaryIO
 
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
-from oracle.formats.decoding import decode
+from oracle.formats.foreign import refuse_foreign_bytes
 from oracle.limits import FORMULA_BYTES
 
 _LONGEST_PREAMBLE = 16 << 20
 _HELD_PLAIN = 128 << 20
+_PIECE = 1 << 18
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_WINDOWS_1252 = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)
+}
 
 
 class Text:
@@ -75,10 +85,72 @@ class Text:
                 waiting += len(piece) - end
         except InputError as error:
             raise self.error(error.cause, error.line) from None
-        except OSError as error:
-            raise self.error(f"cannot be read: {error.strerror or error}") from None
         if waiting:
             yield number, "".join([*parts, "\n"])
+
+
+def decode(stream: BinaryIO, notes: list[str]) -> Iterator[str]:
+    """Pieces of text as they arrive, with \\n for every line end. Any encoding but UTF-8 goes in `notes`."""
+    pieces = _unpacked(stream)
+    refuse_foreign_bytes(head := next(pieces, b""))
+    encoding = json.detect_encoding(head)  # by a byte-order mark, or by where the first NUL bytes are
+    if wide := not encoding.startswith("utf-8"):
+        notes.append(f"encoding: {encoding[:6].upper()}")
+    decoder = codecs.getincrementaldecoder(encoding)("strict" if wide else "surrogateescape")
+    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
+    try:
+        for piece in chain([head], pieces, [b""]):
+            yield _tidy(lines.decode(piece, final=not piece), notes)
+    except UnicodeError:
+        raise InputError(f"this starts as {encoding[:6].upper()} text, but is damaged or cut short") from None
+
+
+def _unpacked(stream: BinaryIO) -> Iterator[bytes]:
+    """The bytes in bounded pieces, however well they are compressed."""
+    from xopen import xopen
+
+    try:
+        file: Any = xopen(io.BufferedReader(_Arrivals(stream), _PIECE), "rb", threads=0)
+        while piece := file.read1(_PIECE):
+            yield piece
+    except EOFError:
+        raise InputError("the compressed data is cut short; was the file copied whole?") from None
+    except MemoryError:
+        raise
+    except Exception as error:  # the decompressors' errors share no base class
+        cause = getattr(error, "strerror", None) or f"it may be damaged ({error})"
+        raise InputError(f"cannot be read: {cause}") from None
+
+
+class _Arrivals(io.RawIOBase):
+    """Whatever a stream has so far, with no wait for a full buffer, so that a slow pipe is answered at once.
+
+    It has no name, so that compression is told by content alone; and closing it leaves the stream open.
+    """
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._take, self._held = getattr(stream, "read1", stream.read), b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._held or self._take(len(buffer)) or b""
+        piece = piece.encode(errors="replace") if isinstance(piece, str) else piece
+        size = min(len(piece), len(buffer))
+        buffer[:size], self._held = piece[:size], piece[size:]
+        return size
+
+
+def _tidy(text: str, notes: list[str]) -> str:
+    if "\0" in text:
+        raise InputError("this is a binary file, not text (it holds NUL bytes)")
+    if not text.isascii():
+        if _NOT_UTF8.search(text):
+            text = text.translate(_WINDOWS_1252)
+            notes[:] = ["encoding: not UTF-8, so read as Windows-1252"]
+        text = text.replace("\ufeff", "")  # files that were joined carry a byte-order mark each
+    return text.replace("\x1a", "")  # DOS's end-of-file mark
 
 
 def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[tuple[int, str]]:

@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import os
 from pathlib import Path
 
@@ -39,6 +41,9 @@ def test_any_encoding_or_packing_reads_the_same_with_no_extension(read_text, nam
         text.replace("\n", "  \n\n").encode("utf-32"),
         ("# Größe\n" + text).encode("cp1252"),
         gzip.compress(text[:half].encode()) + gzip.compress(text[half:].encode()) + b"\0\0",
+        text.encode("utf-16-le"),
+        bz2.compress(text.encode()),
+        lzma.compress(text.encode("utf-16")),
     ]:
         assert [essence(c) for c in read_text(data)] == expected
 
@@ -84,6 +89,17 @@ def test_format_by_content(text, format):
 def test_what_is_no_text_is_named(read_text, data, message):
     with pytest.raises(InputError, match=f"^t.truth: .*{message}"):
         read_text(data, "t.truth")
+
+
+def test_a_windows_letter_late_in_a_large_file(read_text):
+    [table] = read_text(("town,class\n" + "Bonn,0\n" * 50_000 + "Köln,1\n").encode("cp1252"))
+    assert table.columns[0].levels == ("Bonn", "Köln")
+
+
+def test_compression_goes_by_content_and_the_format_by_the_inner_extension(tmp_path):
+    (tmp_path / "a.hex.gz").write_bytes(b"10\n")
+    (tmp_path / "b.hex.xz").write_bytes(lzma.compress(b"10\n"))
+    assert [len(concept.variables) for concept in read(tmp_path)] == [3, 3]
 
 
 def test_a_missing_file_and_an_unknown_format(tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
-from oracle.formats.decoding import decode
+from oracle.formats.text import decode
 from oracle.wire.json.answer import from_json
 
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one

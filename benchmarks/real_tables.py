@@ -3,8 +3,9 @@
     python benchmarks/real_tables.py FOLDER [--time-limit SECONDS] [--ours-alone]
 
 FOLDER holds tables whose class is the column `target`, such as the Penn Machine Learning Benchmarks' .tsv.gz
-files. Our times run from reading the file to writing the checked proofs. The textbook method is handed the
-rows that the majority rule keeps, as arrays, and proves nothing.
+files. Each is solved on the command line, from reading the file to writing the checked proofs, and verified.
+For the comparison, we and the textbook method are both handed the rows that the majority rule keeps, as arrays.
+The textbook method proves nothing.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,12 +24,14 @@ from harness import ONE_CORE, machine, print_header, print_row, run_solve
 
 os.environ.update(ONE_CORE)
 
+import numpy as np
 import textbook
 
 import oracle
 from oracle.check.majority import apply_majority
 from oracle.limits import Budget
 
+OURS = "ours"
 READING = ("--target", "target")
 
 
@@ -37,16 +41,20 @@ class Result:
     seconds: float
 
 
-def _timed_textbook(table: oracle.Table, solver: str, cap: float) -> Result:
+def _timed(table: oracle.Table, solver: str, cap: float) -> Result:
     start = time.perf_counter()
-    return Result(textbook.least_degree_of_rows(table, solver, cap), time.perf_counter() - start)
+    if solver == OURS:
+        degree = oracle.solve(table, detail="degree", time_limit=cap).degree
+    else:
+        degree = textbook.least_degree_of_rows(table, solver, cap)
+    return Result(degree, time.perf_counter() - start)
 
 
-def by_textbook(table: oracle.Table, solver: str, cap: float) -> Result:
+def capped(table: oracle.Table, solver: str, cap: float) -> Result:
     """In a process of its own, since a solver can overrun its limit by minutes. No answer counts as `cap`."""
     with multiprocessing.get_context("fork").Pool(1) as pool:
         try:
-            result = pool.apply_async(_timed_textbook, (table, solver, cap)).get(cap + 1)
+            result = pool.apply_async(_timed, (table, solver, cap)).get(cap + 1)
         except multiprocessing.TimeoutError:
             return Result(None, cap)
     return result if result.degree is not None and result.seconds <= cap else Result(None, cap)
@@ -57,49 +65,58 @@ def verifies(answers: Path, path: Path) -> bool:
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
-def print_comparison(ours: list[Result], baselines: dict[str, list[Result]]) -> None:
-    """Over the tables that at least one of the solvers answers."""
-    faster = [min(pair, key=lambda result: result.seconds) for pair in zip(*baselines.values(), strict=True)]
-    chosen = [i for i, result in enumerate(faster) if result.degree is not None]
+def print_comparison(results: dict[str, list[Result]]) -> None:
+    """Over the tables that GLOP or HiGHS answers."""
+    ours = results[OURS]
+    chosen = [i for i in range(len(ours)) if any(results[s][i].degree is not None for s in textbook.SOLVERS)]
     our_seconds = sum(ours[i].seconds for i in chosen)
-    print_header(f"the {len(chosen)} tables that a solver answers", "answered", "wrong", "seconds", "ratio")
-    for name, results in {**baselines, "the faster on each": faster, "ours": ours}.items():
-        answered = [i for i in chosen if results[i].degree is not None]
-        wrong = sum(ours[i].degree not in (None, results[i].degree) for i in answered)
-        seconds = sum(results[i].seconds for i in chosen)
+    print_header(f"the {len(chosen)} tables that an LP answers", "answered", "wrong", "seconds", "ratio")
+    for name, own in results.items():
+        answered = [i for i in chosen if own[i].degree is not None]
+        wrong = sum(ours[i].degree not in (None, own[i].degree) for i in answered)
+        seconds = sum(own[i].seconds for i in chosen)
         print_row(name, len(answered), wrong, f"{seconds:.1f}", f"{seconds / our_seconds:.1f} ×")
+
+
+def warm_up() -> None:
+    """Load the libraries of both sides before any process is forked."""
+    x = np.random.default_rng(0).integers(100, size=(300, 6))
+    for solver in (*textbook.SOLVERS, OURS):
+        _timed(oracle.from_rows(x, x.sum(axis=1) % 2), solver, 60)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--time-limit", type=float, default=20)
-    parser.add_argument("--ours-alone", action="store_true", help="leave out the textbook method")
+    parser.add_argument("--ours-alone", action="store_true", help="leave out the comparison")
     options = parser.parse_args()
-    limit, ours, with_polynomial, verified = options.time_limit, [], 0, 0
-    baselines = {solver: [] for solver in textbook.SOLVERS if not options.ours_alone}
+    limit, tally = options.time_limit, Counter()
+    compared = {solver: [] for solver in (*textbook.SOLVERS, OURS) if not options.ours_alone}
+    results: dict[str, list[Result]] = {**compared, "ours, from the file": []}
+    warm_up()
     print(machine())
-    print_header("table", "rows × columns, classes", "bounds", "seconds", "peak MB", *baselines)
+    print_header("table", "rows × columns, classes", "bounds", "peak MB", *results)
     with tempfile.TemporaryDirectory() as scratch:
         for path in sorted(options.folder.iterdir()):
             question = ("--conflicts", "majority", "--time-limit", limit)
             run = run_solve(Path(scratch), path, *READING, *question, detail="proof")
             answer = json.loads(run.answers.read_text())
-            ours.append(Result(answer.get("degree"), run.seconds))
-            with_polynomial += answer.get("polynomial") is not None
-            verified += verifies(run.answers, path)
+            results["ours, from the file"].append(Result(answer.get("degree"), run.seconds))
+            tally[answer["status"]] += 1
+            tally["with a polynomial"] += answer.get("polynomial") is not None
+            tally["verified"] += verifies(run.answers, path)
             [table] = oracle.read(path, target="target")
-            for solver, results in baselines.items():
-                results.append(by_textbook(apply_majority(table, Budget()).rest, solver, limit))
+            rest = apply_majority(table, Budget()).rest
+            for solver, own in compared.items():
+                needed = solver != OURS or any(compared[s][-1].degree is not None for s in textbook.SOLVERS)
+                own.append(capped(rest, solver, limit) if needed else Result(None, limit))
             shape = f"{len(table.labels):,} × {len(table.columns):,}, {len(table.classes)}"
-            others = (f"k = {last.degree}, {last.seconds:.2f} s" for *_, last in baselines.values())
-            print_row(
-                table.name, shape, answer["bounds"], f"{run.seconds:.2f}", f"{run.megabytes:.0f}", *others
-            )
-    solved = sum(result.degree is not None for result in ours)
-    print(f"\nOf {len(ours)}: {solved} solved, {with_polynomial} with a polynomial, {verified} verified.")
-    if baselines:
-        print_comparison(ours, baselines)
+            times = ("" if last.seconds == limit else f"{last.seconds:.2f} s" for *_, last in results.values())
+            print_row(table.name, shape, answer["bounds"], f"{run.megabytes:.0f}", *times)
+    print("\n" + ", ".join(f"{count} {what}" for what, count in tally.items()))
+    if compared:
+        print_comparison(results)
 
 
 if __name__ == "__main__":

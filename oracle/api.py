@@ -138,9 +138,12 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
         return Answer.error(name_of(item), str(fault))
 
 
-def answer_one(concept: Concept, options: Options) -> Answer:
-    """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer."""
-    budget, set_aside = options.budget(), tuple[int, ...]()
+def answer_one(concept: Concept, options: Options, budget: Budget | None = None) -> Answer:
+    """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer.
+
+    A caller that can spare only a part of its own time gives that `budget`, in place of the options' limits.
+    """
+    budget, set_aside = budget or options.budget(), tuple[int, ...]()
     try:
         concept = list_if_narrow(concept, budget)
         if options.question.conflicts is Conflicts.MAJORITY:
@@ -187,4 +190,5 @@ def _completed(answer: Answer, concept: ListedOrWide, options: Options, search: 
     if options.detail is not Detail.FULL:
         return answer.trimmed(options.detail)
     # A table's posterior serves as well to predict, so its distributions get no time limit of their own.
-    return with_classifier(answer, concept, grace.share(0.75) if answer.space.tabular else options.budget())
+    budget = grace.share(0.75) if answer.space.tabular else search.part(search.seconds)
+    return with_classifier(answer, concept, budget)

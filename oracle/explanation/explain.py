@@ -13,7 +13,6 @@ from oracle.errors import LimitError
 from oracle.explanation.structure import structure
 from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget, limit_reason
-from oracle.subtask import answer_in_part
 
 _STRUCTURE_SHARE = 0.25
 """The part of the time limit that the structure gets even if the answer has used it all."""
@@ -64,7 +63,7 @@ def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
 def _with_errors(explanation: Explanation, concept: ListedOrWide, budget: Budget) -> Explanation:
     reason: str | None = "the concept is too wide to list"
     if not is_wide(concept):
-        fewest = answer_in_part(concept, Question(minimise=Minimise.ERRORS), Detail.DEGREE, budget)
+        fewest = answer_one(concept, Options(Question(minimise=Minimise.ERRORS), Detail.DEGREE), budget)
         if fewest.errors_by_degree:
             return replace(explanation, errors=fewest.errors_by_degree)
         reason = fewest.reason

@@ -4,14 +4,14 @@ from typing import Unpack
 
 from oracle.answer.blank import blank_answer
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
-from oracle.answer.question import Detail, Model, Question
+from oracle.answer.question import Model, Options, Question
+from oracle.api import answer_one
 from oracle.concept.kinds import Concept
 from oracle.concept.table import dense_twin
 from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
 from oracle.learning.learner import check_order, learn_beside
 from oracle.limits import Budget
-from oracle.subtask import answer_in_part
 
 
 def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
@@ -39,7 +39,7 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
     check_order(concept, options.order)
-    constructed = answer_in_part(concept, _question(concept), Detail.FULL, budget.part(half))
+    constructed = answer_one(concept, Options(_question(concept)), budget.part(half))
     return learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
 
 

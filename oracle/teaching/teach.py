@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Question
+from oracle.answer.question import Detail, Options, Question
 from oracle.answer.teaching import Lesson, Outcome, Teaching, TeachKeywords, TeachOptions
+from oracle.api import answer_one
 from oracle.concept.kinds import Concept, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
 from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget, limit_reason
-from oracle.subtask import answer_in_part
 from oracle.teaching.boolean import as_boolean, describable, is_partial
 from oracle.teaching.teacher import mislead, teach_from
 
@@ -67,7 +67,7 @@ def _separated(concept: Concept, kind: Lesson, budget: Budget) -> Answer:
 
     def ask(question: Question, detail: Detail) -> Answer:
         budget.check()
-        return answer_in_part(concept, question, detail, budget.share(1))
+        return answer_one(concept, Options(question, detail), budget.share(1))
 
     if kind is Lesson.NOISY:
         return ask(Question(), Detail.FULL)

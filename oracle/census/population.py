@@ -1,13 +1,14 @@
 """The functions that a census solves, and the counts that their degrees add up to."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.arithmetic.integers import Ints
+from oracle.batch.lines import Saved
 from oracle.batch.task import Item
 from oracle.census.npn import MOST_VARIABLES, npn_classes
 from oracle.concept.truth_table import TruthTable, check_listable, default_variables, unpack_points
@@ -98,13 +99,13 @@ class RandomFunctions:
         return Counts(_by_degree(degrees, self._n), None, int((degrees < 0).sum()))
 
 
-def degree_code(degree: int | None) -> int:
-    """As `counts` takes it: −1 stands for no degree."""
-    return -1 if degree is None else degree
+def degrees_of(answers: Iterable[Answer | Saved]) -> Ints:
+    """As `counts` takes them: −1 stands for no degree."""
+    return np.fromiter((-1 if answer.degree is None else answer.degree for answer in answers), np.int8)
 
 
 def render_degrees(_: Sequence[Item], answers: Sequence[Answer]) -> Ints:
-    return np.array([degree_code(answer.degree) for answer in answers], np.int8)
+    return degrees_of(answers)
 
 
 def _by_degree(degrees: Ints, n: int) -> list[int]:

@@ -1,7 +1,7 @@
 """The `oracle` command: picks a subcommand, and turns every expected failure into a message and a code.
 
-A subcommand is a module of `commands` with `configure(parser)` and `run(args) -> int`. Only the chosen one is
-imported, so that help is instant and `oracle verify` loads no solver.
+A subcommand is a module of `commands` with a `DESCRIPTION`, `configure(parser)` and `run(args) -> int`. Only
+the chosen one is imported, so that help is instant and `oracle verify` loads no solver.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -46,15 +47,11 @@ commands:
 """
 
 
-class _HelpFormatter(argparse.RawDescriptionHelpFormatter):
-    def __init__(self, prog: str) -> None:
-        super().__init__(prog, max_help_position=30)
-
-
 class _Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, usage: str | None = None) -> None:
+        formatter = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
         # An abbreviation that works today would break when a flag is added.
-        super().__init__(prog, usage, description, formatter_class=_HelpFormatter, allow_abbrev=False)
+        super().__init__(prog, usage, description, formatter_class=formatter, allow_abbrev=False)
 
     def error(self, message: str) -> NoReturn:
         self.exit(Exit.BAD_INPUT, f"{self.prog}: error: {printable(message)}\nSee '{self.prog} --help'.\n")
@@ -93,7 +90,7 @@ def _dispatch(arguments: list[str]) -> int:
     command = _choose_command(arguments[:1])
     _limit_blas(arguments)
     module = import_module(f"oracle.cli.commands.{command}")
-    parser = _Parser(f"oracle {command}", COMMANDS[command])
+    parser = _Parser(f"oracle {command}", module.DESCRIPTION)
     module.configure(parser)
     args, unknown = parser.parse_known_intermixed_args(_formulas_attached(arguments[1:]))
     if unknown:

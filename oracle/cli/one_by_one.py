@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from oracle.answer.answer import Answer
-from oracle.cli.exit_codes import Exit
+from oracle.answer.answer import Answer, Status
+from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.output import complain, print_json
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
@@ -31,15 +31,15 @@ def results(
         yield refuse(item)
 
 
-def one_by_one(items: Iterable[Concept | Unreadable], handle: Callable[[Concept], Exit], as_json: bool) -> Exit:
-    """`handle` prints a concept's result and returns its exit code. Bad input outranks an undecided result."""
+def one_by_one(items: Iterable[Concept | Unreadable], handle: Callable[[Concept], str], as_json: bool) -> Exit:
+    """`handle` prints a concept's result and returns its status."""
 
-    def refuse(item: Unreadable) -> Exit:
+    def refuse(item: Unreadable) -> str:
         if as_json:
             print_json(to_json(Answer.error(item.name, item.message)))
-        return Exit.BAD_INPUT
+        return Status.ERROR
 
-    return min(set(results(items, handle, refuse)) - {Exit.OK}, default=Exit.OK)
+    return exit_for(set(results(items, handle, refuse)))
 
 
 def _naming(name: str, message: str) -> str:

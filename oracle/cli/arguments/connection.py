@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -48,14 +47,9 @@ def connect(args: argparse.Namespace) -> Client | None:
     )
 
 
-@contextmanager
-def client_or_library(args: argparse.Namespace) -> Iterator[Client | ModuleType]:
-    """Both have `learn`, `teach` and `explain`."""
-    if (client := connect(args)) is None:
-        yield oracle
-    else:
-        with client:
-            yield client
+def client_or_library(args: argparse.Namespace) -> Client | nullcontext[ModuleType]:
+    """For a `with` statement. Both have `learn`, `teach` and `explain`."""
+    return connect(args) or nullcontext(oracle)
 
 
 def read_token(file: str | None) -> str | None:

@@ -11,14 +11,7 @@ from oracle.batch.job import Job, run_job
 from oracle.batch.lines import JSON_LINES
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.census.population import (
-    CONFIDENCE,
-    Counts,
-    NpnClasses,
-    RandomFunctions,
-    degree_code,
-    render_degrees,
-)
+from oracle.census.population import CONFIDENCE, Counts, NpnClasses, RandomFunctions, degrees_of, render_degrees
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.arguments.running import (
     add_running_arguments,
@@ -36,7 +29,7 @@ from oracle.report.terminal.layout import TextTable, table_lines
 from oracle.wire.json.answer import FORMAT
 from oracle.wire.json.values import json_line
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Count the Boolean functions of N variables, and their NPN classes, by degree. Every class is proved.
 
 examples:
@@ -47,7 +40,6 @@ examples:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "oracle census N [options]"
-    parser.description = _EXAMPLES
     add = parser.add_argument
     add("variables", type=int, metavar="N", help="the number of variables: up to 5, or up to 24 with --sample")
     add("--sample", type=positive_integer, metavar="SIZE", help="estimate the shares from random functions")
@@ -63,12 +55,8 @@ def run(args: argparse.Namespace) -> int:
     if n < 0:
         raise InputError(f"the number of variables cannot be {n}")
     population = NpnClasses(n) if args.sample is None else RandomFunctions(n, args.sample, args.seed)
-    options = Options(detail=Detail.DEGREE, **limits_of(args))
     with open_pool(args) as pool, Progress(lambda: len(population)) as progress:
-        if args.output is None:
-            degrees = _solve(population, options, pool, progress)
-        else:
-            degrees = _solve_saving(population, options, pool, progress, args)
+        degrees = _degrees(population, pool, progress, args)
     counts = population.counts(degrees)
     if args.json:
         print_json(_as_json(counts, args))
@@ -79,28 +67,24 @@ def run(args: argparse.Namespace) -> int:
     return Exit.UNDECIDED if counts.undecided else Exit.OK
 
 
-def _solve(population: NpnClasses | RandomFunctions, options: Options, pool: Pool, progress: Progress) -> Ints:
-    parts = []
-    with closing(run_batch(population, options, render_degrees, pool)) as chunks:
-        for degrees in chunks:
-            parts.append(degrees)
-            progress.advance(len(degrees))
-    return np.concatenate(parts)
-
-
-def _solve_saving(
-    population: NpnClasses | RandomFunctions,
-    options: Options,
-    pool: Pool,
-    progress: Progress,
-    args: argparse.Namespace,
+def _degrees(
+    population: NpnClasses | RandomFunctions, pool: Pool, progress: Progress, args: argparse.Namespace
 ) -> Ints:
+    """The degree of each function, or −1 if it has none. With -o they are read back from the file."""
+    options = Options(detail=Detail.DEGREE, **limits_of(args))
+    if args.output is None:
+        parts = []
+        with closing(run_batch(population, options, render_degrees, pool)) as batches:
+            for degrees in batches:
+                parts.append(degrees)
+                progress.advance(len(degrees))
+        return np.concatenate(parts)
     inputs = {"the census's N": args.variables, "--sample": args.sample, "--seed": args.seed}
     job = Job(args.output, CSV if args.output.suffix.lower() == ".csv" else JSON_LINES, options, inputs)
     with closing(run_job(job, population, pool, args.if_exists)) as chunks:
         for lines in chunks:
             progress.advance(lines.tally.total())
-    return np.fromiter((degree_code(saved.degree) for saved in job.layout.saved(job.output)), np.int8)
+    return degrees_of(job.layout.saved(job.output))
 
 
 def _as_json(counts: Counts, args: argparse.Namespace) -> str:

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from oracle.cli.arguments.inputs import (
-    add_input_arguments,
-    inputs_of,
-)
+from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.overwriting import check_output_file
@@ -20,7 +17,7 @@ from oracle.formats.wording import count, listing, printable, quote
 from oracle.wire.json.answer import FORMAT
 from oracle.wire.json.values import json_line
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Write the degree-k linear program, or the least-weights integer program, for another solver.
 
 examples:
@@ -33,7 +30,6 @@ _MOST_NAMES = 9
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = _EXAMPLES
     add_input_arguments(parser)
     add = parser.add_argument_group("the model (default: the linear program at the least degree)").add_argument
     add("--concept", metavar="NAME", help="which concept, if the input holds several")

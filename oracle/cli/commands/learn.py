@@ -7,13 +7,8 @@ from typing import Any
 
 from oracle.answer.learning import Learning, LearnOptions
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import (
-    INPUT_USAGE,
-    add_input_arguments,
-    inputs_of,
-)
+from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
-from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
 from oracle.concept.kinds import Concept
@@ -24,7 +19,7 @@ from oracle.learning.counts import split_counts
 from oracle.report.terminal.learning import learning_sections
 from oracle.wire.json.studies.learning import learning_to_json
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Fit a classifier by maximum likelihood, and set its errors beside those of the constructed one.
 A table gives its rows; any other concept gives each labelled point once.
 
@@ -39,25 +34,23 @@ exit status: 0 all settled, 2 bad usage or input, or no server, 3 something unde
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle learn {INPUT_USAGE}"
-    parser.description = _EXAMPLES
     add_input_arguments(parser)
-    group = parser.add_argument_group("the fit")
-    group.add_argument(
+    add = parser.add_argument_group("the fit").add_argument
+    add(
         "--order",
         type=int,
         default=1,
         metavar="K",
         help="1 is naive Bayes (default); on numeric columns, 1 is Gaussian naive Bayes and 2 full Gaussians",
     )
-    group.add_argument("--smoothing", default=0, metavar="A", help="add A to every count (default: 0)")
-    group.add_argument(
+    add("--smoothing", default=0, metavar="A", help="add A to every count (default: 0)")
+    add(
         "--no-counts",
         action="store_true",
         help="read a last feature named count as a feature; without --counts it is taken for the counts",
     )
-    parser.add_argument_group("output").add_argument(
-        "--json", action="store_true", help="one line of JSON for each concept"
-    )
+    add = parser.add_argument_group("output").add_argument
+    add("--json", action="store_true", help="one line of JSON for each concept")
     add_limit_arguments(parser)
     add_server_arguments(parser)
 
@@ -68,12 +61,11 @@ def run(args: argparse.Namespace) -> int:
     keywords: dict[str, Any] = {"order": args.order, "smoothing": args.smoothing, **limits_of(args)}
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
     with client_or_library(args) as oracle:
-        return one_by_one(
-            inputs_of(args).concepts(), partial(_handle, partial(oracle.learn, **keywords), args), args.json
-        )
+        learn = partial(oracle.learn, **keywords)
+        return one_by_one(inputs_of(args).concepts(), partial(_handle, learn, args), args.json)
 
 
-def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> Exit:
+def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> str:
     counts = args.counts  # `learn` refuses them for anything but a table
     if isinstance(concept, Table):  # with --counts, it has been read with them already
         counts = None if args.no_counts or args.counts is not None else _guessed_counts(concept)
@@ -82,7 +74,7 @@ def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: C
         print_json(learning_to_json(learning))
     else:
         print_sections(learning_sections(learning))
-    return exit_for({learning.status})
+    return learning.status
 
 
 def _guessed_counts(table: Table) -> str | None:

@@ -14,7 +14,7 @@ from oracle.limits import MESSAGE_BYTES, default_memory_limit
 from oracle.service.log import LEVELS, start_logging
 from oracle.service.settings import Settings, Tls
 
-_DESCRIPTION = """\
+DESCRIPTION = """\
 Run the gRPC service, until SIGTERM or Ctrl-C.
 
 examples:
@@ -27,7 +27,6 @@ Each flag can also be set in the environment: --max-calls is ORACLE_MAX_CALLS.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.description = _DESCRIPTION
     port, count, size, seconds = _number(int, 0, 65_535), _number(int, 1), _number(int, 0), _number(float, 0)
 
     add = _section(parser, "listening")

@@ -17,13 +17,7 @@ from oracle.batch.lines import JSON_LINES, Lines, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.cli.arguments.inputs import (
-    INPUT_USAGE,
-    Inputs,
-    add_input_arguments,
-    inputs_of,
-    with_warnings_shown,
-)
+from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of, with_warnings_shown
 from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.exit_codes import exit_for
@@ -37,7 +31,7 @@ from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.summary import Columns, closing_summary, render_rows
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Find the least degree k that separates each concept, with a proof and a classifier.
 
 examples:
@@ -56,7 +50,6 @@ _MOST_COMPLAINTS = 10
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle solve {INPUT_USAGE}"
-    parser.description = _EXAMPLES
     add_input_arguments(parser)
     output = parser.add_argument_group("output")
     add = output.add_argument
@@ -88,23 +81,22 @@ def run(args: argparse.Namespace) -> int:
 def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     started, detail = time.monotonic(), Detail(args.detail)
     items: Iterator[Item] = inputs.concepts()
-    progress = Progress(lambda: rough_count(inputs))
     if args.json:
         lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
-        return _follow(lines, progress, write_bytes)
+        return _follow(lines, inputs, write_bytes)
     screen = screen_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
         options, reports = options_of(args, detail), Reports(screen, args.paper_form)
         if args.conflicts is None:
-            return _follow(followed_up(items, options, reports, pool), progress, _print)
-        return _follow(run_batch(items, options, reports, pool), progress, _print)
+            return _follow(followed_up(items, options, reports, pool), inputs, _print)
+        return _follow(run_batch(items, options, reports, pool), inputs, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
     rows = run_batch(
         with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
     )
-    tally = _follow(rows, progress, lambda text: _print(columns.align(text)))
+    tally = _follow(rows, inputs, lambda text: _print(columns.align(text)))
     print(f"\n{closing_summary(tally, time.monotonic() - started, screen)}")
     print("  Add --each for a full report on each.")
     return tally
@@ -123,7 +115,7 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     )
     chunks = run_job(job, with_warnings_shown(inputs.concepts()), pool, args.if_exists)
     try:
-        tally = _follow(chunks, Progress(lambda: rough_count(inputs)), lambda _: None)
+        tally = _follow(chunks, inputs, lambda _: None)
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
@@ -145,13 +137,11 @@ def _check_paths(output: Path, inputs: Inputs) -> None:
         raise InputError("there is no such file", str(Path(inputs.sources[0].path)))
 
 
-def _follow(
-    chunks: Generator[Lines, None, None], progress: Progress, write: Callable[[bytes], object]
-) -> Tally:
+def _follow(chunks: Generator[Lines, None, None], inputs: Inputs, write: Callable[[bytes], object]) -> Tally:
     """Write each chunk as it comes, and report the first few errors on stderr."""
     tally: Tally = Counter()
     errors = 0
-    with progress, closing(chunks):
+    with Progress(lambda: rough_count(inputs)) as progress, closing(chunks):
         for lines in chunks:
             with progress.hidden():
                 write(lines.text)

@@ -11,13 +11,8 @@ from itertools import islice, repeat
 
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import (
-    INPUT_USAGE,
-    add_input_arguments,
-    inputs_of,
-)
+from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
-from oracle.cli.exit_codes import Exit
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections, say
 from oracle.concept.kinds import Concept
@@ -29,7 +24,7 @@ from oracle.report.spreadsheet import as_text
 from oracle.report.terminal.teaching import teaching_sections
 from oracle.wire.json.studies.teaching import teaching_to_json
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Find a small noise-free data set from which maximum-likelihood naive Bayes learns a concept.
 
 examples:
@@ -43,7 +38,6 @@ exit status: 0 all settled, 2 bad usage or input, no server, or no data to write
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle teach {INPUT_USAGE}"
-    parser.description = _EXAMPLES
     add_input_arguments(parser)
     kinds = parser.add_argument_group("other kinds of data set").add_mutually_exclusive_group()
     for kind, text in (
@@ -74,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         return one_by_one(items, partial(_handle, asked, args), args.json)
 
 
-def _handle(teach: Callable[[Concept], Teaching], args: argparse.Namespace, concept: Concept) -> Exit:
+def _handle(teach: Callable[[Concept], Teaching], args: argparse.Namespace, concept: Concept) -> str:
     teaching = teach(concept)
     if args.json:
         print_json(teaching_to_json(teaching))
@@ -88,7 +82,7 @@ def _handle(teach: Callable[[Concept], Teaching], args: argparse.Namespace, conc
         say(f"oracle: undecided: {teaching.reason}")
     else:
         raise InputError(f"there are no examples to write: {teaching.reason}", teaching.name)
-    return Exit.UNDECIDED if teaching.status is Outcome.UNDECIDED else Exit.OK
+    return teaching.status
 
 
 def _as_csv(teaching: Teaching, counted: bool) -> str:

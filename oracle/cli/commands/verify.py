@@ -12,13 +12,7 @@ from pathlib import Path
 from oracle.answer.answer import Status
 from oracle.answer.question import Model
 from oracle.check.verify import verify
-from oracle.cli.arguments.inputs import (
-    INPUT_USAGE,
-    STDIN,
-    add_input_arguments,
-    inputs_of,
-    reading_keywords,
-)
+from oracle.cli.arguments.inputs import INPUT_USAGE, STDIN, add_input_arguments, inputs_of, reading_keywords
 from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.fingerprint import rough_count
@@ -32,7 +26,7 @@ from oracle.errors import InputError, LimitError, ProofError
 from oracle.formats.wording import count, printable, shorten
 from oracle.wire.json.values import json_line
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Check saved answers in exact arithmetic, with no solver. Name the concepts, and say how to read them,
 as you did for oracle solve.
 
@@ -62,7 +56,6 @@ _EXITS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle verify ANSWERS.jsonl {INPUT_USAGE}"
-    parser.description = _EXAMPLES
     parser.add_argument("answers", metavar="ANSWERS.jsonl", help="what oracle solve --json wrote; - is stdin")
     add_input_arguments(parser)
     add = parser.add_argument

@@ -33,9 +33,7 @@ def screen_for(stream: TextIO) -> Screen:
 
 
 def print_sections(sections: Sequence[Section]) -> None:
-    screen = screen_for(sys.stdout)
-    for section in sections:
-        print(*screen.section(section), "", sep="\n", flush=True)
+    print(screen_for(sys.stdout).text(sections), flush=True)
 
 
 def say(message: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
 from oracle.answer.explanation import Explanation
@@ -47,18 +46,35 @@ _STYLE = """
 
 def as_text(result: Answer | Explanation) -> str:
     """What `print` shows."""
-    return _text(*_summary(result))
+    answer, found = _summary(result)
+    lines = [shorten(answer.name, 200), verdict(answer)]
+    for finding in found:
+        for index, line in enumerate((*finding.lines, *finding.details)):
+            lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
+    return "\n".join(map(printable, lines))
 
 
 def as_html(result: Answer | Explanation) -> str:
     """What a notebook shows."""
-    return _fragment(*_summary(result))
+    answer, found = _summary(result)
+    return tag(
+        "div",
+        tag("style", Html(_STYLE)),
+        tag("div", shorten(answer.name, 200), class_="oracle-name"),
+        tag("div", verdict(answer), class_="oracle-verdict"),
+        findings_html(found),
+        class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
+    ).text
 
 
-def _summary(result: Answer | Explanation) -> tuple[Answer, Iterator[Finding]]:
+def _summary(result: Answer | Explanation) -> tuple[Answer, list[Finding]]:
+    answer = result.answer if isinstance(result, Explanation) else result
+    found = list(_facts(answer))
     if isinstance(result, Explanation):
-        return result.answer, _all_facts(result)
-    return result, _facts(result)
+        found += _structure(result)
+    if answer.notes:
+        found.append(Finding("Notes", (), answer.notes))
+    return answer, found
 
 
 def verdict(answer: Answer) -> str:
@@ -77,34 +93,11 @@ def findings_html(found: Iterable[Finding]) -> Html:
     return tag("dl", map(entry, found))
 
 
-def _with_notes(answer: Answer, found: Iterable[Finding]) -> list[Finding]:
-    return [*found, *[Finding("Notes", (), answer.notes)] * bool(answer.notes)]
-
-
-def _fragment(answer: Answer, found: Iterable[Finding]) -> str:
-    return tag(
-        "div",
-        tag("style", Html(_STYLE)),
-        tag("div", shorten(answer.name, 200), class_="oracle-name"),
-        tag("div", verdict(answer), class_="oracle-verdict"),
-        findings_html(_with_notes(answer, found)),
-        class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
-    ).text
-
-
-def _text(answer: Answer, found: Iterable[Finding]) -> str:
-    lines = [shorten(answer.name, 200), verdict(answer)]
-    for finding in _with_notes(answer, found):
-        for index, line in enumerate((*finding.lines, *finding.details)):
-            lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
-    return "\n".join(map(printable, lines))
-
-
 def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.status is Status.UNDECIDED:
         yield Finding("Proved so far", (bounds_text(answer),))
     if answer.polynomial is not None:
-        yield Finding("Polynomial", polynomial_lines(answer), verbatim=True)
+        yield Finding("Polynomial", polynomial_lines(answer, answer.polynomial), verbatim=True)
     if answer.objective is not None:
         yield from _optimum(answer, answer.objective)
     if answer.obstructions:
@@ -141,12 +134,11 @@ def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
     title = "Least weight sum" if goal is Minimise.WEIGHTS else f"Fewest {goal}"
     yield Finding(title, (f"{whole(objective.value)} ({standing})",), tuple(details))
     if answer.sign_polynomial is not None:
-        signed = replace(answer, polynomial=answer.sign_polynomial)
-        yield Finding("In the ±1 basis", polynomial_lines(signed), verbatim=True)
+        yield Finding("In the ±1 basis", polynomial_lines(answer, answer.sign_polynomial), verbatim=True)
     if goal is Minimise.WEIGHTS and answer.polynomial is not None and answer.polynomial.degree:
         with suppress(ProofError):  # an answer that was read from a file has not been checked
             weights, quota = quota_form(answer.space, answer.polynomial)
-            (total,) = polynomial_lines(replace(answer, polynomial=Polynomial.of(weights)))
+            (total,) = polynomial_lines(answer, Polynomial.of(weights))
             yield Finding("Positive when", (f"{total} ≥ {whole(quota)}",), verbatim=True)
 
 
@@ -154,9 +146,8 @@ def _by_order(errors: Iterable[Objective]) -> str:
     return "; ".join(f"{errors_text(entry)} at order {entry.degree}" for entry in errors)
 
 
-def _all_facts(explanation: Explanation) -> Iterator[Finding]:
+def _structure(explanation: Explanation) -> Iterator[Finding]:
     names = explanation.answer.variables
-    yield from _facts(explanation.answer)
     if any(entry.value for entry in explanation.errors):
         yield Finding("Fewest errors", (_by_order(explanation.errors),))
     if explanation.dependences:
@@ -168,10 +159,8 @@ def _all_facts(explanation: Explanation) -> Iterator[Finding]:
     yield from findings(explanation)
 
 
-def polynomial_lines(answer: Answer) -> tuple[str, ...]:
+def polynomial_lines(answer: Answer, polynomial: Polynomial) -> tuple[str, ...]:
     """Its first terms: on one line for two classes, else on a line for each class."""
-    if (polynomial := answer.polynomial) is None:
-        return ()
     terms, weights = polynomial.terms[:_MOST_TERMS], polynomial.weights[..., :_MOST_TERMS]
     rest = f" + … ({len(polynomial.terms):,} terms)" * (len(polynomial.terms) > _MOST_TERMS)
 

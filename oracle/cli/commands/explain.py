@@ -11,13 +11,9 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Model
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import (
-    INPUT_USAGE,
-    add_input_arguments,
-    inputs_of,
-)
+from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_choice, add_limit_arguments, limits_of
-from oracle.cli.exit_codes import Exit, exit_for
+from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
 from oracle.cli.output import print_json, say, screen_for
@@ -25,10 +21,10 @@ from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.explanation.explain import as_explained
 from oracle.report.page.document import page_html
-from oracle.report.terminal.explanation import structure_report
+from oracle.report.terminal.explanation import explanation_sections
 from oracle.wire.json.studies.explanation import explanation_to_json
 
-_EXAMPLES = """\
+DESCRIPTION = """\
 Describe the structure behind each concept's least degree.
 
 examples:
@@ -44,7 +40,6 @@ _Explained: TypeAlias = tuple[Explanation, Concept | Unreadable]
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle explain {INPUT_USAGE}"
-    parser.description = _EXAMPLES
     add_input_arguments(parser)
     add_choice(
         parser,
@@ -67,33 +62,29 @@ def run(args: argparse.Namespace) -> int:
     inputs = inputs_of(args)
     if args.html is not None:
         check_output_file(args.html, inputs, args.overwrite)
+    statuses: set[Status] = set()
     with client_or_library(args) as oracle:
         ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits_of(args))
-        return _write(results(inputs.concepts(), lambda item: (ask(item), item), _refused), args)
+        explained = _shown(results(inputs.concepts(), lambda item: (ask(item), item), _refused), args, statuses)
+        if args.html is None:
+            for _ in explained:
+                pass
+        else:
+            page = page_html(explained)
+            if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
+                _save(args.html, page, args.overwrite)
+    return exit_for(statuses)
 
 
 def _refused(item: Unreadable) -> _Explained:
     return Explanation(Answer.error(item.name, item.message)), item
 
 
-def _write(explained: Iterable[_Explained], args: argparse.Namespace) -> Exit:
-    statuses: set[Status] = set()
-    explained = _shown(explained, args, statuses)
-    if args.html is None:
-        for _ in explained:
-            pass
-    else:
-        page = page_html(explained)
-        if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
-            _save(args.html, page, args.overwrite)
-    return exit_for(statuses)
-
-
 def _shown(
     explained: Iterable[_Explained], args: argparse.Namespace, seen: set[Status]
 ) -> Iterator[_Explained]:
     """Each explanation is printed as it passes, and its status added to `seen`."""
-    gap = ""
+    screen, gap = screen_for(sys.stdout), ""
     for explanation, item in explained:
         seen.add(explanation.answer.status)
         if args.json:
@@ -101,7 +92,7 @@ def _shown(
         if not isinstance(item, Unreadable) and (args.html is not None or not args.json):
             item = as_explained(item, explanation)
             if args.html is None:
-                print(gap + structure_report(explanation, item, screen_for(sys.stdout)), end="", flush=True)
+                print(gap + screen.text(explanation_sections(explanation, item, screen)), end="", flush=True)
                 gap = "\n\n"
         yield explanation, item
 

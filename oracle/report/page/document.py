@@ -132,7 +132,7 @@ def _preamble(answer: Answer, concept: Concept) -> Html:
         caveat = tag("p", f"Proved so far: {bounds_text(answer)}.")
     elif answer.status is Status.SOLVED and is_sample(concept):
         caveat = tag("p", SAMPLE_CAVEAT)
-    lines = polynomial_lines(answer)
+    lines = () if answer.polynomial is None else polynomial_lines(answer, answer.polynomial)
     short = len(lines) == 1 and len(lines[0]) <= _LONGEST_LINE and not lines[0].endswith("terms)")
     polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
     reading = note(tag("b", f"{contents(concept).rstrip('.')}."), " ", " ".join(remarks))

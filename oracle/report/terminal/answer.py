@@ -1,6 +1,6 @@
 """The full report on one concept, for people."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from oracle.answer.answer import Answer, Status
@@ -39,27 +39,21 @@ class Reports:
             as_given = _as_given(item, answer) if self.follow_up else None
             counted.append(as_given or answer)
             if answer.status is not Status.ERROR:
-                reports.append(self.report(item, answer, as_given))
+                reports.append(self.screen.text(self.sections(item, answer, as_given)))
         return Lines.of(reports, counted)
 
-    def report(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> str:
+    def sections(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> Iterator[Section]:
         reading = plain_notes(answer.notes)  # warnings go with the first verdict
-        sections = [
-            Section(shorten(answer.name, 4 * self.screen.width), [contents(concept), *reading]),
-            *([] if as_given is None else self._conflict_sections(concept, as_given)),
-            *set_aside_sections(answer, unasked=as_given is not None),
-            verdict_section(answer if as_given is None else replace(answer, notes=()), concept),
-            *polynomial_sections(answer, self.paper_form),
-            *evidence_sections(answer, concept, self.screen.table_width),
-            *([] if answer.classifier is None else [classifier_section(answer.classifier)]),
-        ]
-        return "".join("\n".join(self.screen.section(section)) + "\n\n" for section in sections)[:-1]
-
-    def _conflict_sections(self, concept: Concept, as_given: Answer) -> list[Section]:
-        return [
-            verdict_section(as_given, concept),
-            *evidence_sections(as_given, concept, self.screen.table_width),
-        ]
+        yield Section(shorten(answer.name, 4 * self.screen.width), [contents(concept), *reading])
+        if as_given is not None:
+            yield verdict_section(as_given, concept)
+            yield from evidence_sections(as_given, concept, self.screen.table_width)
+        yield from set_aside_sections(answer, unasked=as_given is not None)
+        yield verdict_section(answer if as_given is None else replace(answer, notes=()), concept)
+        yield from polynomial_sections(answer, self.paper_form)
+        yield from evidence_sections(answer, concept, self.screen.table_width)
+        if answer.classifier is not None:
+            yield classifier_section(answer.classifier)
 
 
 def _as_given(concept: Concept, answer: Answer) -> Answer | None:

@@ -1,6 +1,6 @@
 """Why no lower degree will do, in the user's own points or lines: witnesses, conflicts and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -45,17 +45,15 @@ class _Examples:
     lines: Sequence[int] | None = None
 
 
-def evidence_sections(answer: Answer, concept: Concept, width: int) -> list[Section]:
-    sections = []
+def evidence_sections(answer: Answer, concept: Concept, width: int) -> Iterator[Section]:
     if answer.conflicts:
-        sections.append(Section("Conflicts", _conflict_blocks(answer, concept, width)))
+        yield Section("Conflicts", _conflict_blocks(answer, concept, width))
     if answer.wrong:
-        sections.append(_wrong_section(answer, concept, width))
+        yield _wrong_section(answer, concept, width)
     if answer.witness is not None:
-        sections.append(_witness_section(answer, answer.witness, concept, width))
+        yield _witness_section(answer, answer.witness, concept, width)
     if answer.obstructions:
-        sections.append(Section("Why no tree will do", _obstruction_blocks(answer)))
-    return sections
+        yield Section("Why no tree will do", _obstruction_blocks(answer))
 
 
 def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:

@@ -11,15 +11,9 @@ from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.layout import Screen, Section, TextTable
 
 
-def structure_report(explanation: Explanation, concept: Concept, screen: Screen) -> str:
-    opening = Reports(screen).report(concept, explanation.answer.trimmed(Detail.PROOF))
-    return "\n".join(
-        [opening, *("\n".join(screen.section(part)) + "\n" for part in _sections(explanation, concept))]
-    )
-
-
-def _sections(explanation: Explanation, concept: Concept) -> Iterator[Section]:
+def explanation_sections(explanation: Explanation, concept: Concept, screen: Screen) -> Iterator[Section]:
     answer = explanation.answer
+    yield from Reports(screen).sections(concept, answer.trimmed(Detail.PROOF))
     if any(entry.value for entry in explanation.errors):
         rows = [[order_name(answer, entry.degree), errors_text(entry)] for entry in explanation.errors]
         remarks = errors_remarks(explanation.errors, concept)

@@ -1,7 +1,7 @@
 """Paragraphs, tables and numbers for people. Every piece of text is made printable on its way through."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -47,16 +47,17 @@ class Screen:
     table_width: int = 160
     colour: bool = False
 
-    def bold(self, text: str) -> str:
-        return f"\x1b[1m{printable(text)}\x1b[0m" if self.colour else printable(text)
+    def text(self, sections: Iterable[Section]) -> str:
+        """The sections, with a blank line between them."""
+        return "\n".join("\n".join(self._section(section)) + "\n" for section in sections)
 
-    def section(self, section: Section) -> list[str]:
-        lines = [self.bold(line) for line in textwrap.wrap(printable(section.title), self.width)]
+    def _section(self, section: Section) -> Iterator[str]:
+        for line in textwrap.wrap(printable(section.title), self.width):
+            yield f"\x1b[1m{line}\x1b[0m" if self.colour else line
         for block in section.blocks:
-            lines += self.block(block)
-        return lines
+            yield from self._block(block)
 
-    def block(self, block: Block) -> list[str]:
+    def _block(self, block: Block) -> list[str]:
         if isinstance(block, TextTable):
             return ["    " + line for line in table_lines(block)]
         if isinstance(block, Run):

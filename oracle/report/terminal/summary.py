@@ -74,4 +74,4 @@ def closing_summary(tally: Tally, seconds: float, screen: Screen) -> str:
         for status, degree in order
     ]
     section = Section(f"{count(total, 'concept')} in {seconds:,.1f} s", [TextTable([], rows, left=1)])
-    return "\n".join(screen.section(section))
+    return screen.text([section]).removesuffix("\n")

@@ -47,7 +47,7 @@ _STYLE = """
 def as_text(result: Answer | Explanation) -> str:
     """What `print` shows."""
     answer, found = _summary(result)
-    lines = [shorten(answer.name, 200), verdict(answer)]
+    lines = [shorten(answer.name, 200), headline(answer)]
     for finding in found:
         for index, line in enumerate((*finding.lines, *finding.details)):
             lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
@@ -61,7 +61,7 @@ def as_html(result: Answer | Explanation) -> str:
         "div",
         tag("style", Html(_STYLE)),
         tag("div", shorten(answer.name, 200), class_="oracle-name"),
-        tag("div", verdict(answer), class_="oracle-verdict"),
+        tag("div", headline(answer), class_="oracle-verdict"),
         findings_html(found),
         class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
     ).text
@@ -75,10 +75,6 @@ def _summary(result: Answer | Explanation) -> tuple[Answer, list[Finding]]:
     if answer.notes:
         found.append(Finding("Notes", (), answer.notes))
     return answer, found
-
-
-def verdict(answer: Answer) -> str:
-    return f"Error: {answer.message}" if answer.status is Status.ERROR else headline(answer)
 
 
 def findings_html(found: Iterable[Finding]) -> Html:

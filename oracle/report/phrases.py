@@ -73,6 +73,8 @@ def posterior_rule(model: PosteriorClassifier) -> str:
 
 
 def headline(answer: Answer) -> str:
+    if answer.status is Status.ERROR:
+        return f"Error: {answer.message}"
     return _verdict(answer) + f" ({set_aside_text(answer)})" * bool(answer.set_aside)
 
 

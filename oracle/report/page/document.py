@@ -13,7 +13,7 @@ from oracle.explanation.explain import as_explained
 from oracle.formats.as_concept import as_concept
 from oracle.formats.wording import shorten
 from oracle.limits import Budget
-from oracle.report.brief import findings_html, polynomial_lines, verdict
+from oracle.report.brief import findings_html, polynomial_lines
 from oracle.report.findings import findings
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.boundary import boundary_card
@@ -24,7 +24,7 @@ from oracle.report.page.karnaugh import karnaugh_card
 from oracle.report.page.probabilities import posterior_card, probabilities_card
 from oracle.report.page.weights import weights_card
 from oracle.report.page.widgets import card, card_rows, note
-from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, contents, is_sample
+from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, contents, headline, is_sample
 
 MOST_IN_FULL = 200
 """Concepts after this many get only their line in the list."""
@@ -84,7 +84,7 @@ def _document(title: str, content: Content) -> str:
 
 def _parted(answer: Answer) -> tuple[Html, str]:
     """The verdict as a badge, such as `k = 2`, and the sentence that goes with it."""
-    first, colon, rest = verdict(answer).partition(": ")
+    first, colon, rest = headline(answer).partition(": ")
     if not colon:
         first, rest = "Yes" if answer.status is Status.SOLVED else "No", first
     sentence = rest if answer.status is Status.ERROR else capital(rest)

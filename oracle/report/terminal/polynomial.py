@@ -14,6 +14,7 @@ from oracle.formats.wording import count, listed
 from oracle.proof.polynomial import Polynomial
 from oracle.report.phrases import GROUPS_LEGEND, found_by, signed_terms, whole
 from oracle.report.terminal.layout import MOST_ROWS, Block, Run, Section, TextTable
+from oracle.separate.grid.counts import ungrouped_polynomial
 
 _MOST_TERMS = 64
 _SAMPLE_TERMS = 12
@@ -125,15 +126,9 @@ def weighted_vote(answer: Answer) -> tuple[int, list[int]] | None:
         return None
     if polynomial.degree != 1 or polynomial.weights.ndim == 2 or not space.finite:
         return None
-    given = Counter(dict(polynomial.items()))
+    given = Counter(dict(ungrouped_polynomial(space, polynomial).items()))
     quota = 1 - given[()]
-    weights = [given[factor,] for factor in range(len(space.factors))]
-    if space.groups is not None:
-        shared, weights = weights, [0] * len(space.variables)
-        for group, weight in zip(space.groups, shared, strict=True):
-            quota -= weight * len(group.negated)
-            for member in group.members:
-                weights[member] = -weight if member in group.negated else weight
+    weights = [given[factor,] for factor in range(len(space.ungrouped.factors))]
     divisor = math.gcd(*weights)
     return -(-quota // divisor), [weight // divisor for weight in weights]
 

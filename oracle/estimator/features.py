@@ -12,13 +12,11 @@ from scipy.sparse import issparse
 
 from oracle.arithmetic.integers import Bools
 from oracle.arithmetic.sparse import SparseValues
-from oracle.concept.kinds import without
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.table.frames import from_rows
 from oracle.formats.wording import listed
-from oracle.optimise.majority import in_majority
 
 _MOST_DESCRIBED = 100
 
@@ -118,7 +116,3 @@ def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
                 row for row, cell in enumerate(cells[:, axis]) if _absent(cell) or cell in (math.inf, -math.inf)
             )
             yield from ((axis, row) for row in islice(rows, 1))
-
-
-def without_conflicts(table: Table) -> Table:
-    return without(table, table.lines[~in_majority(table)].tolist())

@@ -18,12 +18,14 @@ from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_softmax, scaled
 from oracle.concept.encoding import encode
+from oracle.concept.kinds import without
 from oracle.concept.table import Table
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.errors import LimitError
-from oracle.estimator.features import finite, table_of, without_conflicts
+from oracle.estimator.features import finite, table_of
 from oracle.formats.wording import count
 from oracle.limits import DEFAULT_TIME_LIMIT
+from oracle.optimise.majority import in_majority
 
 _ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
 _LEAST_LEAD = 1e-12
@@ -78,7 +80,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         classes, labels = np.unique(y, return_inverse=True)
         table = table_of(cells, getattr(self, "feature_names_in_", None), self.categorical, declared)
         table = replace(table, classes=tuple(map(str, classes)), labels=labels)
-        kept = without_conflicts(table)
+        kept = without(table, table.lines[~in_majority(table)].tolist())
         answer = answer_one(kept, Options(time_limit=self.time_limit, memory_limit=self.memory_limit))
         if answer.polynomial is None:
             raise LimitError(f"{answer.reason}; the degree is at least {answer.bounds[0]}")

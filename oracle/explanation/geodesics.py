@@ -5,8 +5,6 @@ other member, a first step that stays in the set. So a member x fails exactly wh
 from it only in ways that no step from x makes.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Ints
@@ -15,15 +13,6 @@ from oracle.limits import Budget
 
 _STACK_CELLS = 1 << 22
 _BYTES_PER_POINT = 64
-
-
-@dataclass(frozen=True, slots=True)
-class _Subcubes:
-    """Subcube i passes through `points[i]`, holds the variables in `fixed[i]`, and is in table `owners[i]`."""
-
-    points: Ints
-    fixed: Ints
-    owners: Ints
 
 
 def cube_detour(members: Bools, budget: Budget) -> tuple[int, int] | None:
@@ -36,8 +25,9 @@ def cube_detour(members: Bools, budget: Budget) -> tuple[int, int] | None:
         for half in halves(moves, variable):
             half |= both
     points = np.flatnonzero(members & (moves != len(members) - 1)).astype(np.int32)
-    subcubes = _Subcubes(points, moves[points], np.zeros(len(points), np.int32))
-    start = _crowded(members.astype(np.uint8)[None], subcubes, budget) if len(points) else None
+    if not len(points):
+        return None
+    start = _crowded(members.astype(np.uint8)[None], points, moves[points], np.zeros_like(points), budget)
     if start is None:
         return None
     offsets = np.flatnonzero(members) ^ start
@@ -45,13 +35,13 @@ def cube_detour(members: Bools, budget: Budget) -> tuple[int, int] | None:
     return start, start ^ int(offsets[np.bitwise_count(offsets).argmin()])
 
 
-def _crowded(tables: Ints, subcubes: _Subcubes, budget: Budget) -> int | None:
+def _crowded(tables: Ints, points: Ints, fixed: Ints, owners: Ints, budget: Budget) -> int | None:
     """The point of a subcube that holds two members. Each table counts members, up to 2.
 
+    Subcube i passes through `points[i]`, holds the variables in `fixed[i]`, and is in table `owners[i]`.
     The top variable is fixed at 0, fixed at 1 or summed out; subcubes that agree so far share that work.
     """
     budget.check()
-    points, fixed, owners = subcubes.points, subcubes.fixed, subcubes.owners
     if tables.shape[1] == 1:
         found = points[tables[owners, 0] > 1]
         return int(found[0]) if len(found) else None
@@ -61,7 +51,7 @@ def _crowded(tables: Ints, subcubes: _Subcubes, budget: Budget) -> int | None:
             (tables[:middle], owners < middle, 0),
             (tables[middle:], owners >= middle, middle),
         ):
-            point = _crowded(part, _Subcubes(points[chosen], fixed[chosen], owners[chosen] - offset), budget)
+            point = _crowded(part, points[chosen], fixed[chosen], owners[chosen] - offset, budget)
             if point is not None:
                 return point
         return None
@@ -73,7 +63,7 @@ def _crowded(tables: Ints, subcubes: _Subcubes, budget: Budget) -> int | None:
     pairs = tables.reshape(len(tables), 2, -1)
     children, summed = pairs[parents, kinds & 1], kinds == 2
     children[summed] = np.minimum(children[summed] + pairs[parents[summed], 1], 2)
-    return _crowded(children, _Subcubes(points, fixed, taken.cumsum(dtype=np.int32)[branches] - 1), budget)
+    return _crowded(children, points, fixed, taken.cumsum(dtype=np.int32)[branches] - 1, budget)
 
 
 def row_detour(values: Ints, contexts: Ints, budget: Budget) -> tuple[int, int] | None:

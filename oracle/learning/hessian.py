@@ -30,12 +30,8 @@ class Hessian:
         """`bases` has a square matrix for each axis, whose first column is constant."""
         sizes, shape = [len(basis) for basis in bases], (len(places), len(places))
         indicators = [np.hstack([np.ones((size, 1)), np.eye(size)[:, 1:]]) for size in sizes]
-        products, compatible, change, stride = (
-            np.zeros(shape, np.int64),
-            np.ones(shape, bool),
-            np.ones(shape),
-            1,
-        )
+        products, compatible, change = np.zeros(shape, np.int64), np.ones(shape, bool), np.ones(shape)
+        stride = 1
         for basis, plain, levels in zip(bases, indicators, coordinates(places, sizes).T, strict=True):
             first, second = levels[:, None], levels[None, :]
             products += stride * np.maximum(first, second)

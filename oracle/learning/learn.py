@@ -1,17 +1,27 @@
 """`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
 
+from dataclasses import replace
 from typing import Unpack
 
+import numpy as np
+
+from oracle.answer.answer import Answer
 from oracle.answer.blank import blank_answer
-from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.answer.learning import DataKind, Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Model, Options, Question
 from oracle.api import answer_one
-from oracle.concept.kinds import Concept
-from oracle.concept.table import dense_twin
+from oracle.arithmetic.integers import Ints
+from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
+from oracle.concept.table import Table, dense_twin
+from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import as_concept
+from oracle.learning.closed_form import fit_gaussian, fit_naive_bayes
 from oracle.learning.counts import split_counts
-from oracle.learning.learner import check_order, learn_beside
-from oracle.limits import Budget
+from oracle.learning.iterative import fit_log_linear
+from oracle.learning.mistakes import count_mistakes
+from oracle.learning.sample import Sample, sample_of_table, sample_of_truth_table
+from oracle.learning.wide import sample_of_formula
+from oracle.limits import Budget, limit_reason
 
 
 def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
@@ -38,9 +48,9 @@ def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
 def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
-    check_order(concept, options.order)
+    _check_order(concept, options.order)
     constructed = answer_one(concept, Options(_question(concept)), budget.part(half))
-    return learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
+    return _learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
 
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
@@ -53,3 +63,54 @@ def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
 def _question(concept: Concept) -> Question:
     gaussian = concept.space.all_numeric and concept.variables
     return Question(model=Model.GAUSSIAN if gaussian else Model.POLYNOMIAL)
+
+
+def _check_order(concept: Concept, order: int) -> None:
+    """Numeric columns are fitted by Gaussians, which come in two orders."""
+    if not concept.space.finite and order > (2 if concept.space.all_numeric else 1):
+        raise InputError(
+            f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
+            "is full Gaussians, if every column is numeric; or read the columns as categorical",
+            concept.name,
+        )
+
+
+def _learn_beside(
+    constructed: Answer, concept: Concept, counts: Ints | None, options: LearnOptions, budget: Budget
+) -> Learning:
+    """`constructed` is the checked answer for the concept."""
+    learning = Learning(constructed, options.order, options.smoothing)
+    try:
+        sample, kind = _sample(list_if_narrow(concept, budget), counts, budget)
+        learning = replace(learning, kind=kind, rows=sum(sample.class_counts.tolist()))
+        if not learning.rows:
+            raise InputError("no point is labelled, so there is nothing to learn from", concept.name)
+        learning = _with_fit(learning, sample, budget)
+        assert learning.fitted is not None
+        lines = concept.lines if isinstance(concept, Table) else None
+        bayesian, classical = count_mistakes(learning.fitted, sample, budget, lines)
+    except (LimitError, MemoryError) as limit:
+        return replace(learning, reason=learning.reason or limit_reason(limit))
+    return replace(learning, bayesian=bayesian, classical=classical)
+
+
+def _sample(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+    if isinstance(concept, Table):
+        return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
+    if is_wide(concept):
+        return sample_of_formula(concept, budget)
+    return sample_of_truth_table(concept)
+
+
+def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
+    order, smoothing = learning.order, learning.smoothing
+    if sample.points is not None and not sample.space.finite:
+        gaussian, notes = fit_gaussian(sample, sample.points, order, smoothing, budget)
+        return replace(learning, fitted=gaussian, notes=notes)
+    if min(order, len(sample.space.variables)) <= 1:
+        return replace(learning, fitted=fit_naive_bayes(sample, smoothing, budget))
+    fitting = budget.share(0.8)  # the rest is for counting the errors
+    model, convergence = fit_log_linear(sample, order, smoothing, fitting)
+    cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.time_limit:g} s"
+    reason = None if convergence.converged else f"the fit {cause} before it converged"
+    return replace(learning, fitted=model, convergence=convergence, reason=reason)

@@ -4,9 +4,11 @@ Its log-odds are linear. Scaled and rounded they become an integer polynomial, o
 variable, and the checker of polynomials proves that this has every sign right by more than that.
 """
 
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
+from oracle.arithmetic.integers import Ints
 from oracle.check.linear import check_linear
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.concept.kinds import Concept
@@ -23,14 +25,12 @@ _LOGARITHMS = 4
 
 def recognises(model: FittedNaiveBayes, concept: Concept, space: Space, budget: Budget) -> bool:
     """Whether the unsmoothed model is proved right on every labelled point, with its priors and without."""
-    tables: list[list[list[int]]] = [table.tolist() for table in model.counts]
-    if not model.class_counts.all() or _has_a_point_of_no_class(tables):
+    if not model.class_counts.all() or _has_a_point_of_no_class(model.counts):
         return False
-    totals = model.class_counts.tolist()
-    return any(_proved(tables, totals, digits, concept, space, budget) for digits in _DIGITS)
+    return any(_proved(model, digits, concept, space, budget) for digits in _DIGITS)
 
 
-def _has_a_point_of_no_class(tables: list[list[list[int]]]) -> bool:
+def _has_a_point_of_no_class(tables: Sequence[Ints]) -> bool:
     """Such a point has a value that no negative row has, and one that no positive row has."""
     negative, positive = (
         [(i, value) for i, table in enumerate(tables) for value in (0, 1) if not table[label][value]]
@@ -39,14 +39,8 @@ def _has_a_point_of_no_class(tables: list[list[list[int]]]) -> bool:
     return any(i != j or u == v for i, u in negative for j, v in positive)
 
 
-def _proved(
-    tables: list[list[list[int]]],
-    totals: list[int],
-    digits: int,
-    concept: Concept,
-    space: Space,
-    budget: Budget,
-) -> bool:
+def _proved(model: FittedNaiveBayes, digits: int, concept: Concept, space: Space, budget: Budget) -> bool:
+    tables, totals = [table.tolist() for table in model.counts], model.class_counts.tolist()
     prior = _scaled_log(totals[1], digits) - _scaled_log(totals[0], digits)
     margin = _LOGARITHMS * (len(tables) + 1)
     largest = _scaled_log(max(totals), digits)

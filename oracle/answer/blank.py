@@ -7,12 +7,11 @@ from oracle.concept.kinds import Concept
 
 def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
     """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
-    classes = concept.classes
     return Answer(
         concept.name,
         concept.space,
         Status.UNDECIDED,
-        classes=classes,
+        classes=concept.classes,
         question=question,
         reason=reason,
         notes=concept.notes,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from oracle.answer.answer import Rung
 from oracle.concept.space import Space
-from oracle.concept.terms import Term
+from oracle.concept.terms import Term, in_order
 from oracle.errors import InputError, LimitError
 
 _MOST_TERMS = 1 << 22
@@ -13,8 +13,7 @@ _MOST_TERMS = 1 << 22
 
 def family_on(space: Space, axis_sets: Iterable[Sequence[int]]) -> list[Term]:
     """The constant, and every term on each of these sets of axes."""
-    terms = {(), *(term for axes in axis_sets for term in space.terms_on(axes))}
-    return sorted(terms, key=lambda term: (len(term), term))
+    return in_order({(), *(term for axes in axis_sets for term in space.terms_on(axes))})
 
 
 def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:

@@ -88,11 +88,8 @@ class Question:
             raise InputError(f"the degree must be a whole number from 0 to {2**31 - 1}, not {self.degree}")
         if self.degree is not None and self.terms is not None:
             raise InputError("give a degree or a list of terms, not both")
-        if self.model is not Model.POLYNOMIAL and (self.degree, self.terms, self.minimise) != (
-            None,
-            None,
-            None,
-        ):
+        narrowed = any(part is not None for part in (self.degree, self.terms, self.minimise))
+        if narrowed and self.model is not Model.POLYNOMIAL:
             raise InputError(f"model {self.model} cannot be combined with a degree, terms or minimise")
         if self.basis is Basis.SIGN and self.minimise is not Minimise.TERMS:
             raise InputError("the sign basis applies only when minimising terms")

@@ -162,13 +162,15 @@ def stored(points: Points) -> Ints:
     return points.entries if isinstance(points, SparseValues) else points
 
 
-def row_keys(points: Points) -> Iterator[object]:
-    """For each row something hashable, which is equal for equal rows."""
+def first_equal_rows(points: Points) -> Ints:
+    """For each row, the index of the first row with the same values."""
     rows: Iterable[Ints] = points
     if isinstance(points, SparseValues):
         pairs = np.column_stack([points.columns, points.entries])
         rows = (pairs[start:end] for start, end in pairwise(points.starts.tolist()))
-    return (tuple(row.flat) if points.dtype == object else row.tobytes() for row in rows)
+    keys = (tuple(row.flat) if points.dtype == object else row.tobytes() for row in rows)
+    first: dict[object, int] = {}
+    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], np.int64)
 
 
 def _grouped_sums(groups: Ints, entries: Ints, picks: Ints, weights: Ints, count: int) -> Ints:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracle.arithmetic.sparse import row_keys
+from oracle.arithmetic.sparse import first_equal_rows
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
@@ -31,4 +31,6 @@ def check_conflicts(concept: Concept, conflicts: Sequence[Sequence[int]]) -> Non
 
 
 def _disagree(table: Table, rows: list[int]) -> bool:
-    return -1 not in rows and len(set(table.labels[rows])) > 1 and len(set(row_keys(table.values[rows]))) == 1
+    return (
+        -1 not in rows and len(set(table.labels[rows])) > 1 and not first_equal_rows(table.values[rows]).any()
+    )

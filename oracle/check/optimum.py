@@ -28,7 +28,7 @@ from oracle.concept.kinds import (
 )
 from oracle.concept.space import Space
 from oracle.concept.table import Table
-from oracle.concept.terms import Term, Terms
+from oracle.concept.terms import Term, Terms, in_order
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import ProofError
 from oracle.limits import Budget
@@ -120,7 +120,7 @@ def in_each_class(
         dict(change(Polynomial(polynomial.terms, row), len(space.factors)).items())
         for row in polynomial.weights
     ]
-    terms = sorted({term for weights in changed for term in weights}, key=lambda term: (len(term), term))
+    terms = in_order({term for weights in changed for term in weights})
     return Polynomial(Terms(terms), integers([weights.get(term, 0) for term in terms] for weights in changed))
 
 

@@ -57,7 +57,8 @@ def check_subject(answer: Answer, concept: ListedOrWide, budget: Budget) -> None
     _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
     _check_fields(answer)
-    _check_model(answer, concept)
+    if answer.question.model is Model.GAUSSIAN and answer.status is not Status.UNDECIDED:
+        _require(answer.space.all_numeric, "a Gaussian model needs a table of numeric columns")
     if answer.conflicts:
         check_conflicts(concept, answer.conflicts)
 
@@ -150,12 +151,6 @@ def _check_space(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
 def _check_fields(answer: Answer) -> None:
     if misplaced := misplaced_fields(answer):
         raise ProofError(f'the answer has "{misplaced[0]}", which its question and status do not allow')
-
-
-def _check_model(answer: Answer, concept: Concept) -> None:
-    if answer.question.model is Model.GAUSSIAN and answer.status is not Status.UNDECIDED:
-        numeric = answer.space.all_numeric
-        _require(numeric, "a Gaussian model needs a table of numeric columns")
 
 
 def _asked_family(answer: Answer) -> list[Term]:

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, holding, product, total
-from oracle.arithmetic.sparse import Points, SparseValues, row_keys
+from oracle.arithmetic.sparse import Points, SparseValues, first_equal_rows
 from oracle.arithmetic.transforms import degrees_of_masks, superset_sums
 from oracle.check.polynomial import check_integers
 from oracle.concept.formula import Formula
@@ -95,9 +95,8 @@ def _uncancelled(points: Points, sums: Ints) -> tuple[Points, Ints]:
     The rows that are left are distinct, so some term of a finite degree tells them apart. The check of an
     absurdly high degree therefore ends, at a fault.
     """
-    first: dict[object, int] = {}
     merged = np.zeros_like(sums)
-    np.add.at(merged, [first.setdefault(key, row) for row, key in enumerate(row_keys(points))], sums)
+    np.add.at(merged, first_equal_rows(points), sums)
     left = (merged != 0).any(axis=1)
     return points[left], merged[left]
 

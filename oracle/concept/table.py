@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, holding, total
-from oracle.arithmetic.sparse import SparseValues, row_keys
+from oracle.arithmetic.sparse import SparseValues, first_equal_rows
 from oracle.concept.space import Column, Space
 from oracle.errors import InputError
 from oracle.limits import TABLE_COLUMNS
@@ -88,8 +88,7 @@ class Table:
     @cached_property
     def point_ids(self) -> Ints:
         """For each row, the index of the first row with the same values."""
-        first: dict[object, int] = {}
-        return np.array([first.setdefault(key, row) for row, key in enumerate(row_keys(self.values))])
+        return first_equal_rows(self.values)
 
 
 def dense_twin(table: _Concept, purpose: str) -> _Concept:

@@ -18,6 +18,11 @@ def bits_of(mask: int) -> Term:
     return tuple(i for i in range(mask.bit_length()) if mask >> i & 1)
 
 
+def in_order(terms: Iterable[Term]) -> list[Term]:
+    """Lower degrees first, and within a degree by their factors."""
+    return sorted(terms, key=lambda term: (len(term), term))
+
+
 @cache
 def _halves() -> tuple[list[Term], list[Term]]:
     low = [bits_of(mask) for mask in range(1 << 12)]

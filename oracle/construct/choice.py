@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer, AnyClassifier, Status
 from oracle.answer.question import Model
 from oracle.check.verify import check_answer_classifier, without_wrong
 from oracle.concept.kinds import ListedOrWide
@@ -42,14 +42,10 @@ def _with_distributions(
     if answer.rung is not None and isinstance(kept, Table):
         from oracle.construct.gaussian import construct_gaussian
 
-        complete = replace(answer, classifier=construct_gaussian(kept, polynomial, budget))
-    else:
-        tree = answer.question.model is Model.TAN
-        complete = replace(
-            answer, classifier=construct(kept, answer.space, answer.classes, polynomial, budget, tree)
-        )
-    check_answer_classifier(complete, concept, budget)
-    return complete
+        return _adding(construct_gaussian(kept, polynomial, budget), answer, concept, budget)
+    tree = answer.question.model is Model.TAN
+    model = construct(kept, answer.space, answer.classes, polynomial, budget, tree)
+    return _adding(model, answer, concept, budget)
 
 
 def _with_posterior(answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget) -> Answer:
@@ -57,14 +53,15 @@ def _with_posterior(answer: Answer, polynomial: Polynomial, concept: ListedOrWid
     posterior = construct_posterior(kept, answer.space, answer.classes, polynomial)
     if answer.status is Status.SOLVED and posterior.order <= 1 and isinstance(kept, Table):
         try:
-            complete = replace(
-                answer, classifier=replace(posterior, naive_bayes=construct_mixed(kept, posterior))
-            )
-            check_answer_classifier(complete, concept, budget)
-            return complete
+            mixed = replace(posterior, naive_bayes=construct_mixed(kept, posterior))
+            return _adding(mixed, answer, concept, budget)
         except (ArithmeticError, ProofError):
             answer = _noted(answer, "the naive Bayes model is left out, as float64 cannot hold it")
-    complete = replace(answer, classifier=posterior)
+    return _adding(posterior, answer, concept, budget)
+
+
+def _adding(classifier: AnyClassifier, answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:
+    complete = replace(answer, classifier=classifier)
     check_answer_classifier(complete, concept, budget)
     return complete
 

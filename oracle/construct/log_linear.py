@@ -27,7 +27,7 @@ from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exac
 from oracle.classifier.tables import probability_tables
 from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.concept.space import Classes, Space
-from oracle.concept.terms import Term, Terms
+from oracle.concept.terms import Term, Terms, in_order
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.balance import balance, distances
 from oracle.construct.pinning import pin
@@ -140,7 +140,7 @@ def _with_common_part(
         merged = Terms.from_masks(ordered & 0xFFFFFFFF)
         places, extra_places = (np.searchsorted(ordered, key) for key in keys)
     else:
-        merged = Terms(sorted({*terms, *extra}, key=lambda term: (len(term), term)))
+        merged = Terms(in_order({*terms, *extra}))
         position = {term: j for j, term in enumerate(merged)}
         places, extra_places = (np.array([position[term] for term in some], int) for some in (terms, extra))
     common = np.zeros(len(merged))

@@ -13,7 +13,7 @@ from oracle.arithmetic.transforms import subset_sums
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Space
 from oracle.concept.sums import weighted_sums
-from oracle.concept.terms import Term, Terms
+from oracle.concept.terms import Term, Terms, in_order
 
 
 @gains_fields
@@ -33,7 +33,7 @@ class Polynomial:
     @classmethod
     def of(cls, weights: Mapping[Term, int]) -> Polynomial:
         """From a weight per term. Zeros are left out and terms put in order."""
-        terms = sorted((term for term, weight in weights.items() if weight), key=lambda t: (len(t), t))
+        terms = in_order(term for term, weight in weights.items() if weight)
         return cls(Terms(terms), integers(weights[term] for term in terms))
 
     @classmethod

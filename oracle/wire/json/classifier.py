@@ -147,7 +147,7 @@ def _read_mixed(space: Space, classes: Classes, field: Field) -> MixedNaiveBayes
 
 
 def _read_tables(space: Space, field: Field, classes: int, precise: bool) -> tuple[ProbabilityTable, ...]:
-    sizes = Space(space.variables, space.columns).sizes
+    sizes = space.ungrouped.sizes
     tables = []
     for size, table in zip(sizes, field.entries(len(sizes)), strict=True):
         parent = table.optional("parent", lambda index: index.index(len(sizes)))

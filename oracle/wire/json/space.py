@@ -56,10 +56,8 @@ def read_space(answer: Field) -> Space:
             answer["groups"].refuse("cannot be given for a table")
         return answer.passing(validate.table_space, variables, answer.each("columns", _read_column))
     if "groups" in answer:
-        scope = Scope(Space(variables))
-        return answer.passing(
-            validate.grouped_space, variables, answer.each("groups", partial(_read_group, scope))
-        )
+        groups = answer.each("groups", partial(_read_group, Scope(Space(variables))))
+        return answer.passing(validate.grouped_space, variables, groups)
     return Space(variables)
 
 
@@ -205,8 +203,8 @@ def read_points(space: Space, field: Field) -> Ints:
 
 def write_examples(space: Space, examples: tuple[int, ...]) -> object:
     """Lines of a table, or whole Boolean points even where the proof is by groups."""
-    return write_points(Space(space.variables, space.columns), integers(examples))
+    return write_points(space.ungrouped, integers(examples))
 
 
 def read_examples(space: Space, field: Field) -> tuple[int, ...]:
-    return tuple(read_points(Space(space.variables, space.columns), field).tolist())
+    return tuple(read_points(space.ungrouped, field).tolist())

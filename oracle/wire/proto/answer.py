@@ -46,7 +46,7 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
 
 def answer_from_proto(message: pb.Answer) -> Answer:
     scope = Scope(field(message, "space", space_from_proto), tuple(message.classes) or BOOLEAN_CLASSES)
-    polynomial = optional(message, "polynomial", polynomial_from_proto, scope.space)
+    polynomial = optional(message, "polynomial", polynomial_from_proto, scope)
     return record_from_proto(
         Answer,
         message,

@@ -1,7 +1,7 @@
 """Concepts to and from protobuf. Whatever arrives is checked for size before it is unpacked."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -193,9 +193,9 @@ def _file(message: pb.File) -> Concept:
         header=optional(message, "header", bool),
         target=optional(message, "target", str),
         positive=optional(message, "positive", str),
-        ignore=_columns(message.ignore),
-        numeric=_columns(message.numeric),
-        categorical=_columns(message.categorical),
+        ignore=list(message.ignore),
+        numeric=list(message.numeric),
+        categorical=list(message.categorical),
         missing=optional(message, "missing", str),
         counts=optional(message, "counts", str),
     )
@@ -205,10 +205,6 @@ def _file(message: pb.File) -> Concept:
         cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"
         raise FieldError(cause, "concept_number")
     return as_concept(found[0])
-
-
-def _columns(given: Sequence[str]) -> Sequence[str] | None:
-    return "all" if list(given) == ["all"] else list(given) or None
 
 
 _READERS: dict[str, Callable[[Any], Concept]] = {

@@ -12,6 +12,7 @@ from oracle.proof.witness import Witness
 from oracle.v1 import answer_pb2 as pb
 from oracle.wire.proto.fields import field, optional
 from oracle.wire.proto.numbers import READABLE, integer_to_proto, integers_from_proto, integers_to_proto
+from oracle.wire.schema import Scope
 from oracle.wire.validate import FieldError
 
 _SPELT_TERMS = 64
@@ -19,7 +20,7 @@ _SPELT_TERMS = 64
 
 def terms_to_proto(terms: Terms, space: Space, packed: bool) -> dict[str, Any]:
     """The fields that hold the terms, in a polynomial and in a classifier alike."""
-    if (packed or len(terms) > READABLE) and _has_masks(space) and terms.fit_cube(len(space.variables)):
+    if (packed or len(terms) > READABLE) and space.listable and terms.fit_cube(len(space.variables)):
         return {"term_masks": integers_to_proto(terms.masks(), packed=True)}
     return {"terms": [pb.Term(factors=term) for term in terms]}
 
@@ -27,7 +28,7 @@ def terms_to_proto(terms: Terms, space: Space, packed: bool) -> dict[str, Any]:
 def terms_from_proto(message: pb.Polynomial | pb.LogLinear, space: Space) -> Terms:
     if not message.HasField("term_masks"):
         return Terms(tuple(term.factors) for term in message.terms)
-    if message.terms or not _has_masks(space):
+    if message.terms or not space.listable:
         cause = f"stands in place of terms, and only for up to {TRUTH_TABLE_VARIABLES} Boolean variables"
         raise FieldError(cause, "term_masks")
     masks = field(message, "term_masks", integers_from_proto).ravel()
@@ -36,16 +37,12 @@ def terms_from_proto(message: pb.Polynomial | pb.LogLinear, space: Space) -> Ter
     return Terms.from_masks(masks)
 
 
-def _has_masks(space: Space) -> bool:
-    return space.listable
-
-
-def polynomial_to_proto(polynomial: Polynomial, space: Space, packed: bool) -> pb.Polynomial:
+def polynomial_to_proto(polynomial: Polynomial, scope: Scope, packed: bool) -> pb.Polynomial:
     return pb.Polynomial(
-        text=None if packed else _spelt(polynomial, space),
+        text=None if packed else _spelt(polynomial, scope.space),
         weights=integers_to_proto(polynomial.weights, packed),
         method=polynomial.method,
-        **terms_to_proto(polynomial.terms, space, packed),
+        **terms_to_proto(polynomial.terms, scope.space, packed),
     )
 
 
@@ -60,14 +57,14 @@ def _spelt(polynomial: Polynomial, space: Space) -> str | None:
     return "-" * text.startswith(" -") + text[3:]
 
 
-def polynomial_from_proto(message: pb.Polynomial, space: Space) -> Polynomial:
-    terms, weights = terms_from_proto(message, space), field(message, "weights", integers_from_proto)
+def polynomial_from_proto(message: pb.Polynomial, scope: Scope) -> Polynomial:
+    terms, weights = terms_from_proto(message, scope.space), field(message, "weights", integers_from_proto)
     if weights.ndim > 2 or weights.shape[-1] != len(terms):
         raise FieldError(f"expected one for each of the {len(terms):,} terms", "weights")
     return Polynomial(terms, weights, message.method or None)
 
 
-def witness_to_proto(witness: Witness, packed: bool) -> pb.Witness:
+def witness_to_proto(witness: Witness, _: Scope, packed: bool) -> pb.Witness:
     return pb.Witness(
         degree=witness.degree,
         points=integers_to_proto(np.asarray(witness.points), packed),
@@ -77,7 +74,7 @@ def witness_to_proto(witness: Witness, packed: bool) -> pb.Witness:
     )
 
 
-def witness_from_proto(message: pb.Witness) -> Witness:
+def witness_from_proto(message: pb.Witness, _: Scope) -> Witness:
     points = field(message, "points", integers_from_proto)
     weights = field(message, "weights", integers_from_proto, len(points)).ravel()
     rivals = optional(message, "rivals", integers_from_proto, len(points))

@@ -126,11 +126,6 @@ _FORMS: dict[Any, Form] = {
     Examples: _as_integers(list_from_proto),
     ExamplePair: _as_integers(lambda pair: tuple(integers_from_proto(pair, 2).ravel().tolist())),
     AxisPairs: _as_integers(pairs_from_proto),
-    Polynomial: Form(
-        lambda polynomial, scope, packed: polynomial_to_proto(polynomial, scope.space, packed),
-        lambda given, scope: polynomial_from_proto(given, scope.space),
-    ),
-    Witness: Form(
-        lambda witness, _, packed: witness_to_proto(witness, packed), lambda given, _: witness_from_proto(given)
-    ),
+    Polynomial: Form(polynomial_to_proto, polynomial_from_proto),
+    Witness: Form(witness_to_proto, witness_from_proto),
 }

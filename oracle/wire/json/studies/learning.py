@@ -74,7 +74,7 @@ def learning_from_json(line: str | bytes) -> Learning:
     """
     field = parse_result(line)
     answer, smoothing = read_nested_answer(field["constructed"]), _read_fraction(field["smoothing"])
-    scope = Scope(Space(answer.variables, answer.space.columns), answer.classes)
+    scope = Scope(answer.space.ungrouped, answer.classes)
     fitted = field.optional("fitted", partial(_read_fitted, scope.space, scope.classes, smoothing))
     learning = read_record(Learning, field, scope, constructed=answer, fitted=fitted)
     field.agrees("status", lambda status: status.choice(Status), learning.status, "the reasons given")

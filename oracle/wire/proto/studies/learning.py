@@ -57,7 +57,7 @@ def learning_to_proto(learning: Learning, packed: bool) -> pb.Learning:
 def learning_from_proto(message: pb.Learning) -> Learning:
     answer = field(message, "constructed", answer_from_proto)
     smoothing = field(message, "smoothing", as_smoothing)
-    scope = Scope(Space(answer.variables, answer.space.columns), answer.classes)
+    scope = Scope(answer.space.ungrouped, answer.classes)
     fitted = optional(message, "fitted", _fitted, scope.space, scope.classes, smoothing)
     return record_from_proto(Learning, message, scope, constructed=answer, smoothing=smoothing, fitted=fitted)
 
@@ -65,7 +65,7 @@ def learning_from_proto(message: pb.Learning) -> Learning:
 def _fitted_to_proto(model: Fitted, packed: bool) -> pb.Fitted:
     if isinstance(model, FittedNaiveBayes):
         return pb.Fitted(naive_bayes=_naive_bayes_to_proto(model, packed))
-    shared = Space(model.space.variables, model.space.columns), model.classes
+    shared = model.space.ungrouped, model.classes
     if isinstance(model, FittedGaussian):
         return pb.Fitted(
             naive_bayes=_naive_bayes_to_proto(model.categorical, packed),

@@ -12,7 +12,7 @@ import numpy as np
 from oracle.arithmetic.integers import Bools, Ints
 from oracle.concept.formula import Formula, Gate, Op
 from oracle.concept.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
-from oracle.concept.table import Table
+from oracle.concept.table import Table, distinct_rows
 from oracle.concept.truth_table import TruthTable, pack_points, point_text
 from oracle.concept.wide.listing import examples, grid_cells, on_grid
 from oracle.concept.wide.network import Network, network_of
@@ -89,16 +89,13 @@ def check_set_aside(concept: ListedOrWide, claimed: Sequence[int], budget: Budge
 
 def _outvoted(table: Table) -> Bools:
     """Which rows have a label that is not strictly the commonest among the rows equal to them."""
-    rows, classes = len(table.labels), len(table.classes)
-    # A candidate is a point with one of its labels.
-    candidates, candidate_of = np.unique(table.point_ids * classes + table.labels, return_inverse=True)
-    points = candidates // classes
-    votes = table.totals(candidate_of, len(candidates))
+    firsts, kinds, votes = distinct_rows(table)
+    rows, points = len(table.labels), table.point_ids[firsts]
     most = np.zeros(rows, votes.dtype)
     np.maximum.at(most, points, votes)
     leads = votes == most[points]
     wins = leads & (np.bincount(points[leads], minlength=rows)[points] == 1)
-    return np.asarray(~wins[candidate_of])
+    return np.asarray(~wins[kinds])
 
 
 def _of_wide(formula: WideFormula, budget: Budget) -> Majority:

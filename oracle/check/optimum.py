@@ -27,7 +27,7 @@ from oracle.concept.kinds import (
     is_wide,
 )
 from oracle.concept.space import Space
-from oracle.concept.table import Table
+from oracle.concept.table import Table, distinct_rows
 from oracle.concept.terms import Term, Terms, in_order
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import ProofError
@@ -152,11 +152,9 @@ def error_floor(concept: Listed) -> int:
     """The errors that conflicts force on any classifier: at each point, all but its commonest label."""
     if isinstance(concept, TruthTable):
         return len(concept.conflicts)
-    classes = len(concept.classes)
-    kinds, kind_of = np.unique(concept.point_ids * classes + concept.labels, return_inverse=True)
-    counts = concept.totals(kind_of, len(kinds))
+    firsts, _, counts = distinct_rows(concept)
     commonest = np.zeros(len(concept.labels), counts.dtype)
-    np.maximum.at(commonest, kinds // classes, counts)
+    np.maximum.at(commonest, concept.point_ids[firsts], counts)
     return int(counts.sum() - commonest.sum())
 
 

@@ -91,6 +91,16 @@ class Table:
         return first_equal_rows(self.values)
 
 
+def distinct_rows(table: Table) -> tuple[Ints, Ints, Ints]:
+    """Rows are of one *kind* if they have the same values and the same class.
+
+    Gives each kind's first row, each row's kind, and how many examples each kind has.
+    """
+    keys = table.point_ids * len(table.classes) + table.labels
+    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts, kinds, table.totals(kinds, len(firsts))
+
+
 def dense_twin(table: _Concept, purpose: str) -> _Concept:
     """A sparse table with its values in an array, for a `purpose` that needs one. Other concepts pass."""
     if not isinstance(table, Table) or not isinstance(table.values, SparseValues):

@@ -9,11 +9,11 @@ from oracle.arithmetic.integers import Ints, largest
 from oracle.arithmetic.transforms import halves
 from oracle.concept.kinds import Listed
 from oracle.concept.space import Space
+from oracle.concept.table import distinct_rows
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable, point_text, unpack_points
 from oracle.errors import InputError
 from oracle.limits import Budget
-from oracle.optimise.majority import distinct_rows
 from oracle.optimise.weights.conditions import whole_design
 
 _DIGITS = 12

@@ -2,20 +2,10 @@
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Ints
+from oracle.arithmetic.integers import Bools
 from oracle.concept.kinds import Listed, without
-from oracle.concept.table import Table
+from oracle.concept.table import Table, distinct_rows
 from oracle.concept.truth_table import TruthTable
-
-
-def distinct_rows(table: Table) -> tuple[Ints, Ints, Ints]:
-    """Rows are of one *kind* if they have the same values and the same class.
-
-    Gives each kind's first row, each row's kind, and how many examples each kind has.
-    """
-    keys = table.point_ids * len(table.classes) + table.labels
-    _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
-    return firsts, kinds, table.totals(kinds, len(firsts))
 
 
 def in_majority(table: Table) -> Bools:

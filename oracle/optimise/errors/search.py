@@ -18,13 +18,13 @@ from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools, Floats, Ints, largest
 from oracle.check.optimum import error_floor, leads
 from oracle.concept.kinds import Listed, count_examples
+from oracle.concept.table import distinct_rows
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.optimise.errors.crossings import Crossings
 from oracle.optimise.errors.descent import Descent, whitening_cost
-from oracle.optimise.majority import distinct_rows
 from oracle.optimise.solvers.hitting import Core, HittingSet, close_gap
 from oracle.optimise.systems import unit_columns
 from oracle.proof.examples import example_classes, example_values, rows_of_lines

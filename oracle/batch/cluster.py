@@ -6,9 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
-from oracle.batch.pool import Pending, Pool, WorkerLostError, recovering
+from oracle.batch.pool import Pending, Pool, recovering
 from oracle.batch.task import Output, Task, run_packed
 from oracle.errors import MissingExtraError, ServiceError
+from oracle.workers.protocol import Crashed
 
 try:
     from distributed import Client, KilledWorker
@@ -30,17 +31,13 @@ class DaskPool(Pool):
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError, RuntimeError) as error:
             raise ServiceError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-        self._count_threads()
-        if not self._threads:
+        if not self._count_threads():
             _log.warning("the Dask scheduler at %s has no workers yet; waiting for one", address)
 
-    def _count_threads(self) -> None:
-        self._threads: int = sum(self._client.nthreads().values())
-        self._counted = time.monotonic()
-
-    @property
-    def workers(self) -> int:
-        return max(1, self._threads)
+    def _count_threads(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        self.workers, self._counted = max(1, threads), time.monotonic()
+        return threads
 
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
         return recovering(task, self._start)
@@ -58,7 +55,7 @@ class DaskPool(Pool):
                 self._count_threads()
             return future.result()
         except KilledWorker:
-            raise WorkerLostError from None
+            raise Crashed("the Dask worker died") from None
         except (CancelledError, OSError) as error:
             raise self._lost(error) from None
         except (ImportError, AttributeError, RuntimeError) as error:

@@ -7,13 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeAlias
 
 from oracle.batch.task import Output, Task
-
-ATTEMPTS = 3
-"""A task that has lost this many workers is taken to be what kills them."""
-
-
-class WorkerLostError(Exception):
-    """The worker died before it had answered."""
+from oracle.errors import LimitError
+from oracle.workers.protocol import Crashed
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,10 +23,8 @@ class Pending(Generic[Output]):
 
 
 class Pool(ABC):
-    @property
-    @abstractmethod
-    def workers(self) -> int:
-        """How many tasks can run at once."""
+    workers: int
+    """How many tasks can run at once."""
 
     @abstractmethod
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
@@ -49,7 +42,7 @@ class Pool(ABC):
 
 
 Start: TypeAlias = Callable[[bytes], Callable[[], Any]]
-"""Starts a packed task elsewhere, and returns what waits for its output or raises `WorkerLostError`."""
+"""Starts a packed task elsewhere, and returns what waits for its output or raises `Crashed`."""
 
 
 def recovering(task: Task[Output], start: Start) -> Pending[Output]:
@@ -60,7 +53,7 @@ def recovering(task: Task[Output], start: Start) -> Pending[Output]:
     def outputs() -> list[Output]:
         try:
             return [wait()]
-        except WorkerLostError:
+        except (Crashed, LimitError):
             lost: Task[Output] = Task.unpack(packed)
         if len(lost.items) == 1:
             return [lost.abandon("its worker process died each time; memory may have run out")]

@@ -15,9 +15,6 @@ from oracle.concept.truth_table import TruthTable
 
 _Request: TypeAlias = tuple[Task[Any], Future[Any]]
 
-_ASSUMED_WORKERS = 16
-"""It only sets how far ahead the input is read, and a client cannot count every replica's workers."""
-
 _ITEM_BYTES = 500
 _IDLE_SECONDS = 0.03
 
@@ -26,14 +23,13 @@ class ServicePool(Pool):
     """Sends successive tasks as one batch. When no task comes for a moment the batch is ended, because a client
     that is waiting for input delivers no answers. The next task starts a new one."""
 
+    workers = 16
+    """It only sets how far ahead the input is read, and a client cannot count every replica's workers."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
         self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
         threading.Thread(target=self._serve, name="service-driver", daemon=True).start()
-
-    @property
-    def workers(self) -> int:
-        return _ASSUMED_WORKERS
 
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
         future: Future[Output] = Future()

@@ -16,12 +16,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from oracle.batch.process import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
 from oracle.cli.output import complain, log_shown
 from oracle.errors import LimitError, OracleError, ProofError
 from oracle.formats.wording import printable
+from oracle.workers.tuning import blas_environment
 
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",

@@ -5,25 +5,45 @@ import hashlib
 import math
 import time
 
+from oracle.errors import LimitError
 from oracle.service.cache import Cache
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, perform
+from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.quota import Quota
-from oracle.service.refusal import Stopped
 from oracle.service.settings import Settings
-from oracle.service.workers.pool import Pool
-from oracle.service.workers.turns import Lane
+from oracle.workers.pool import WorkerPool
+from oracle.workers.turns import Lane
 
 LONG_MESSAGE = 4 << 20
 """Work on a longer message is kept off the event loop, which must stay free for health checks."""
+
+_PRELOAD = (
+    "oracle.service.calls.unary",
+    "oracle.service.calls.chunks",
+    # The library loads these only when it first needs them.
+    "flint",
+    "ortools.linear_solver.python.model_builder_helper",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.sparse",
+)
 
 
 class Engine:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.metrics = metrics = Metrics()
-        self.pool = Pool(settings.workers, settings.memory_limit, metrics)
+        self.pool = WorkerPool(
+            settings.workers,
+            _PRELOAD,
+            attempts=2,
+            memory=settings.memory_limit,
+            spare=True,
+            report=self._replaced,
+            report_fault=lambda fault: log("worker_not_started", level="error", cause=repr(fault)),
+        )
         self.calls = Quota(settings.max_calls, "calls at once")
         self.streams = Quota(settings.max_streams, "batches at once")
         self.queue = Quota(settings.queue_bytes, "bytes of unanswered requests")
@@ -33,9 +53,16 @@ class Engine:
         metrics.open_streams.set_function(lambda: self.streams.used)
         metrics.queue_bytes.set_function(lambda: self.queue.used)
         metrics.cache_bytes.set_function(lambda: self._cache.size)
+        metrics.busy_workers.set_function(lambda: len(self.pool.busy))
+        metrics.idle_workers.set_function(lambda: len(self.pool.idle))
+        metrics.waiting_jobs.set_function(lambda: len(self.pool.turns))
+
+    def _replaced(self, cause: str) -> None:
+        self.metrics.replaced_workers.labels(cause).inc()
+        log("worker_replaced", level="warning" if cause in ("crashed", "limit") else "debug", cause=cause)
 
     async def respond(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> bytes:
-        """The serialised response to one of `CALLS`. Raises `Refusal`."""
+        """The serialised response to one of `CALLS`. Raises `OracleError`."""
         key = await _digest(name, request) if name in CACHEABLE else None
         if key is not None:
             response = self._cache.get(key)
@@ -44,8 +71,8 @@ class Engine:
                 return response
         try:
             response, cacheable = await self._perform(name, request, allowance, lane)
-        except Stopped as stop:
-            return await self.pool.run(Lane(urgent=True), give_up, name, request, stop.message)
+        except LimitError as stop:
+            return await self.pool.run(Lane(urgent=True), give_up, name, request, str(stop))
         if cacheable and key is not None:
             self._cache.put(key, response)
         return response
@@ -59,7 +86,7 @@ class Engine:
             async with asyncio.timeout(None if remaining == math.inf else remaining):
                 return await self.pool.run(lane, perform, name, request, allowance, longest=longest)
         except TimeoutError:
-            raise Stopped("the call's deadline was near") from None
+            raise LimitError("the call's deadline was near") from None
 
 
 async def _digest(name: str, request: bytes) -> bytes:

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import grpc
 
 from oracle import limits
-from oracle.errors import InputError
+from oracle.errors import InputError, OracleError
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CALLS
 from oracle.service.engine import Engine
@@ -19,9 +19,9 @@ from oracle.service.log import log
 from oracle.service.refusal import Refusal
 from oracle.service.settings import BATCH_MESSAGE_ITEMS, Settings
 from oracle.service.stream import Stream
-from oracle.service.workers.turns import Lane
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.envelope import SERVICE
+from oracle.workers.turns import Lane
 
 _Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
 
@@ -70,8 +70,8 @@ async def _served(engine: Engine, method: str, context: _Context) -> AsyncIterat
         late = context.time_remaining() == 0
         code = grpc.StatusCode.DEADLINE_EXCEEDED if late else grpc.StatusCode.CANCELLED
         raise asyncio.CancelledError from None
-    except (Refusal, InputError) as fault:
-        refusal = fault if isinstance(fault, Refusal) else Refusal.invalid(fault)
+    except OracleError as fault:
+        refusal = Refusal.of(fault)
         code = refusal.code
         await refusal.send(context)
     finally:

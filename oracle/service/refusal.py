@@ -8,8 +8,10 @@ import grpc
 from google.protobuf.duration_pb2 import Duration
 from google.rpc import error_details_pb2, status_pb2
 
-from oracle.errors import InputError, ServiceError
+from oracle.errors import InputError, LimitError, OracleError, ServiceError
+from oracle.service.log import log
 from oracle.wire.validate import FieldError
+from oracle.workers.protocol import Crashed
 
 _LONGEST_MESSAGE = 1000
 """In bytes. A status travels in the trailers, of which clients accept only a few kilobytes."""
@@ -27,10 +29,19 @@ class Refusal(ServiceError):
         return f"{self.field}: {self.message}" if self.field else self.message
 
     @classmethod
-    def invalid(cls, fault: InputError) -> Refusal:
+    def of(cls, fault: OracleError) -> Refusal:
+        """The status that stands for an exception. One that no request should cause is logged."""
+        if isinstance(fault, Refusal):
+            return fault
         if isinstance(fault, FieldError):
             return cls(grpc.StatusCode.INVALID_ARGUMENT, fault.cause, fault.source)
-        return cls(grpc.StatusCode.INVALID_ARGUMENT, str(fault), "")
+        if isinstance(fault, InputError):
+            return cls(grpc.StatusCode.INVALID_ARGUMENT, str(fault), "")
+        if isinstance(fault, LimitError):
+            return cls(grpc.StatusCode.RESOURCE_EXHAUSTED, str(fault))
+        if isinstance(fault, Crashed) and fault.trace:
+            log("fault", level="error", trace=fault.trace)
+        return cls(grpc.StatusCode.INTERNAL, str(fault))
 
     @classmethod
     def overloaded(cls, cause: str) -> Refusal:
@@ -46,19 +57,3 @@ class Refusal(ServiceError):
         await context.abort(
             self.code, status.message, (("grpc-status-details-bin", status.SerializeToString()),)
         )
-
-
-class Crashed(Refusal):
-    """A worker died, or met a fault in the code."""
-
-    def __init__(self, message: str, trace: str = "") -> None:
-        super().__init__(grpc.StatusCode.INTERNAL, message)
-        self.args, self.trace = (message, trace), trace
-
-
-class Stopped(Refusal):
-    """A worker was stopped for passing a limit of time or memory."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(grpc.StatusCode.RESOURCE_EXHAUSTED, reason)
-        self.args = (reason,)

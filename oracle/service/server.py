@@ -15,7 +15,6 @@ from oracle.service.engine import Engine
 from oracle.service.handlers import service_handler
 from oracle.service.log import log
 from oracle.service.settings import Settings, Tls
-from oracle.service.workers.worker import start_fork_server
 from oracle.wire.proto.envelope import SERVICE
 
 _OPTIONS = {
@@ -31,7 +30,6 @@ _OPTIONS = {
 
 def serve(settings: Settings) -> None:
     """Until SIGTERM or SIGINT."""
-    start_fork_server()
     asyncio.run(_serve(settings))
 
 

@@ -13,17 +13,19 @@ import grpc
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import Options
+from oracle.errors import LimitError, OracleError
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
 from oracle.service.calls.responses import ResponseFormat
 from oracle.service.engine import LONG_MESSAGE, Engine
-from oracle.service.refusal import Crashed, Refusal, Stopped
-from oracle.service.workers.turns import Lane
+from oracle.service.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.fields import parsed, within
 from oracle.wire.proto.question import options_from_proto
+from oracle.workers.protocol import Crashed
+from oracle.workers.turns import Lane
 
 _HELD_BYTES = 16 << 20
 _ITEM_BYTES = 1024
@@ -153,7 +155,7 @@ class Stream:
         arguments = items.ids, items.concepts, items.options, items.form, self._allowance
         try:
             result = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
-        except (Crashed, Stopped):
+        except (Crashed, LimitError):
             self._start_halves(items)  # until the item at fault stands alone
         else:
             answered = result.statuses.total()
@@ -178,8 +180,10 @@ class Stream:
                     "Solve", request.SerializeToString(), allowance, self._alone_lane
                 )
                 answer = envelope.SolveResponse.FromString(data).answer
-            except Refusal as refusal:
-                answer = answer_to_proto(Answer.error("", str(refusal)), packed=True).SerializeToString()
+            except OracleError as fault:
+                answer = answer_to_proto(
+                    Answer.error("", str(Refusal.of(fault))), packed=True
+                ).SerializeToString()
             response = envelope.SolveBatchResponse(ids=item.ids, answers=[answer]).SerializeToString()
             await self._send([response], Counter([_status(answer)]), item.size())
 

@@ -52,7 +52,9 @@ def test_a_killed_worker_loses_nothing_and_order_is_kept(tmp_path):
     found = run(tables(range(12_000)), jobs=2, render=partial(die_once, tmp_path / "died"))
     assert (tmp_path / "died").exists()
     assert [gist[:2] for gist in found] == [(str(i), Status.SOLVED) for i in range(12_000)]
-    assert not [child for child in psutil.Process().children() if child.pid in {pid for *_, pid in found}]
+    assert not [
+        child for child in psutil.Process().children(recursive=True) if child.pid in {pid for *_, pid in found}
+    ]
 
 
 def die_on_poison(parent, items, answers):
@@ -112,8 +114,8 @@ def test_workers_die_with_their_parent(tmp_path):
     hard = write_tables(tmp_path / "hard.hex", 20, variables=19)
     with started("solve", hard, "--json", "--detail", "degree", "--jobs", 2) as process:
         parent = psutil.Process(process.pid)
-        wait_until(lambda: sum(child.cpu_times().user > 0.5 for child in parent.children()) == 2)
-        workers = parent.children()
+        wait_until(lambda: sum(child.cpu_times().user > 1 for child in parent.children(recursive=True)) == 2)
+        workers = parent.children(recursive=True)
     wait_until(lambda: not any(map(running, workers)))
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from oracle.batch.job import IfExists
 from oracle.batch.local import LocalPool
 from oracle.batch.pool import Pool
-from oracle.batch.process import collect_rarely
 from oracle.cli.arguments.connection import add_server_arguments, connect
 from oracle.errors import InputError
+from oracle.workers.tuning import collect_rarely
 
 
 def add_running_arguments(parser: argparse.ArgumentParser, output_help: str) -> None:

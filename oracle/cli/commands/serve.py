@@ -5,7 +5,6 @@ import math
 import os
 from collections.abc import Callable
 
-from oracle.batch.process import blas_environment
 from oracle.cli.arguments.connection import read_token
 from oracle.cli.arguments.running import usable_cores
 from oracle.cli.exit_codes import Exit
@@ -13,6 +12,7 @@ from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES, default_memory_limit
 from oracle.service.log import LEVELS, start_logging
 from oracle.service.settings import Settings, Tls
+from oracle.workers.tuning import blas_environment
 
 DESCRIPTION = """\
 Run the gRPC service, until SIGTERM or Ctrl-C.

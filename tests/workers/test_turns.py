@@ -1,6 +1,6 @@
 import asyncio
 
-from oracle.service.workers.turns import Lane, Turns
+from oracle.workers.turns import Lane, Turns
 
 
 def test_a_long_lane_does_not_keep_a_newcomer_waiting():

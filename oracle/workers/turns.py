@@ -10,7 +10,7 @@ import asyncio
 from dataclasses import dataclass
 from operator import attrgetter
 
-from oracle.service.workers.worker import Worker
+from oracle.workers.worker import Worker
 
 
 @dataclass(slots=True)

@@ -1,0 +1,76 @@
+"""The far side of the workers: the fork server, and the loop of each worker that it forks.
+
+The fork server imports the modules that its arguments name, so that no worker pays for loading a solver. Its
+standard input is a socket, and for each connection that arrives there it forks a worker.
+"""
+
+import gc
+import os
+import pickle
+import queue
+import signal
+import socket
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from importlib import import_module
+
+from oracle.errors import InputError, LimitError, ServiceError
+from oracle.limits import limit_reason
+from oracle.workers.protocol import NUMBER, Crashed, framed
+from oracle.workers.tuning import collect_rarely
+
+
+def _fork_workers(preload: list[str]) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the parent decides when the work is over
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then clears away workers that have ended
+    for name in preload:
+        import_module(name)
+    gc.freeze()  # a collection in a worker would otherwise walk, and so copy, all that it shares
+    collect_rarely()
+    requests = socket.socket(fileno=0)
+    while descriptors := socket.recv_fds(requests, 1, 1)[1]:
+        with socket.socket(fileno=descriptors[0]) as connection:
+            if os.fork() == 0:
+                _work(connection)
+
+
+def _work(connection: socket.socket) -> None:
+    os.setpgid(0, 0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # PuLP waits for the solver that it starts
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_receive, args=(connection, jobs), daemon=True).start()
+    try:
+        connection.sendall(NUMBER.pack(os.getpid()))
+        while True:
+            connection.sendall(framed(_attempt(jobs.get())))
+    finally:
+        os.killpg(0, signal.SIGKILL)
+
+
+def _receive(connection: socket.socket, jobs: queue.SimpleQueue[bytes]) -> None:
+    """Listening goes on during a job, so the worker ends with its parent however that ends."""
+    with suppress(OSError, MemoryError), connection.makefile("rb") as stream:
+        while header := stream.read(NUMBER.size):
+            jobs.put(stream.read(*NUMBER.unpack(header)))
+    os.killpg(0, signal.SIGKILL)
+
+
+def _attempt(job: bytes) -> object:
+    """The job's result, or the exception that the parent is to raise."""
+    try:
+        function, arguments = pickle.loads(job)
+        return function(*arguments)
+    except MemoryError as limit:
+        return LimitError(limit_reason(limit))
+    except (InputError, LimitError, ServiceError) as error:
+        return error
+    except Exception as fault:  # its message may quote a caller's data, so the log gets only the frames
+        trace = "".join(traceback.format_tb(fault.__traceback__)) + type(fault).__name__
+        return Crashed(f"internal fault, please report it: {fault!r}", trace)
+
+
+if __name__ == "__main__":
+    _fork_workers(sys.argv[1:])

@@ -24,7 +24,7 @@ from oracle.workers.tuning import collect_rarely
 
 def _fork_workers(preload: list[str]) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the parent decides when the work is over
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the system then clears away workers that have ended
+    signal.signal(signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
     for name in preload:
         import_module(name)
     gc.freeze()  # a collection in a worker would otherwise walk, and so copy, all that it shares
@@ -34,6 +34,15 @@ def _fork_workers(preload: list[str]) -> None:
         with socket.socket(fileno=descriptors[0]) as connection:
             if os.fork() == 0:
                 _work(connection)
+    _reap(0)
+    os._exit(0)
+
+
+def _reap(flags: int) -> None:
+    """Waiting for the workers that end makes their processor time count as the command's."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, flags)[0]:
+            pass
 
 
 def _work(connection: socket.socket) -> None:

@@ -99,5 +99,7 @@ class ForkServer:
 
     def close(self) -> None:
         self._requests.close()
+        with suppress(subprocess.TimeoutExpired):  # it ends by itself, unless it is still importing
+            self._process.wait(0.1)
         self._process.kill()
         self._process.wait()

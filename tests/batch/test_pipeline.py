@@ -113,9 +113,9 @@ def test_packing_keeps_every_item_and_is_compact():
 def test_workers_die_with_their_parent(tmp_path):
     hard = write_tables(tmp_path / "hard.hex", 20, variables=19)
     with started("solve", hard, "--json", "--detail", "degree", "--jobs", 2) as process:
-        parent = psutil.Process(process.pid)
-        wait_until(lambda: sum(child.cpu_times().user > 1 for child in parent.children(recursive=True)) == 2)
-        workers = parent.children(recursive=True)
+        [fork_server] = wait_until(psutil.Process(process.pid).children)
+        wait_until(lambda: sum(child.cpu_times().user > 0.3 for child in fork_server.children()) == 2)
+        workers = [fork_server, *fork_server.children()]
     wait_until(lambda: not any(map(running, workers)))
 
 

@@ -5,8 +5,9 @@ import hashlib
 import math
 import time
 
+from cachetools import LRUCache
+
 from oracle.errors import LimitError
-from oracle.service.cache import Cache
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, perform
 from oracle.service.log import log
@@ -48,11 +49,11 @@ class Engine:
         self.streams = Quota(settings.max_streams, "batches at once")
         self.queue = Quota(settings.queue_bytes, "bytes of unanswered requests")
         self.draining = asyncio.Event()
-        self._cache = Cache(settings.cache_bytes)
+        self._cache = LRUCache[bytes, bytes](settings.cache_bytes, _cache_cost)
         metrics.open_calls.set_function(lambda: self.calls.used)
         metrics.open_streams.set_function(lambda: self.streams.used)
         metrics.queue_bytes.set_function(lambda: self.queue.used)
-        metrics.cache_bytes.set_function(lambda: self._cache.size)
+        metrics.cache_bytes.set_function(lambda: self._cache.currsize)
         metrics.busy_workers.set_function(lambda: len(self.pool.busy))
         metrics.idle_workers.set_function(lambda: len(self.pool.idle))
         metrics.waiting_jobs.set_function(lambda: len(self.pool.turns))
@@ -73,8 +74,8 @@ class Engine:
             response, cacheable = await self._perform(name, request, allowance, lane)
         except LimitError as stop:
             return await self.pool.run(Lane(urgent=True), give_up, name, request, str(stop))
-        if cacheable and key is not None:
-            self._cache.put(key, response)
+        if cacheable and key is not None and _cache_cost(response) <= self._cache.maxsize / 2:
+            self._cache[key] = response
         return response
 
     async def _perform(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> tuple[bytes, bool]:
@@ -89,10 +90,12 @@ class Engine:
             raise LimitError("the call's deadline was near") from None
 
 
+def _cache_cost(response: bytes) -> int:
+    """In bytes, with the key and Python's bookkeeping."""
+    return len(response) + 200
+
+
 async def _digest(name: str, request: bytes) -> bytes:
-    digest = (
-        await asyncio.to_thread(hashlib.sha256, request)
-        if len(request) > LONG_MESSAGE
-        else hashlib.sha256(request)
-    )
+    long = len(request) > LONG_MESSAGE
+    digest = await asyncio.to_thread(hashlib.sha256, request) if long else hashlib.sha256(request)
     return name.encode() + digest.digest()

@@ -84,3 +84,10 @@ def test_a_worker_that_passes_the_memory_limit_is_replaced_and_only_its_item_fai
 def test_the_limits_are_reported(client):
     info = client.info()
     assert (info.max_time_limit, info.memory_limit, info.max_message_bytes) == (20, 100 << 20, 1 << 20)
+
+
+def test_the_cache_stays_within_its_bound():
+    with Server("--cache", "1") as server, Client(server.address) as client:
+        for table in random_tables(60, 10):
+            client.solve(table)
+        assert 2**19 < server.metric("oracle_cache_bytes") <= 2**20

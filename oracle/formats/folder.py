@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from oracle.errors import InputError
-from oracle.formats.detect import EXTENSIONS, extension
+from oracle.formats.catalogue import EXTENSIONS, extension
 from oracle.formats.wording import count, listing
 
 _DETECTED_BY_CONTENT = (".txt", ".data", ".dat", ".train", ".test")

@@ -2,37 +2,18 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Unpack
 
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
-from oracle.formats.boolean.bnet import read_bnet
-from oracle.formats.boolean.dimacs import read_dimacs
-from oracle.formats.boolean.json_lines import read_json_lines
-from oracle.formats.boolean.pla import read_pla
-from oracle.formats.boolean.truth import read_hex, read_truth
+from oracle.formats.catalogue import FORMATS
 from oracle.formats.columns.choices import Choices, TableKeywords
 from oracle.formats.detect import detect
 from oracle.formats.folder import files_in
-from oracle.formats.formula.parser import read_formulas
-from oracle.formats.table.arff import read_arff
-from oracle.formats.table.build import make_table
-from oracle.formats.table.delimited import CANDIDATES, read_delimited
 from oracle.formats.text import Text
 from oracle.formats.wording import as_unicode, quote
-
-_BOOLEAN_READERS: dict[str, Callable[[Text], Iterator[Concept | Unreadable]]] = {
-    "truth": read_truth,
-    "hex": read_hex,
-    "pla": read_pla,
-    "formula": read_formulas,
-    "bnet": read_bnet,
-    "cnf": read_dimacs,
-    "jsonl": read_json_lines,
-}
-FORMATS = (*_BOOLEAN_READERS, *CANDIDATES, "arff")
 
 
 class ReadKeywords(TableKeywords, total=False):
@@ -98,7 +79,7 @@ def _read_file(
 def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
     try:
         format = format or detect(text)
-        concepts = _concepts(text, format, choices)
+        concepts = FORMATS[format].read(text, choices)
         if (first := next(concepts, None)) is None:
             raise InputError(f"read as {format}, it holds no concept")
         yield first
@@ -107,10 +88,3 @@ def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Con
         raise text.error(error.cause, error.line, error.column) from None
     except MemoryError:
         raise text.error("there is not enough memory to read it") from None
-
-
-def _concepts(text: Text, format: str, choices: Choices) -> Iterator[Concept | Unreadable]:
-    if format in _BOOLEAN_READERS:
-        return _BOOLEAN_READERS[format](text)
-    sheet = read_arff(text) if format == "arff" else read_delimited(text, format, choices)
-    return iter([make_table(sheet, choices, text.name)])

@@ -7,6 +7,7 @@ import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -25,13 +26,35 @@ _WINDOWS_1252 = {
 
 
 class Text:
-    """`source` names the input in messages, and `name` in the names of its concepts."""
+    """`source` names the input in messages, and `name` in the names of its concepts.
+
+    Nothing is decoded until lines are asked for, so a format that is not text can take `data` instead.
+    """
 
     def __init__(self, stream: BinaryIO, source: str, name: str) -> None:
         self.source, self.name = source, name
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
-        self._rest = self._whole_lines(decode(stream, self.notes))
+        self._pieces = unpacked(stream)
+        self._rest = self._whole_lines(decode(self._all_pieces(), self.notes))
+
+    @cached_property
+    def opening(self) -> bytes:
+        """The first bytes once unpacked, without consuming them."""
+        return next(self._pieces, b"")
+
+    def _all_pieces(self) -> Iterator[bytes]:
+        yield self.opening
+        yield from self._pieces
+
+    def data(self, size: int, what: str) -> bytes:
+        """All the bytes once unpacked, if there are at most `size`. No line may have been asked for."""
+        whole = io.BytesIO()
+        for piece in self._all_pieces():
+            if whole.tell() + len(piece) > size:
+                raise _too_large(size, what)
+            whole.write(piece)
+        return whole.getvalue()
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         return InputError(cause, self.source, line, column)
@@ -89,9 +112,8 @@ class Text:
             yield number, "".join([*parts, "\n"])
 
 
-def decode(stream: BinaryIO, notes: list[str]) -> Iterator[str]:
+def decode(pieces: Iterator[bytes], notes: list[str]) -> Iterator[str]:
     """Pieces of text as they arrive, with \\n for every line end. Any encoding but UTF-8 goes in `notes`."""
-    pieces = _unpacked(stream)
     refuse_foreign_bytes(head := next(pieces, b""))
     encoding = json.detect_encoding(head)  # by a byte-order mark, or by where the first NUL bytes are
     if wide := not encoding.startswith("utf-8"):
@@ -105,7 +127,7 @@ def decode(stream: BinaryIO, notes: list[str]) -> Iterator[str]:
         raise InputError(f"this starts as {encoding[:6].upper()} text, but is damaged or cut short") from None
 
 
-def _unpacked(stream: BinaryIO) -> Iterator[bytes]:
+def unpacked(stream: BinaryIO) -> Iterator[bytes]:
     """The bytes in bounded pieces, however well they are compressed."""
     from xopen import xopen
 
@@ -163,12 +185,16 @@ def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[
     for number, block in blocks:
         taken += len(block) if block.isascii() else len(block.encode())
         if taken > size:
-            amount = f"{size >> 30} GB" if size >> 30 else f"{size >> 20} MB"
-            raise InputError(f"{what} may take {amount} once unzipped; this one takes more")
+            raise _too_large(size, what)
         held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
     while held:
         number, kept = held.popleft()
         yield number, kept if isinstance(kept, str) else zlib.decompress(kept).decode()
+
+
+def _too_large(size: int, what: str) -> InputError:
+    amount = f"{size >> 30} GB" if size >> 30 else f"{size >> 20} MB"
+    return InputError(f"{what} may take {amount} once unzipped; this one takes more")
 
 
 def _check(blank: int, line_length: int, number: int) -> None:

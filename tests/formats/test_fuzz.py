@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from oracle.errors import InputError
-from oracle.formats.read import FORMATS
+from oracle.formats.catalogue import FORMATS
 
 ROUNDS = 300
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -67,7 +67,7 @@ def test_damaged_files(read_text, name):
     rng, outcomes = random.Random(name), Counter()
     for _ in range(ROUNDS):
         data = damaged(SEEDS[name] if rng.random() < 0.95 else gzip.compress(SEEDS[name], mtime=0), rng)
-        keywords = rng.choice([{}] * 6 + OPTIONS + [{"format": rng.choice(FORMATS)}] * 2)
+        keywords = rng.choice([{}] * 6 + OPTIONS + [{"format": rng.choice(list(FORMATS))}] * 2)
         source = rng.choice([name, name, "stdin"])
         try:
             faults = [c.message for c in read_text(data, source, **keywords) if hasattr(c, "message")]

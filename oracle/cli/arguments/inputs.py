@@ -19,11 +19,11 @@ from oracle.cli.output import say
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
+from oracle.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.formats.columns.choices import MissingRule
-from oracle.formats.detect import EXTENSIONS, extension
 from oracle.formats.folder import files_in
 from oracle.formats.formula.parser import from_formula
-from oracle.formats.read import FORMATS, ReadKeywords, read
+from oracle.formats.read import ReadKeywords, read
 from oracle.formats.wording import as_unicode, quote, shorten
 
 STDIN = "-"

@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from oracle.cli.arguments.inputs import STDIN, Inputs, Source
-from oracle.formats.detect import EXTENSIONS, extension
+from oracle.formats.catalogue import EXTENSIONS, extension
 
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
 _PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)

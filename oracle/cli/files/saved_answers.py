@@ -9,7 +9,7 @@ from pathlib import Path
 from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
-from oracle.formats.text import decode
+from oracle.formats.text import decode, unpacked
 from oracle.wire.json.answer import from_json
 
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
@@ -22,7 +22,9 @@ _NOT_LINES = "this is JSON, not JSON Lines; put each answer on one line, as `jq 
 def read_answers(path: str) -> Iterator[Entry]:
     with ExitStack() as stack:
         file = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
-        lines = ((number, line) for number, line in enumerate(_lines(decode(file, [])), 1) if line.strip())
+        lines = (
+            (number, line) for number, line in enumerate(_lines(decode(unpacked(file), [])), 1) if line.strip()
+        )
         try:
             opening = list(islice(lines, _OPENING))
             _check_opening([line.strip() for _, line in opening])

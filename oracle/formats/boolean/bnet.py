@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
-from oracle.formats.formula.parser import parse
-from oracle.formats.formula.tokens import NETWORKS
+from oracle.formats.formula.parser import parse, parses
+from oracle.formats.formula.tokens import LOGIC, NETWORKS
 from oracle.formats.text import Text
 from oracle.formats.wording import quote, shorten
 from oracle.limits import FORMULA_BYTES
@@ -21,6 +21,15 @@ RULE = re.compile(rf'\s*+(?P<target>[\w.]++|"[^"]++"){_GAP}')
 _UNQUOTED_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
 _HYPHENATED = re.compile(r'"[^"]*+"|(\w++(?:-\w++)++)|\w++')
 _CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
+
+
+def has_signature(lines: list[str]) -> bool:
+    return bool(HEADER.fullmatch(lines[0]))
+
+
+def looks_like_rules(lines: list[str]) -> bool:
+    rules = [line[rule.end() :] for line in lines if (rule := RULE.match(line))]
+    return len(rules) == len(lines) and any(LOGIC.search(rule) and parses(rule) for rule in rules)
 
 
 def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:

@@ -14,6 +14,10 @@ _WORD = re.compile(r"\S+")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
 
+def has_signature(lines: list[str]) -> bool:
+    return any(re.match(r"p\s+cnf\s", line) for line in lines)
+
+
 def read_dimacs(text: Text) -> Iterator[Formula]:
     """One concept over x1, x2, …, whose positive points are the models."""
     statements = text.statements_within(FORMULA_BYTES, "a formula")

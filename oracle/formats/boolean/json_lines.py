@@ -20,6 +20,10 @@ _BODIES = ("formula", "hex", "truth", "positive")
 _KEYS = {"name", "variables", "negative", *_BODIES}
 
 
+def has_signature(lines: list[str]) -> bool:
+    return lines[0].startswith("{") and lines[0][1:].lstrip().startswith('"')
+
+
 def read_json_lines(text: Text) -> Iterator[TruthTable | Formula | Unreadable]:
     for index, (number, line) in enumerate(text.statements()):
         if index == 0 and line.strip() in ("[", "{"):

@@ -56,6 +56,12 @@ class _Cover:
     cube_line: int = 0  # where the last cube began
 
 
+def has_signature(lines: list[str]) -> bool:
+    """BLIF opens with .model too, so that line is passed over."""
+    first = next((line for line in lines if not line.startswith((".model", ".name"))), "")
+    return bool(re.match(r"\.(?:i|o|type|ilb|ob|mv)\s", first))
+
+
 def read_pla(text: Text) -> Iterator[TruthTable | Formula]:
     """A concept for each output: listed if it can be, else as a formula."""
     cover = _parse(text)

@@ -24,6 +24,8 @@ _NIBBLES[list(_HEX_DIGITS.encode())] = [
     [POSITIVE if int(digit, 16) >> bit & 1 else NEGATIVE for bit in range(4)] for digit in _HEX_DIGITS
 ]
 _STRAY = {False: re.compile(r"[^01\-\s_]"), True: re.compile(r"[^0-9a-fA-F\s_]")}
+_BINARY = re.compile(r"(?:0b)?[01-]+")
+_HEX = re.compile(r"[0-9a-fA-F]+|0[xX][0-9a-zA-Z]*")
 _PREFIXES = ("0x", "0X")
 _NOTES = {
     in_hex: (f"a truth table in {base}, highest point first; x0 is the lowest bit of a point's index",)
@@ -31,6 +33,15 @@ _NOTES = {
 }
 
 _log = logging.getLogger(__name__)
+
+
+def looks_binary(lines: list[str]) -> bool:
+    others = [line for line in lines if not _BINARY.fullmatch(line)]
+    return 2 * len(others) <= len(lines) and not any(map(_HEX.fullmatch, others))
+
+
+def looks_hex(lines: list[str]) -> bool:
+    return 2 * sum(bool(_HEX.fullmatch(line) or _BINARY.fullmatch(line)) for line in lines) >= len(lines)
 
 
 def parse_table(line: str, in_hex: bool) -> NDArray[np.int8]:

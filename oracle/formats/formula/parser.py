@@ -1,11 +1,10 @@
 """Formulas, parsed by operator precedence on explicit stacks, so that no depth meets the recursion limit."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from oracle.concept.formula import Formula
-from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.cells.decimals import exact
 from oracle.formats.formula.circuit import Circuit
@@ -14,7 +13,6 @@ from oracle.formats.formula.game import add_game, is_game
 from oracle.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.formula.tokens import FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
 from oracle.formats.names import variable_names
-from oracle.formats.text import Text
 from oracle.formats.wording import listing, quote, shorten
 from oracle.limits import FORMULA_BYTES, FORMULA_NESTING
 
@@ -55,16 +53,12 @@ def formula_name(text: str) -> str:
     return f"{' '.join(text[:60].split())}… {zlib.crc32(text.encode(errors='replace')):08x}"
 
 
-def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
-    """A formula on each line."""
-    for index, (number, line) in enumerate(text.statements()):
-        name = text.name_of(index)
-        try:
-            name = text.name_of(split_definition(unquoted(line))[0] or index)
-            circuit, output = parse(line, FORMULAS)
-            yield circuit.formula(output, name=name, notes=(f"line {number}: {shorten(line.strip(), 100)}",))
-        except InputError as error:
-            yield text.unreadable(name, error, number)
+def parses(text: str) -> bool:
+    try:
+        parse(text, FORMULAS)
+    except InputError:
+        return False
+    return True
 
 
 def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[Circuit, int]:

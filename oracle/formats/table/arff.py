@@ -30,6 +30,10 @@ class _Attribute:
     levels: tuple[str, ...] = ()
 
 
+def has_signature(lines: list[str]) -> bool:
+    return bool(re.match(r"@(?:relation|attribute)\b", lines[0], re.IGNORECASE))
+
+
 def read_arff(text: Text) -> Sheet:
     lines = _statements(text)
     attributes = _declarations(lines)

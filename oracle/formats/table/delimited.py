@@ -21,6 +21,7 @@ from oracle.formats.table.splitting import (
     is_comment,
     is_drawn_truth_table,
     ragged,
+    sample_rows,
     split_rows,
     table_lines,
     without_bars,
@@ -28,16 +29,32 @@ from oracle.formats.table.splitting import (
 from oracle.formats.text import Text
 from oracle.formats.wording import line_numbers
 
-CANDIDATES = {"table": "".join(DELIMITERS), "csv": ";,", "tsv": "\t", "whitespace": SPACES}
-"""The delimiters that each format may have."""
+ANY_DELIMITER = "".join(DELIMITERS)
 _SAMPLE_ROWS = 300
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
 _SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
 
 
-def read_delimited(text: Text, format: str, choices: Choices) -> Sheet:
-    delimiter, width, lines = _layout(table_lines(text), CANDIDATES[format])
+def looks_like_rows(lines: list[str]) -> bool:
+    """Whether a delimiter cuts most lines alike, into columns of which one repeats a value or holds numbers.
+
+    Prose, markup and programs may have the first property by chance, but seldom both.
+    """
+    if is_drawn_truth_table(lines):
+        return True
+    delimiter, width = choose_delimiter(lines, ANY_DELIMITER)
+    rows = [cells for cells in sample_rows(lines, delimiter) if len(cells) == width]
+    columns = [[cell.strip() for cell in column if cell.strip()] for column in zip(*rows, strict=True)]
+    columns = [column for column in columns if len(column) > 1]
+    if len(columns) < 2 or 2 * len(rows) < len(lines):
+        return False
+    return any(len(set(column)) < len(column) or all(map(looks_numeric, column[1:])) for column in columns)
+
+
+def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
+    """`delimiters` are those that the file may have."""
+    delimiter, width, lines = _layout(table_lines(text), delimiters)
     check_size(0, width)
     rows = split_rows(lines, delimiter)
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]

@@ -122,13 +122,13 @@ def choose_delimiter(sample: list[str], candidates: Iterable[str]) -> tuple[str,
 
 def _fit(lines: list[str], delimiter: str) -> tuple[float, int]:
     """The share of lines that have the commonest width above 1, and that width."""
-    widths = Counter(_widths(lines, delimiter))
+    widths = Counter(map(len, sample_rows(lines, delimiter)))
     width = max(widths, key=lambda width: (width > 1, widths[width]), default=0)
     return widths[width] / widths.total() if width > 1 else 0, width
 
 
-def _widths(lines: list[str], delimiter: str) -> list[int]:
+def sample_rows(lines: list[str], delimiter: str) -> list[list[str]]:
     try:
-        return [len(cells) for _, cells in split_rows(lines, delimiter)]
+        return [cells for _, cells in split_rows(lines, delimiter)]
     except InputError:  # the sample may end within quotes; a true fault is met again when the rows are read
-        return [line.count(delimiter) + 1 for line in lines]
+        return [line.split(delimiter) for line in lines]

@@ -1,0 +1,91 @@
+"""The formats that are read: each one's reader, and the evidence by which a file is known to be in it."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePath
+from typing import TypeAlias
+
+from oracle.concept.kinds import Concept, Unreadable
+from oracle.formats.boolean import bnet, dimacs, json_lines, pla, truth
+from oracle.formats.cells.sheet import Sheet
+from oracle.formats.columns.choices import Choices
+from oracle.formats.formula import lines as formula_lines
+from oracle.formats.table import arff, delimited
+from oracle.formats.table.build import make_table
+from oracle.formats.text import Text
+
+Reader: TypeAlias = Callable[[Text, Choices], Iterator[Concept | Unreadable]]
+LinesTest: TypeAlias = Callable[[list[str]], object]
+"""A test of a file's first lines. They are stripped and cut short, with no blank lines or comments."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """A reader, and the evidence for its format from the strongest to the weakest.
+
+    Attributes:
+        opening: tests the first bytes, for a format that is not text.
+        signature: tests for something that no other format has, such as a keyword.
+        extensions: in lower case. A folder's files are chosen by them too.
+        look: tests whether lines with no signature fit the format.
+    """
+
+    read: Reader
+    opening: Callable[[bytes], object] | None = None
+    signature: LinesTest | None = None
+    extensions: tuple[str, ...] = ()
+    look: LinesTest | None = None
+
+
+def _boolean(read: Callable[[Text], Iterator[Concept | Unreadable]]) -> Reader:
+    return lambda text, _: read(text)
+
+
+def _table(read: Callable[[Text, Choices], Sheet]) -> Reader:
+    return lambda text, choices: iter([make_table(read(text, choices), choices, text.name)])
+
+
+def _delimited(delimiters: str) -> Reader:
+    return _table(partial(delimited.read_delimited, delimiters=delimiters))
+
+
+FORMATS = {
+    "truth": Format(_boolean(truth.read_truth), extensions=(".truth",), look=truth.looks_binary),
+    "hex": Format(_boolean(truth.read_hex), extensions=(".hex",), look=truth.looks_hex),
+    "pla": Format(_boolean(pla.read_pla), signature=pla.has_signature, extensions=(".pla",)),
+    "bnet": Format(
+        _boolean(bnet.read_bnet),
+        signature=bnet.has_signature,
+        extensions=(".bnet",),
+        look=bnet.looks_like_rules,
+    ),
+    "formula": Format(
+        _boolean(formula_lines.read_formulas),
+        extensions=(".formula", ".formulas"),
+        look=formula_lines.looks_like_formulas,
+    ),
+    "cnf": Format(_boolean(dimacs.read_dimacs), signature=dimacs.has_signature, extensions=(".cnf", ".dimacs")),
+    "jsonl": Format(
+        _boolean(json_lines.read_json_lines),
+        signature=json_lines.has_signature,
+        extensions=(".jsonl", ".json", ".ndjson"),
+    ),
+    "table": Format(
+        _delimited(delimited.ANY_DELIMITER), extensions=(".csv", ".tsv", ".tab"), look=delimited.looks_like_rows
+    ),
+    "csv": Format(_delimited(";,")),
+    "tsv": Format(_delimited("\t")),
+    "whitespace": Format(_delimited(" ")),
+    "arff": Format(
+        _table(lambda text, _: arff.read_arff(text)), signature=arff.has_signature, extensions=(".arff",)
+    ),
+}
+"""By the name that `--format` takes. Where evidence of one strength fits several, the earliest wins."""
+EXTENSIONS = {suffix: name for name, format in FORMATS.items() for suffix in format.extensions}
+
+
+def extension(name: str) -> str:
+    """The one that tells the format, which comes before any that tells the compression."""
+    return PurePath(re.sub(r"\.(?:gz|bz2|xz|zst)$", "", name.lower())).suffix

@@ -1,0 +1,52 @@
+"""Files with a formula on each line, and how they are told from other text."""
+
+import re
+from collections.abc import Iterator
+
+from oracle.concept.formula import Formula
+from oracle.concept.kinds import Unreadable
+from oracle.errors import InputError
+from oracle.formats.formula.definition import split_definition, unquoted
+from oracle.formats.formula.parser import parse, parses
+from oracle.formats.formula.tokens import FORMULAS, LOGIC
+from oracle.formats.text import Text
+from oracle.formats.wording import shorten
+
+_ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
+_DEFINITION = re.compile(r"[\w-]++\s*+(?:(?:\*\s*+|:)=.*+|=\s*+\w++)")
+_WORD = re.compile(r'[\w.]{2,}+(?<![0-9])|"[\w. ]++"')
+_DATA = re.compile(r"(?:[-+−]?+[0-9.]++|[TFxX-](?![^\s|])|[\s|])++")
+
+
+def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
+    for index, (number, line) in enumerate(text.statements()):
+        name = text.name_of(index)
+        try:
+            name = text.name_of(split_definition(unquoted(line))[0] or index)
+            circuit, output = parse(line, FORMULAS)
+            yield circuit.formula(output, name=name, notes=(f"line {number}: {shorten(line.strip(), 100)}",))
+        except InputError as error:
+            yield text.unreadable(name, error, number)
+
+
+def looks_like_formulas(lines: list[str]) -> bool:
+    """A word alone, a row of numbers and a row such as a|b|c all parse, but are no evidence."""
+    return not _is_piped_table(lines) and 2 * sum(map(_is_formula, lines)) >= len(lines)
+
+
+def _is_formula(line: str) -> bool:
+    """A faulty formula counts too, so that the user gets the parser's error."""
+    if _DATA.fullmatch(line) or _WORD.fullmatch(line):
+        return False
+    if _DEFINITION.fullmatch(line) or parses(line):
+        return True
+    spaced_data = len(line.split()) > 2 and not re.search(r"[&|^(]", line)
+    return bool(LOGIC.search(line)) and not spaced_data and not re.search("[,;\t]", _ARGUMENTS.sub("", line))
+
+
+def _is_piped_table(lines: list[str]) -> bool:
+    """A table has equally many bars in each row, and numbers or no spaces."""
+    bars, text = {line.count("|") for line in lines}, "|".join(lines)
+    if len(lines) < 3 or len(bars) > 1 or bars == {0} or re.search("[&^!~(]", text):
+        return False
+    return " | " not in text or bool(re.search(r"\| *[0-9]", text))

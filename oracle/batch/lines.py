@@ -22,11 +22,15 @@ _BLOCK = 1 << 16
 
 @dataclass(frozen=True, slots=True)
 class Lines:
-    """A chunk's text, with what the parent needs to know about it. `errors` are its error messages."""
+    """A chunk's text, with what the parent needs to know about it. `errors` are its error messages.
+
+    `rules` are the answers about networks' rules, if the text is for people and so cannot be read back.
+    """
 
     text: bytes = b""
     tally: Tally = field(default_factory=Counter)
     errors: tuple[str, ...] = ()
+    rules: tuple["Saved", ...] = ()
 
     @classmethod
     def of(cls, lines: Sequence[str], answers: Sequence[Answer]) -> "Lines":

@@ -1,13 +1,15 @@
 """Warnings that an input may have been misread, and how they are kept among a concept's notes.
 
 A concept's `notes` are plain text, which its answer, the JSON and the protos carry unchanged. A warning is
-stored there as a note with a fixed prefix. Only this module knows the prefix.
+stored there as a note with a fixed prefix. So are the regulators of a network's rule. Only this module knows
+the prefixes.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 _PREFIX = "doubt: "  # saved answers have it, so it cannot change
+_REGULATORS = "regulators: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,3 +36,15 @@ def warnings_in(notes: Iterable[str]) -> list[ReadingWarning]:
 def plain_notes(notes: Iterable[str]) -> list[str]:
     """The notes that are not warnings."""
     return [note for note in notes if not note.startswith(_PREFIX)]
+
+
+def regulators_note(signs: Mapping[str, str]) -> str:
+    return _REGULATORS + (", ".join(f"{name} ({sign})" for name, sign in signs.items()) or "none")
+
+
+def regulators_in(notes: Iterable[str]) -> str | None:
+    """The note that names the regulators and their signs, if the concept is a network's rule."""
+    for note in notes:
+        if note.startswith(_REGULATORS):
+            return note
+    return None

@@ -12,9 +12,15 @@ from oracle.formats.boolean import bnet, dimacs, json_lines, pla, truth
 from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.choices import Choices
 from oracle.formats.formula import lines as formula_lines
-from oracle.formats.table import arff, delimited
+from oracle.formats.netlist import aiger, bench, blif
+from oracle.formats.netlist.cuts import cut_concepts
+from oracle.formats.netlist.netlist import Netlist
+from oracle.formats.netlist.outputs import output_concepts
+from oracle.formats.network import aeon, sbml
+from oracle.formats.table import arff, delimited, libsvm, parquet
 from oracle.formats.table.build import make_table
 from oracle.formats.text import Text
+from oracle.formats.workbook import sheets
 
 Reader: TypeAlias = Callable[[Text, Choices], Iterator[Concept | Unreadable]]
 LinesTest: TypeAlias = Callable[[list[str]], object]
@@ -30,6 +36,7 @@ class Format:
         signature: tests for something that no other format has, such as a keyword.
         extensions: in lower case. A folder's files are chosen by them too.
         look: tests whether lines with no signature fit the format.
+        has_cuts: whether the reader heeds `cuts`, as a netlist's does.
     """
 
     read: Reader
@@ -37,6 +44,7 @@ class Format:
     signature: LinesTest | None = None
     extensions: tuple[str, ...] = ()
     look: LinesTest | None = None
+    has_cuts: bool = False
 
 
 def _boolean(read: Callable[[Text], Iterator[Concept | Unreadable]]) -> Reader:
@@ -47,6 +55,15 @@ def _table(read: Callable[[Text, Choices], Sheet]) -> Reader:
     return lambda text, choices: iter([make_table(read(text, choices), choices, text.name)])
 
 
+def _netlist(read: Callable[[Text], Netlist]) -> Reader:
+    def concepts(text: Text, choices: Choices) -> Iterator[Concept | Unreadable]:
+        if choices.cuts is None:
+            return output_concepts(read(text), text.source, text.name)
+        return cut_concepts(read(text), choices.cuts, text.name)
+
+    return concepts
+
+
 def _delimited(delimiters: str) -> Reader:
     return _table(partial(delimited.read_delimited, delimiters=delimiters))
 
@@ -54,6 +71,19 @@ def _delimited(delimiters: str) -> Reader:
 FORMATS = {
     "truth": Format(_boolean(truth.read_truth), extensions=(".truth",), look=truth.looks_binary),
     "hex": Format(_boolean(truth.read_hex), extensions=(".hex",), look=truth.looks_hex),
+    "aiger": Format(
+        _netlist(aiger.read_aiger),
+        opening=aiger.has_opening,
+        signature=aiger.has_signature,
+        extensions=(".aig", ".aag"),
+        has_cuts=True,
+    ),
+    "blif": Format(
+        _netlist(blif.read_blif), signature=blif.has_signature, extensions=(".blif",), has_cuts=True
+    ),
+    "bench": Format(
+        _netlist(bench.read_bench), signature=bench.has_signature, extensions=(".bench",), has_cuts=True
+    ),
     "pla": Format(_boolean(pla.read_pla), signature=pla.has_signature, extensions=(".pla",)),
     "bnet": Format(
         _boolean(bnet.read_bnet),
@@ -61,6 +91,8 @@ FORMATS = {
         extensions=(".bnet",),
         look=bnet.looks_like_rules,
     ),
+    "aeon": Format(_boolean(aeon.read_aeon), signature=aeon.has_signature, extensions=(".aeon",)),
+    "sbml": Format(_boolean(sbml.read_sbml), signature=sbml.has_signature, extensions=(".sbml",)),
     "formula": Format(
         _boolean(formula_lines.read_formulas),
         extensions=(".formula", ".formulas"),
@@ -72,6 +104,11 @@ FORMATS = {
         signature=json_lines.has_signature,
         extensions=(".jsonl", ".json", ".ndjson"),
     ),
+    "libsvm": Format(
+        _table(lambda text, _: libsvm.read_libsvm(text)),
+        extensions=(".libsvm", ".svm", ".svmlight"),
+        look=libsvm.looks_sparse,
+    ),
     "table": Format(
         _delimited(delimited.ANY_DELIMITER), extensions=(".csv", ".tsv", ".tab"), look=delimited.looks_like_rows
     ),
@@ -80,6 +117,14 @@ FORMATS = {
     "whitespace": Format(_delimited(" ")),
     "arff": Format(
         _table(lambda text, _: arff.read_arff(text)), signature=arff.has_signature, extensions=(".arff",)
+    ),
+    "workbook": Format(
+        sheets.read_workbook, opening=sheets.has_opening, extensions=(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+    ),
+    "parquet": Format(
+        _table(lambda text, _: parquet.read_parquet(text)),
+        opening=parquet.has_opening,
+        extensions=(".parquet",),
     ),
 }
 """By the name that `--format` takes. Where evidence of one strength fits several, the earliest wins."""

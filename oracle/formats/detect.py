@@ -31,6 +31,8 @@ def detect(text: Text) -> str:
 def _by_lines(head: list[str], source: str) -> str | None:
     whole = [line[:_SAMPLE_WIDTH].partition("#")[0].rstrip() for line in head]
     lines, by_extension = whole[:_SAMPLE_LINES], EXTENSIONS.get(extension(source))
+    if by_extension and FORMATS[by_extension].opening and not FORMATS[by_extension].signature:
+        by_extension = None  # that format is not text, and many programs call their tables of text .xls
     refuse_foreign(lines[:1] if by_extension else lines)  # a table's cell may hold any text
     for name, format in FORMATS.items():
         if format.signature and format.signature(whole):

@@ -20,6 +20,8 @@ class ReadKeywords(TableKeywords, total=False):
     format: str | None
     header: bool | None
     name: str | None
+    sheet: str | int | None
+    cuts: int | None
 
 
 def read(
@@ -28,6 +30,8 @@ def read(
     format: str | None = None,
     header: bool | None = None,
     name: str | None = None,
+    sheet: str | int | None = None,
+    cuts: int | None = None,
     **keywords: Unpack[TableKeywords],
 ) -> Iterator[Concept | Unreadable]:
     """The concepts in a file, a folder, a binary stream or standard input ("-"), lazily and in order.
@@ -35,10 +39,12 @@ def read(
     A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A fault in the source as a
     whole raises `InputError`. `name` stands in for the source's own name in those of its concepts.
     `header` and the other keywords apply to tables; see `from_rows` for `missing` and `counts`.
+    `sheet` chooses one sheet of a workbook, by its name or its number from 1. With `cuts`, a netlist gives
+    every node's cuts of up to so many inputs, in place of its outputs.
     """
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
-    choices = Choices(header=header, **keywords)
+    choices = Choices(header=header, sheet=sheet, cuts=cuts, **keywords)
     if isinstance(source, str) and source == "-":
         if sys.stdin is None:
             raise InputError("standard input is closed")
@@ -79,6 +85,8 @@ def _read_file(
 def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
     try:
         format = format or detect(text)
+        if choices.cuts is not None and not FORMATS[format].has_cuts:
+            raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
         concepts = FORMATS[format].read(text, choices)
         if (first := next(concepts, None)) is None:
             raise InputError(f"read as {format}, it holds no concept")

@@ -77,8 +77,8 @@ def test_format_by_content(text, format):
         (b"", "empty"),
         (b"# only this\n\n", "nothing but comments"),
         (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "Git LFS pointer"),
-        (b"PK\x03\x04\x14\0", "spreadsheet"),
-        (b"\xd0\xcf\x11\xe0\xa1", "Excel"),
+        (b"PK\x03\x04\x14\0", "workbook is damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1", "workbook cannot be read"),
         (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0", "binary file"),
         (gzip.compress(b"0110\n" * 99, mtime=0)[:-6], "cut short"),
         (gzip.compress(b"0110\n", mtime=0)[:-8] + b"12345678", "damaged"),
@@ -105,8 +105,8 @@ def test_compression_goes_by_content_and_the_format_by_the_inner_extension(tmp_p
 def test_a_missing_file_and_an_unknown_format(tmp_path):
     with pytest.raises(InputError, match=r"absent\.pla: cannot be read: No such file"):
         list(read(tmp_path / "absent.pla"))
-    with pytest.raises(InputError, match="no format 'blif'"):
-        read("-", format="blif")
+    with pytest.raises(InputError, match="no format 'verilog'"):
+        read("-", format="verilog")
 
 
 @pytest.mark.parametrize("line", [b"0110\n", b"0x6\n", b"a ^ b\n", b'{"truth": "0110"}\n'])

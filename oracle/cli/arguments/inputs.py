@@ -25,6 +25,7 @@ from oracle.formats.folder import files_in
 from oracle.formats.formula.parser import from_formula
 from oracle.formats.read import ReadKeywords, read
 from oracle.formats.wording import as_unicode, quote, shorten
+from oracle.limits import CUT_LEAVES
 
 STDIN = "-"
 INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"
@@ -81,6 +82,16 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--counts", metavar="COL", help="the column that says how many equal rows each row stands for")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a table's first row names its columns")
+    add(
+        "--sheet", metavar="NAME", help="one sheet of a workbook, by name or number (default: all with a table)"
+    )
+    add(
+        "--cuts",
+        type=int,
+        choices=range(1, CUT_LEAVES + 1),
+        metavar="K",
+        help="of a netlist: every node's cuts of up to K inputs, not the outputs",
+    )
 
 
 def _columns(text: str) -> list[str]:
@@ -103,6 +114,8 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
         header=args.header,
         missing=None if args.missing == MissingRule.REFUSE else args.missing,  # the same, for --resume
         counts=args.counts,
+        sheet=args.sheet,
+        cuts=args.cuts,
     )
 
 

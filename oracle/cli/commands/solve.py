@@ -13,7 +13,7 @@ from pathlib import Path
 from oracle.answer.answer import Status
 from oracle.answer.question import Detail
 from oracle.batch.job import Job, journal_path, retry_path, run_job
-from oracle.batch.lines import JSON_LINES, Lines, Tally
+from oracle.batch.lines import JSON_LINES, Lines, Saved, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
@@ -24,6 +24,7 @@ from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.fingerprint import fingerprint, is_piped, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
+from oracle.cli.models import Models
 from oracle.cli.output import complain, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
 from oracle.errors import InputError
@@ -80,7 +81,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     started, detail = time.monotonic(), Detail(args.detail)
-    items: Iterator[Item] = inputs.concepts()
+    models = Models(inputs)
+    items: Iterator[Item] = models.watch(inputs.concepts())
     if args.json:
         lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
         return _follow(lines, inputs, write_bytes)
@@ -96,8 +98,9 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     rows = run_batch(
         with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
     )
-    tally = _follow(rows, inputs, lambda text: _print(columns.align(text)))
-    print(f"\n{closing_summary(tally, time.monotonic() - started, screen)}")
+    rules: list[Saved] = []
+    tally = _follow(rows, inputs, lambda text: _print(columns.align(text)), rules)
+    print(f"\n{closing_summary(tally, time.monotonic() - started, screen, models.sections(rules))}")
     print("  Add --each for a full report on each.")
     return tally
 
@@ -113,13 +116,15 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
         fingerprint(inputs),
         piped=any(map(is_piped, inputs.sources)),
     )
-    chunks = run_job(job, with_warnings_shown(inputs.concepts()), pool, args.if_exists)
+    models = Models(inputs)
+    chunks = run_job(job, with_warnings_shown(models.watch(inputs.concepts())), pool, args.if_exists)
     try:
         tally = _follow(chunks, inputs, lambda _: None)
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
-    print(closing_summary(tally, time.monotonic() - started, screen_for(sys.stderr)), file=sys.stderr)
+    by_model = models.sections(job.layout.saved(job.output), job.layout.spell)
+    print(closing_summary(tally, time.monotonic() - started, screen_for(sys.stderr), by_model), file=sys.stderr)
     retry = " To try the undecided again, add --resume and a higher --time-limit or --memory-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
     return tally
@@ -137,8 +142,13 @@ def _check_paths(output: Path, inputs: Inputs) -> None:
         raise InputError("there is no such file", str(Path(inputs.sources[0].path)))
 
 
-def _follow(chunks: Generator[Lines, None, None], inputs: Inputs, write: Callable[[bytes], object]) -> Tally:
-    """Write each chunk as it comes, and report the first few errors on stderr."""
+def _follow(
+    chunks: Generator[Lines, None, None],
+    inputs: Inputs,
+    write: Callable[[bytes], object],
+    rules: list[Saved] | None = None,
+) -> Tally:
+    """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's."""
     tally: Tally = Counter()
     errors = 0
     with Progress(lambda: rough_count(inputs)) as progress, closing(chunks):
@@ -149,6 +159,8 @@ def _follow(chunks: Generator[Lines, None, None], inputs: Inputs, write: Callabl
                     complain(message)
             errors += len(lines.errors)
             tally += lines.tally
+            if rules is not None:
+                rules += lines.rules
             progress.advance(lines.tally.total())
     if errors > _MOST_COMPLAINTS:
         complain(f"and {errors - _MOST_COMPLAINTS:,} more")

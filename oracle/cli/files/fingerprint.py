@@ -46,7 +46,7 @@ def _text_digest(texts: list[str]) -> str:
 
 def rough_count(inputs: Inputs) -> int | None:
     """About how many concepts there are, for a progress bar."""
-    if any(map(is_piped, inputs.sources)):
+    if any(map(is_piped, inputs.sources)) or inputs.keywords["cuts"]:
         return None
     total = len(inputs.formulas)
     for source in inputs.sources:

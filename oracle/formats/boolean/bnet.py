@@ -8,6 +8,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.formula.parser import parse, parses
 from oracle.formats.formula.tokens import LOGIC, NETWORKS
+from oracle.formats.network.signs import with_signs
 from oracle.formats.text import Text
 from oracle.formats.wording import quote, shorten
 from oracle.limits import FORMULA_BYTES
@@ -77,4 +78,4 @@ def _rule(line: str, start: int, has_probabilities: bool, name: str, note: str) 
         if odd := next((word for word in _HYPHENATED.finditer(line, start) if word[1]), None):
             raise InputError(_needs_quotes(odd[1]), column=odd.start() + 1) from None
         raise
-    return circuit.formula(output, name=name, notes=(note,))
+    return with_signs(circuit.formula(output, name=name, notes=(note,)))

@@ -1,4 +1,4 @@
-"""What a user may say about how to read a table."""
+"""What a user may say about how to read a table, and which part of a workbook or netlist."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, TypeAlias, TypedDict
 
 from oracle.errors import InputError
+from oracle.limits import CUT_LEAVES
 
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""
@@ -41,10 +42,14 @@ class Choices:
     header: bool | None = None
     missing: str | None = None
     counts: ColumnRef | None = None
+    sheet: str | int | None = None
+    cuts: int | None = None
 
     def __post_init__(self) -> None:
         if self.missing is not None and self.missing not in list(MissingRule):
             raise InputError(f"missing must be one of {', '.join(MissingRule)}, not {self.missing!r}")
+        if self.cuts is not None and not (isinstance(self.cuts, int) and 1 <= self.cuts <= CUT_LEAVES):
+            raise InputError(f"a cut may have 1 to {CUT_LEAVES} inputs, not {self.cuts!r}")
 
     @property
     def named_columns(self) -> list[str]:

@@ -11,12 +11,13 @@ from oracle.formats.formula.circuit import Circuit
 from oracle.formats.formula.definition import split_definition, unquoted
 from oracle.formats.formula.game import add_game, is_game
 from oracle.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
-from oracle.formats.formula.tokens import FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
+from oracle.formats.formula.tokens import AEON, FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
 from oracle.formats.names import variable_names
 from oracle.formats.wording import listing, quote, shorten
 from oracle.limits import FORMULA_BYTES, FORMULA_NESTING
 
 _BINDING = {"<->": 1, "->": 2, "|": 3, "^": 4, "&": 5, **dict.fromkeys(COMPARISONS, 6), "+": 7, "-": 7, "*": 8}
+_AEON_BINDING = _BINDING | {"^": _BINDING["&"] + 1}
 _BRACKET, _PREFIX = 0, 9
 _LONGEST_NAME = 200
 _MISTAKES = {
@@ -68,7 +69,7 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
     text = unquoted(text)
     if dialect is FORMULAS:
         _, text = split_definition(text)
-    parser = _Parser()
+    parser = _Parser(_AEON_BINDING if dialect is AEON else _BINDING)
     for variable in variables:
         parser.circuit.variable(variable)
     try:
@@ -94,7 +95,8 @@ class _Pending:
 
 
 class _Parser:
-    def __init__(self) -> None:
+    def __init__(self, binding: dict[str, int]) -> None:
+        self._binding = binding
         self.circuit = Circuit()
         self.at = 0  # the offset to blame for an error
         self._operators = Operators(self.circuit)
@@ -178,8 +180,8 @@ class _Parser:
         elif last_kind is Kind.RUN:
             raise InputError("a run must be a whole argument of a function, so , or ) must follow it")
         elif kind is Kind.SYMBOL and token in _BINDING:
-            self._reduce(_BINDING[token] - (token != "->"))  # only -> groups to the right
-            self._pending.append(_Pending(token, _BINDING[token], self.at))
+            self._reduce(self._binding[token] - (token != "->"))  # only -> groups to the right
+            self._pending.append(_Pending(token, self._binding[token], self.at))
         else:
             hint = "a weight is written 2*a" if last_kind is Kind.NUMBER else "such as & or |"
             raise InputError(f"expected an operator ({hint}) before {quote(token)}")

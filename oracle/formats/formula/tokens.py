@@ -51,6 +51,8 @@ FORMULAS = Dialect(
 )
 NETWORKS = Dialect(_pattern(r"\w++(?:\.\w++)*+", r"[0-9]++(?![\w.])"), _CONSTANTS)
 """In a network's rules a gene may be called NOT or 4EBP1."""
+AEON_NAME = r"[\w{}]++"
+AEON = Dialect(_pattern(AEON_NAME, r"[01](?![\w{}])"), _CONSTANTS)
 LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atmost|exactly)\s*\(")
 """What formulas often hold, and data seldom does."""
 

@@ -1,11 +1,14 @@
 """Many answers for people: a row for each, and the closing count by degree."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
-from oracle.batch.lines import Lines, Tally
+from oracle.batch.lines import Lines, Saved, Tally
 from oracle.batch.task import Item
-from oracle.formats.wording import count, printable, shorten
+from oracle.concept.notes import regulators_in
+from oracle.formats.wording import amount, count, printable, shorten
 from oracle.report.phrases import bounds_text, headline, set_aside_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line
@@ -22,7 +25,9 @@ def render_rows(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
 
     `Columns` aligns them later, since a worker cannot know how wide earlier names were.
     """
-    return Lines.of(["\t".join(map(printable, _cells(answer))) for answer in answers], answers)
+    lines = Lines.of(["\t".join(map(printable, _cells(answer))) for answer in answers], answers)
+    rules = (Saved(each.name, each.status, each.degree) for each in answers if regulators_in(each.notes))
+    return replace(lines, rules=tuple(rules))
 
 
 def _cells(answer: Answer) -> list[str]:
@@ -40,6 +45,8 @@ def _cells(answer: Answer) -> list[str]:
             remark = f"{answer.rung.replace('_', ' ')}  {remark}"
     if answer.set_aside and answer.status is not Status.INSEPARABLE:  # there the headline says it
         remark = f"{remark}  ({set_aside_text(answer)})".lstrip()
+    if regulators := regulators_in(answer.notes):
+        remark = f"{remark}  [{regulators}]".lstrip()
     return [answer.name, str(len(answer.variables)), k, remark]
 
 
@@ -62,16 +69,42 @@ class Columns:
         return "".join(f"{shorten(line, self._width) if self._width else line}\n" for line in lines).encode()
 
 
-def closing_summary(tally: Tally, seconds: float, screen: Screen) -> str:
+def closing_summary(tally: Tally, seconds: float, screen: Screen, more: Sequence[Section] = ()) -> str:
     total = tally.total()
-    order = sorted(tally, key=lambda key: (list(Status).index(key[0]), key[1]))
     rows = [
         [
             status if degree is None else f"degree {degree}",
             f"{tally[status, degree]:,}",
             f"{tally[status, degree] / total:.1%}",
         ]
-        for status, degree in order
+        for status, degree in _outcomes(tally)
     ]
     section = Section(f"{count(total, 'concept')} in {seconds:,.1f} s", [TextTable([], rows, left=1)])
-    return screen.text([section]).removesuffix("\n")
+    return screen.text([section, *more]).removesuffix("\n")
+
+
+def model_sections(
+    models: Sequence[tuple[str, Tally]],
+    by_inputs: Sequence[tuple[int, Tally]],
+    copies: Sequence[tuple[str, str]],
+) -> list[Section]:
+    """The rules of networks, counted. `copies` pairs each model that is left out with the one it repeats."""
+    whole: Tally = sum((tally for _, tally in models), Counter())
+    outcomes = _outcomes(whole)
+    titles = ["rules", *(status if degree is None else f"k = {degree}" for status, degree in outcomes)]
+
+    def table(title: str, tallies: Sequence[tuple[object, Tally]]) -> TextTable:
+        counts = ((label, [tally.total(), *(tally[each] for each in outcomes)]) for label, tally in tallies)
+        return TextTable([title, *titles], [[str(label), *map(amount, row)] for label, row in counts], left=1)
+
+    sections = [Section("Rules by number of inputs", [table("inputs", by_inputs)])]
+    if len(models) + len(copies) > 1:
+        left_out = [
+            f"{copy} has the same rules as {first}, and is not counted again here." for copy, first in copies
+        ]
+        sections.insert(0, Section("Rules by model", [table("model", [*models, ("all", whole)]), *left_out]))
+    return sections
+
+
+def _outcomes(tally: Tally) -> list[tuple[Status, int | None]]:
+    return sorted(tally, key=lambda key: (list(Status).index(key[0]), key[1]))

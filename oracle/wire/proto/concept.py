@@ -198,6 +198,8 @@ def _file(message: pb.File) -> Concept:
         categorical=list(message.categorical),
         missing=optional(message, "missing", str),
         counts=optional(message, "counts", str),
+        sheet=optional(message, "sheet", str),
+        cuts=optional(message, "cuts", int),
     )
     number = message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))

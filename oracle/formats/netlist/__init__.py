@@ -1,0 +1,1 @@
+"""Gate-level circuits: their formats, and the concepts of their outputs and cuts."""

@@ -6,6 +6,7 @@ from oracle.answer.answer import Rung as Rung
 from oracle.answer.answer import Status as Status
 from oracle.answer.explanation import Explanation as Explanation
 from oracle.answer.learning import Learning as Learning
+from oracle.answer.prediction import Predictions as Predictions
 from oracle.answer.teaching import Teaching as Teaching
 from oracle.api import solve as solve
 from oracle.api import solve_many as solve_many
@@ -40,6 +41,7 @@ from oracle.formats.table.frames import from_rows as from_rows
 from oracle.learning.learn import learn as learn
 from oracle.optimise.export import PulpModel as PulpModel
 from oracle.optimise.export import to_pulp as to_pulp
+from oracle.prediction.predict import predict as predict
 from oracle.proof.polynomial import Polynomial as Polynomial
 from oracle.proof.witness import Witness as Witness
 from oracle.report.page.document import explanation_page as explanation_page

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from oracle.answer.annotations import AxisPairs, BigInt, Examples
+from oracle.answer.labels import own_labels
 from oracle.answer.printable import Printable
 from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.classifier.gaussian import GaussianClassifier
@@ -128,12 +129,16 @@ class Answer(Printable):
     def variables(self) -> tuple[str, ...]:
         return self.space.variables
 
-    def predict(self, points: Iterable[Any]) -> list[Any]:
-        """The class that the polynomial gives each point, in exact arithmetic. A tie goes to the first."""
+    def predict(self, points: Iterable[Any], *, labels: Iterable[Any] | None = None) -> list[Any]:
+        """The class that the polynomial gives each point, in exact arithmetic. A tie goes to the first.
+
+        A table's classes are text. Give the `labels` that the table was made from, such as y, to get those.
+        """
         if self.polynomial is None:
             raise InputError(f"the answer for {self.name!r} has no polynomial")
         scores = self.polynomial.scores(self.space, encode(self.space, points))
-        return [self.classes[min(best, len(self.classes) - 1)] for best in scores.argmax(axis=1)]
+        classes = self.classes if labels is None else own_labels(self.classes, labels)
+        return [classes[min(best, len(classes) - 1)] for best in scores.argmax(axis=1)]
 
     def trimmed(self, detail: Detail) -> Answer:
         """Without the parts that this level of detail leaves out."""

@@ -80,10 +80,14 @@ class PosteriorClassifier:
 
     def log_odds(self, points: Points) -> Floats:
         """The log-odds of each class (columns) against the likeliest one, at encoded points (rows)."""
-        scores = self._scores(points)
-        behind = scores - scores.max(axis=1, keepdims=True)
-        odds = scaled(behind, Fraction(self.scale) / self.space.common_denominator(self.polynomial.terms))
-        return np.where(behind == 0, 0.0, np.minimum(odds, -_LEAST_LOG_ODDS))
+        unit = Fraction(self.scale) / self.space.common_denominator(self.polynomial.terms)
+        return odds_against_best(self._scores(points), unit)
 
     def _scores(self, points: Any) -> Ints:
         return self.polynomial.scores(self.space, points)[:, : len(self.classes)]
+
+
+def odds_against_best(scores: Ints, unit: Fraction) -> Floats:
+    """Exact scores as log-odds against each row's highest. A difference of 1 is worth `unit`."""
+    behind = scores - scores.max(axis=1, keepdims=True)
+    return np.where(behind == 0, 0.0, np.minimum(scaled(behind, unit), -_LEAST_LOG_ODDS))

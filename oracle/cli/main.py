@@ -26,6 +26,7 @@ from oracle.workers.tuning import blas_environment
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",
     "verify": "check saved answers against their concepts, with no solver",
+    "predict": "classify new rows with a saved answer",
     "explain": "describe a concept's structure, in text or as a web page",
     "learn": "fit a classifier by maximum likelihood and count its errors",
     "teach": "find examples from which naive Bayes learns a concept",
@@ -42,6 +43,7 @@ examples:
   oracle solve patients.csv --target ill      what order of classifier do these rows need?
   oracle solve circuit.pla -o answers.jsonl   save an answer for each output
   oracle verify answers.jsonl circuit.pla     check the saved proofs
+  oracle predict answers.jsonl new.csv        classify new rows with a saved answer
 
 commands:
 """

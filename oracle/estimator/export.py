@@ -76,6 +76,11 @@ def _features(space: Space, points: Points) -> Floats:
 
 def _converted(answer: Answer) -> Any:
     classifier = answer.classifier
+    if not (answer.space.finite or answer.space.all_numeric):
+        raise InputError(
+            f"the answer for {answer.name!r} has both numeric and categorical columns, and scikit-learn has no "
+            "naive Bayes model for that; use the answer's own classifier, or MinimalOrderClassifier"
+        )
     if not isinstance(classifier, GaussianClassifier | LogLinearClassifier):
         raise InputError(
             f"the answer for {answer.name!r} has no classifier: it must be solved, at the full detail, "

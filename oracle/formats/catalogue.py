@@ -64,8 +64,8 @@ def _netlist(read: Callable[[Text], Netlist]) -> Reader:
     return concepts
 
 
-def _delimited(delimiters: str) -> Reader:
-    return _table(partial(delimited.read_delimited, delimiters=delimiters))
+def _delimited(name: str) -> Reader:
+    return _table(partial(delimited.read_delimited, delimiters=delimited.DELIMITED[name]))
 
 
 FORMATS = {
@@ -109,12 +109,10 @@ FORMATS = {
         extensions=(".libsvm", ".svm", ".svmlight"),
         look=libsvm.looks_sparse,
     ),
-    "table": Format(
-        _delimited(delimited.ANY_DELIMITER), extensions=(".csv", ".tsv", ".tab"), look=delimited.looks_like_rows
-    ),
-    "csv": Format(_delimited(";,")),
-    "tsv": Format(_delimited("\t")),
-    "whitespace": Format(_delimited(" ")),
+    "table": Format(_delimited("table"), extensions=(".csv", ".tsv", ".tab"), look=delimited.looks_like_rows),
+    "csv": Format(_delimited("csv")),
+    "tsv": Format(_delimited("tsv")),
+    "whitespace": Format(_delimited("whitespace")),
     "arff": Format(
         _table(lambda text, _: arff.read_arff(text)), signature=arff.has_signature, extensions=(".arff",)
     ),

@@ -10,7 +10,7 @@ _SAMPLE_LINES = 40
 _SAMPLE_WIDTH = 20_000  # characters of a line
 
 
-def detect(text: Text) -> str:
+def detect(text: Text, otherwise: str | None = None) -> str:
     """The format's name. It waits for one line only, so that a slow pipe is answered; if in doubt, for more."""
     for name, format in FORMATS.items():
         if format.opening and format.opening(text.opening):
@@ -19,7 +19,7 @@ def detect(text: Text) -> str:
         raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
     found = _by_lines(head, text.source)
     if found in (None, "table"):
-        found = _by_lines(text.head(_SAMPLE_LINES), text.source)
+        found = _by_lines(text.head(_SAMPLE_LINES), text.source) or otherwise
     if found is None:
         raise InputError(
             f"the format is not recognised (it opens with {quote(head[0])});"

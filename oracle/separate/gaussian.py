@@ -13,6 +13,7 @@ from oracle.answer.question import Method, Question
 from oracle.concept.kinds import Concept, conflicts_of
 from oracle.concept.table import Table, dense_twin
 from oracle.errors import InputError, LimitError
+from oracle.formats.cells.levels import MISSING, value_of
 from oracle.formats.wording import listing
 from oracle.limits import Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
@@ -55,17 +56,24 @@ def _numeric_table(concept: Concept) -> Table:
             "the gaussian model is for tables of numbers; for a Boolean concept use the polynomial model",
             concept.name,
         )
-    if names := [column.indicates for column in concept.columns if column.indicates is not None]:
-        raise InputError(
-            f"the gaussian model cannot use an indicator of the numbers missing from {listing(names, 50)}; "
-            "use --missing drop",
-            concept.name,
-        )
-    if names := [column.name for column in concept.columns if not column.numeric]:
-        were = "were" if len(names) > 1 else "was"
-        raise InputError(
-            f"the gaussian model needs numeric columns, but {listing(names, 50)} {were} read as categorical; "
-            "use --numeric all if they hold numbers, or leave them out with --ignore",
-            concept.name,
-        )
+    if not concept.space.all_numeric:
+        raise InputError(_why_not_numeric(concept), concept.name)
     return dense_twin(concept, "the gaussian model")
+
+
+def _why_not_numeric(table: Table) -> str:
+    """Everything that is in the way, each with the option that mends it."""
+    marked = [column.indicates for column in table.columns if column.indicates is not None]
+    levelled = [column for column in table.columns if not column.numeric and column.indicates is None]
+    numbers = [
+        c for c in levelled if all(level == MISSING or value_of(level) is not None for level in c.levels)
+    ]
+    words = [column.name for column in levelled if column not in numbers]
+    causes = [
+        f"leave out {listing(words, 50)} with --ignore" * bool(words),
+        f"read {listing([column.name for column in numbers], 50)} with --numeric all" * bool(numbers),
+        f"use --missing drop, as it cannot use an indicator for {listing(marked, 50)}" * bool(marked),
+    ]
+    if not marked and any(MISSING in column.levels for column in numbers):
+        causes.append("use --missing drop")
+    return f"the gaussian model needs numeric columns: {'; and '.join(filter(None, causes))}"

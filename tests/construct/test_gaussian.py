@@ -118,7 +118,7 @@ def test_scikit_learn_makes_no_error_on_wine(public_data):
 
 
 def test_the_way_out_is_named():
-    with pytest.raises(InputError, match=r"'x0', 'x1' were read as categorical.*--numeric"):
+    with pytest.raises(InputError, match=r"read 'x0', 'x1' with --numeric all"):
         solve(from_rows(CORNERS, list("aabb")), model="gaussian")
     with pytest.raises(InputError, match="tables of numbers"):
         solve("a & b", model="gaussian")

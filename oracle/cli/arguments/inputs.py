@@ -72,7 +72,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         ("--numeric", "columns that hold numbers, or 'all'"),
         ("--categorical", "columns that hold levels, or 'all'"),
     ):
-        add(flag, type=_columns, action="extend", metavar="COL,COL", help=text)
+        add(flag, type=column_list, action="extend", metavar="COL,COL", help=text)
     add("--positive", metavar="LABEL", help="set this class against all the others")
     add(
         "--missing",
@@ -94,7 +94,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _columns(text: str) -> list[str]:
+def column_list(text: str) -> list[str]:
     """A name that holds a comma goes in double quotes, as in CSV."""
     return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
 

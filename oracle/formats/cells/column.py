@@ -100,7 +100,8 @@ def _numbers_only(sheet: Sheet, i: int, fill: bool) -> tuple[Cells, Bools | None
     if faulty := {word for word, value in words.items() if value is None and not (fill and word in blanks)}:
         rows = [row for row, cell in enumerate(cells) if cell in faulty]
         row = next((row for row in rows if not looks_numeric(cells[row])), rows[0])
-        ways_out = f"{sheet.option('categorical', i + 1)} or {sheet.option('ignore', i + 1)}"
+        ways_out = f"{sheet.option('categorical', i + 1)} or " * (not sheet.all_numeric)
+        ways_out += sheet.option("ignore", i + 1)
         if cells[row] in blanks:
             cause, advice = (
                 "its value is missing",

@@ -95,6 +95,7 @@ class Sheet:
     target: int | None = None  # if the source itself marks one
     counts: int | None = None  # the column of counts, likewise
     indexed: bool = False  # whether the first column is unnamed, as the row names of pandas and R are
+    all_numeric: bool = False  # whether that was asked, as the Gaussian model does; advice then keeps to it
 
     @property
     def row_noun(self) -> str:

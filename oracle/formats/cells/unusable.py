@@ -24,10 +24,8 @@ class UnusableColumnError(Exception):
 
 
 def missing_advice(sheet: Sheet) -> str:
-    return (
-        f"give {sheet.option('missing', 'drop')} to leave out such rows,"
-        f" or {sheet.option('missing', 'indicator')} to keep them"
-    )
+    drop = f"give {sheet.option('missing', 'drop')} to leave out such rows"
+    return drop if sheet.all_numeric else f"{drop}, or {sheet.option('missing', 'indicator')} to keep them"
 
 
 def refusal(sheet: Sheet, faults: Sequence[UnusableColumnError], ignored: Collection[int]) -> InputError:
@@ -40,9 +38,13 @@ def refusal(sheet: Sheet, faults: Sequence[UnusableColumnError], ignored: Collec
     ]
     if len(faults) > len(described):
         described.append(f"and {len(faults) - len(described):,} more")
-    ignore = _ignoring(sheet, sorted([*ignored, *(fault.column for fault in faults)]))
-    if all(fault.only_missing for fault in faults):
+    worse = [fault for fault in faults if not fault.only_missing]
+    ignore = _ignoring(sheet, sorted([*ignored, *(fault.column for fault in worse or faults)]))
+    if not worse:
         way_out = f"For missing values {missing_advice(sheet)}; to go on without these columns give {ignore}"
+    elif len(worse) < len(faults):
+        both = f"{ignore}{',' * (sheet.source is None)} {sheet.option('missing', 'drop')}"
+        way_out = f"Correct them, or to go on with the usable columns and rows give {both}"
     else:
         way_out = f"Correct them, or to go on without them give {ignore}"
     return sheet.error(f"{len(faults):,} columns cannot be used: {'; '.join(described)}. {way_out}")

@@ -1,7 +1,7 @@
 """Weka's ARFF files, dense or sparse. Declared kinds are obeyed, and values must be among those declared."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from oracle.errors import InputError
@@ -35,9 +35,8 @@ def has_signature(lines: list[str]) -> bool:
 
 
 def read_arff(text: Text) -> Sheet:
-    lines = _statements(text)
-    attributes = _declarations(lines)
-    columns, numbers = gather(_rows(lines, attributes), len(attributes))
+    attributes, rows = split_arff(table_lines(text))
+    columns, numbers = gather(rows, len(attributes))
     sheet = Sheet(
         names=distinct(attribute.name for attribute in attributes),
         columns=columns,
@@ -54,8 +53,20 @@ def read_arff(text: Text) -> Sheet:
     return sheet
 
 
-def _statements(text: Text) -> Iterator[tuple[int, str]]:
-    for number, whole in enumerate(table_lines(text), 1):
+def split_arff(
+    lines: Iterable[str], faults: dict[int, str] | None = None
+) -> tuple[list[_Attribute], Iterator[Row]]:
+    """The declarations, and then the rows, lazily.
+
+    A malformed row is an error; or, given `faults`, it comes with blank cells and is recorded there by line.
+    """
+    statements = _statements(lines)
+    attributes = _declarations(statements)
+    return attributes, _rows(statements, attributes, faults)
+
+
+def _statements(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for number, whole in enumerate(lines, 1):
         uncommented = _UNCOMMENTED.match(whole) if "%" in whole else None
         if (line := (uncommented[0] if uncommented else whole).strip()) and not line.startswith("# "):
             yield number, line
@@ -85,19 +96,28 @@ def _attribute(name: str, kind: str, number: int) -> _Attribute:
     raise InputError(cause, line=number)
 
 
-def _rows(lines: Iterator[tuple[int, str]], attributes: list[_Attribute]) -> Iterator[Row]:
-    width = len(attributes)
+def _rows(
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], faults: dict[int, str] | None
+) -> Iterator[Row]:
     for number, line in lines:
-        cells = line.split(",")
-        if len(cells) != width or _NEEDS_CARE.search(line):
-            cells = _sparse(line, attributes, number) if line.startswith("{") else _values(line)
-            if len(cells) == width + 1 and cells[-1][:1] in "{":  # the row's weight, or a trailing comma
-                cells.pop()
-        if len(cells) != width:
-            raise InputError(
-                f"this row has {count(len(cells), 'value')}, but {width} are declared", line=number
-            )
+        try:
+            cells = _row(line, attributes, number)
+        except InputError as error:
+            if faults is None:
+                raise
+            faults[number], cells = error.cause, [""] * len(attributes)
         yield number, cells
+
+
+def _row(line: str, attributes: list[_Attribute], number: int) -> list[str]:
+    cells, width = line.split(","), len(attributes)
+    if len(cells) != width or _NEEDS_CARE.search(line):
+        cells = _sparse(line, attributes, number) if line.startswith("{") else _values(line)
+        if len(cells) == width + 1 and cells[-1][:1] in "{":  # the row's weight, or a trailing comma
+            cells.pop()
+    if len(cells) != width:
+        raise InputError(f"this row has {count(len(cells), 'value')}, but {width} are declared", line=number)
+    return cells
 
 
 def _values(text: str) -> list[str]:

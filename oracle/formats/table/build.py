@@ -20,6 +20,7 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
         raise sheet.error("the table has no rows")
     ignored, ignore_all = find_columns(sheet, choices.ignore, "ignore")
     kinds, default_kind = _kinds(sheet, choices)
+    sheet.all_numeric = default_kind is ColumnKind.NUMERIC
     given = sheet.target if choices.target is None else find_column(sheet, choices.target, "target")
     counted = sheet.counts if choices.counts is None else find_column(sheet, choices.counts, "counts")
     _check_roles(sheet, given, counted, ignored)

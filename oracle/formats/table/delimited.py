@@ -30,6 +30,8 @@ from oracle.formats.text import Text
 from oracle.formats.wording import line_numbers
 
 ANY_DELIMITER = "".join(DELIMITERS)
+DELIMITED = {"table": ANY_DELIMITER, "csv": ";,", "tsv": "\t", "whitespace": SPACES}
+"""The delimiters that each format may have."""
 _SAMPLE_ROWS = 300
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
@@ -54,12 +56,17 @@ def looks_like_rows(lines: list[str]) -> bool:
 
 def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
     """`delimiters` are those that the file may have."""
-    delimiter, width, lines = _layout(table_lines(text), delimiters)
+    delimiter, width, lines = layout(table_lines(text), delimiters)
+    if width < 2:
+        tried = " or ".join(DELIMITERS[candidate] for candidate in delimiters)
+        raise InputError(
+            f"a table needs two columns or more, separated by {tried}; if this is none, give --format"
+        )
     check_size(0, width)
     rows = split_rows(lines, delimiter)
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
     heading = read_heading(sample, width, choices.header, choices.named_columns)
-    columns, numbers = gather(_data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
+    columns, numbers = gather(data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
     given = heading.names or [""] * width
     kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]
     sheet = Sheet(
@@ -77,7 +84,7 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
     return sheet
 
 
-def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:
+def layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:
     """The delimiter, the number of columns, and all the lines again."""
     sample: list[str] = []
     size = 0
@@ -90,15 +97,17 @@ def _layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[s
     if SPACES in candidates and is_drawn_truth_table([line for line in sample[:_SAMPLE_ROWS] if line.strip()]):
         candidates, sample, lines = SPACES, list(without_bars(sample)), without_bars(lines)
     delimiter, width = choose_delimiter([line for line in sample if line.strip()][:_SAMPLE_ROWS], candidates)
-    if width < 2:
-        tried = " or ".join(DELIMITERS[candidate] for candidate in candidates)
-        raise InputError(
-            f"a table needs two columns or more, separated by {tried}; if this is none, give --format"
-        )
     return delimiter, width, chain(sample, lines)
 
 
-def _data_rows(rows: Iterable[Row], width: int, names: list[str] | None, notes: list[str]) -> Iterator[Row]:
+def data_rows(
+    rows: Iterable[Row],
+    width: int,
+    names: list[str] | None,
+    notes: list[str],
+    faults: dict[int, str] | None = None,
+) -> Iterator[Row]:
+    """A ragged row is an error; or, given `faults`, it comes with blank cells and is recorded there by line."""
     left_out: dict[str, list[int]] = {"comments": [], "the header again": []}
     needed = max((i + 1 for i, name in enumerate(names or []) if name), default=width)
     for number, cells in rows:
@@ -110,21 +119,24 @@ def _data_rows(rows: Iterable[Row], width: int, names: list[str] | None, notes: 
             yield number, cells
         elif len(cells) >= needed and not "".join(cells[width:]).strip():  # only trailing delimiters differ
             yield number, (cells + [""] * width)[:width]
-        else:
+        elif faults is None:
             raise ragged(number, cells, width)
+        else:
+            faults[number] = ragged(number, cells, width).cause
+            yield number, [""] * width
     notes += [f"not data: {what} on {line_numbers(lines)}" for what, lines in left_out.items() if lines]
 
 
 def _drop_totals(sheet: Sheet) -> None:
-    """Leave out a last row of sums, whose only word is "total" or the like."""
     if len(sheet.lines) < 3:
         return
     last = [cells.last() for cells in sheet.columns]
-    words = [
-        (cell, cells)
-        for cell, cells in zip(last, sheet.columns, strict=True)
-        if cell and not looks_numeric(cell)
-    ]
-    if len(words) == 1 and _SUMMARY.fullmatch(word := words[0][0]) and words[0][1].text.count(word) == 1:
+    if (i := totals_label(last)) is not None and sheet.columns[i].text.count(last[i]) == 1:
         sheet.notes.append(f"not data: totals on line {sheet.lines[-1]}")
         sheet.keep_rows(np.asarray(sheet.lines != sheet.lines[-1]))
+
+
+def totals_label(row: list[str]) -> int | None:
+    """If this looks like a row of sums, whose only word is "total" or the like, the column of that word."""
+    words = [i for i, cell in enumerate(row) if cell and not looks_numeric(cell)]
+    return words[0] if len(words) == 1 and _SUMMARY.fullmatch(row[words[0]]) else None

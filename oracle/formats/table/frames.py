@@ -76,6 +76,12 @@ def from_rows(
     return make_table(sheet, Choices(**keywords), name)
 
 
+def text_columns(rows: Any) -> tuple[list[str] | None, list[Cells]]:
+    """The names of the columns, if there are any, and their cells as a file would hold them."""
+    names, series = _columns(rows)
+    return None if names is None else list(map(str, names)), list(map(_cells, series))
+
+
 def _sparse(rows: Any) -> SparseValues | None:
     """The rows, if they are a sparse matrix of plain numbers."""
     if not is_matrix(rows):
@@ -148,10 +154,10 @@ def _cells(column: Any) -> Cells:
     kind = getattr(column, "dtype", None)
     if isinstance(kind, np.dtype) and is_plain(kind) and not np.ma.is_masked(column):
         return Cells.of_array(np.asarray(column))
-    return Cells.of(map(_text, column))
+    return Cells.of(map(cell_text, column))
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, str | bytes):
         text = value if isinstance(value, str) else value.decode(errors="replace")
         return text.replace(END, "").strip().encode(errors="replace").decode()

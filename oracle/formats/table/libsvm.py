@@ -2,6 +2,7 @@
 
 import re
 from array import array
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 import numpy as np
@@ -11,7 +12,7 @@ from oracle.errors import InputError
 from oracle.formats.cells.sheet import Cells, ColumnKind
 from oracle.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
 from oracle.formats.text import Text
-from oracle.formats.wording import quote
+from oracle.formats.wording import listing, quote
 from oracle.limits import TABLE_BYTES
 
 _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
@@ -62,6 +63,22 @@ def read_libsvm(text: Text) -> MatrixSheet:
         declared=dict.fromkeys(range(width), ColumnKind.NUMERIC),
         target=width,
     )
+
+
+def written_out(text: Text, names: Sequence[str], faults: dict[int, str]) -> Iterator[tuple[int, list[str]]]:
+    """Each line as a cell for each of these columns, and then its class. A bad line goes in `faults`."""
+    places = {int(name[1:]): i for i, name in enumerate(names) if re.fullmatch("x[0-9]{1,15}", name)}
+    if len(places) < len(names):
+        raise InputError(f"LIBSVM's columns are x1, x2 and so on, but those needed are {listing(names)}")
+    for number, whole in text.statements():
+        cells, line = ["0"] * len(names), whole.partition("#")[0]
+        if not (row := _ROW.fullmatch(line)):
+            faults[number] = _fault(line.split())
+        for entry in row["entries"].split() if row else ():
+            index, _, value = entry.partition(":")
+            if (place := places.get(int(index))) is not None:
+                cells[place] = repr(float(value))
+        yield number, [*cells, row["label"] if row else ""]
 
 
 def _check_exact(entries: str, line: int) -> None:

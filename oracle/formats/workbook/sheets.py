@@ -39,17 +39,8 @@ def has_opening(head: bytes) -> bool:
 
 def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
     """The sheet that was chosen, or else every visible sheet that holds a table."""
-    if not has_opening(text.opening):
-        raise InputError("this is no workbook; if it is a table of text, give --format table")
     wanted = None if choices.sheet is None else str(choices.sheet)
-    exported = _export(text.data(TABLE_BYTES, "a table"), wanted)
-    tables, passed = exported["tables"], exported["passed"]
-    if not tables and wanted is not None and not exported["found"]:
-        raise InputError(f"there is no sheet {quote(wanted)}; there are {listing(passed)}")
-    if not tables:
-        raise InputError(
-            f"no visible sheet holds a table of two rows and two columns; there are {listing(passed)}"
-        )
+    tables, passed = _sheets(text, wanted)
     others = f"; not read: {listing(passed)}" if passed else ""
     for title, cells, merged in tables:
         place = f"{text.source}, sheet {quote(title)}"
@@ -62,6 +53,29 @@ def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
                 raise InputError(f"in the sheet {quote(title)}, {error.cause}", line=error.line) from None
             cause = f"{error.cause}; to read one sheet alone, give --sheet"
             yield Unreadable(own_name, str(InputError(cause, place, error.line)))
+
+
+def only_sheet(text: Text, wanted: str | None) -> Text:
+    """The chosen sheet, or the only one that holds a table, as tab-separated text."""
+    tables, _ = _sheets(text, wanted)
+    if len(tables) > 1:
+        raise InputError(f"choose a sheet with --sheet: {listing(title for title, *_ in tables)}")
+    return Text(io.BytesIO(tables[0][1].encode("utf-8-sig")), text.source, text.name)
+
+
+def _sheets(text: Text, wanted: str | None) -> tuple[list[Any], list[str]]:
+    """Each table's title, its text, and whether it had merged cells; and the titles of the other sheets."""
+    if not has_opening(text.opening):
+        raise InputError("this is no workbook; if it is a table of text, give --format table")
+    exported = _export(text.data(TABLE_BYTES, "a table"), wanted)
+    tables, passed = exported["tables"], exported["passed"]
+    if not tables and wanted is not None and not exported["found"]:
+        raise InputError(f"there is no sheet {quote(wanted)}; there are {listing(passed)}")
+    if not tables:
+        raise InputError(
+            f"no visible sheet holds a table of two rows and two columns; there are {listing(passed)}"
+        )
+    return tables, passed
 
 
 def _table(text: Text, choices: Choices, note: str) -> Table:

@@ -151,8 +151,9 @@ def test_one_error_names_every_column_and_its_way_out_works(table):
         "3 columns cannot be used: 'age' (column 1) is numeric, but its value is missing (line 3);"
         " 'a, b' (column 2) is numeric, but 'oops' is not a plain number (line 4); 'sky' (column 3) has *"
     )
-    assert shlex.split(caught.value.cause.partition(" give ")[2]) == ["--ignore", 'age,"a, b",sky,note']
-    assert table(text, ignore=["age", "a, b", "sky", "note"]).variables == ("ok",)
+    way_out = shlex.split(caught.value.cause.partition(" give ")[2])
+    assert way_out == ["--ignore", '"a, b",sky,note', "--missing", "drop"]
+    assert table(text, ignore=["a, b", "sky", "note"], missing="drop").variables == ("age", "ok")
 
 
 def test_columns_that_only_lack_values_have_a_way_out_that_keeps_them():

@@ -1,0 +1,1 @@
+"""Classifying new rows with an answer. It needs no solver."""

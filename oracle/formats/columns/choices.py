@@ -28,6 +28,7 @@ class TableKeywords(TypedDict, total=False):
     positive: object
     missing: str | None
     counts: Any
+    prefer_numeric: bool
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Choices:
     counts: ColumnRef | None = None
     sheet: str | int | None = None
     cuts: int | None = None
+    prefer_numeric: bool = False
 
     def __post_init__(self) -> None:
         if self.missing is not None and self.missing not in list(MissingRule):

@@ -9,6 +9,7 @@ from oracle.arithmetic.integers import Ints, integers
 from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.formats.cells.column import guess_kind, read_column
+from oracle.formats.cells.decimals import NUMBER
 from oracle.formats.cells.levels import is_missing_number
 from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.cells.sparse import MatrixSheet, read_matrix
@@ -27,6 +28,17 @@ class Features:
     kinds: dict[int, ColumnKind | None]
     explicit: Collection[int]
     ignored: Collection[int]
+
+
+def holds_numbers(sheet: Sheet, i: int) -> bool:
+    """Whether column i has no words, though it may have gaps. One of just 0 and 1 is better left binary."""
+    if isinstance(sheet, MatrixSheet):
+        return True
+    cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
+    if guess_kind(cells) is ColumnKind.NUMERIC:
+        return True
+    present = [cell for cell in cells.distinct if not is_missing_number(cell)]
+    return bool(present) and all(map(NUMBER.fullmatch, present)) and not cells.distinct <= set(BINARY_LEVELS)
 
 
 def drop_incomplete(sheet: Sheet, features: Features) -> Features:

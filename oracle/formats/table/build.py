@@ -8,7 +8,7 @@ from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.columns.choices import Choices, MissingRule
 from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
 from oracle.formats.columns.counts import read_counts, with_counts
-from oracle.formats.columns.features import Features, drop_incomplete, read_features
+from oracle.formats.columns.features import Features, drop_incomplete, holds_numbers, read_features
 from oracle.formats.columns.ids import find_ids
 from oracle.formats.columns.selection import find_column, find_columns
 from oracle.formats.columns.target import choose_target
@@ -39,6 +39,8 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     others = [i for i in kept if i != target]
     ids = find_ids(sheet, others, set(kinds))
     wanted = {i: kinds.get(i) or default_kind or sheet.declared.get(i) for i in others if i not in ids}
+    if choices.prefer_numeric:
+        wanted |= {i: ColumnKind.NUMERIC for i, kind in wanted.items() if not kind and holds_numbers(sheet, i)}
     features = Features(wanted, kinds, ignored)
     if choices.missing == MissingRule.DROP:
         features = drop_incomplete(sheet, features)

@@ -35,7 +35,8 @@ def from_rows(
 
     `missing` says what to do where a numeric column has no value: "refuse", the default; "drop" the row; or
     "indicator", which puts 0 there and adds a binary column that marks it. `counts` says how many equal
-    rows each row stands for: it is a column, or a whole number for each row.
+    rows each row stands for: it is a column, or a whole number for each row. With `prefer_numeric`, a column of
+    few distinct integers is numeric rather than categorical, as a regression would take it.
     """
     matrix = _sparse(rows)
     names, series = _columns(rows) if matrix is None else (None, [])

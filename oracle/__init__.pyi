@@ -7,6 +7,7 @@ from oracle.answer.answer import Status as Status
 from oracle.answer.explanation import Explanation as Explanation
 from oracle.answer.learning import Learning as Learning
 from oracle.answer.prediction import Predictions as Predictions
+from oracle.answer.separation import Separation as Separation
 from oracle.answer.teaching import Teaching as Teaching
 from oracle.api import solve as solve
 from oracle.api import solve_many as solve_many
@@ -21,6 +22,7 @@ from oracle.concept.kinds import Concept as Concept
 from oracle.concept.kinds import Unreadable as Unreadable
 from oracle.concept.table import Table as Table
 from oracle.concept.truth_table import TruthTable as TruthTable
+from oracle.diagnosis.separation import separation as separation
 from oracle.errors import InputError as InputError
 from oracle.errors import LimitError as LimitError
 from oracle.errors import MissingExtraError as MissingExtraError
@@ -52,5 +54,7 @@ from oracle.wire.json.studies.explanation import explanation_from_json as explan
 from oracle.wire.json.studies.explanation import explanation_to_json as explanation_to_json
 from oracle.wire.json.studies.learning import learning_from_json as learning_from_json
 from oracle.wire.json.studies.learning import learning_to_json as learning_to_json
+from oracle.wire.json.studies.separation import separation_from_json as separation_from_json
+from oracle.wire.json.studies.separation import separation_to_json as separation_to_json
 from oracle.wire.json.studies.teaching import teaching_from_json as teaching_from_json
 from oracle.wire.json.studies.teaching import teaching_to_json as teaching_to_json

@@ -6,6 +6,7 @@ from dataclasses import replace
 from oracle.answer.answer import Answer, Rung, Status, misplaced_fields
 from oracle.answer.families import named_family, rung_family
 from oracle.answer.question import Conflicts, Model
+from oracle.answer.separation import Separation
 from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
 from oracle.check.conflicts import check_conflicts
@@ -22,7 +23,7 @@ from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget
 
 
-def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf) -> None:
     """Check everything that the answer claims, in exact arithmetic, with no solver.
 
     Raises:
@@ -30,6 +31,11 @@ def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.i
         LimitError: the time limit came first.
     """
     budget = Budget(time_limit)
+    if isinstance(answer, Separation):
+        from oracle.check.separation.verify import check_separation
+
+        check_separation(answer, as_concept(concept), budget)
+        return
     concept = _checked_rest(answer, list_if_narrow(as_concept(concept), budget), budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)

@@ -30,6 +30,7 @@ COMMANDS = {
     "explain": "describe a concept's structure, in text or as a web page",
     "learn": "fit a classifier by maximum likelihood and count its errors",
     "teach": "find examples from which naive Bayes learns a concept",
+    "separation": "will a logistic regression converge? find its infinite estimates",
     "export": "write the linear or integer program for another solver",
     "census": "count the Boolean functions of N variables by degree",
     "serve": "run the gRPC service",
@@ -115,7 +116,7 @@ def _formulas_attached(arguments: list[str]) -> list[str]:
 
 
 def _choose_command(first: list[str]) -> str:
-    listing = "\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:11} {summary}" for name, summary in COMMANDS.items())
     parser = _Parser("oracle", _EXAMPLES + listing, usage="oracle COMMAND [--help] ...")
     parser.add_argument("command", nargs="?", help=argparse.SUPPRESS)
     parser.add_argument("--version", action="store_true", help="show the version and exit")

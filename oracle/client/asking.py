@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options, Question
+from oracle.answer.separation import Separation
 from oracle.check.verify import verify
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
@@ -42,7 +43,7 @@ def from_server(name: str, read: Callable[..., _Value], *arguments: object) -> _
         raise ServiceError(f"the server's answer for {name!r} is malformed: {fault}") from None
 
 
-def check_remote(answer: Answer, concept: Concept, question: Question | None = None) -> None:
+def check_remote(answer: Answer | Separation, concept: Concept, question: Question | None = None) -> None:
     try:
         if question not in (None, answer.question):
             raise ProofError("it answers another question")

@@ -1,4 +1,4 @@
-"""The calls `Learn`, `Teach` and `Explain`. With `verify`, the answer inside each result is checked here."""
+"""`Learn`, `Teach`, `Explain` and `FindSeparation`. With `verify`, the proofs in a result are checked here."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,10 +6,13 @@ from typing import Any
 from oracle.answer.explanation import Explanation
 from oracle.answer.learning import Learning, LearnOptions
 from oracle.answer.question import Options
+from oracle.answer.separation import Separation, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachOptions
+from oracle.check.separation.model import regression_table
 from oracle.client.asking import check_remote, from_server
 from oracle.client.unary import Exchange, Value
 from oracle.concept.kinds import Concept
+from oracle.errors import ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
 from oracle.teaching.boolean import as_boolean
@@ -18,6 +21,7 @@ from oracle.wire.proto.concept import concept_to_proto
 from oracle.wire.proto.fields import parsed
 from oracle.wire.proto.studies.explanation import explain_options_to_proto, explanation_from_proto
 from oracle.wire.proto.studies.learning import learn_options_to_proto, learning_from_proto
+from oracle.wire.proto.studies.separation import separation_from_proto, separation_options_to_proto
 from oracle.wire.proto.studies.teaching import teach_options_to_proto, teaching_from_proto
 
 
@@ -55,6 +59,20 @@ def explain(given: Concept | str, options: Options, verify: bool) -> Exchange[Ex
         return found
 
     return _exchange("Explain", concept, explain_options_to_proto(options), read)
+
+
+def separation(given: Concept, options: SeparationOptions, verify: bool) -> Exchange[Separation]:
+    classes = regression_table(given, options.reference).classes
+
+    def read(data: bytes) -> Separation:
+        found = separation_from_proto(parsed(pb.FindSeparationResponse, data).separation)
+        if verify:
+            check_remote(found, given, options.question)
+            if found.classes != classes:
+                raise ProofError(f"the server's answer for {found.name!r} has another reference class")
+        return found
+
+    return _exchange("FindSeparation", given, separation_options_to_proto(options), read)
 
 
 def _exchange(method: str, concept: Concept, options: Any, read: Callable[[bytes], Value]) -> Exchange[Value]:

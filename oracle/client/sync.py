@@ -13,6 +13,7 @@ from oracle.answer.answer import Answer
 from oracle.answer.explanation import ExplainKeywords, Explanation, explain_options
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Keywords, Options
+from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
 from oracle.client import studies, unary
 from oracle.client.asking import SolveSettings
@@ -59,6 +60,10 @@ class Client(BaseClient):
     def explain(self, concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
         """As `oracle.explain`."""
         return self._call(studies.explain(concept, explain_options(**options), self._verify))
+
+    def separation(self, table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
+        """As `oracle.separation`."""
+        return self._call(studies.separation(table, SeparationOptions.of(**options), self._verify))
 
     def info(self) -> unary.ServerInfo:
         """The version and limits of one of the servers."""

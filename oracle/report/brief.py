@@ -1,4 +1,4 @@
-"""Answers and explanations in brief: as text for `print`, and as a fragment of HTML for a notebook."""
+"""Results in brief: as text for `print`, and as a fragment of HTML for a notebook."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -6,6 +6,7 @@ from contextlib import suppress
 from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Minimise
+from oracle.answer.separation import Separation
 from oracle.check.optimum import quota_form
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.truth_table import point_text
@@ -25,6 +26,7 @@ from oracle.report.phrases import (
     signed_terms,
     whole,
 )
+from oracle.report.separation import separation_findings, separation_verdict
 
 _MOST_TERMS = 12
 _MOST_EXAMPLES = 6
@@ -44,37 +46,40 @@ _STYLE = """
 """
 
 
-def as_text(result: Answer | Explanation) -> str:
+def as_text(result: Answer | Explanation | Separation) -> str:
     """What `print` shows."""
-    answer, found = _summary(result)
-    lines = [shorten(answer.name, 200), headline(answer)]
+    name, verdict, found = _summary(result)
+    lines = [shorten(name, 200), verdict]
     for finding in found:
         for index, line in enumerate((*finding.lines, *finding.details)):
             lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
     return "\n".join(map(printable, lines))
 
 
-def as_html(result: Answer | Explanation) -> str:
+def as_html(result: Answer | Explanation | Separation) -> str:
     """What a notebook shows."""
-    answer, found = _summary(result)
+    name, verdict, found = _summary(result)
     return tag(
         "div",
         tag("style", Html(_STYLE)),
-        tag("div", shorten(answer.name, 200), class_="oracle-name"),
-        tag("div", headline(answer), class_="oracle-verdict"),
+        tag("div", shorten(name, 200), class_="oracle-name"),
+        tag("div", verdict, class_="oracle-verdict"),
         findings_html(found),
         class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
     ).text
 
 
-def _summary(result: Answer | Explanation) -> tuple[Answer, list[Finding]]:
+def _summary(result: Answer | Explanation | Separation) -> tuple[str, str, list[Finding]]:
+    if isinstance(result, Separation):
+        notes = [Finding("Notes", (), result.notes)] * bool(result.notes)
+        return result.name, separation_verdict(result), [*separation_findings(result), *notes]
     answer = result.answer if isinstance(result, Explanation) else result
     found = list(_facts(answer))
     if isinstance(result, Explanation):
         found += _structure(result)
     if answer.notes:
         found.append(Finding("Notes", (), answer.notes))
-    return answer, found
+    return answer.name, headline(answer), found
 
 
 def findings_html(found: Iterable[Finding]) -> Html:

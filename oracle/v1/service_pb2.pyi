@@ -3,6 +3,7 @@ from oracle.v1 import concept_pb2 as _concept_pb2
 from oracle.v1 import explanation_pb2 as _explanation_pb2
 from oracle.v1 import learning_pb2 as _learning_pb2
 from oracle.v1 import question_pb2 as _question_pb2
+from oracle.v1 import separation_pb2 as _separation_pb2
 from oracle.v1 import teaching_pb2 as _teaching_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -119,6 +120,20 @@ class ExplainResponse(_message.Message):
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
     explanation: _explanation_pb2.Explanation
     def __init__(self, explanation: _Optional[_Union[_explanation_pb2.Explanation, _Mapping]] = ...) -> None: ...
+
+class FindSeparationRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _separation_pb2.SeparationOptions
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_separation_pb2.SeparationOptions, _Mapping]] = ...) -> None: ...
+
+class FindSeparationResponse(_message.Message):
+    __slots__ = ("separation",)
+    SEPARATION_FIELD_NUMBER: _ClassVar[int]
+    separation: _separation_pb2.Separation
+    def __init__(self, separation: _Optional[_Union[_separation_pb2.Separation, _Mapping]] = ...) -> None: ...
 
 class GetInfoRequest(_message.Message):
     __slots__ = ()

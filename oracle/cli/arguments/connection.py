@@ -48,7 +48,7 @@ def connect(args: argparse.Namespace) -> Client | None:
 
 
 def client_or_library(args: argparse.Namespace) -> Client | nullcontext[ModuleType]:
-    """For a `with` statement. Both have `learn`, `teach` and `explain`."""
+    """For a `with` statement. Both have `learn`, `teach`, `explain` and `separation`."""
     return connect(args) or nullcontext(oracle)
 
 

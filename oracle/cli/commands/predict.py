@@ -92,7 +92,8 @@ def _chosen_answer(path: str, wanted: str | None) -> Answer:
     names, fallback = [], None
     for entry in read_answers(path):
         if wanted is not None and entry.answer is not None and entry.name == wanted:
-            return entry.answer
+            names, fallback = [wanted], entry
+            break
         if wanted is None or wanted == str(entry.line):
             fallback = entry
         names.append(entry.name or f"line {entry.line}")
@@ -107,6 +108,8 @@ def _chosen_answer(path: str, wanted: str | None) -> Answer:
         raise InputError(f"no answer is called {quote(str(wanted))}; there are {listing(names)}", path)
     if fallback.answer is None:
         raise InputError(f"the answer is corrupt: {fallback.fault}", path, fallback.line)
+    if not isinstance(fallback.answer, Answer):
+        raise InputError("a diagnosis of separation has no classifier; save an answer with oracle solve", path)
     return fallback.answer
 
 

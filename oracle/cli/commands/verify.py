@@ -11,6 +11,7 @@ from pathlib import Path
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Model
+from oracle.answer.separation import Separation
 from oracle.check.verify import verify
 from oracle.cli.arguments.inputs import INPUT_USAGE, STDIN, add_input_arguments, inputs_of, reading_keywords
 from oracle.cli.arguments.questions import add_choice, seconds
@@ -56,7 +57,7 @@ _EXITS = {
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = f"oracle verify ANSWERS.jsonl {INPUT_USAGE}"
-    parser.add_argument("answers", metavar="ANSWERS.jsonl", help="what oracle solve --json wrote; - is stdin")
+    parser.add_argument("answers", metavar="ANSWERS.jsonl", help="what solve or separation wrote; - is stdin")
     add_input_arguments(parser)
     add = parser.add_argument
     add_choice(parser, "--model", Model, "as for solve (default: the first answer's)")
@@ -74,7 +75,10 @@ def run(args: argparse.Namespace) -> int:
     inputs = inputs_of(args, leave_out=[Path(args.answers)])
     entries = read_answers(args.answers)
     first, model = _read_to_model(entries)
-    inputs = replace(inputs, keywords=reading_keywords(args, args.model or model))
+    keywords = reading_keywords(args, args.model or model)
+    if first and isinstance(first[-1].answer, Separation):
+        keywords["prefer_numeric"] = True
+    inputs = replace(inputs, keywords=keywords)
     statuses: Counter[CheckStatus] = Counter()
     table_failed = False
     with Progress(lambda: rough_count(inputs)) as progress:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from oracle.answer.answer import Answer
+from oracle.answer.separation import Separation
 from oracle.concept.kinds import Concept, Unreadable
 
 
@@ -14,7 +15,7 @@ class Entry:
     """A line of a file of answers: its `answer`, or else the `fault` that keeps it from being read."""
 
     line: int
-    answer: Answer | None
+    answer: Answer | Separation | None
     fault: str | None = None
 
     @property

@@ -11,6 +11,7 @@ from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
 from oracle.formats.text import decode, unpacked
 from oracle.wire.json.answer import from_json
+from oracle.wire.json.studies.separation import is_separation, separation_from_json
 
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
 _NO_ANSWERS = (
@@ -57,6 +58,6 @@ def _check_opening(lines: list[str]) -> None:
 
 def _entry(number: int, line: str) -> Entry:
     try:
-        return Entry(number, from_json(line))
+        return Entry(number, separation_from_json(line) if is_separation(line) else from_json(line))
     except InputError as fault:
         return Entry(number, None, str(fault))

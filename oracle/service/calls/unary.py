@@ -19,6 +19,7 @@ from oracle.answer.question import Options
 from oracle.api import answer_one
 from oracle.check.verify import verify
 from oracle.concept.kinds import Concept
+from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
 from oracle.explanation.explain import OVERRUN, explain_one, unexplained
 from oracle.learning.learn import learn_one, unlearned
@@ -30,6 +31,7 @@ from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
 from oracle.v1.explanation_pb2 import ExplainOptions
 from oracle.v1.learning_pb2 import LearnOptions
+from oracle.v1.separation_pb2 import SeparationOptions
 from oracle.v1.teaching_pb2 import TeachOptions
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
@@ -38,6 +40,7 @@ from oracle.wire.proto.fields import field, parsed, within
 from oracle.wire.proto.question import options_from_proto
 from oracle.wire.proto.studies.explanation import explain_options_from_proto, explanation_to_proto
 from oracle.wire.proto.studies.learning import learn_options_from_proto, learning_to_proto
+from oracle.wire.proto.studies.separation import separation_options_from_proto, separation_to_proto
 from oracle.wire.proto.studies.teaching import teach_options_from_proto, teaching_to_proto
 
 _LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
@@ -140,6 +143,13 @@ CALLS: dict[str, Call] = {
         unexplained,
         lambda found, packed: pb.ExplainResponse(explanation=explanation_to_proto(found, packed)),
         OVERRUN,
+    ),
+    "FindSeparation": ConceptCall(
+        SeparationOptions,
+        separation_options_from_proto,
+        diagnose,
+        undiagnosed,
+        lambda found, packed: pb.FindSeparationResponse(separation=separation_to_proto(found, packed)),
     ),
     "Verify": VerifyCall(),
 }

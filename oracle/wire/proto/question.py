@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 
 from oracle.answer.learning import LearnOptions
 from oracle.answer.question import Conflicts, Options, Question
+from oracle.answer.separation import SeparationOptions
 from oracle.answer.teaching import TeachOptions
 from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.v1 import question_pb2 as pb
@@ -14,7 +15,7 @@ from oracle.wire.proto.fields import optional
 from oracle.wire.proto.records import record_from_proto, record_to_proto, register
 from oracle.wire.schema import NO_SCOPE
 
-Limited = TypeVar("Limited", Options, LearnOptions, TeachOptions)
+Limited = TypeVar("Limited", Options, LearnOptions, TeachOptions, SeparationOptions)
 """Options that have a time limit and a memory limit."""
 
 

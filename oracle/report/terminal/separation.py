@@ -1,0 +1,13 @@
+"""A diagnosis of separation for people at a terminal."""
+
+from oracle.answer.separation import Separation
+from oracle.formats.wording import shorten
+from oracle.report.separation import separation_findings, separation_verdict
+from oracle.report.terminal.layout import Section
+from oracle.report.terminal.learning import sentences
+
+
+def separation_sections(found: Separation) -> list[Section]:
+    findings = [Section(each.title, [*each.lines, *each.details]) for each in separation_findings(found)]
+    verdict = Section(separation_verdict(found), findings[0].blocks if findings else [])
+    return [Section(shorten(found.name, 400), sentences(found.notes)), verdict, *findings[1:]]

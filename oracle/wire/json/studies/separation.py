@@ -1,0 +1,42 @@
+"""A diagnosis of separation as one line of JSON, and back. docs/separation.md describes the format."""
+
+from functools import partial
+
+from oracle.answer.separation import Coefficient, Separation
+from oracle.concept.space import Space
+from oracle.wire.json.answer import FORMAT, parse_result
+from oracle.wire.json.records import read_record, register, write_changed, write_record
+from oracle.wire.json.space import read_space, write_space
+from oracle.wire.json.values import Field, json_line
+from oracle.wire.schema import Scope
+
+_FIRST = ("format", "name", "status", "separation", "reason", "variables", "columns")
+
+
+def separation_to_json(found: Separation) -> str:
+    """One line, without a line end."""
+    data = write_record(found, Scope(found.space, found.classes), _FIRST)
+    data |= data.pop("space") | {"format": FORMAT, "status": found.status, "variables": found.space.variables}
+    return json_line(data)
+
+
+def separation_from_json(line: str | bytes) -> Separation:
+    """The inverse of `separation_to_json`. The result is well formed, but not yet verified.
+
+    Raises:
+        InputError: naming the first field that is malformed or contradicts another.
+    """
+    field = parse_result(line)
+    space, classes = read_space(field), field["classes"].texts()
+    found = read_record(Separation, field, Scope(space, classes), space=space, classes=classes)
+    field.agrees("status", Field.text, found.status, "the separation and the coefficients")
+    return found
+
+
+def is_separation(line: str) -> bool:
+    """Whether a line holds a diagnosis, rather than an answer. Most answers need not be parsed to tell."""
+    return '"separation"' in line and isinstance(data := Field.parse(line).value, dict) and "separation" in data
+
+
+register(Space, lambda space, _: write_space(space))
+register(Coefficient, write_changed, partial(read_record, Coefficient))

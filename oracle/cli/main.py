@@ -27,6 +27,7 @@ COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",
     "verify": "check saved answers against their concepts, with no solver",
     "predict": "classify new rows with a saved answer",
+    "listing": "write concepts out in full, for the reference checker",
     "explain": "describe a concept's structure, in text or as a web page",
     "learn": "fit a classifier by maximum likelihood and count its errors",
     "teach": "find examples from which naive Bayes learns a concept",

@@ -11,6 +11,7 @@ from oracle.answer.separation import Separation as Separation
 from oracle.answer.teaching import Teaching as Teaching
 from oracle.api import solve as solve
 from oracle.api import solve_many as solve_many
+from oracle.auditing.audit import audit as audit
 from oracle.check.verify import verify as verify
 from oracle.classifier.gaussian import GaussianClassifier as GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier as LogLinearClassifier

@@ -10,12 +10,14 @@ from itertools import product
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Ints
+from oracle.check.wide.gates import checked_network
+from oracle.check.wide.points import classes_on_grid, listed_points
 from oracle.concept.formula import Formula, Gate, Op
 from oracle.concept.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
 from oracle.concept.table import Table, distinct_rows
 from oracle.concept.truth_table import TruthTable, pack_points, point_text
-from oracle.concept.wide.listing import examples, grid_cells, on_grid
-from oracle.concept.wide.network import Network, network_of
+from oracle.concept.wide.listing import grid_cells
+from oracle.concept.wide.network import Network
 from oracle.errors import InputError, ProofError
 from oracle.limits import Budget
 
@@ -61,7 +63,7 @@ def listed_set_aside(concept: Concept, budget: Budget) -> tuple[int, ...] | None
         return apply_majority(concept, budget).set_aside
     if concept.negative is None:
         return ()
-    listed = examples(network_of(concept, budget), budget)
+    listed = listed_points(checked_network(concept, budget), budget)
     return None if listed is None else _shared_points(*listed)
 
 
@@ -99,10 +101,10 @@ def _outvoted(table: Table) -> Bools:
 
 
 def _of_wide(formula: WideFormula, budget: Budget) -> Majority:
-    if formula.negative is None or (network := network_of(formula, budget)).total:
+    if formula.negative is None or (network := checked_network(formula, budget)).negative == ~network.positive:
         return Majority((), formula)
-    if (listed := examples(network, budget)) is None:
-        both = _points_with_both_labels(network, formula.name, budget)
+    if (listed := listed_points(network, budget)) is None:
+        both = _points_with_both_labels(network, formula, budget)
         return Majority(both, WideFormula(_without_overlap(formula, formula.negative)) if both else formula)
     if not (shared := set(both := _shared_points(*listed))):
         return Majority((), formula)
@@ -137,21 +139,25 @@ def _without_overlap(formula: Formula, negative: int) -> Formula:
     return replace(formula, gates=formula.gates + added, negative=one_label + 1, positive=one_label + 2)
 
 
-def _points_with_both_labels(network: Network, name: str, budget: Budget) -> tuple[int, ...]:
-    from oracle.concept.wide.diagram import diagram_of, within_capacity
+def _points_with_both_labels(network: Network, formula: Formula, budget: Budget) -> tuple[int, ...]:
+    from oracle.check.wide.diagrams import checked_diagram
+    from oracle.check.wide.groups import check_groups
+    from oracle.concept.wide.diagram import within_capacity
 
-    if grid_cells(network.groups) <= _SMALL_GRID and not on_grid(network, network.groups, budget).all(0).any():
-        return ()
+    if grid_cells(groups := network.groups) <= _SMALL_GRID:
+        check_groups(formula, groups, budget)
+        if not classes_on_grid(network, groups, budget).all(axis=0).any():
+            return ()
     points: list[int] = []
     with within_capacity():
-        diagram = diagram_of(network, budget)
+        diagram = checked_diagram(network, budget)
         left = diagram.negative & diagram.positive
         while (cube := left.pick_cube()) is not None:
             budget.check()
             if len(points) + (1 << cube.count(None)) > _MOST_POINTS:
                 raise InputError(
                     f"more than {_MOST_POINTS:,} points have both labels, too many to list as set aside",
-                    name,
+                    formula.name,
                 )
             bits = [
                 (0, 1 << variable) if value is None else (value << variable,)

@@ -15,14 +15,13 @@ import numpy as np
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.arithmetic.integers import Ints, integers
-from oracle.check.polynomial import check_integers, check_terms
+from oracle.check.polynomial import check_integers, check_terms, has_two_classes
 from oracle.check.witness import check_witness
 from oracle.concept.kinds import (
     Concept,
     Listed,
     ListedOrWide,
     class_sizes,
-    classes_present,
     count_examples,
     is_wide,
 )
@@ -199,7 +198,7 @@ def _check_tree_degree(answer: Answer, concept: ListedOrWide, budget: Budget) ->
     """The degree is the least, as for a polynomial. A wide concept's two labels show that 0 is too low."""
     lower = answer.bounds[0]
     if is_wide(concept) and (lower, answer.degree) == (0, 1):
-        lower = classes_present(concept, budget) - 1
+        lower = int(has_two_classes(concept, budget))
     if lower != answer.degree:
         raise ProofError(f"no witness proves that degree {answer.degree} is the least")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints, integers, largest
 from oracle.arithmetic.sparse import SparseValues, stored
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import Concept, class_sizes
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms
@@ -34,6 +34,15 @@ def check_polynomial(
         from oracle.check.wide.formula import check_signs
 
         check_signs(concept, space, polynomial, margin, budget)
+
+
+def has_two_classes(concept: Concept, budget: Budget) -> bool:
+    """Whether examples of two classes are at hand, so that no constant will do."""
+    if isinstance(concept, TruthTable | Table):
+        return int(np.count_nonzero(class_sizes(concept))) > 1
+    from oracle.check.wide.formula import has_both_labels
+
+    return has_both_labels(concept, budget)
 
 
 def check_integers(values: Ints, shape: tuple[int, ...], what: str) -> None:

@@ -11,11 +11,11 @@ from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
 from oracle.check.conflicts import check_conflicts
 from oracle.check.majority import check_set_aside
-from oracle.check.polynomial import check_polynomial
+from oracle.check.polynomial import check_polynomial, has_two_classes
 from oracle.check.witness import check_witness
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.kinds import Concept, ListedOrWide, classes_present, is_wide, list_if_narrow, without
+from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow, without
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.errors import InputError, ProofError
@@ -24,21 +24,27 @@ from oracle.limits import Budget
 
 
 def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf) -> None:
-    """Check everything that the answer claims, in exact arithmetic, with no solver.
+    """Check an answer's proofs in exact arithmetic, with no solver. `audit` also lists what is unproved.
 
     Raises:
         ProofError: a claim is false or has no proof, as in an answer made with `detail="degree"`.
         LimitError: the time limit came first.
     """
     budget = Budget(time_limit)
+    check_answer(answer, list_if_narrow(as_concept(concept), budget), budget)
+
+
+def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
+    """All of `verify`. Returns what the answer is about: the concept without what is set aside."""
     if isinstance(answer, Separation):
         from oracle.check.separation.verify import check_separation
 
-        check_separation(answer, as_concept(concept), budget)
-        return
-    concept = _checked_rest(answer, list_if_narrow(as_concept(concept), budget), budget)
+        check_separation(answer, concept, budget)
+        return concept
+    concept = _checked_rest(answer, concept, budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)
+    return concept
 
 
 def _checked_rest(answer: Answer, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
@@ -60,11 +66,11 @@ def check_proof(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
 
 def check_subject(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """That the answer is about this concept. Both halves of the proof rely on it."""
-    _require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
+    require(answer.status is not Status.ERROR, f"the answer is an error: {answer.message}")
     _check_space(answer, concept, budget)
     _check_fields(answer)
     if answer.question.model is Model.GAUSSIAN and answer.status is not Status.UNDECIDED:
-        _require(answer.space.all_numeric, "a Gaussian model needs a table of numeric columns")
+        require(answer.space.all_numeric, "a Gaussian model needs a table of numeric columns")
     if answer.conflicts:
         check_conflicts(concept, answer.conflicts)
 
@@ -91,7 +97,7 @@ def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budge
     model = answer.classifier
     if model is None:
         return
-    _require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
+    require((model.space, model.classes) == (answer.space, answer.classes), "the classifier is for other data")
     concept = without_wrong(answer, concept)
     if isinstance(model, PosteriorClassifier):
         check_posterior(concept, model, answer.polynomial)
@@ -103,14 +109,14 @@ def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budge
             raise ProofError("a Gaussian classifier needs a table and a rung")
         check_gaussian(concept, model, rung_family(answer.space, answer.rung), budget)
         return
-    _require(answer.degree is not None and model.order <= answer.degree, "the classifier's order is above k")
+    require(answer.degree is not None and model.order <= answer.degree, "the classifier's order is above k")
     check_classifier(concept, model, budget)
-    _require(
+    require(
         answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
         "the tree is missing",
     )
     if len(answer.classes) == 2 and model.order and model.log_priors[0] != model.log_priors[1]:
-        _require(classes_present(concept, budget) < 2, "the priors are not equal")
+        require(not has_two_classes(concept, budget), "the priors are not equal")
 
 
 def kept_rows(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
@@ -126,28 +132,28 @@ def without_wrong(answer: Answer, concept: ListedOrWide) -> ListedOrWide:
     if is_wide(concept):
         raise ProofError("errors cannot be counted on a concept that is too wide to list")
     known = set(concept.lines.tolist()) if isinstance(concept, Table) else range(len(concept.labels))
-    _require(
+    require(
         all(row in known for row in answer.wrong), "the answer gives up a row that the concept does not have"
     )
-    _require(not concept.space.tabular or len(set(answer.wrong)) < len(known), "the answer gives up every row")
+    require(not concept.space.tabular or len(set(answer.wrong)) < len(known), "the answer gives up every row")
     return without(concept, answer.wrong)
 
 
-def _require(holds: bool, fault: str) -> None:
+def require(holds: bool, fault: str) -> None:
     if not holds:
         raise ProofError(fault)
 
 
 def _check_space(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     space = concept.space
-    _require(answer.variables == space.variables, "the answer is about other variables than the concept has")
-    _require(
+    require(answer.variables == space.variables, "the answer is about other variables than the concept has")
+    require(
         answer.space.columns == space.columns, "the answer read the columns otherwise than they are read now"
     )
     classes = concept.classes
-    _require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
+    require(answer.classes == classes, f"the answer is about the classes {answer.classes}, not {classes}")
     if answer.space.groups is not None:
-        from oracle.check.wide.formula import check_groups
+        from oracle.check.wide.groups import check_groups
 
         if not is_wide(concept):
             raise ProofError("only a concept that is too wide to list may have groups")
@@ -185,39 +191,46 @@ def _check_bounds(answer: Answer, proved_lower: int) -> None:
     hint = "; solve with detail proof or full" if answer.polynomial is None and answer.witness is None else ""
     if upper is not None:
         proved = answer.polynomial is not None and answer.polynomial.degree <= upper and not answer.wrong
-        _require(proved, f"no polynomial proves that degree {upper} is enough{hint}")
-    _require(0 <= lower <= proved_lower, f"no witness proves that degree {lower - 1} is too low{hint}")
+        require(proved, f"no polynomial proves that degree {upper} is enough{hint}")
+    require(0 <= lower <= proved_lower, f"no witness proves that degree {lower - 1} is too low{hint}")
 
 
 def _check_solved(answer: Answer) -> None:
     question, polynomial, degree = answer.question, answer.polynomial, answer.degree or 0
     if polynomial is None:
         raise ProofError("the answer has no polynomial; solve with detail proof or full")
-    _require(polynomial.degree <= degree, f"the polynomial's degree is above {degree}")
+    require(polynomial.degree <= degree, f"the polynomial's degree is above {degree}")
     if question.degree is not None:
-        _require(degree == question.degree, "the answer's degree is not the one asked about")
+        require(degree == question.degree, "the answer's degree is not the one asked about")
     elif question.terms is not None:
-        _require(
+        require(
             set(polynomial.terms) <= set(_asked_family(answer)), "the polynomial has a term that was not listed"
         )
-        _require(degree <= max(map(len, question.terms), default=0), "the degree is above that of the terms")
-    elif question.model is not Model.TAN and not answer.wrong:
-        _require(answer.bounds == (degree, degree), f"the bounds are not [{degree}, {degree}]")
+        require(degree <= max(map(len, question.terms), default=0), "the degree is above that of the terms")
+    elif question.model is Model.TAN:  # the lower bound is checked with the tree
+        require(answer.bounds[1] == degree, f"the upper bound is not {degree}")
+    elif not answer.wrong:
+        require(answer.bounds == (degree, degree), f"the bounds are not [{degree}, {degree}]")
+    elif answer.wrong and polynomial.degree < degree:
+        # If the search at one degree was cut short, the next may come upon a better polynomial of that degree.
+        cut_short = any(e.degree == polynomial.degree and not e.optimal for e in answer.errors_by_degree)
+        require(cut_short, f"the polynomial makes as few errors at degree {polynomial.degree} as at {degree}")
     if question.model is Model.GAUSSIAN:
         if answer.rung is None:
             raise ProofError("the answer names no rung")
-        _require(
+        require(
             set(polynomial.terms) <= set(rung_family(answer.space, answer.rung)),
             "the polynomial is above the rung",
         )
         below = {Rung.CONSTANT: -1, Rung.SHARED: 0, Rung.NAIVE: 1, Rung.FULL: None}[answer.rung]
-        _require(
+        require(
             below == (answer.witness.degree if answer.witness else -1), "no witness rules out the rung below"
         )
 
 
 def _check_inseparable(answer: Answer) -> None:
     question, witness = answer.question, answer.witness
+    require(all(each.witness.degree is None for each in answer.obstructions), "an obstruction names a degree")
     if answer.conflicts or (question.model is Model.TAN and answer.obstructions):
         return
     if witness is None:
@@ -229,4 +242,4 @@ def _check_inseparable(answer: Answer) -> None:
     else:
         asked = question.degree if question.model is Model.POLYNOMIAL else 2
     holds = asked is not None and witness.degree is not None and witness.degree >= asked
-    _require(holds, "the witness does not rule out what was asked")
+    require(holds, "the witness does not rule out what was asked")

@@ -123,9 +123,9 @@ def split(
 ) -> tuple[Floats, list[Block]]:
     """Each row of coefficients as a constant plus independent blocks, with the pinned axes held fixed.
 
-    On counts the coefficients may be decimals, and then the results are too.
+    The coefficients may be decimals, and then the results are too.
     """
-    if space.listable and space.variables:
+    if space.listable and space.variables and coefficients.dtype != object:
         n = len(space.variables)
         return np.zeros(len(coefficients)), [Block(tuple(range(n)), cube_values(n, terms, coefficients))]
     order, kind = terms.degree, coefficients.dtype

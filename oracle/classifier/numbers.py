@@ -14,6 +14,8 @@ Reals: TypeAlias = NDArray[Any]
 """An array of float64, or of `Decimal` objects."""
 
 UNIT_ROUNDOFF = 2.0**-53
+PLAIN_TOLERANCE = 1e-14
+"""A saved probability p may differ from its saved logarithm's by this share of p, times 1 + |log p|."""
 LARGEST_LOG_ODDS = 8.0
 """A polynomial is scaled to about this, so that no probability comes near float64's limits."""
 

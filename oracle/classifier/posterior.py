@@ -21,7 +21,7 @@ from oracle.concept.space import Classes, Space
 from oracle.errors import InputError
 from oracle.proof.polynomial import Polynomial
 
-_LEAST_LOG_ODDS = 1e-12
+LEAST_LOG_ODDS = 1e-12
 """A smaller lead is raised to this, so that it survives rounding and the likeliest class is the exact one."""
 
 
@@ -90,4 +90,4 @@ class PosteriorClassifier:
 def odds_against_best(scores: Ints, unit: Fraction) -> Floats:
     """Exact scores as log-odds against each row's highest. A difference of 1 is worth `unit`."""
     behind = scores - scores.max(axis=1, keepdims=True)
-    return np.where(behind == 0, 0.0, np.minimum(scaled(behind, unit), -_LEAST_LOG_ODDS))
+    return np.where(behind == 0, 0.0, np.minimum(scaled(behind, unit), -LEAST_LOG_ODDS))

@@ -1,15 +1,16 @@
 """A client's handling of answers: a malformed one is the server's fault, and proofs may be checked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options, Question
-from oracle.answer.separation import Separation
-from oracle.check.verify import verify
+from oracle.answer.question import Detail, Options
+from oracle.auditing.audit import Result, checked_report
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
+from oracle.limits import Budget
 from oracle.wire.proto.question import options_to_proto
 
 _Value = TypeVar("_Value")
@@ -21,6 +22,8 @@ class SolveSettings:
 
     options: Options
     verify: bool
+    _told: set[str] = field(default_factory=set, compare=False)
+    """The claims that this call has warned of, so that a batch does so once for each."""
 
     def serialised(self) -> bytes:
         """A degree can be checked only by its proof, so that is fetched even if the caller does not want it."""
@@ -31,7 +34,9 @@ class SolveSettings:
     def checked(self, answer: Answer, concept: Concept) -> Answer:
         if not self.verify or answer.status is Status.ERROR:
             return answer
-        check_remote(answer, concept, self.options.question)
+        unchecked = check_remote(answer, concept, answer.question == self.options.question)
+        warn_of(claim for claim in unchecked if claim not in self._told)
+        self._told.update(unchecked)
         return answer.trimmed(self.options.detail)
 
 
@@ -43,10 +48,16 @@ def from_server(name: str, read: Callable[..., _Value], *arguments: object) -> _
         raise ServiceError(f"the server's answer for {name!r} is malformed: {fault}") from None
 
 
-def check_remote(answer: Answer | Separation, concept: Concept, question: Question | None = None) -> None:
+def check_remote(result: Result, concept: Concept, as_asked: bool) -> tuple[str, ...]:
+    """The claims taken on trust. `as_asked` says whether the result is to the question that was sent."""
     try:
-        if question not in (None, answer.question):
+        if not as_asked:
             raise ProofError("it answers another question")
-        verify(answer, concept)
+        return checked_report(result, concept, Budget()).unchecked
     except ProofError as fault:
-        raise ProofError(f"the server's answer for {answer.name!r} is wrong: {fault}") from None
+        raise ProofError(f"the server's answer for {concept.name!r} is wrong: {fault}") from None
+
+
+def warn_of(unchecked: Iterable[str]) -> None:
+    if fields := ", ".join(claim.partition(":")[0] for claim in unchecked):
+        logging.getLogger("oracle").warning("unchecked, and taken on trust from the server: %s", fields)

@@ -43,7 +43,8 @@ class BaseClient:
             tls: use TLS, trusting the public authorities. Any of the next three implies it.
             tls_ca: a PEM file of the authorities to trust instead.
             tls_cert: with `tls_key`, the PEM files of this client's identity, for mutual TLS.
-            verify: check every proof here, and raise `ProofError` for a wrong answer.
+            verify: check every result here, and raise `ProofError` for a wrong one. A claim that has no proof
+                is logged as a warning.
             connect_timeout: seconds to keep trying while no server has ever answered.
             retry_timeout: seconds to keep trying through an outage after that.
         """

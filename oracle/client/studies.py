@@ -1,6 +1,7 @@
-"""`Learn`, `Teach`, `Explain` and `FindSeparation`. With `verify`, the proofs in a result are checked here."""
+"""`Learn`, `Teach`, `Explain` and `FindSeparation`. With `verify`, each result is audited here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from oracle.answer.explanation import Explanation
@@ -9,13 +10,13 @@ from oracle.answer.question import Options
 from oracle.answer.separation import Separation, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachOptions
 from oracle.check.separation.model import regression_table
-from oracle.client.asking import check_remote, from_server
+from oracle.client.asking import check_remote, from_server, warn_of
 from oracle.client.unary import Exchange, Value
 from oracle.concept.kinds import Concept
+from oracle.concept.table import Table, dense_twin
 from oracle.errors import ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.learning.counts import split_counts
-from oracle.teaching.boolean import as_boolean
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.concept import concept_to_proto
 from oracle.wire.proto.fields import parsed
@@ -31,7 +32,10 @@ def learn(given: Concept | str, options: LearnOptions, verify: bool) -> Exchange
     def read(data: bytes) -> Learning:
         learning = learning_from_proto(parsed(pb.LearnResponse, data).learning)
         if verify:
-            check_remote(learning.constructed, split_counts(concept, options.counts)[0])
+            rows, counts = split_counts(dense_twin(concept, "learning"), options.counts)
+            rows = replace(rows, counts=counts) if isinstance(rows, Table) else rows
+            as_asked = (learning.order, learning.smoothing) == (options.order, options.smoothing)
+            warn_of(check_remote(learning, rows, as_asked))
         return learning
 
     return _exchange("Learn", concept, learn_options_to_proto(options), read)
@@ -42,8 +46,8 @@ def teach(given: Concept | str, options: TeachOptions, verify: bool) -> Exchange
 
     def read(data: bytes) -> Teaching:
         teaching = teaching_from_proto(parsed(pb.TeachResponse, data).teaching)
-        if verify and teaching.answer is not None:
-            check_remote(teaching.answer, as_boolean(concept))
+        if verify:
+            warn_of(check_remote(teaching, concept, teaching.kind is options.kind))
         return teaching
 
     return _exchange("Teach", concept, teach_options_to_proto(options), read)
@@ -55,7 +59,7 @@ def explain(given: Concept | str, options: Options, verify: bool) -> Exchange[Ex
     def read(data: bytes) -> Explanation:
         found = explanation_from_proto(parsed(pb.ExplainResponse, data).explanation)
         if verify:
-            check_remote(found.answer, concept, options.question)
+            warn_of(check_remote(found, concept, found.answer.question == options.question))
         return found
 
     return _exchange("Explain", concept, explain_options_to_proto(options), read)
@@ -67,7 +71,7 @@ def separation(given: Concept, options: SeparationOptions, verify: bool) -> Exch
     def read(data: bytes) -> Separation:
         found = separation_from_proto(parsed(pb.FindSeparationResponse, data).separation)
         if verify:
-            check_remote(found, given, options.question)
+            warn_of(check_remote(found, given, found.question == options.question))
             if found.classes != classes:
                 raise ProofError(f"the server's answer for {found.name!r} has another reference class")
         return found

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options
-from oracle.client.asking import SolveSettings, from_server
+from oracle.client.asking import SolveSettings, from_server, warn_of
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
 from oracle.formats.as_concept import as_concept
@@ -76,6 +76,7 @@ def verify(answer: Answer, given: Concept | str, time_limit: float) -> Exchange[
         response = pb.VerifyResponse.FromString(data)
         if response.verdict != pb.VERDICT_VALID:
             raise (ProofError if response.verdict == pb.VERDICT_INVALID else LimitError)(response.reason)
+        warn_of(response.unchecked)
 
     return Exchange("Verify", request.SerializeToString(), read)
 

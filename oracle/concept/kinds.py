@@ -59,15 +59,6 @@ def class_sizes(concept: Listed) -> Ints:
     return np.array([np.count_nonzero(concept.labels == label) for label in (NEGATIVE, POSITIVE)])
 
 
-def classes_present(concept: Concept, budget: Budget) -> int:
-    """How many classes have an example. The concept must have no conflict."""
-    if isinstance(concept, Formula):
-        from oracle.concept.wide.sampling import labelled_points
-
-        return len(labelled_points(concept, budget))
-    return int(np.count_nonzero(class_sizes(concept)))
-
-
 def conflicts_of(concept: Listed) -> tuple[tuple[int, ...], ...]:
     """The lines of each set of equal rows with different labels; or each point that has both labels."""
     if isinstance(concept, TruthTable):

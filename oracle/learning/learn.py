@@ -49,18 +49,18 @@ def learn_one(concept: Concept, options: LearnOptions) -> Learning:
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
     _check_order(concept, options.order)
-    constructed = answer_one(concept, Options(_question(concept)), budget.part(half))
+    constructed = answer_one(concept, Options(question_for(concept)), budget.part(half))
     return _learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
 
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
     """The undecided result for a concept on which no work was done."""
     concept, _ = split_counts(concept, options.counts)
-    undecided = blank_answer(concept, _question(concept), reason)
+    undecided = blank_answer(concept, question_for(concept), reason)
     return Learning(undecided, options.order, options.smoothing, reason=reason)
 
 
-def _question(concept: Concept) -> Question:
+def question_for(concept: Concept) -> Question:
     gaussian = concept.space.all_numeric and concept.variables
     return Question(model=Model.GAUSSIAN if gaussian else Model.POLYNOMIAL)
 
@@ -81,7 +81,7 @@ def _learn_beside(
     """`constructed` is the checked answer for the concept."""
     learning = Learning(constructed, options.order, options.smoothing)
     try:
-        sample, kind = _sample(list_if_narrow(concept, budget), counts, budget)
+        sample, kind = sample_of(list_if_narrow(concept, budget), counts, budget)
         learning = replace(learning, kind=kind, rows=sum(sample.class_counts.tolist()))
         if not learning.rows:
             raise InputError("no point is labelled, so there is nothing to learn from", concept.name)
@@ -94,7 +94,7 @@ def _learn_beside(
     return replace(learning, bayesian=bayesian, classical=classical)
 
 
-def _sample(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+def sample_of(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
     if isinstance(concept, Table):
         return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
     if is_wide(concept):

@@ -72,12 +72,14 @@ class VerifyRequest(_message.Message):
     def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., time_limit: _Optional[float] = ...) -> None: ...
 
 class VerifyResponse(_message.Message):
-    __slots__ = ("verdict", "reason")
+    __slots__ = ("verdict", "reason", "unchecked")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
     verdict: Verdict
     reason: str
-    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., reason: _Optional[str] = ...) -> None: ...
+    unchecked: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, verdict: _Optional[_Union[Verdict, str]] = ..., reason: _Optional[str] = ..., unchecked: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LearnRequest(_message.Message):
     __slots__ = ("concept", "options")

@@ -17,7 +17,7 @@ def test_a_service_gives_the_same_answers_with_valid_proofs(address, tmp_path):
     (tmp_path / "t.csv").write_text("a,b,class\n0,0,p\n0,1,q\n1,0,q\n1,1,p\n2,0,r\n")
     inputs = (write_tables(tmp_path / "t.hex", 300), tmp_path / "t.csv", "-e", "a ^ b")
     assert oracle("solve", *inputs, "--server", address, "-o", tmp_path / "out.jsonl").code == 0
-    assert oracle("verify", tmp_path / "out.jsonl", *inputs).out == "302 answers verified\n"
+    assert oracle("verify", tmp_path / "out.jsonl", *inputs).out.endswith("\n302 answers verified\n")
 
 
 def test_reports_errors_and_the_census_work_through_a_service(address):

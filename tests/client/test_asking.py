@@ -7,16 +7,20 @@ from dataclasses import replace
 import grpc
 import pytest
 
+import oracle
+from oracle.answer.teaching import Outcome
 from oracle.api import solve
 from oracle.client.sync import Client
 from oracle.errors import ProofError, ServiceError
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.answer import answer_to_proto
+from oracle.wire.proto.studies.learning import learning_to_proto
+from oracle.wire.proto.studies.teaching import teaching_to_proto
 
 
 @contextmanager
-def server_that_always_says(answer, **instead):
+def server_that_always_says(answer, studies=(), **instead):
     """In a batch it answers every item twice, and one that was never asked."""
 
     def batch(requests, context):
@@ -33,6 +37,7 @@ def server_that_always_says(answer, **instead):
         "GetInfo": constant(pb.GetInfoResponse(max_message_bytes=1 << 20)),
         "SolveBatch": grpc.stream_stream_rpc_method_handler(batch, pb.SolveBatchRequest.FromString),
     }
+    methods |= {method: constant(response) for method, response in studies}
     server = grpc.server(
         ThreadPoolExecutor(2), [grpc.method_handlers_generic_handler("oracle.v1.OracleService", methods)]
     )
@@ -94,3 +99,53 @@ def test_repeated_and_unasked_answers_are_dropped():
 def test_a_checked_degree_comes_without_the_proof_that_was_fetched_for_it(server):
     with Client(server.address, verify=True) as client:
         assert client.solve("a ^ b", detail="degree") == solve("a ^ b", detail="degree")
+
+
+def test_a_claim_that_has_no_proof_is_warned_of_once_in_a_batch(caplog):
+    honest = solve("a & b", minimise="weights", detail="proof")
+    answer = replace(honest, objective=replace(honest.objective, rests_on_solver=True))
+    with (
+        server_that_always_says(answer_to_proto(answer, True)) as address,
+        Client(address, verify=True) as client,
+    ):
+        assert len(list(client.solve_many(["a & b"] * 3, minimise="weights"))) == 3
+    assert caplog.messages == ["unchecked, and taken on trust from the server: objective.bound"]
+
+
+def test_the_server_names_what_its_own_check_left_out(client, caplog):
+    honest = solve("a & b", minimise="weights")
+    client.verify(replace(honest, objective=replace(honest.objective, rests_on_solver=True)), "a & b")
+    client.verify(solve("a & b"), "a & b")
+    assert caplog.messages == ["unchecked, and taken on trust from the server: objective.bound"]
+
+
+def learned(concept, change=lambda learning: {}, **options):
+    learning = oracle.learn(concept, **options)
+    return "Learn", pb.LearnResponse(learning=learning_to_proto(replace(learning, **change(learning)), True))
+
+
+def taught(concept, **changes):
+    return "Teach", pb.TeachResponse(
+        teaching=teaching_to_proto(replace(oracle.teach(concept), **changes), True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("lie", "cause"),
+    [
+        (lambda: learned("a & b | c", smoothing=1), "another question"),
+        (lambda: learned("a & b | c", lambda _: {"rows": 9}), "8 rows"),
+        (lambda: learned("a & b | c", lambda it: {"bayesian": it.classical}), "other mistakes"),
+        (lambda: learned("a & b | c", lambda _: {"fitted": oracle.learn("a | b & c").fitted}), "counts"),
+        (lambda: taught("a & b | c", examples=oracle.teach("a | b & c").examples), "does not learn"),
+        (lambda: taught("a & b | c", examples=(), status=Outcome.INSEPARABLE, answer=None), "nothing proves"),
+    ],
+)
+def test_a_false_study_is_caught(lie, cause):
+    method, response = lie()
+    with (
+        server_that_always_says(None, [(method, response)]) as address,
+        Client(address, verify=True) as client,
+        pytest.raises(ProofError, match=cause),
+    ):
+        getattr(client, method.lower())("a & b | c")

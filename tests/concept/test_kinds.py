@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.concept.kinds import class_sizes, classes_present, is_wide, list_if_narrow
+from oracle.concept.kinds import class_sizes, is_wide, list_if_narrow
 from oracle.concept.space import Column, Group, Space
 from oracle.concept.truth_table import TruthTable, default_variables
-from oracle.limits import Budget
 
 LEVELS, NUMBERS = Column("a", ("x", "y")), Column("b")
 FLAGS = ("boolean", "tabular", "grouped", "listable", "finite", "all_numeric")
@@ -52,4 +51,3 @@ def test_class_sizes_obey_counts_and_pass_over_unlabelled_points():
     assert class_sizes(table).tolist() == [6, 2]
     points = TruthTable(np.array([1, 0, 1, 0], np.int8), ("a", "b"), conflicts=(1,))
     assert class_sizes(points).tolist() == [0, 2]
-    assert (classes_present(table, Budget()), classes_present(points, Budget())) == (2, 1)

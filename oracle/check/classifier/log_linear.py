@@ -8,9 +8,16 @@ from functools import reduce
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints, integers, largest
+from oracle.check.classifier.tables import (
+    check_distributions,
+    distance_from_parameters,
+    multiplied_out,
+    plain_rounding,
+)
 from oracle.check.polynomial import check_polynomial, check_terms
 from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import (
+    LISTED_CELLS,
     MOST_CELLS,
     axis_basis,
     listed_cells,
@@ -22,12 +29,11 @@ from oracle.classifier.blocks import (
     split,
 )
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import UNIT_ROUNDOFF, as_fractions, exact_decimals, log_sum_exp
-from oracle.classifier.tables import probability_tables
+from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions, exact_decimals, log_sum_exp
 from oracle.concept.kinds import Concept, without
 from oracle.concept.space import Space
 from oracle.concept.table import Table
-from oracle.concept.terms import Terms
+from oracle.concept.terms import Terms, in_order
 from oracle.concept.truth_table import TruthTable, point_text
 from oracle.errors import ProofError
 from oracle.limits import Budget
@@ -39,6 +45,8 @@ LARGEST_TERM = 10**290
 _BLOCK_CELLS = 1 << 20
 _LARGEST_FLOAT_SUM = 2.0**19
 """Beyond this, terms that cancel to a log-probability lose more than the tolerance in float64."""
+_LARGEST_PARAMETER_SUM = 2.0**24
+"""Without groups, constructed parameters stay below this. Any others are summed in exact decimals."""
 
 
 def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:
@@ -59,9 +67,10 @@ def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budge
     masses, omitted = log_masses(model)
     if not np.abs(masses).max() + omitted <= TOLERANCE:
         raise ProofError("a class distribution does not sum to 1")
-    check_decisions(concept, model, budget)
     if model.tables:
-        _check_tables(model)
+        _check_with_tables(concept, model, budget)
+    else:
+        check_decisions(concept, model, budget)
 
 
 def check_priors(model: Classifier) -> None:
@@ -95,9 +104,9 @@ def rounding_error(model: LogLinearClassifier) -> float:
     return float(4 * (len(model.terms) + 256) * UNIT_ROUNDOFF * sizes.max())
 
 
-def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:
-    """The true class must lead by more than rounding can account for."""
-    error = rounding_error(model)
+def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget, spare: float = 0.0) -> None:
+    """The true class must lead by more than rounding can account for, with so much to spare."""
+    error = rounding_error(model) + spare
     if isinstance(concept, TruthTable) and not model.high_precision:
         negative, positive = model.on_cube()
         odds = positive - negative + (model.log_priors[1] - model.log_priors[0])
@@ -111,20 +120,24 @@ def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget
         if clear.all():
             return
         concept = without(concept, concept.lines[clear].tolist())
-    # Floats and decimals are rationals, so the log-odds are a multiple of an integer polynomial.
-    scores = as_fractions(model.parameters)
-    scores[:, 0] += as_fractions(model.log_priors)
-    if len(scores) == 1:
+    if len(model.classes) == 1:
         return
-    scale = math.lcm(*(value.denominator for value in scores.ravel()))
-    weights = integers([int(value * scale) for value in row] for row in scores - scores[0])
-    polynomial = Polynomial(model.terms, weights[1] if len(weights) == 2 else weights)
+    polynomial, margin = _log_odds(model, model.terms, model.parameters, error)
     if model.space.boolean:
         polynomial = from_sign_basis(polynomial, len(model.space.variables))
     try:
-        check_polynomial(concept, model.space, polynomial, budget, math.floor(Fraction(error) * scale))
+        check_polynomial(concept, model.space, polynomial, budget, margin)
     except ProofError as fault:
         raise ProofError(f"the classifier does not recognise the concept: as log-odds, {fault}") from None
+
+
+def _log_odds(model: LogLinearClassifier, terms: Terms, logs: Reals, lead: float) -> tuple[Polynomial, int]:
+    """The log-odds of these log-likelihoods, and a lead, both scaled to integers. Floats are rationals too."""
+    scores = as_fractions(logs)
+    scores[:, 0] += as_fractions(model.log_priors)
+    scale = math.lcm(*(value.denominator for value in scores.ravel()))
+    weights = integers([int(value * scale) for value in row] for row in scores - scores[0])
+    return Polynomial(terms, weights[1] if len(weights) == 2 else weights), math.floor(Fraction(lead) * scale)
 
 
 def _leads(table: Table, model: LogLinearClassifier, budget: Budget) -> Floats:
@@ -149,7 +162,10 @@ def log_masses(model: LogLinearClassifier) -> tuple[Floats, float]:
     """log Σ_x P(x | class) for each class, and a bound on the share of any of these sums that was left out."""
     space, parameters = model.space, model.parameters.astype(float)
     pinned, omitted = _negligible_values(space, model.terms, parameters)
-    if exact := cancels(model):
+    huge = not space.grouped and np.abs(parameters).sum(axis=1).max() > _LARGEST_PARAMETER_SUM
+    if huge and max(listed_cells(space, model.terms, pinned), default=0) > LISTED_CELLS:
+        raise ProofError("the classifier's parameters are too large to sum over so many points")
+    if exact := huge or cancels(model):
         parameters = np.array([[Decimal(x) for x in row] for row in model.parameters.tolist()])
     with exact_decimals():
         constants, blocks = split(space, model.terms, parameters, pinned)
@@ -179,6 +195,8 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
     swing = {axis: np.zeros(len(parameters)) for axis in own}
     for term, column, peak in zip(terms, parameters.T, term_peaks(space, terms).astype(float), strict=True):
         for axis, j in (shape := orders(space, term)).items():
+            if axis in own:
+                swing[axis] += 32 * UNIT_ROUNDOFF * peak * np.abs(column)  # large terms may cancel
             if axis in own and len(shape) == 1:
                 own[axis] += np.outer(column, axis_basis(space, axis, j)[:, j].astype(float))
             elif axis in own:
@@ -194,13 +212,23 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
     return pinned, math.expm1(growth)
 
 
-@np.errstate(invalid="ignore")  # a forged infinity gives NaN, which fails the comparison
-def _check_tables(model: LogLinearClassifier) -> None:
-    expected = probability_tables(model)
-    if len(expected) != len(model.tables) or not all(
-        given.parent == table.parent
-        and given.log_probabilities.shape == table.log_probabilities.shape
-        and np.abs((given.log_probabilities - table.log_probabilities).astype(float)).max() <= TOLERANCE
-        for given, table in zip(model.tables, expected, strict=True)
-    ):
+def _check_with_tables(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:
+    """The parameters and the tables must each decide rightly. Nearly always one pass shows both."""
+    tolerance = 2 * TOLERANCE + rounding_error(model)
+    check_distributions(model, tolerance)
+    tables, plain = multiplied_out(model), 2 * plain_rounding(model)
+    if (distance := distance_from_parameters(model, tables)) > tolerance:
         raise ProofError("the probability tables do not multiply out to the classifier")
+    try:
+        check_decisions(concept, model, budget, spare=2 * distance + plain)
+    except ProofError:
+        check_decisions(concept, model, budget)
+        terms = Terms(in_order(tables[0]))
+        logs = np.array([[own[term] for term in terms] for own in tables], object)
+        odds, margin = _log_odds(model, terms, logs, plain)
+        try:
+            check_polynomial(concept, model.space.ungrouped, odds, budget, margin)
+        except ProofError as fault:
+            raise ProofError(
+                f"the probability tables do not recognise the concept: as log-odds, {fault}"
+            ) from None

@@ -3,10 +3,11 @@
 import numpy as np
 
 from oracle.check.classifier.log_linear import TOLERANCE, check_priors
+from oracle.classifier.base import row_blocks
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.mixed_parts import column_ranges, linear_parts, log_odds_at
 from oracle.classifier.numbers import UNIT_ROUNDOFF
-from oracle.classifier.posterior import PosteriorClassifier
+from oracle.classifier.posterior import LEAST_LOG_ODDS, PosteriorClassifier
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
@@ -36,6 +37,17 @@ def check_posterior(concept: Concept, model: PosteriorClassifier, checked: Polyn
         raise ProofError("the naive Bayes model has numbers beyond the range of float64") from None
     if not error <= LOG_ODDS_TOLERANCE:
         raise ProofError(f"the naive Bayes model's log-odds may differ from the polynomial's by {error:.1g}")
+
+
+def naive_bayes_decides(concept: Concept, model: PosteriorClassifier) -> bool:
+    """Whether the checked naive Bayes model is sure to give each row the class that the polynomial gives it."""
+    if model.naive_bayes is None or not isinstance(concept, Table) or len(model.classes) < 2:
+        return True
+    error = max(_log_odds_error(concept, model, model.naive_bayes), LEAST_LOG_ODDS)
+    return all(
+        np.sort(model.log_odds(block))[:, -2].max() < -2 * error
+        for block in row_blocks(concept.values, len(model.classes))
+    )
 
 
 def _check_distributions(model: MixedNaiveBayes) -> None:

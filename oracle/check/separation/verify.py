@@ -114,6 +114,7 @@ def _weights(pairs: Pairs, direction: Polynomial) -> Ints:
 
 
 def _keys(pairs: Pairs, witness: Witness) -> Ints:
+    _require(witness.degree is None, "a certificate names a degree, but is about the model's terms")
     shape = (len(witness.weights),)
     check_integers(witness.weights, shape, "a certificate's weights")
     check_integers(witness.points, shape, "a certificate's lines")

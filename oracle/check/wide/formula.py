@@ -1,24 +1,25 @@
-"""The exact checks for a concept too wide to list. Each tries what is cheap before a decision diagram."""
+"""The exact check of a polynomial on a concept too wide to list. A decision diagram is the last resort."""
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
-from fractions import Fraction
-from itertools import pairwise
 
 import numpy as np
 
 from oracle.arithmetic.integers import Ints
+from oracle.check.wide.diagrams import checked_diagram, plain_nodes
+from oracle.check.wide.gates import checked_network
 from oracle.check.wide.grid_signs import doubtful_cells
+from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
+from oracle.check.wide.sign_steps import is_near_sign_form
 from oracle.check.wide.sweep import Sweep
 from oracle.concept.formula import Formula
 from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import unpack_points
-from oracle.concept.wide.diagram import Diagram, diagram_of, within_capacity
-from oracle.concept.wide.listing import GRID_CELLS, coordinates, examples, grid_cells, on_grid
-from oracle.concept.wide.network import Network, network_of
-from oracle.concept.wide.sign_form import sign_form
+from oracle.concept.wide.diagram import within_capacity
+from oracle.concept.wide.listing import GRID_CELLS, grid_cells
+from oracle.concept.wide.network import Network
+from oracle.concept.wide.sampling import labelled_points
 from oracle.errors import ProofError
 from oracle.formats.wording import listed
 from oracle.limits import Budget
@@ -27,59 +28,16 @@ from oracle.proof.polynomial import Polynomial
 _BLOCK_CELLS = 1 << 20
 
 
-def check_groups(formula: Formula, groups: Sequence[Group], budget: Budget) -> None:
-    """Raise `ProofError` unless a point's label, or its lack of one, depends only on its counts.
-
-    Swaps of neighbouring members generate all the permutations of a group, so only those are checked.
-    """
-    names, members = formula.variables, [member for group in groups for member in group.members]
-    if len(set(members)) < len(members) or not set(members) <= set(range(len(names))):
-        raise ProofError("the groups must be disjoint sets of the concept's variables")
-    if not all(group.members and set(group.negated) <= set(group.members) for group in groups):
-        raise ProofError("a group is empty, or negates a variable that is not its member")
-    network = network_of(formula, budget)
-    evident, claimed = _places(network.groups), _places(groups)
-    with within_capacity():
-        for variable in sorted(evident.keys() - claimed.keys()):
-            if not is_irrelevant(diagram_of(network, budget), variable, budget):
-                raise ProofError(f"{names[variable]} matters to the concept, but is in no group")
-        for first, second in (pair for group in groups for pair in pairwise(group.members)):
-            negated = claimed[first][1] != claimed[second][1]
-            (here, flipped), (there, other) = (evident.get(v, (-1, claimed[v][1])) for v in (first, second))
-            if here == there and (flipped != other) == negated:
-                continue
-            if not can_swap(diagram_of(network, budget), first, second, negated, budget):
-                raise ProofError(f"{names[first]} and {'!' * negated}{names[second]} are not interchangeable")
-
-
-def _places(groups: Sequence[Group]) -> dict[int, tuple[int, bool]]:
-    """Each member's group, and whether it is negated."""
-    places = {member: (axis, False) for axis, group in enumerate(groups) for member in group.members}
-    return places | {member: (axis, True) for axis, group in enumerate(groups) for member in group.negated}
-
-
-def is_irrelevant(diagram: Diagram, variable: int, budget: Budget) -> bool:
-    budget.check()
-    return diagram.restricted({variable: 0}).classes == diagram.classes
-
-
-def can_swap(diagram: Diagram, first: int, second: int, negated: bool, budget: Budget) -> bool:
-    """Whether `first` is interchangeable with `second`, or with its negation."""
-    budget.check()
-    one_way = diagram.restricted({first: 0, second: not negated})
-    return one_way.classes == diagram.restricted({first: 1, second: negated}).classes
-
-
 def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: int, budget: Budget) -> None:
     """Raise `ProofError` unless label · polynomial > margin at every labelled point, and none has two labels.
 
     The space's groups, if it has any, must have passed `check_groups`.
     """
-    network = network_of(formula, budget)
+    network = checked_network(formula, budget)
     if not space.grouped:
-        if _near_sign_form(network, polynomial, margin, budget):
+        if is_near_sign_form(network, polynomial, margin, budget):
             return
-        if (points := examples(network, budget)) is not None:
+        if (points := listed_points(network, budget)) is not None:
             for label, rows in zip((-1, 1), points, strict=True):
                 _check_points(space, polynomial, rows, label, margin, budget)
             return
@@ -91,6 +49,13 @@ def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: 
             _check_on_diagram(network, space, polynomial, margin, budget)
 
 
+def has_both_labels(formula: Formula, budget: Budget) -> bool:
+    """Whether the search can show a negative point and a positive one."""
+    points = labelled_points(formula, budget)
+    positive, negative = formula.evaluate(list(points.T == 1), len(points))
+    return bool((positive & ~negative).any() and (negative & ~positive).any())
+
+
 def _check_on_grid(
     network: Network,
     space: Space,
@@ -100,10 +65,10 @@ def _check_on_grid(
     base: Ints | None = None,
 ) -> None:
     """On the counts of the space's groups, with the other variables as in `base`."""
-    classes = on_grid(network, space.groups or (), budget, base)
+    classes = classes_on_grid(network, space.groups or (), budget, base)
     for label, cells in zip((-1, 1), doubtful_cells(space, polynomial, classes, margin), strict=True):
         for start in range(0, len(cells), _BLOCK_CELLS):
-            counts = coordinates(cells[start : start + _BLOCK_CELLS], space.sizes)
+            counts = counts_at(cells[start : start + _BLOCK_CELLS], space.sizes)
             _check_points(space, polynomial, counts, label, margin, budget, base)
 
 
@@ -111,11 +76,11 @@ def _check_on_diagram(
     network: Network, space: Space, polynomial: Polynomial, margin: int, budget: Budget
 ) -> None:
     """Shortest paths may leave in doubt only a face that is small enough to list. Else branch and bound."""
-    diagram, groups = diagram_of(network, budget), space.groups or ()
+    diagram, groups = checked_diagram(network, budget), space.groups or ()
     sweeps = []
-    for label, function in zip((-1, 1), diagram.classes, strict=True):
+    for label, function in ((-1, diagram.negative), (1, diagram.positive)):
         weights = [((), -margin), *((term, label * weight) for term, weight in polynomial.items())]
-        sweeps.append(Sweep(diagram, diagram.nodes(function, budget), groups, weights, budget))
+        sweeps.append(Sweep(diagram, plain_nodes(diagram, function, budget), groups, weights, budget))
     if not (doubtful := sweeps[0].open_values() | sweeps[1].open_values()):
         return
     tested = {diagram.order[level] for sweep in sweeps for level, _, _ in sweep.nodes[2:]}
@@ -146,22 +111,11 @@ def _on_face(space: Space, polynomial: Polynomial, free: list[int], base: Ints) 
     return Space(space.variables, groups=tuple(groups[axis] for axis in free)), Polynomial.of(weights)
 
 
-def _near_sign_form(network: Network, polynomial: Polynomial, margin: int, budget: Budget) -> bool:
-    """Whether p = α · s + r, where label · s ≥ 1 by the formula's shape and α − Σ|r| > margin."""
-    if not (form := sign_form(network, budget)):
-        return False
-    weights: dict[Term, int] = defaultdict(int)
-    for term, weight in polynomial.items():
-        weights[term] += weight
-    leading = max(form, key=lambda term: (term != (), abs(form[term])))
-    above, below = Fraction(weights[leading], form[leading]).as_integer_ratio()
-    residue = sum(abs(below * weights[term] - above * form.get(term, 0)) for term in {*weights, *form})
-    return above - residue > below * margin
-
-
 def _on_used_variables(network: Network, space: Space, polynomial: Polynomial) -> tuple[Space, Polynomial]:
     """The same polynomial with a group for each variable that it or the formula reads."""
-    used = {node for node in network.readers if node < network.n}.union(*polynomial.terms)
+    read = {max(x, ~x) for x in (network.negative, network.positive)}
+    read.update(*(gate.weights for gate in network.gates.values()))
+    used = {node for node in read if node < network.n}.union(*polynomial.terms)
     axes = {variable: axis for axis, variable in enumerate(sorted(used))}
     terms = Terms(tuple(axes[variable] for variable in term) for term in polynomial.terms)
     groups = tuple(Group((variable,)) for variable in axes)

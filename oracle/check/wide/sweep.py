@@ -15,9 +15,10 @@ from functools import cache
 from itertools import accumulate, groupby
 from typing import NamedTuple, TypeAlias
 
+from oracle.check.wide.diagrams import FALSE, TRUE
 from oracle.concept.space import Group
 from oracle.concept.terms import Term
-from oracle.concept.wide.diagram import FALSE, TRUE, Diagram
+from oracle.concept.wide.diagram import Diagram
 from oracle.limits import Budget
 
 Residue: TypeAlias = frozenset[tuple[Term, int]]

@@ -8,11 +8,13 @@ from dataclasses import replace
 from enum import StrEnum
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Model
 from oracle.answer.separation import Separation
-from oracle.check.verify import verify
+from oracle.auditing.audit import checked_report
+from oracle.check.coverage import Report
 from oracle.cli.arguments.inputs import INPUT_USAGE, STDIN, add_input_arguments, inputs_of, reading_keywords
 from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
@@ -25,11 +27,13 @@ from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.formats.wording import count, printable, shorten
+from oracle.limits import Budget
+from oracle.report.terminal.verification import Tally, question_text
 from oracle.wire.json.values import json_line
 
 DESCRIPTION = """\
 Check saved answers in exact arithmetic, with no solver. Name the concepts, and say how to read them,
-as you did for oracle solve.
+as you did for oracle solve. The summary states the question that was verified, and any claim taken on trust.
 
 examples:
   oracle verify answers.jsonl circuit.pla
@@ -45,6 +49,14 @@ class CheckStatus(StrEnum):
     FAILED = "failed"
     UNREADABLE = "unreadable"
     OUT_OF_TIME = "not checked in time"
+
+
+class Finding(NamedTuple):
+    """The outcome of one check: the `cause` if it did not pass, and the `report` if it did."""
+
+    status: CheckStatus
+    cause: str = ""
+    report: Report = Report()
 
 
 _EXITS = {
@@ -80,19 +92,24 @@ def run(args: argparse.Namespace) -> int:
         keywords["prefer_numeric"] = True
     inputs = replace(inputs, keywords=keywords)
     statuses: Counter[CheckStatus] = Counter()
-    table_failed = False
+    table_failed, tally = False, Tally()
     with Progress(lambda: rough_count(inputs)) as progress:
         for entry, concept in paired(chain(first, entries), inputs.concepts()):
-            status, cause = _check(entry, concept, args.time_limit)
+            status, cause, report = finding = _check(entry, concept, args.time_limit)
             statuses[status] += 1
             if cause or args.json:
                 with progress.hidden():
-                    _print_finding(entry, concept, status, cause, args.json)
+                    _print_finding(entry, concept, finding, args.json)
             progress.advance(1)
             if entry and entry.answer:
                 table_failed |= status is CheckStatus.FAILED and isinstance(concept, Table)
+                if status not in _EXITS:
+                    tally.add(question_text(entry.answer), report)
     if not args.json:
-        print("; ".join(f"{count(statuses[kind], 'answer')} {kind}" for kind in CheckStatus if statuses[kind]))
+        counts = "; ".join(
+            f"{count(statuses[kind], 'answer')} {kind}" for kind in CheckStatus if statuses[kind]
+        )
+        print(*map(printable, tally.lines(counts)), sep="\n")
     if table_failed:
         say("oracle: a table must be read as it was solved, with the same --target, --positive and the like")
     return next((code for status, code in _EXITS.items() if statuses[status]), Exit.OK)
@@ -108,34 +125,41 @@ def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]
     return taken, None
 
 
-def _check(
-    entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float
-) -> tuple[CheckStatus, str]:
+def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> Finding:
     if isinstance(concept, Unreadable):
-        return CheckStatus.UNREADABLE, concept.message
+        return Finding(CheckStatus.UNREADABLE, concept.message)
     if entry is None:
-        return CheckStatus.FAILED, "the answer is missing"
+        return Finding(CheckStatus.FAILED, "the answer is missing")
     if entry.answer is None:
-        return CheckStatus.FAILED, f"the answer is corrupt: {entry.fault}"
+        return Finding(CheckStatus.FAILED, f"the answer is corrupt: {entry.fault}")
     if concept is None:
-        return CheckStatus.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
+        return Finding(
+            CheckStatus.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
+        )
     try:
-        verify(entry.answer, concept, time_limit=time_limit)
+        unchecked, remarks = checked_report(entry.answer, concept, Budget(time_limit))
     except (ProofError, InputError) as fault:
-        return CheckStatus.FAILED, str(fault)
+        return Finding(CheckStatus.FAILED, str(fault))
     except LimitError as limit:
-        return CheckStatus.OUT_OF_TIME, str(limit)
-    return CheckStatus.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else CheckStatus.VERIFIED, ""
+        return Finding(CheckStatus.OUT_OF_TIME, str(limit))
+    unchecked += tuple(f"{shorten(key)}: this version does not know the field" for key in entry.unknown_fields)
+    status = CheckStatus.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else CheckStatus.VERIFIED
+    return Finding(status, report=Report(unchecked, remarks))
 
 
 def _print_finding(
-    entry: Entry | None, concept: Concept | Unreadable | None, status: CheckStatus, cause: str, as_json: bool
+    entry: Entry | None, concept: Concept | Unreadable | None, finding: Finding, as_json: bool
 ) -> None:
-    name = concept.name if concept else entry and entry.name
+    name, (status, cause, report) = concept.name if concept else entry and entry.name, finding
     if as_json:
-        line = entry and entry.line
-        finding = {"name": name, "line": line, "outcome": status.name.lower(), "cause": cause or None}
-        print_json(json_line(finding))
+        line = {
+            "name": name,
+            "line": entry and entry.line,
+            "outcome": status.name.lower(),
+            "cause": cause or None,
+        }
+        question = question_text(entry.answer) if entry and entry.answer else None
+        print_json(json_line(line | {"question": question} | report._asdict()))
     else:
         place = [f"line {entry.line}"] if entry else []
         print(printable(": ".join([*place, *([shorten(name, 80)] if name else []), cause])), flush=True)

@@ -17,6 +17,7 @@ class Entry:
     line: int
     answer: Answer | Separation | None
     fault: str | None = None
+    unknown_fields: tuple[str, ...] = ()
 
     @property
     def name(self) -> str | None:

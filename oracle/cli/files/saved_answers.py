@@ -10,8 +10,9 @@ from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
 from oracle.formats.text import decode, unpacked
-from oracle.wire.json.answer import from_json
+from oracle.wire.json.answer import read_nested_answer, unknown_fields
 from oracle.wire.json.studies.separation import is_separation, separation_from_json
+from oracle.wire.json.values import Field
 
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
 _NO_ANSWERS = (
@@ -58,6 +59,9 @@ def _check_opening(lines: list[str]) -> None:
 
 def _entry(number: int, line: str) -> Entry:
     try:
-        return Entry(number, separation_from_json(line) if is_separation(line) else from_json(line))
+        if is_separation(line):
+            return Entry(number, separation_from_json(line))
+        field = Field.parse(line)
+        return Entry(number, read_nested_answer(field), unknown_fields=unknown_fields(field))
     except InputError as fault:
         return Entry(number, None, str(fault))

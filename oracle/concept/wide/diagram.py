@@ -22,8 +22,6 @@ _CAPACITIES = (1 << 15, 1 << 18, 1 << 22)
 """Every order is tried with few nodes before any gets more. The cap also bounds each uninterruptible step."""
 _NODE_BYTES = 256
 
-FALSE, TRUE = 0, 1
-
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
@@ -57,25 +55,6 @@ class Diagram:
         row = np.zeros(len(self.order), np.int64)
         row[self.order] = [bool(value) for value in cube]
         return row
-
-    def nodes(self, function: BDDFunction, budget: Budget) -> tuple[list[tuple[int, int, int]], int]:
-        """The function as plain data: each node's (level, child for 0, child for 1), and the root's number.
-
-        Children come before their parents, and the first two nodes are `FALSE` and `TRUE`.
-        """
-        numbers = {self.manager.false(): FALSE, self.manager.true(): TRUE}
-        nodes = [(len(self.order), leaf, leaf) for leaf in (FALSE, TRUE)]
-        pending = [function]
-        while pending:
-            budget.check()
-            node = pending[-1]
-            high, low = node.cofactors() or (node, node)
-            if missing := [child for child in (low, high) if child not in numbers]:
-                pending += missing
-            elif pending.pop() not in numbers:
-                numbers[node] = len(nodes)
-                nodes.append((node.node_level() or 0, numbers[low], numbers[high]))
-        return nodes, numbers[function]
 
 
 @contextmanager

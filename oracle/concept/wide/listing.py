@@ -14,7 +14,7 @@ from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
 
 GRID_CELLS = 1 << TRUTH_TABLE_VARIABLES
 _ROW_CELLS = 1 << 12
-_SPARE_EXAMPLES = 1 << 14
+SPARE_EXAMPLES = 1 << 14
 """A cover is a list of examples if its cubes hold at most this many more points than there are cubes."""
 
 
@@ -74,7 +74,7 @@ def _covered(network: Network, literal: int, budget: Budget) -> Ints | None:
     nodes = [~part for part in union.literals] if union is not None and union.unanimous else [literal]
     cubes = [network.gates[node] for node in nodes if node in network.gates]
     if len(cubes) < len(nodes) or sum(1 << max(0, network.n - len(cube.weights)) for cube in cubes) > (
-        len(cubes) + _SPARE_EXAMPLES
+        len(cubes) + SPARE_EXAMPLES
     ):
         return None
     blocks = [np.zeros((0, network.n), np.int8)]

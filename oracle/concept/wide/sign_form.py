@@ -7,7 +7,8 @@ parity multiplies signs; and an AND may use one input's sign, which any other in
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeAlias
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from oracle.concept.terms import Term
 from oracle.concept.wide.network import Network, Sum, remembering_last
@@ -25,9 +26,31 @@ _WORK = 20_000_000
 """The terms that all nodes may hold between them."""
 
 
-@remembering_last
+class Veto(NamedTuple):
+    """An AND has the sign of its input `lead`, less `weight` for each other input that is false."""
+
+    lead: int
+    weight: int
+
+
+@dataclass(frozen=True, eq=False)
+class SignClaim:
+    """A sign form, and for the checker (`check.wide.sign_steps`) the steps that lead to it.
+
+    A gate that is in `steps` has the sign of a vote or a parity, or its veto. Any other has 2 · value − 1.
+    """
+
+    form: dict[Term, int]
+    steps: dict[int, Veto | None]
+
+
 def sign_form(network: Network, budget: Budget) -> dict[Term, int] | None:
     """A polynomial that is ≥ 1 on positive points and ≤ −1 on all others, if a small one is found."""
+    return None if (claim := sign_claim(network, budget)) is None else claim.form
+
+
+@remembering_last
+def sign_claim(network: Network, budget: Budget) -> SignClaim | None:
     if not network.total:
         return None
     forms = _Forms({v: {frozenset([v]): 1} for v in network.readers if v < network.n})
@@ -37,14 +60,16 @@ def sign_form(network: Network, budget: Budget) -> dict[Term, int] | None:
         held += forms.add(node, gate)
         if held > min(_WORK, budget.memory // 200):
             return None
-    sign = forms.sign(network.positive)
-    return None if sign is None else {tuple(sorted(term)): weight for term, weight in sign.items()}
+    if (sign := forms.sign(network.positive)) is None:
+        return None
+    return SignClaim({tuple(sorted(term)): weight for term, weight in sign.items()}, forms.steps)
 
 
 class _Forms:
     def __init__(self, values: dict[int, _Form]) -> None:
         self._values = values
         self._signs: dict[int, _Form] = {}
+        self.steps: dict[int, Veto | None] = {}
 
     def value(self, literal: int) -> _Form | None:
         form = self._values.get(max(literal, ~literal))
@@ -64,11 +89,13 @@ class _Forms:
             even = _product((self._centred(source) for source in gate.weights), _VALUE_TERMS)
             value = even and {term: weight // 2 for term, weight in _sum([(-1, even)], 1).items()}
         elif gate.unanimous:
-            sign, value = self._and_sign(gate.literals), _product(map(self.value, gate.literals), _VALUE_TERMS)
+            sign = self._and_sign(node, gate.literals)
+            value = _product(map(self.value, gate.literals), _VALUE_TERMS)
         else:
             sign, value = self._vote_sign(gate.weights, gate.quota), self._vote_value(gate.weights, gate.quota)
         if sign is not None:
             self._signs[node] = _constant_if_possible(sign)
+            self.steps.setdefault(node)
         if value is not None:
             self._values[node] = value
         return len(sign or ()) + len(value or ())
@@ -95,7 +122,7 @@ class _Forms:
         )
         return None if with_it is None or without is None else _sum([(1, with_it), (1, without)], 0)
 
-    def _and_sign(self, literals: list[int]) -> _Form | None:
+    def _and_sign(self, node: int, literals: list[int]) -> _Form | None:
         if not literals:
             return {_ONE: 1}
         values = {literal: self.value(literal) for literal in literals}
@@ -105,6 +132,7 @@ class _Forms:
         if sign is None or len(others) < len(literals) - 1:
             return None
         veto = 1 + max(0, _extreme(sign, 1))
+        self.steps[node] = Veto(max(hardest, ~hardest), veto)
         return _sum([(1, sign), *((veto, value) for value in others)], -veto * len(others))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from oracle.answer.question import Method
 from oracle.arithmetic.integers import Ints, product
+from oracle.check.wide.diagrams import plain_nodes
 from oracle.check.wide.sweep import Layer, Sweep
 from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term, Terms
@@ -41,7 +42,9 @@ class PointPool:
         self.method = method
         self.diagram, self.groups, self.budget = diagram, tuple(groups), budget
         self.space = Space((), groups=self.groups)
-        self.graphs = dict(zip((-1, 1), (diagram.nodes(f, budget) for f in diagram.classes), strict=True))
+        self.graphs = dict(
+            zip((-1, 1), (plain_nodes(diagram, f, budget) for f in diagram.classes), strict=True)
+        )
         self.counts, self.labels = np.zeros((0, len(groups)), np.int64), np.zeros(0, np.int64)
         self._keys: dict[bytes, int] = {}
         for label in self.graphs:

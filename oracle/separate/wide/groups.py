@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from oracle.check.wide.formula import can_swap, is_irrelevant
 from oracle.concept.space import Group
 from oracle.concept.wide.diagram import Diagram
 from oracle.limits import Budget
@@ -33,10 +32,22 @@ def merged_groups(diagram: Diagram, evident: Sequence[Group], budget: Budget) ->
     return tuple(sorted(groups, key=lambda group: group.members))
 
 
+def is_irrelevant(diagram: Diagram, variable: int, budget: Budget) -> bool:
+    budget.check()
+    return diagram.restricted({variable: 0}).classes == diagram.classes
+
+
+def _can_swap(diagram: Diagram, first: int, second: int, negated: bool, budget: Budget) -> bool:
+    """Whether `first` is interchangeable with `second`, or with its negation."""
+    budget.check()
+    one_way = diagram.restricted({first: 0, second: not negated})
+    return one_way.classes == diagram.restricted({first: 1, second: negated}).classes
+
+
 def _joined(diagram: Diagram, one: Group, other: Group, budget: Budget) -> Group | None:
     """Neither group negates its first member."""
     for negated in (False, True):
-        if can_swap(diagram, one.members[0], other.members[0], negated, budget):
+        if _can_swap(diagram, one.members[0], other.members[0], negated, budget):
             flipped = set(other.members) - set(other.negated) if negated else other.negated
             return Group(one.members + other.members, (*one.negated, *flipped))
     return None

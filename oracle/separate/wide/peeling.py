@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oracle.arithmetic.integers import Ints, binomials, integers
-from oracle.check.wide.formula import is_irrelevant
 from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.terms import Term
 from oracle.concept.wide.diagram import Diagram
 from oracle.limits import Budget
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
+from oracle.separate.wide.groups import is_irrelevant
 
 _MOST_FLIPS = 500
 """A parity of m variables has m² numbers of m bits to check, so proofs go no further than this."""

@@ -17,7 +17,7 @@ from google.protobuf.message import Message
 from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options
 from oracle.api import answer_one
-from oracle.check.verify import verify
+from oracle.auditing.audit import audit
 from oracle.concept.kinds import Concept
 from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
@@ -103,12 +103,12 @@ class VerifyCall(Call):
         concept = field(request, "concept", concept_from_proto)
         answer = field(request, "answer", answer_from_proto)
         try:
-            verify(answer, concept, time_limit=allowance.time_limit(asked))
+            unchecked = audit(answer, concept, time_limit=allowance.time_limit(asked))
         except ProofError as fault:
             return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
         except LimitError as limit:
             return self.give_up(request, str(limit))
-        return pb.VerifyResponse(verdict=pb.VERDICT_VALID)
+        return pb.VerifyResponse(verdict=pb.VERDICT_VALID, unchecked=unchecked)
 
     def give_up(self, request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
         return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)

@@ -39,6 +39,14 @@ _ORDER = (
 )
 """The optional fields that come first on a line. The rest follow in the order of `Answer`."""
 
+_KEYS = {field.name for field in fields(Answer)} - {"space"} | {
+    "format",
+    "variables",
+    "columns",
+    "groups",
+    "posterior",
+}
+
 _PLAIN_NAME = re.compile(r"[ !#-\[\]-~]*")
 """Printable ASCII that JSON does not escape."""
 _all_but_name = attrgetter(*(field.name for field in fields(Answer) if field.name != "name"))
@@ -141,6 +149,11 @@ def from_json(line: str | bytes) -> Answer:
 def read_nested_answer(field: Field) -> Answer:
     """An answer inside another result. Its fields are named as they would be on a line of its own."""
     return _read_answer(Field(field.value))
+
+
+def unknown_fields(answer: Field) -> tuple[str, ...]:
+    """The keys that reading passes over, such as a later release may add."""
+    return tuple(sorted(answer.given_keys() - _KEYS))
 
 
 def _read_answer(field: Field) -> Answer:

@@ -15,7 +15,7 @@ from oracle.arithmetic.integers import Floats
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.classifier.mixed import Layout, MixedNaiveBayes
-from oracle.classifier.numbers import Reals
+from oracle.classifier.numbers import PLAIN_TOLERANCE, Reals
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.proof.polynomial import Polynomial
@@ -165,9 +165,16 @@ def _read_logarithms(owner: Field, key: str, shape: tuple[int, ...], precise: bo
         if plain is not None and not precise and f"log_{key}" not in owner:
             return np.asarray(np.log(plain))
         logs = _read_reals(owner[f"log_{key}"], shape, precise, logarithms=True)
-        if plain is not None and not np.allclose(plain, np.exp(logs.astype(float)), rtol=1e-9, atol=1e-300):
+        if plain is not None and not _agree(plain, logs.astype(float)):
             owner[key].refuse(f"disagrees with log_{key}")
     return logs
+
+
+def _agree(plain: Floats, logs: Floats) -> bool:
+    """So closely that they decide alike, given the lead that `verify` demands. Equal priors are just 1/n."""
+    uniform = logs.ndim == 1 and (logs == logs[0]).all() and (plain == plain[0]).all()
+    share = 1e-9 if uniform else PLAIN_TOLERANCE * (1 + np.minimum(np.abs(logs), 800))
+    return bool((np.abs(plain - np.exp(logs)) <= share * plain + 1e-300).all())
 
 
 def _read_reals(field: Field, shape: tuple[int, ...], precise: bool, logarithms: bool = False) -> Reals:

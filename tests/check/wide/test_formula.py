@@ -9,7 +9,9 @@ import pytest
 
 from oracle.api import solve
 from oracle.check.verify import verify
-from oracle.check.wide.formula import check_groups, check_signs
+from oracle.check.wide.diagrams import plain_nodes
+from oracle.check.wide.formula import check_signs
+from oracle.check.wide.groups import check_groups
 from oracle.check.wide.sweep import Sweep
 from oracle.concept.space import Group, Space, counts_of
 from oracle.concept.wide.diagram import diagram_of
@@ -76,7 +78,7 @@ def test_the_sweep_finds_the_exact_minimum_on_counts():
         inside = formula.truth_table().labels > 0
         least = int(values[inside].min(initial=1000))
         diagram = diagram_of(network_of(formula, Budget()), Budget())
-        graph = diagram.nodes(diagram.positive, Budget())
+        graph = plain_nodes(diagram, diagram.positive, Budget())
         tight, loose = (
             Sweep(diagram, graph, groups, [*polynomial.items(), ((), slack - least)], Budget())
             for slack in (0, 1)

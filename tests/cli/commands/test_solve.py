@@ -109,4 +109,4 @@ def test_a_folder_does_not_take_in_the_output(tmp_path):
 def test_public_files_agree_with_their_own_verifier(public_data, tmp_path):
     files = [public_data / name for name in ("pla/rd53.pla", "bnet/faure_cellcycle.bnet", "tables/zoo.arff")]
     assert oracle("solve", *files, "-o", "out.jsonl", "--jobs", 1).code == 0
-    assert oracle("verify", "out.jsonl", *files).out == "14 answers verified\n"
+    assert oracle("verify", "out.jsonl", *files).out.endswith("\n14 answers verified\n")

@@ -22,7 +22,7 @@ def test_good_answers_pass_in_any_order_and_under_another_file_name(saved):
     lines, check = saved
     for given in (lines, lines[::-1], [line.replace("t.hex", "stdin") for line in lines]):
         result = check(given)
-        assert (result.code, result.out) == (0, "3 answers verified\n")
+        assert (result.code, result.out.splitlines()[-1]) == (0, "3 answers verified")
 
 
 @pytest.mark.parametrize("part", ["polynomial", "witness"])
@@ -67,7 +67,9 @@ def test_undecided_bounds_are_checked_and_answers_may_be_gzipped(tmp_path):
     hard = write_tables(tmp_path / "hard.hex", 1, variables=13)
     line = oracle("solve", hard, "--json", "--time-limit", 1e-6).out
     (tmp_path / "a.gz").write_bytes(gzip.compress(line.encode()))
-    assert oracle("verify", tmp_path / "a.gz", hard).out == "1 answer undecided, with its bounds verified\n"
+    assert oracle("verify", tmp_path / "a.gz", hard).out.endswith(
+        "1 answer undecided, with its bounds verified\n"
+    )
     (tmp_path / "b.jsonl").write_text(json.dumps(json.loads(line) | {"bounds": [12, None]}))
     assert oracle("verify", tmp_path / "b.jsonl", hard).code == 1
 
@@ -84,7 +86,7 @@ def test_answers_pass_as_powershell_or_an_editor_saves_them(saved, tmp_path, enc
     for pack in (bytes, gzip.compress):
         (tmp_path / "saved").write_bytes(pack(end.join(lines).encode(encoding)))
         result = oracle("verify", tmp_path / "saved", tmp_path / "t.hex")
-        assert (result.code, result.out) == (0, "3 answers verified\n")
+        assert (result.code, result.out.splitlines()[-1]) == (0, "3 answers verified")
 
 
 def test_answers_laid_out_as_json_are_bad_input_and_not_failed_proofs(saved):
@@ -102,3 +104,27 @@ def test_the_model_is_taken_from_the_first_answer_that_is_no_error(tmp_path):
     assert oracle("verify", tmp_path / "a.jsonl", *inputs).out.endswith(
         "1 answer verified; 1 answer unreadable\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("flags", "question"),
+    [
+        ([], "the least degree"),
+        (["--degree", 3], "whether degree 3 will do"),
+        (["--terms", "a,a*b"], "whether the terms 1, a, a*b will do"),
+        (["--model", "tan"], "whether tree-augmented naive Bayes will do"),
+        (["--minimise", "errors", "--degree", 1], "the fewest errors with degree 1"),
+        (["--conflicts", "majority"], "the least degree, once the majority rule has set conflicts aside"),
+    ],
+)
+def test_the_question_that_was_verified_is_stated(tmp_path, flags, question):
+    (tmp_path / "a").write_text(oracle("solve", "-e", "a ^ b", "--json", *flags).out)
+    assert f"Question: {question} (1 answer)\n" in oracle("verify", tmp_path / "a", "-e", "a ^ b").out
+    [line] = oracle("verify", tmp_path / "a", "-e", "a ^ b", "--json").answers
+    assert (line["question"], line["unchecked"]) == (question, [])
+
+
+def test_a_name_that_is_not_the_concepts_is_remarked(saved):
+    lines, check = saved
+    assert "name" not in check(lines).out
+    assert "no part of a proof: name" in check([line.replace("t.hex", "stdin") for line in lines]).out

@@ -5,8 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from oracle.check.wide.diagrams import TRUE, plain_nodes
 from oracle.concept.space import Group, Space, counts_of
-from oracle.concept.wide.diagram import TRUE, diagram_of
+from oracle.concept.wide.diagram import diagram_of
 from oracle.concept.wide.listing import grid_sizes, on_grid
 from oracle.concept.wide.network import network_of
 from oracle.concept.wide.sign_form import sign_form
@@ -51,7 +52,7 @@ def test_the_diagram_has_the_formula_s_points():
     for network, classes in cases():
         diagram = diagram_of(network, Budget())
         for function, expected in zip(diagram.classes, classes, strict=True):
-            nodes, root = diagram.nodes(function, Budget())
+            nodes, root = plain_nodes(diagram, function, Budget())
             for row, inside in zip(ROWS.tolist(), expected, strict=True):
                 node = root
                 while node > TRUE:
@@ -67,7 +68,7 @@ def test_sums_declare_groups():
 def test_a_diagram_may_be_ten_thousand_levels_deep():
     text = " ^ ".join(f"x{i}" for i in range(10_000))
     diagram = diagram_of(network_of(from_formula(f"({text}) & !atleast(2, x0..x9999)"), Budget()), Budget())
-    assert len(diagram.nodes(diagram.positive, Budget())[0]) == 20_001
+    assert len(plain_nodes(diagram, diagram.positive, Budget())[0]) == 20_001
 
 
 def test_a_diagram_keeps_to_the_memory_limit():

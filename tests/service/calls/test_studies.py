@@ -84,7 +84,9 @@ def test_the_asyncio_client_has_them_too(server):
 @pytest.mark.parametrize("call", WRITERS)
 def test_the_command_prints_the_same_and_goes_on_past_a_bad_concept(server, call):
     arguments = call, "-e", "a &", "-e", "a & (b | c)"
-    assert command(*arguments, "--server", server.address, "--verify") == (local := command(*arguments))
+    remote, local = command(*arguments, "--server", server.address, "--verify"), command(*arguments)
+    assert (remote.code, remote.out) == (local.code, local.out) and remote.err.startswith(local.err)
+    assert ("taken on trust from the server: irrelevant, " in remote.err) == (call == "explain")
     assert local.code == 2 and "a & (b | c)" in local.out
 
 

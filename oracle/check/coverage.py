@@ -1,0 +1,203 @@
+"""What becomes of each field of a result: it is checked, or reported as taken on trust, or a mere remark.
+
+`COVERAGE` has an entry for each record that a result can hold. After adding a field, name it there:
+
+- under `checked`, once a check rejects every false value of it. Records inside it need entries of their own;
+- under `trusted`, with the claim that it makes. If only some values lack a proof, name it under both;
+- under `remarks`, if it claims nothing about the concept.
+
+A field that is named nowhere is reported as unchecked, and fails tests/check/test_coverage.py.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from oracle.answer.answer import Answer, Objective, Obstruction
+from oracle.answer.explanation import Explanation
+from oracle.answer.learning import Learning, Mistakes
+from oracle.answer.question import Minimise, Question
+from oracle.answer.separation import Coefficient, Separation
+from oracle.answer.teaching import Teaching
+from oracle.check.classifier.posterior import naive_bayes_decides
+from oracle.check.optimum import error_floor
+from oracle.classifier.fitted_naive import FittedNaiveBayes
+from oracle.classifier.gaussian import GaussianClassifier
+from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
+from oracle.classifier.mixed import MixedNaiveBayes
+from oracle.classifier.posterior import PosteriorClassifier
+from oracle.concept.kinds import ListedOrWide, is_wide
+from oracle.concept.space import Column, Group, Space
+from oracle.proof.polynomial import Polynomial
+from oracle.proof.witness import Witness
+
+
+class Trust(NamedTuple):
+    """A `claim` that has no proof when the condition holds. That is given the record and its concept."""
+
+    claim: str
+    condition: Callable[[Any, ListedOrWide], object] = lambda record, concept: True
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """`checked` and `remarks` are the names of fields, with spaces between them."""
+
+    checked: str
+    remarks: str = ""
+    trusted: Mapping[str, Trust] = field(default_factory=dict)
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.checked.split(), *self.remarks.split(), *self.trusted}
+
+
+class Report(NamedTuple):
+    """What a check that passed did not cover: claims as "field: what it claims", and the names of remarks."""
+
+    unchecked: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+
+def _degree_is_unproved(answer: Answer, concept: ListedOrWide) -> bool:
+    """Asked for the fewest errors at any degree, an answer names the first degree that reaches the floor."""
+    question, objective = answer.question, answer.objective
+    if question.minimise is not Minimise.ERRORS or (question.degree, question.terms) != (None, None):
+        return False
+    if objective is None or not answer.wrong or is_wide(concept):
+        return False  # with no error, the bounds prove the degree
+    below = [entry.bound for entry in answer.errors_by_degree if entry.degree == objective.degree - 1]
+    least = objective.degree == 0 or max(below, default=0) > objective.value
+    return not least or objective.value != error_floor(concept)
+
+
+def _has_uncounted_errors(answer: Answer, _: ListedOrWide) -> bool:
+    """The answer's polynomial reaches the objective, and a constant reaches the bound that counting gives."""
+    return any(
+        entry != answer.objective and (entry.degree or entry.rests_on_solver or not entry.optimal)
+        for entry in answer.errors_by_degree
+    )
+
+
+_STRUCTURE = {
+    "irrelevant": "the concept does not depend on these variables",
+    "interchangeable": "these variables can be swapped",
+    "unateness": "the trend of each variable",
+    "unate": "whether the concept is unate",
+    "unate_formula": "this formula computes the concept",
+    "general": "the variables in which no class is constant",
+    "regions": "the size and shape of each class",
+    "unlabelled": "the number of points with no label",
+    "dependences": "the mutual information of these columns",
+    "model_sizes": "the number of parameters of each model",
+    "errors": "the fewest errors at each order",
+}
+
+COVERAGE: dict[type, Coverage] = {
+    Answer: Coverage(
+        "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
+        "wrong errors_by_degree sign_polynomial obstructions set_aside",
+        remarks="name reason message notes",
+        trusted={
+            "degree": Trust(
+                "no higher degree makes fewer errors, and no lower one as few", _degree_is_unproved
+            ),
+            "errors_by_degree": Trust("the other degrees reach these numbers of errors", _has_uncounted_errors),
+        },
+    ),
+    Question: Coverage("degree terms model minimise basis conflicts"),
+    Space: Coverage("variables columns groups"),
+    Column: Coverage("name levels places indicates"),
+    Group: Coverage("members negated"),
+    Polynomial: Coverage("terms weights", remarks="method"),
+    Witness: Coverage("degree points weights rivals", remarks="method"),
+    Obstruction: Coverage("pairs witness"),
+    Objective: Coverage(
+        "value bound rests_on_solver degree",
+        trusted={"bound": Trust("no separator does better", lambda objective, _: objective.rests_on_solver)},
+    ),
+    LogLinearClassifier: Coverage("space classes log_priors terms parameters tables"),
+    ProbabilityTable: Coverage("parent log_probabilities"),
+    GaussianClassifier: Coverage("space classes log_priors means covariances"),
+    PosteriorClassifier: Coverage(
+        "space classes polynomial scale naive_bayes",
+        trusted={
+            "naive_bayes": Trust(
+                "it gets right even the rows that are within its rounding error of a tie",
+                lambda posterior, concept: not naive_bayes_decides(concept, posterior),
+            )
+        },
+    ),
+    MixedNaiveBayes: Coverage("space classes log_priors log_probabilities means variances"),
+    Separation: Coverage(
+        "space classes question separation predicted partly_predicted coefficients directions overlap",
+        remarks="name reason notes",
+    ),
+    Coefficient: Coverage("term label estimate proof"),
+    Learning: Coverage(
+        "constructed order smoothing kind rows fitted bayesian classical",
+        remarks="reason notes",
+        trusted={
+            "fitted": Trust(
+                "this model has the greatest likelihood at its order",
+                lambda learning, _: not isinstance(learning.fitted, FittedNaiveBayes),
+            ),
+            "convergence": Trust("how near the fit came to the maximum"),
+        },
+    ),
+    FittedNaiveBayes: Coverage("space classes log_priors class_counts counts smoothing"),
+    Mistakes: Coverage("errors ties first_wrong"),
+    Teaching: Coverage(
+        "variables kind status examples order misclassified answer",
+        remarks="name reason notes",
+        trusted={
+            "examples": Trust("a learner of this order learns the concept", lambda lesson, _: lesson.order != 1)
+        },
+    ),
+    Explanation: Coverage(
+        "answer", remarks="left_out", trusted={name: Trust(claim) for name, claim in _STRUCTURE.items()}
+    ),
+}
+
+_UNKNOWN = Trust("the checker does not know this field")
+
+
+def report_on(result: object, concept: ListedOrWide) -> Report:
+    """For a result that has passed its check against the concept. A field that is absent claims nothing."""
+    found = dict.fromkeys(_uncovered(result, concept, ""))
+    unchecked = tuple(f"{path}: {claim}" for path, claim in found if claim)
+    return Report(unchecked, tuple(path for path, claim in found if not claim))
+
+
+def _uncovered(record: Any, concept: ListedOrWide, path: str) -> Iterator[tuple[str, str | None]]:
+    """The path of each field that is trusted, with its claim; and of each remark, with None."""
+    for name, default, checked, trust in _rules(record.__class__):
+        value = getattr(record, name)
+        parts = value if value.__class__ is tuple else (value,)
+        if value is None or (not parts and default == ()):
+            continue
+        if trust is not None and trust.condition(record, concept):
+            yield path + name, trust.claim
+        if not checked and trust is None and (name != "name" or value != concept.name):
+            yield path + name, None
+        if checked and parts and _is_visited(parts[0].__class__, trust is not None):
+            key = "posterior" if value.__class__ is PosteriorClassifier else name  # as it is in JSON
+            for part in parts:
+                yield from _uncovered(part, concept, f"{path}{key}.")
+
+
+@cache
+def _rules(kind: Any) -> list[tuple[str, object, bool, Trust | None]]:
+    """Each field's name and default, whether it is checked, and what of it is trusted. A remark is neither."""
+    coverage, rules = COVERAGE.get(kind, Coverage("")), []
+    for each in fields(kind):
+        trust = coverage.trusted.get(each.name) if each.name in coverage.names else _UNKNOWN
+        rules.append((each.name, each.default, each.name in coverage.checked.split(), trust))
+    return rules
+
+
+@cache
+def _is_visited(kind: Any, partly_trusted: bool) -> bool:
+    """A record with no entry is covered by the trust that its field declares, if there is one."""
+    return is_dataclass(kind) and (kind in COVERAGE or not partly_trusted)

@@ -1,0 +1,140 @@
+"""A fault in code that the search and the checker share is caught, unless the manual lists it as trusted.
+
+If a module has become shared, the last test fails. Give it a fault in `FAULTS`, or list it in docs/checking.md.
+"""
+
+import io
+import pkgutil
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import grimp
+import numpy as np
+import pytest
+
+import oracle
+from oracle.concept.space import Group
+from tests.support.checkers import as_json, listed, reference_accepts, report_or_none
+
+VOTE = "atleast(15, x1..x30)"
+HOUSES = "sum(a1..a20) >= 10 & sum(b1..b20) >= 11"
+CHAIN = " & ".join(f"(f{i} | f{i} & g{i})" for i in range(25)) + " & (a ^ b & c)"
+COVER = b".i 30\n.o 1\n.type fr\n" + b"".join(
+    b"%s %d\n" % (b"%s" % p * 15, p[0] != p[1]) for p in (b"00", b"01", b"10", b"11")
+)
+
+
+def cover():
+    return next(iter(oracle.read(io.BytesIO(COVER), format="pla")))
+
+
+def levels():
+    return oracle.from_rows(list(map(list, ["ap", "aq", "bp", "bq", "ap", "ap"])), list("nyynny"))
+
+
+def long_numbers():
+    return oracle.from_rows([[row * 10**12 + 0.5] for row in range(6)], list("aabbaa"))
+
+
+def result(change):
+    """A fault that changes what a function returns."""
+    return lambda real: lambda *arguments, **keywords: change(real(*arguments, **keywords))
+
+
+def one_too_high(form):
+    return form and form | {frozenset(): form.get(frozenset(), 0) + 2}
+
+
+def higher_quota(pair):
+    gate, negated = pair
+    return replace(gate, quota=gate.quota and gate.quota + 1), negated
+
+
+def one_group(real):
+    return property(lambda network: (Group(tuple(range(network.n))),))
+
+
+MAJORITY = {"conflicts": "majority"}
+FAULTS = [
+    # the function, what goes wrong with it, and a concept and question on which that matters
+    ("concept.wide.sign_form:_Forms._vote_sign", result(one_too_high), VOTE, {}),
+    ("concept.wide.sign_form:_extreme", result(lambda bound: bound // 2), "sum(x1..x30) >= 9 & y", {}),
+    ("concept.wide.network:_normal_form", result(higher_quota), VOTE, {}),
+    ("concept.wide.network:Network.groups", one_group, HOUSES, {}),
+    ("concept.wide.network:_apply", result(np.logical_not), HOUSES, {}),
+    ("concept.wide.listing:on_grid", result(lambda cells: np.roll(cells, 1, axis=1)), HOUSES, {}),
+    ("concept.wide.listing:examples", result(lambda rows: rows and (rows[0][1:], rows[1])), cover, {}),
+    (
+        "concept.wide.diagram:_Builder._vote",
+        lambda real: lambda *given: real(*given[:-1], given[-1] + 1),
+        HOUSES,
+        {"method": "lp", "degree": 1},
+    ),
+    ("concept.wide.diagram:Diagram.restricted", lambda real: lambda diagram, values: diagram, CHAIN, {}),
+    ("concept.wide.sampling:sampled_points", result(lambda rows: rows[[0, 0]]), VOTE, {}),
+    ("arithmetic.integers:primitive", result(lambda values: values + 1), levels, MAJORITY),
+    ("arithmetic.sparse:first_equal_rows", result(np.zeros_like), long_numbers, {}),
+    ("arithmetic.transforms:subset_sums", result(lambda values: values + 2), "a & b | c & d", {}),
+    ("concept.kinds:without", lambda real: lambda table, lines: real(table, [*lines, 2]), levels, MAJORITY),
+    ("concept.modular:modular_sums", result(np.negative), long_numbers, {}),
+    (
+        "concept.space:Space.terms_on",
+        lambda real: lambda space, axes: real(space, axes[:1]),
+        "a ^ b",
+        {"terms": [["a"], ["b"], ["a", "b"]]},
+    ),
+    ("concept.sums:weighted_sums", result(np.negative), levels, MAJORITY),
+    ("concept.terms:Terms.degree", lambda real: property(lambda terms: min(1, real.fget(terms))), "a ^ b", {}),
+    ("proof.examples:example_classes", result(np.sort), "a ^ b", {}),
+    ("proof.polynomial:Polynomial.table", result(np.negative), "a ^ b", {}),
+]
+
+
+def put_fault(monkeypatch, target, fault):
+    module, _, name = f"oracle.{target}".partition(":")
+    holder, _, name = name.rpartition(".")
+    owner = pkgutil.resolve_name(f"{module}:{holder}")
+    real = vars(owner)[name]
+    importers = [] if holder else [each for key, each in list(sys.modules.items()) if key.startswith("oracle.")]
+    for each in {owner, *importers}:
+        if vars(each).get(name) is real:
+            monkeypatch.setattr(each, name, fault(real))
+
+
+@pytest.mark.parametrize(("target", "fault", "concept", "options"), FAULTS, ids=[row[0] for row in FAULTS])
+def test_a_fault_is_caught(target, fault, concept, options, monkeypatch):
+    """By the check that every answer gets; or, for a concept that can be listed, by the reference checker."""
+    build = concept if callable(concept) else lambda: oracle.from_formula(concept)
+    options = {"detail": "proof"} | options
+    monkeypatch.setattr("oracle.concept.sums._FEW_CELLS", 0)  # so that a small table takes the modular sums
+    assert (
+        oracle.solve(build(), **options).status != "undecided"
+    )  # which also imports all that the fault touches
+    with monkeypatch.context() as patch:
+        put_fault(patch, target, fault)
+        try:
+            answer = oracle.solve(build(), time_limit=20, **options)
+        except oracle.ProofError:
+            return
+    assert not target.startswith("concept.wide"), "verify itself must catch a fault in what the search derives"
+    assert not reference_accepts(as_json(answer), listed(build()))
+    assert report_or_none(as_json(answer), build()) is None
+
+
+def trusted_paths():
+    manual = (Path(__file__).parents[2] / "docs" / "checking.md").read_text("utf-8")
+    table = manual.partition("| trusted | for |")[2].partition("\n\n")[0]
+    return re.findall(r"`([\w/]+(?:/|\.py))`", "".join(row.split("|")[1] for row in table.splitlines()[2:]))
+
+
+def test_each_shared_module_has_a_fault_or_is_trusted():
+    graph = grimp.build_graph("oracle", cache_dir=None)
+    checker = graph.find_upstream_modules("oracle.check", as_package=True)
+    searches = ("oracle.separate", "oracle.optimise", "oracle.construct")
+    shared = checker & set().union(*(graph.find_upstream_modules(each, as_package=True) for each in searches))
+    trusted, tried = trusted_paths(), {target.partition(":")[0] for target, *_ in FAULTS}
+    modules = {module.removeprefix("oracle.") for module in shared} - tried
+    assert {name for name in modules if not f"{name.replace('.', '/')}.py".startswith(tuple(trusted))} == set()
+    assert len(shared) > len(tried) and all((Path(oracle.__file__).parent / path).exists() for path in trusted)

@@ -9,18 +9,18 @@ import math
 import os
 import shutil
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import orjson
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Method, Options
-from oracle.batch.journal import Journal, is_journal
+from oracle.batch.journal import Journal, is_journal, lock
 from oracle.batch.lines import Layout, Lines, Saved, Tally, drop_torn_line
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
@@ -29,6 +29,9 @@ from oracle.errors import InputError
 from oracle.formats.wording import count
 from oracle.wire.json.answer import write_question
 from oracle.wire.json.values import json_line
+
+_Hold: TypeAlias = Callable[[Path], None]
+"""Locks a file until the job ends."""
 
 _NAME_TAKEN = "the job needs this name, but did not write this file; move it away"
 
@@ -72,20 +75,32 @@ class Job:
 
 
 def journal_path(output: Path) -> Path:
-    return output.with_name(f"{output.name}.resume")
+    """Beside the file itself, so that every link to it finds the same. Release 1 kept it beside the link."""
+    beside = output.with_name(f"{output.name}.resume")
+    return Path(f"{os.path.realpath(output)}.resume") if output.is_symlink() and not beside.exists() else beside
 
 
 def retry_path(output: Path) -> Path:
     """Where the output is rewritten while undecided concepts are tried again."""
-    return output.with_name(f"{output.name}.retry")
+    return journal_path(output).with_suffix(".retry")
 
 
 def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) -> Generator[Lines, None, None]:
     """Write an answer for every item. Yields each chunk once it is written, after a tally of earlier runs."""
     _check_output(job.output, if_exists)
-    with closing(Journal(journal_path(job.output))) as journal:
+    with ExitStack() as held:
+
+        def hold(path: Path) -> None:
+            """The output is locked too, since it may have other names, with other journals."""
+            lock(held.enter_context(path.open("ab")), job.output)
+
+        if existed := job.output.exists():
+            hold(job.output)
+        journal = held.enter_context(closing(Journal(journal_path(job.output))))
+        if not existed:
+            hold(job.output)
         if if_exists is IfExists.RESUME and job.output.exists() and job.output.stat().st_size:
-            _reopen(job, journal)
+            _reopen(job, journal, hold)
         else:
             retry_path(job.output).unlink(missing_ok=True)
             job.output.write_bytes(b"")  # emptied in place, as it may be a link or have its own permissions
@@ -93,7 +108,7 @@ def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) ->
         with job.output.open("ab") as file:
             file.write(b"" if file.tell() else job.layout.header)
         remaining = journal.watched(items) if job.piped else iter(items)
-        yield from _catch_up(job, journal, remaining, pool)
+        yield from _catch_up(job, journal, remaining, pool, hold)
         with job.output.open("ab") as file:
             for lines in run_batch(remaining, job.options, job.layout.render, pool):
                 journal.flush()
@@ -120,7 +135,7 @@ def _check_output(output: Path, if_exists: IfExists) -> None:
         raise InputError(cause, str(output))
 
 
-def _reopen(job: Job, journal: Journal) -> None:
+def _reopen(job: Job, journal: Journal, hold: _Hold) -> None:
     """Refuse a job that has changed; else tidy up after the run that was cut short."""
     journal.load()
     before, now = journal.state["settings"], job.settings
@@ -137,7 +152,7 @@ def _reopen(job: Job, journal: Journal) -> None:
     drop_torn_line(job.output)
     if retry_path(job.output).exists():
         _check_retried(job, journal)
-        _keep_retried(job, journal)
+        _keep_retried(job, journal, hold)
 
 
 def _check_retried(job: Job, journal: Journal) -> None:
@@ -153,7 +168,7 @@ def _check_retried(job: Job, journal: Journal) -> None:
         raise InputError(_NAME_TAKEN, str(copy))
 
 
-def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool) -> Iterator[Lines]:
+def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool, hold: _Hold) -> Iterator[Lines]:
     """Take from `items` those that have a line already. With higher limits, answer the undecided again."""
     raised = job.limits != journal.state["limits"]
     retried = journal.state["retried"] if journal.state.get("retry_limits") == job.limits else 0
@@ -173,7 +188,7 @@ def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool) -> 
     if again:
         journal.update(retry_limits=job.limits, retried=retried)
         yield from _rewrite(job, run_batch(due, job.options, job.layout.render, pool), retried)
-        _keep_retried(job, journal)
+        _keep_retried(job, journal, hold)
     else:
         next(due, None)  # none is due, so this passes over them all
     if raised:
@@ -211,7 +226,7 @@ def _rewrite(job: Job, fresh: Iterator[Lines], retried: int) -> Iterator[Lines]:
             yield lines
 
 
-def _keep_retried(job: Job, journal: Journal) -> None:
+def _keep_retried(job: Job, journal: Journal, hold: _Hold) -> None:
     """Complete the rewritten copy from the old output, and put it in that one's place in a single step.
 
     The journal hears of it last, so a kill on the way can only cause some concepts to be tried once more.
@@ -228,6 +243,7 @@ def _keep_retried(job: Job, journal: Journal) -> None:
         merged.flush()
         os.fsync(merged.fileno())
     shutil.copymode(target, whole)
+    hold(whole)
     whole.replace(target)
     copy.unlink()
     journal.update(retried=max(journal.state["retried"], done - bool(job.layout.header)))

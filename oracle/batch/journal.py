@@ -1,7 +1,7 @@
 """The file beside a job's output, which says what the job is. The output itself says how far it got.
 
 It is only ever appended to. Each line is an object that updates the job's state, or, for input that
-cannot be read twice, `#` and a checksum of the next concept. It is also the job's lock.
+cannot be read twice, `#` and a checksum of the next concept. It is locked while the job runs.
 """
 
 import os
@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import orjson
 
@@ -32,14 +32,7 @@ class Journal:
         self.state: dict[str, Any] = {}
         self._path, self._checksums = path, 0
         self._file = path.open("ab")
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise InputError("another job is writing to it", str(path.with_suffix(""))) from None
+        lock(self._file, path.with_suffix(""))
 
     def begin(self, **state: object) -> None:
         self._file.truncate(0)
@@ -87,6 +80,18 @@ class Journal:
 
     def close(self) -> None:
         self._file.close()
+
+
+def lock(file: BinaryIO, output: Path) -> None:
+    """Hold the file for this job until it is closed. If another job has it, close it and refuse."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            file.close()
+            raise InputError("another job is writing to it", str(output)) from None
 
 
 def is_journal(path: Path) -> bool:

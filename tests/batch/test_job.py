@@ -178,3 +178,28 @@ def test_a_new_job_spares_a_file_of_the_users_but_not_an_old_journal(tables, out
     for _ in range(2):
         assert oracle("solve", tables, *QUICK, "-o", out).code == 0
         out.unlink()
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+def test_a_second_job_is_refused_under_any_name(out, tmp_path, link):
+    with started("solve", "-", *QUICK, "-o", out) as process:
+        process.stdin.write(b"0xe8\n")
+        process.stdin.flush()
+        wait_until(grown_past(out, 0))
+        getattr(other := tmp_path / "other.jsonl", link)(out)
+        assert "another job is writing" in oracle("solve", "-e", "a", "-o", other, "--overwrite").err
+        process.communicate(b"0x96\n")
+    assert [json.loads(line)["degree"] for line in out.read_text().splitlines()] == [1, 3]
+    assert not (tmp_path / "other.jsonl.resume").exists()
+
+
+@pytest.mark.parametrize("as_release_1", [False, True])
+def test_a_job_is_resumed_through_a_link(tables, out, tmp_path, as_release_1):
+    oracle("solve", tables, *QUICK, "-o", out)
+    whole = out.read_bytes()
+    out.write_bytes(whole[:500])
+    (link := tmp_path / "link.jsonl").symlink_to(out)
+    if as_release_1:
+        job.journal_path(out).rename(tmp_path / "link.jsonl.resume")
+    assert oracle("solve", tables, *QUICK, "-o", link, "--resume").code == 0
+    assert out.read_bytes() == whole

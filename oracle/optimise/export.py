@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -98,7 +99,7 @@ class PulpModel:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"model.{format}")
             (self.problem.writeLP if format == "lp" else self.problem.writeMPS)(str(path))
-            body = path.read_text()
+            body = path.read_text() if format == "lp" else _with_open_bounds(path.read_text())
         # JSON's escapes keep any name on one line of ASCII, so that none can break out of its comment.
         entries = [_KEY, *(f"{name} = {json.dumps(meaning)}" for name, meaning in self.legend.items())]
         lines = (
@@ -127,6 +128,17 @@ class PulpModel:
     def _checked(self, polynomial: Polynomial) -> Polynomial:
         check_polynomial(self._concept, self._concept.space, polynomial, Budget())
         return polynomial
+
+
+def _with_open_bounds(mps: str) -> str:
+    """GLPK takes an integer variable to be at most 1 unless told otherwise, so say where there is no bound."""
+    bounded = set(re.findall(r"^ UP BND +(\S+)", mps, re.MULTILINE))
+    return re.sub(
+        r"^ LO BND +(\S+).*\n",
+        lambda line: line[0] + ("" if line[1] in bounded else f" PL BND       {line[1]}\n"),
+        mps,
+        flags=re.MULTILINE,
+    )
 
 
 def _value(values: Mapping[str, float], name: str) -> float:

@@ -1,5 +1,7 @@
 import json
 import re
+import shutil
+import subprocess
 
 import numpy as np
 import pulp
@@ -140,3 +142,18 @@ def test_refusals(concept, options, message):
 def test_a_model_past_the_memory_limit_is_refused():
     with pytest.raises(oracle.LimitError, match="memory"):
         to_pulp("exactly(8, x1..x16)", memory_limit=1 << 26)
+
+
+@pytest.mark.skipif(not shutil.which("glpsol"), reason="glpsol is not on PATH")
+@pytest.mark.parametrize(("format", "flag"), [("mps", "--freemps"), ("lp", "--lp")])
+@pytest.mark.parametrize("minimise", ["weights", None])
+def test_glpk_finds_the_same_optimum(tmp_path, format, flag, minimise):
+    model = to_pulp("5*a - 3*b + 2*c + 2*d + e >= 4", minimise=minimise)
+    (tmp_path / "model").write_text(model.text(format))
+    subprocess.run(["glpsol", flag, "model", "-o", "report"], cwd=tmp_path, check=True, capture_output=True)
+    report = (tmp_path / "report").read_text()
+    model.problem.solve(pulp.PULP_CBC_CMD(msg=False))
+    assert re.search(r"Status: +(INTEGER )?OPTIMAL", report)
+    assert float(re.search(r"Objective:.* = (\S+)", report)[1]) == pytest.approx(
+        model.problem.objective.value()
+    )

@@ -4,6 +4,7 @@ What comes back is in floating point. Callers check every solution exactly befor
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any
@@ -87,14 +88,17 @@ def by_ortools(
     if program.domain is not Domain.REAL:
         for variable in range(width):
             model.set_var_integrality(variable, True)
+    seconds = min(max(seconds, 0.01), LONGEST_RUN)
+    if program.domain is Domain.BINARY:
+        return _by_scip(lp.to_mpmodel_proto(model), seconds)  # type: ignore[no-untyped-call]
     solver: Any = lp.ModelSolverHelper(program.domain.value)
-    solver.set_time_limit_in_seconds(min(max(seconds, 0.01), LONGEST_RUN))
+    solver.set_time_limit_in_seconds(seconds)
     pivots = "" if most_pivots is None else f", max_number_of_iterations: {most_pivots}"
     solver.set_solver_specific_parameters(_PARAMETERS[program.domain] + pivots)
     if program.domain is Domain.REAL and matrix.nnz < _INSTANT_ENTRIES:
         solver.solve(model)
     else:
-        _run_interruptibly(solver, model)
+        _run_interruptibly(lambda: solver.solve(model), solver.interrupt_solve)
     status = solver.status()
     if status == lp.SolveStatus.INFEASIBLE:
         return Solution(bound=math.inf)
@@ -106,15 +110,38 @@ def by_ortools(
     return Solution(timed_out=status == lp.SolveStatus.NOT_SOLVED)
 
 
-def _run_interruptibly(solver: Any, model: Any) -> None:
+def _by_scip(model: Any, seconds: float) -> Solution:
+    """Through OR-Tools' older interface, since the one above cannot interrupt SCIP."""
+    from ortools.linear_solver import pywraplp  # type: ignore[attr-defined]
+
+    solver = pywraplp.Solver.CreateSolver(Domain.BINARY.value)
+    solver.LoadModelFromProto(model)
+    solver.SetTimeLimit(math.ceil(1000 * seconds))
+    solver.SetSolverSpecificParametersAsString(_PARAMETERS[Domain.BINARY])
+    status = _run_interruptibly(solver.Solve, solver.InterruptSolve)
+    if status == solver.INFEASIBLE:
+        return Solution(bound=math.inf)
+    if status not in (solver.OPTIMAL, solver.FEASIBLE):
+        return Solution(timed_out=status == solver.NOT_SOLVED)
+    values = np.array([variable.solution_value() for variable in solver.variables()])
+    if status == solver.OPTIMAL:
+        return Solution(values, solver.Objective().Value())
+    return Solution(values, max(0.0, solver.Objective().BestBound()), timed_out=True)
+
+
+def _run_interruptibly(solve: Callable[[], Any], interrupt: Callable[[], object]) -> Any:
     """Python sees Ctrl-C only between its own instructions, so the solver runs on another thread."""
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     pool = ThreadPoolExecutor(1)
+    running = pool.submit(solve)
     try:
-        pool.submit(solver.solve, model).result()
+        return running.result()
     except BaseException:
-        solver.interrupt_solve()
+        for _ in range(10):  # a solver that is still starting forgets an interrupt
+            interrupt()
+            if wait([running], 0.03).done:
+                break
         raise
     finally:
         pool.shutdown(wait=False)

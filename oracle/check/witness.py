@@ -1,5 +1,6 @@
 """The exact check that a witness rules out a family of terms."""
 
+import time
 from collections.abc import Iterable
 from itertools import islice
 
@@ -66,12 +67,14 @@ def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget:
 
 
 def _check_family(space: Space, points: Points, sums: Ints, family: Iterable[Term], budget: Budget) -> None:
-    terms, count = iter(family), 16
+    terms, count = iter(family), 1 if sums.dtype == object else 16
     while block := list(islice(terms, count)):  # blocks grow, so that an absurd degree fails at its first fault
         budget.check()
+        started = time.monotonic()
         if product(space.design(points, block).T, sums).any():
             raise ProofError(_UNBALANCED)
-        count = min(2 * count, 1 + (1 << 20) // len(points))
+        if time.monotonic() - started < 0.1:  # long numbers keep the blocks small, so that the budget is heeded
+            count = min(2 * count, 1 + (1 << 20) // len(points))
 
 
 def _check_sparse(factors: SparseValues, sums: Ints, degree: int, first: int, budget: Budget) -> None:

@@ -72,10 +72,12 @@ class Formula:
     def classes(self) -> Classes:
         return BOOLEAN_CLASSES
 
-    def evaluate(self, inputs: Sequence[Bools], size: int) -> tuple[Bools, Bools]:
+    def evaluate(self, inputs: Sequence[Bools], size: int, budget: Budget | None = None) -> tuple[Bools, Bools]:
         """Which of `size` points are positive, and which negative. An input of length 1 is the same for all."""
         values: dict[int, Bools] = dict(enumerate(inputs))
         for node, gate in enumerate(self.gates, len(inputs)):
+            if budget:
+                budget.check()
             values[node] = _apply(gate, [values[source] for source in gate.inputs])
             for source in gate.inputs:
                 if self._last_reader[source] == node:
@@ -94,15 +96,14 @@ class Formula:
         """The same concept, listed."""
         n = len(self.variables)
         check_listable(n)
-        low = min(n, 18, 30 - len(self.gates).bit_length())  # keeps the live nodes within a gigabyte
+        room = min(1 << 30, budget.memory // 4) if budget else 1 << 30  # for the live nodes, a byte a point
+        low = min(n, 18, max(8, room.bit_length() - 1 - len(self.gates).bit_length()))
         fast = [(np.arange(1 << low) >> i & 1).astype(bool) for i in range(low)]
         labels = np.empty((1 << (n - low), 1 << low), np.int8)
         conflicts: list[int] = []
         for high, block in enumerate(labels):
-            if budget:
-                budget.check()
             slow = [np.array([high >> i & 1], bool) for i in range(n - low)]
-            positive, negative = self.evaluate(fast + slow, len(block))
+            positive, negative = self.evaluate(fast + slow, len(block), budget)
             block[:] = positive.astype(np.int8) - negative
             conflicts += (np.flatnonzero(positive & negative) + (high << low)).tolist()
         return TruthTable(labels.ravel(), self.variables, self.name, tuple(conflicts), self.notes)
@@ -112,8 +113,24 @@ def _apply(gate: Gate, inputs: list[Bools]) -> Bools:
     if gate.op is Op.NOT:
         return ~inputs[0]
     if gate.op is Op.AT_LEAST:
-        kind = np.int64 if sum(map(abs, gate.weights)) + abs(gate.threshold) < INT64_SAFE else object
-        weighted = (value.astype(kind) * weight for value, weight in zip(inputs, gate.weights, strict=True))
-        return np.asarray(sum(weighted, np.zeros(1, kind)) >= gate.threshold, bool)
+        return _vote(inputs, gate.weights, gate.threshold)
     combine = {Op.AND: np.logical_and, Op.OR: np.logical_or, Op.XOR: np.logical_xor}[gate.op]
     return reduce(combine, sorted(inputs, key=len), np.array([gate.op is Op.AND]))
+
+
+def _vote(inputs: list[Bools], weights: Sequence[int], threshold: int) -> Bools:
+    """Long weights are cut to their leading bits. Only the points that those leave open get the rest."""
+    size = sum(map(abs, weights)) + abs(threshold)
+    shift = 0 if size < INT64_SAFE else size.bit_length() - 60
+    leading = (
+        value.astype(np.int64) * (weight >> shift) for value, weight in zip(inputs, weights, strict=True)
+    )
+    margins = sum(leading, np.zeros(1, np.int64)) - (threshold >> shift)
+    result: Bools = margins >= 0
+    if shift:  # each cut took less than 1 from a term, or from the threshold
+        close = np.flatnonzero((margins <= 0) & (margins >= -len(weights)))
+        exact = np.zeros(len(close), object)
+        for value, weight in zip(inputs, weights, strict=True):
+            exact[np.broadcast_to(value, len(margins))[close]] += weight
+        result[close] = exact >= threshold
+    return result

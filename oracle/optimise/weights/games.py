@@ -18,6 +18,8 @@ from oracle.arithmetic.integers import Ints, holding, integers, total
 from oracle.limits import Budget
 
 _MOST_SUMS = 1 << 14
+_SORTING_OPERATIONS = 4e5
+"""The cost of a node whose weight is too long for int64, in a layer that cannot be interrupted."""
 
 
 class Game:
@@ -64,11 +66,13 @@ def _diagram(sizes: Ints, quota: int, budget: Budget) -> list[Ints]:
     A node is the weight still needed, raised to the next that the remaining voters can have together.
     """
     layers, nodes, rest = [], 0, total(sizes)
+    node_bytes = 200 + rest.bit_length() // 2
     needs = integers([quota]).astype(sizes.dtype)
     for size, sums in zip(sizes, _later_sums(sizes), strict=True):
         budget.check()
         nodes += len(needs)
-        budget.reserve(200 * nodes, "the game's decision diagram")
+        budget.reserve(node_bytes * nodes, "the game's decision diagram")
+        budget.expect(_SORTING_OPERATIONS * len(needs) * (sizes.dtype == object))
         rest -= int(size)
         following = np.minimum(np.maximum(np.concatenate([needs, needs - size]), 0), rest + 1)
         if sums is not None:

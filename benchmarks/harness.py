@@ -15,6 +15,7 @@ import json, sys, time
 import flint, scipy.linalg, scipy.optimize, ortools.linear_solver.python.model_builder_helper
 import oracle.api, oracle.cli.commands.solve
 from oracle.cli.main import main
+oracle.batch.local.CAN_FORK = False  # or a worker would start inside the timing, and hide its memory
 start = time.perf_counter()
 main(sys.argv[1:])
 seconds = time.perf_counter() - start
@@ -37,7 +38,10 @@ class Run:
 
 
 def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
-    """`oracle solve --json --jobs 1`, from reading the files to the last line written. Needs Linux."""
+    """`oracle solve --json --jobs 1`, from reading the files to the last line written, all in one process.
+
+    Needs Linux.
+    """
     command = [sys.executable, "-c", _TIMED, "solve", "--json", "--jobs", "1", "--detail", detail]
     with (path := scratch / "answers.jsonl").open("w+") as answers:
         done = subprocess.run(

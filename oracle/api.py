@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeAlias, Unpack
 
-from oracle.answer.answer import Answer
+from oracle.answer.answer import Answer, Status
 from oracle.answer.blank import blank_answer
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
-from oracle.check.in_time import checked, grace_seconds
+from oracle.check.as_found import CheckAsFound, Listener, improves
+from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concept.truth_table import TruthTable
@@ -138,23 +139,64 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
         return Answer.error(name_of(item), str(fault))
 
 
-def answer_one(concept: Concept, options: Options, budget: Budget | None = None) -> Answer:
+def answer_one(
+    concept: Concept, options: Options, budget: Budget | None = None, listener: Listener | None = None
+) -> Answer:
     """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer.
 
     A caller that can spare only a part of its own time gives that `budget`, in place of the options' limits.
+    A `listener` is told each improvement of the checked bounds, as an answer that could stand as the last.
     """
     budget, set_aside = budget or options.budget(), tuple[int, ...]()
+
+    def as_asked(answer: Answer) -> Answer:
+        if options.question.conflicts is Conflicts.REFUSE:
+            return answer
+        return replace(answer, question=options.question, set_aside=set_aside)
+
     try:
         concept = list_if_narrow(concept, budget)
         if options.question.conflicts is Conflicts.MAJORITY:
             set_aside, concept = _majority(concept, options, budget)
-        answer = _unchecked(concept, options.with_conflicts(Conflicts.REFUSE), budget)
-        answer = _completed(answer, concept, options, budget)
+        refusing = options.with_conflicts(Conflicts.REFUSE)
+        if listener is not None:
+            return as_asked(
+                _followed(
+                    concept, refusing, budget, lambda found, left: listener(found and as_asked(found), left)
+                )
+            )
+        answer = _unchecked(concept, refusing, budget)
+        grace = budget.part(grace_seconds(budget))
+        return as_asked(_completed(checked(answer, concept, budget), concept, options, grace, budget))
     except (LimitError, MemoryError) as limit:
-        answer = blank_answer(concept, options.question, limit_reason(limit))
-    if options.question.conflicts is Conflicts.REFUSE:
-        return answer
-    return replace(answer, question=options.question, set_aside=set_aside)
+        return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
+
+
+def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener: Listener) -> Answer:
+    """The steps of `answer_one`, with each proof checked as it is found, and the listener kept up to date."""
+
+    def tell(answer: Answer | None, seconds: float) -> None:
+        # Equal bounds will be followed by the settled answer, so they are not worth a posterior.
+        if answer is not None and (answer.bounds[0] != answer.bounds[1] or options.detail is not Detail.FULL):
+            answer = _completed(answer, concept, options, budget, budget)
+        listener(answer, seconds)
+
+    checks = CheckAsFound(concept, budget, tell)
+    budget.found = checks.found
+    try:
+        answer = _unchecked(concept, options, budget)
+    finally:
+        budget.found = None
+    grace, settled = budget.part(grace_seconds(budget)), answer.status is not Status.UNDECIDED
+    if settled:
+        listener(None, 3 * settled_seconds(budget))
+    answer = checked(answer, concept, budget, checks.halves)
+    if answer.status is Status.UNDECIDED:
+        if checks.best is not None and improves(checks.best.bounds, answer.bounds):
+            answer = replace(checks.best, reason=answer.reason)
+    elif options.detail is Detail.FULL:
+        listener(answer, grace_seconds(budget) + budget.seconds)
+    return _completed(answer, concept, options, grace, budget)
 
 
 def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[tuple[int, ...], ListedOrWide]:
@@ -176,17 +218,17 @@ def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answe
         from oracle.separate.gaussian import search_rungs
 
         return search_rungs(concept, question, budget, options.method)
-    if question.minimise is not None or question.model is Model.TAN:
+    if question.optimises:
         from oracle.optimise.search import optimise
 
         return optimise(concept, options, budget)
     return search(concept, question, budget, options.method)
 
 
-def _completed(answer: Answer, concept: ListedOrWide, options: Options, search: Budget) -> Answer:
-    """The answer checked; then cut down to the detail asked for, or completed with its classifier."""
-    grace = search.part(grace_seconds(search))
-    answer = checked(answer, concept, search)
+def _completed(
+    answer: Answer, concept: ListedOrWide, options: Options, grace: Budget, search: Budget
+) -> Answer:
+    """A checked answer, cut down to the detail asked for, or completed with its classifier."""
     if options.detail is not Detail.FULL:
         return answer.trimmed(options.detail)
     # A table's posterior serves as well to predict, so its distributions get no time limit of their own.

@@ -1,12 +1,12 @@
 """The sizes of input that are refused, and the budget of time and memory for one concept."""
 
 import math
-import os
 import time
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 from oracle.errors import LimitError, TimeLimitError
+from oracle.machine import address_space, machine_memory
 
 TRUTH_TABLE_VARIABLES = 24
 FORMULA_VARIABLES = 10_000
@@ -26,14 +26,9 @@ _FASTEST_CORE = 1e11
 """Floating-point operations a second."""
 
 
-@cache
 def default_memory_limit() -> int:
-    """Half of the memory that the machine or the container has, in bytes."""
-    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 8 << 30
-    try:
-        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text())) // 2
-    except (OSError, ValueError):
-        return total // 2
+    """Half of the memory that the machine or the container has, or of what `ulimit -v` leaves, in bytes."""
+    return int(min(machine_memory(), address_space()) // 2)
 
 
 def limit_reason(limit: LimitError | MemoryError) -> str:
@@ -42,12 +37,17 @@ def limit_reason(limit: LimitError | MemoryError) -> str:
 
 
 class Budget:
-    """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`."""
+    """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`.
+
+    If `found` is set, the search calls it with its unchecked answer whenever that improves. A part of a budget
+    has none, as it may be spent on another concept or question.
+    """
 
     def __init__(self, seconds: float = math.inf, memory: int | None = None) -> None:
         self.seconds = self.time_limit = seconds
         self.memory = memory or default_memory_limit()
         self._deadline = time.monotonic() + seconds
+        self.found: Callable[[Any], None] | None = None
 
     @property
     def remaining(self) -> float:

@@ -48,7 +48,7 @@ spec:
             - --resume
             - --detail=proof
             - --jobs=4
-            - --memory-limit=1500M # for each of the jobs
+            - --memory-limit=1500M # for each of the jobs; a concept that passes it is undecided
           resources:
             requests:
               cpu: "4"

@@ -94,6 +94,11 @@ class Question:
         if self.basis is Basis.SIGN and self.minimise is not Minimise.TERMS:
             raise InputError("the sign basis applies only when minimising terms")
 
+    @property
+    def optimises(self) -> bool:
+        """Whether it asks for a best separator or a tree, which take integer programs."""
+        return self.minimise is not None or self.model is Model.TAN
+
 
 LEAST_DEGREE = Question()
 
@@ -127,9 +132,7 @@ class Options:
 
     def __post_init__(self) -> None:
         normalise_limits(self)
-        if self.method is Method.LP and (
-            self.question.minimise is not None or self.question.model is Model.TAN
-        ):
+        if self.method is Method.LP and self.question.optimises:
             raise InputError(
                 "method lp cannot be combined with minimise or model tan, which are integer programs"
             )

@@ -1,24 +1,32 @@
-"""Worker processes on this machine. They start only when there is work to share."""
+"""Worker processes on this machine. They start only when there is work to share, or a limit to enforce."""
 
 import asyncio
 import os
 import threading
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from oracle.answer.answer import Answer
+from oracle.batch.following import Best
 from oracle.batch.pool import Pending, Pool, recovering
-from oracle.batch.task import CHUNK_COST, Output, Task, run_packed
-from oracle.workers.pool import WorkerPool
+from oracle.batch.task import CHUNK_COST, Output, Task, run_followed, run_packed
+from oracle.workers.pool import Limits, WorkerPool
+from oracle.workers.tuning import allowed_threads
 from oracle.workers.turns import Lane
+
+CAN_FORK = hasattr(os, "fork")
 
 
 class LocalPool(Pool):
-    """With one job, everything runs in this process. So it does on Windows, which cannot fork."""
+    """With one job, quick concepts are answered in this process. On Windows, which cannot fork, all are."""
 
     def __init__(self, jobs: int) -> None:
-        self.workers = jobs if hasattr(os, "fork") else 1
+        self.workers = jobs if CAN_FORK else 1
         # The cost that may still be run in this process: a little work is done before a worker could start.
         self._inline_cost = CHUNK_COST / 2
         self._pool, self._lane = WorkerPool(jobs, ["oracle.api", "oracle.batch.task"], attempts=3), Lane()
+        self._searches: list[Best] = []
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._driver = threading.Thread(target=self._drive, name="worker-driver", daemon=True)
         self._driver.start()
@@ -31,15 +39,30 @@ class LocalPool(Pool):
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
         alone = last and self._inline_cost >= 0
         self._inline_cost -= task.cost
-        if self.workers == 1 or alone or self._inline_cost >= 0:
+        followed = task.followed and CAN_FORK
+        if not followed and (self.workers == 1 or alone or self._inline_cost >= 0):
             return Pending(lambda: [task.run()])
-        return recovering(
-            task, lambda packed: asyncio.run_coroutine_threadsafe(self._run(packed), self._loop).result
-        )
+        limits = Limits(resident=task.options.budget().memory)
+        best = Best()
+        # A concept that has the machine to itself may use every core for its linear algebra.
+        threads = allowed_threads(self.workers) if alone else 1
+        job = partial(run_followed, threads=threads) if followed else run_packed
 
-    async def _run(self, packed: bytes) -> Any:
+        def start(packed: bytes) -> Callable[[], Any]:
+            return asyncio.run_coroutine_threadsafe(self._run(job, packed, limits, best), self._loop).result
+
+        return recovering(task, start, lambda: best.answer)
+
+    async def _run(self, job: Callable[[bytes], Any], packed: bytes, limits: Limits, best: Best) -> Any:
         await self._pool.start()
-        return await self._pool.run(self._lane, run_packed, packed)
+        self._searches.append(best)
+        try:
+            return await self._pool.run(self._lane, job, packed, limits=limits, hear=best.hear)
+        finally:
+            self._searches.remove(best)
+
+    def progress(self) -> list[Answer]:
+        return [best.answer for best in list(self._searches) if best.answer is not None]
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)

@@ -10,6 +10,7 @@ from collections.abc import Generator, Iterable
 from typing import Generic
 
 from oracle.answer.question import Options
+from oracle.batch.following import is_quick
 from oracle.batch.pool import Pending, Pool
 from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_scaling, item_cost
 
@@ -49,9 +50,12 @@ class _ChunkQueue(Generic[Output]):
 
     def feed(self, items: Iterable[Item]) -> None:
         factor, extra = cost_scaling(self._options)
+        question = self._options.question
         try:
             for item in items:
                 cost = item_cost(item) * factor + extra
+                if not is_quick(item, question):  # it travels alone, so that it can be stopped alone
+                    cost = max(cost, CHUNK_COST)
                 with self._lock:
                     if self._cost + cost > CHUNK_COST and self._chunk and not self._ended:
                         self._start_chunk()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeAlias
 
+from oracle.answer.answer import Answer
 from oracle.batch.task import Output, Task
 from oracle.errors import LimitError
 from oracle.workers.protocol import Crashed
@@ -34,6 +35,10 @@ class Pool(ABC):
     def close(self) -> None:
         """Stop at once, dropping whatever is unfinished."""
 
+    def progress(self) -> list[Answer]:
+        """What has been proved so far about the concepts that are being searched, where the pool can tell."""
+        return []
+
     def __enter__(self) -> Self:
         return self
 
@@ -42,21 +47,29 @@ class Pool(ABC):
 
 
 Start: TypeAlias = Callable[[bytes], Callable[[], Any]]
-"""Starts a packed task elsewhere, and returns what waits for its output or raises `Crashed`."""
+"""Starts a packed task elsewhere, and returns what waits for its output or raises `Crashed` or `LimitError`."""
 
 
-def recovering(task: Task[Output], start: Start) -> Pending[Output]:
-    """Start a task. If it keeps killing workers it is halved, until only the concept at fault is given up."""
+def recovering(
+    task: Task[Output], start: Start, last: Callable[[], Answer | None] = lambda: None
+) -> Pending[Output]:
+    """Start a task. If it keeps killing workers it is halved, until only the concept at fault is given up.
+
+    That one keeps the `last` answer that its worker reported.
+    """
     packed = task.pack()
     wait = start(packed)
 
     def outputs() -> list[Output]:
         try:
             return [wait()]
-        except (Crashed, LimitError):
-            lost: Task[Output] = Task.unpack(packed)
+        except Crashed:
+            reason = "its worker process died each time; memory may have run out"
+        except LimitError as limit:
+            reason = str(limit)
+        lost: Task[Output] = Task.unpack(packed)
         if len(lost.items) == 1:
-            return [lost.abandon("its worker process died each time; memory may have run out")]
+            return [lost.abandon(reason, last())]
         half = len(lost.items) // 2
         parts = [
             recovering(replace(lost, items=items), start) for items in (lost.items[:half], lost.items[half:])

@@ -14,11 +14,14 @@ from oracle.answer.answer import Answer
 from oracle.answer.question import Detail, Minimise, Model, Options
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.sparse import stored
+from oracle.batch.following import answer_followed, is_quick, stopped
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
+from oracle.errors import InputError
 from oracle.limits import TRUTH_TABLE_VARIABLES
+from oracle.workers.tuning import blas_threads
 
 Output = TypeVar("Output")
 Item: TypeAlias = Concept | Unreadable
@@ -56,20 +59,22 @@ class Task(Generic[Output]):
     render: Render[Output]
     cost: float = 0
 
+    @property
+    def followed(self) -> bool:
+        """Whether it is one concept that may take long, and so is to be held to its limits from outside."""
+        return len(self.items) == 1 and not is_quick(self.items[0], self.options.question)
+
     def run(self) -> Output:
         return self.render(self.items, _answers(self.items, self.options))
 
-    def abandon(self, reason: str) -> Output:
-        """The output with every concept undecided."""
+    def abandon(self, reason: str, last: Answer | None = None) -> Output:
+        """The output for one concept whose worker was lost, from the `last` answer that it reported."""
         from oracle.answer.blank import blank_answer
 
-        answers = [
-            Answer.error(item.name, item.message)
-            if isinstance(item, Unreadable)
-            else blank_answer(item, self.options.question, reason)
-            for item in self.items
-        ]
-        return self.render(self.items, answers)
+        [item] = self.items
+        if isinstance(item, Unreadable):
+            return self.render([item], [Answer.error(item.name, item.message)])
+        return self.render([item], [stopped(last or blank_answer(item, self.options.question), reason)])
 
     def pack(self) -> bytes:
         """Runs of similar truth tables travel as one array: pickling each would cost as much as solving it."""
@@ -91,6 +96,25 @@ def run_packed(packed: bytes) -> Any:
     return Task.unpack(packed).run()
 
 
+def run_followed(packed: bytes, threads: int) -> Any:
+    """`run_packed` for a task that is `followed`, in a local worker that may use so many threads."""
+    task = Task.unpack(packed)
+    [concept] = task.items
+    assert not isinstance(concept, Unreadable)
+    with blas_threads(threads):
+        try:
+            answer = answer_followed(concept, task.options)
+        except InputError as fault:
+            answer = Answer.error(concept.name, str(fault))
+        except Exception as fault:
+            answer = _internal_fault(concept, fault)
+    return task.render([concept], [answer])
+
+
+def _internal_fault(item: Item, fault: Exception) -> Answer:
+    return Answer.error(item.name, f"internal fault, please report it: {fault!r}")
+
+
 def _answers(items: Sequence[Item], options: Options) -> list[Answer]:
     from oracle.api import answer_all  # a parent that only hands out work loads no solver
 
@@ -98,7 +122,7 @@ def _answers(items: Sequence[Item], options: Options) -> list[Answer]:
         return list(answer_all(items, options))
     except Exception as fault:  # one concept that trips a fault must not cost a long job the others
         if len(items) == 1:
-            return [Answer.error(items[0].name, f"internal fault, please report it: {fault!r}")]
+            return [_internal_fault(items[0], fault)]
         half = len(items) // 2
         return _answers(items[:half], options) + _answers(items[half:], options)
 

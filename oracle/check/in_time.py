@@ -4,7 +4,9 @@ If the witness or the polynomial cannot be checked in time, it is dropped along 
 have proved. The other keeps its bound.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from oracle.answer.answer import Answer, Status, cleared, misplaced_fields
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
@@ -22,30 +24,70 @@ def grace_seconds(search: Budget) -> float:
     return search.remaining + max(_LEAST_SECONDS, _GRACE * search.seconds)
 
 
-def checked(answer: Answer, concept: ListedOrWide, search: Budget) -> Answer:
+def settled_seconds(search: Budget) -> float:
+    """The time for checking each half of a settled answer."""
+    return max(_LEAST_SECONDS, search.seconds)
+
+
+class Halves:
+    """Checks the witnesses and the polynomials found for one concept and one question, each only once.
+
+    A check that ran out of time is tried again only if there is clearly more.
+    """
+
+    def __init__(self, concept: ListedOrWide) -> None:
+        self._concept = concept
+        self._last: dict[object, tuple[tuple[object, ...], float, Any]] = {}
+
+    def lower(self, answer: Answer, budget: Budget) -> int:
+        """The lower bound that the witness proves."""
+        return int(self._once(proved_lower_bound, answer, budget, answer.witness))
+
+    def upper(self, answer: Answer, budget: Budget) -> None:
+        self._once(check_upper_bound, answer, budget, answer.polynomial, answer.wrong)
+
+    def _once(self, check: Callable[..., Any], answer: Answer, budget: Budget, *proof: object) -> Any:
+        """The outcome is remembered for the very objects that were checked, not for equal ones."""
+        subject = (answer.space, *proof)
+        before, seconds, outcome = self._last.get(check, ((), 0.0, None))
+        same = list(map(id, before)) == list(map(id, subject))
+        if not same or (isinstance(outcome, LimitError) and budget.seconds > 1.5 * seconds):
+            try:
+                outcome = check(answer, self._concept, budget)
+            except LimitError as limit:
+                outcome = type(limit)(str(limit))  # without its traceback, which holds the check's arrays
+            self._last[check] = subject, budget.seconds, outcome
+        if isinstance(outcome, LimitError):
+            raise outcome
+        return outcome
+
+
+def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halves | None = None) -> Answer:
     """As much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
 
     The check has a clock of its own, so that what was found in time is not lost. Each half of a settled
-    answer gets a whole time limit; the halves of an undecided one share `grace_seconds`.
+    answer gets a whole time limit; the halves of an undecided one share `grace_seconds`. `halves` remembers
+    what was checked during the search.
     """
+    halves = halves or Halves(concept)
     settled = answer.status is not Status.UNDECIDED
-    seconds = max(_LEAST_SECONDS, search.seconds) if settled else grace_seconds(search)
+    seconds = settled_seconds(search) if settled else grace_seconds(search)
     budget, lower = search.part(seconds), 0
     check_subject(answer, concept, budget)
     try:
-        lower = proved_lower_bound(answer, concept, budget if settled else budget.share(0.75))
+        lower = halves.lower(answer, budget if settled else budget.share(0.75))
     except (LimitError, MemoryError) as limit:
         answer = _without_witness(answer, limit_reason(limit))
     if settled or not budget.remaining:
         budget = search.part(seconds if settled else seconds / 4)
     try:
-        check_upper_bound(answer, concept, budget)
+        halves.upper(answer, budget)
     except (LimitError, MemoryError) as limit:
         answer = _without_polynomial(answer, limit_reason(limit))
     try:
         check_claims(answer, concept, lower, budget)
     except (LimitError, MemoryError) as limit:
-        answer = _undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
+        answer = undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
         check_claims(answer, concept, lower, budget)
     return answer
 
@@ -56,17 +98,17 @@ def _without_witness(answer: Answer, cause: str) -> Answer:
     least_asked = question.degree is None and question.terms is None
     if answer.status is Status.SOLVED and not least_asked and question.minimise is None:
         return answer
-    return _undecided(answer, reason)
+    return undecided(answer, reason)
 
 
 def _without_polynomial(answer: Answer, cause: str) -> Answer:
     assert answer.polynomial is not None
     reason = f"a polynomial of degree {answer.polynomial.degree} was found, but not checked: {cause}"
     answer = replace(answer, polynomial=None, bounds=(answer.bounds[0], None))
-    return answer if answer.status is Status.INSEPARABLE else _undecided(answer, reason)
+    return answer if answer.status is Status.INSEPARABLE else undecided(answer, reason)
 
 
-def _undecided(answer: Answer, reason: str) -> Answer:
+def undecided(answer: Answer, reason: str) -> Answer:
     """With its bounds and no other claim. A polynomial that gives up rows proves no bound."""
     polynomial = None if answer.wrong else answer.polynomial
     answer = replace(answer, status=Status.UNDECIDED, reason=reason, degree=None, polynomial=polynomial)

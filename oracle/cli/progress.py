@@ -6,17 +6,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
+from oracle.answer.answer import Answer
+from oracle.formats.wording import printable
+
 if TYPE_CHECKING:
     import rich.progress
+    import rich.text
 
 _DELAY = 0.5
+_NAME_WIDTH = 20
 
 
 class Progress:
-    """`estimate` gives the total, or None. It is called in the background, and only if the bar is shown."""
+    """`estimate` gives the total, or None. It is called in the background, and only if the bar is shown.
 
-    def __init__(self, estimate: Callable[[], int | None]) -> None:
-        self._estimate = estimate
+    `searches` gives what has been proved about the concepts under way, to be shown beside the bar.
+    """
+
+    def __init__(self, estimate: Callable[[], int | None], searches: Callable[[], list[Answer]] = list) -> None:
+        self._estimate, self._searches = estimate, searches
         self._timer = threading.Timer(_DELAY, self._show)
         self._timer.daemon = True
         self._lock = threading.Lock()
@@ -60,10 +68,11 @@ class Progress:
         from rich import console, progress
 
         bar = progress.Progress(
-            progress.BarColumn(),
+            progress.BarColumn(20),
             progress.MofNCompleteColumn(),
             progress.TimeElapsedColumn(),
             progress.TimeRemainingColumn(),
+            progress.RenderableColumn(_Bounds(self._searches)),
             console=console.Console(stderr=True, soft_wrap=True),
             transient=True,
             redirect_stdout=False,
@@ -76,6 +85,25 @@ class Progress:
             _start(bar)
         self._total = self._estimate()
         self.advance(0)
+
+
+class _Bounds:
+    """Rich asks for its text each time that it draws the bar."""
+
+    def __init__(self, searches: Callable[[], list[Answer]]) -> None:
+        self._searches = searches
+
+    def __rich__(self) -> "rich.text.Text":
+        from rich.text import Text
+
+        return Text("; ".join(map(_so_far, self._searches())), no_wrap=True, overflow="ellipsis")
+
+
+def _so_far(answer: Answer) -> str:
+    lower, upper = answer.bounds
+    name = printable(answer.name)
+    name = name if len(name) <= _NAME_WIDTH else f"{name[: _NAME_WIDTH - 1]}…"
+    return f"{name}: k ≥ {lower}" if upper is None else f"{name}: {lower} ≤ k ≤ {upper}"
 
 
 def _start(bar: "rich.progress.Progress") -> None:

@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections import deque
 from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from typing import Any, Self, Unpack
 
@@ -40,6 +41,14 @@ class AsyncClient(BaseClient):
     async def solve(self, concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         """As `oracle.solve`."""
         return await self._call(unary.solve(concept, SolveSettings(Options.of(**options), self._verify)))
+
+    async def watch(self, concept: Concept | str, **options: Unpack[Keywords]) -> AsyncIterator[Answer]:
+        """As `Client.watch`, for `async for`."""
+        loop, watching = asyncio.get_running_loop(), self._watching(concept, Options.of(**options))
+        # A thread of its own, since a few long searches would use up those of the loop.
+        with ThreadPoolExecutor(1) as thread, closing(watching):
+            while (answer := await loop.run_in_executor(thread, watching.receive)) is not None:
+                yield answer
 
     async def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""

@@ -39,6 +39,15 @@ class Attempts:
         except ValueError:  # how gRPC reports a closed channel
             raise ServiceError("the client is closed") from None
 
+    def stream(self) -> Any:
+        """The responses of a call that has many, as gRPC's iterator, which can be cancelled."""
+        endpoint, channel = self._route
+        try:
+            call: Any = channel.unary_stream(method_path(self._exchange.method))
+            return call(self._exchange.request, metadata=endpoint.metadata)
+        except ValueError:
+            raise ServiceError("the client is closed") from None
+
     def failed(self, error: grpc.RpcError) -> float:
         """The seconds to wait before the next try. Raises if there is to be none."""
         address = self._route[0].address

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from oracle.answer.question import Options
+from oracle.client import unary
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import Attempts
 from oracle.client.batch.stream import Batch, Progress
@@ -18,6 +19,8 @@ from oracle.client.endpoint import (
 )
 from oracle.client.retry import RetryPolicy
 from oracle.client.unary import Exchange
+from oracle.client.watching import Watching
+from oracle.concept.kinds import Concept
 from oracle.errors import ServiceError
 
 
@@ -69,6 +72,9 @@ class BaseClient:
 
     def _attempts(self, exchange: Exchange[Any]) -> Attempts:
         return Attempts(self._routes, next(self._turns), self._policy, exchange)
+
+    def _watching(self, concept: Concept | str, options: Options) -> Watching:
+        return Watching(unary.solve(concept, SolveSettings(options, self._verify)), self._attempts)
 
     def _batch(
         self, options: Options, ordered: bool, progress: Progress | None, notify: Callable[[], object]

@@ -41,6 +41,14 @@ class Client(BaseClient):
         """As `oracle.solve`."""
         return self._call(unary.solve(concept, SolveSettings(Options.of(**options), self._verify)))
 
+    def watch(self, concept: Concept | str, **options: Unpack[Keywords]) -> Iterator[Answer]:
+        """An undecided answer for each improvement of the proved bounds, and last what `solve` gives.
+
+        Closing the iterator cancels the search.
+        """
+        with closing(self._watching(concept, Options.of(**options))) as watching:
+            yield from iter(watching.receive, None)
+
     def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
         return self._call(unary.degree(concept, time_limit, self._verify))

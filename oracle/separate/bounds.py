@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -25,6 +25,8 @@ class Bounds:
     witness: Witness | None = None
     floor: int = 0
     """A lower bound whose proof the caller holds."""
+    improved: Callable[[Proof], object] | None = None
+    """Is called with each proof that is kept."""
 
     @property
     def lower(self) -> int:
@@ -47,23 +49,38 @@ class Bounds:
         """Keep the proof if it improves on the one held. `method` applies unless the proof names its own."""
         proof = replace(proof, method=proof.method or method)
         if isinstance(proof, Polynomial):
-            if self.polynomial is None or proof.degree < self.polynomial.degree:
-                self.polynomial = proof
+            if self.polynomial is not None and proof.degree >= self.polynomial.degree:
+                return
+            self.polynomial = proof
         elif proof.degree is None or proof.degree >= self.lower:
             self.witness = proof
+        else:
+            return
+        if self.improved is not None:
+            self.improved(proof)
 
     @contextmanager
     def through(self, reduction: Reduction) -> Iterator[Bounds]:
-        """Bounds for the reduction's smaller concept. Its proofs are lifted, however its search ends."""
+        """Bounds for the reduction's smaller concept. Its proofs are lifted, however its search ends.
+
+        If these bounds are being followed, each proof is lifted as it comes, and not just the last.
+        """
         gain = reduction.gain
         inner = Bounds(None if self.asked is None else self.asked - gain, floor=max(0, self.lower - gain))
+
+        def lift(proof: Proof) -> None:
+            if isinstance(proof, Polynomial):
+                self.record(reduction.lift_polynomial(proof), proof.method)
+            else:
+                self.record(reduction.lift_witness(proof), proof.method)
+
+        inner.improved = lift if self.improved else None
         try:
             yield inner
         finally:
-            if inner.polynomial is not None:
-                self.record(reduction.lift_polynomial(inner.polynomial), inner.polynomial.method)
-            if inner.witness is not None:
-                self.record(reduction.lift_witness(inner.witness), inner.witness.method)
+            for proof in (inner.polynomial, inner.witness):
+                if proof is not None and inner.improved is None:
+                    lift(proof)
 
 
 def with_bounds(answer: Answer, bounds: Bounds, reason: str | None = None) -> Answer:

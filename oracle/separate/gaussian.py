@@ -45,6 +45,8 @@ def search_rungs(concept: Concept, question: Question, budget: Budget, method: M
                     rung=rung,
                 )
             answer = replace(answer, witness=proof, bounds=(degree + all_terms, None))
+            if budget.found:
+                budget.found(answer)
     except (LimitError, MemoryError) as limit:
         return replace(answer, reason=limit_reason(limit))
     return replace(answer, status=Status.INSEPARABLE)

@@ -32,6 +32,8 @@ def search(concept: ListedOrWide, question: Question, budget: Budget, method: Me
     if conflicts := conflicts_of(concept):
         return replace(answer, status=Status.INSEPARABLE, conflicts=conflicts)
     bounds = Bounds(question.degree)
+    if tell := budget.found:
+        bounds.improved = lambda _: tell(with_bounds(answer, bounds))
     try:
         if family is not None:
             bounds.record(separate_rows(Rows.distinct(concept, budget), Family.of(family), budget, method))

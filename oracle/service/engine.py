@@ -7,14 +7,15 @@ import time
 
 from cachetools import LRUCache
 
+from oracle.batch.following import Best, stopped
 from oracle.errors import LimitError
 from oracle.service.calls.allowance import Allowance
-from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, perform
+from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
 from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.quota import Quota
 from oracle.service.settings import Settings
-from oracle.workers.pool import WorkerPool
+from oracle.workers.pool import Limits, WorkerPool
 from oracle.workers.turns import Lane
 
 LONG_MESSAGE = 4 << 20
@@ -23,6 +24,7 @@ LONG_MESSAGE = 4 << 20
 _PRELOAD = (
     "oracle.service.calls.unary",
     "oracle.service.calls.chunks",
+    "oracle.api",
     # The library loads these only when it first needs them.
     "flint",
     "ortools.linear_solver.python.model_builder_helper",
@@ -62,8 +64,14 @@ class Engine:
         self.metrics.replaced_workers.labels(cause).inc()
         log("worker_replaced", level="warning" if cause in ("crashed", "limit") else "debug", cause=cause)
 
-    async def respond(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> bytes:
-        """The serialised response to one of `CALLS`. Raises `OracleError`."""
+    async def respond(
+        self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best | None = None
+    ) -> bytes:
+        """The serialised response to one of `CALLS`. Raises `OracleError`.
+
+        `best` hears what the worker has proved so far, which is the response if the worker has to be stopped.
+        """
+        best = best or Best()
         key = await _digest(name, request) if name in CACHEABLE else None
         if key is not None:
             response = self._cache.get(key)
@@ -71,21 +79,27 @@ class Engine:
             if response is not None:
                 return response
         try:
-            response, cacheable = await self._perform(name, request, allowance, lane)
+            response, cacheable = await self._perform(name, request, allowance, lane, best)
         except LimitError as stop:
+            if best.answer is not None:
+                return await asyncio.to_thread(interim_response, request, stopped(best.answer, str(stop)))
             return await self.pool.run(Lane(urgent=True), give_up, name, request, str(stop))
         if cacheable and key is not None and _cache_cost(response) <= self._cache.maxsize / 2:
             self._cache[key] = response
         return response
 
-    async def _perform(self, name: str, request: bytes, allowance: Allowance, lane: Lane) -> tuple[bytes, bool]:
+    async def _perform(
+        self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best
+    ) -> tuple[bytes, bool]:
         remaining = allowance.kill_by - time.monotonic()
         asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
         seconds = min(allowance.seconds, asked)
         longest = 3 * seconds + 30  # the search, its check and the classifier each get the limit
         try:
             async with asyncio.timeout(None if remaining == math.inf else remaining):
-                return await self.pool.run(lane, perform, name, request, allowance, longest=longest)
+                return await self.pool.run(
+                    lane, perform, name, request, allowance, limits=Limits(longest), hear=best.hear
+                )
         except TimeoutError:
             raise LimitError("the call's deadline was near") from None
 

@@ -19,6 +19,7 @@ from oracle.service.log import log
 from oracle.service.refusal import Refusal
 from oracle.service.settings import BATCH_MESSAGE_ITEMS, Settings
 from oracle.service.stream import Stream
+from oracle.service.watch import watch
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.envelope import SERVICE
 from oracle.workers.turns import Lane
@@ -38,19 +39,31 @@ def service_handler(engine: Engine) -> grpc.GenericRpcHandler:
         name: grpc.stream_unary_rpc_method_handler(partial(_unary, engine, name)) for name in CALLS
     }
     methods["SolveBatch"] = grpc.stream_stream_rpc_method_handler(partial(_batch, engine))
+    methods["Watch"] = grpc.stream_stream_rpc_method_handler(partial(_watch, engine))
     methods["GetInfo"] = grpc.unary_unary_rpc_method_handler(get_info)
     return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
 
 
 async def _unary(engine: Engine, name: str, requests: object, context: _Context) -> bytes:
+    async with _admitted(engine, name, context) as (request, allowance):
+        return await engine.respond(name, request, allowance, Lane(urgent=True))
+
+
+async def _watch(engine: Engine, requests: object, context: _Context) -> None:
+    async with _admitted(engine, "Watch", context) as (request, allowance):
+        await watch(engine, request, allowance, context.write)
+
+
+@asynccontextmanager
+async def _admitted(engine: Engine, name: str, context: _Context) -> AsyncIterator[tuple[bytes, Allowance]]:
+    """The one request of a call, which counts against the quotas until the call ends."""
     async with _served(engine, name, context):
         with engine.calls.holding():
             request = await context.read()
             if not isinstance(request, bytes):
                 raise InputError("no request arrived")
             with engine.queue.holding(len(request)):
-                allowance = Allowance.of(engine.settings, context.time_remaining())
-                return await engine.respond(name, request, allowance, Lane(urgent=True))
+                yield request, Allowance.of(engine.settings, context.time_remaining())
 
 
 async def _batch(engine: Engine, requests: object, context: _Context) -> None:

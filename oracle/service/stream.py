@@ -24,6 +24,7 @@ from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.fields import parsed, within
 from oracle.wire.proto.question import options_from_proto
+from oracle.workers.pool import Limits
 from oracle.workers.protocol import Crashed
 from oracle.workers.turns import Lane
 
@@ -154,7 +155,9 @@ class Stream:
     async def _answer_chunk(self, items: _Items) -> None:
         arguments = items.ids, items.concepts, items.options, items.form, self._allowance
         try:
-            result = await self._engine.pool.run(self._chunk_lane, answer_chunk, *arguments, longest=10)
+            result = await self._engine.pool.run(
+                self._chunk_lane, answer_chunk, *arguments, limits=Limits(longest=10)
+            )
         except (Crashed, LimitError):
             self._start_halves(items)  # until the item at fault stands alone
         else:

@@ -61,6 +61,22 @@ class SolveBatchResponse(_message.Message):
     stack: _answer_pb2.AnswerStack
     def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ...) -> None: ...
 
+class WatchRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _question_pb2.Options
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+
+class WatchResponse(_message.Message):
+    __slots__ = ("answer", "last")
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    LAST_FIELD_NUMBER: _ClassVar[int]
+    answer: _answer_pb2.Answer
+    last: bool
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., last: _Optional[bool] = ...) -> None: ...
+
 class VerifyRequest(_message.Message):
     __slots__ = ("concept", "answer", "time_limit")
     CONCEPT_FIELD_NUMBER: _ClassVar[int]

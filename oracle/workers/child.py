@@ -18,7 +18,7 @@ from importlib import import_module
 
 from oracle.errors import InputError, LimitError, ServiceError
 from oracle.limits import limit_reason
-from oracle.workers.protocol import NUMBER, Crashed, framed
+from oracle.workers.protocol import NUMBER, Crashed, Parent, framed
 from oracle.workers.tuning import collect_rarely
 
 
@@ -49,6 +49,7 @@ def _work(connection: socket.socket) -> None:
     os.setpgid(0, 0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # PuLP waits for the solver that it starts
+    Parent.connection = connection
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_receive, args=(connection, jobs), daemon=True).start()
     try:

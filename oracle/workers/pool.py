@@ -1,5 +1,7 @@
 """Worker processes that run functions. Cancelling a job kills its worker, which is replaced.
 
+So does passing a limit of time or memory. The caller keeps what the job has reported until then.
+
 A server has one spare beyond the number of workers asked for. It takes a unary call that finds the others
 busy, or a batch's job when they are all stuck on long ones, but only on trial: unless its turn comes
 meanwhile, a job that needs more than a second is stopped, and waits. So small questions are answered
@@ -11,10 +13,14 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from oracle.errors import LimitError, ServiceError
-from oracle.workers.protocol import Crashed
+import psutil
+
+from oracle.errors import LimitError, ServiceError, TimeLimitError
+from oracle.machine import machine_memory
+from oracle.workers.protocol import Crashed, Report
 from oracle.workers.turns import Lane, Ticket, Turns
 from oracle.workers.worker import START_FAULTS, DiedIdle, ForkServer, Worker
 
@@ -23,7 +29,30 @@ _Result = TypeVar("_Result")
 _TRIAL_SECONDS = 1.0
 _STUCK_SECONDS = 0.5
 """The workers count as stuck when none has started a job for this long."""
-_WATCH_EVERY = 0.05
+_RAREST_LOOK, _COMMONEST_LOOK = 0.05, 0.003
+_FASTEST_GROWTH = 3e9
+"""In bytes a second. The workers are looked at again before one could have reached a memory limit."""
+_MACHINE_SHARE = 0.9
+"""When the pool takes this much of the memory, its largest job is stopped. The system would otherwise choose
+what to kill, and in a container it may kill every process."""
+_LEAST_RESIDENT = 180 << 20
+"""Python and the solvers' libraries need nearly this many bytes, so no worker is stopped below it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """When a job's worker is killed.
+
+    Attributes:
+        longest: seconds from its start, whatever it reports.
+        resident: the user's memory limit in bytes. It applies to the whole process, with a tenth to spare.
+    """
+
+    longest: float = math.inf
+    resident: float = math.inf
+
+
+_NO_LIMITS = Limits()
 
 
 class _TrialOver(Exception):
@@ -32,13 +61,14 @@ class _TrialOver(Exception):
 
 @dataclass(slots=True)
 class _Running:
-    """`ended` says why the pool killed the job's worker. `memory` is what the job was last seen to take."""
+    """`ended` says why the pool killed the job's worker. `due` and `overdue` come from its last report."""
 
     ticket: Ticket
     since: float
     on_trial: bool
-    longest: float = math.inf
-    memory: int = 0
+    limits: Limits = _NO_LIMITS
+    due: float = math.inf
+    overdue: str = ""
     ended: Exception | None = None
 
 
@@ -64,6 +94,7 @@ class WorkerPool:
         self.idle: list[Worker] = []
         self.busy: dict[Worker, _Running] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._itself = psutil.Process()
         self._starting = asyncio.Lock()
         self._forks: ForkServer | None = None
 
@@ -90,9 +121,14 @@ class WorkerPool:
         self._forks = None
 
     async def run(
-        self, lane: Lane, function: Callable[..., _Result], *arguments: Any, longest: float = math.inf
+        self,
+        lane: Lane,
+        function: Callable[..., _Result],
+        *arguments: Any,
+        limits: Limits = _NO_LIMITS,
+        hear: Callable[[Any], object] = lambda _: None,
     ) -> _Result:
-        """`function(*arguments)` in a worker, which is stopped after `longest` seconds.
+        """`function(*arguments)` in a worker. `hear` gets what it reports, which starts anew with each attempt.
 
         Raises the function's own `OracleError`, `LimitError` if it is stopped, and `Crashed`.
         """
@@ -102,7 +138,7 @@ class WorkerPool:
         while True:
             ticket = self.turns.join(lane, ticket, tried)
             try:
-                result: _Result | Exception = await self._run_once(ticket, function, arguments, longest)
+                result: _Result | Exception = await self._run_once(ticket, function, arguments, limits, hear)
             except _TrialOver:
                 tried = True
                 continue
@@ -116,13 +152,24 @@ class WorkerPool:
             return result
 
     async def _run_once(
-        self, ticket: Ticket, function: Callable[..., Any], arguments: tuple[Any, ...], longest: float
+        self,
+        ticket: Ticket,
+        function: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        limits: Limits,
+        hear: Callable[[Any], object],
     ) -> Any:
         worker = await self._turn(ticket)
         running = self.busy[worker]
-        running.longest, cause = longest, "cancelled"
+        running.limits, cause = limits, "cancelled"
+
+        def take(report: Report) -> None:
+            running.due, running.overdue = time.monotonic() + report.seconds, report.overdue
+            if report.value is not None:
+                hear(report.value)
+
         try:
-            return await worker.run(function, arguments)
+            return await worker.run(function, arguments, take)
         except Crashed:
             cause = "crashed"
             if running.ended:
@@ -151,7 +198,8 @@ class WorkerPool:
             self._replace(worker, "limit" if isinstance(running.ended, LimitError) else "trial")
         elif not worker.alive:
             self._replace(worker, cause_if_dead)
-        elif running.memory > self._memory / 2:  # what it has not given back would count against the next job
+        elif worker.growth > min(self._memory, max(running.limits.resident, _LEAST_RESIDENT)) / 2:
+            # What it has not given back would count against the next job.
             self._replace(worker, "grown")
         else:
             self.idle.append(worker)
@@ -203,19 +251,45 @@ class WorkerPool:
                 return
 
     async def _watch(self) -> None:
+        room = 0.0
         while True:
-            await asyncio.sleep(_WATCH_EVERY)
+            await asyncio.sleep(min(_RAREST_LOOK, max(_COMMONEST_LOOK, room / _FASTEST_GROWTH)))
+            room = self._machine_room()
             for worker, running in self.busy.items():
-                running.memory = worker.memory_growth()
-                running.ended = running.ended or self._reason_to_stop(running)
+                room = min(room, _own_room(worker, running))
+                running.ended = running.ended or self._reason_to_stop(worker, running)
                 if running.ended:
                     worker.kill()
             self._dispatch()
 
-    def _reason_to_stop(self, running: _Running) -> Exception | None:
-        seconds = time.monotonic() - running.since
-        if running.memory > self._memory:
+    def _machine_room(self) -> float:
+        """Measures the workers, and gives the bytes that are left for them. With none, the largest job ends."""
+        if not self.busy:
+            return math.inf
+        for worker in self.busy:
+            worker.measure()
+        grown = sum(worker.growth for worker in (*self.idle, *self.busy))
+        base = self._itself.memory_info().rss + _LEAST_RESIDENT
+        room: float = _MACHINE_SHARE * machine_memory() - base - grown
+        largest = max(self.busy, key=attrgetter("growth"))
+        if room < 0 and largest.growth > _LEAST_RESIDENT / 2:
+            reason = f"the machine's {machine_memory() / 2**20:,.0f} MB of memory ran out"
+            self.busy[largest].ended = self.busy[largest].ended or LimitError(reason)
+        return room
+
+    def _reason_to_stop(self, worker: Worker, running: _Running) -> Exception | None:
+        now, limits = time.monotonic(), running.limits
+        seconds = now - running.since
+        if worker.growth > self._memory:
             return LimitError(f"the server's memory limit of {self._memory / 2**20:,.0f} MB was passed")
-        if seconds > running.longest:
+        if _own_room(worker, running) < 0:
+            return LimitError(f"the memory limit of {limits.resident / 2**20:,.0f} MB was reached")
+        if now > running.due:
+            return TimeLimitError(running.overdue)
+        if seconds > limits.longest:
             return LimitError(f"the work was stopped after {seconds:.0f} s, far past its time limit")
         return _TrialOver() if running.on_trial and seconds > _TRIAL_SECONDS else None
+
+
+def _own_room(worker: Worker, running: _Running) -> float:
+    return max(1.1 * running.limits.resident, _LEAST_RESIDENT) - worker.resident

@@ -16,7 +16,7 @@ from typing import Any
 
 import psutil
 
-from oracle.workers.protocol import NUMBER, Crashed, framed
+from oracle.workers.protocol import NUMBER, Crashed, Report, framed
 from oracle.workers.tuning import blas_environment
 
 START_FAULTS = (OSError, EOFError, psutil.Error)
@@ -27,30 +27,37 @@ class DiedIdle(Crashed):
 
 
 class Worker:
+    """As last measured, it has `resident` bytes in memory. Its `growth` leaves out what all workers share."""
+
     def __init__(self, pid: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._process, self._reader, self._writer = psutil.Process(pid), reader, writer
-        self._memory_at_start = self._memory()
+        self.resident = self.growth = self._private_at_start = 0
+        self.measure()
+        self._private_at_start, self.growth = self.growth, 0
 
     @property
     def alive(self) -> bool:
         return not (self._reader.at_eof() or self._writer.is_closing())
 
-    def memory_growth(self) -> int:
-        return self._memory() - self._memory_at_start
-
-    def _memory(self) -> int:
-        """Libraries are mapped once for all workers, so they do not count."""
+    def measure(self) -> None:
         with suppress(psutil.Error):
             info = self._process.memory_info()
-            return int(info.rss - getattr(info, "shared", 0))
-        return 0
+            self.resident, self.growth = (
+                info.rss,
+                info.rss - getattr(info, "shared", 0) - self._private_at_start,
+            )
 
-    async def run(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    async def run(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], hear: Callable[[Report], None]
+    ) -> Any:
         """The function's result, or the exception that it raised. Raises `Crashed` if the worker dies."""
         try:
             self._writer.write(framed((function, arguments)))
-            (length,) = NUMBER.unpack(await self._reader.readexactly(NUMBER.size))
-            return pickle.loads(await self._reader.readexactly(length))
+            while True:
+                (length,) = NUMBER.unpack(await self._reader.readexactly(NUMBER.size))
+                if not isinstance(message := pickle.loads(await self._reader.readexactly(length)), Report):
+                    return message
+                hear(message)
         except EOFError:
             raise Crashed("the worker process crashed on this request") from None
         except OSError:  # a socket is reset, not just closed, if what was sent lay unread

@@ -61,3 +61,10 @@ def plain(value):
     if isinstance(value, np.ndarray):
         return [value.shape, [(type(x), x) for x in value.ravel().tolist()]]
     return [plain(each) for each in value] if isinstance(value, tuple) else value
+
+
+def hard_cnf(variables=100, clauses=200):
+    """Random clauses of three literals, in DIMACS. Degree 3 is evidently enough; the diagram is huge."""
+    rng = np.random.default_rng(0)
+    rows = [(rng.choice(variables, 3, replace=False) + 1) * rng.choice([-1, 1], 3) for _ in range(clauses)]
+    return f"p cnf {variables} {clauses}\n" + "".join(f"{a} {b} {c} 0\n" for a, b, c in rows)

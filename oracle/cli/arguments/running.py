@@ -1,7 +1,6 @@
 """Where a batch runs and where it is saved: the arguments that `solve` and `census` share."""
 
 import argparse
-import os
 from pathlib import Path
 
 from oracle.batch.job import IfExists
@@ -9,6 +8,7 @@ from oracle.batch.local import LocalPool
 from oracle.batch.pool import Pool
 from oracle.cli.arguments.connection import add_server_arguments, connect
 from oracle.errors import InputError
+from oracle.machine import usable_cores
 from oracle.workers.tuning import collect_rarely
 
 
@@ -54,13 +54,3 @@ def open_pool(args: argparse.Namespace) -> Pool:
 
         return ServicePool(client)
     return LocalPool(args.jobs or usable_cores())
-
-
-def usable_cores() -> int:
-    """Those that this process may use: a container's quota counts, as well as the affinity mask."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):
-        return cores
-    return min(cores, -(-quota // period))

@@ -6,10 +6,10 @@ import os
 from collections.abc import Callable
 
 from oracle.cli.arguments.connection import read_token
-from oracle.cli.arguments.running import usable_cores
 from oracle.cli.exit_codes import Exit
 from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES, default_memory_limit
+from oracle.machine import usable_cores
 from oracle.service.log import LEVELS, start_logging
 from oracle.service.settings import Settings, Tls
 from oracle.workers.tuning import blas_environment

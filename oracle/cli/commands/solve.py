@@ -85,21 +85,21 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     items: Iterator[Item] = models.watch(inputs.concepts())
     if args.json:
         lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
-        return _follow(lines, inputs, write_bytes)
+        return _follow(lines, inputs, pool, write_bytes)
     screen = screen_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
         options, reports = options_of(args, detail), Reports(screen, args.paper_form)
         if args.conflicts is None:
-            return _follow(followed_up(items, options, reports, pool), inputs, _print)
-        return _follow(run_batch(items, options, reports, pool), inputs, _print)
+            return _follow(followed_up(items, options, reports, pool), inputs, pool, _print)
+        return _follow(run_batch(items, options, reports, pool), inputs, pool, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
     rows = run_batch(
         with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
     )
     rules: list[Saved] = []
-    tally = _follow(rows, inputs, lambda text: _print(columns.align(text)), rules)
+    tally = _follow(rows, inputs, pool, lambda text: _print(columns.align(text)), rules)
     print(f"\n{closing_summary(tally, time.monotonic() - started, screen, models.sections(rules))}")
     print("  Add --each for a full report on each.")
     return tally
@@ -119,7 +119,7 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     models = Models(inputs)
     chunks = run_job(job, with_warnings_shown(models.watch(inputs.concepts())), pool, args.if_exists)
     try:
-        tally = _follow(chunks, inputs, lambda _: None)
+        tally = _follow(chunks, inputs, pool, lambda _: None)
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
@@ -145,13 +145,14 @@ def _check_paths(output: Path, inputs: Inputs) -> None:
 def _follow(
     chunks: Generator[Lines, None, None],
     inputs: Inputs,
+    pool: Pool,
     write: Callable[[bytes], object],
     rules: list[Saved] | None = None,
 ) -> Tally:
     """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's."""
     tally: Tally = Counter()
     errors = 0
-    with Progress(lambda: rough_count(inputs)) as progress, closing(chunks):
+    with Progress(lambda: rough_count(inputs), pool.progress) as progress, closing(chunks):
         for lines in chunks:
             with progress.hidden():
                 write(lines.text)

@@ -5,6 +5,8 @@ A diagram is canonical for its order of variables, so two functions are equal ex
 
 from __future__ import annotations
 
+import math
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,10 +19,13 @@ from oracle.arithmetic.integers import Ints
 from oracle.concept.wide.network import Network, Sum, remembering_last
 from oracle.errors import LimitError
 from oracle.limits import Budget
+from oracle.machine import unmapped_space
 
 _CAPACITIES = (1 << 15, 1 << 18, 1 << 22)
 """Every order is tried with few nodes before any gets more. The cap also bounds each uninterruptible step."""
 _NODE_BYTES = 256
+_MANAGER_BYTES, _MAPPED_BYTES = 160 << 20, 32
+"""The address space that a manager maps for its threads, and for each node or entry of its cache."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,12 +106,22 @@ def _depth_first(network: Network, direction: int) -> list[int]:
     return [node for node in seen if node < network.n]
 
 
+def _manager(nodes: int, cache_entries: int) -> BDDManager:
+    """OxiDD aborts the process if it cannot map memory, as under `ulimit -v`, so the room is checked first."""
+    if (room := unmapped_space()) < math.inf:
+        # Its own thread would map a stack of a gigabyte, though all the work is done on the caller's.
+        os.environ.setdefault("OXIDD_STACK_SIZE", str(16 << 20))
+        if _MANAGER_BYTES + _MAPPED_BYTES * (nodes + cache_entries) > room:
+            raise LimitError("the concept's decision diagram would pass the process's limit on address space")
+    return BDDManager(nodes, cache_entries, 1)
+
+
 class _Builder:
     """Raises `DDMemoryError` once more than `capacity` nodes are alive. Later steps may use `room`."""
 
     def __init__(self, order: list[int], capacity: int, room: int, budget: Budget) -> None:
         self.order, self.capacity, self.budget = order, capacity, budget
-        self.manager = BDDManager(min(room, 16 * capacity) + 2 * len(order), min(4 * capacity, 1 << 22), 1)
+        self.manager = _manager(min(room, 16 * capacity) + 2 * len(order), min(4 * capacity, 1 << 22))
         self.manager.add_vars(len(order))
         self.functions = {variable: self.manager.var(level) for level, variable in enumerate(order)}
         self._next_collection = capacity

@@ -4,7 +4,7 @@ Proofs on the variables are easier to read and to check, so they are preferred u
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from oracle.answer.answer import Answer
@@ -26,6 +26,10 @@ class WideBounds:
         self.on_variables, self._on_counts = Bounds(asked), Bounds(asked)
         self.conflicts: list[int] = []
         self._expandable = False
+
+    def follow(self, improved: Callable[[object], None]) -> None:
+        """Have it called whenever either kind of bounds improves."""
+        self.on_variables.improved = self._on_counts.improved = improved
 
     def count_in(self, groups: Sequence[Group], expandable: bool) -> Bounds:
         """The bounds for proofs on the counts of these groups.

@@ -47,6 +47,8 @@ def search_wide(formula: Formula, question: Question, budget: Budget, method: Me
     blank = blank_answer(formula, question)
     family = None if question.terms is None else named_family(blank.space, question.terms)
     found, reason = WideBounds(formula.variables, question.degree), None
+    if tell := budget.found:
+        found.follow(lambda _: tell(found.answer(blank, None)))
     try:
         with within_capacity():
             network = network_of(formula, budget)

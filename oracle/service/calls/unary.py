@@ -14,10 +14,11 @@ import grpc
 from google.protobuf import message_factory
 from google.protobuf.message import Message
 
+from oracle.answer.answer import Answer
 from oracle.answer.blank import blank_answer
 from oracle.answer.question import Options
-from oracle.api import answer_one
 from oracle.auditing.audit import audit
+from oracle.batch.following import answer_followed
 from oracle.concept.kinds import Concept
 from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
@@ -118,7 +119,7 @@ CALLS: dict[str, Call] = {
     "Solve": ConceptCall(
         question_pb2.Options,
         options_from_proto,
-        answer_one,
+        answer_followed,
         lambda concept, options, reason: blank_answer(concept, options.question, reason),
         lambda answer, packed: pb.SolveResponse(answer=answer_to_proto(answer, packed)),
     ),
@@ -183,6 +184,12 @@ def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
 
 def give_up(name: str, data: bytes, reason: str) -> bytes:
     return CALLS[name].give_up(_request(name, data), reason).SerializeToString()
+
+
+def interim_response(data: bytes, answer: Answer) -> bytes:
+    """The response to a serialised `SolveRequest` that carries an answer which its worker reported."""
+    options = parsed(question_pb2.Options, parsed(envelope.SolveRequest, data).options)
+    return pb.SolveResponse(answer=answer_to_proto(answer, options.packed)).SerializeToString()
 
 
 def _request(name: str, data: bytes) -> Message:

@@ -93,7 +93,8 @@ def test_a_deadline_is_met_even_if_the_worker_hangs(server, stub):
     [busy] = wait_until(lambda: [each for each, was in before.items() if each.cpu_times().user > was + 0.1])
     busy.suspend()
     answer = call.result().answer
-    assert (answer.status, answer.reason) == (answer_pb2.STATUS_UNDECIDED, "the call's deadline was near")
+    assert answer.status == answer_pb2.STATUS_UNDECIDED
+    assert "time limit" in answer.reason or "deadline" in answer.reason  # if its search had not begun
     assert len(answer.space.variables) == 21
 
 

@@ -25,6 +25,7 @@ from oracle.concept.table import Table as Table
 from oracle.concept.truth_table import TruthTable as TruthTable
 from oracle.diagnosis.separation import separation as separation
 from oracle.errors import InputError as InputError
+from oracle.errors import InputWarning as InputWarning
 from oracle.errors import LimitError as LimitError
 from oracle.errors import MissingExtraError as MissingExtraError
 from oracle.errors import OracleError as OracleError

@@ -1,5 +1,6 @@
 """`solve` and `solve_many`: the one path that every front end takes. No answer leaves it unchecked."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,17 +15,21 @@ from oracle.check.as_found import CheckAsFound, Listener, improves
 from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
+from oracle.concept.notes import issue_warnings, refuse_warnings, warnings_in
+from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.limits import Budget, limit_reason
+from oracle.separate.as_numbers import as_numbers, levels_warning, question_for_numbers, rests_on_levels
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
 """Answers with the positions of their items: a stack with a position for each row, or one answer with one."""
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
+_LEAST_SECOND_SEARCH = 5.0  # seconds
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -45,6 +50,7 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         method: "auto", or "lp" to have OR-Tools alone propose, with one linear program for each degree.
         conflicts: "refuse" calls equal rows with different labels inseparable. With "majority" the commonest
             label stays, or on a tie none, and the answer lists the other lines in `set_aside`.
+        strict: raise `InputError` for a guess about the input, in place of an `InputWarning`.
         detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
         time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
         memory_limit: in bytes; half of the machine's memory by default.
@@ -52,7 +58,9 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
     Raises:
         InputError: the concept or an option cannot be used.
     """
-    return answer_one(as_concept(concept), Options.of(**options))
+    answer = answer_with_warnings(as_concept(concept), Options.of(**options))
+    issue_warnings(answer.notes, answer.name)
+    return answer
 
 
 def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterator[Answer]:
@@ -62,7 +70,15 @@ def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterato
     """
     if isinstance(concepts, str):
         raise InputError("solve_many takes several concepts; use solve for one")
-    return answer_all(concepts, Options.of(**options))
+    return _announced(answer_all(concepts, Options.of(**options)))
+
+
+def _announced(answers: Iterator[Answer]) -> Iterator[Answer]:
+    told = None
+    for answer in answers:
+        if answer.notes != told:  # the concepts of one file often share their notes
+            issue_warnings(told := answer.notes, answer.name)
+        yield answer
 
 
 def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
@@ -108,11 +124,16 @@ def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[
 
 def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
     """How many of so many tables like this one make a stack; 0 if they are better answered one by one."""
+    if options.strict and warnings_in(table.notes):
+        return 0
     return stack_height(len(table.variables), count, options.with_conflicts(Conflicts.REFUSE))
 
 
 def _answer_run(run: list[Item], options: Options) -> Iterator[Placed]:
-    return _stacks_then_rest(partial(answer_stacks, run), len(run), run.__getitem__, options)
+    refused = options.strict and any(
+        warnings_in(getattr(item, "notes", ())) or isinstance(item, str) for item in run
+    )
+    return _stacks_then_rest(partial(answer_stacks, [] if refused else run), len(run), run.__getitem__, options)
 
 
 def _stacks_then_rest(
@@ -134,9 +155,31 @@ def _stacks_then_rest(
 
 def _answer_or_error(item: Item, options: Options) -> Answer:
     try:
-        return answer_one(as_concept(item), options)
+        return answer_with_warnings(as_concept(item), options)
     except InputError as fault:
         return Answer.error(name_of(item), str(fault))
+
+
+def answer_with_warnings(concept: Concept, options: Options, listener: Listener | None = None) -> Answer:
+    """`answer_one`, and the one warning that only an answer can show: that guessed levels lowered the degree.
+
+    That takes a second search, which gets as long as the first took, or a few seconds, within the time limit.
+    """
+    if options.strict:
+        refuse_warnings(concept.notes, concept.name)
+    budget, started = options.budget(), time.monotonic()
+    answer = answer_one(concept, options, budget, listener)
+    if not isinstance(concept, Table) or not rests_on_levels(answer, concept):
+        return answer
+    seconds = min(budget.remaining, max(_LEAST_SECOND_SEARCH, time.monotonic() - started))
+    again = Options(question_for_numbers(answer), Detail.DEGREE, method=options.method)
+    status = answer_one(as_numbers(concept), again, budget.part(seconds)).status
+    if status is Status.SOLVED:
+        return answer
+    note = levels_warning(concept, answer.degree, status).note
+    if options.strict:
+        refuse_warnings([note], concept.name)
+    return replace(answer, notes=(*answer.notes, note))
 
 
 def answer_one(

@@ -1,4 +1,4 @@
-"""Every exception that the library raises on purpose."""
+"""Every exception that the library raises on purpose, and its one kind of warning."""
 
 
 class OracleError(Exception):
@@ -18,6 +18,10 @@ class InputError(OracleError, ValueError):
         place = [self.source, self.line and f"line {self.line}", self.column and f"column {self.column}"]
         where = ", ".join(part for part in place if part)
         return f"{where}: {self.cause}" if where else self.cause
+
+
+class InputWarning(UserWarning):
+    """An answer rests on a guess about its input. The message says how to settle it."""
 
 
 class ProofError(OracleError):

@@ -16,6 +16,7 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.encoding import encode
+from oracle.concept.notes import warnings_in
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.errors import InputError
@@ -128,6 +129,11 @@ class Answer(Printable):
     @property
     def variables(self) -> tuple[str, ...]:
         return self.space.variables
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The guesses about the input on which the answer rests, each with the way to settle it."""
+        return tuple(map(str, warnings_in(self.notes)))
 
     def predict(self, points: Iterable[Any], *, labels: Iterable[Any] | None = None) -> list[Any]:
         """The class that the polynomial gives each point, in exact arithmetic. A tie goes to the first.

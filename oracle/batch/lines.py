@@ -11,6 +11,7 @@ import orjson
 
 from oracle.answer.answer import Answer, Status
 from oracle.batch.task import Item, Render
+from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from oracle.wire.json.answer import to_json_lines
 
@@ -22,22 +23,29 @@ _BLOCK = 1 << 16
 
 @dataclass(frozen=True, slots=True)
 class Lines:
-    """A chunk's text, with what the parent needs to know about it. `errors` are its error messages.
+    """A chunk's text, with what the parent needs to know about it.
 
-    `rules` are the answers about networks' rules, if the text is for people and so cannot be read back.
+    `errors` are its error messages. `warnings` are those about reading, each after a concept's name;
+    of concepts that share their notes, only the first is named. `rules` are the answers about networks'
+    rules, if the text is for people and so cannot be read back.
     """
 
     text: bytes = b""
     tally: Tally = field(default_factory=Counter)
     errors: tuple[str, ...] = ()
     rules: tuple["Saved", ...] = ()
+    warnings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, lines: Sequence[str], answers: Sequence[Answer]) -> "Lines":
+        firsts = {answer.notes: answer.name for answer in reversed(answers)}
         return cls(
             "\n".join([*lines, ""]).encode(),
             Counter([(answer.status, answer.degree) for answer in answers]),
             tuple(answer.message for answer in answers if answer.message is not None),
+            warnings=tuple(
+                (name, each.note) for notes, name in reversed(firsts.items()) for each in warnings_in(notes)
+            ),
         )
 
 

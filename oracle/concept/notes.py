@@ -5,8 +5,11 @@ stored there as a note with a fixed prefix. So are the regulators of a network's
 the prefixes.
 """
 
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+
+from oracle.errors import InputError, InputWarning
 
 _PREFIX = "doubt: "  # saved answers have it, so it cannot change
 _REGULATORS = "regulators: "
@@ -22,9 +25,12 @@ class ReadingWarning:
     problem: str
     advice: str | None = None
 
+    def __str__(self) -> str:
+        return self.problem + ("" if self.advice is None else f"; {self.advice}")
+
     @property
     def note(self) -> str:
-        return _PREFIX + self.problem + ("" if self.advice is None else f"; {self.advice}")
+        return f"{_PREFIX}{self}"
 
 
 def warnings_in(notes: Iterable[str]) -> list[ReadingWarning]:
@@ -48,3 +54,19 @@ def regulators_in(notes: Iterable[str]) -> str | None:
         if note.startswith(_REGULATORS):
             return note
     return None
+
+
+def refuse_warnings(notes: Iterable[str], source: str | None) -> None:
+    """For strict reading: raise an error that holds every warning among the notes, if there is one."""
+    if found := warnings_in(notes):
+        raise InputError(strict_message(found), source)
+
+
+def strict_message(found: Iterable[ReadingWarning]) -> str:
+    return f"strict reading refuses a guess: {'. Also, '.join(map(str, found))}"
+
+
+def issue_warnings(notes: Iterable[str], name: str) -> None:
+    """Pass them to Python's `warnings`, as if from the line that called the caller."""
+    for warning in warnings_in(notes):
+        warnings.warn(f"{name}: {warning}", InputWarning, stacklevel=3)

@@ -13,6 +13,7 @@ Factors are numbered in the order of their axes.
 """
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -53,6 +54,14 @@ class Column:
     @property
     def numeric(self) -> bool:
         return not self.levels
+
+    @property
+    def has_integer_levels(self) -> bool:
+        """Whether the levels could as well be numbers. Two levels are the same either way, and do not count."""
+        return len(self.levels) > 2 and all(map(_INTEGER.fullmatch, self.levels))
+
+
+_INTEGER = re.compile("-?[0-9]{1,1000}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,7 +22,8 @@ class Table:
 
     With two classes the second is the positive one. `lines[r]` is the row's line in its file, or its
     position from 1; lines increase, and answers name rows by them. `notes` say how the input was read.
-    With `counts`, row r stands for `counts[r]` equal rows.
+    With `counts`, row r stands for `counts[r]` equal rows. `guessed_levels` names the columns of small
+    integers that were read as levels although nobody said so; `solve` warns if that lowers the degree.
 
     `values` is a 2-D array of integers; or `SparseValues`, if the rows came as a sparse matrix.
     """
@@ -36,6 +37,7 @@ class Table:
     name: str = "table"
     notes: tuple[str, ...] = ()
     counts: Ints | None = None
+    guessed_levels: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         rows = len(self.labels)

@@ -113,9 +113,7 @@ FORMATS = {
     "csv": Format(_delimited("csv")),
     "tsv": Format(_delimited("tsv")),
     "whitespace": Format(_delimited("whitespace")),
-    "arff": Format(
-        _table(lambda text, _: arff.read_arff(text)), signature=arff.has_signature, extensions=(".arff",)
-    ),
+    "arff": Format(_table(arff.read_arff), signature=arff.has_signature, extensions=(".arff",)),
     "workbook": Format(
         sheets.read_workbook, opening=sheets.has_opening, extensions=(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
     ),

@@ -7,7 +7,6 @@ from oracle.formats.text import Text
 from oracle.formats.wording import quote
 
 _SAMPLE_LINES = 40
-_SAMPLE_WIDTH = 20_000  # characters of a line
 
 
 def detect(text: Text, otherwise: str | None = None) -> str:
@@ -17,7 +16,7 @@ def detect(text: Text, otherwise: str | None = None) -> str:
             return name
     if not (head := text.head(1)):
         raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
-    found = _by_lines(head, text.source)
+    found = None if head[0].startswith("<") else _by_lines(head, text.source)  # XML tells its kind later
     if found in (None, "table"):
         found = _by_lines(text.head(_SAMPLE_LINES), text.source) or otherwise
     if found is None:
@@ -29,14 +28,13 @@ def detect(text: Text, otherwise: str | None = None) -> str:
 
 
 def _by_lines(head: list[str], source: str) -> str | None:
-    whole = [line[:_SAMPLE_WIDTH].partition("#")[0].rstrip() for line in head]
+    whole = [line.partition("#")[0].rstrip() for line in head]
     lines, by_extension = whole[:_SAMPLE_LINES], EXTENSIONS.get(extension(source))
     if by_extension and FORMATS[by_extension].opening and not FORMATS[by_extension].signature:
         by_extension = None  # that format is not text, and many programs call their tables of text .xls
-    refuse_foreign(lines[:1] if by_extension else lines)  # a table's cell may hold any text
     for name, format in FORMATS.items():
         if format.signature and format.signature(whole):
             return name
-    return by_extension or next(
-        (name for name, each in FORMATS.items() if each.look and each.look(lines)), None
-    )
+    refuse_foreign(lines[:1] if by_extension else lines)  # a table's cell may hold any text
+    fitting = (name for name, format in FORMATS.items() if format.look and format.look(lines))
+    return by_extension or next(fitting, None)

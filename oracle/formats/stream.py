@@ -22,7 +22,7 @@ from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import Cells
 from oracle.formats.columns.choices import Choices
 from oracle.formats.detect import detect
-from oracle.formats.table.arff import split_arff
+from oracle.formats.table.arff import ArffRows
 from oracle.formats.table.delimited import DELIMITED, data_rows, layout, totals_label
 from oracle.formats.table.frames import cell_text, text_columns
 from oracle.formats.table.header import Heading, read_heading
@@ -126,8 +126,9 @@ def _of_text(text: Text, expected: Expected, format: str, choices: Choices) -> R
     lines = (line for _, block in text.blocks() for line in io.StringIO(block))
     faults: dict[int, str] = {}
     if format == "arff":
-        attributes, rows = split_arff(lines, faults)
-        return RowStream(rows, len(attributes), [attribute.name for attribute in attributes], faults=faults)
+        arff = ArffRows(lines)
+        names = [attribute.name for attribute in arff.attributes]
+        return RowStream(arff.rows(faults), len(names), names, faults=faults)
     if format == "libsvm":
         names = [*expected.names, "class"]
         return RowStream(written_out(text, expected.names, faults), len(names), names, faults=faults)

@@ -29,10 +29,13 @@ class Text:
     """`source` names the input in messages, and `name` in the names of its concepts.
 
     Nothing is decoded until lines are asked for, so a format that is not text can take `data` instead.
+    `format_given` says that the user named the format. `ends_in_mid_line` is known once the last line is given.
     """
 
-    def __init__(self, stream: BinaryIO, source: str, name: str) -> None:
-        self.source, self.name = source, name
+    def __init__(self, stream: BinaryIO, source: str, name: str, format_given: bool = False) -> None:
+        self.source, self.name, self.format_given = source, name, format_given
+        self.is_piped = not getattr(stream, "seekable", bool)()
+        self.ends_in_mid_line = False
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
         self._pieces = unpacked(stream)
@@ -109,13 +112,20 @@ class Text:
         except InputError as error:
             raise self.error(error.cause, error.line) from None
         if waiting:
+            self.ends_in_mid_line = True
             yield number, "".join([*parts, "\n"])
 
 
 def decode(pieces: Iterator[bytes], notes: list[str]) -> Iterator[str]:
-    """Pieces of text as they arrive, with \\n for every line end. Any encoding but UTF-8 goes in `notes`."""
+    """Pieces of text as they arrive, with \\n for every line end. Any encoding but UTF-8 goes in `notes`.
+
+    The statistical detectors do not serve here. They need the whole input, where a pipe gives a line; and on
+    so little, charset-normalizer takes `a ^ b` for UTF-16, and chardet takes UTF-16 for binary data.
+    """
     refuse_foreign_bytes(head := next(pieces, b""))
-    encoding = json.detect_encoding(head)  # by a byte-order mark, or by where the first NUL bytes are
+    encoding = json.detect_encoding(head)  # by a byte-order mark, or by the NUL bytes of the first character
+    if encoding == "utf-8" and head[:256].count(0) > len(head[:256]) / 4:  # the first may be beyond Latin-1
+        encoding = "utf-16-be" if head[:256:2].count(0) > head[1:256:2].count(0) else "utf-16-le"
     if wide := not encoding.startswith("utf-8"):
         notes.append(f"encoding: {encoding[:6].upper()}")
     decoder = codecs.getincrementaldecoder(encoding)("strict" if wide else "surrogateescape")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from oracle.answer.answer import Answer, Status
 from oracle.batch.lines import Layout, Lines, Saved
 from oracle.batch.task import Item
-from oracle.concept.notes import regulators_in
+from oracle.concept.notes import regulators_in, warnings_in
 from oracle.formats.wording import printable
 from oracle.report.phrases import set_aside_text
 from oracle.report.terminal.polynomial import one_line
@@ -46,6 +46,7 @@ def _row(answer: Answer) -> list[object]:
     objective = answer.objective
     remarks = [answer.message or answer.reason, set_aside_text(answer) if answer.set_aside else None]
     remarks.append(regulators_in(answer.notes))
+    remarks += [warning.note for warning in warnings_in(answer.notes)]
     return [
         as_text(answer.name),
         answer.status,

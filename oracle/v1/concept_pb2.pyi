@@ -68,7 +68,7 @@ class Column(_message.Message):
     def __init__(self, name: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., places: _Optional[int] = ..., indicates: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("columns", "values", "classes", "labels", "lines", "target", "counts", "sparse")
+    __slots__ = ("columns", "values", "classes", "labels", "lines", "target", "counts", "sparse", "guessed_levels")
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     CLASSES_FIELD_NUMBER: _ClassVar[int]
@@ -77,6 +77,7 @@ class Table(_message.Message):
     TARGET_FIELD_NUMBER: _ClassVar[int]
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     SPARSE_FIELD_NUMBER: _ClassVar[int]
+    GUESSED_LEVELS_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     values: _numbers_pb2.Integers
     classes: _containers.RepeatedScalarFieldContainer[str]
@@ -85,7 +86,8 @@ class Table(_message.Message):
     target: str
     counts: _numbers_pb2.Integers
     sparse: SparseValues
-    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ...) -> None: ...
+    guessed_levels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ..., guessed_levels: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class SparseValues(_message.Message):
     __slots__ = ("starts", "columns", "entries")
@@ -122,7 +124,7 @@ class Gate(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, str]] = ..., inputs: _Optional[_Iterable[int]] = ..., weights: _Optional[_Iterable[str]] = ..., threshold: _Optional[str] = ...) -> None: ...
 
 class File(_message.Message):
-    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header", "missing", "counts", "sheet", "cuts")
+    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header", "missing", "counts", "sheet", "cuts", "decimal", "strict")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -138,6 +140,8 @@ class File(_message.Message):
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     SHEET_FIELD_NUMBER: _ClassVar[int]
     CUTS_FIELD_NUMBER: _ClassVar[int]
+    DECIMAL_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
     text: str
     data: bytes
     name: str
@@ -153,4 +157,6 @@ class File(_message.Message):
     counts: str
     sheet: str
     cuts: int
-    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ..., missing: _Optional[str] = ..., counts: _Optional[str] = ..., sheet: _Optional[str] = ..., cuts: _Optional[int] = ...) -> None: ...
+    decimal: str
+    strict: bool
+    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ..., missing: _Optional[str] = ..., counts: _Optional[str] = ..., sheet: _Optional[str] = ..., cuts: _Optional[int] = ..., decimal: _Optional[str] = ..., strict: _Optional[bool] = ...) -> None: ...

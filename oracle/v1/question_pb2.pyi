@@ -77,7 +77,7 @@ METHOD_AUTO: Method
 METHOD_LP: Method
 
 class Options(_message.Message):
-    __slots__ = ("question", "detail", "time_limit", "memory_limit", "backend", "packed", "method")
+    __slots__ = ("question", "detail", "time_limit", "memory_limit", "backend", "packed", "method", "strict")
     QUESTION_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
@@ -85,6 +85,7 @@ class Options(_message.Message):
     BACKEND_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
+    STRICT_FIELD_NUMBER: _ClassVar[int]
     question: Question
     detail: Detail
     time_limit: float
@@ -92,7 +93,8 @@ class Options(_message.Message):
     backend: Backend
     packed: bool
     method: Method
-    def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ..., method: _Optional[_Union[Method, str]] = ...) -> None: ...
+    strict: bool
+    def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ..., method: _Optional[_Union[Method, str]] = ..., strict: _Optional[bool] = ...) -> None: ...
 
 class Question(_message.Message):
     __slots__ = ("degree", "terms", "model", "minimise", "basis", "conflicts")

@@ -33,7 +33,7 @@ WIDE_ROW = b",".join([b"0" * 40] * 1000) + b"\n"
         ("blank.hex", b"0xe8\n", b"\n", "64 MB of it is blank"),
         ("comments.hex", b"", b"# nothing\n", "nothing but comments"),
         ("long.formulas", b"", b"a & ", "a line may take 64 MB"),
-        ("deep.formulas", b"(" * 2**22 + b"\n", b"\n", "nest 1,000 deep"),
+        ("deep.formulas", b"(" * 2**22 + b"\n", b"\n", "nest 100,000 deep"),
         ("runs.formulas", b"sum(" + b"x1..x9999," * 10**5 + b"y) > 1\n", b"\n", "64 MB, with its runs"),
         ("cubes.pla", b".i 2\n.o 1\n", b"11 1\n", "a cover may take 64 MB"),
         ("clauses.cnf", b"p cnf 2 9\n", b"1 2 0\n", "a formula may take 64 MB"),

@@ -120,12 +120,13 @@ def test_a_line_on_a_pipe_is_yielded_when_it_arrives(line):
             assert len(next(concepts).variables) == 2
 
 
-def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path, caplog):
+def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path):
     files = {
         "b.hex": "e8",
         "a/z.truth": "10",
         "a/y.pla": ".i x",
         "LICENSE": "",
+        "c.v": "",
         "README.txt": "",
         ".h.hex": "8",
     }
@@ -136,7 +137,7 @@ def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path, caplog):
     concepts = list(read(tmp_path))
     assert [concept.name for concept in concepts] == ["a/y.pla", "a/z.truth:0", "b.hex:0"]
     assert isinstance(concepts[0], Unreadable) and "y.pla, line 1" in concepts[0].message
-    assert "'LICENSE', 'README.txt'" in caplog.text
+    assert "2 files of no known format, left unread: 'a/loop', 'c.v'" in concepts[0].message
 
 
 def test_a_folder_with_nothing_to_read(tmp_path):

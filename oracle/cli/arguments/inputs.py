@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -17,13 +17,13 @@ from oracle.cli.arguments.names import uniquely_named
 from oracle.cli.arguments.questions import values_of
 from oracle.cli.output import say
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.notes import warnings_in
+from oracle.concept.notes import ReadingWarning, warnings_in
 from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, FORMATS, extension
-from oracle.formats.columns.choices import MissingRule
-from oracle.formats.folder import files_in
+from oracle.formats.columns.choices import DecimalMark, MissingRule
+from oracle.formats.folder import files_in, telling_of
 from oracle.formats.formula.parser import from_formula
-from oracle.formats.read import ReadKeywords, read
+from oracle.formats.read import ReadKeywords, read, strictly
 from oracle.formats.wording import as_unicode, quote, shorten
 from oracle.limits import CUT_LEAVES
 
@@ -33,25 +33,41 @@ INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file, or standard input. Its concepts are named after `name`. A bad folder has a `fault` instead."""
+    """A file, or standard input. Its concepts are named after `name`. A bad folder has a `fault` instead.
+
+    A folder's first file carries the warning about any that were `skipped`.
+    """
 
     path: str
     name: str
     fault: str | None = None
+    skipped: ReadingWarning | None = None
+
+    @property
+    def is_piped(self) -> bool:
+        if self.fault is not None:
+            return False
+        return self.path == STDIN or (os.path.exists(self.path) and not os.path.isfile(self.path))  # noqa: PTH110, PTH113
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """What the arguments ask to be read, and how. Folders are listed already; nothing else is opened yet."""
+    """What the arguments ask to be read, and how. Folders are listed already; nothing else is opened yet.
+
+    A `reader` stands in for `read_source`.
+    """
 
     sources: list[Source]
     formulas: list[str]
     keywords: ReadKeywords
+    reader: Callable[[Source, ReadKeywords], Iterator[Concept | Unreadable]] | None = None
 
     def concepts(self) -> Iterator[Concept | Unreadable]:
         """Lazily, the files' first. Whatever cannot be read comes as `Unreadable`."""
-        from_files = chain.from_iterable(_read_source(source, self.keywords) for source in self.sources)
-        return uniquely_named(chain(from_files, map(_read_formula, map(as_unicode, self.formulas))))
+        reader = self.reader or read_source
+        from_files = chain.from_iterable(reader(source, self.keywords) for source in self.sources)
+        given = map(_read_formula, map(as_unicode, self.formulas))
+        return uniquely_named(chain(from_files, map(strictly, given) if self.keywords.get("strict") else given))
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -92,6 +108,13 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="K",
         help="of a netlist: every node's cuts of up to K inputs, not the outputs",
     )
+    add(
+        "--decimal",
+        choices=values_of(DecimalMark),
+        metavar="MARK",
+        help="point or comma: the decimal mark, where a number such as 1,234 could have either",
+    )
+    add("--strict", action="store_true", help="refuse an input that would get a warning about how it was read")
 
 
 def column_list(text: str) -> list[str]:
@@ -116,6 +139,8 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
         counts=args.counts,
         sheet=args.sheet,
         cuts=args.cuts,
+        decimal=args.decimal,
+        strict=args.strict or None,
     )
 
 
@@ -137,16 +162,13 @@ def _sources_in(given: str, any_extension: bool, leave_out: Collection[Path]) ->
         return [Source(given, "stdin")]
     if not os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [Source(given, as_unicode(path.name))]
+    own = {output.resolve() for output in (*leave_out, Path("/dev/stdout"))}
     try:
-        files = files_in(path, any_extension)
+        files, skipped = files_in(path, any_extension, own)
     except InputError as error:
         return [Source(given, as_unicode(given), fault=str(error))]
-    own = {output.resolve() for output in (*leave_out, Path("/dev/stdout"))}
-    return [
-        Source(str(file), as_unicode(file.relative_to(path).as_posix()))
-        for file in files
-        if file.resolve() not in own
-    ]
+    sources = [Source(str(file), as_unicode(file.relative_to(path).as_posix())) for file in files]
+    return [replace(source, skipped=skipped) for source in sources[:1]] + sources[1:]
 
 
 def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
@@ -160,6 +182,10 @@ def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Conce
             for warning in warnings_in(told := item.notes):
                 say(f"oracle: {item.name}: {warning.note}")
         yield item
+
+
+def read_source(source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
+    return telling_of(source.skipped, _read_source(source, keywords), keywords.get("strict"))
 
 
 def _read_source(source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:

@@ -72,6 +72,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
         backend=args.backend,
         method=args.method,
         detail=detail,
+        strict=getattr(args, "strict", False),
         **limits_of(args),
     )
 

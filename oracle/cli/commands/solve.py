@@ -12,16 +12,17 @@ from pathlib import Path
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Detail
-from oracle.batch.job import Job, journal_path, retry_path, run_job
+from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.lines import JSON_LINES, Lines, Saved, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of, with_warnings_shown
+from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.exit_codes import exit_for
-from oracle.cli.files.fingerprint import fingerprint, is_piped, rough_count
+from oracle.cli.files.as_saved import continuing_release_1
+from oracle.cli.files.fingerprint import fingerprint, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
 from oracle.cli.models import Models
@@ -84,7 +85,7 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     models = Models(inputs)
     items: Iterator[Item] = models.watch(inputs.concepts())
     if args.json:
-        lines = run_batch(with_warnings_shown(items), options_of(args, detail), JSON_LINES.render, pool)
+        lines = run_batch(items, options_of(args, detail), JSON_LINES.render, pool)
         return _follow(lines, inputs, pool, write_bytes)
     screen = screen_for(sys.stdout)
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
@@ -92,12 +93,10 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     if len(first) <= _MOST_REPORTS:
         options, reports = options_of(args, detail), Reports(screen, args.paper_form)
         if args.conflicts is None:
-            return _follow(followed_up(items, options, reports, pool), inputs, pool, _print)
-        return _follow(run_batch(items, options, reports, pool), inputs, pool, _print)
+            return _follow(followed_up(items, options, reports, pool), inputs, pool, _print, warn=False)
+        return _follow(run_batch(items, options, reports, pool), inputs, pool, _print, warn=False)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
-    rows = run_batch(
-        with_warnings_shown(items), options_of(args, _without_classifier(detail)), render_rows, pool
-    )
+    rows = run_batch(items, options_of(args, _without_classifier(detail)), render_rows, pool)
     rules: list[Saved] = []
     tally = _follow(rows, inputs, pool, lambda text: _print(columns.align(text)), rules)
     print(f"\n{closing_summary(tally, time.monotonic() - started, screen, models.sections(rules))}")
@@ -109,15 +108,18 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     started, detail = time.monotonic(), Detail(args.detail)
     _check_paths(args.output, inputs)
     as_csv = args.output.suffix.lower() == ".csv" and not args.json
+    layout = CSV if as_csv else JSON_LINES
+    old = continuing_release_1(inputs, args.output, layout) if args.if_exists is IfExists.RESUME else None
+    inputs = old or inputs
     job = Job(
         args.output,
-        CSV if as_csv else JSON_LINES,
+        layout,
         options_of(args, _without_classifier(detail) if as_csv else detail),
-        fingerprint(inputs),
-        piped=any(map(is_piped, inputs.sources)),
+        fingerprint(inputs, release_1=old is not None),
+        piped=any(source.is_piped for source in inputs.sources),
     )
     models = Models(inputs)
-    chunks = run_job(job, with_warnings_shown(models.watch(inputs.concepts())), pool, args.if_exists)
+    chunks = run_job(job, models.watch(inputs.concepts()), pool, args.if_exists)
     try:
         tally = _follow(chunks, inputs, pool, lambda _: None)
     except KeyboardInterrupt:
@@ -137,7 +139,7 @@ def _job_files(output: Path) -> list[Path]:
 def _check_paths(output: Path, inputs: Inputs) -> None:
     """Refuse two mistakes that would destroy a file: an input as the output, and inputs that do not exist."""
     check_not_inputs(_job_files(output), inputs)
-    absent = (not is_piped(source) and not Path(source.path).exists() for source in inputs.sources)
+    absent = (not source.is_piped and not Path(source.path).exists() for source in inputs.sources)
     if inputs.sources and not inputs.formulas and all(absent):
         raise InputError("there is no such file", str(Path(inputs.sources[0].path)))
 
@@ -148,16 +150,24 @@ def _follow(
     pool: Pool,
     write: Callable[[bytes], object],
     rules: list[Saved] | None = None,
+    warn: bool = True,
 ) -> Tally:
-    """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's."""
+    """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's.
+
+    With `warn`, the warnings about reading go there too. A report needs none, as it shows them itself.
+    """
     tally: Tally = Counter()
     errors = 0
+    told = None
     with Progress(lambda: rough_count(inputs), pool.progress) as progress, closing(chunks):
         for lines in chunks:
             with progress.hidden():
                 write(lines.text)
                 for message in lines.errors[: max(0, _MOST_COMPLAINTS - errors)]:
                     complain(message)
+                for name, note in lines.warnings if warn else ():
+                    if told != (told := (name.rpartition(":")[0] or name, note)):
+                        say(f"oracle: {name}: {note}")
             errors += len(lines.errors)
             tally += lines.tally
             if rules is not None:

@@ -15,9 +15,17 @@ from oracle.answer.question import Model
 from oracle.answer.separation import Separation
 from oracle.auditing.audit import checked_report
 from oracle.check.coverage import Report
-from oracle.cli.arguments.inputs import INPUT_USAGE, STDIN, add_input_arguments, inputs_of, reading_keywords
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    STDIN,
+    add_input_arguments,
+    inputs_of,
+    reading_keywords,
+    with_warnings_shown,
+)
 from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
+from oracle.cli.files.as_saved import SavedReadings
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
@@ -90,11 +98,12 @@ def run(args: argparse.Namespace) -> int:
     keywords = reading_keywords(args, args.model or model)
     if first and isinstance(first[-1].answer, Separation):
         keywords["prefer_numeric"] = True
-    inputs = replace(inputs, keywords=keywords)
+    saved = SavedReadings(chain(first, entries))
+    inputs = replace(inputs, keywords=keywords, reader=saved.read)
     statuses: Counter[CheckStatus] = Counter()
     table_failed, tally = False, Tally()
     with Progress(lambda: rough_count(inputs)) as progress:
-        for entry, concept in paired(chain(first, entries), inputs.concepts()):
+        for entry, concept in paired(saved, with_warnings_shown(inputs.concepts())):
             status, cause, report = finding = _check(entry, concept, args.time_limit)
             statuses[status] += 1
             if cause or args.json:

@@ -1,22 +1,24 @@
 """What can be learnt about input files without parsing them: whether they changed, and how long they are."""
 
-import gzip
 import hashlib
-import os
 import re
-import zlib
 from pathlib import Path
 
-from oracle.cli.arguments.inputs import STDIN, Inputs, Source
+from oracle.cli.arguments.inputs import Inputs, Source
+from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, extension
+from oracle.formats.text import unpacked
 
+RULES_KEY = "the rules of reading"
+"""Tells a job from one that release 1 began, which has no such key."""
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
 _PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)
 
 
-def fingerprint(inputs: Inputs) -> dict[str, object]:
+def fingerprint(inputs: Inputs, release_1: bool = False) -> dict[str, object]:
     """All that decides which concepts are read. If one changes, `--resume` names its key in the error."""
     return {
+        RULES_KEY: None if release_1 else 2,
         **{f"file {source.name}": _digest(source) for source in inputs.sources},
         "the list of inputs": _text_digest([source.name for source in inputs.sources]),
         "the formulas": _text_digest(inputs.formulas),
@@ -24,14 +26,8 @@ def fingerprint(inputs: Inputs) -> dict[str, object]:
     }
 
 
-def is_piped(source: Source) -> bool:
-    if source.fault is not None:
-        return False
-    return source.path == STDIN or (os.path.exists(source.path) and not os.path.isfile(source.path))  # noqa: PTH110, PTH113
-
-
 def _digest(source: Source) -> str:
-    if source.fault is not None or is_piped(source):
+    if source.fault is not None or source.is_piped:
         return "not a file"
     try:
         with Path(source.path).open("rb") as file:
@@ -46,13 +42,13 @@ def _text_digest(texts: list[str]) -> str:
 
 def rough_count(inputs: Inputs) -> int | None:
     """About how many concepts there are, for a progress bar."""
-    if any(map(is_piped, inputs.sources)) or inputs.keywords["cuts"]:
+    if any(source.is_piped for source in inputs.sources) or inputs.keywords["cuts"]:
         return None
     total = len(inputs.formulas)
     for source in inputs.sources:
         try:
             total += _count_in(source.path, inputs.keywords["format"] or EXTENSIONS.get(extension(source.path)))
-        except (OSError, EOFError, zlib.error):
+        except (OSError, InputError):
             total += 1  # it will get an error
     return total
 
@@ -60,8 +56,9 @@ def rough_count(inputs: Inputs) -> int | None:
 def _count_in(path: str, format: str | None) -> int:
     if format not in (*_ONE_TO_A_LINE, "pla"):
         return 1
-    with (gzip.open if path.endswith(".gz") else open)(path, "rb") as file:
+    with Path(path).open("rb") as file:
+        pieces = unpacked(file)
         if format == "pla":
-            outputs = _PLA_OUTPUTS.search(file.read(1 << 16))
+            outputs = _PLA_OUTPUTS.search(next(pieces, b""))
             return int(outputs[1]) if outputs else 1
-        return max(1, sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 20), b"")))
+        return max(1, sum(piece.count(b"\n") for piece in pieces))

@@ -12,13 +12,14 @@ from itertools import accumulate, groupby
 from oracle.errors import LimitError
 from oracle.formats.formula.tokens import FORMULAS, Kind, tokens
 from oracle.formats.wording import quote
-from oracle.limits import FORMULA_NESTING, Budget
+from oracle.limits import Budget
 from oracle.teaching.linear import Threshold
 
 _PLAIN_LITERALS = 100
 """A formula of only & and | is preferred up to this length."""
 
 _MOST_LITERALS = 20_000
+_MOST_LEVELS = 1_000
 _MOST_BRANCHES = 500_000
 _FALSE, _TRUE = 0, 1
 
@@ -58,8 +59,8 @@ def unate_formula(threshold: Threshold, names: Sequence[str], budget: Budget) ->
         if _extent(*plain)[0] <= _PLAIN_LITERALS:
             nodes, root = plain
     literals, depth = _extent(nodes, root)
-    if literals > _MOST_LITERALS or depth >= FORMULA_NESTING:
-        raise LimitError(f"it would have over {_MOST_LITERALS:,} literals or {FORMULA_NESTING:,} levels")
+    if literals > _MOST_LITERALS or depth >= _MOST_LEVELS:
+        raise LimitError(f"it would have over {_MOST_LITERALS:,} literals or {_MOST_LEVELS:,} levels")
     words = ["!" * (threshold.negated >> i & 1) + name for i, name in enumerate(_spelt(names))]
     texts = [("0", False), ("1", False)]
     for node in nodes[2:]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
-from oracle.formats.formula.parser import parse, parses
+from oracle.formats.formula.parser import needs_quotes, parse, parses
 from oracle.formats.formula.tokens import LOGIC, NETWORKS
 from oracle.formats.network.signs import with_signs
 from oracle.formats.text import Text
@@ -20,7 +20,6 @@ HEADER = re.compile(
 )
 RULE = re.compile(rf'\s*+(?P<target>[\w.]++|"[^"]++"){_GAP}')
 _UNQUOTED_TARGET = re.compile(r"\s*+([^\s,]++)\s*+,")
-_HYPHENATED = re.compile(r'"[^"]*+"|(\w++(?:-\w++)++)|\w++')
 _CERTAIN = re.compile(r"[,;\t] *+1(?:\.0*+)?\s*+$")
 
 
@@ -57,13 +56,9 @@ def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
             yield text.unreadable(name, error, number)
 
 
-def _needs_quotes(name: str) -> str:
-    return f"a name such as {quote(name)} goes in double quotes, or is spelt with _"
-
-
 def _no_rule(line: str) -> str:
     if odd := _UNQUOTED_TARGET.match(line):
-        return _needs_quotes(odd[1])
+        return needs_quotes(odd[1])
     return f"expected `target, rule`, as in `A, B & !C`, but found {quote(line.strip())}"
 
 
@@ -72,10 +67,5 @@ def _rule(line: str, start: int, has_probabilities: bool, name: str, note: str) 
         line, certain = _CERTAIN.subn("", line)
         if not certain:
             raise InputError("probabilistic rules are not supported: each rule's probability must be 1")
-    try:
-        circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, for errors' true columns
-    except InputError:
-        if odd := next((word for word in _HYPHENATED.finditer(line, start) if word[1]), None):
-            raise InputError(_needs_quotes(odd[1]), column=odd.start() + 1) from None
-        raise
+    circuit, output = parse(" " * start + line[start:], NETWORKS)  # padded, for errors' true columns
     return with_signs(circuit.formula(output, name=name, notes=(note,)))

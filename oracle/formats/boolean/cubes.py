@@ -1,7 +1,7 @@
 """Concepts from lists of cubes. A cube is a row of the characters 0, 1 and -, one for each variable.
 
-`on` cubes are positive. `off` cubes are negative; without them, everything else is. `free` cubes are
-unlabelled, whatever else covers them.
+`on` cubes are positive and `off` cubes negative. If either is None, it is everything that the other is not.
+`free` cubes are unlabelled, whatever else covers them.
 """
 
 from typing import TypeAlias
@@ -23,22 +23,32 @@ _WORD_MASKS = [sum(1 << point for point in range(64) if point >> i & 1) for i in
 
 
 def from_cubes(
-    on: Cubes, off: Cubes | None, free: Cubes, variables: tuple[str, ...], name: str, notes: tuple[str, ...]
+    on: Cubes | None,
+    off: Cubes | None,
+    free: Cubes,
+    variables: tuple[str, ...],
+    name: str,
+    notes: tuple[str, ...],
 ) -> TruthTable | Formula:
     """A truth table, if there are few enough variables; else a formula."""
     if len(variables) > TRUTH_TABLE_VARIABLES:
         return _as_formula(on, off, free, variables, name, notes)
-    positive = _covered(on)
+    positive = _covered(on) if on is not None else ~_covered(free[:0] if off is None else off)
     negative = ~positive if off is None else _covered(off)
     if len(free):
         labelled = ~_covered(free)
         positive, negative = positive & labelled, negative & labelled
-    conflicts = () if off is None else tuple(np.flatnonzero(positive & negative).tolist())
+    conflicts = () if on is None or off is None else tuple(np.flatnonzero(positive & negative).tolist())
     return TruthTable(positive.view(np.int8) - negative.view(np.int8), variables, name, conflicts, notes)
 
 
 def _as_formula(
-    on: Cubes, off: Cubes | None, free: Cubes, variables: tuple[str, ...], name: str, notes: tuple[str, ...]
+    on: Cubes | None,
+    off: Cubes | None,
+    free: Cubes,
+    variables: tuple[str, ...],
+    name: str,
+    notes: tuple[str, ...],
 ) -> Formula:
     circuit = Circuit()
     nodes = np.array([circuit.variable(variable) for variable in variables])
@@ -47,7 +57,10 @@ def _as_formula(
         products = (np.where(cube == _ONE, nodes, ~nodes)[cube != _ANY].tolist() for cube in cubes)
         return circuit.combine(Op.OR, [circuit.combine(Op.AND, literals) for literals in products])
 
-    positive, negative = union(on), None if off is None else union(off)
+    if on is None:
+        positive, negative = ~union(free[:0] if off is None else off), None
+    else:
+        positive, negative = union(on), None if off is None else union(off)
     if len(free):
         labelled = ~union(free)
         negative = circuit.combine(Op.AND, [~positive if negative is None else negative, labelled])

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from oracle.concept.formula import Formula, Op
+from oracle.concept.notes import ReadingWarning
 from oracle.formats.formula.circuit import Circuit
 from oracle.formats.text import Text
-from oracle.formats.wording import count, quote
+from oracle.formats.wording import count, line_numbers, quote
 from oracle.limits import FORMULA_BYTES, FORMULA_VARIABLES
 
 _PROBLEM = re.compile(r"\s*p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", re.IGNORECASE)
@@ -31,19 +32,28 @@ def read_dimacs(text: Text) -> Iterator[Formula]:
     circuit = Circuit()
     literals = {i: circuit.variable(f"x{i}") for i in range(1, n + 1)}
     literals |= {-i: ~node for i, node in literals.items()}
-    clauses = [circuit.combine(Op.OR, map(literals.__getitem__, clause)) for clause in _clauses(text, lines, n)]
+    unended: list[int] = []
+    read = _clauses(text, lines, n, unended)
+    clauses = [circuit.combine(Op.OR, map(literals.__getitem__, clause)) for clause in read]
+    ending = f"end each clause with 0, which {line_numbers(unended)} lack{'s' * (len(unended) == 1)}"
     if len(clauses) != stated:
         cause = f"this line announces {count(stated, 'clause')}, but the file holds {len(clauses):,}"
-        raise text.error(f"{cause}; if the file is whole, correct the number", number)
-    note = f"a CNF of {count(stated, 'clause')}; its models are positive, and all other points negative"
-    yield circuit.formula(circuit.combine(Op.AND, clauses), name=text.name, notes=(note,))
+        advice = ending if unended and len(clauses) < stated else "if the file is whole, correct the number"
+        raise text.error(f"{cause}; {advice}", number)
+    notes = [f"a CNF of {count(stated, 'clause')}; its models are positive, and all other points negative"]
+    if stated == 1 and len(unended) > 1:
+        notes.append(ReadingWarning("several lines were read as one clause", ending).note)
+    yield circuit.formula(circuit.combine(Op.AND, clauses), name=text.name, notes=tuple(notes))
 
 
-def _clauses(text: Text, lines: Iterator[tuple[int, str]], n: int) -> Iterator[set[int]]:
+def _clauses(text: Text, lines: Iterator[tuple[int, str]], n: int, unended: list[int]) -> Iterator[set[int]]:
+    """A clause may run over several lines. Those that leave one open are added to `unended`."""
     clause: set[int] = set()
     for number, line in lines:
         if line.lstrip().startswith("%"):  # SATLIB ends its files with % and a 0 that is no clause
             break
+        if line.lstrip()[0] in "aex":
+            raise text.error("quantifiers (QDIMACS) and XOR clauses are not supported; write a formula", number)
         for word in _WORD.finditer(line):
             if not _INTEGER.fullmatch(word[0]):
                 raise text.error(
@@ -56,5 +66,7 @@ def _clauses(text: Text, lines: Iterator[tuple[int, str]], n: int) -> Iterator[s
             else:
                 yield clause
                 clause = set()
+        if clause:
+            unended.append(number)
     if clause:
         yield clause

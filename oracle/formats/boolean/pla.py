@@ -6,6 +6,8 @@
 | fd | on | nothing | unlabelled, even if also on | off |
 | fr | on | off | nothing | unlabelled |
 | fdr | on | off | unlabelled, even if also on or off | unlabelled |
+| r | nothing | off | nothing | on |
+| dr | nothing | off | unlabelled, even if also off | on |
 """
 
 import re
@@ -30,6 +32,8 @@ _TYPES = {
     "fd": "unlisted points are negative and - is unlabelled",
     "fr": "0 is negative and unlisted points are unlabelled",
     "fdr": "0 is negative; - and unlisted points are unlabelled",
+    "r": "0 is negative and unlisted points are positive",
+    "dr": "0 is negative, - is unlabelled and unlisted points are positive",
 }
 _UNSUPPORTED = {
     ".mv": "multiple-valued variables",
@@ -72,9 +76,10 @@ def read_pla(text: Text) -> Iterator[TruthTable | Formula]:
     cubes = rows[:, :n]
     for output, name in enumerate(_names(cover.output_names, outputs, "")):
         marks = rows[:, n + output]
+        on = cubes[marks == ord("1")] if "f" in cover.type else None
         off = cubes[marks == ord("0")] if "r" in cover.type else None
         free = cubes[marks == ord("-")] if "d" in cover.type else cubes[:0]
-        yield from_cubes(cubes[marks == ord("1")], off, free, variables, text.name_of(name), notes)
+        yield from_cubes(on, off, free, variables, text.name_of(name), notes)
 
 
 def _parse(text: Text) -> _Cover:
@@ -174,5 +179,5 @@ def _notes(cover: _Cover, cubes: int) -> tuple[str, ...]:
     notes = [f"a PLA of {count(cubes, 'cube')} and type {cover.type}: {_TYPES[cover.type]}"]
     if cover.stated_cubes not in (None, cubes):
         problem = f".p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}"
-        notes.append(ReadingWarning(problem, "is it whole?").note)
+        notes.append(ReadingWarning(problem, "if the file is whole, correct or remove its .p line").note)
     return tuple(notes)

@@ -2,13 +2,15 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.kinds import Unreadable
+from oracle.concept.notes import ReadingWarning
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable, default_variables
 from oracle.concept.variants import variants
 from oracle.errors import InputError
@@ -62,7 +64,31 @@ def parse_table(line: str, in_hex: bool) -> NDArray[np.int8]:
 
 
 def read_truth(text: Text) -> Iterator[TruthTable | Unreadable]:
-    return _read_tables(text, text.blocks(), in_hex=False)
+    """Digits that are all 0 and 1 are binary, with a warning where something suggests otherwise."""
+    head = list(map(_bare, text.head(1)))
+    tables = _read_tables(text, text.blocks(), in_hex=False)
+    digits = [line for line in head if line and not line.strip("01")]
+    if text.format_given or not digits:
+        return tables
+    if head == digits[:1] and text.ends_in_mid_line and len(head[0]) > 1:
+        problem = "the table was read as binary, but ABC writes hex like this, with no line end"
+    elif any(
+        _HEX.fullmatch(line) and line.strip("01") and not line.startswith(("0b", *_PREFIXES)) for line in head
+    ):
+        problem = "the lines of 0 and 1 were read as binary, but others are hex"
+    elif len(head) > 1 and max(map(len, head)) == 1:
+        advice = "if they are the labels of one table, put them on one line; else give --format truth"
+        return _warned(tables, ReadingWarning("each digit was read as a table of its own", advice))
+    else:
+        return tables
+    return _warned(tables, ReadingWarning(problem, "give --format hex or --format truth"))
+
+
+def _warned(
+    tables: Iterable[TruthTable | Unreadable], warning: ReadingWarning
+) -> Iterator[TruthTable | Unreadable]:
+    for table in tables:
+        yield table if isinstance(table, Unreadable) else replace(table, notes=(*table.notes, warning.note))
 
 
 def read_hex(text: Text) -> Iterator[TruthTable | Unreadable]:
@@ -77,16 +103,35 @@ def read_hex(text: Text) -> Iterator[TruthTable | Unreadable]:
     stated, following = ([_bare(line) for _, line in opening[:2]] + ["", ""])[:2]
     prefixed = following.startswith(_PREFIXES)
     counted = _is_count(stated) and following and (prefixed or len(following) != len(stated))
-    found = 0
-    for table in _read_tables(text, chain(opening[bool(counted) :], blocks), in_hex=True):
+    tables = _read_tables(text, chain(opening[bool(counted) :], blocks), in_hex=True)
+    said = text.format_given or ".hex" in text.source.lower()
+    if not said and following and all(_bare(line).isdigit() for _, line in opening):
+        tables = _warned(
+            tables, ReadingWarning("the numbers were read as tables in hex", "if so, give --format hex")
+        )
+    yield from _counted(text, tables, stated, opening[0][0], prefixed) if counted else tables
+
+
+def _counted(
+    text: Text, tables: Iterator[TruthTable | Unreadable], stated: str, line: int, prefixed: bool
+) -> Iterator[TruthTable | Unreadable]:
+    """A wrong count shows only at the end, so the last table is held back to carry the warning.
+
+    A pipe's tables cannot wait for the next, so there it is logged.
+    """
+    found, held = 0, []
+    for table in tables:
         found += 1
-        yield table
-    if counted and found != int(stated):
-        cause = f"this line announces {count(int(stated), 'table')}, but the file holds {found:,}"
-        error = text.error(f"{cause}; if the line is a table itself, write 0x{stated}", opening[0][0])
-        if not prefixed:
-            raise error
-        _log.warning("%s", error)
+        held.append(table)
+        if text.is_piped or len(held) > 1:
+            yield held.pop(0)
+    problem = f"line {line} announces {count(int(stated), 'table')}, but the file holds {found:,}"
+    warning = ReadingWarning(problem, f"if the line is a table itself, write 0x{stated}")
+    yield from _warned(held, warning) if prefixed and found != int(stated) else held
+    if found != int(stated) and not prefixed:
+        raise text.error(str(warning), line)
+    if found != int(stated) and not any(isinstance(table, TruthTable) for table in held):
+        _log.warning("%s: %s", text.name, warning.note)
 
 
 def _bare(line: str) -> str:

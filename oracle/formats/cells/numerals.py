@@ -39,14 +39,21 @@ def looks_numeric(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_bare(cell)))  # most cells are plain
 
 
-def normalise_numbers(sheet: Sheet, delimiter: str) -> None:
-    """Rewrite the sheet's numbers in place. Where 1,234 could be read two ways, the other columns decide."""
+def normalise_numbers(sheet: Sheet, delimiter: str, decimal: str | None = None) -> None:
+    """Rewrite the sheet's numbers in place. Where 1,234 could be read two ways, the other columns decide.
+
+    `decimal` is "point" or "comma", if the user has said which mark it is.
+    """
     numeric = {i: cells for i, cells in enumerate(sheet.columns) if _opens_with_numbers(cells)}
-    if not any(_has_units(cells) or _has_any(cells, _SEPARATORS[Mark.POINT]) for cells in numeric.values()):
+    given = None if decimal is None else Mark[decimal.upper()]
+    if not any(
+        _has_units(cells) or _has_any(cells, _SEPARATORS[given or Mark.POINT] + ",")
+        for cells in numeric.values()
+    ):
         return
     bare = {i: _without_units(cells) for i, cells in numeric.items()}
     fits = {i: {mark for mark in Mark if _COLUMNS[mark].fullmatch(cells.text)} for i, cells in bare.items()}
-    certain = {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
+    certain = {given} if given else {mark for marks in fits.values() if len(marks) == 1 for mark in marks}
     used, columns = set(), list(sheet.columns)
     for i, marks in fits.items():
         if len(marks) > 1 and len(certain) == 1:
@@ -105,4 +112,4 @@ def _warn_of_commas(sheet: Sheet, i: int, cells: Cells, mark: Mark) -> None:
     if "," in cells.text:
         example = next(cell for cell in cells.split() if "," in cell)
         reading = f"{quote(example)} in {sheet.describe(i)} was read as {_plain(example, mark)}"
-        sheet.warn(reading, "if that is wrong, save the numbers without commas")
+        sheet.warn(reading, "say which is the decimal mark with --decimal point or --decimal comma")

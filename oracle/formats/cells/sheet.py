@@ -94,6 +94,7 @@ class Sheet:
     declared: dict[int, ColumnKind] = field(default_factory=dict)
     target: int | None = None  # if the source itself marks one
     counts: int | None = None  # the column of counts, likewise
+    no_features: set[int] = field(default_factory=set)  # the columns that it marks as none, likewise
     indexed: bool = False  # whether the first column is unnamed, as the row names of pandas and R are
     all_numeric: bool = False  # whether that was asked, as the Gaussian model does; advice then keeps to it
 
@@ -116,6 +117,12 @@ class Sheet:
     def option(self, name: str, value: object) -> str:
         """How the user would give this option: a file's reader is most likely on the command line."""
         return f"{name}={value!r}" if self.source is None else f"--{name} {value}"
+
+    def option_for(self, name: str, columns: list[str]) -> str:
+        """`option` for a list of columns, which are given by their names."""
+        if self.source is None:
+            return self.option(name, columns)
+        return self.option(name, ",".join(str(self.positions[column] + 1) for column in columns))
 
     def describe(self, i: int) -> str:
         return f"{quote(self.names[i])} (column {i + 1})" if self.has_names else f"column {i + 1}"

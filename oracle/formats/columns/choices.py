@@ -20,6 +20,11 @@ class MissingRule(StrEnum):
     INDICATOR = "indicator"
 
 
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
 class TableKeywords(TypedDict, total=False):
     target: ColumnRef | None
     ignore: Sequence[ColumnRef] | None
@@ -29,11 +34,17 @@ class TableKeywords(TypedDict, total=False):
     missing: str | None
     counts: Any
     prefer_numeric: bool
+    strict: bool | None
 
 
 @dataclass(frozen=True)
 class Choices:
-    """None leaves a choice to the reader. A list of columns may also be one name, or "all"."""
+    """None leaves a choice to the reader. A list of columns may also be one name, or "all".
+
+    `release_1` reads a table as that release did, for the sake of the answers that it saved: it keeps columns
+    such as R's X, a class written as a full stop, rules drawn across the table and Orange's rows of kinds and
+    roles; and in ARFF it knows no escapes, quoted ?, weights, or comments that touch a value.
+    """
 
     target: ColumnRef | None = None
     ignore: Sequence[ColumnRef] | None = None
@@ -46,12 +57,17 @@ class Choices:
     sheet: str | int | None = None
     cuts: int | None = None
     prefer_numeric: bool = False
+    decimal: str | None = None
+    strict: bool | None = None
+    release_1: bool = False
 
     def __post_init__(self) -> None:
         if self.missing is not None and self.missing not in list(MissingRule):
             raise InputError(f"missing must be one of {', '.join(MissingRule)}, not {self.missing!r}")
         if self.cuts is not None and not (isinstance(self.cuts, int) and 1 <= self.cuts <= CUT_LEAVES):
             raise InputError(f"a cut may have 1 to {CUT_LEAVES} inputs, not {self.cuts!r}")
+        if self.decimal is not None and self.decimal not in list(DecimalMark):
+            raise InputError(f"decimal must be one of {', '.join(DecimalMark)}, not {self.decimal!r}")
 
     @property
     def named_columns(self) -> list[str]:

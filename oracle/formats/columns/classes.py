@@ -1,5 +1,6 @@
 """The target column as classes."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -7,11 +8,14 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints
 from oracle.formats.cells.column import FEW_LEVELS, guess_kind
-from oracle.formats.cells.levels import dont_care_marks, find_level, missing_cells, read_levels
+from oracle.formats.cells.levels import dont_care_marks, find_level, missing_cells, read_levels, value_of
+from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
+from oracle.formats.columns.counts import looks_like_counts
 from oracle.formats.wording import listed, listing, quote
 from oracle.limits import TABLE_COLUMNS
 
+_NO_CLASS = re.compile(r"(?i)\W+|\.[a-z]|#.*|.*(?:miss|unk|undef|n\.? ?[ad]\b|not |blank|nil|error).*")
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
@@ -39,6 +43,8 @@ def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
         return
     few = [str(i + 1) for i, other in _candidates(sheet) if 1 < len(set(other.first(500))) <= FEW_LEVELS]
     hint = f" (column {' or '.join(few[:3])}?)" if few else ""
+    if looks_like_counts(sheet, target):
+        hint += f" and give {sheet.option('counts', target + 1)} if these count the rows"
     raise sheet.error(
         f"the target, {sheet.describe(target)}, holds {values:,} different numbers, like measurements;"
         f" name the column of classes with {sheet.option('target', 'COL')}{hint},"
@@ -54,6 +60,8 @@ def _candidates(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
 def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
     """The classes, the positive one second if there are two, and each row's index among them."""
     classes, labels = read_levels(sheet, target, sheet.columns[target], as_written)
+    if not as_written:
+        _warn_of_odd_classes(sheet, target, classes, singled_out=positive is not None)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
             holders = [i + 1 for i, other in _candidates(sheet) if str(positive) in other.first(2000)]
@@ -66,12 +74,31 @@ def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) 
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
     sheet.notes.append(_note(classes, labels))
-    advice = f"for another target give {sheet.option('target', 'COL')}"
-    if len(classes) == 1:
-        sheet.warn(f"{sheet.describe(target)} has one class, so there is nothing to separate", advice)
-    elif len(classes) == len(labels) > 3:
-        sheet.warn(f"{sheet.describe(target)} has a class for each row, so it may hold no classes", advice)
     return classes, labels
+
+
+def _warn_of_odd_classes(sheet: Sheet, target: int, classes: tuple[str, ...], singled_out: bool) -> None:
+    """`singled_out` says that the user named one class, which shows that the column is the right one."""
+    column, confirm = sheet.describe(target), sheet.option("categorical", target + 1)
+    advice = f"for another target give {sheet.option('target', 'COL')}, or to keep this one {confirm}"
+    words = [name for name in classes if not looks_numeric(name) and value_of(name) is None]
+    if len(words) == 1 < len(classes) - 1 and _NO_CLASS.fullmatch(words[0]):
+        advice = f"if it marks a row with no class write ? for it, or else give {confirm}"
+        sheet.warn(f"{quote(words[0])} in {column} was read as a class", advice)
+    elif singled_out:
+        return
+    elif len(classes) == 1:
+        sheet.warn(f"{column} has one class, so there is nothing to separate", advice)
+    elif len(classes) == len(sheet.lines) > 3:
+        sheet.warn(f"{column} has a class for each row, so it may hold no classes", advice)
+    elif _is_free_text(words, len(sheet.lines)):
+        sheet.warn(f"{column} looks like free text, and each of its {len(classes):,} texts is a class", advice)
+
+
+def _is_free_text(words: list[str], rows: int) -> bool:
+    """Whether they are so many that most occur once; or, if they are phrases, a few times."""
+    phrases = 2 * sum(word.count(" ") > 1 for word in words) > len(words)
+    return len(words) > (3 if phrases else FEW_LEVELS) and len(words) * (4 if phrases else 2) > rows
 
 
 def _note(classes: tuple[str, ...], labels: Ints) -> str:

@@ -1,5 +1,6 @@
 """The column that says how many equal rows each row stands for."""
 
+import re
 from dataclasses import replace
 
 from oracle.arithmetic.integers import Ints, integers, total
@@ -9,6 +10,22 @@ from oracle.errors import InputError
 from oracle.formats.cells.levels import is_missing_number, value_of
 from oracle.formats.cells.sheet import Sheet
 from oracle.formats.wording import amount, count, line_numbers, quote
+
+_COUNT_NAME = re.compile(r"(?i)freq(?:uency|s)?|counts?|cnt|n|num|number|cases|occurrences|weights|wts?")
+
+
+def looks_like_counts(sheet: Sheet, i: int) -> bool:
+    """Whether the column is named like counts, and holds whole numbers that are not just 0 and 1."""
+    if not _COUNT_NAME.fullmatch(sheet.names[i]):
+        return False
+    cells = {cell.removesuffix(".0") for cell in sheet.columns[i].distinct}
+    return all(map(str.isdecimal, cells)) and not cells <= {"0", "1"}
+
+
+def warn_of_counts(sheet: Sheet, i: int, role: str, keep: str) -> None:
+    """`keep` is the option that confirms the column in its `role`."""
+    advice = f"if it says how often each row occurs, give {sheet.option('counts', i + 1)}, or else {keep}"
+    sheet.warn(f"{sheet.describe(i)} was read as {role}, but looks like a count", advice)
 
 
 def read_counts(sheet: Sheet, i: int) -> Ints:

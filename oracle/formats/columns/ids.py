@@ -13,16 +13,71 @@ _ID_NAME = re.compile(
     r"| .*[a-z]I[dD]",
     re.VERBOSE,
 )
+_INDEX_NAME = re.compile(
+    r"\.\.\.1|X(?:\.[0-9]|1)?|V1|(?i:unnamed:?[ _]0(?:\.[0-9])*|row[ ._]?names|level_0|obs|_n_?)"
+)
+"""What R, readr, data.table and pandas call the row numbers of a file that they saved and read again."""
+_UNIT_NAME = re.compile(r"(?i)col1|sample|case|subject|patient|record|instance|example|number|num|s\.? ?no\.?")
 _VARIABLE_NAME = re.compile(r"[a-zA-Z]_?[0-9]*")
 _WHOLE = re.compile(r"([0-9]{1,30})(?:\.0+)?")
 _SERIAL = re.compile(r"([^0-9]+)[0-9]+")
 _SAMPLE = 200
+_FEW_ROWS = 4
 
 
-def find_ids(sheet: Sheet, features: list[int], explicit: set[int]) -> set[int]:
-    """The features that are ids; but none if all of them look like ids, as nothing would be left."""
-    ids = {i for i in sheet.maybe_varied(features, _fewest_values(sheet)) if taken_for_id(sheet, i, explicit)}
-    return ids if len(ids) < len(features) else set()
+def find_ids(sheet: Sheet, features: list[int], explicit: set[int], release_1: bool) -> set[int]:
+    """The features that are ids; but none if all of them look like ids, as nothing would be left.
+
+    A column of row numbers gets a warning if it stays, or if it goes although its name may be a variable's.
+    """
+    varied = [i for i in sheet.maybe_varied(features, _fewest_values(sheet)) if _is_open(sheet, i, explicit)]
+    numbering = [i for i in varied if _numbers_rows(sheet, i)]
+    ids = {i for i in varied if _is_id(sheet, i)}
+    if not release_1:
+        ids |= {i for i in numbering if _is_saved_index(sheet, i)}
+    if len(ids) == len(features):
+        return set()
+    for i in numbering:
+        keep = sheet.option("numeric", i + 1)
+        if i not in ids and len(features) > 1:
+            advice = f"give {sheet.option('ignore', i + 1)} to leave it out, or {keep} to keep it"
+            sheet.warn(f"{sheet.describe(i)} was kept, but looks like a row number", advice)
+        elif i in ids and not _is_named_as_id(sheet, i):
+            advice = f"give {keep} to keep it, or {sheet.option('ignore', i + 1)} to leave it out"
+            sheet.warn(f"{sheet.describe(i)} was left out, as it looks like a row number", advice)
+    return ids
+
+
+def _numbers_rows(sheet: Sheet, i: int) -> bool:
+    """Whether the cells are different whole numbers: a run in any order, or a rising first column."""
+    head = sheet.columns[i].first(_FEW_ROWS)
+    if len(set(head)) < _FEW_ROWS or not all(map(_WHOLE.fullmatch, head)):
+        return False
+    cells = sheet.columns[i].split()
+    if len(set(cells)) < len(cells):
+        return False
+    numbers = [int(match[1]) for match in map(_WHOLE.fullmatch, cells) if match]
+    if len(numbers) < len(cells):
+        return False
+    many, rising = len(cells) > FEW_LEVELS, numbers == sorted(numbers)
+    if max(numbers) - min(numbers) == len(numbers) - 1 and (many or (rising and numbers[0] <= 1)):
+        return True
+    return i == 0 and (bool(_INDEX_NAME.fullmatch(sheet.names[i])) or (many and rising))
+
+
+def _is_saved_index(sheet: Sheet, i: int) -> bool:
+    """X, X1 and V1 are variables' names too, so they count only at the front, from 1, and with no X2 or V2."""
+    name = sheet.names[i]
+    if not _VARIABLE_NAME.fullmatch(name):
+        return bool(_INDEX_NAME.fullmatch(name))
+    in_front = all(map(_INDEX_NAME.fullmatch, sheet.names[: i + 1])) and f"{name[0]}2" not in sheet.positions
+    return in_front and sheet.columns[i].split() == [str(row + 1) for row in range(len(sheet.lines))]
+
+
+def _is_named_as_id(sheet: Sheet, i: int) -> bool:
+    name = sheet.names[i]
+    known = any(pattern.fullmatch(name[-80:]) for pattern in (_ID_NAME, _INDEX_NAME, _UNIT_NAME))
+    return (known and not _VARIABLE_NAME.fullmatch(name)) or (sheet.indexed and i == 0)
 
 
 def _fewest_values(sheet: Sheet) -> float:
@@ -31,9 +86,12 @@ def _fewest_values(sheet: Sheet) -> float:
 
 
 def taken_for_id(sheet: Sheet, i: int, explicit: set[int]) -> bool:
-    """Whether column i is an id. It never is if the user gave its kind, or in an array without names."""
-    bare_array = not sheet.has_names and sheet.source is None
-    return not bare_array and i not in explicit and _is_id(sheet, i)
+    return _is_open(sheet, i, explicit) and _is_id(sheet, i)
+
+
+def _is_open(sheet: Sheet, i: int, explicit: set[int]) -> bool:
+    """Whether column i could be an id. It never is if the user gave its kind, or in an array without names."""
+    return (sheet.has_names or sheet.source is not None) and i not in explicit
 
 
 def _is_id(sheet: Sheet, i: int) -> bool:

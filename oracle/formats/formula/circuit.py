@@ -18,6 +18,11 @@ class Circuit:
     def __init__(self) -> None:
         self._nodes: dict[str | Gate, int] = {}
         self._variables: list[str] = []
+        self._negations: dict[int, int] = {}  # far quicker to look up than a NOT gate in `_nodes`
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(self._variables)
 
     def variable(self, name: str) -> int:
         if name not in self._nodes:
@@ -37,7 +42,9 @@ class Circuit:
             distinct = list(dict.fromkeys(literals))
         if len(distinct) == 1:
             return distinct[0]
-        return self._node(Gate(op, tuple(sorted(map(self._plain, distinct)))))
+        known = self._negations.get
+        nodes = [literal if literal >= 0 else known(literal) or self._plain(literal) for literal in distinct]
+        return self._node(Gate(op, tuple(sorted(nodes))))
 
     def at_least(self, weights: Mapping[int, int | Fraction], threshold: int | Fraction, strict: bool) -> int:
         """Whether Σ weight · node ≥ threshold (or >, if strict), as a gate with coprime integer weights."""
@@ -60,7 +67,9 @@ class Circuit:
         gates = []
         for node, gate in self._gates_under(outputs):
             number[node] = len(number)
-            gates.append(Gate(gate.op, tuple(number[i] for i in gate.inputs), gate.weights, gate.threshold))
+            gates.append(
+                Gate(gate.op, tuple(map(number.__getitem__, gate.inputs)), gate.weights, gate.threshold)
+            )
         second = None if negative is None else number[outputs[1]]
         return Formula(tuple(self._variables), tuple(gates), number[outputs[0]], second, name, notes)
 
@@ -73,7 +82,9 @@ class Circuit:
         return found[::-1]
 
     def _plain(self, literal: int) -> int:
-        return literal if literal >= 0 else self._node(Gate(Op.NOT, (~literal,)))
+        if literal >= 0:
+            return literal
+        return self._negations.setdefault(literal, self._node(Gate(Op.NOT, (~literal,))))
 
     def _node(self, key: str | Gate) -> int:
         return self._nodes.setdefault(key, len(self._nodes))

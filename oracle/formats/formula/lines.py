@@ -7,24 +7,39 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.formula.definition import split_definition, unquoted
+from oracle.formats.formula.doubts import doubts_about
 from oracle.formats.formula.parser import parse, parses
 from oracle.formats.formula.tokens import FORMULAS, LOGIC
 from oracle.formats.text import Text
 from oracle.formats.wording import shorten
+from oracle.limits import FORMULA_VARIABLES
 
 _ARGUMENTS = re.compile(r"\(.*", re.DOTALL)
-_DEFINITION = re.compile(r"[\w-]++\s*+(?:(?:\*\s*+|:)=.*+|=\s*+\w++)")
+_DEFINITION = re.compile(r"(?:[0-9]++:\s*+)?[\w-]++\s*+(?:(?:\*\s*+|:)=.*+|=\s*+\w++)")
+_INITIAL_VALUE = re.compile(r"\s*+(?:[\w-]++\s*+=\s*+)+(?:True|False|Random)\s*+(?:#.*+)?")
+_UPDATE = re.compile(r"[^=*]++\*\s*+=")
 _WORD = re.compile(r'[\w.]{2,}+(?<![0-9])|"[\w. ]++"')
 _DATA = re.compile(r"(?:[-+−]?+[0-9.]++|[TFxX-](?![^\s|])|[\s|])++")
 
 
 def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
+    """BooleanNet's initial values, such as `A = True`, are no concepts, and are passed over."""
+    head = text.head(1)
+    if head and _INITIAL_VALUE.fullmatch(head[0]):
+        head = text.head(FORMULA_VARIABLES + 1)
+    is_network = any(map(_UPDATE.match, head))
     for index, (number, line) in enumerate(text.statements()):
+        if is_network and _INITIAL_VALUE.fullmatch(line):
+            continue
         name = text.name_of(index)
         try:
             name = text.name_of(split_definition(unquoted(line))[0] or index)
             circuit, output = parse(line, FORMULAS)
-            yield circuit.formula(output, name=name, notes=(f"line {number}: {shorten(line.strip(), 100)}",))
+            notes = (
+                f"line {number}: {shorten(line.strip(), 100)}",
+                *doubts_about(unquoted(line), circuit.variables),
+            )
+            yield circuit.formula(output, name=name, notes=notes)
         except InputError as error:
             yield text.unreadable(name, error, number)
 

@@ -19,8 +19,10 @@ Number: TypeAlias = int | Fraction
 
 _CHAINS = {"&": Op.AND, "|": Op.OR, "^": Op.XOR}
 _CHAIN_FUNCTIONS = {"and": Op.AND, "all": Op.AND, "or": Op.OR, "any": Op.OR, "xor": Op.XOR}
-_COUNT_FUNCTIONS = {"atleast": ">=", "atmost": "<=", "exactly": "==", "sumgt": ">", "sumlt": "<"}
-FUNCTIONS = ("sum", "maj", *_COUNT_FUNCTIONS, *_CHAIN_FUNCTIONS)
+_COUNT_FUNCTIONS = {"atleast": ">=", "atmost": "<=", "exactly": "==", "sumgt": ">", "sumlt": "<", "sumis": "=="}
+_NEGATED_FUNCTIONS = {"nand": Op.AND, "nor": Op.OR, "xnor": Op.XOR}
+_ARITIES = {"implies": 2, "ite": 3}
+FUNCTIONS = ("sum", "maj", *_COUNT_FUNCTIONS, *_CHAIN_FUNCTIONS, *_NEGATED_FUNCTIONS, *_ARITIES, "equivalent")
 COMPARISONS = (">=", ">", "<=", "<", "==", "!=")
 _TOO_LARGE = 10 ** (2 * DIGITS)
 
@@ -79,7 +81,9 @@ class Operators:
     def infix(self, symbol: str, left: Value, right: Value) -> Value:
         if symbol in _CHAINS:
             return self._chain(_CHAINS[symbol], left, right)
-        if symbol == "->":
+        if symbol == "<<":
+            return self.infix("->", right, left)
+        if symbol in ("->", ">>"):
             return self._chain(Op.OR, ~self.literal(left), right)
         if symbol == "<->":
             return self._chain(Op.XOR, ~self.literal(left), right)
@@ -92,17 +96,33 @@ class Operators:
     def call(self, function: str, arguments: list[Value]) -> Value:
         if function in _CHAIN_FUNCTIONS:
             return Chain(_CHAIN_FUNCTIONS[function], [self.literal(argument) for argument in arguments])
+        if function in (*_NEGATED_FUNCTIONS, *_ARITIES, "equivalent"):
+            return self._connective(function, list(map(self.literal, arguments)))
         if function == "sum":
             return self._total(arguments)
         if function == "maj":
             symbol, bound = ">", Sum({}, len(arguments) // 2)
         else:
-            last = function.startswith("sum")  # BoolNet's two functions take their number last
+            last = function.startswith("sum")  # BoolNet's functions take their number last
             symbol, bound = _COUNT_FUNCTIONS[function], self._sum(arguments.pop(-1 if last else 0))
             if bound.weights or bound.constant.denominator != 1 or not arguments:
                 example = "a, b, c, 2" if last else "2, a, b, c"
                 raise InputError(f"{function} takes a whole number and what to count: {function}({example})")
         return self._compare(symbol, self._total(map(self.literal, arguments)), bound).holds
+
+    def _connective(self, function: str, literals: list[int]) -> Value:
+        """The functions that SymPy prints, with its meanings."""
+        combine = self._circuit.combine
+        if len(literals) != _ARITIES.get(function, len(literals)):
+            raise InputError(f"{function} takes {_ARITIES[function]} arguments, not {len(literals)}")
+        if function in _NEGATED_FUNCTIONS:
+            return ~combine(_NEGATED_FUNCTIONS[function], literals)
+        if function == "implies":
+            return Chain(Op.OR, [~literals[0], literals[1]])
+        if function == "ite":
+            test, then, otherwise = literals
+            return Chain(Op.OR, [combine(Op.AND, [test, then]), combine(Op.AND, [~test, otherwise])])
+        return Chain(Op.OR, [combine(Op.AND, literals), ~combine(Op.OR, literals)])
 
     def _sum(self, value: Value) -> Sum:
         if isinstance(value, Sum):

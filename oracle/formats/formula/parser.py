@@ -1,5 +1,6 @@
 """Formulas, parsed by operator precedence on explicit stacks, so that no depth meets the recursion limit."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from oracle.errors import InputError
 from oracle.formats.cells.decimals import exact
 from oracle.formats.formula.circuit import Circuit
 from oracle.formats.formula.definition import split_definition, unquoted
+from oracle.formats.formula.doubts import doubts_about, hyphenated
 from oracle.formats.formula.game import add_game, is_game
 from oracle.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.formula.tokens import AEON, FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
@@ -16,9 +18,12 @@ from oracle.formats.names import variable_names
 from oracle.formats.wording import listing, quote, shorten
 from oracle.limits import FORMULA_BYTES, FORMULA_NESTING
 
-_BINDING = {"<->": 1, "->": 2, "|": 3, "^": 4, "&": 5, **dict.fromkeys(COMPARISONS, 6), "+": 7, "-": 7, "*": 8}
+_TIERS = (["<->"], ["->"], ["|"], ["^"], ["&"], [">>", "<<"], COMPARISONS, ["+", "-"], ["*"])
+"""Loosest first. SymPy's implications, >> and <<, bind tighter than &, as they do in Python."""
+_BINDING = {symbol: binding for binding, tier in enumerate(_TIERS, 1) for symbol in tier}
 _AEON_BINDING = _BINDING | {"^": _BINDING["&"] + 1}
-_BRACKET, _PREFIX = 0, 9
+_BRACKET, _PREFIX = 0, len(_TIERS) + 1
+_SAMPLE_WIDTH = 2_000
 _LONGEST_NAME = 200
 _MISTAKES = {
     "=>": "write -> for implies, or >= for at least",
@@ -41,7 +46,8 @@ def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str
         raise InputError(f"a formula must be text, not {type(text).__name__}")
     listed = () if variables is None else variable_names(variables)
     circuit, output = parse(text, FORMULAS, listed)
-    formula = circuit.formula(output, name=formula_name(text) if name is None else name)
+    notes = doubts_about(unquoted(text), circuit.variables) if variables is None else ()
+    formula = circuit.formula(output, name=formula_name(text) if name is None else name, notes=notes)
     if variables is not None and (others := formula.variables[len(listed) :]):
         raise InputError(f"the formula uses {listing(others)}, which `variables` does not list")
     return formula
@@ -55,8 +61,9 @@ def formula_name(text: str) -> str:
 
 
 def parses(text: str) -> bool:
+    """Whether the text is a formula. A long one is not tried."""
     try:
-        parse(text, FORMULAS)
+        parse(text[:_SAMPLE_WIDTH], FORMULAS)
     except InputError:
         return False
     return True
@@ -80,8 +87,17 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
             parser.take(kind, token, at)
         return parser.circuit, parser.finish()
     except InputError as error:
-        line = text.count("\n", 0, parser.at) + 1 if "\n" in text else None
-        raise InputError(error.cause, None, line, parser.at - text.rfind("\n", 0, parser.at)) from None
+        cause, at = error.cause, parser.at
+        if (word := hyphenated(text)) and (
+            dialect is not FORMULAS or not re.search(r"(?<![-<])>|<(?!-)|[≤≥]", text)
+        ):
+            cause, at = needs_quotes(word[1]), word.start()  # with no comparison, it cannot be a difference
+        line = text.count("\n", 0, at) + 1 if "\n" in text else None
+        raise InputError(cause, None, line, at - text.rfind("\n", 0, at)) from None
+
+
+def needs_quotes(name: str) -> str:
+    return f"a name such as {quote(name)} goes in double quotes, or is spelt with _"
 
 
 @dataclass(slots=True)

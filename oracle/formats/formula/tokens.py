@@ -32,7 +32,7 @@ def _pattern(name: str, number: str) -> re.Pattern[str]:
     return re.compile(
         rf"""(?P<number>{number}) | "(?P<quoted>[^"\n]+)"
         | (?P<name>{name}) (?: (?P<call>\s*+\() | \s*+(?:\.\.\.?|…)\s*+(?P<run>{name}) )?
-        | (?P<symbol>(?!=[<>])(?:<->|<=>|->|[<>=!]=|&&|\|\||[-+*&|^!~<>=(),¬∧∨⊕→↔≤≥≠−]))
+        | (?P<symbol>(?!=[<>])(?:<->|<=>|->|>>|<<|[<>=!]=|&&|\|\||[-+*&|^!~<>=(),¬∧∨⊕→↔≤≥≠−]))
         | (?P<comment>\#.*) | (?P<stray>=[<>]|\S)""",
         re.VERBOSE,
     )

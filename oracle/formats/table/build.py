@@ -1,13 +1,14 @@
 """From a sheet of text to a `Table`. Every choice that is made for the user goes in the table's notes."""
 
 from oracle.arithmetic.sparse import Points
+from oracle.concept.notes import refuse_warnings
 from oracle.concept.space import Column
 from oracle.concept.table import Table
 from oracle.formats.cells.levels import MISSING, dont_care_marks
 from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.columns.choices import Choices, MissingRule
 from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
-from oracle.formats.columns.counts import read_counts, with_counts
+from oracle.formats.columns.counts import looks_like_counts, read_counts, warn_of_counts, with_counts
 from oracle.formats.columns.features import Features, drop_incomplete, holds_numbers, read_features
 from oracle.formats.columns.ids import find_ids
 from oracle.formats.columns.selection import find_column, find_columns
@@ -28,16 +29,21 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
         ignored = set(range(len(sheet.names))) - {*kinds, given, counted}
     if ignored:
         sheet.notes.append(f"left out, as asked: {listing([sheet.names[i] for i in sorted(ignored)])}")
-    kept = [i for i in range(len(sheet.names)) if i not in ignored and i != counted]
+    marked = {*sheet.no_features, sheet.counts} - {*kinds, given, counted}
+    if passed := [name for i, name in enumerate(sheet.names) if i in marked]:
+        sheet.notes.append(f"left out, as the file marks them: {listing(passed)}")
+    kept = [i for i in range(len(sheet.names)) if i not in ignored and i not in marked and i != counted]
     target = choose_target(sheet, kept, set(kinds)) if given is None else given
     if given is not None:
         sheet.notes.append(f"target: {sheet.describe(target)}")
+    if given is None and counted is None and looks_like_counts(sheet, target):
+        warn_of_counts(sheet, target, "the target", sheet.option("target", target + 1))
     as_written = kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
     drop_unlabelled(sheet, target, as_written)
     if not as_written:
         check_discrete(sheet, target, guessed=given is None)
     others = [i for i in kept if i != target]
-    ids = find_ids(sheet, others, set(kinds))
+    ids = find_ids(sheet, others, set(kinds), choices.release_1)
     wanted = {i: kinds.get(i) or default_kind or sheet.declared.get(i) for i in others if i not in ids}
     if choices.prefer_numeric:
         wanted |= {i: ColumnKind.NUMERIC for i, kind in wanted.items() if not kind and holds_numbers(sheet, i)}
@@ -49,8 +55,15 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     counts = None if counted is None else read_counts(sheet, counted)
     columns, values = read_features(sheet, features, indicate=choices.missing == MissingRule.INDICATOR)
     sheet.notes += _column_notes(columns, values)
-    _warn_of_levels(sheet, columns, guessed={sheet.names[i] for i, kind in wanted.items() if kind is None})
-    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, tuple(sheet.notes))
+    guessed = {sheet.names[i] for i, kind in wanted.items() if kind is None}
+    _warn_of_levels(sheet, [column for column in columns if len(column.levels) > 2 and column.name in guessed])
+    if counted is None:
+        _warn_of_counted_rows(sheet, columns, set(kinds))
+    coded = tuple(column.name for column in columns if column.has_integer_levels and column.name in guessed)
+    notes = tuple(sheet.notes)
+    if choices.strict:
+        refuse_warnings(notes, sheet.source)
+    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, notes, None, coded)
     return table if counts is None else with_counts(table, counts, sheet.row_noun)
 
 
@@ -79,15 +92,29 @@ def _id_note(sheet: Sheet, i: int) -> str:
     return f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}"
 
 
-def _warn_of_levels(sheet: Sheet, columns: tuple[Column, ...], guessed: set[str]) -> None:
-    """`guessed` names the columns whose kind neither the user nor the file gave."""
-    if unique := [column.name for column in columns if len(column.levels) == len(sheet.lines) > 4]:
-        sheet.warn(f"{listing(unique)} has a level for each row, which alone separates any classes")
-    if marked := [c.name for c in columns if c.name in guessed and dont_care_marks(c.levels)]:
+def _warn_of_levels(sheet: Sheet, guessed: list[Column]) -> None:
+    """Neither the user nor the file gave the kind of these columns."""
+    if unique := [column.name for column in guessed if len(column.levels) == len(sheet.lines) > 4]:
+        sheet.warn(
+            f"{listing(unique)} has a level for each row, which alone separates any classes",
+            f"say what it is with {', '.join(sheet.option_for(name, unique) for name in ('ignore', 'numeric'))}"
+            f" or {sheet.option_for('categorical', unique)}",
+        )
+    if marked := [column.name for column in guessed if dont_care_marks(column.levels)]:
         sheet.warn(
             f"in {listing(marked, 6)}, - or x was read as a third level",
-            "if it stands for both 0 and 1, write out a row for each, or use a PLA",
+            "if it stands for both 0 and 1, write out a row for each or use a PLA,"
+            f" or else give {sheet.option_for('categorical', marked)}",
         )
+
+
+def _warn_of_counted_rows(sheet: Sheet, columns: tuple[Column, ...], explicit: set[int]) -> None:
+    """A contingency table has levels in every column but that of its counts."""
+    numeric = {column.name for column in columns if column.numeric}
+    for column in columns if len(numeric) < 2 and len(columns) > 1 else ():
+        i = sheet.positions.get(column.name)
+        if i is not None and i not in explicit and numeric <= {column.name} and looks_like_counts(sheet, i):
+            warn_of_counts(sheet, i, "a feature", sheet.option("numeric", i + 1))
 
 
 def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:

@@ -7,11 +7,14 @@ from itertools import chain, islice
 import numpy as np
 
 from oracle.errors import InputError
+from oracle.formats.cells.levels import MISSING
 from oracle.formats.cells.numerals import looks_numeric, normalise_numbers
-from oracle.formats.cells.sheet import END, Sheet, check_size, gather
+from oracle.formats.cells.sheet import END, Cells, Sheet, check_size, gather
 from oracle.formats.columns.choices import Choices
 from oracle.formats.names import distinct
+from oracle.formats.recorded import FORMAT_NOTE
 from oracle.formats.table.header import read_heading
+from oracle.formats.table.orange import orange_heading
 from oracle.formats.table.splitting import (
     COMMENT_MARKS,
     DELIMITERS,
@@ -20,6 +23,7 @@ from oracle.formats.table.splitting import (
     choose_delimiter,
     is_comment,
     is_drawn_truth_table,
+    is_ruled,
     ragged,
     sample_rows,
     split_rows,
@@ -46,11 +50,14 @@ def looks_like_rows(lines: list[str]) -> bool:
     if is_drawn_truth_table(lines):
         return True
     delimiter, width = choose_delimiter(lines, ANY_DELIMITER)
-    rows = [cells for cells in sample_rows(lines, delimiter) if len(cells) == width]
+    sample = sample_rows([line + "\n" for line in lines], delimiter)
+    rows = [cells for cells in sample if len(cells) == width]
     columns = [[cell.strip() for cell in column if cell.strip()] for column in zip(*rows, strict=True)]
     columns = [column for column in columns if len(column) > 1]
-    if len(columns) < 2 or 2 * len(rows) < len(lines):
+    if len(columns) < 2 or 2 * len(rows) < len(sample):
         return False
+    if delimiter != SPACES and len(rows) == len(sample) > 2:
+        return True
     return any(len(set(column)) < len(column) or all(map(looks_numeric, column[1:])) for column in columns)
 
 
@@ -64,8 +71,11 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
         )
     check_size(0, width)
     rows = split_rows(lines, delimiter)
+    if not choices.release_1:
+        rows = (row for row in rows if row[1][0][:1].isalnum() or not is_ruled(row[1]))
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
-    heading = read_heading(sample, width, choices.header, choices.named_columns)
+    orange = None if choices.release_1 or choices.header is False else orange_heading(sample, width)
+    heading = orange or read_heading(sample, width, choices.header, choices.named_columns)
     columns, numbers = gather(data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
     given = heading.names or [""] * width
     kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]
@@ -75,13 +85,33 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
         lines=numbers,
         has_names=heading.names is not None,
         source=text.source,
-        notes=[*text.notes, f"cells: separated by {DELIMITERS[delimiter]}", *heading.notes],
+        notes=[
+            *[FORMAT_NOTE.format("a delimited table")] * (not choices.release_1),
+            *text.notes,
+            f"cells: separated by {DELIMITERS[delimiter]}",
+            *heading.notes,
+        ],
         target=None if heading.target is None else kept.index(heading.target),
+        declared={at: heading.declared[i] for at, i in enumerate(kept) if i in heading.declared},
+        no_features={at for at, i in enumerate(kept) if i in heading.no_features},
         indexed=heading.names is not None and bool(kept) and not given[kept[0]],
     )
     _drop_totals(sheet)
-    normalise_numbers(sheet, delimiter)
+    if not choices.release_1:
+        sheet.columns = list(map(_without_stops, sheet.columns))
+    normalise_numbers(sheet, delimiter, choices.decimal)
     return sheet
+
+
+def _without_stops(cells: Cells) -> Cells:
+    """Stata, SAS and SPSS write a full stop for a missing number."""
+    if f"{END}.{END}" not in cells.text and not cells.text.startswith("." + END):
+        return cells
+    column = cells.split()
+    others = set(column) - {".", MISSING, ""}
+    if not all(looks_numeric(cell) or cell.lower() in ("yes", "no", "true", "false") for cell in others):
+        return cells
+    return Cells.of(MISSING if cell == "." else cell for cell in column)
 
 
 def layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:

@@ -11,6 +11,7 @@ from oracle.concept.notes import ReadingWarning
 from oracle.errors import InputError
 from oracle.formats.cells.levels import MISSING, is_missing_number, value_of
 from oracle.formats.cells.numerals import looks_numeric
+from oracle.formats.cells.sheet import ColumnKind
 from oracle.formats.columns.selection import named_like_a_class
 from oracle.formats.table.splitting import Row, is_comment, ragged
 from oracle.formats.wording import count, line_numbers, quote
@@ -22,12 +23,14 @@ _NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
 
 @dataclass
 class Heading:
-    """`body` is the sampled rows of data. `names` is None with no header. `target` is a marked column."""
+    """`body` is the sampled rows of data. `names` is None with no header. The rest is as in `Sheet`."""
 
     body: list[Row]
     notes: list[str] = field(default_factory=list)
     names: list[str] | None = None
     target: int | None = None
+    declared: dict[int, ColumnKind] = field(default_factory=dict)
+    no_features: set[int] = field(default_factory=set)
 
 
 def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
@@ -71,10 +74,8 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
         return Heading(rows[1:], [note], target=marked[0])
     all_words = not any(map(looks_numeric, first)) and len(set(first)) == len(first)
     if names > values or (names == values and all_words):
-        if len(below) > 4 and _votes(below[0], below[1:])[0] == width:
-            cause = (
-                "this looks like a second line of names; remove one of the two, or give --header if it is data"
-            )
+        if len(below) > 4 and below[0] not in below[1:] and _votes(below[0], below[1:])[0] == width:
+            cause = "this looks like a second line of names; remove it, or if it is a row of data give --header"
             raise InputError(cause, line=next(at for at, cells in rows[1:] if cells is below[0]))
         warning = ReadingWarning(f"line {number} was read as names", "if it is a row of data, give --no-header")
         return Heading(
@@ -83,7 +84,20 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
     if commented:
         return Heading(rows, [f"header: the comment above line {number}"], commented)
     warning = ReadingWarning(f"line {number} was read as data", "if it holds names, give --header")
-    return Heading(rows, [_NO_HEADER] + [warning.note] * (names > 0))
+    return Heading(rows, [_NO_HEADER] + [warning.note] * (names > 0 or _may_be_numbered(first, below)))
+
+
+def _may_be_numbered(first: list[str], below: list[list[str]]) -> bool:
+    """Whether numbers may be names, as 0, 1, 2 or years are: they rise, and stand out from their columns."""
+    numbers = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 10]
+    if len(numbers) < max(2, len(first) - 1) or numbers != sorted(set(numbers)) or len(below) < 2:
+        return False
+    columns = [set(column) for column in zip(*below, strict=True)]
+    unlike = sum(
+        cell not in column and (2 * len(column) <= len(below) or not "".join(column).isdigit())
+        for cell, column in zip(first, columns, strict=True)
+    )
+    return 2 * unlike > len(first) or (unlike > 0 and numbers[-1] - numbers[0] == len(numbers) - 1)
 
 
 def _title_rows(sample: list[Row], width: int) -> int:

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypeAlias
 
 import numpy as np
@@ -22,6 +23,7 @@ DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACE
 COMMENT_MARKS = ("#", "%", "//", "```")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 _DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?:\s++[01TFxX-])++\s*+\|(?:[\s|]*+[01TFxXd-])++[\s|]*+")
+_RULE = re.compile(r"([-=~_─━═])\1")
 _LONGEST_ROW = 4 << 20
 _OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows
 
@@ -34,12 +36,16 @@ def table_lines(text: Text) -> Iterator[str]:
 
 def _counted(blocks: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """A rough count, which refuses far too many rows long before they could be parsed."""
-    rows = 0
+    rows, quoted = 0, False
     for number, block in blocks:
         if block.find("\n") > _LONGEST_ROW:
             cause = f"a table may have {TABLE_COLUMNS:,} columns and {_LONGEST_ROW >> 20} MB in a row"
             raise InputError(f"{cause}; this row has more", line=number)
-        ends = np.frombuffer(block.encode(), np.uint8) == ord("\n")
+        data = np.frombuffer(block.encode(), np.uint8)
+        ends = data == ord("\n")
+        if quoted or '"' in block:  # a line end within quotes ends no row
+            inside = np.logical_xor.accumulate(data == ord('"')) ^ quoted
+            ends, quoted = ends & ~inside, bool(inside[-1])
         rows += int(np.count_nonzero(ends[1:] > ends[:-1]))  # lines that are not empty
         if rows > TABLE_ROWS + _OTHER_LINES:
             raise InputError(TOO_MANY_ROWS)
@@ -52,11 +58,13 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         lines = (line.strip().replace("\t", " ").replace("\xa0", " ") + "\n" for line in lines)
     elif delimiter == "|":  # Markdown draws a rule under the header
         lines = ("\n" if _is_rule(line) else line for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
+    ended: list[bool] = []  # the reader asks for a line past the last only between rows, or within quotes
+    reader = csv.reader(chain(lines, _noting_the_end(ended)), delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:
-            if reader.line_num > number and any(_swallowed_rows(cell, delimiter) for cell in cells):
+            if reader.line_num > number and (ended or _swallowed_rows(cells, delimiter)):
                 raise InputError('a quote (") opens on this line and is not closed', line=number)
             if cells and (cells[0].strip() or "".join(cells).strip()):
                 yield number, cells
@@ -66,8 +74,18 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
         raise InputError(cause, line=number) from None
 
 
+def _noting_the_end(ended: list[bool]) -> Iterator[str]:
+    ended.append(True)
+    yield from ()
+
+
 def _is_rule(line: str) -> bool:
-    return ("--" in line or "==" in line) and not line.strip("|-=+: \n")
+    return bool(_RULE.search(line)) and not line.strip("|-=+:~_─━═┼╪ \n")
+
+
+def is_ruled(cells: list[str]) -> bool:
+    """Whether the row is a line drawn across the table. Shorter dashes are values."""
+    return _is_rule(cells[0][:3]) and len(cells[0]) > 2 and _is_rule(" ".join(cells))
 
 
 def is_drawn_truth_table(sample: list[str]) -> bool:
@@ -80,12 +98,10 @@ def without_bars(lines: Iterable[str]) -> Iterator[str]:
     return ("\n" if _is_rule(line) else line.replace("|", " ") for line in lines)
 
 
-def _swallowed_rows(cell: str, delimiter: str) -> bool:
-    """Whether a quote was left open: the cell runs to the end of the file, or over what look like rows."""
-    later = cell.split("\n")[1:]
-    if not any(later):
-        return False
-    return not later[-1] or (delimiter != SPACES and all(line.count(delimiter) > 2 for line in later))
+def _swallowed_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether two stray quotes have paired up: without them, each line would be a row as wide as this one."""
+    widths = [line.count(delimiter) + 1 for line in delimiter.join(cells).split("\n")]
+    return delimiter != SPACES and len(cells) > 3 and set(widths) == {len(cells)}
 
 
 def is_comment(cells: list[str], width: int) -> bool:
@@ -128,7 +144,12 @@ def _fit(lines: list[str], delimiter: str) -> tuple[float, int]:
 
 
 def sample_rows(lines: list[str], delimiter: str) -> list[list[str]]:
+    """The sample may end within quotes. A true fault is met again when the rows are read."""
+    rows = []
     try:
-        return [cells for _, cells in split_rows(lines, delimiter)]
-    except InputError:  # the sample may end within quotes; a true fault is met again when the rows are read
-        return [line.split(delimiter) for line in lines]
+        for _, cells in split_rows(lines, delimiter):
+            rows.append(cells)
+    except InputError:
+        if all(len(cells) < 2 for cells in rows):
+            return [line.split(delimiter) for line in lines]
+    return rows

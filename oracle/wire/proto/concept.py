@@ -95,6 +95,7 @@ def _table_to_proto(table: Table) -> pb.Table:
         labels=integers_to_proto(table.labels, packed=True),
         lines=integers_to_proto(table.lines, packed=True),
         target=table.target,
+        guessed_levels=table.guessed_levels,
     )
 
 
@@ -153,6 +154,7 @@ def _table(message: pb.Table) -> Table:
         np.arange(1, rows + 1) if lines is None else lines.ravel(),
         message.target if message.HasField("target") else "class",
         counts=None if counts is None else counts.ravel(),
+        guessed_levels=tuple(message.guessed_levels),
     )
 
 
@@ -200,6 +202,8 @@ def _file(message: pb.File) -> Concept:
         counts=optional(message, "counts", str),
         sheet=optional(message, "sheet", str),
         cuts=optional(message, "cuts", int),
+        decimal=optional(message, "decimal", str),
+        strict=message.strict,
     )
     number = message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))

@@ -60,7 +60,7 @@ def test_random_covers_point_by_point(read_text, n, kind):
     ("text", "message"),
     [
         *[(f".i 1\n.o 1\n{word} 1", f"line 3: {word} .* not supported") for word in (".mv", ".kiss", ".phase")],
-        (".i 1\n.o 1\n.type r", "line 3: .type 'r'"),
+        (".i 1\n.o 1\n.type rd", "line 3: .type 'rd'"),
         (".i 1\n.o 1\n.names a", "line 3: '.names' is not a PLA keyword"),
         ("11 1", "line 1: expected .i and .o"),
         (".i 2", "needs .i and .o"),

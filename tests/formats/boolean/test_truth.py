@@ -54,9 +54,9 @@ def test_a_count_line_is_no_table(read_text, text):
     assert [len(table.labels) for table in read_text(text, "t.hex")] == [8, 8]
 
 
-def test_a_wrong_count_is_reported(read_text, caplog):
-    assert len(read_text("3\n0xe8\n", "t.hex")) == 1
-    assert "announces 3 tables, but the file holds 1" in caplog.text
+def test_a_wrong_count_is_reported(read_text):
+    first, last = read_text("3\n0xe8\n0x96\n", "t.hex")
+    assert "announces 3 tables, but the file holds 2" in last.notes[-1] and len(first.notes) == 1
     with pytest.raises(InputError, match=r"line 1: .* write 0x80"):
         read_text("80\n8000\n", "t.hex")
 

@@ -20,8 +20,7 @@ def target_warnings(table):
     ],
 )
 def test_a_target_that_may_be_wrong_gets_a_warning(table, text, way_out):
-    [warning] = target_warnings(table(text))
-    assert way_out in warning
+    assert way_out in target_warnings(table(text))[-1]
 
 
 @pytest.mark.parametrize(

@@ -110,10 +110,11 @@ def test_the_federal_system():
 
 
 @pytest.mark.parametrize("opening", ["(", "!(", "!(b & ", "maj(a, b, "])
-def test_nesting_of_a_thousand_works_and_no_more(opening):
-    assert from_formula(opening * 1000 + "!a" + ")" * 1000).truth_table().labels.any()
-    with pytest.raises(InputError, match="nest 1,000 deep"):
-        from_formula(opening * 1001 + "a" + ")" * 1001)
+def test_nesting_works_up_to_the_limit_and_no_more(opening, monkeypatch):
+    monkeypatch.setattr("oracle.formats.formula.parser.FORMULA_NESTING", 2_000)
+    assert from_formula(opening * 2000 + "!a" + ")" * 2000).truth_table().labels.any()
+    with pytest.raises(InputError, match="nest 2,000 deep"):
+        from_formula(opening * 2001 + "a" + ")" * 2001)
 
 
 def test_ten_thousand_variables_work_and_no_more():

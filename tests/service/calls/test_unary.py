@@ -124,7 +124,7 @@ NESTED_GROUPS = b"\x7b" * 5000 + b"\x7c" * 5000
         (NESTED_GROUPS, "", "nested too deeply"),
         (b"", "concept", "give one of formula"),
         (formula_request("a & & b"), "concept.formula", "column 5"),
-        (formula_request("(" * 100_000 + "a" + ")" * 100_000), "concept.formula", "1,000"),
+        (formula_request("(" * 100_001 + "a" + ")" * 100_001), "concept.formula", "100,000"),
         (formula_request("a", time_limit=float("nan")), "options.time_limit", "positive"),
         (formula_request("a", detail=9), "options.detail", "DETAIL_FULL"),
         (formula_request("a", question={"terms": {"products": [{"names": ["é" * 50_000]}]}}), "", "éé"),

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
+from oracle.arithmetic.elimination import independent_columns
 from oracle.arithmetic.integers import Bools, Floats, Ints, integers, primitive, product
 from oracle.check.separation.pairs import Pairs
 from oracle.separate.linear.rounding import rounded
 from oracle.separate.linear.system import spread, worst
 
-_ROUNDING_ERROR, _NEARLY_DEPENDENT = 1e-12, 1e-4
-"""A column is straightened if the sine of its angle with the others lies between these."""
+_NEARLY_DEPENDENT = 1e-4
+"""A column is straightened if the sine of its angle with the others is below this, but is not 0."""
+_MOST_PASSES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,19 +71,26 @@ def scaled_columns(matrix: Ints) -> tuple[Floats, Ints]:
 def _straightened(face: Face) -> Face:
     """The same face, in a basis in which no column is nearly a combination of others.
 
-    Such a column, like a rounded total, is replaced by its small difference from that combination. Taken in
-    integers, the difference is exact. A solver would take it in floats, and lose the ties between rows.
+    Such a column, like a rounded total or the square of a year, is replaced by its small difference from that
+    combination. Taken in integers, the difference is exact. A solver would take it in floats, and lose the ties
+    between rows. Each pass uncovers about 15 more digits.
     """
-    matrix, peaks = scaled_columns(face.rows(face.seeds()))
-    face.pairs.budget.expect(8 * matrix.size * face.width)
-    triangle, order = qr(matrix, mode="r", pivoting=True, check_finite=False)
-    sines = np.abs(triangle.diagonal() / triangle[0, 0])
-    sound, end = (int((sines > least).sum()) for least in (_NEARLY_DEPENDENT, _ROUNDING_ERROR))
-    if sound == end:
-        return face
-    shares = solve_triangular(triangle[:sound, :sound], triangle[:sound, sound:end], check_finite=False)
-    units = (1 << peaks.max().bit_length() + 50) // peaks[:, None]
-    free, others, weak = face.free.astype(object), order[:sound], order[sound:end]
-    fitted = product(free[:, others], rounded(shares * 2.0**50).astype(object) * units[others] >> 50)
-    free[:, weak] = free[:, weak] * units[weak].T - fitted
-    return replace(face, free=integers(free))
+    budget, sample = face.pairs.budget, face.rows(face.seeds())
+    for _ in range(_MOST_PASSES):
+        matrix, peaks = scaled_columns(sample)
+        budget.expect(8 * matrix.size * face.width)
+        triangle, order = qr(matrix, mode="r", pivoting=True, check_finite=False)
+        sines = np.abs(triangle.diagonal() / triangle[0, 0])
+        others, weak = np.split(order, [sound := int((sines > _NEARLY_DEPENDENT).sum())])
+        # A column may depend on the others in the sample alone, as that of a rare level does.
+        places = independent_columns(sample[:, order], budget)[sound:] if sample[:, weak].any() else weak[:0]
+        if not len(weak := order[places]):
+            break
+        shares = solve_triangular(triangle[:sound, :sound], triangle[:sound, places], check_finite=False)
+        units = (1 << peaks.max().bit_length() + 50) // peaks[:, None]
+        shares = rounded(shares * 2.0**50).astype(object) * units[others] >> 50
+        both = np.vstack([sample, face.free]).astype(object)
+        both[:, weak] = both[:, weak] * units[weak].T - product(both[:, others], shares)
+        sample, free = np.split(both, [len(sample)])
+        face = replace(face, free=integers(free))
+    return face

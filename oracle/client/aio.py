@@ -54,7 +54,9 @@ class AsyncClient(BaseClient):
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
         return await self._call(unary.degree(concept, time_limit, self._verify))
 
-    async def verify(self, answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+    async def verify(
+        self, answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf
+    ) -> None:
         """As `oracle.verify`, but checked by the server."""
         await self._call(unary.verify(answer, concept, time_limit))
 

@@ -53,7 +53,9 @@ class Client(BaseClient):
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
         return self._call(unary.degree(concept, time_limit, self._verify))
 
-    def verify(self, answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+    def verify(
+        self, answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf
+    ) -> None:
         """As `oracle.verify`, but checked by the server."""
         self._call(unary.verify(answer, concept, time_limit))
 

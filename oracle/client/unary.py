@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Detail, Options
+from oracle.answer.separation import Separation
 from oracle.client.asking import SolveSettings, from_server, warn_of
 from oracle.concept.kinds import Concept
 from oracle.errors import LimitError, ProofError
@@ -15,6 +16,7 @@ from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_from_bytes, answer_to_proto
 from oracle.wire.proto.concept import concept_to_proto
+from oracle.wire.proto.studies.separation import separation_to_proto
 
 Value = TypeVar("Value")
 
@@ -65,10 +67,11 @@ def degree(given: Concept | str, time_limit: float, verify: bool) -> Exchange[in
     return Exchange(exchange.method, exchange.request, read)
 
 
-def verify(answer: Answer, given: Concept | str, time_limit: float) -> Exchange[None]:
+def verify(answer: Answer | Separation, given: Concept | str, time_limit: float) -> Exchange[None]:
     request = pb.VerifyRequest(
         concept=concept_to_proto(as_concept(given)),
-        answer=answer_to_proto(replace(answer, name=""), packed=True),
+        answer=answer_to_proto(replace(answer, name=""), packed=True) if isinstance(answer, Answer) else None,
+        separation=separation_to_proto(answer, packed=True) if isinstance(answer, Separation) else None,
         time_limit=None if time_limit == math.inf else time_limit,
     )
 

@@ -78,14 +78,16 @@ class WatchResponse(_message.Message):
     def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., last: _Optional[bool] = ...) -> None: ...
 
 class VerifyRequest(_message.Message):
-    __slots__ = ("concept", "answer", "time_limit")
+    __slots__ = ("concept", "answer", "time_limit", "separation")
     CONCEPT_FIELD_NUMBER: _ClassVar[int]
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    SEPARATION_FIELD_NUMBER: _ClassVar[int]
     concept: _concept_pb2.Concept
     answer: _answer_pb2.Answer
     time_limit: float
-    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., time_limit: _Optional[float] = ...) -> None: ...
+    separation: _separation_pb2.Separation
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., time_limit: _Optional[float] = ..., separation: _Optional[_Union[_separation_pb2.Separation, _Mapping]] = ...) -> None: ...
 
 class VerifyResponse(_message.Message):
     __slots__ = ("verdict", "reason", "unchecked")

@@ -11,7 +11,7 @@ from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
 from oracle.formats.text import decode, unpacked
 from oracle.wire.json.answer import read_nested_answer, unknown_fields
-from oracle.wire.json.studies.separation import is_separation, separation_from_json
+from oracle.wire.json.studies.separation import separation_from_json, unknown_separation_fields
 from oracle.wire.json.values import Field
 
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
@@ -59,9 +59,9 @@ def _check_opening(lines: list[str]) -> None:
 
 def _entry(number: int, line: str) -> Entry:
     try:
-        if is_separation(line):
-            return Entry(number, separation_from_json(line))
         field = Field.parse(line)
+        if isinstance(field.value, dict) and "separation" in field.value:
+            return Entry(number, separation_from_json(line), unknown_fields=unknown_separation_fields(field))
         return Entry(number, read_nested_answer(field), unknown_fields=unknown_fields(field))
     except InputError as fault:
         return Entry(number, None, str(fault))

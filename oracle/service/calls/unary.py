@@ -37,12 +37,17 @@ from oracle.v1.teaching_pb2 import TeachOptions
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from oracle.wire.proto.concept import concept_from_proto
-from oracle.wire.proto.fields import field, parsed, within
+from oracle.wire.proto.fields import field, optional, parsed, within
 from oracle.wire.proto.question import options_from_proto
 from oracle.wire.proto.studies.explanation import explain_options_from_proto, explanation_to_proto
 from oracle.wire.proto.studies.learning import learn_options_from_proto, learning_to_proto
-from oracle.wire.proto.studies.separation import separation_options_from_proto, separation_to_proto
+from oracle.wire.proto.studies.separation import (
+    separation_from_proto,
+    separation_options_from_proto,
+    separation_to_proto,
+)
 from oracle.wire.proto.studies.teaching import teach_options_from_proto, teaching_to_proto
+from oracle.wire.validate import FieldError
 
 _LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
 
@@ -102,7 +107,10 @@ class VerifyCall(Call):
         asked = request.time_limit if request.HasField("time_limit") else math.inf
         within("time_limit", lambda: Options(time_limit=asked))
         concept = field(request, "concept", concept_from_proto)
-        answer = field(request, "answer", answer_from_proto)
+        diagnosis = optional(request, "separation", separation_from_proto)
+        if diagnosis is not None and request.HasField("answer"):
+            raise FieldError("stands in place of an answer, so give only one of them", "separation")
+        answer = diagnosis or field(request, "answer", answer_from_proto)
         try:
             unchecked = audit(answer, concept, time_limit=allowance.time_limit(asked))
         except ProofError as fault:

@@ -37,6 +37,13 @@ def test_the_asynchronous_client_and_the_command(server):
     assert command("separation", FILE, "--server", server.address) == command("separation", FILE)
 
 
+def test_the_server_verifies_a_diagnosis(client):
+    found = oracle.separation(TABLE, reference="mid")
+    client.verify(found, TABLE)
+    with pytest.raises(oracle.ProofError, match="predicted lines"):
+        client.verify(replace(found, predicted=()), TABLE)
+
+
 def test_a_bare_request_asks_about_degree_one_and_a_bad_one_is_refused(server):
     with grpc.insecure_channel(server.address) as channel:
         call = channel.unary_unary(

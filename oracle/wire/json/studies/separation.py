@@ -8,7 +8,7 @@ from oracle.wire.json.answer import FORMAT, parse_result
 from oracle.wire.json.records import read_record, register, write_changed, write_record
 from oracle.wire.json.space import read_space, write_space
 from oracle.wire.json.values import Field, json_line
-from oracle.wire.schema import Scope
+from oracle.wire.schema import Scope, field_specs
 
 _FIRST = ("format", "name", "status", "separation", "reason", "variables", "columns")
 
@@ -33,9 +33,10 @@ def separation_from_json(line: str | bytes) -> Separation:
     return found
 
 
-def is_separation(line: str) -> bool:
-    """Whether a line holds a diagnosis, rather than an answer. Most answers need not be parsed to tell."""
-    return '"separation"' in line and isinstance(data := Field.parse(line).value, dict) and "separation" in data
+def unknown_separation_fields(field: Field) -> tuple[str, ...]:
+    """The keys that reading passes over, such as a later release may add."""
+    known = {*_FIRST, *(spec.name for spec in field_specs(Separation))} - {"space"}
+    return tuple(sorted(field.given_keys() - known))
 
 
 register(Space, lambda space, _: write_space(space))

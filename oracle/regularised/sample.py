@@ -1,0 +1,139 @@
+"""Labelled rows as a regularised fit takes them: distinct, weighted, and with columns on one scale."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.sparse import csr_array, hstack, issparse
+
+from oracle.arithmetic.integers import Floats, Ints
+
+Matrix: TypeAlias = Any
+"""Floats in a 2-D array or a `csr_array`. A sparse one stays sparse throughout."""
+
+_WIDEST_DENSE = 16
+"""Indicators are held sparse if a categorical column has more levels than this on average."""
+
+
+def with_indicators(numbers: Matrix, codes: Ints, sizes: Ints) -> Matrix:
+    """The numeric columns, then an indicator for every level of each categorical one.
+
+    Column j of `codes` holds indices below `sizes[j]`, or −1 for a row that has none of those levels.
+    """
+    rows, columns = np.nonzero(codes >= 0)
+    places = (np.cumsum(sizes) - sizes)[columns] + codes[rows, columns]
+    indicators = csr_array((np.ones(len(rows)), (rows, places)), (len(codes), int(sizes.sum())))
+    if issparse(numbers) or sizes.sum() > _WIDEST_DENSE * (len(sizes) + numbers.shape[1]):
+        return hstack([csr_array(numbers), indicators], "csr")
+    return np.hstack([numbers, indicators.toarray()])
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Takes a row x to x / `units` − `centre`. On the training rows that has mean 0 and mean square length 1."""
+
+    units: Floats
+    centre: Floats
+
+    @classmethod
+    def of(cls, rows: Matrix, shares: Floats) -> Scaling:
+        """A column's unit is its standard deviation, with two exceptions that keep rare values from growing.
+
+        A column of 0 and 1 keeps its unit. One that is mostly 0 is measured as if half of it were.
+        """
+        lows, highs = (_flat(extreme(axis=0)) for extreme in (rows.min, rows.max))
+        peaks = np.where(highs > lows, np.maximum(highs, -lows), np.inf)  # a constant column becomes 0
+        bounded = _divided(rows, peaks)  # so that no square overflows
+        means, used = shares @ bounded, np.minimum(shares @ (rows != 0), 0.5)
+        squares = shares @ bounded**2 - means**2 if issparse(rows) else shares @ (bounded - means) ** 2
+        variances = np.maximum(squares, 0)
+        bits = (rows != 0).sum(axis=0) == (rows == 1).sum(axis=0)
+        spreads = np.sqrt(variances / np.maximum(4 * used * (1 - used), np.finfo(float).tiny))
+        spreads[bits | (spreads == 0)] = 1
+        spreads *= np.sqrt((variances / spreads**2).sum()) or 1
+        return cls(peaks * spreads, means / spreads)
+
+    def apply(self, rows: Matrix) -> Centred:
+        scaled = _divided(rows, self.units)
+        if issparse(rows):
+            return Centred(scaled, self.centre)
+        return Centred(scaled - self.centre, np.zeros(len(self.centre)))
+
+
+def _flat(values: Matrix) -> Floats:
+    return np.ravel(values.toarray() if issparse(values) else values)
+
+
+def _divided(rows: Matrix, units: Floats) -> Matrix:
+    if issparse(rows):
+        return csr_array((rows.data / units[rows.indices], rows.indices, rows.indptr), rows.shape)
+    return rows / units
+
+
+@dataclass(frozen=True, eq=False)
+class Centred:
+    """Stands for `matrix` with `offset` taken from every row, which would fill in a sparse matrix if done."""
+
+    matrix: Matrix
+    offset: Floats
+
+    def __len__(self) -> int:
+        return int(self.matrix.shape[0])
+
+    def __getitem__(self, rows: slice | Ints) -> Centred:
+        return Centred(self.matrix[rows], self.offset)
+
+    def times(self, weights: Floats) -> Floats:
+        """The product with a matrix that has a row for each column of this one."""
+        return np.asarray(self.matrix @ weights.astype(self.matrix.dtype) - self.offset @ weights)
+
+    def transposed_times(self, weights: Floats) -> Floats:
+        """The product of the transpose with a matrix that has a row for each row of this one."""
+        sums = (weights.T.astype(self.matrix.dtype) @ self.matrix).T
+        return np.asarray(sums - np.outer(self.offset, weights.sum(axis=0)))
+
+    def inner_products(self, other: Centred) -> Floats:
+        """Of each row here with each row of the other. Either may be sparse."""
+        products = self.matrix @ other.matrix.T
+        products = products.toarray() if issparse(products) else products
+        products -= (self.matrix @ other.offset - self.offset @ other.offset)[:, None]
+        products -= other.matrix @ self.offset
+        return np.asarray(products)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Distinct rows, in an order that looks random and depends on their values alone.
+
+    So a fit is the same whichever way the rows were ordered, and whether they were repeated or weighted.
+
+    Attributes:
+        counts: the weight of each class (first axis) at each row (second axis).
+    """
+
+    rows: Centred
+    counts: Floats
+    scaling: Scaling
+
+    @classmethod
+    def of(cls, rows: Matrix, labels: Ints, classes: int, weights: Floats) -> Sample:
+        """The weights must be positive, and the rows finite."""
+        _, firsts, places = np.unique(_hashes(rows), return_index=True, return_inverse=True)
+        counts = np.bincount(labels * len(firsts) + places, weights, classes * len(firsts)).reshape(classes, -1)
+        scaling = Scaling.of(rows := rows[firsts], counts.sum(axis=0) / counts.sum())
+        return cls(scaling.apply(rows), counts, scaling)
+
+
+def _hashes(rows: Matrix) -> Ints:
+    """64 bits for each row. A zero adds nothing, so a sparse row has the hash of its dense twin."""
+    keys = np.random.default_rng(0).integers(1 << 63, size=rows.shape[1], dtype=np.uint64) * 2 + 1
+    cells, keys = (rows.data, keys[rows.indices]) if issparse(rows) else (rows, keys)
+    bits = (cells + 0.0).view(np.uint64)  # adding 0 turns −0 into 0
+    for _ in range(2):
+        bits ^= bits >> 31
+        bits *= keys
+    if not issparse(rows):
+        return np.asarray(bits.sum(axis=1))
+    return np.diff(np.append(np.uint64(0), np.cumsum(bits))[rows.indptr])

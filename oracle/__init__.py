@@ -20,6 +20,7 @@ _HOMES = {name: module for module, name in re.findall(r"^from (\S+) import (\w+)
 __all__ = sorted(_HOMES)
 if find_spec("sklearn") is None:  # `from oracle import *` must work without the extra
     __all__.remove("MinimalOrderClassifier")
+    __all__.remove("RegularisedOrderClassifier")
     __all__.remove("to_sklearn")
 
 

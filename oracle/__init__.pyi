@@ -33,6 +33,7 @@ from oracle.errors import ProofError as ProofError
 from oracle.errors import ServiceError as ServiceError
 from oracle.estimator.export import to_sklearn as to_sklearn
 from oracle.estimator.minimal_order import MinimalOrderClassifier as MinimalOrderClassifier
+from oracle.estimator.regularised_order import RegularisedOrderClassifier as RegularisedOrderClassifier
 from oracle.explanation.explain import explain as explain
 from oracle.formats.boolean.values import from_array as from_array
 from oracle.formats.boolean.values import from_function as from_function

@@ -27,7 +27,7 @@ def table_of(cells: Any, names: Sequence[str] | None, wanted: Any, declared: Seq
     `wanted` is the estimator's `categorical`, and `declared` says which columns are pandas categories.
     """
     titles = [f"x{i}" for i in range(cells.shape[1])] if names is None else list(names)
-    chosen = _chosen(wanted, titles) | {i for i, category in enumerate(declared) if category}
+    chosen = chosen_columns(wanted, titles) | {i for i, category in enumerate(declared) if category}
     numeric = [i not in chosen and _holds_numbers(cells, i) for i in range(len(titles))]
     finite(cells, numeric)
     # Columns go by placeholder names, since the reader would tidy the user's and take some for ids.
@@ -55,7 +55,8 @@ def _numbers_are_bits(table: Table, numeric: Bools) -> bool:
     return not any(column.places for column in table.columns) and bool(((numbers == 0) | (numbers == 1)).all())
 
 
-def _chosen(wanted: Any, titles: list[str]) -> set[int]:
+def chosen_columns(wanted: Any, titles: list[str]) -> set[int]:
+    """The indices that an estimator's `categorical` stands for."""
     if isinstance(wanted, str) and wanted in ("auto", "all"):
         return set(range(len(titles))) if wanted == "all" else set()
     if isinstance(wanted, str) or not np.iterable(wanted):
@@ -76,11 +77,11 @@ def _chosen(wanted: Any, titles: list[str]) -> set[int]:
 def _holds_numbers(cells: Any, axis: int) -> bool:
     if cells.dtype != object:
         return cells.dtype.kind in "iuf"
-    present = [cell for cell in cells[:, axis] if not _absent(cell)]
+    present = [cell for cell in cells[:, axis] if not is_absent(cell)]
     return all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in present)
 
 
-def _absent(cell: object) -> bool:
+def is_absent(cell: object) -> bool:
     return cell is None or str(cell) in ("nan", "NaN", "<NA>")
 
 
@@ -113,6 +114,6 @@ def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
     elif cells.dtype == object:
         for axis in np.flatnonzero(numeric).tolist():
             rows = (
-                row for row, cell in enumerate(cells[:, axis]) if _absent(cell) or cell in (math.inf, -math.inf)
+                row for row, cell in enumerate(cells[:, axis]) if is_absent(cell) or cell in (math.inf, -math.inf)
             )
             yield from ((axis, row) for row in islice(rows, 1))

@@ -78,17 +78,15 @@ class Features:
             matrix = _kernel_features(rows, anchors, triangle, order, budget)
             offset = (shares.astype(np.float32) @ matrix).astype(float)
         if issparse(matrix):
-            squares = np.maximum(shares @ matrix**2 - offset**2, 0)
+            squares = shares @ matrix**2 - offset**2
         elif matrix.shape[1] > _MOST_ROTATED:
-            squares = np.maximum(np.einsum("i,ij,ij->j", shares, matrix, matrix) - offset**2, 0)
+            squares = np.einsum("i,ij,ij->j", shares, matrix, matrix) - offset**2
         else:
             centred = matrix - offset
             squares, rotation = np.linalg.eigh((centred.T * shares) @ centred)
-            matrix, offset, squares = centred @ rotation, offset @ rotation, np.maximum(squares, 0)
-            values = Centred(matrix.astype(np.float32), np.zeros(len(offset)))
-            return cls(order, sample, values, squares, anchors, triangle, rotation)
+            matrix, offset = centred @ rotation, np.zeros(len(offset))
         values = Centred(matrix.astype(np.float32, copy=False), offset)
-        return cls(order, sample, values, squares, anchors, triangle, rotation)
+        return cls(order, sample, values, np.maximum(squares, 0), anchors, triangle, rotation)
 
     def scorer(self, weights: Floats, intercepts: Floats) -> Scorer:
         """For weights with a row for each feature and a column for each class."""

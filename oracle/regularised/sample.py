@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -15,6 +16,9 @@ Matrix: TypeAlias = Any
 
 _WIDEST_DENSE = 16
 """Indicators are held sparse if a categorical column has more levels than this on average."""
+
+_ROUNDING = 1e-14
+"""A column whose values differ by less than this share of their size is constant."""
 
 
 def with_indicators(numbers: Matrix, codes: Ints, sizes: Ints) -> Matrix:
@@ -32,44 +36,72 @@ def with_indicators(numbers: Matrix, codes: Ints, sizes: Ints) -> Matrix:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Takes a row x to x / `units` − `centre`. On the training rows that has mean 0 and mean square length 1."""
+    """Takes a row to one with no gaps, of mean 0 and mean square length 1 over the training rows.
 
+    Attributes:
+        fills: each column's mean, which stands in for NaN.
+        gapped: the columns that had a NaN in training. An indicator of that is appended for each.
+        varying: the columns, appended ones included, that are not constant. Only they are kept.
+        units, centre: a kept value x becomes x / unit − centre.
+    """
+
+    fills: Floats
+    gapped: Ints
+    varying: Ints
     units: Floats
     centre: Floats
 
     @classmethod
     def of(cls, rows: Matrix, shares: Floats) -> Scaling:
-        """A column's unit is its standard deviation, with two exceptions that keep rare values from growing.
-
-        A column of 0 and 1 keeps its unit. One that is mostly 0 is measured as if half of it were.
-        """
-        lows, highs = (_flat(extreme(axis=0)) for extreme in (rows.min, rows.max))
-        peaks = np.where(highs > lows, np.maximum(highs, -lows), np.inf)  # a constant column becomes 0
-        bounded = _divided(rows, peaks)  # so that no square overflows
-        means, used = shares @ bounded, np.minimum(shares @ (rows != 0), 0.5)
-        squares = shares @ bounded**2 - means**2 if issparse(rows) else shares @ (bounded - means) ** 2
-        variances = np.maximum(squares, 0)
-        bits = (rows != 0).sum(axis=0) == (rows == 1).sum(axis=0)
-        spreads = np.sqrt(variances / np.maximum(4 * used * (1 - used), np.finfo(float).tiny))
-        spreads[bits | (spreads == 0)] = 1
-        spreads *= np.sqrt((variances / spreads**2).sum()) or 1
-        return cls(peaks * spreads, means / spreads)
+        gaps = _mapped(rows, lambda cells, _: np.isnan(cells).astype(float))
+        absent, gapped = shares @ gaps, np.flatnonzero(gaps.sum(axis=0))
+        fills = shares @ _mapped(rows, lambda cells, _: np.nan_to_num(cells)) / np.maximum(1 - absent, 1e-12)
+        rows = _filled(rows, fills, gapped)
+        lows, highs = _flat(rows.min(axis=0)), _flat(rows.max(axis=0))
+        peaks = np.maximum(highs, -lows)
+        varying = np.flatnonzero(highs / 2 - lows / 2 > _ROUNDING * peaks)
+        peaks = peaks[varying]
+        units, centre = _standardising(_mapped(rows[:, varying], lambda cells, at: cells / peaks[at]), shares)
+        return cls(fills, gapped, varying, peaks * units, centre)
 
     def apply(self, rows: Matrix) -> Centred:
-        scaled = _divided(rows, self.units)
+        kept = _filled(rows, self.fills, self.gapped)[:, self.varying]
+        scaled = _mapped(kept, lambda cells, at: cells / self.units[at])
         if issparse(rows):
             return Centred(scaled, self.centre)
         return Centred(scaled - self.centre, np.zeros(len(self.centre)))
 
 
+def _standardising(rows: Matrix, shares: Floats) -> tuple[Floats, Floats]:
+    """The units and the centre for columns between −1 and 1.
+
+    A column's unit is its standard deviation, with two exceptions that keep rare values from growing large:
+    an indicator keeps its unit, and a column that is mostly 0 is measured as if only half of it were.
+    """
+    means, used = shares @ rows, np.minimum(shares @ (rows != 0), 0.5)
+    variances = shares @ rows**2 - means**2 if issparse(rows) else shares @ (rows - means) ** 2
+    variances = np.maximum(variances, 0)
+    units = np.sqrt(variances / (4 * used * (1 - used)))
+    units[((rows != 0).sum(axis=0) == (rows == 1).sum(axis=0)) | (units == 0)] = 1
+    units *= np.sqrt((variances / units**2).sum()) or 1
+    return units, means / units
+
+
+def _filled(rows: Matrix, fills: Floats, gapped: Ints) -> Matrix:
+    filled = _mapped(rows, lambda cells, at: np.where(np.isnan(cells), fills[at], cells))
+    indicators = _mapped(rows[:, gapped], lambda cells, _: np.isnan(cells).astype(float))
+    return hstack([filled, indicators], "csr") if issparse(rows) else np.hstack([filled, indicators])
+
+
+def _mapped(rows: Matrix, function: Callable[[Floats, Ints | slice], Floats]) -> Matrix:
+    """Applies a function of cells and their columns, which must leave a sparse matrix's zeros as they are."""
+    if issparse(rows):
+        return csr_array((function(rows.data, rows.indices), rows.indices, rows.indptr), rows.shape, copy=True)
+    return function(rows, slice(None))
+
+
 def _flat(values: Matrix) -> Floats:
     return np.ravel(values.toarray() if issparse(values) else values)
-
-
-def _divided(rows: Matrix, units: Floats) -> Matrix:
-    if issparse(rows):
-        return csr_array((rows.data / units[rows.indices], rows.indices, rows.indptr), rows.shape)
-    return rows / units
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +151,7 @@ class Sample:
 
     @classmethod
     def of(cls, rows: Matrix, labels: Ints, classes: int, weights: Floats) -> Sample:
-        """The weights must be positive, and the rows finite."""
+        """The weights must be positive, and the cells finite or NaN."""
         _, firsts, places = np.unique(_hashes(rows), return_index=True, return_inverse=True)
         counts = np.bincount(labels * len(firsts) + places, weights, classes * len(firsts)).reshape(classes, -1)
         scaling = Scaling.of(rows := rows[firsts], counts.sum(axis=0) / counts.sum())

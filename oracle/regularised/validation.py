@@ -13,7 +13,7 @@ from oracle.limits import Budget
 from oracle.regularised.features import Features, Scorer
 from oracle.regularised.logistic import Fits
 
-PENALTIES = tuple(0.05 / 4**step for step in range(11))
+PENALTIES = tuple(0.05 / 4**step for step in range(14))
 """Tried from the strongest, each fit starting from the last, until the held-out loss stops falling."""
 
 _ROUGH, _FINE = 1e-3, 1e-7

@@ -1,0 +1,163 @@
+"""A scikit-learn classifier for noisy rows: penalised logistic regression on the terms up to some order."""
+
+import math
+from collections.abc import Sequence
+from numbers import Integral, Real
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import log_softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, validate_data
+
+from oracle.arithmetic.integers import Floats
+from oracle.errors import InputError
+from oracle.estimator.columns import Cells, Columns
+from oracle.limits import Budget
+from oracle.regularised.features import Features, Scorer
+from oracle.regularised.sample import Sample
+from oracle.regularised.validation import PENALTIES, cross_validate, first_good_enough, fit, folds_of_points
+
+_ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
+
+
+class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A classifier whose log-odds are a polynomial of one order, with a penalty that guards against noise.
+
+    Unlike `MinimalOrderClassifier` it allows training errors, and proves nothing. It scales the columns itself,
+    and takes text, missing values, unseen levels, and sparse matrices, which are never made dense.
+
+    Args:
+        order: the most columns that a term joins; or "auto" for the lowest order whose cross-validated
+            errors are within one standard error of the fewest.
+        max_order: the highest order that "auto" tries.
+        penalty: the fit minimises the mean log loss plus half of this times the sum of squared weights.
+            "auto" takes the one with the least cross-validated log loss.
+        folds: for that cross-validation. Equal rows share a fold, and nothing is random.
+        categorical: "auto" takes columns of text and pandas categories as categorical. "all", or a list of
+            names or indices from 0, adds to those.
+
+    Attributes:
+        order_, penalty_: those of the fitted classifier.
+        held_out_errors_: for each order that was tried, the share of held-out weight that it got wrong.
+    """
+
+    def __init__(
+        self,
+        *,
+        order: int | str = "auto",
+        max_order: int = 3,
+        penalty: float | str = "auto",
+        folds: int = 5,
+        categorical: Any = "auto",
+    ) -> None:
+        self.order = order
+        self.max_order = max_order
+        self.penalty = penalty
+        self.folds = folds
+        self.categorical = categorical
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A row of weight 2 counts as two equal rows, and one of weight 0 as none."""
+        orders, penalties, folds = self._orders(), self._penalties(), _whole("folds", self.folds, 2)
+        y = validate_data(self, y=y)
+        cells = self._cells(X, reset=True)
+        check_consistent_length(cells, y)
+        check_classification_targets(y)
+        classes, labels = np.unique(y, return_inverse=True)
+        if len(classes) < 2:
+            raise InputError(f"y has only one class, {classes.tolist()[0]!r}; a classifier needs two or more")
+        weights = _weights(sample_weight, len(labels))
+        if not (kept := weights > 0).all():
+            cells, labels, weights = cells[kept], labels[kept], weights[kept]
+        columns = Columns.of(cells, getattr(self, "feature_names_in_", None), self.categorical)
+        sample = Sample.of(columns.matrix(cells), labels, len(classes), weights)
+        self._scorer, self.penalty_, self.held_out_errors_ = _selected(sample, orders, penalties, folds)
+        self._columns, self.classes_, self.order_ = columns, classes, self._scorer.order
+        return self
+
+    def _orders(self) -> Sequence[int]:
+        if self.order == "auto":
+            return range(1, _whole("max_order", self.max_order, 1) + 1)
+        return [_whole("order", self.order, 1, '"auto" or ')]
+
+    def _penalties(self) -> Sequence[float]:
+        if self.penalty == "auto":
+            return PENALTIES
+        if not isinstance(self.penalty, Real) or not 0 < float(self.penalty) < math.inf:
+            raise InputError(f'penalty must be "auto" or a positive number, not {self.penalty!r}')
+        return [float(self.penalty)]
+
+    def _cells(self, X: Any, reset: bool) -> Cells:
+        """A data frame stays one, so that each column keeps its type. So does each cell of a list."""
+        if hasattr(X, "iloc") and X.ndim == 2 and X.size:
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        rows = np.array(X, object) if isinstance(X, list | tuple) else X
+        return validate_data(self, rows, reset=reset, **_ANY_CELLS)
+
+    def _scores(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        rows = self._columns.matrix(self._cells(X, reset=False))
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = self._scorer.scores(self._scorer.scaling.apply(rows))
+        if len(faulty := np.flatnonzero(~np.isfinite(scores).all(axis=1))):
+            raise InputError(f"row {faulty[0]} of X is too far from the training rows for floating point")
+        return scores
+
+    def predict(self, X: Any) -> Any:
+        best = self._scores(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def decision_function(self, X: Any) -> Floats:
+        """The log-odds of the second of two classes; with more, each one's log-probability plus a constant."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        return np.asarray(log_softmax(self._scores(X), axis=1))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.asarray(np.exp(self.predict_log_proba(X)))
+
+
+def _selected(
+    sample: Sample, orders: Sequence[int], penalties: Sequence[float], folds: int
+) -> tuple[Scorer, float, dict[int, float]]:
+    """The classifier of the best order and penalty, that penalty, and each order's rate of held-out errors."""
+    budget, rows = Budget(), len(sample.rows)
+    if len(orders) == len(penalties) == 1 or rows == 1:
+        return fit(Features.of(sample, orders[0], budget), penalties[0], budget), penalties[0], {}
+    held_out, tried, rates = folds_of_points(sample.counts, folds), [], []
+    for order in orders:
+        features = Features.of(sample, order, budget)
+        tried.append((features, trial := cross_validate(features, held_out, budget, penalties)))
+        rates.append(float(trial.errors / sample.counts.sum()))
+        if not trial.errors:
+            break
+    features, trial = tried[first_good_enough(rates, rows)]
+    scorer = fit(features, trial.penalty, budget, trial.weights)
+    return scorer, trial.penalty, dict(zip(orders, rates, strict=False))
+
+
+def _whole(name: str, given: object, least: int, other: str = "") -> int:
+    if not isinstance(given, Integral) or int(given) < least:
+        raise InputError(f"{name} must be {other}a whole number from {least}, not {given!r}")
+    return int(given)
+
+
+def _weights(given: Any, rows: int) -> Floats:
+    if given is None:
+        return np.ones(rows)
+    given = np.full(rows, given) if isinstance(given, Real) else given
+    weights = check_array(given, dtype=float, ensure_2d=False, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise InputError(f"sample_weight has the shape {weights.shape}, but X has {rows:,} rows")
+    if weights.min() < 0 or not weights.any():
+        raise InputError("sample_weight must not be negative, or zero for every row")
+    return np.asarray(weights)

@@ -6,6 +6,7 @@ from oracle.answer.answer import Rung as Rung
 from oracle.answer.answer import Status as Status
 from oracle.answer.explanation import Explanation as Explanation
 from oracle.answer.learning import Learning as Learning
+from oracle.answer.overfitting import Chance as Chance
 from oracle.answer.prediction import Predictions as Predictions
 from oracle.answer.separation import Separation as Separation
 from oracle.answer.teaching import Teaching as Teaching

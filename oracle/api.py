@@ -18,6 +18,7 @@ from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concept.notes import issue_warnings, refuse_warnings, warnings_in
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
+from oracle.construct.chance import with_chance
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of
@@ -210,7 +211,8 @@ def answer_one(
             )
         answer = _unchecked(concept, refusing, budget)
         grace = budget.part(grace_seconds(budget))
-        return as_asked(_completed(checked(answer, concept, budget), concept, options, grace, budget))
+        answer = with_chance(checked(answer, concept, budget), concept, grace)
+        return as_asked(_completed(answer, concept, options, grace, budget))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
 
@@ -234,10 +236,11 @@ def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener:
     if settled:
         listener(None, 3 * settled_seconds(budget))
     answer = checked(answer, concept, budget, checks.halves)
-    if answer.status is Status.UNDECIDED:
-        if checks.best is not None and improves(checks.best.bounds, answer.bounds):
-            answer = replace(checks.best, reason=answer.reason)
-    elif options.detail is Detail.FULL:
+    undecided = answer.status is Status.UNDECIDED
+    if undecided and checks.best is not None and improves(checks.best.bounds, answer.bounds):
+        answer = replace(checks.best, reason=answer.reason)
+    answer = with_chance(answer, concept, grace)
+    if not undecided and options.detail is Detail.FULL:
         listener(answer, grace_seconds(budget) + budget.seconds)
     return _completed(answer, concept, options, grace, budget)
 

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from oracle.answer.annotations import AxisPairs, BigInt, Examples
 from oracle.answer.labels import own_labels
+from oracle.answer.overfitting import Chance
 from oracle.answer.printable import Printable
 from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.classifier.gaussian import GaussianClassifier
@@ -90,6 +91,7 @@ class Answer(Printable):
         message: what was wrong with the input.
         notes: how the input was read, and anything that the answer leaves out.
         set_aside: the lines or points that the majority rule leaves out. All else is about the rest.
+        chance: for a table or a partly labelled concept that was fitted, whether random labels would be too.
     """
 
     name: str
@@ -113,6 +115,7 @@ class Answer(Printable):
     message: str | None = None
     notes: tuple[str, ...] = ()
     set_aside: Examples = ()
+    chance: Chance | None = None
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):

@@ -6,13 +6,20 @@ point whose bit i is variable i. A part that was not worked out is None or empty
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypedDict, Unpack
+from numbers import Integral
+from typing import TypedDict, Unpack, cast
 
 from oracle.answer.annotations import BigInt, ExamplePair, Variable
 from oracle.answer.answer import Answer, Objective
+from oracle.answer.overfitting import CrossValidation, Shuffles
 from oracle.answer.printable import Printable
-from oracle.answer.question import Options, refuse_unknown
+from oracle.answer.question import Keywords, Options, refuse_unknown
+from oracle.concept.pickling import gains_fields
 from oracle.concept.space import Group
+from oracle.errors import InputError
+
+_MOST_SHUFFLES = 1000
+_MOST_FOLDS = 100
 
 
 class ExplainKeywords(TypedDict, total=False):
@@ -21,11 +28,42 @@ class ExplainKeywords(TypedDict, total=False):
     model: str
     time_limit: float
     memory_limit: int | None
+    shuffles: int
+    folds: int
 
 
-def explain_options(**given: Unpack[ExplainKeywords]) -> Options:
+@dataclass(frozen=True, slots=True)
+class ExplainOptions(Options):
+    """With the numbers of shuffles and of folds. 0 leaves that test out."""
+
+    shuffles: int = 0
+    folds: int = 0
+
+    def __post_init__(self) -> None:
+        Options.__post_init__(self)
+        for name, least, most in (("shuffles", 1, _MOST_SHUFFLES), ("folds", 2, _MOST_FOLDS)):
+            given = getattr(self, name)
+            if not isinstance(given, Integral) or (given and not least <= int(given) <= most):
+                raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {given!r}")
+            object.__setattr__(self, name, int(given))
+
+    @property
+    def tests(self) -> tuple["Part", ...]:
+        """Those of the `TESTS` that are asked for."""
+        return tuple(part for part, size in zip(TESTS, (self.shuffles, self.folds), strict=True) if size)
+
+
+def explain_options(**given: Unpack[ExplainKeywords]) -> ExplainOptions:
     refuse_unknown(given, ExplainKeywords)
-    return Options.of(**given)
+    shuffles, folds = given.pop("shuffles", 0), given.pop("folds", 0)
+    plain = Options.of(**cast(Keywords, given))
+    return ExplainOptions(
+        plain.question,
+        time_limit=plain.time_limit,
+        memory_limit=plain.memory_limit,
+        shuffles=shuffles,
+        folds=folds,
+    )
 
 
 class Trend(StrEnum):
@@ -49,6 +87,12 @@ class Part(StrEnum):
     GEODETIC = "geodetic"
     DEPENDENCE = "dependence"
     ERRORS = "errors"
+    SHUFFLES = "shuffles"
+    CROSS_VALIDATION = "cross_validation"
+
+
+TESTS = (Part.SHUFFLES, Part.CROSS_VALIDATION)
+"""The parts that are worked out only on request. Release 1 cannot read their names, and never asks for them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +157,7 @@ class Omission:
     reason: str
 
 
+@gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
 class Explanation(Printable):
     """What `explain` found. docs/explain.md defines each property for each kind of concept.
@@ -130,6 +175,8 @@ class Explanation(Printable):
         dependences: the pairs of columns that depart most from independence given the class.
         model_sizes: from naive Bayes up to the full table.
         errors: the fewest examples that a classifier of each order gets wrong.
+        shuffles: the least degree under shuffled labels, if that was asked for.
+        cross_validation: the errors of regularised classifiers and the order to use, if folds were asked for.
     """
 
     answer: Answer
@@ -145,6 +192,8 @@ class Explanation(Printable):
     model_sizes: tuple[ModelSize, ...] = ()
     errors: tuple[Objective, ...] = ()
     left_out: tuple[Omission, ...] = ()
+    shuffles: Shuffles | None = None
+    cross_validation: CrossValidation | None = None
 
     def __repr__(self) -> str:
         return f"<Explanation of {self.answer!r}>"

@@ -92,13 +92,15 @@ _STRUCTURE = {
     "dependences": "the mutual information of these columns",
     "model_sizes": "the number of parameters of each model",
     "errors": "the fewest errors at each order",
+    "shuffles": "the least degree under shuffled labels",
+    "cross_validation": "the errors of a regularised classifier of each order",
 }
 
 COVERAGE: dict[type, Coverage] = {
     Answer: Coverage(
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
         "wrong errors_by_degree sign_polynomial obstructions set_aside",
-        remarks="name reason message notes",
+        remarks="name reason message notes chance",
         trusted={
             "degree": Trust(
                 "no higher degree makes fewer errors, and no lower one as few", _degree_is_unproved

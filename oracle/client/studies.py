@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.explanation import Explanation
+from oracle.answer.explanation import ExplainOptions, Explanation, Omission
 from oracle.answer.learning import Learning, LearnOptions
-from oracle.answer.question import Options
 from oracle.answer.separation import Separation, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachOptions
 from oracle.check.separation.model import regression_table
@@ -53,14 +52,17 @@ def teach(given: Concept | str, options: TeachOptions, verify: bool) -> Exchange
     return _exchange("Teach", concept, teach_options_to_proto(options), read)
 
 
-def explain(given: Concept | str, options: Options, verify: bool) -> Exchange[Explanation]:
+def explain(given: Concept | str, options: ExplainOptions, verify: bool) -> Exchange[Explanation]:
     concept = as_concept(given)
 
     def read(data: bytes) -> Explanation:
         found = explanation_from_proto(parsed(pb.ExplainResponse, data).explanation)
         if verify:
             warn_of(check_remote(found, concept, found.answer.question == options.question))
-        return found
+        listed = {omission.part for omission in found.left_out}
+        ignored = (part for part in options.tests if getattr(found, part) is None and part not in listed)
+        more = (Omission(part, "the server is too old to offer this") for part in ignored)
+        return replace(found, left_out=(*found.left_out, *more))
 
     return _exchange("Explain", concept, explain_options_to_proto(options), read)
 

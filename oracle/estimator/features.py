@@ -114,6 +114,8 @@ def _gaps(cells: Any, numeric: Sequence[bool]) -> Iterator[tuple[int, int]]:
     elif cells.dtype == object:
         for axis in np.flatnonzero(numeric).tolist():
             rows = (
-                row for row, cell in enumerate(cells[:, axis]) if is_absent(cell) or cell in (math.inf, -math.inf)
+                row
+                for row, cell in enumerate(cells[:, axis])
+                if is_absent(cell) or cell in (math.inf, -math.inf)
             )
             yield from ((axis, row) for row in islice(rows, 1))

@@ -5,16 +5,15 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.answer import Answer
 from oracle.answer.explanation import Explanation, Omission, Part
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 
 
 class Draft:
-    def __init__(self, answer: Answer, budget: Budget) -> None:
-        self.answer, self.budget = answer, budget
-        self.explanation = Explanation(answer)
+    def __init__(self, explanation: Explanation, budget: Budget) -> None:
+        """`budget` is that of the stage in hand, and is replaced for the next."""
+        self.explanation, self.answer, self.budget = explanation, explanation.answer, budget
 
     @property
     def linear(self) -> bool:

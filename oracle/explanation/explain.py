@@ -1,18 +1,27 @@
 """`explain`: a concept's checked answer, its structure, and how close each lower order comes."""
 
-from dataclasses import replace
 from typing import Unpack
 
 from oracle.answer.blank import blank_answer
-from oracle.answer.explanation import ExplainKeywords, Explanation, Omission, Part, explain_options
-from oracle.answer.question import Detail, Minimise, Options, Question
+from oracle.answer.explanation import (
+    TESTS,
+    ExplainKeywords,
+    ExplainOptions,
+    Explanation,
+    Omission,
+    Part,
+    explain_options,
+)
 from oracle.api import answer_one
-from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
+from oracle.concept.kinds import Concept, is_wide, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
+from oracle.explanation.draft import Draft
+from oracle.explanation.fewest_errors import add_fewest_errors
+from oracle.explanation.shuffles import add_shuffles
 from oracle.explanation.structure import structure
 from oracle.formats.as_concept import as_concept
-from oracle.limits import Budget, limit_reason
+from oracle.limits import limit_reason
 
 _STRUCTURE_SHARE = 0.25
 """The part of the time limit that the structure gets even if the answer has used it all."""
@@ -20,7 +29,10 @@ _STRUCTURE_SHARE = 0.25
 _ERRORS_SHARE = 0.1
 """Proving the fewest errors can take as long as it is given, and ranges say nearly as much."""
 
-OVERRUN = 1 + _STRUCTURE_SHARE + _ERRORS_SHARE
+
+def overrun(shuffles: int, folds: int) -> float:
+    """How many times its time limit an explanation may take. Each of the two tests has that limit to itself."""
+    return 1 + _STRUCTURE_SHARE + _ERRORS_SHARE + bool(shuffles) + bool(folds)
 
 
 def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
@@ -33,6 +45,8 @@ def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Expla
     Args:
         concept: a concept, or the text of a formula.
         model: "polynomial", "tan" or "gaussian", as for `solve`.
+        shuffles: find the least degree under so many shuffles of the labels.
+        folds: cross-validate a regularised classifier of each order in so many folds; name the order to use.
         time_limit: in seconds; 60 by default. What does not fit is listed in `left_out`, never guessed.
         memory_limit: in bytes; half of the machine's memory by default.
 
@@ -42,8 +56,8 @@ def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Expla
     return explain_one(as_concept(concept), explain_options(**options))
 
 
-def explain_one(concept: Concept, options: Options) -> Explanation:
-    """The answer has the whole time limit, as in `solve`. The rest may take the total to `OVERRUN` times it."""
+def explain_one(concept: Concept, options: ExplainOptions) -> Explanation:
+    """The answer has the whole time limit, as in `solve`. The rest may take the total to `overrun` times it."""
     budget = options.budget()
     try:
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
@@ -51,23 +65,27 @@ def explain_one(concept: Concept, options: Options) -> Explanation:
         return unexplained(concept, options, limit_reason(limit))
     answer = answer_one(concept, options)
     found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))
-    return _with_errors(found, concept, budget.part(_ERRORS_SHARE * budget.time_limit))
+    draft = Draft(found, budget.part(_ERRORS_SHARE * budget.time_limit))
+    if is_wide(concept):
+        draft.omit("the concept is too wide to list", Part.ERRORS, *options.tests)
+        return draft.explanation
+    add_fewest_errors(draft, concept)
+    if options.shuffles:
+        draft.budget = options.budget()
+        add_shuffles(draft, concept, options.shuffles)
+    if options.folds:
+        from oracle.explanation.cross_validation import add_cross_validation  # it loads SciPy
+
+        draft.budget = options.budget()
+        add_cross_validation(draft, concept, options.folds)
+    return draft.explanation
 
 
-def unexplained(concept: Concept, options: Options, reason: str) -> Explanation:
+def unexplained(concept: Concept, options: ExplainOptions, reason: str) -> Explanation:
     """The undecided result for a concept on which no work was done."""
     undecided = blank_answer(concept, options.question, reason)
-    return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in Part))
-
-
-def _with_errors(explanation: Explanation, concept: ListedOrWide, budget: Budget) -> Explanation:
-    reason: str | None = "the concept is too wide to list"
-    if not is_wide(concept):
-        fewest = answer_one(concept, Options(Question(minimise=Minimise.ERRORS), Detail.DEGREE), budget)
-        if fewest.errors_by_degree:
-            return replace(explanation, errors=fewest.errors_by_degree)
-        reason = fewest.reason
-    return replace(explanation, left_out=(*explanation.left_out, Omission(Part.ERRORS, str(reason))))
+    parts = (part for part in Part if part not in TESTS or part in options.tests)
+    return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in parts))
 
 
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:

@@ -20,7 +20,7 @@ _ORDERS_LISTED = 4
 
 
 def structure(concept: ListedOrWide, answer: Answer, budget: Budget) -> Explanation:
-    draft = Draft(answer, budget)
+    draft = Draft(Explanation(answer), budget)
     draft.add(model_sizes=_model_sizes(answer))
     if draft.linear:
         _add_unate_formula(draft)

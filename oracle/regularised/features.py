@@ -48,7 +48,7 @@ class Scorer:
         if self.anchors is None:
             return rows.times(self.weights) + self.intercepts
         blocks = [_kernel(rows[block], self.anchors, self.order) @ self.weights for block in _blocks(rows)]
-        return np.vstack(blocks) + self.intercepts
+        return np.asarray(np.vstack(blocks) + self.intercepts)
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ class Fits:
             history.append((step, change, product))
 
     def _advance(self, direction: Floats, value: float, slope: float, penalties: Floats) -> float:
-        """Halve the step until it lowers the objective enough (Armijo's rule), take it, and give the new value."""
+        """Halve the step until it lowers the objective enough (Armijo's rule). Gives the new value."""
         scores = self._scores(direction)
         for halvings in range(_MOST_HALVINGS):
             size = 0.5**halvings

@@ -168,4 +168,4 @@ def _hashes(rows: Matrix) -> Ints:
         bits *= keys
     if not issparse(rows):
         return np.asarray(bits.sum(axis=1))
-    return np.diff(np.append(np.uint64(0), np.cumsum(bits))[rows.indptr])
+    return np.asarray(np.diff(np.append(np.uint64(0), np.cumsum(bits))[rows.indptr]))

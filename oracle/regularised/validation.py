@@ -35,7 +35,7 @@ def folds_of_points(counts: Floats, folds: int) -> Floats:
 
 
 def folds_of_copies(counts: Floats, folds: int) -> Floats:
-    """`folds_of_points` for whole counts that stand for separate observations, which are dealt out one by one."""
+    """`folds_of_points` for whole counts that stand for separate observations, dealt out one by one."""
     ends = np.cumsum(counts).reshape(counts.shape)
     fold = np.arange(folds)[:, None, None]
     return np.asarray(np.ceil((ends - fold) / folds) - np.ceil((ends - counts - fold) / folds))

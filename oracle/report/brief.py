@@ -15,9 +15,11 @@ from oracle.formats.wording import amount, count, listed, printable, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.findings import Finding, errors_text, findings, obstructions_finding
 from oracle.report.markup import Html, tag
+from oracle.report.overfitting import order_advice, shuffles_verdict
 from oracle.report.phrases import (
     bounds_text,
     capital,
+    chance_text,
     class_name,
     example_noun,
     headline,
@@ -97,6 +99,8 @@ def findings_html(found: Iterable[Finding]) -> Html:
 def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.status is Status.UNDECIDED:
         yield Finding("Proved so far", (bounds_text(answer),))
+    if answer.chance is not None:
+        yield Finding("Chance", (chance_text(answer.chance),))
     if answer.polynomial is not None:
         yield Finding("Polynomial", polynomial_lines(answer, answer.polynomial), verbatim=True)
     if answer.objective is not None:
@@ -143,8 +147,8 @@ def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
             yield Finding("Positive when", (f"{total} ≥ {whole(quota)}",), verbatim=True)
 
 
-def _by_order(errors: Iterable[Objective]) -> str:
-    return "; ".join(f"{errors_text(entry)} at order {entry.degree}" for entry in errors)
+def _by_order(errors: tuple[Objective, ...]) -> str:
+    return "; ".join(f"{errors_text(errors, entry)} at order {entry.degree}" for entry in errors)
 
 
 def _structure(explanation: Explanation) -> Iterator[Finding]:
@@ -158,6 +162,11 @@ def _structure(explanation: Explanation) -> Iterator[Finding]:
         sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
         yield Finding("Parameters", ("; ".join(sizes),))
     yield from findings(explanation)
+    if explanation.shuffles is not None:
+        yield Finding("Shuffled labels", (shuffles_verdict(explanation.shuffles, explanation.answer),))
+    if (validation := explanation.cross_validation) is not None:
+        errors = "; ".join(f"{fit.held_out_errors:,} at order {fit.order}" for fit in validation.fits)
+        yield Finding("Held-out errors", (errors, order_advice(validation)))
 
 
 def polynomial_lines(answer: Answer, polynomial: Polynomial) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """An explanation in plain words, the same in a terminal, on a page and in a notebook."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed
-from oracle.report.phrases import capital, class_phrase
+from oracle.report.phrases import capital, class_phrase, found_nothing
 
 _MOST_DETAILS = 4
 _MOST_OBSTRUCTIONS = 8
@@ -25,6 +26,8 @@ _PARTS = {
     Part.GEODETIC: "geodetic connectedness",
     Part.DEPENDENCE: "dependence",
     Part.ERRORS: "errors against order",
+    Part.SHUFFLES: "shuffled labels",
+    Part.CROSS_VALIDATION: "cross-validation",
 }
 _TRENDS = {
     Trend.BINATE: "Binate in",
@@ -54,29 +57,49 @@ class Finding:
 
 
 def findings(explanation: Explanation) -> Iterator[Finding]:
-    answer = explanation.answer
-    if explanation.irrelevant is not None:
+    """Most tables have no symmetry, few neighbours and no constant column, so only a departure is reported."""
+    answer, always = explanation.answer, not explanation.answer.space.tabular
+    if explanation.irrelevant is not None and (always or explanation.irrelevant):
         yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),))
-    if explanation.interchangeable is not None:
+    if explanation.interchangeable is not None and (always or explanation.interchangeable):
         groups = (
             listed("!" * (i in group.negated) + answer.variables[i] for i in group.members)
             for group in explanation.interchangeable
         )
         yield Finding("Interchangeable", (listed((f"{{{group}}}" for group in groups), 8) or "None",))
-    if explanation.unateness is not None or explanation.unate is not None:
+    has_steps = any(entry.trend is not Trend.FLAT for entry in explanation.unateness or ())
+    if has_steps or (always and explanation.unate is not None):
         yield _unateness(explanation)
     if explanation.unate_formula is not None:
         yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True)
-    if explanation.general is not None:
+    if explanation.general is not None and (always or 0 < len(explanation.general) < len(answer.variables)):
         yield Finding("General in", (_names(answer, explanation.general),), gloss="varies in every class")
-    if any(region.components is not None for region in explanation.regions):
-        yield _components(explanation)
-    if explanation.left_out:
-        reasons: dict[str, list[str]] = {}
-        for omission in explanation.left_out:
+    if regions := _telling_regions(explanation):
+        yield _components(answer, regions)
+    reasons: dict[str, list[str]] = {}
+    for omission in explanation.left_out:
+        if _applies(omission.part, answer):
             reasons.setdefault(omission.reason, []).append(_PARTS[omission.part])
+    if reasons:
         lines = (f"{capital(listed(parts))}: {reason}" for reason, parts in reasons.items())
         yield Finding("Left out", tuple(lines))
+
+
+def _applies(part: Part, answer: Answer) -> bool:
+    """Whether this kind of concept has such a part at all."""
+    if part in (Part.COMPONENTS, Part.GEODETIC):
+        return answer.space.finite
+    return part is not Part.UNATENESS or len(answer.classes) <= 2
+
+
+def _telling_regions(explanation: Explanation) -> list[tuple[int, Region]]:
+    """With their labels. Where a table lacks points, rows that have few neighbours say nothing of the class."""
+    space, regions = explanation.answer.space, list(enumerate(explanation.regions))
+    if all(region.components is None for _, region in regions):
+        return []
+    if not space.tabular or sum(region.size or 0 for _, region in regions) >= math.prod(space.sizes):
+        return regions
+    return [(label, each) for label, each in regions if 0 < 2 * (each.components or 0) <= (each.size or 0)]
 
 
 def _names(answer: Answer, variables: Iterable[int]) -> str:
@@ -89,7 +112,7 @@ def _names(answer: Answer, variables: Iterable[int]) -> str:
 
 def _unateness(explanation: Explanation) -> Finding:
     answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
-    lines = [{True: "Yes", False: "No", None: "Not settled"}[explanation.unate]]
+    lines = [] if explanation.unate is None else ["Yes" if explanation.unate else "No"]
     for trend, opening in _TRENDS.items():
         chosen = [i for i, entry in entries if entry.trend is trend]
         if chosen:
@@ -141,11 +164,10 @@ def _example(answer: Answer, example: int) -> str:
     return f"line {example}" if answer.space.tabular else point_text(example, len(answer.variables))
 
 
-def _components(explanation: Explanation) -> Finding:
-    answer, regions = explanation.answer, list(enumerate(explanation.regions))
-    regions = regions[::-1] if len(regions) == 2 else regions[:12]
+def _components(answer: Answer, labelled: list[tuple[int, Region]]) -> Finding:
+    regions = labelled[::-1] if len(answer.classes) == 2 else labelled[:12]
     lines = [f"{capital(class_phrase(answer, label))}: {_shape(answer, region)}" for label, region in regions]
-    more = len(explanation.regions) - len(regions)
+    more = len(labelled) - len(regions)
     detours = [region.detour for _, region in regions if region.detour][:_MOST_DETAILS]
     details = [
         f"Every shortest path from {_example(answer, a)} to {_example(answer, b)} leaves their class"
@@ -190,17 +212,21 @@ def order_name(answer: Answer, order: int) -> str:
     return f"{order} ({known[order]})" if order in known else str(order)
 
 
-def errors_text(errors: Objective) -> str:
-    """The count, or the range that it is proved to lie in."""
-    return f"{errors.value:,}" if errors.optimal else f"{errors.bound:,}–{errors.value:,}"
+def errors_text(errors: tuple[Objective, ...], entry: Objective) -> str:
+    """One entry's count, or the range that it is proved to lie in."""
+    if found_nothing(errors, entry):
+        return "unknown"
+    return f"{entry.value:,}" if entry.optimal else f"{entry.bound:,}–{entry.value:,}"
 
 
 def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
     remarks = []
     if errors[-1].value and not isinstance(concept, Formula) and errors[-1].value == error_floor(concept):
         remarks.append(f"No order does better: the conflicts force {count(errors[-1].value, 'error')}.")
-    if not all(entry.optimal for entry in errors):
+    if not all(entry.optimal or found_nothing(errors, entry) for entry in errors):
         remarks.append("Where time ran out, the true figure lies in the range.")
+    if any(found_nothing(errors, entry) for entry in errors):
+        remarks.append("Unknown means that time ran out before that order's search found anything.")
     if any(entry.rests_on_solver for entry in errors):
         remarks.append("The lower bounds rest on the integer solver's word.")
     return remarks

@@ -1,12 +1,13 @@
 """An answer in plain words, the same in a terminal, on a page and in a notebook."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Rung, Status
+from oracle.answer.answer import Answer, Objective, Rung, Status
+from oracle.answer.overfitting import Chance
 from oracle.answer.question import Model
 from oracle.arithmetic.integers import total
 from oracle.classifier.numbers import exact_decimals
@@ -124,8 +125,32 @@ def _meaning(answer: Answer) -> str:
 
 
 def bounds_text(answer: Answer) -> str:
-    lower, upper = answer.bounds
+    return range_text(*answer.bounds)
+
+
+def range_text(lower: int, upper: int | None) -> str:
     return f"k ≥ {lower}" if upper is None else f"k = {lower}" if lower == upper else f"{lower} ≤ k ≤ {upper}"
+
+
+def found_nothing(errors: Sequence[Objective], entry: Objective) -> bool:
+    """Whether an order's errors are just those of a lower one, because its own search did not get far."""
+    return not entry.optimal and any(
+        each.degree < entry.degree and each.value == entry.value for each in errors
+    )
+
+
+def chance_text(chance: Chance) -> str:
+    """Cover's count in one sentence."""
+    terms = "at most " * chance.terms_is_bound + count(chance.terms, "independent term")
+    setting = f"with {terms} for {count(chance.rows, 'distinct example')}, random labels"
+    if not chance.likely:
+        caution = " (a rough guide, as there are unequal classes or more than two)" * chance.uneven
+        how = "almost never" if chance.probability < 0.001 else "seldom"
+        return f"This exact fit is more than chance: {setting} would {how} be fitted{caution}."
+    if chance.terms_is_bound:
+        return f"This exact fit may be no better than chance: {setting} could be fitted too."
+    how = "almost always" if chance.probability > 0.99 else f"about {chance.probability:.0%} of the time"
+    return f"This exact fit is no better than chance: {setting} would be fitted too, {how}."
 
 
 def is_sample(concept: Concept) -> bool:

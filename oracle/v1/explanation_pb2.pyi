@@ -30,6 +30,8 @@ class Part(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     PART_GEODETIC: _ClassVar[Part]
     PART_DEPENDENCE: _ClassVar[Part]
     PART_ERRORS: _ClassVar[Part]
+    PART_SHUFFLES: _ClassVar[Part]
+    PART_CROSS_VALIDATION: _ClassVar[Part]
 TREND_UNSPECIFIED: Trend
 TREND_FLAT: Trend
 TREND_INCREASING: Trend
@@ -45,21 +47,27 @@ PART_COMPONENTS: Part
 PART_GEODETIC: Part
 PART_DEPENDENCE: Part
 PART_ERRORS: Part
+PART_SHUFFLES: Part
+PART_CROSS_VALIDATION: Part
 
 class ExplainOptions(_message.Message):
-    __slots__ = ("model", "time_limit", "memory_limit", "packed")
+    __slots__ = ("model", "time_limit", "memory_limit", "packed", "shuffles", "folds")
     MODEL_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     MEMORY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
+    SHUFFLES_FIELD_NUMBER: _ClassVar[int]
+    FOLDS_FIELD_NUMBER: _ClassVar[int]
     model: _question_pb2.Model
     time_limit: float
     memory_limit: int
     packed: bool
-    def __init__(self, model: _Optional[_Union[_question_pb2.Model, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., packed: _Optional[bool] = ...) -> None: ...
+    shuffles: int
+    folds: int
+    def __init__(self, model: _Optional[_Union[_question_pb2.Model, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., packed: _Optional[bool] = ..., shuffles: _Optional[int] = ..., folds: _Optional[int] = ...) -> None: ...
 
 class Explanation(_message.Message):
-    __slots__ = ("answer", "irrelevant", "interchangeable", "unateness", "unate", "unate_formula", "general", "regions", "unlabelled", "dependences", "model_sizes", "errors", "left_out")
+    __slots__ = ("answer", "irrelevant", "interchangeable", "unateness", "unate", "unate_formula", "general", "regions", "unlabelled", "dependences", "model_sizes", "errors", "left_out", "shuffles", "cross_validation")
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     IRRELEVANT_FIELD_NUMBER: _ClassVar[int]
     INTERCHANGEABLE_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +81,8 @@ class Explanation(_message.Message):
     MODEL_SIZES_FIELD_NUMBER: _ClassVar[int]
     ERRORS_FIELD_NUMBER: _ClassVar[int]
     LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
+    SHUFFLES_FIELD_NUMBER: _ClassVar[int]
+    CROSS_VALIDATION_FIELD_NUMBER: _ClassVar[int]
     answer: _answer_pb2.Answer
     irrelevant: Indices
     interchangeable: Groups
@@ -86,7 +96,51 @@ class Explanation(_message.Message):
     model_sizes: _containers.RepeatedCompositeFieldContainer[ModelSize]
     errors: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Objective]
     left_out: _containers.RepeatedCompositeFieldContainer[Omission]
-    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., irrelevant: _Optional[_Union[Indices, _Mapping]] = ..., interchangeable: _Optional[_Union[Groups, _Mapping]] = ..., unateness: _Optional[_Union[Trends, _Mapping]] = ..., unate: _Optional[bool] = ..., unate_formula: _Optional[str] = ..., general: _Optional[_Union[Indices, _Mapping]] = ..., regions: _Optional[_Iterable[_Union[Region, _Mapping]]] = ..., unlabelled: _Optional[str] = ..., dependences: _Optional[_Iterable[_Union[Dependence, _Mapping]]] = ..., model_sizes: _Optional[_Iterable[_Union[ModelSize, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_answer_pb2.Objective, _Mapping]]] = ..., left_out: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ...) -> None: ...
+    shuffles: Shuffles
+    cross_validation: CrossValidation
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., irrelevant: _Optional[_Union[Indices, _Mapping]] = ..., interchangeable: _Optional[_Union[Groups, _Mapping]] = ..., unateness: _Optional[_Union[Trends, _Mapping]] = ..., unate: _Optional[bool] = ..., unate_formula: _Optional[str] = ..., general: _Optional[_Union[Indices, _Mapping]] = ..., regions: _Optional[_Iterable[_Union[Region, _Mapping]]] = ..., unlabelled: _Optional[str] = ..., dependences: _Optional[_Iterable[_Union[Dependence, _Mapping]]] = ..., model_sizes: _Optional[_Iterable[_Union[ModelSize, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_answer_pb2.Objective, _Mapping]]] = ..., left_out: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., shuffles: _Optional[_Union[Shuffles, _Mapping]] = ..., cross_validation: _Optional[_Union[CrossValidation, _Mapping]] = ...) -> None: ...
+
+class Shuffles(_message.Message):
+    __slots__ = ("actual", "shuffled")
+    ACTUAL_FIELD_NUMBER: _ClassVar[int]
+    SHUFFLED_FIELD_NUMBER: _ClassVar[int]
+    actual: DegreeRange
+    shuffled: _containers.RepeatedCompositeFieldContainer[DegreeRange]
+    def __init__(self, actual: _Optional[_Union[DegreeRange, _Mapping]] = ..., shuffled: _Optional[_Iterable[_Union[DegreeRange, _Mapping]]] = ...) -> None: ...
+
+class DegreeRange(_message.Message):
+    __slots__ = ("lower", "upper")
+    LOWER_FIELD_NUMBER: _ClassVar[int]
+    UPPER_FIELD_NUMBER: _ClassVar[int]
+    lower: int
+    upper: int
+    def __init__(self, lower: _Optional[int] = ..., upper: _Optional[int] = ...) -> None: ...
+
+class CrossValidation(_message.Message):
+    __slots__ = ("folds", "examples", "order_to_use", "fits")
+    FOLDS_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    ORDER_TO_USE_FIELD_NUMBER: _ClassVar[int]
+    FITS_FIELD_NUMBER: _ClassVar[int]
+    folds: int
+    examples: str
+    order_to_use: int
+    fits: _containers.RepeatedCompositeFieldContainer[OrderFit]
+    def __init__(self, folds: _Optional[int] = ..., examples: _Optional[str] = ..., order_to_use: _Optional[int] = ..., fits: _Optional[_Iterable[_Union[OrderFit, _Mapping]]] = ...) -> None: ...
+
+class OrderFit(_message.Message):
+    __slots__ = ("order", "parameters", "training_errors", "held_out_errors", "standard_error")
+    ORDER_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    TRAINING_ERRORS_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_ERRORS_FIELD_NUMBER: _ClassVar[int]
+    STANDARD_ERROR_FIELD_NUMBER: _ClassVar[int]
+    order: int
+    parameters: str
+    training_errors: str
+    held_out_errors: str
+    standard_error: float
+    def __init__(self, order: _Optional[int] = ..., parameters: _Optional[str] = ..., training_errors: _Optional[str] = ..., held_out_errors: _Optional[str] = ..., standard_error: _Optional[float] = ...) -> None: ...
 
 class Indices(_message.Message):
     __slots__ = ("values",)

@@ -12,6 +12,7 @@ from typing import Any
 
 from oracle.answer.annotations import AxisPairs, PointText, Variable
 from oracle.answer.explanation import Explanation
+from oracle.answer.overfitting import Chance, CrossValidation, Shuffles
 from oracle.answer.teaching import Example
 from oracle.arithmetic.integers import Ints
 from oracle.concept.space import Column, Group, Space
@@ -132,6 +133,26 @@ def _explanation(found: Explanation, scope: Scope) -> Explanation:
     return found
 
 
+def _chance(found: Chance, _: Scope) -> Chance:
+    _require(0 <= found.probability <= 1, "must be from 0 to 1", "probability")
+    return found
+
+
+def _shuffles(found: Shuffles, _: Scope) -> Shuffles:
+    _require(found.shuffled, "must not be empty", "shuffled")
+    return found
+
+
+def _cross_validation(found: CrossValidation, _: Scope) -> CrossValidation:
+    orders = [fit.order for fit in found.fits]
+    _require(orders == list(range(len(orders))), "must have an entry for each order from 0", "fits")
+    _require(found.order_to_use in orders, "must be the order of one of the fits", "order_to_use")
+    _require(0 < found.examples < 1 << 63, "must be a positive number of examples", "examples")
+    counts = [n for fit in found.fits for n in (fit.training_errors, fit.held_out_errors, fit.standard_error)]
+    _require(min(counts) >= 0 and 0 < max(counts) <= found.examples, "must count some of the examples", "fits")
+    return found
+
+
 RULES: dict[Any, Callable[[Any, Scope], Any]] = {
     Variable: variable,
     AxisPairs: _axis_pairs,
@@ -139,6 +160,9 @@ RULES: dict[Any, Callable[[Any, Scope], Any]] = {
     Group: group,
     Example: _example,
     Explanation: _explanation,
+    Chance: _chance,
+    Shuffles: _shuffles,
+    CrossValidation: _cross_validation,
 }
 """The rules that both codecs apply to every value of a type. They call the others above by name."""
 

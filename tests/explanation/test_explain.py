@@ -4,7 +4,7 @@ import pytest
 
 from oracle import from_rows
 from oracle.answer.answer import Rung, Status
-from oracle.answer.explanation import Part, Trend
+from oracle.answer.explanation import TESTS, Part, Trend
 from oracle.check.verify import verify
 from oracle.concept.space import Group
 from oracle.errors import InputError
@@ -34,7 +34,7 @@ def test_the_parameter_count_is_the_classifiers_own():
 def test_with_no_time_nothing_is_claimed():
     found = explain("maj(x1..x21)", time_limit=1e-9)
     assert found.answer.status is Status.UNDECIDED
-    assert {omission.part for omission in found.left_out} == set(Part)
+    assert {omission.part for omission in found.left_out} == set(Part) - set(TESTS)
     assert "Undecided" in explanation_page(found, "maj(x1..x21)")
 
 

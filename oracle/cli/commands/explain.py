@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from oracle.answer.answer import Answer, Status
-from oracle.answer.explanation import Explanation
+from oracle.answer.explanation import Explanation, explain_options
 from oracle.answer.question import Model
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
@@ -30,6 +30,7 @@ Describe the structure behind each concept's least degree.
 examples:
   oracle explain -e 'maj(a, b, c) & !d'
   oracle explain patients.csv --target ill --html patients.html
+  oracle explain patients.csv --target ill --shuffles 10 --folds 5
   oracle explain flowers.csv --model gaussian --html flowers.html
   oracle explain circuit.pla --json
 
@@ -48,6 +49,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "the kind of classifier that the verdict is about, as for solve",
         Model.POLYNOMIAL,
     )
+    add = parser.add_argument_group("whether k means anything").add_argument
+    add("--shuffles", type=int, default=0, metavar="N", help="find k under N shuffles of the labels")
+    add(
+        "--folds",
+        type=int,
+        default=0,
+        metavar="N",
+        help="cross-validate a regularised classifier of each order in N folds, and name the order to use",
+    )
     add = parser.add_argument_group("output").add_argument
     add("--json", action="store_true", help="one line of JSON for each concept")
     add("--html", type=Path, metavar="FILE", help="write one self-contained web page instead of the report")
@@ -59,12 +69,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.overwrite and args.html is None:
         raise InputError("--overwrite needs --html FILE")
+    explain_options(shuffles=args.shuffles, folds=args.folds)  # so that a bad number is reported once
     inputs = inputs_of(args)
     if args.html is not None:
         check_output_file(args.html, inputs, args.overwrite)
     statuses: set[Status] = set()
     with client_or_library(args) as oracle:
-        ask: Callable[[Concept], Explanation] = partial(oracle.explain, model=args.model, **limits_of(args))
+        ask: Callable[[Concept], Explanation] = partial(
+            oracle.explain, model=args.model, shuffles=args.shuffles, folds=args.folds, **limits_of(args)
+        )
         explained = _shown(results(inputs.concepts(), lambda item: (ask(item), item), _refused), args, statuses)
         if args.html is None:
             for _ in explained:

@@ -2,12 +2,14 @@
 
 import math
 
+from oracle.answer.answer import Objective
 from oracle.answer.explanation import Explanation
 from oracle.concept.kinds import Concept
 from oracle.formats.wording import amount
 from oracle.report.findings import errors_remarks, errors_text, needed_model, order_name
-from oracle.report.markup import tag
+from oracle.report.markup import Html, tag
 from oracle.report.page.widgets import Card, card, gauge, mark, note, row, span, table
+from oracle.report.phrases import found_nothing
 
 
 def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
@@ -18,11 +20,7 @@ def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
     rows = [
         row(
             order_name(explanation.answer, entry.degree),
-            gauge(
-                errors_text(entry),
-                span(0, entry.bound / peak, "bar") if entry.bound else None,
-                None if entry.optimal else span(entry.bound / peak, entry.value / peak, "bar unproved"),
-            ),
+            gauge(errors_text(errors, entry), *([] if found_nothing(errors, entry) else _bars(entry, peak))),
         )
         for entry in errors
     ]
@@ -38,9 +36,17 @@ def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
             ["Order", "Errors"],
             rows,
             "bars words",
-            figures=["Errors", *map(errors_text, errors)],
+            figures=["Errors", *(errors_text(errors, entry) for entry in errors)],
         ),
         note(" ".join(remarks)) if remarks else None,
+    )
+
+
+def _bars(entry: Objective, peak: int) -> tuple[Html | None, Html | None]:
+    """The errors that are proved, and the rest of those that were found."""
+    return (
+        span(0, entry.bound / peak, "bar") if entry.bound else None,
+        None if entry.optimal else span(entry.bound / peak, entry.value / peak, "bar unproved"),
     )
 
 

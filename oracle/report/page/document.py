@@ -21,10 +21,19 @@ from oracle.report.page.charts import dependence_card, errors_card, sizes_card
 from oracle.report.page.evidence import conflicts_card, obstructions_card, witness_card
 from oracle.report.page.interactions import interactions_card
 from oracle.report.page.karnaugh import karnaugh_card
+from oracle.report.page.overfitting import cross_validation_card, shuffles_card
 from oracle.report.page.probabilities import posterior_card, probabilities_card
 from oracle.report.page.weights import weights_card
 from oracle.report.page.widgets import card, card_rows, note
-from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, contents, headline, is_sample
+from oracle.report.phrases import (
+    SAMPLE_CAVEAT,
+    bounds_text,
+    capital,
+    chance_text,
+    contents,
+    headline,
+    is_sample,
+)
 
 MOST_IN_FULL = 200
 """Concepts after this many get only their line in the list."""
@@ -115,9 +124,11 @@ def _body(explanation: Explanation, concept: Concept) -> Content:
         witness_card(answer, concept),
     ]
     odd = sum(not figure.wide for figure in proof if figure) % 2 == 1
-    structure = card("Structure", None, findings_html(findings(explanation)), wide=not odd)
+    found = list(findings(explanation))
+    structure = card("Structure", None, findings_html(found), wide=not odd) if found else None
     return (
         _preamble(answer, concept),
+        card_rows(cross_validation_card(explanation), shuffles_card(explanation)),
         card_rows(structure, *proof) if odd else (card_rows(structure), card_rows(*proof)),
         card_rows(errors_card(explanation, concept), sizes_card(explanation)),
         card_rows(probabilities_card(answer, concept), dependence_card(explanation)),
@@ -136,4 +147,5 @@ def _preamble(answer: Answer, concept: Concept) -> Html:
     short = len(lines) == 1 and len(lines[0]) <= _LONGEST_LINE and not lines[0].endswith("terms)")
     polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
     reading = note(tag("b", f"{contents(concept).rstrip('.')}."), " ", " ".join(remarks))
-    return tag("div", polynomial, caveat, reading, class_="preamble")
+    chance = None if answer.chance is None else tag("p", chance_text(answer.chance))
+    return tag("div", polynomial, caveat, chance, reading, class_="preamble")

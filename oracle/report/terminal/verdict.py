@@ -5,7 +5,16 @@ from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.kinds import Concept
 from oracle.concept.notes import warnings_in
 from oracle.formats.wording import count
-from oracle.report.phrases import SAMPLE_CAVEAT, bounds_text, capital, headline, is_sample, whole
+from oracle.report.phrases import (
+    SAMPLE_CAVEAT,
+    bounds_text,
+    capital,
+    chance_text,
+    found_nothing,
+    headline,
+    is_sample,
+    whole,
+)
 from oracle.report.terminal.layout import Block, Section, TextTable
 
 
@@ -18,11 +27,19 @@ def verdict_section(answer: Answer, concept: Concept) -> Section:
     if answer.objective is not None:
         blocks.append(f"{capital(objective_text(answer, answer.objective))}.")
     if len(answer.errors_by_degree) > 1:
-        rows = [[str(o.degree), whole(o.value), _standing(o)] for o in answer.errors_by_degree]
+        rows = [_errors_row(answer, entry) for entry in answer.errors_by_degree]
         blocks.append(TextTable(["degree", "errors", "standing"], rows))
     if answer.status is Status.SOLVED and is_sample(concept):
         blocks.append(SAMPLE_CAVEAT)
+    if answer.chance is not None:
+        blocks.append(chance_text(answer.chance))
     return Section(headline(answer), blocks)
+
+
+def _errors_row(answer: Answer, entry: Objective) -> list[str]:
+    if found_nothing(answer.errors_by_degree, entry):
+        return [str(entry.degree), "unknown", "a limit cut the search short; it may do better"]
+    return [str(entry.degree), whole(entry.value), _standing(entry)]
 
 
 def _is_least(answer: Answer) -> bool:

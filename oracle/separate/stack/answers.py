@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.overfitting import Chance
 from oracle.answer.question import LEAST_DEGREE, Detail, Method, Options, Question
 from oracle.answer.stack import MOST_VARIABLES, AnswerStack
 from oracle.arithmetic.integers import Ints
@@ -106,13 +107,23 @@ def answer_labels(
 
     for upper in np.unique(proofs.upper[settled]).tolist():
         rows = np.flatnonzero(settled & (proofs.upper == upper))
-        kinds: dict[tuple[int, tuple[str, ...], tuple[str, ...]], int] = {}
+        kinds: dict[tuple[int, tuple[str, ...], tuple[str, ...], tuple[int, ...]], int] = {}
         choices = [
-            kinds.setdefault((lower, tables[row].variables, tables[row].notes), len(kinds))
-            for row, lower in zip(rows.tolist(), proofs.lower[rows].tolist(), strict=True)
+            kinds.setdefault((lower, tables[row].variables, tables[row].notes, sizes), len(kinds))
+            for row, lower, sizes in zip(
+                rows.tolist(), proofs.lower[rows].tolist(), _sample_sizes(labels[rows]), strict=True
+            )
         ]
         stack = AnswerStack(tuple(_verdict(asked, upper, *kind) for kind in kinds), choices)
         yield rows, _with_arrays(stack, rows, proofs, models) if keep else stack
+
+
+def _sample_sizes(labels: Ints) -> list[tuple[int, ...]]:
+    """The sizes of the two classes for each partly labelled table, and nothing for a whole one."""
+    if labels.all():
+        return [()] * len(labels)
+    sizes = np.column_stack([(labels < 0).sum(axis=1), (labels > 0).sum(axis=1)]).tolist()
+    return [tuple(pair) if sum(pair) < labels.shape[1] else () for pair in sizes]
 
 
 def _with_arrays(
@@ -135,13 +146,22 @@ def _with_arrays(
 
 @lru_cache(maxsize=256)
 def _verdict(
-    asked: int | None, upper: int, lower: int, variables: tuple[str, ...], notes: tuple[str, ...]
+    asked: int | None,
+    upper: int,
+    lower: int,
+    variables: tuple[str, ...],
+    notes: tuple[str, ...],
+    sizes: tuple[int, ...],
 ) -> Answer:
     question, space = LEAST_DEGREE if asked is None else Question(asked), Space(variables)
     if upper == NO_UPPER_BOUND:
         return Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
     degree = upper if asked is None else asked
-    return Answer("", space, Status.SOLVED, degree, (lower, upper), question=question, notes=notes)
+    answer = Answer("", space, Status.SOLVED, degree, (lower, upper), question=question, notes=notes)
+    if not (sizes and upper):
+        return answer
+    # The rank of the terms would take many times as long as the answer, so their number stands in for it.
+    return replace(answer, chance=Chance.of(list(sizes), space.count_terms(upper), terms_is_bound=True))
 
 
 @cache

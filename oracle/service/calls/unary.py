@@ -22,7 +22,7 @@ from oracle.batch.following import answer_followed
 from oracle.concept.kinds import Concept
 from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
-from oracle.explanation.explain import OVERRUN, explain_one, unexplained
+from oracle.explanation.explain import explain_one, overrun, unexplained
 from oracle.learning.learn import learn_one, unlearned
 from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
 from oracle.service.calls.allowance import Allowance
@@ -75,7 +75,8 @@ class ConceptCall(Call):
         work: from the concept and the options to the result.
         abandon: from the concept, the options and a reason to an undecided result.
         respond: from the result, and whether to pack its arrays, to the response.
-        overrun: the factor by which the work may pass its time limit. The server's limit covers it all.
+        overrun: from the options' message to the factor by which the work may pass its time limit. The
+            server's limit covers it all.
     """
 
     options_type: type[Message]
@@ -83,11 +84,12 @@ class ConceptCall(Call):
     work: Callable[[Concept, Any], Any]
     abandon: Callable[[Concept, Any, str], Any]
     respond: Callable[[Any, bool], Message]
-    overrun: float = 1
+    overrun: Callable[[Any], float] = lambda _: 1
 
     def run(self, request: Any, allowance: Allowance) -> Message:
         options, concept = self._read(request)
-        options = replace(options, time_limit=min(options.time_limit, allowance.time_limit() / self.overrun))
+        longest = allowance.time_limit() / self.overrun(request.options)
+        options = replace(options, time_limit=min(options.time_limit, longest))
         return self.respond(self.work(concept, allowance.applied(options)), request.options.packed)
 
     def give_up(self, request: Any, reason: str) -> Message:
@@ -96,7 +98,7 @@ class ConceptCall(Call):
 
     def time_limit(self, data: bytes) -> float:
         options: Any = within("options", parsed, self.options_type, parsed(envelope.SolveRequest, data).options)
-        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT))
+        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT)) * self.overrun(options)
 
     def _read(self, request: Any) -> tuple[Any, Concept]:
         return field(request, "options", self.read_options), field(request, "concept", concept_from_proto)
@@ -151,7 +153,7 @@ CALLS: dict[str, Call] = {
         explain_one,
         unexplained,
         lambda found, packed: pb.ExplainResponse(explanation=explanation_to_proto(found, packed)),
-        OVERRUN,
+        lambda options: overrun(options.shuffles, options.folds),
     ),
     "FindSeparation": ConceptCall(
         SeparationOptions,

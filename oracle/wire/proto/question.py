@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import Message
 
+from oracle.answer.explanation import ExplainOptions
 from oracle.answer.learning import LearnOptions
 from oracle.answer.question import Conflicts, Options, Question
 from oracle.answer.separation import SeparationOptions
@@ -15,7 +16,7 @@ from oracle.wire.proto.fields import optional
 from oracle.wire.proto.records import record_from_proto, record_to_proto, register
 from oracle.wire.schema import NO_SCOPE
 
-Limited = TypeVar("Limited", Options, LearnOptions, TeachOptions, SeparationOptions)
+Limited = TypeVar("Limited", Options, ExplainOptions, LearnOptions, TeachOptions, SeparationOptions)
 """Options that have a time limit and a memory limit."""
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import oracle
+from oracle.answer.explanation import ExplainOptions
 from oracle.answer.learning import LearnOptions
-from oracle.answer.question import Options
 from oracle.answer.teaching import TeachOptions
 from oracle.client import studies
 from oracle.service.calls.unary import give_up
@@ -57,6 +57,8 @@ def rounded(line):
         ("teach", "atleast(20, x1..x70)", {}),
         ("teach", oracle.from_rows([["no", "no"], ["no", "yes"], ["yes", "yes"]], ["x", "x", "y"]), {}),
         ("explain", "1", {}),
+        ("explain", oracle.from_rows(LEVELS, LABELS), {"shuffles": 2, "folds": 3}),
+        ("explain", "exactly(40, x1..x80)", {"folds": 3}),
         ("explain", "a & !b | 0 & c", {}),
         ("explain", "s & a | !s & b", {"model": "tan"}),
         ("explain", "exactly(40, x1..x80)", {}),
@@ -129,7 +131,7 @@ def test_a_deadline_gives_an_undecided_explanation(stub):
 EXCHANGES = {
     "learn": studies.learn("a & b | c", LearnOptions(order=2), verify=True),
     "teach": studies.teach("a & b | c", TeachOptions(), verify=True),
-    "explain": studies.explain("a & b | c", Options(), verify=True),
+    "explain": studies.explain("a & b | c", ExplainOptions(), verify=True),
 }
 
 

@@ -1,9 +1,9 @@
 """What is asked of `explain`, and what it finds, to and from protobuf."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
-from oracle.answer.explanation import Dependence, Explanation, Step
-from oracle.answer.question import Model, Options, Question
+from oracle.answer.explanation import Dependence, ExplainOptions, Explanation, Step
+from oracle.answer.question import Model, Question
 from oracle.v1 import explanation_pb2 as pb
 from oracle.wire import validate
 from oracle.wire.proto.answer import answer_from_proto
@@ -14,13 +14,17 @@ from oracle.wire.proto.records import record_from_proto, record_to_proto, regist
 from oracle.wire.schema import Scope
 
 
-def explain_options_to_proto(options: Options) -> pb.ExplainOptions:
-    return pb.ExplainOptions(model=choice_to_proto(options.question.model), **limits_to_proto(options))
+def explain_options_to_proto(options: ExplainOptions) -> pb.ExplainOptions:
+    model = choice_to_proto(options.question.model)
+    return pb.ExplainOptions(
+        model=model, shuffles=options.shuffles, folds=options.folds, **limits_to_proto(options)
+    )
 
 
-def explain_options_from_proto(message: pb.ExplainOptions) -> Options:
+def explain_options_from_proto(message: pb.ExplainOptions) -> ExplainOptions:
     model = field(message, "model", choice_from_proto, Model) if message.model else Model.POLYNOMIAL
-    return with_limits(message, Options(Question(model=model)))
+    options = field(message, "shuffles", lambda count: ExplainOptions(Question(model=model), shuffles=count))
+    return with_limits(message, field(message, "folds", lambda count: replace(options, folds=count)))
 
 
 def explanation_to_proto(found: Explanation, packed: bool) -> pb.Explanation:

@@ -6,8 +6,8 @@ import numpy as np
 
 from oracle.answer.families import named_family
 from oracle.answer.question import Question
-from oracle.arithmetic.elimination import independent_columns, null_space
 from oracle.arithmetic.integers import Ints, largest
+from oracle.check.separation.elimination import independent_columns, null_space
 from oracle.check.separation.pairs import Pairs
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table, dense_twin

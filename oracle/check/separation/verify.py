@@ -10,9 +10,9 @@ import numpy as np
 
 from oracle.answer.question import Question
 from oracle.answer.separation import Coefficient, Estimate, Separation, SeparationKind
-from oracle.arithmetic.elimination import null_space
 from oracle.arithmetic.integers import Bools, Ints, primitive, product
 from oracle.check.polynomial import check_integers, check_terms
+from oracle.check.separation.elimination import null_space
 from oracle.check.separation.model import coefficient_names, model_terms, regression_table, unaliased
 from oracle.check.separation.pairs import Pairs
 from oracle.concept.kinds import Concept

@@ -133,7 +133,7 @@ def split(
     shapes = [orders(space, term) for term in terms]
     free = [{axis: j for axis, j in shape.items() if axis not in pinned} for shape in shapes]
     parts = components((axis for axis in range(len(bases)) if axis not in pinned), free)
-    constant, tables, places = np.zeros(len(coefficients), kind), [], {}
+    constants, tables, places = [np.zeros(len(coefficients), kind)], [], {}
     for part in parts:
         strides = np.cumprod([1] + [bases[axis].shape[1] for axis in part])
         tables.append(np.zeros((len(coefficients), strides[-1]), kind))
@@ -143,7 +143,10 @@ def split(
         if rest:
             places[min(rest)][0][:, sum(places[axis][1] * j for axis, j in rest.items())] += column
         else:
-            constant += column
+            constants.append(column)
+    # Thousands of pinned terms nearly cancel, and a running sum of floats would lose too many digits.
+    add = sum if kind == np.dtype(object) else math.fsum
+    constant = np.array([add(row) for row in np.transpose(constants).tolist()], kind)
     return constant, [
         Block(part, along_axes(table, merge_axes([bases[axis] for axis in part])))
         for part, table in zip(parts, tables, strict=True)

@@ -65,12 +65,19 @@ def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budge
     ):
         raise ProofError("the classifier's parameters must be finite numbers of the same kind as its priors")
     masses, omitted = log_masses(model)
-    if not np.abs(masses).max() + omitted <= TOLERANCE:
+    if not np.abs(masses).max() + omitted <= TOLERANCE + _drift(model):
         raise ProofError("a class distribution does not sum to 1")
     if model.tables:
         _check_with_tables(concept, model, budget)
     else:
         check_decisions(concept, model, budget)
+
+
+def _drift(model: LogLinearClassifier) -> float:
+    """What a running sum of the parameters may lose. Release 1 took its normalisers so, off the listed cube."""
+    size = np.abs(model.parameters.astype(float)).sum(axis=1).max()
+    exempt = model.space.listable or model.space.grouped or size > _LARGEST_PARAMETER_SUM
+    return 0.0 if exempt else float(len(model.terms) * UNIT_ROUNDOFF * size)
 
 
 def check_priors(model: Classifier) -> None:

@@ -4,7 +4,8 @@
 
 CLASSES has a line `T w1 … wn` for each function w·x ≥ T, with the least weight sum, and may be gzipped.
 Without it, every class of up to 7 variables is generated. Variables are shuffled and negated, so that a
-line's weights are no help. Times are CPU seconds, and include the exact check of every answer.
+line's weights are no help. Times are CPU seconds, and include the exact check of every answer and of
+its certificate. Each answer is then saved, read back and verified again, outside the timing.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from pathlib import Path
 import numpy as np
 from ortools.linear_solver import pywraplp
 
-from oracle.api import solve
+from oracle import Objective, from_json, solve, to_json, verify
 from oracle.check.optimum import quota_form
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.formats.boolean.values import from_array
@@ -88,19 +89,23 @@ def main() -> int:
     tables = [disguised(line, random) for line in lines]
     solve("a & b", minimise="weights")  # loads the solvers
 
-    start, mismatches, largest = time.process_time(), 0, dict.fromkeys(LARGEST_WEIGHT, 0)
-    for line, table in zip(lines, tables, strict=True):
-        answer = solve(table, minimise="weights", detail="proof")
-        mismatches += not (answer.objective.optimal and answer.objective.value == sum(line[1:]))
-        sizes = [abs(weight) for weight in quota_form(answer.space, answer.polynomial)[0].values()]
-        largest = {n: max([top, *sizes]) if len(sizes) <= n else top for n, top in largest.items()}
-    ours = len(tables) / (time.process_time() - start)
+    ours, theirs, mismatches, agreed, largest = 0.0, 0.0, 0, [], dict.fromkeys(LARGEST_WEIGHT, 0)
+    stride = max(1, len(tables) // 300)
+    for first in range(0, len(tables), stride):  # in turns, so that both meet the same load on the machine
+        start = time.process_time()
+        answers = [solve(table, minimise="weights", detail="proof") for table in tables[first : first + stride]]
+        middle = time.process_time()
+        agreed.append(textbook(tables[first]) == sum(lines[first][1:]))
+        ours, theirs = ours + middle - start, theirs + time.process_time() - middle
+        for index, answer in enumerate(answers, first):
+            saved, least = from_json(to_json(answer)), sum(lines[index][1:])
+            verify(saved, tables[index])
+            mismatches += saved.objective != Objective(least, least, False, answer.degree)
+            sizes = [abs(weight) for weight in quota_form(answer.space, answer.polynomial)[0].values()]
+            largest = {n: max([top, *sizes]) if len(sizes) <= n else top for n, top in largest.items()}
+    ours, theirs = len(tables) / ours, len(agreed) / theirs
 
-    start = time.process_time()
-    agreed = [textbook(table) == sum(line[1:]) for line, table in zip(lines[:300], tables, strict=False)]
-    theirs = len(agreed) / (time.process_time() - start)
-
-    print(f"{len(tables):,} classes; {mismatches} not proved to have the listed least sum")
+    print(f"{len(tables):,} classes; {mismatches} not certified to have the listed least sum")
     print(f"largest weights for n = 2…7: {list(largest.values())}; A003218 has {list(LARGEST_WEIGHT.values())}")
     print(f"ours      {ours:7.0f} a second, {ours / theirs:.1f} × the textbook")
     print(f"textbook  {theirs:7.0f} a second, on {len(agreed)} of them; {sum(agreed)} have the listed sum")

@@ -8,6 +8,7 @@ A plain `int` is a whole number below 2^31, such as a degree.
 from typing import Annotated, TypeAlias
 
 BigInt: TypeAlias = Annotated[int, "an integer of any size"]
+BigInts: TypeAlias = Annotated[tuple[int, ...], "integers of any size, held as one array"]
 Variable: TypeAlias = Annotated[int, "the index of a variable or column"]
 AxisPairs: TypeAlias = Annotated[tuple[tuple[int, int], ...], "pairs of indices of the space's axes"]
 Examples: TypeAlias = Annotated[tuple[int, ...], "lines of a table, or points whose bit i is variable i"]

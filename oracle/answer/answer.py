@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 from oracle.answer.annotations import AxisPairs, BigInt, Examples
+from oracle.answer.certificate import Certificate
 from oracle.answer.labels import own_labels
 from oracle.answer.overfitting import Chance
 from oracle.answer.printable import Printable
@@ -47,8 +48,8 @@ class Rung(StrEnum):
 class Objective:
     """The best `value` found at `degree`, and a lower `bound` on any other.
 
-    The value is always checked exactly. `rests_on_solver` says that the bound comes from an integer solver,
-    and has no certificate that `verify` could check.
+    The bound follows from counting or from the answer's certificate of that degree, unless it
+    `rests_on_solver`: a limit then left it as an integer solver's word, which `verify` cannot check.
     """
 
     value: BigInt
@@ -92,6 +93,8 @@ class Answer(Printable):
         notes: how the input was read, and anything that the answer leaves out.
         set_aside: the lines or points that the majority rule leaves out. All else is about the rest.
         chance: for a table or a partly labelled concept that was fitted, whether random labels would be too.
+        certificates: the proofs of the objectives' bounds, by rising degree, where counting does not give them.
+        other_polynomials: for each entry of `errors_by_degree` but the objective, one with so many errors.
     """
 
     name: str
@@ -116,6 +119,8 @@ class Answer(Printable):
     notes: tuple[str, ...] = ()
     set_aside: Examples = ()
     chance: Chance | None = None
+    certificates: tuple[Certificate, ...] = ()
+    other_polynomials: tuple[Polynomial, ...] = ()
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):
@@ -183,6 +188,8 @@ FIELD_RULES = {
     "sign_polynomial": FieldRule(Detail.PROOF, Status.SOLVED, lambda q: q.basis is Basis.SIGN),
     "obstructions": FieldRule(Detail.PROOF, Status.INSEPARABLE, lambda q: q.model is Model.TAN),
     "set_aside": FieldRule(asked=lambda q: q.conflicts is Conflicts.MAJORITY),
+    "certificates": FieldRule(Detail.PROOF, Status.SOLVED, lambda q: q.minimise is not None),
+    "other_polynomials": FieldRule(Detail.PROOF, Status.SOLVED, lambda q: q.minimise is Minimise.ERRORS),
 }
 """A field that is not listed may be in any answer. `verify` rejects an answer that breaks a rule."""
 

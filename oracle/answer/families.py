@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 
 from oracle.answer.answer import Rung
+from oracle.answer.question import Question
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, in_order
 from oracle.errors import InputError, LimitError
+from oracle.limits import Budget
 
 _MOST_TERMS = 1 << 22
 
@@ -39,6 +41,17 @@ def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:
             f"the listed terms stand for more than the limit of {_MOST_TERMS:,} products of levels"
         )
     return family_on(space, axis_sets)
+
+
+def family_of(space: Space, question: Question, degree: int, budget: Budget) -> list[Term]:
+    """The terms that the question lists, or else all up to the degree. The constant comes first."""
+    if question.terms is not None:
+        return named_family(space, question.terms)
+    if space.finite:
+        degree = min(degree, len(space.sizes))
+    budget.reserve(100 * degree**2, f"degree {degree}")
+    budget.reserve(20_000 * space.count_terms(degree), f"the terms of degree {degree}")
+    return list(space.terms_up_to(degree))
 
 
 def rung_family(space: Space, rung: Rung) -> list[Term]:

@@ -15,6 +15,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from oracle.answer.answer import Answer, Objective, Obstruction
+from oracle.answer.certificate import Certificate, Node
 from oracle.answer.explanation import Explanation
 from oracle.answer.learning import Learning, Mistakes
 from oracle.answer.question import Minimise, Question
@@ -73,8 +74,8 @@ def _degree_is_unproved(answer: Answer, concept: ListedOrWide) -> bool:
 
 
 def _has_uncounted_errors(answer: Answer, _: ListedOrWide) -> bool:
-    """The answer's polynomial reaches the objective, and a constant reaches the bound that counting gives."""
-    return any(
+    """Release 1 saved no other polynomials. A constant reaches the bound that counting gives at degree 0."""
+    return not answer.other_polynomials and any(
         entry != answer.objective and (entry.degree or entry.rests_on_solver or not entry.optimal)
         for entry in answer.errors_by_degree
     )
@@ -99,7 +100,7 @@ _STRUCTURE = {
 COVERAGE: dict[type, Coverage] = {
     Answer: Coverage(
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
-        "wrong errors_by_degree sign_polynomial obstructions set_aside",
+        "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials",
         remarks="name reason message notes chance",
         trusted={
             "degree": Trust(
@@ -114,6 +115,8 @@ COVERAGE: dict[type, Coverage] = {
     Group: Coverage("members negated"),
     Polynomial: Coverage("terms weights", remarks="method"),
     Witness: Coverage("degree points weights rivals", remarks="method"),
+    Certificate: Coverage("degree tree order examples witnesses"),
+    Node: Coverage("unknown at_most rows multipliers scale"),
     Obstruction: Coverage("pairs witness"),
     Objective: Coverage(
         "value bound rests_on_solver degree",

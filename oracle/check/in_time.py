@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.answer import Answer, Status, cleared, misplaced_fields
+from oracle.answer.answer import Answer, Objective, Status, cleared, misplaced_fields
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
 from oracle.concept.kinds import ListedOrWide
 from oracle.errors import LimitError
@@ -87,6 +87,8 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halve
     try:
         check_claims(answer, concept, lower, budget)
     except (LimitError, MemoryError) as limit:
+        if answer.certificates:
+            return checked(_without_certificates(answer, limit_reason(limit)), concept, search, halves)
         answer = undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
         check_claims(answer, concept, lower, budget)
     return answer
@@ -106,6 +108,21 @@ def _without_polynomial(answer: Answer, cause: str) -> Answer:
     reason = f"a polynomial of degree {answer.polynomial.degree} was found, but not checked: {cause}"
     answer = replace(answer, polynomial=None, bounds=(answer.bounds[0], None))
     return answer if answer.status is Status.INSEPARABLE else undecided(answer, reason)
+
+
+def _without_certificates(answer: Answer, cause: str) -> Answer:
+    degrees = {certificate.degree for certificate in answer.certificates}
+
+    def trusting(entry: Objective) -> Objective:
+        return replace(entry, rests_on_solver=entry.rests_on_solver or entry.degree in degrees)
+
+    return replace(
+        answer,
+        certificates=(),
+        objective=answer.objective and trusting(answer.objective),
+        errors_by_degree=tuple(map(trusting, answer.errors_by_degree)),
+        notes=(*answer.notes, f"a certificate of the bound was found, but not checked: {cause}"),
+    )
 
 
 def undecided(answer: Answer, reason: str) -> Answer:

@@ -1,7 +1,8 @@
 """The check of an optimum or a tree. `verify` has already checked the polynomial and the witness.
 
-An objective's value is recomputed from the polynomial. Its lower bound has no certificate if it comes from
-an integer solver. Otherwise it must be *evident*: it follows from counting and from the answer's witness.
+An objective's value is recomputed from the polynomial. Its lower bound must have a certificate, or be
+*evident*: follow from counting and from the answer's witness. Only one that says it rests on a solver is let
+pass with neither.
 """
 
 import math
@@ -12,9 +13,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.arithmetic.integers import Ints, integers
+from oracle.check.certificate import check_certificate
 from oracle.check.polynomial import check_integers, check_terms, has_two_classes
 from oracle.check.witness import check_witness
 from oracle.concept.kinds import (
@@ -62,13 +64,24 @@ def _check_objective(answer: Answer, polynomial: Polynomial, concept: ListedOrWi
         value = count_terms(polynomial)
     if objective.value != value:
         raise ProofError(f"the objective's value is {value}, not {objective.value}")
-    for entry in (objective, *answer.errors_by_degree):
+    _check_bounds(answer, answer.errors_by_degree or (objective,), concept, budget)
+
+
+def _check_bounds(
+    answer: Answer, entries: tuple[Objective, ...], concept: ListedOrWide, budget: Budget
+) -> None:
+    unused = {certificate.degree: certificate for certificate in answer.certificates}
+    for entry in entries:
         if not 0 <= entry.bound <= entry.value:
             raise ProofError(f"the bound {entry.bound} is not between 0 and the value {entry.value}")
         if entry.value < (evident := evident_bound(answer, concept, entry.degree)):
             raise ProofError(f"the value {entry.value} at degree {entry.degree} is below the evident {evident}")
-        if not entry.rests_on_solver and entry.bound > evident:
-            raise ProofError(f"the bound {entry.bound} is not evident without a solver")
+        if entry.degree in unused:
+            check_certificate(answer, concept, unused.pop(entry.degree), entry.bound, budget)
+        elif not entry.rests_on_solver and entry.bound > evident:
+            raise ProofError(f"the bound {entry.bound} is not evident, and has no certificate")
+    if unused or any(a.degree >= b.degree for a, b in pairwise(answer.certificates)):
+        raise ProofError("the certificates must be for degrees that have an objective, in rising order")
 
 
 def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:
@@ -171,7 +184,7 @@ def leads(concept: Listed, polynomial: Polynomial) -> tuple[Ints, Ints]:
 
 
 def _count_errors(answer: Answer, polynomial: Polynomial, concept: ListedOrWide) -> int:
-    """The entries for other degrees carry no polynomial, so only their consistency can be checked."""
+    """The other degrees are recounted too, if the answer has their polynomials. Those of release 1 do not."""
     if is_wide(concept):
         raise ProofError("errors cannot be counted on a concept that is too wide to list")
     names, signs = leads(concept, polynomial)
@@ -179,10 +192,23 @@ def _count_errors(answer: Answer, polynomial: Polynomial, concept: ListedOrWide)
         raise ProofError("the rows that the answer gives up are not just those that the polynomial gets wrong")
     table = answer.errors_by_degree
     ordered = all(a.degree < b.degree and a.value >= b.value for a, b in pairwise(table))
+    if table and (answer.question.degree, answer.question.terms) != (None, None):
+        raise ProofError("the answer lists errors by degree, but its question fixes the terms")
     if table and not (
         ordered and table[0].degree >= 0 and answer.objective == min(table, key=lambda e: e.value)
     ):
         raise ProofError("the errors by degree disagree with each other or with the objective")
+    others = [entry for entry in table if entry != answer.objective]
+    if answer.other_polynomials and len(answer.other_polynomials) != len(others):
+        raise ProofError("the answer must have a polynomial for each of the other degrees")
+    for entry, other in zip(others, answer.other_polynomials, strict=False):
+        check_integers(other.weights, (*polynomial.weights.shape[:-1], len(other.terms)), "the weights")
+        check_terms(answer.space, other.terms)
+        names, signs = leads(concept, other)
+        if other.degree > entry.degree or count_examples(concept, names[signs <= 0]) != entry.value:
+            raise ProofError(
+                f"the polynomial for degree {entry.degree} does not make {entry.value} errors there"
+            )
     return count_examples(concept, answer.wrong)
 
 

@@ -18,7 +18,7 @@ from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable, pack_points
 from oracle.errors import ProofError
 from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
-from oracle.proof.examples import NO_CLASS, example_classes, example_values
+from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
 from oracle.proof.witness import Witness
 
 _UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
@@ -28,22 +28,14 @@ def check_witness(
     concept: Concept, space: Space, witness: Witness, budget: Budget, family: Iterable[Term] | None = None
 ) -> None:
     """Raise `ProofError` unless every term of `family`, or else up to the witness's degree, balances."""
-    size = len(witness.weights)
-    check_integers(witness.weights, (size,), "the witness's weights")
-    shape = (size, len(space.sizes)) if space.grouped else (size,)
-    check_integers(witness.points, shape, "the witness's points")
-    if not size or witness.weights.min() < 1:
-        raise ProofError("the witness is empty or has a weight below 1")
-    weights = holding(witness.weights, total(witness.weights))
+    sums = signed_weights(concept, space, witness)
     if family is None:
         if witness.degree is None or witness.degree < 0:
             raise ProofError("the witness names no degree")
         if isinstance(concept, TruthTable):
-            _check_on_cube(witness.points, weights * _boolean_signs(concept, space, witness), witness.degree)
+            _check_on_cube(witness.points, sums[:, 0], witness.degree)
             return
-    signs = _signs(concept, space, witness)
     points: Points = example_values(concept, space, witness.points)
-    sums = signs * weights[:, None]
     if concept.space.tabular:
         points, sums = _uncancelled(points, sums)
     if not len(points):
@@ -52,6 +44,18 @@ def check_witness(
         _check_degree(space, points, sums, witness.degree or 0, budget)
     else:
         _check_family(space, points, sums, family, budget)
+
+
+def signed_weights(concept: Concept, space: Space, witness: Witness) -> Ints:
+    """`class_signs` times the weights, of a witness that is well formed."""
+    size = len(witness.weights)
+    check_integers(witness.weights, (size,), "the witness's weights")
+    shape = (size, len(space.sizes)) if space.grouped else (size,)
+    check_integers(witness.points, shape, "the witness's points")
+    if not size or witness.weights.min() < 1:
+        raise ProofError("the witness is empty or has a weight below 1")
+    weights = holding(witness.weights, total(witness.weights))
+    return np.asarray(class_signs(concept, space, witness.points, witness.rivals) * weights[:, None])
 
 
 def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget: Budget) -> None:
@@ -117,38 +121,37 @@ def _distinct_axes(points: Ints) -> list[int]:
     return list(kept.values())
 
 
-def _check_on_cube(points: Ints, signed_weights: Ints, degree: int) -> None:
+def _check_on_cube(points: Ints, weights: Ints, degree: int) -> None:
     """Only the variables that differ among the points matter, so the sums are taken on their subcube."""
     varying = int(np.bitwise_or.reduce(points ^ points[0]))
     for variable in reversed(range(varying.bit_length())):
         if not varying >> variable & 1:
             points = (points >> (variable + 1) << variable) | (points & ((1 << variable) - 1))
     n = varying.bit_count()
-    sums = np.zeros(1 << n, signed_weights.dtype)
-    np.add.at(sums, points & ((1 << n) - 1), signed_weights)
+    sums = np.zeros(1 << n, weights.dtype)
+    np.add.at(sums, points & ((1 << n) - 1), weights)
     if superset_sums(sums)[degrees_of_masks(n) <= min(degree, n)].any():
         raise ProofError(_UNBALANCED)
 
 
-def _signs(concept: Concept, space: Space, witness: Witness) -> Ints:
+def class_signs(concept: Concept, space: Space, points: Ints, rivals: Ints | None = None) -> Ints:
     """For each point (rows), whether its weight counts for or against each class (columns).
 
     A Boolean concept needs only the column of the positive class.
     """
     if not isinstance(concept, Table):
-        return _boolean_signs(concept, space, witness)[:, None]
-    if not np.isin(witness.points, concept.lines).all():
+        return _boolean_signs(concept, space, points)[:, None]
+    if (concept.lines.take(rows_of_lines(concept, points), mode="clip") != points).any():
         raise ProofError("the witness names a line that is not a row of the table")
-    own, classes = example_classes(concept, space, witness.points), np.arange(len(concept.classes))
-    rivals = 1 - own if witness.rivals is None else witness.rivals
+    own, classes = example_classes(concept, space, points), np.arange(len(concept.classes))
+    rivals = 1 - own if rivals is None else rivals
     check_integers(rivals, own.shape, "the witness's rivals")
-    if (rivals == own).any() or not np.isin(rivals, classes).all():
+    if (rivals == own).any() or ((rivals < 0) | (rivals >= len(classes))).any():
         raise ProofError("the witness must set each line against a class other than its own")
     return np.asarray((own[:, None] == classes).astype(np.int64) - (rivals[:, None] == classes))
 
 
-def _boolean_signs(concept: TruthTable | Formula, space: Space, witness: Witness) -> Ints:
-    points = witness.points
+def _boolean_signs(concept: TruthTable | Formula, space: Space, points: Ints) -> Ints:
     ends = np.array(space.sizes) if space.grouped else 1 << len(space.variables)
     if points.min(initial=0) < 0 or (points >= ends).any():
         raise ProofError("a point of the witness is outside the concept's space")

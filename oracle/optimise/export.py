@@ -14,6 +14,7 @@ import numpy as np
 import pulp
 
 from oracle.answer.answer import Status
+from oracle.answer.families import family_of
 from oracle.answer.question import LEAST_DEGREE, Minimise, Options
 from oracle.arithmetic.integers import Ints, integers, primitive
 from oracle.check.polynomial import check_polynomial
@@ -26,7 +27,6 @@ from oracle.limits import DEFAULT_TIME_LIMIT, Budget
 from oracle.optimise.inequalities import inequalities_of
 from oracle.optimise.pulp_problem import Unknown, build_problem
 from oracle.optimise.refusals import check_two_classes, too_wide
-from oracle.optimise.systems import family_of
 from oracle.optimise.weights.conditions import quota_polynomial
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.linear.rounding import recognised

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools
+from oracle.arithmetic.integers import Bools, holding, total
 from oracle.concept.kinds import Listed, without
 from oracle.concept.table import Table, distinct_rows
 from oracle.concept.truth_table import TruthTable
@@ -11,8 +11,8 @@ from oracle.concept.truth_table import TruthTable
 def in_majority(table: Table) -> Bools:
     """Which rows have their point's commonest label; of equally common ones, the first class."""
     _, kinds, sizes = distinct_rows(table)
-    rank = sizes[kinds] * len(table.classes) - table.labels
-    top = np.zeros(len(rank), np.int64)
+    rank = holding(sizes, total(sizes) * len(table.classes))[kinds] * len(table.classes) - table.labels
+    top = np.zeros(len(rank), rank.dtype)
     np.maximum.at(top, table.point_ids, rank)
     return np.asarray(rank == top[table.point_ids])
 

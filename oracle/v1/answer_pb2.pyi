@@ -46,7 +46,7 @@ AXES_COLUMNS: Axes
 AXES_GROUPS: Axes
 
 class Answer(_message.Message):
-    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance")
+    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance", "certificates", "other_polynomials")
     NAME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     DEGREE_FIELD_NUMBER: _ClassVar[int]
@@ -71,6 +71,8 @@ class Answer(_message.Message):
     SET_ASIDE_FIELD_NUMBER: _ClassVar[int]
     POSTERIOR_FIELD_NUMBER: _ClassVar[int]
     CHANCE_FIELD_NUMBER: _ClassVar[int]
+    CERTIFICATES_FIELD_NUMBER: _ClassVar[int]
+    OTHER_POLYNOMIALS_FIELD_NUMBER: _ClassVar[int]
     name: str
     status: Status
     degree: int
@@ -95,7 +97,9 @@ class Answer(_message.Message):
     set_aside: _numbers_pb2.Integers
     posterior: Posterior
     chance: Chance
-    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ...) -> None: ...
+    certificates: _containers.RepeatedCompositeFieldContainer[Certificate]
+    other_polynomials: _containers.RepeatedCompositeFieldContainer[Polynomial]
+    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ..., certificates: _Optional[_Iterable[_Union[Certificate, _Mapping]]] = ..., other_polynomials: _Optional[_Iterable[_Union[Polynomial, _Mapping]]] = ...) -> None: ...
 
 class Chance(_message.Message):
     __slots__ = ("rows", "terms", "terms_is_bound", "probability", "uneven")
@@ -250,16 +254,46 @@ class MixedNaiveBayes(_message.Message):
     def __init__(self, log_priors: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_probabilities: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., variances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
 
 class Objective(_message.Message):
-    __slots__ = ("value", "bound", "rests_on_solver", "degree")
+    __slots__ = ("value", "bound", "rests_on_solver", "degree", "certified")
     VALUE_FIELD_NUMBER: _ClassVar[int]
     BOUND_FIELD_NUMBER: _ClassVar[int]
     RESTS_ON_SOLVER_FIELD_NUMBER: _ClassVar[int]
     DEGREE_FIELD_NUMBER: _ClassVar[int]
+    CERTIFIED_FIELD_NUMBER: _ClassVar[int]
     value: str
     bound: str
     rests_on_solver: bool
     degree: int
-    def __init__(self, value: _Optional[str] = ..., bound: _Optional[str] = ..., rests_on_solver: _Optional[bool] = ..., degree: _Optional[int] = ...) -> None: ...
+    certified: bool
+    def __init__(self, value: _Optional[str] = ..., bound: _Optional[str] = ..., rests_on_solver: _Optional[bool] = ..., degree: _Optional[int] = ..., certified: _Optional[bool] = ...) -> None: ...
+
+class Certificate(_message.Message):
+    __slots__ = ("degree", "tree", "order", "examples", "witnesses")
+    DEGREE_FIELD_NUMBER: _ClassVar[int]
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    ORDER_FIELD_NUMBER: _ClassVar[int]
+    EXAMPLES_FIELD_NUMBER: _ClassVar[int]
+    WITNESSES_FIELD_NUMBER: _ClassVar[int]
+    degree: int
+    tree: _containers.RepeatedCompositeFieldContainer[Node]
+    order: _numbers_pb2.Integers
+    examples: _numbers_pb2.Integers
+    witnesses: _containers.RepeatedCompositeFieldContainer[Witness]
+    def __init__(self, degree: _Optional[int] = ..., tree: _Optional[_Iterable[_Union[Node, _Mapping]]] = ..., order: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., examples: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., witnesses: _Optional[_Iterable[_Union[Witness, _Mapping]]] = ...) -> None: ...
+
+class Node(_message.Message):
+    __slots__ = ("unknown", "at_most", "rows", "multipliers", "scale")
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    AT_MOST_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    MULTIPLIERS_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    unknown: int
+    at_most: str
+    rows: _numbers_pb2.Integers
+    multipliers: _numbers_pb2.Integers
+    scale: str
+    def __init__(self, unknown: _Optional[int] = ..., at_most: _Optional[str] = ..., rows: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., multipliers: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., scale: _Optional[str] = ...) -> None: ...
 
 class Obstruction(_message.Message):
     __slots__ = ("pairs", "witness")

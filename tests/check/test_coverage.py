@@ -100,6 +100,7 @@ PROOF |= {"polynomial.terms", "polynomial.weights", "witness.degree", "witness.p
 def is_named(field, report):
     """Whether the field, something that holds it, or some part of it is reported."""
     names = [*(claim.partition(":")[0] for claim in report.unchecked), *report.remarks]
+    field = field.replace("rests_on_solver", "bound")  # the flag asks for trust in the bound, which is named
     return any(f"{field}.".startswith(f"{name}.") or name.startswith(f"{field}.") for name in names)
 
 
@@ -131,6 +132,8 @@ def test_no_corrupted_answer_is_accepted_in_silence(kind):
             return oracle.from_json(json.dumps(changed)).classifier.predict(rows) == labels
         if field in PROOF:  # the checks of wide proofs are held to brute force in wide/test_formula.py
             return listing is None or reference_accepts(changed, listing)
+        if field.startswith(("certificates", "other_polynomials")):
+            return True  # another proof of the same numbers; test_certificate.py tries to prove false ones
         return field in ("posterior.scale", "obstructions.pairs")  # any scale will do; a pair may be repeated
 
     data = as_json(oracle.solve(concept, **options))
@@ -196,8 +199,18 @@ def test_a_forged_answer_fails_or_its_false_claim_is_named(file, concept, code, 
     assert bool(line["unchecked"]) == result.out.endswith("with unchecked claims\n") == (code == 0)
 
 
-@pytest.mark.parametrize("kind", ["naive Bayes", "majority", "mixed naive Bayes", "no tree", "fewest errors"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        "naive Bayes",
+        "majority",
+        "mixed naive Bayes",
+        "no tree",
+        "least weights",
+        "fewest terms",
+        "fewest errors",
+    ],
+)
 def test_an_answer_that_proves_all_it_says_has_nothing_unchecked(kind):
     concept, options = ANSWERS[kind]
-    unchecked = oracle.audit(oracle.solve(concept, **options), concept)
-    assert [claim for claim in unchecked if not claim.startswith("errors_by_degree")] == []
+    assert not oracle.audit(oracle.solve(concept, **options), concept)

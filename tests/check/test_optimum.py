@@ -36,7 +36,7 @@ def test_a_false_objective_is_rejected(options):
     true = answer.objective
     rejected(answer, concept, "value is", objective=replace(true, value=true.value - 1, bound=0))
     rejected(answer, concept, "not between", objective=replace(true, bound=true.value + 1))
-    rejected(answer, concept, "not evident", objective=replace(true, rests_on_solver=False))
+    rejected(answer, concept, "has no certificate", certificates=())
     rejected(answer, concept, "no objective", objective=replace(true, degree=true.degree + 1))
     rejected(answer, concept, "no objective", objective=None)
 
@@ -69,7 +69,11 @@ def test_the_table_of_errors_must_be_consistent():
     zero, one, two = answer.errors_by_degree
     for table in [(zero, one), (one, zero, two), (replace(zero, value=0, bound=0), one, two)]:
         rejected(answer, "a ^ b", "disagree", errors_by_degree=table)
-    rejected(answer, "a ^ b", "not evident", errors_by_degree=(zero, Objective(2, 2, False, 1), two))
+    table = (zero, Objective(2, 2, False, 1), two)
+    rejected(answer, "a ^ b", "does not make 2 errors", errors_by_degree=table)
+    rejected(answer, "a ^ b", "not evident", errors_by_degree=table, other_polynomials=())
+    rejected(answer, "a ^ b", "for each of the other", other_polynomials=answer.other_polynomials[:1])
+    rejected(answer, "a ^ b", "for degree 0", other_polynomials=answer.other_polynomials[::-1])
 
 
 def test_a_bound_for_constants_is_not_one_for_a_family():
@@ -107,7 +111,7 @@ def test_only_a_solved_answer_gives_up_rows():
 
 
 def test_errors_may_not_be_fewer_than_is_evident():
-    answer = proved("a ^ b", minimise="errors")
+    answer = replace(proved("a ^ b", minimise="errors"), other_polynomials=())
     zero, one, two = answer.errors_by_degree
     rejected(
         answer, "a ^ b", "below the evident 2", errors_by_degree=(replace(zero, value=1, bound=1), one, two)
@@ -116,13 +120,14 @@ def test_errors_may_not_be_fewer_than_is_evident():
 
 @pytest.mark.parametrize("concept", ["a & b", "sum(x1..x30) >= 2"])
 def test_a_trees_degree_must_be_the_least(concept):
-    rejected(proved(concept, model="tan"), concept, "degree 2 is the least", degree=2)
+    answer = proved(concept, model="tan")
+    rejected(answer, concept, "degree 2 is the least", degree=2, bounds=(answer.bounds[0], 2))
 
 
 def test_a_wide_tree_of_degree_1_needs_two_labels_if_it_has_no_witness():
     game, constant = "sum(x1..x30) >= 2", "sum(x1..x30) >= 0"
     oracle.verify(replace(proved(game, model="tan"), witness=None, bounds=(0, 1)), game)
-    rejected(proved(constant, model="tan"), constant, "degree 1 is the least", degree=1)
+    rejected(proved(constant, model="tan"), constant, "degree 1 is the least", degree=1, bounds=(0, 1))
 
 
 def test_a_change_of_basis_that_is_out_of_reach_is_a_limit():

@@ -9,52 +9,51 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Objective, Status
+from oracle.answer.answer import Answer, Status
 from oracle.answer.blank import blank_answer
+from oracle.answer.families import family_of
 from oracle.answer.question import Options, Question
 from oracle.check.optimum import error_floor, evident_bound
-from oracle.concept.kinds import Listed, class_sizes, count_examples
-from oracle.concept.table import Table
+from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.terms import Terms
 from oracle.errors import LimitError
 from oracle.formats.wording import count
 from oracle.limits import Budget
 from oracle.optimise.errors.search import Candidate, fewest_errors
 from oracle.optimise.majority import majorities
-from oracle.optimise.systems import family_of
+from oracle.optimise.optimum import Bound, Certified, certified
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.bounds import Bounds
 from oracle.separate.search import search
 
-_MOST_ROWS = 10**12
-"""The integer solvers work in floating point, and must still tell one error from none."""
-
 
 def answer_errors(concept: Listed, options: Options, budget: Budget) -> Answer:
-    if isinstance(concept, Table) and count_examples(concept, concept.lines) > _MOST_ROWS:
-        raise LimitError(f"errors are minimised among at most {_MOST_ROWS:,} rows; the counts add up to more")
     question, table = options.question, _ErrorTable(concept, options)
     if question.terms is not None or question.degree is not None:
         table.add(question, budget)
         table.improve(len(table.entries) - 1, budget)
-        return table.answer(every_degree=False)
+        return table.answer(budget, every_degree=False)
     # Each degree gets a part of the time, so that the higher ones are reached; what is left goes round again.
     settled = True
     while settled and budget.remaining and not table.at_floor:
         settled = table.add(Question(len(table.entries)), budget)
         table.improve(len(table.entries) - 1, budget.share(1 / 3))
-    unproved = [index for index, entry in enumerate(table.entries) if entry.bound < entry.best.errors]
+    unproved = [index for index, entry in enumerate(table.entries) if not entry.settled]
     for done, index in enumerate(unproved):
         table.improve(index, budget.share(1 / (len(unproved) - done)))
-    return table.answer(every_degree=True)
+    return table.answer(budget, every_degree=True)
 
 
 @dataclass(slots=True)
 class _Entry:
     degree: int
     best: Candidate
-    bound: int
+    bound: Bound
+
+    @property
+    def settled(self) -> bool:
+        return self.bound.value == self.best.errors
 
 
 class _ErrorTable:
@@ -79,13 +78,13 @@ class _ErrorTable:
         candidate = self.entries[-1].best if self.entries else self._constant
         if plain.status is Status.SOLVED and plain.polynomial is not None:
             candidate = Candidate.of(self.concept, plain.polynomial)
-        self.entries.append(_Entry(degree, candidate, self._evident(degree)))
+        self.entries.append(_Entry(degree, candidate, Bound(self._evident(degree))))
         return plain.status is not Status.UNDECIDED
 
     def improve(self, index: int, budget: Budget) -> None:
         """Search at one degree. Its candidate serves higher degrees too, and its bound lower ones."""
         entry = self.entries[index]
-        if entry.bound == entry.best.errors:
+        if entry.settled:
             return
         try:
             family = family_of(self._blank.space, self.options.question, entry.degree, budget)
@@ -97,22 +96,26 @@ class _ErrorTable:
         for higher in self.entries[index:]:
             higher.best = min(higher.best, entry.best, key=lambda each: each.errors)
         for lower in self.entries[:index]:
-            lower.bound = max(lower.bound, entry.bound)
+            lower.bound = max(lower.bound, entry.bound, key=lambda each: each.value)
 
-    def answer(self, every_degree: bool) -> Answer:
+    def answer(self, budget: Budget, every_degree: bool) -> Answer:
         """With `every_degree`, the answer is the lowest degree with the fewest errors, and lists them all."""
-        entries = self.entries or [_Entry(0, self._constant, self._evident(0))]
+        entries = self.entries or [_Entry(0, self._constant, Bound(self._evident(0)))]
         chosen = min(entries, key=lambda entry: entry.best.errors)
         wrong, polynomial = tuple(chosen.best.wrong.tolist()), chosen.best.polynomial
         bounds = (self._proved.lower, None if wrong else polynomial.degree)
         answer = replace(self._blank, bounds=bounds, polynomial=polynomial, witness=self._proved.witness)
         if every_degree and not wrong and bounds != (chosen.degree, chosen.degree):
             return replace(answer, reason="a limit was reached before the least degree was proved")
-        objective = self._objective(chosen)
         if self.options.question.terms is not None:
-            objective = replace(objective, degree=polynomial.degree)
-        notes = list(answer.notes)
-        if any(entry.bound < entry.best.errors for entry in entries):
+            chosen.degree = polynomial.degree
+        results = [
+            self._certified(entry, budget.share(1 / (len(entries) - done)))
+            for done, entry in enumerate(entries)
+        ]
+        objectives = {result.objective.degree: result.objective for result in results}
+        notes = [*answer.notes, *(note for result in results for note in result.notes)]
+        if not all(objective.optimal for objective in objectives.values()):
             notes.append("a limit was reached before the fewest errors were proved; the best found are given")
         if every_degree and chosen.best.errors > self._floor:
             notes.append(
@@ -121,16 +124,17 @@ class _ErrorTable:
         return replace(
             answer,
             status=Status.SOLVED,
-            degree=objective.degree,
-            objective=objective,
+            degree=chosen.degree,
+            objective=objectives[chosen.degree],
             wrong=wrong,
-            errors_by_degree=tuple(map(self._objective, entries)) if every_degree else (),
+            errors_by_degree=tuple(objectives.values()) if every_degree else (),
+            certificates=tuple(each for result in results for each in result.certificates),
+            other_polynomials=tuple(entry.best.polynomial for entry in entries if entry is not chosen),
             notes=tuple(notes),
         )
 
-    def _objective(self, entry: _Entry) -> Objective:
-        evident = self._evident(entry.degree)
-        return Objective(entry.best.errors, max(entry.bound, evident), entry.bound > evident, entry.degree)
+    def _certified(self, entry: _Entry, budget: Budget) -> Certified:
+        return certified(entry.best.errors, entry.bound, self._evident(entry.degree), entry.degree, budget)
 
     def _evident(self, degree: int) -> int:
         return evident_bound(replace(self._blank, witness=self._proved.witness), self.concept, degree)

@@ -19,14 +19,14 @@ class Descent:
     Weights have a column for each class. Nothing here raises `LimitError`: time running out ends the work.
     """
 
-    def __init__(self, features: Floats, labels: Ints, counts: Ints, classes: int) -> None:
+    def __init__(self, features: Floats, labels: Ints, counts: Floats, classes: int) -> None:
         self.features, self.counts = features, counts
         self._own = labels[:, None] == np.arange(classes)
         self._whitening = _whitening(features)
         self._random = np.random.default_rng(0)
 
-    def errors(self, weights: Floats) -> int:
-        return int(self.counts[(self._leads(weights) <= 1e-9 * np.abs(weights).max()).any(axis=0)].sum())
+    def errors(self, weights: Floats) -> float:
+        return float(self.counts[(self._leads(weights) <= 1e-9 * np.abs(weights).max()).any(axis=0)].sum())
 
     def fitted(self, budget: Budget) -> Floats:
         from scipy.optimize import minimize

@@ -8,14 +8,13 @@ and a polynomial's errors are always counted on the whole.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from oracle.answer.question import Backend
-from oracle.arithmetic.integers import Bools, Floats, Ints, largest
+from oracle.arithmetic.integers import Bools, Floats, Ints, largest, total
 from oracle.check.optimum import error_floor, leads
 from oracle.concept.kinds import Listed, count_examples
 from oracle.concept.table import distinct_rows
@@ -23,16 +22,19 @@ from oracle.concept.terms import Term, Terms
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import LimitError
 from oracle.limits import Budget
+from oracle.optimise.errors.certificate import CoreWitnesses, certify_errors
 from oracle.optimise.errors.crossings import Crossings
 from oracle.optimise.errors.descent import Descent, whitening_cost
+from oracle.optimise.optimum import Bound
 from oracle.optimise.solvers.hitting import Core, HittingSet, close_gap
+from oracle.optimise.solvers.relaxation import FLOAT_RANGE
 from oracle.optimise.systems import unit_columns
 from oracle.proof.examples import example_classes, example_values, rows_of_lines
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.linear.rounding import rounded
 from oracle.separate.linear.row_generation import decide
-from oracle.separate.linear.system import MatrixSystem, Separator
+from oracle.separate.linear.system import Dependency, MatrixSystem, Separator
 from oracle.separate.rows.data import Rows
 from oracle.separate.rows.system import RowSystem
 
@@ -74,23 +76,26 @@ def fewest_errors(
     concept: Listed,
     family: Sequence[Term],
     start: Candidate,
-    known: int,
+    known: Bound,
     backend: Backend,
     budget: Budget,
-) -> tuple[Candidate, int]:
+) -> tuple[Candidate, Bound]:
     """Improve on a candidate and on a known bound, until they meet or a limit is reached."""
     try:
         search = _Search(concept, family, start, budget)
     except (LimitError, MemoryError):
         return start, known
     hitting = HittingSet(search.counts, backend)
-    hitting.bound = known - search.forced
+    hitting.bound = known.value - search.forced
     with suppress(LimitError, MemoryError):
         search.descend(budget.share(0.5))
     with suppress(LimitError, MemoryError):
-        hitting.add(search.conflicts())
+        hitting.add(search.conflicts(), all_but_one=True)
         close_gap(search, hitting, budget)
-    return search.best, hitting.bound + search.forced
+    if hitting.bound + search.forced <= known.value:
+        return search.best, known
+    prover = partial(certify_errors, hitting, search.witnesses, search.forced)
+    return search.best, Bound(hitting.bound + search.forced, prover)
 
 
 class _Search:
@@ -108,6 +113,7 @@ class _Search:
         self.rows, self.counts = self._distinct_rows(min(_MOST_CELLS, budget.memory // 64) // len(family))
         self.system = RowSystem(self.rows, family, budget)
         self._features, self._scales = unit_columns(self.system.design)
+        self.witnesses = CoreWitnesses(self.rows)
 
     @property
     def value(self) -> int:
@@ -120,14 +126,14 @@ class _Search:
             self._offer_floats(self._descent.polished(fitted, 100 + 10 * self.system.width, budget.share(0.4)))
 
     def conflicts(self) -> list[Core]:
-        """Each pair of equal rows with different labels."""
+        """Each set of equal rows with different labels. At most one of them is right."""
         if isinstance(self.concept, TruthTable):
             return []
         rows_at: dict[int, list[int]] = {}
         points = self.concept.point_ids[rows_of_lines(self.concept, self.rows.names)]
         for row, point in enumerate(points.tolist()):
             rows_at.setdefault(point, []).append(row)
-        return [pair for rows in rows_at.values() for pair in combinations(rows, 2)]
+        return [tuple(rows) for rows in rows_at.values() if len(rows) > 1]
 
     def cuts(self, chosen: Floats) -> list[Core]:
         return self._crossings.missed(chosen, 300)
@@ -143,13 +149,20 @@ class _Search:
         sample = self._random.choice(keys, size, replace=False)
         result = decide(MatrixSystem(self.system.rows(sample.tolist())), budget)
         if not isinstance(result, Separator):
-            return [tuple(np.unique(sample[result.keys] // self.rows.classes).tolist())]
+            return [self._core(sample[result.keys], result)]
         kept = np.flatnonzero(~chosen)
         result = decide(RowSystem(self.rows.select(kept), self.system.terms, budget), budget)
         if not isinstance(result, Separator):
-            return [tuple(np.unique(kept[np.array(result.keys) // self.rows.classes]).tolist())]
+            rows, rivals = np.divmod(result.keys, self.rows.classes)
+            return [self._core(kept[rows] * self.rows.classes + rivals, result)]
         self._offer(result.weights)
         return []
+
+    def _core(self, keys: Ints, dependency: Dependency) -> Core:
+        """Of a dependency among some of the rows, which have these keys in the whole system."""
+        core = tuple(np.unique(keys // self.rows.classes).tolist())
+        self.witnesses.found[core] = self.system.witness(replace(dependency, keys=keys.tolist()), None)
+        return core
 
     def _offer(self, weights: Ints) -> None:
         candidate = Candidate.of(
@@ -171,7 +184,8 @@ class _Search:
 
     @cached_property
     def _descent(self) -> Descent:
-        return Descent(self._features, self.rows.labels, self.counts, self.rows.classes)
+        counts = np.asarray(self.counts / (1 + total(self.counts) // FLOAT_RANGE), float)
+        return Descent(self._features, self.rows.labels, counts, self.rows.classes)
 
     @cached_property
     def _crossings(self) -> Crossings:

@@ -5,7 +5,8 @@ items leaves the concept inseparable, the witness names a *core*, as it is calle
 which every good choice has at least one. An integer program picks a cheapest choice that *hits* every core so
 far, by having an item of each. The exact solver then accepts that choice, or yields another core.
 
-Every core is proved in integers and no weight needs a bound, so only the 0/1 program is taken on trust.
+Every core is proved in integers and no weight needs a bound, so the cores' witnesses and a branching tree for
+the 0/1 program make a certificate.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -13,10 +14,15 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
+from oracle.answer.certificate import Node
 from oracle.answer.question import Backend
-from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.arithmetic.integers import Bools, Floats, Ints, largest, total
+from oracle.check.branching import IntegerProgram, least_total
+from oracle.errors import TimeLimitError
 from oracle.limits import Budget
 from oracle.optimise.solvers.backends import solve_program
+from oracle.optimise.solvers.branching import Proved, branch_and_bound, proof_of
+from oracle.optimise.solvers.relaxation import FLOAT_RANGE, Relaxation, Relaxed, scaled_leaf
 from oracle.separate.linear.program import Domain, Program, Solution
 
 Core: TypeAlias = tuple[int, ...]
@@ -25,42 +31,83 @@ Core: TypeAlias = tuple[int, ...]
 class HittingSet:
     """The cheapest choice of items that hits all `cores`, and has at most `caps[items]` of each set of items.
 
-    `bound` is the best lower bound on its cost so far.
+    `cores` says how many of its items each one needs. `bound` is the best lower bound on the cost so far.
     """
 
     def __init__(self, costs: Ints, backend: Backend) -> None:
         self.costs, self.backend = costs, backend
-        self.cores: dict[Core, None] = {}
+        self.cores: dict[Core, int] = {}
         self.caps: dict[Core, int] = {}
         self.bound = 0
         self._popularity = np.zeros(len(costs))
+        self._shares = np.maximum(np.asarray(costs / max(largest(costs), 1), float), 1e-100)
+        self._beyond_floats = total(costs) > FLOAT_RANGE
+        self._root: Node | Floats | None = None
 
-    def add(self, cores: Iterable[Core]) -> None:
+    def add(self, cores: Iterable[Core], all_but_one: bool = False) -> None:
         for core in cores:
             if core not in self.cores:
-                self.cores[core] = None
+                self.cores[core] = len(core) - 1 if all_but_one else 1
                 self._popularity[list(core)] += 1 / max(1, len(core))
 
     def favourite(self, items: Sequence[int]) -> int:
         """The item that hits the most cores for its cost, small cores counting for more."""
-        return items[int(np.argmax(self._popularity[list(items)] / self.costs[list(items)]))]
+        return items[int(np.argmax(self._popularity[list(items)] / self._shares[list(items)]))]
+
+    def proof(self, budget: Budget) -> tuple[Proved, list[Core]]:
+        """A tree for the bound, with items as unknowns, and the cores that are its rows. It uses no cap."""
+        proved, rows = proof_of(self._program(), self.bound, self._root, budget)
+        cores = list(self.cores)
+        return proved, [cores[row] for row in rows]
 
     def solve(self, domain: Domain, ceiling: int, budget: Budget) -> Solution:
         """Solve the integer program or its relaxation, and update `bound`, though not beyond the ceiling."""
         from scipy.sparse import csr_matrix
 
+        if self._beyond_floats:
+            return self._solve_exactly(domain, ceiling, budget)
         sets = [*self.cores, *self.caps]
         sizes = np.array([len(items) for items in sets], np.int64)
         signs = np.where(np.arange(len(sets)) < len(self.cores), 1, -1)
         used, columns = np.unique(np.concatenate(sets).astype(np.int64), return_inverse=True)
         matrix = csr_matrix((np.repeat(signs, sizes), columns, np.append(0, sizes.cumsum())))
-        lower = signs * [*[1] * len(self.cores), *self.caps.values()]
+        lower = signs * [*self.cores.values(), *self.caps.values()]
         program = Program(domain, self.costs[used], matrix, lower, np.ones(len(used)))
         solution = solve_program(program, self.backend, budget)
         self.bound = max(self.bound, solution.whole_bound(ceiling))
         if solution.values is None:
             return solution
+        if domain is Domain.REAL:
+            self._root = solution.duals
         return Solution(np.bincount(used, solution.values, len(self.costs)), solution.bound)
+
+    def _solve_exactly(self, domain: Domain, ceiling: int, budget: Budget) -> Solution:
+        """For costs so large that a solver in floating point cannot tell one of their sums from the next."""
+        program, values = self._program(), np.zeros(len(self.costs))
+        if domain is Domain.REAL:
+            relaxation = Relaxation(program)
+            found = relaxation.in_floats({}, budget)
+            if not isinstance(found, Relaxed) or found.duals is None:
+                return Solution()
+            leaf = scaled_leaf(found.duals, relaxation.unit)
+            if (bound := min(ceiling, -(-least_total(program, {}, leaf) // leaf.scale))) > self.bound:
+                self.bound, self._root = bound, leaf
+            values[relaxation.unknowns] = found.whole + found.fractions
+            return Solution(values)
+        try:
+            proved = branch_and_bound(program, ceiling, budget)
+        except TimeLimitError:
+            return Solution(timed_out=True)
+        self.bound = max(self.bound, proved.bound)
+        if proved.solution is None:
+            return Solution()
+        values[list(proved.solution)] = list(proved.solution.values())
+        return Solution(values)
+
+    def _program(self) -> IntegerProgram:
+        costs = {item: int(self.costs[item]) for item in sorted(set().union(*self.cores))}
+        rows = [(dict.fromkeys(core, 1), least) for core, least in self.cores.items()]
+        return IntegerProgram(rows, costs, dict.fromkeys(costs, (0, 1)))
 
 
 class Problem(Protocol):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.families import family_of
 from oracle.answer.question import Basis, Options
 from oracle.arithmetic.integers import primitive
 from oracle.check.optimum import count_terms, in_each_class
@@ -12,7 +13,6 @@ from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import Optimum, with_optimum
 from oracle.optimise.refusals import check_categorical, check_closed
-from oracle.optimise.systems import family_of
 from oracle.optimise.terms.search import fewest_terms
 from oracle.proof.bases import to_sign_basis
 from oracle.proof.finder import Finder
@@ -40,7 +40,7 @@ def answer_terms(concept: Listed, options: Options, budget: Budget) -> Answer:
         best = Optimum(start, limit=limit_reason(limit))
     counted = _in_basis(best.polynomial, question.basis, answer.space)
     answer = replace(answer, sign_polynomial=counted if question.basis is Basis.SIGN else None)
-    return with_optimum(answer, concept, best, count_terms(counted))
+    return with_optimum(answer, concept, best, count_terms(counted), budget)
 
 
 def _in_basis(polynomial: Polynomial, basis: Basis, space: Space) -> Polynomial:

@@ -11,19 +11,20 @@ from itertools import combinations
 
 import numpy as np
 
+from oracle.answer.certificate import Certificate
 from oracle.answer.question import Backend, Basis
 from oracle.arithmetic.integers import Bools, Floats, Ints, primitive, product
 from oracle.concept.kinds import Listed
 from oracle.concept.terms import Term
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
-from oracle.optimise.optimum import Optimum
+from oracle.optimise.optimum import Bound, Optimum
 from oracle.optimise.selection import Selection
 from oracle.optimise.solvers.hitting import Core, HittingSet, close_gap
 from oracle.optimise.systems import system_of
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
-from oracle.separate.linear.system import Separator, System
+from oracle.separate.linear.system import Dependency, Separator, System
 
 
 def fewest_terms(
@@ -40,20 +41,23 @@ def fewest_terms(
     signed = _SignSystem(binary, _expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
     search = _Search(signed or binary, len(family), ceiling, budget)
     hitting, limit = HittingSet(np.ones(search.selection.count, np.int64), backend), None
-    if binary.width == len(family):  # two classes: a term has at most one of its two signs
-        hitting.caps = {(term, term + len(family)): 1 for term in range(len(family))}
     try:
         with suppress(LimitError, MemoryError):
             search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
         close_gap(search, hitting, budget)
     except (LimitError, MemoryError) as reached:
         limit = limit_reason(reached)
+
+    def prove(degree: int, budget: Budget) -> tuple[int, Certificate]:
+        proved, cores = hitting.proof(budget)
+        witnesses = tuple(binary.witness(search.dependencies[core], None) for core in cores)
+        return proved.bound, Certificate(degree, proved.tree, witnesses=witnesses)
+
+    bound = Bound(hitting.bound, prove)
     if search.weights is None:
-        return Optimum(start, hitting.bound, limit)
+        return Optimum(start, bound, limit)
     weights = product(signed.expansion, search.weights) if signed else search.weights
-    return Optimum(
-        binary.polynomial(Separator(primitive(weights), Finder.INTEGER_PROGRAM)), hitting.bound, limit
-    )
+    return Optimum(binary.polynomial(Separator(primitive(weights), Finder.INTEGER_PROGRAM)), bound, limit)
 
 
 class _Search:
@@ -66,13 +70,14 @@ class _Search:
         )
         self.value, self._terms = ceiling, terms
         self.weights: Ints | None = None
+        self.dependencies: dict[Core, Dependency] = {}
 
     def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
         result = self.selection.decide(chosen, budget)
         if not isinstance(result, Separator):
-            core = self.selection.core(result)
-            tighter = self.selection.tightened(core, budget)
-            return [self.selection.core(tighter) if tighter else core]
+            result = self.selection.tightened(self.selection.core(result), budget) or result
+            self.dependencies[core := self.selection.core(result)] = result
+            return [core]
         self._keep(result)
         sizes = np.abs(result.weights).reshape(-1, self._terms).max(axis=0)
         lightest_first = sorted(self.selection.items_of(result.weights), key=lambda i: sizes[i % self._terms])

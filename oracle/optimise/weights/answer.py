@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Options
+import numpy as np
+
+from oracle.answer.answer import Answer, Objective, Status
+from oracle.answer.families import family_of
+from oracle.answer.question import Backend, Options
 from oracle.arithmetic.integers import Ints, integers, total
 from oracle.concept.kinds import ListedOrWide, class_sizes, is_wide
 from oracle.concept.space import Space
@@ -14,10 +17,11 @@ from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import Optimum, with_optimum
 from oracle.optimise.refusals import check_two_classes, too_wide
-from oracle.optimise.systems import family_of
 from oracle.optimise.weights.conditions import Conditions, game_conditions, listed_conditions, quota_polynomial
 from oracle.optimise.weights.search import LeastWeights, least_weights
+from oracle.optimise.weights.small_games import MOST_VOTERS, least_small_game
 from oracle.proof.finder import Finder
+from oracle.proof.witness import Witness
 from oracle.separate.grid.counts import ungrouped_polynomial, ungrouped_witness
 from oracle.separate.search import search
 
@@ -29,6 +33,8 @@ def answer_weights(concept: ListedOrWide, options: Options, budget: Budget) -> A
         raise too_wide(concept, "minimising the weights of a partly labelled concept")
     if is_wide(concept) and (question.terms is not None or (question.degree or 0) > 1):
         raise too_wide(concept, "minimising weights on a list of terms, or above degree 1,")
+    if isinstance(concept, TruthTable) and (small := _small_game(concept, options, budget)):
+        return small
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED:
         return answer
@@ -40,8 +46,38 @@ def answer_weights(concept: ListedOrWide, options: Options, budget: Budget) -> A
         answer = _ungrouped(answer)
     terms, found = _improved(concept, answer, options, budget)
     method = found.method or (answer.polynomial.method if answer.polynomial else None)
-    polynomial = replace(quota_polynomial(answer.space, terms, found.weights, found.quota), method=method)
-    return with_optimum(answer, concept, Optimum(polynomial, found.bound, found.limit), total(found.weights))
+    polynomial = quota_polynomial(answer.space, terms, found.weights, found.quota, method)
+    optimum = Optimum(polynomial, found.bound, found.limit)
+    return with_optimum(answer, concept, optimum, total(found.weights), budget)
+
+
+def _small_game(table: TruthTable, options: Options, budget: Budget) -> Answer | None:
+    """The whole answer, if the table is a small threshold function whose relaxation has a whole solution."""
+    question, labels = options.question, table.labels
+    if question.terms is not None or question.degree not in (None, 1) or options.backend is Backend.CBC:
+        return None
+    ends = [int(labels.argmin()), int(labels.argmax())]
+    if len(table.variables) > MOST_VOTERS or not labels.all() or ends[0] == ends[1]:
+        return None
+    budget.check()
+    budget.reserve(400 * len(labels), "the linear program")
+    if (found := least_small_game(labels)) is None:
+        return None
+    (weights, quota, certificate), space = found, table.space
+    terms, value = [(voter,) for voter in range(len(weights))], sum(map(abs, weights))
+    return Answer(
+        table.name,
+        space,
+        Status.SOLVED,
+        degree=1,
+        bounds=(1, 1),
+        polynomial=quota_polynomial(space, terms, np.array(weights), quota, Finder.INTEGER_PROGRAM),
+        witness=Witness(0, np.array(sorted(ends)), np.ones(2, np.int64), method=Finder.STRUCTURE),
+        question=question,
+        objective=Objective(value, value, False, 1),
+        notes=table.notes,
+        certificates=(certificate,) * (value > 1),
+    )
 
 
 def _ungrouped(answer: Answer) -> Answer:
@@ -67,13 +103,13 @@ def _improved(
     start = dict(answer.polynomial.items() if answer.polynomial else ())
     quota = -start.pop((), 0)
     if (label := _only_label(concept, list(start.values()), quota)) is not None:
-        return [], LeastWeights(integers([]), 1 - label, 0, method=Finder.STRUCTURE)
+        return [], LeastWeights(integers([]), 1 - label, method=Finder.STRUCTURE)
     try:
         family = family_of(answer.space, options.question, answer.degree or 0, budget)[1:]
         weights = integers(start.get(term, 0) for term in family)
         conditions = _conditions(concept, family, weights, quota, budget)
     except (LimitError, MemoryError) as limit:
-        return list(start), LeastWeights(integers(start.values()), quota, 0, limit_reason(limit))
+        return list(start), LeastWeights(integers(start.values()), quota, limit=limit_reason(limit))
     return family, least_weights(conditions, weights, quota, options.backend, budget)
 
 
@@ -92,5 +128,5 @@ def _conditions(
     concept: ListedOrWide, family: Sequence[Term], weights: Ints, quota: int, budget: Budget
 ) -> Conditions:
     if is_wide(concept) or (isinstance(concept, TruthTable) and len(family[-1]) == 1 and concept.labels.all()):
-        return game_conditions(weights, quota, budget)
+        return game_conditions([term[0] for term in family], weights, quota, budget)
     return listed_conditions(concept, family, budget)

@@ -1,12 +1,7 @@
 """A weighted game, of any number of voters, as the conditions on its other representations.
 
-Let u·x ≥ q be one representation of a fully labelled concept. Some representation w of least weight sum
-has the signs of u, and magnitudes in the order of u's:
-
-- If u_i ≥ 0, raising x_i never loses. Then either it sometimes wins, which forces w_i > 0, or x_i is
-  irrelevant, and w_i = 0 is both valid and cheapest. Negating variables makes every u_i ≥ 0.
-- If u_i ≥ u_j, putting i in j's place never loses. Then either it sometimes wins, which forces w_i > w_j,
-  or the two are interchangeable, and so are their weights: sort them.
+Some representation of least weight sum has the signs of any other, and magnitudes in the same order;
+`check.certificate` gives the proof. The search assumes both.
 
 Interchangeable voters are *not* given equal weights, since from eight voters on that can cost more.
 Coalitions are never listed: the critical ones are shortest paths in the game's decision diagram.
@@ -27,19 +22,13 @@ class Game:
 
     def __init__(self, weights: Ints, quota: int, budget: Budget) -> None:
         self.signs = np.where(weights < 0, -1, 1)
-        self._order = np.argsort(-np.abs(weights), kind="stable")
-        sizes = holding(np.abs(weights), 2 * total(weights) + 2)[self._order]
+        self.order = np.argsort(-np.abs(weights), kind="stable")
+        sizes = holding(np.abs(weights), 2 * total(weights) + 2)[self.order]
         self._layers = _diagram(sizes, quota + total(weights[weights < 0]), budget)
-
-    @property
-    def assumed(self) -> Ints:
-        """Rows r for which r·w ≥ 0 may be assumed: the magnitudes are in order."""
-        magnitudes = np.diag(self.signs)[self._order]
-        return np.asarray(magnitudes[:-1] - magnitudes[1:])
 
     def extremes(self, weights: Ints) -> tuple[Ints, Ints]:
         """Light winning and heavy losing points under other weights, the lightest and heaviest among them."""
-        steps = (holding(weights, 8 * total(weights) + 8) * self.signs)[self._order]
+        steps = (holding(weights, 8 * total(weights) + 8) * self.signs)[self.order]
         return self._cheapest(steps, 0), self._cheapest(-steps, 1)
 
     def _cheapest(self, steps: Ints, terminal: int) -> Ints:
@@ -52,7 +41,7 @@ class Game:
             choices.append(within < without)
             costs = np.minimum(without, within)
         nodes, paths = np.zeros(n + 1, np.int64), np.zeros((n + 1, n), np.int64)
-        for level, voter in enumerate(self._order):
+        for level, voter in enumerate(self.order):
             taken = choices[n - 1 - level][nodes].astype(np.int64)
             taken[level] ^= 1
             paths[:, voter] = taken

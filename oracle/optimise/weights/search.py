@@ -2,19 +2,27 @@
 
 Both the linear relaxation and the integer program start from a few points and add those that their
 solution gets wrong. Leaving points out can only lower the optimum, so every bound on the way holds.
-The relaxation's bound is recomputed from its duals in integers, and usually settles the matter.
+The relaxation's bound is recomputed from its duals in integers, and usually settles the matter. Those duals
+are the certificate; where they leave a gap, a branching tree is grown on the points that the solvers needed.
 """
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from oracle.answer.certificate import Certificate, Node
 from oracle.answer.question import Backend
-from oracle.arithmetic.integers import Ints, holding, integers, largest, primitive, product, total
+from oracle.arithmetic.integers import Floats, Ints, holding, integers, largest, primitive, product, total
+from oracle.check.branching import IntegerProgram
+from oracle.check.certificate import QUOTA
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
+from oracle.optimise.optimum import NO_BOUND, Bound
 from oracle.optimise.solvers.backends import solve_program
+from oracle.optimise.solvers.branching import proof_of
+from oracle.optimise.solvers.relaxation import exact_leaf
 from oracle.optimise.weights.conditions import Conditions
 from oracle.proof.finder import Finder
 from oracle.separate.linear.program import Domain, Program, Solution
@@ -36,7 +44,7 @@ class LeastWeights:
 
     weights: Ints
     quota: int
-    bound: int
+    bound: Bound = NO_BOUND
     limit: str | None = None
     method: Finder | None = None
 
@@ -58,7 +66,12 @@ def least_weights(
     except (LimitError, MemoryError) as reached:
         limit = limit_reason(reached)
     method = None if np.array_equal(primitive(search.weights), primitive(weights)) else Finder.INTEGER_PROGRAM
-    return LeastWeights(search.weights, search.quota, search.bound, limit, method)
+    return LeastWeights(search.weights, search.quota, Bound(search.bound, search.certificate), limit, method)
+
+
+class _Points(NamedTuple):
+    rows: Ints
+    examples: Ints
 
 
 class _Search:
@@ -70,9 +83,13 @@ class _Search:
     def __init__(self, conditions: Conditions, weights: Ints, quota: int, backend: Backend) -> None:
         self.conditions, self.backend = conditions, backend
         self.weights, self.quota, self.bound = weights, quota, 1
-        self.rows = np.pad(conditions.assumed, ((0, 0), (0, 1)))
-        self._seen: set[tuple[int, ...]] = set()
         signs = np.append(conditions.signs, 0)
+        magnitudes = np.zeros((len(conditions.order), len(signs)), np.int64)
+        magnitudes[range(len(magnitudes)), conditions.order] = signs[list(conditions.order)]
+        self.rows = self._assumed = magnitudes[:-1] - magnitudes[1:]
+        self._examples: dict[tuple[int, ...], int] = {}
+        """The example behind each of the rows that follow the assumed ones."""
+        self._root: Node | Floats | None = None
         self._unknowns = np.concatenate([np.flatnonzero(signs >= 0), np.flatnonzero(signs <= 0)])
         self._directions = np.repeat([1, -1], [(signs >= 0).sum(), (signs <= 0).sum()])
         self._costs = (self._unknowns < len(weights)).astype(np.int64)
@@ -99,6 +116,21 @@ class _Search:
             if self._progress() != before:
                 return
         raise solved.as_limit(budget)
+
+    def certificate(self, degree: int, budget: Budget) -> tuple[int, Certificate]:
+        """Its unknowns are numbered as the terms are, with the quota in the constant's place."""
+        top, signs = self.bound - 1, self.conditions.signs.tolist()
+        reach = largest(self.rows) * top // self.conditions.unit + 1
+        ranges = {j: (-top * (sign <= 0), top * (sign >= 0)) for j, sign in enumerate(signs, 1)}
+        rows = [
+            ({j: value for j, value in enumerate(row) if value}, int(row[QUOTA] > 0))
+            for row in np.roll(self.rows, 1, axis=1).tolist()
+        ]
+        program = IntegerProgram(rows, {QUOTA: 0} | dict.fromkeys(ranges, 1), {QUOTA: (-reach, reach)} | ranges)
+        proved, used = proof_of(program, self.bound, self._root, budget, kept=len(self._assumed))
+        examples, order = list(self._examples.values()), tuple(j + 1 for j in self.conditions.order)
+        named = tuple(examples[row - len(self._assumed)] for row in used)
+        return proved.bound, Certificate(degree, proved.tree, order, named)
 
     def _progress(self) -> tuple[int, int, int]:
         return self.bound, total(self.weights), len(self.rows)
@@ -133,7 +165,8 @@ class _Search:
             solved = solve_program(program, self.backend, budget)
             if solved.values is None or solved.duals is None or solved.bound > _FLOAT_LP_RANGE:
                 break
-            self.bound = max(self.bound, self._dual_bound(rounded(np.maximum(solved.duals, 0) * _DENOMINATOR)))
+            if (bound := self._dual_bound(rounded(np.maximum(solved.duals, 0) * _DENOMINATOR))) >= self.bound:
+                self.bound, self._root = bound, solved.duals
             solution = self._joined(rounded(solved.values * _DENOMINATOR))
             if not self._add(
                 self._violated(self._points(solution[:-1]), solution, _DENOMINATOR, _DENOMINATOR >> 14)
@@ -147,9 +180,12 @@ class _Search:
         program, held = RationalProgram(self._costs), 0
         while True:
             try:
-                numerators, denominator = program.solve(*self._split(self.rows[held:]), budget)
+                vertex = program.solve(*self._split(self.rows[held:]), budget)
             finally:
-                self.bound = max(self.bound, math.ceil(program.bound))
+                if program.bound > self.bound:
+                    self.bound, self._root = math.ceil(program.bound), exact_leaf(*program.multipliers())
+            assert vertex is not None, "the best weights so far satisfy every row"
+            numerators, denominator = vertex
             solution, held = self._joined(numerators), len(self.rows)
             if not self._add(self._violated(self._points(solution[:-1]), solution, denominator)):
                 return solution[:-1], denominator
@@ -177,32 +213,39 @@ class _Search:
             self._offer(candidate)
             top += 1 + top // 16
 
-    def _points(self, weights: Ints) -> Ints:
-        """The rows of the points that are nearest to being wrong under these weights, or most wrong."""
-        positives, negatives = self.conditions.extremes(weights)
+    def _points(self, weights: Ints) -> _Points:
+        """The points that are nearest to being wrong under these weights, or most wrong."""
+        positives, negatives, examples = self.conditions.extremes(weights)
         quota = integers([-self.conditions.unit] * len(positives) + [self.conditions.unit] * len(negatives))
-        return np.column_stack([np.vstack([positives, -negatives]), quota])
+        return _Points(np.column_stack([np.vstack([positives, -negatives]), quota]), examples)
 
-    def _offer(self, weights: Ints) -> Ints:
+    def _offer(self, weights: Ints) -> _Points:
         """Keep the weights, with their least quota, if they are valid and no worse. Return their `_points`."""
-        rows, unit = self._points(weights), self.conditions.unit
-        sums, negative = product(rows[:, :-1], weights), rows[:, -1] > 0
+        points, unit = self._points(weights), self.conditions.unit
+        sums, negative = product(points.rows[:, :-1], weights), points.rows[:, -1] > 0
         quota = -int(sums[negative].min()) // unit + 1
-        if quota * unit <= int(sums[~negative].min()) and total(weights) <= total(self.weights):
+        valid = quota * unit <= int(sums[~negative].min())
+        if valid and total(weights) <= total(self.weights) and self._as_assumed(weights):
             self.weights, self.quota = weights, quota
-        return rows
+        return points
+
+    def _as_assumed(self, weights: Ints) -> bool:
+        """The checker takes the signs and the order from the final weights, and rounding might upset them."""
+        sizes = (weights * self.conditions.signs)[list(self.conditions.order)]
+        return bool((np.diff(sizes, append=0) <= 0).all())
 
     @staticmethod
-    def _violated(rows: Ints, solution: Ints, denominator: int, tolerance: int = 0) -> Ints:
-        """The rows that solution / denominator violates."""
-        sums = product(rows, solution)
-        return np.asarray(rows[np.where(rows[:, -1] > 0, sums < denominator - tolerance, sums < -tolerance)])
+    def _violated(points: _Points, solution: Ints, denominator: int, tolerance: int = 0) -> _Points:
+        """The points that solution / denominator gets wrong."""
+        sums = product(points.rows, solution)
+        wrong = np.where(points.rows[:, -1] > 0, sums < denominator - tolerance, sums < -tolerance)
+        return _Points(points.rows[wrong], points.examples[wrong])
 
-    def _add(self, rows: Ints) -> bool:
+    def _add(self, points: _Points) -> bool:
         """Add the rows that are new, and tell whether any was."""
-        new = [row for row in dict.fromkeys(map(tuple, rows.tolist())) if row not in self._seen]
-        if new:
-            self._seen.update(new)
+        pairs = zip(map(tuple, points.rows.tolist()), points.examples.tolist(), strict=True)
+        if new := {row: example for row, example in pairs if row not in self._examples}:
+            self._examples |= new
             self.rows = np.vstack([self.rows, integers(new)])
         return bool(new)
 

@@ -6,11 +6,12 @@ A line stands on its own: a saved classifier predicts without the concept that i
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 
 from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
+from oracle.answer.certificate import Certificate, Node
 from oracle.answer.question import LEAST_DEGREE, Conflicts, Minimise, Question
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import BOOLEAN_CLASSES
@@ -137,6 +138,12 @@ def _write_objective(objective: Objective, _: Scope) -> dict[str, Any]:
     }
 
 
+def _write_node(node: Node, _: Scope) -> dict[str, Any]:
+    if node.unknown is None:
+        return {"rows": node.rows, "multipliers": node.multipliers, "scale": node.scale}
+    return {"unknown": node.unknown, "at_most": node.at_most}
+
+
 def from_json(line: str | bytes) -> Answer:
     """The answer that a line of JSON holds. It is well formed, but not yet verified.
 
@@ -216,4 +223,6 @@ def parse_result(line: str | bytes) -> Field:
 register(Answer, lambda answer, _: write_answer(answer), lambda field, _: read_nested_answer(field))
 register(AnyClassifier, _write_any_classifier, _read_distributions)
 register(Question, write_changed, lambda field, scope: read_record(Question, field, scope))
+register(Certificate, write_changed, partial(read_record, Certificate))
+register(Node, _write_node, partial(read_record, Node))
 register(Objective, _write_objective, lambda field, _: _read_objective(field))

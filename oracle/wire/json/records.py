@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-from oracle.answer.annotations import AxisPairs, BigInt, ExamplePair, Examples, PointText, Variable
+from oracle.answer.annotations import AxisPairs, BigInt, BigInts, ExamplePair, Examples, PointText, Variable
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.wire.json.proof import read_polynomial, read_witness, write_polynomial, write_witness
@@ -115,6 +115,7 @@ _FORMS: dict[Any, Form] = {
     float: _plain(Field.number),
     int: _plain(Field.index),
     BigInt: _plain(Field.integer),
+    BigInts: _plain(lambda field: tuple(field.integers().tolist())),
     Variable: _plain(Field.index),
     PointText: _plain(Field.text),
     AxisPairs: _plain(_read_index_pairs),

@@ -1,8 +1,9 @@
 """Answers to and from protobuf, with nothing lost."""
 
 from dataclasses import replace
+from typing import Any
 
-from oracle.answer.answer import Answer, AnyClassifier
+from oracle.answer.answer import Answer, AnyClassifier, Objective
 from oracle.answer.question import LEAST_DEGREE
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.space import BOOLEAN_CLASSES
@@ -34,6 +35,8 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         fields["posterior"] = posterior_to_proto(model, packed)
     elif model is not None:
         fields["classifier"] = classifier_to_proto(model, space, classes, packed)
+    if answer.certificates:
+        _mark_certified(fields, {certificate.degree for certificate in answer.certificates})
     return pb.Answer(
         lower_bound=answer.bounds[0],
         upper_bound=answer.bounds[1],
@@ -42,6 +45,18 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         question=None if answer.question == LEAST_DEGREE else question_to_proto(answer.question),
         **fields,
     )
+
+
+def _mark_certified(fields: dict[str, Any], degrees: set[int]) -> None:
+    """Release 1's client sees no certificate, and would refuse a bound that claims to need no trust."""
+    for objective in filter(None, (fields.get("objective"), *fields.get("errors_by_degree", ()))):
+        if objective["degree"] in degrees and not objective["rests_on_solver"]:
+            objective |= {"rests_on_solver": True, "certified": True}
+
+
+def _objective_from_proto(message: pb.Objective, scope: Scope) -> Objective:
+    trusted = message.rests_on_solver and not message.certified
+    return record_from_proto(Objective, message, scope, rests_on_solver=trusted)
 
 
 def answer_from_proto(message: pb.Answer) -> Answer:
@@ -71,6 +86,7 @@ def answer_from_bytes(data: bytes, name: str) -> Answer:
     return replace(answer_from_proto(parsed(pb.Answer, data)), name=name)
 
 
+register(Objective, record_to_proto, _objective_from_proto)
 register(
     Answer, lambda answer, _, packed: answer_to_proto(answer, packed), lambda given, _: answer_from_proto(given)
 )

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from oracle.answer.annotations import AxisPairs, BigInt, ExamplePair, Examples, PointText, Variable
+from oracle.answer.annotations import AxisPairs, BigInt, BigInts, ExamplePair, Examples, PointText, Variable
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.wire.proto.fields import choice_from_proto, choice_to_proto, field, within
@@ -123,6 +123,7 @@ def _as_integers(read: Callable[[Any], Any]) -> Form:
 _FORMS: dict[Any, Form] = {
     **dict.fromkeys((*_NUMBERS, str, PointText), Form(lambda value, _, __: value, lambda given, _: given)),
     BigInt: _converted(integer_to_proto, integer_from_proto),
+    BigInts: _as_integers(list_from_proto),
     Examples: _as_integers(list_from_proto),
     ExamplePair: _as_integers(lambda pair: tuple(integers_from_proto(pair, 2).ravel().tolist())),
     AxisPairs: _as_integers(pairs_from_proto),

@@ -1,9 +1,11 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 import oracle
+from oracle.arithmetic.integers import integers
 from oracle.optimise.errors import descent
 from oracle.optimise.errors import search as fewest_errors
 from tests.optimise import exhaustive
@@ -13,6 +15,7 @@ from tests.support.concepts import random_rows, random_table
 def fewest(concept, **options):
     answer = oracle.solve(concept, minimise="errors", **options)
     assert answer.objective.optimal and answer.objective.value == len(answer.wrong)
+    assert not any(entry.rests_on_solver for entry in (answer.objective, *answer.errors_by_degree))
     return answer
 
 
@@ -37,7 +40,7 @@ def test_the_table_ends_at_the_least_degree_with_its_proof():
     table = [
         (entry.degree, entry.value, entry.optimal, entry.rests_on_solver) for entry in answer.errors_by_degree
     ]
-    assert table == [(0, 92, True, False), (1, 46, True, True), (2, 0, True, False)]
+    assert table == [(0, 92, True, False), (1, 46, True, False), (2, 0, True, False)]
     assert (answer.degree, answer.bounds, answer.wrong) == (2, (2, 2), ())
 
 
@@ -82,6 +85,19 @@ def test_a_point_with_both_labels_is_one_error():
     assert (answer.wrong, answer.bounds) == ((7,), (2, None))
 
 
+@pytest.mark.parametrize("large", [10**13, 2 * 10**18, 10**400], ids=["1e13", "2e18", "1e400"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_counts_of_any_size_are_told_apart_to_the_last_row(large, classes):
+    random = np.random.default_rng(classes)
+    table = oracle.from_rows(random.integers(3, size=(9, 2)), np.arange(9) % classes, numeric="all")
+    counts = integers(large * (row % 4 > 0) + int(random.integers(1, 9)) for row in range(9))
+    objective = oracle.solve(replace(table, counts=counts), minimise="errors", degree=1).objective
+    design = exhaustive.design_of(table, 1)[1]
+    choices = sorted(map(np.array, product([False, True], repeat=9)), key=lambda out: sum(counts[out].tolist()))
+    best = next(out for out in choices if exhaustive.separable(design[~out], table.labels[~out], classes))
+    assert objective == oracle.Objective(*[sum(counts[best].tolist())] * 2, False, 1)
+
+
 def test_a_family_of_terms():
     assert len(fewest("a & b | c", terms=[["c"]]).wrong) == 1
     assert len(fewest("a & b | c", terms=[]).wrong) == 3
@@ -98,6 +114,7 @@ def test_a_large_noisy_table_gets_a_good_classifier_and_a_bound(monkeypatch, hur
     table = oracle.from_rows(rows, ((rows - 0.5) @ random.normal(size=14) > 0) ^ flipped)
     objective = oracle.solve(table, minimise="errors", degree=1).objective
     assert 0 < objective.bound < objective.value < 1.1 * flipped.sum()
+    assert not objective.rests_on_solver  # the relaxation's duals need no more time
 
 
 def test_a_search_on_a_sample_ends_when_the_sample_is_settled(monkeypatch):

@@ -10,7 +10,7 @@ MULTIPLEXER = "!s & !t & a | s & !t & b | !s & t & c | s & t & d"
 
 def fewest(concept, **options):
     objective = oracle.solve(concept, minimise="terms", **options).objective
-    assert objective.optimal
+    assert objective.optimal and not objective.rests_on_solver
     return objective.value
 
 

@@ -13,7 +13,7 @@ from tests.support.concepts import points_of, random_rows, random_table
 def least(concept, **options):
     """The quota and each variable's weight, proved least."""
     answer = oracle.solve(concept, minimise="weights", **options)
-    assert answer.objective.optimal
+    assert answer.objective.optimal and not answer.objective.rests_on_solver
     weights, quota = quota_form(answer.space, answer.polynomial)
     return quota, [weights.get((i,), 0) for i in range(len(answer.variables))]
 
@@ -102,6 +102,19 @@ def test_games_agree_with_the_same_points_as_a_table_in_cbc():
         labels = points_of(10) @ weights >= weights.sum() // 2 + 20
         as_table = least(oracle.from_rows(points_of(10), labels), backend="cbc", detail="proof")[1]
         assert np.abs(least(oracle.from_array(labels))[1]).sum() == np.abs(as_table).sum()
+
+
+def test_small_games_agree_with_the_general_search():
+    """A list of terms sends the same question to the solvers."""
+    random = np.random.default_rng(4)
+    games = [[weights.sum() // 2, *weights] for weights in (random.integers(0, 40, n) for n in range(2, 12))]
+    for table in [disguised(line, random) for line in games]:
+        general = least(table, terms=[[name] for name in table.variables], detail="proof")
+        assert np.abs(least(table, detail="proof")[1]).sum() == np.abs(general[1]).sum()
+
+
+def test_listed_terms_may_leave_out_a_variable_before_the_others():
+    assert least("(a | !a) & b & (c | d)", terms=[["b"], ["c"], ["d"]]) == (3, [0, 2, 1, 1])
 
 
 def test_a_game_too_wide_to_list():

@@ -230,12 +230,14 @@ def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener:
     budget.found = checks.found
     try:
         answer = _unchecked(concept, options, budget)
+        grace = budget.part(grace_seconds(budget))
+        if answer.status is not Status.UNDECIDED:
+            listener(None, 3 * settled_seconds(budget))
+        answer = checked(answer, concept, budget, checks.halves)
+    except (LimitError, MemoryError) as limit:
+        answer, grace = blank_answer(concept, options.question, limit_reason(limit)), budget
     finally:
         budget.found = None
-    grace, settled = budget.part(grace_seconds(budget)), answer.status is not Status.UNDECIDED
-    if settled:
-        listener(None, 3 * settled_seconds(budget))
-    answer = checked(answer, concept, budget, checks.halves)
     undecided = answer.status is Status.UNDECIDED
     if undecided and checks.best is not None and improves(checks.best.bounds, answer.bounds):
         answer = replace(checks.best, reason=answer.reason)

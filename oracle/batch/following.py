@@ -62,7 +62,7 @@ def answer_followed(concept: Concept, options: Options) -> Answer:
 class Best:
     """In the parent: the best answer reported. A job that is started again reports worse ones at first.
 
-    `improved` is called with each answer that tightens the bounds.
+    `improved` is called with each undecided answer that tightens the bounds.
     """
 
     improved: Callable[[Answer], object] = lambda _: None
@@ -70,7 +70,7 @@ class Best:
 
     def hear(self, answer: Answer) -> None:
         bounds = self.answer.bounds if self.answer else (0, None)
-        if improves(answer.bounds, bounds):
+        if improves(answer.bounds, bounds) and answer.status is Status.UNDECIDED:
             self.improved(answer)
         if not improves(bounds, answer.bounds):
             self.answer = answer

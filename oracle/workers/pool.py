@@ -256,7 +256,7 @@ class WorkerPool:
             await asyncio.sleep(min(_RAREST_LOOK, max(_COMMONEST_LOOK, room / _FASTEST_GROWTH)))
             room = self._machine_room()
             for worker, running in self.busy.items():
-                room = min(room, _own_room(worker, running))
+                room = min(room, _own_room(worker, running), self._memory - worker.growth)
                 running.ended = running.ended or self._reason_to_stop(worker, running)
                 if running.ended:
                     worker.kill()

@@ -76,6 +76,8 @@ class ForkServer:
 
     def __init__(self, preload: Sequence[str]) -> None:
         self._preload = preload
+        self._starting: set[socket.socket] = set()
+        self._has_forked = False
         self._launch()
 
     def _launch(self) -> None:
@@ -96,17 +98,25 @@ class ForkServer:
         ours, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._requests, [b"!"], [theirs.fileno()])
+        self._starting.add(ours)
         reader, writer = await asyncio.open_connection(sock=ours, limit=1 << 22)
         try:
             (pid,) = NUMBER.unpack(await reader.readexactly(NUMBER.size))
+            self._has_forked = True
             return Worker(pid, reader, writer)
         except BaseException:
             writer.transport.abort()  # a process that did start sees this, and ends
             raise
+        finally:
+            self._starting.discard(ours)
 
     def close(self) -> None:
+        """It ends by itself after its workers, whose time and memory then count as this process's."""
         self._requests.close()
-        with suppress(subprocess.TimeoutExpired):  # it ends by itself, unless it is still importing
-            self._process.wait(0.1)
+        for connection in self._starting:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.5 if self._has_forked else 0)
         self._process.kill()
         self._process.wait()

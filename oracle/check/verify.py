@@ -94,6 +94,7 @@ def check_claims(answer: Answer, concept: ListedOrWide, proved_lower: int, budge
 
 
 def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
+    """The answer's polynomial, if it has one, must have passed its check."""
     model = answer.classifier
     if model is None:
         return
@@ -110,7 +111,7 @@ def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budge
         check_gaussian(concept, model, rung_family(answer.space, answer.rung), budget)
         return
     require(answer.degree is not None and model.order <= answer.degree, "the classifier's order is above k")
-    check_classifier(concept, model, budget)
+    check_classifier(concept, model, budget, answer.polynomial)
     require(
         answer.question.model is not Model.TAN or bool(model.tables or not answer.variables),
         "the tree is missing",

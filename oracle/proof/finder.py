@@ -19,5 +19,7 @@ class Finder(StrEnum):
     """The iteration on a truth table's Walsh–Hadamard transform."""
     RATIONAL = "rational"
     """The search in exact arithmetic that follows when floating point fails."""
+    DECISION_LIST = "decision_list"
+    """A list of rules, each of which outweighs the later ones."""
     STRUCTURE = "structure"
     """Read off the concept, with no solver: a constant, a parity on a subcube, the shape of a formula."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -27,6 +28,8 @@ class Bounds:
     """A lower bound whose proof the caller holds."""
     improved: Callable[[Proof], object] | None = None
     """Is called with each proof that is kept."""
+    ceiling: float = math.inf
+    """An upper bound whose proof the caller holds. The search may stop when the lower bound reaches it."""
 
     @property
     def lower(self) -> int:
@@ -41,6 +44,8 @@ class Bounds:
     @property
     def settled(self) -> bool:
         upper = self.upper
+        if self.lower >= self.ceiling:
+            return True
         if self.asked is None:
             return upper is not None and self.lower >= upper
         return self.lower > self.asked or (upper is not None and upper <= self.asked)
@@ -75,6 +80,7 @@ class Bounds:
                 self.record(reduction.lift_witness(proof), proof.method)
 
         inner.improved = lift if self.improved else None
+        inner.ceiling = self.ceiling - gain
         try:
             yield inner
         finally:

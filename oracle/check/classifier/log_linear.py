@@ -14,6 +14,7 @@ from oracle.check.classifier.tables import (
     multiplied_out,
     plain_rounding,
 )
+from oracle.check.multiples import is_near_multiple
 from oracle.check.polynomial import check_polynomial, check_terms
 from oracle.classifier.base import Classifier
 from oracle.classifier.blocks import (
@@ -49,8 +50,13 @@ _LARGEST_PARAMETER_SUM = 2.0**24
 """Without groups, constructed parameters stay below this. Any others are summed in exact decimals."""
 
 
-def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:
-    """Raise `ProofError` unless these are probability distributions that recognise the concept."""
+def check_classifier(
+    concept: Concept, model: LogLinearClassifier, budget: Budget, separator: Polynomial | None = None
+) -> None:
+    """Raise `ProofError` unless these are probability distributions that recognise the concept.
+
+    A `separator` that has passed its own check can save checking a wide concept's points a second time.
+    """
     check_priors(model)
     check_terms(model.space, model.terms)
     if largest(term_peaks(model.space, model.terms)) > LARGEST_TERM:
@@ -70,7 +76,7 @@ def check_classifier(concept: Concept, model: LogLinearClassifier, budget: Budge
     if model.tables:
         _check_with_tables(concept, model, budget)
     else:
-        check_decisions(concept, model, budget)
+        check_decisions(concept, model, budget, separator=separator)
 
 
 def _drift(model: LogLinearClassifier) -> float:
@@ -111,7 +117,13 @@ def rounding_error(model: LogLinearClassifier) -> float:
     return float(4 * (len(model.terms) + 256) * UNIT_ROUNDOFF * sizes.max())
 
 
-def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget, spare: float = 0.0) -> None:
+def check_decisions(
+    concept: Concept,
+    model: LogLinearClassifier,
+    budget: Budget,
+    spare: float = 0.0,
+    separator: Polynomial | None = None,
+) -> None:
     """The true class must lead by more than rounding can account for, with so much to spare."""
     error = rounding_error(model) + spare
     if isinstance(concept, TruthTable) and not model.high_precision:
@@ -132,6 +144,8 @@ def check_decisions(concept: Concept, model: LogLinearClassifier, budget: Budget
     polynomial, margin = _log_odds(model, model.terms, model.parameters, error)
     if model.space.boolean:
         polynomial = from_sign_basis(polynomial, len(model.space.variables))
+        if separator is not None and is_near_multiple(polynomial, dict(separator.items()), margin):
+            return
     try:
         check_polynomial(concept, model.space, polynomial, budget, margin)
     except ProofError as fault:

@@ -7,6 +7,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints
 from oracle.check.wide.diagrams import checked_diagram, plain_nodes
+from oracle.check.wide.digit_sums import has_few_digits, holds_by_digits
 from oracle.check.wide.gates import checked_network
 from oracle.check.wide.grid_signs import doubtful_cells
 from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
@@ -40,6 +41,10 @@ def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: 
         if (points := listed_points(network, budget)) is not None:
             for label, rows in zip((-1, 1), points, strict=True):
                 _check_points(space, polynomial, rows, label, margin, budget)
+            return
+        if has_few_digits(polynomial) and holds_by_digits(
+            checked_diagram(network, budget), polynomial, margin, budget
+        ):
             return
         space, polynomial = _on_used_variables(network, space, polynomial)
     if grid_cells(space.groups or ()) <= GRID_CELLS:

@@ -13,11 +13,10 @@ exact 0/1 polynomials v of the gates, which are found by cases. There are four s
 
 from collections import defaultdict
 from collections.abc import Iterable
-from fractions import Fraction
 from typing import TypeAlias
 
+from oracle.check.multiples import is_near_multiple
 from oracle.check.wide.gates import by_cases, confirmed, is_conjunction
-from oracle.concept.terms import Term
 from oracle.concept.wide.network import Network, Sum
 from oracle.concept.wide.sign_form import SignClaim, Veto, sign_claim
 from oracle.limits import Budget
@@ -31,15 +30,7 @@ def is_near_sign_form(network: Network, polynomial: Polynomial, margin: int, bud
     """Whether p = α · s + r, where label · s ≥ 1 everywhere and α − Σ|r| > margin."""
     if network.negative != ~network.positive or (claim := sign_claim(network, budget)) is None:
         return False
-    if not (form := {term: weight for term, weight in claim.form.items() if weight}):
-        return False
-    weights: dict[Term, int] = defaultdict(int)
-    for term, weight in polynomial.items():
-        weights[term] += weight
-    leading = max(form, key=lambda term: (term != (), abs(form[term])))
-    above, below = Fraction(weights[leading], form[leading]).as_integer_ratio()
-    residue = sum(abs(below * weights[term] - above * form.get(term, 0)) for term in {*weights, *form})
-    return above - residue > below * margin and confirmed(
+    return is_near_multiple(polynomial, claim.form, margin) and confirmed(
         claim, network, lambda: _follows(claim, network, budget)
     )
 

@@ -1,15 +1,19 @@
 """Which degrees to try on a cube that no reduction shrinks, and in what order."""
 
+import math
 from contextlib import suppress
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints
-from oracle.arithmetic.transforms import degrees_of_masks, walsh_sums
+from oracle.arithmetic.integers import Bools, Ints
+from oracle.arithmetic.transforms import degrees_of_masks, halves, walsh_sums
 from oracle.errors import LimitError
 from oracle.limits import Budget
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube.one_degree import Trial, settle, try_quickly
+from oracle.separate.decision_list import Sets, search_decision_list
+
+_MANY_POINTS = 1 << 17
 
 
 def search_degrees(labels: Ints, bounds: Bounds, budget: Budget) -> None:
@@ -17,17 +21,19 @@ def search_degrees(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     if bounds.asked is not None:
         bounds.record(settle(Trial(labels, bounds.asked, budget)))
         return
-    degree = max(bounds.lower, _likely_degree(labels))
+    degree = first = max(bounds.lower, _likely_degree(labels))
     unsettled: dict[int, Trial] = {}  # only the latest, as each holds several copies of the cube
-    while bounds.upper is None:
+    while degree < _known_upper(bounds):
         trial = Trial(labels, degree, budget)
         if proof := try_quickly(trial):
             bounds.record(proof)
         else:
             unsettled = {degree: trial}
+        if degree == first and _known_upper(bounds) == math.inf and _may_be_a_list(labels):
+            search_decision_list(_as_bit_sets(labels), bounds, min(2.0, 2e-6 * len(labels)), budget)
         degree += 1
     while not bounds.settled:
-        degree = bounds.upper - 1
+        degree = int(_known_upper(bounds)) - 1
         try:
             bounds.record(
                 settle(unsettled.pop(degree) if degree in unsettled else Trial(labels, degree, budget))
@@ -36,6 +42,31 @@ def search_degrees(labels: Ints, bounds: Bounds, budget: Budget) -> None:
             _raise_lower_bound(labels, degree, bounds, budget)
             if not bounds.settled:
                 raise
+
+
+def _known_upper(bounds: Bounds) -> float:
+    return min(bounds.ceiling, math.inf if bounds.upper is None else bounds.upper)
+
+
+def _may_be_a_list(labels: Ints) -> bool:
+    """Whether the cube is so large that a thin margin would be slow, and few edges join the two classes."""
+    n = len(labels).bit_length() - 1
+    crossing = (np.count_nonzero(np.not_equal(*halves(labels, variable))) for variable in range(n))
+    return len(labels) >= _MANY_POINTS and int(sum(crossing)) < n * len(labels) / 10
+
+
+def _as_bit_sets(labels: Ints) -> Sets[int]:
+    """Bit i of a set says whether it has point i."""
+    n, points = len(labels).bit_length() - 1, np.arange(len(labels), dtype=np.uint32)
+
+    def as_set(members: Bools) -> int:
+        return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+
+    def example(members: int) -> dict[int, bool] | None:
+        return {v: bool(members.bit_length() - 1 >> v & 1) for v in range(n)} if members else None
+
+    literals = {literal: as_set(points >> literal // 2 & 1 == literal % 2) for literal in range(2 * n)}
+    return Sets((as_set(labels < 0), as_set(labels > 0)), literals, example, 1e-6 + 2e-11 * len(labels))
 
 
 def _raise_lower_bound(labels: Ints, ceiling: int, bounds: Bounds, budget: Budget) -> None:

@@ -14,6 +14,7 @@ from oracle.separate.bounds import Bounds
 from oracle.separate.cube.counting import Counting
 from oracle.separate.cube.degree_search import search_degrees
 from oracle.separate.cube.parity import find_parities
+from oracle.separate.cube.parts import joined_polynomial, joined_witness, xor_parts
 from oracle.separate.cube.peeling import find_reduction
 from oracle.separate.grid.search import search_grid
 from oracle.separate.rows.data import Rows
@@ -22,6 +23,8 @@ from oracle.separate.rows.search import search_rows
 _BYTES_PER_POINT = 96
 _SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32
 """A table is treated as rows if it has at most so many labelled points, and at most one point in so many."""
+_WORTH_SPLITTING = 1 << 11
+"""A smaller table is settled whole in less time than its parts would take."""
 _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
 
@@ -35,6 +38,7 @@ def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
         _constant_or_not,  # degree 0 needs only a look at the labels
         _as_rows,  # a few labelled points are cheaper to list than the cube is to transform
         _by_peeling,  # each variable taken out halves the cube
+        _by_parts,  # degrees add under exclusive or, and each part is far smaller
         _parity_bound,  # bit operations alone often give the best witness there is
         _by_counting,  # interchangeable variables leave a small grid of counts
         search_degrees,
@@ -64,6 +68,22 @@ def _by_peeling(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     if reduction := find_reduction(labels):
         with bounds.through(reduction) as inner:
             search_cube(reduction.rest, inner, budget)
+
+
+def _by_parts(labels: Ints, bounds: Bounds, budget: Budget) -> None:
+    if len(labels) < _WORTH_SPLITTING or not (parts := xor_parts(labels)):
+        return
+    if bounds.asked is not None and max(len(part.labels) for part in parts) >= _WORTH_SPLITTING:
+        return  # a large part's least degree may be harder than the question
+    each = [Bounds() for _ in parts]
+    try:
+        for part, inner in zip(parts, each, strict=True):
+            search_cube(part.labels, inner, budget)
+    finally:  # a part that has no proof yet is held at 0, which leaves a witness as it is
+        if witnesses := [inner.witness for inner in each if inner.witness is not None]:
+            bounds.record(joined_witness(parts[: len(witnesses)], witnesses))
+        if len(polynomials := [inner.polynomial for inner in each if inner.polynomial]) == len(parts):
+            bounds.record(joined_polynomial(parts, polynomials))
 
 
 def _parity_bound(labels: Ints, bounds: Bounds, budget: Budget) -> None:

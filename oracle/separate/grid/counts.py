@@ -8,6 +8,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
@@ -31,6 +32,25 @@ def grouped_witness(space: Space, witness: Witness) -> Witness:
     return replace(
         witness, points=np.array(list(weights), np.int64), weights=primitive(integers(weights.values()))
     )
+
+
+def averaged_polynomial(space: Space, polynomial: Polynomial) -> Polynomial:
+    """A separator on counts: the average of one on variables over all swaps within the groups.
+
+    A product of j of a group's m members averages to C(c, j) / C(m, j). Variables in no group are set to 0.
+    """
+    groups = space.groups or ()
+    axes = {member: axis for axis, group in enumerate(groups) for member in group.members}
+    negated = {member for group in groups for member in group.negated}
+    weights: dict[Term, Fraction] = defaultdict(Fraction)
+    for term, weight in polynomial.items():
+        for members, sign in _multiplied_out(list(term), negated) if axes.keys() >= set(term) else ():
+            counted = tuple(sorted(axes[member] for member in members))
+            ways = math.prod(math.comb(len(group.members), j) for group, j in _shape(space, counted))
+            weights[counted] += Fraction(sign * weight, ways)
+    common = math.lcm(*(weight.denominator for weight in weights.values()))
+    whole = Polynomial.of({term: int(weight * common) for term, weight in weights.items()})
+    return replace(whole, method=polynomial.method)
 
 
 def ungrouped_size(space: Space, polynomial: Polynomial) -> int:
@@ -89,6 +109,16 @@ def ungrouped_witness(space: Space, witness: Witness, most: float = math.inf) ->
     )
     order = np.argsort(points)
     return replace(witness, points=points[order], weights=np.repeat(primitive(shares), lengths)[order])
+
+
+def sampled_orbits(space: Space, counts: Ints, size: int) -> Ints:
+    """Up to so many distinct rows of 0/1 values that have these counts, from the least subcube that has all."""
+    random, rows = np.random.default_rng(0), space.representatives(np.resize(counts, (size, counts.shape[1])))
+    for group, low, high in zip(space.groups or (), counts.min(axis=0), counts.max(axis=0), strict=True):
+        free = list(group.members[low:high])
+        negated = np.isin(free, group.negated)
+        rows[:, free] = random.permuted(rows[:, free] ^ negated, axis=1) ^ negated
+    return np.unique(rows, axis=0).astype(np.int64)
 
 
 def unions(choices: list[Ints]) -> Ints:

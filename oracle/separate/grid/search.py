@@ -75,7 +75,9 @@ def search_grid(grid: Grid, bounds: Bounds, budget: Budget) -> None:
             rough.append(found)
         else:
             bounds.record(found.proof)
-        at_the_top = isinstance(found.proof, Polynomial) or bounds.asked is not None
+        at_the_top = (
+            isinstance(found.proof, Polynomial) or bounds.asked is not None or degree + 1 >= bounds.ceiling
+        )
         if at_the_top or budget.remaining < budget.seconds / 2:  # a limit should leave a proved lower bound
             while rough and not bounds.settled and rough[-1].degree >= bounds.lower:
                 bounds.record(rough.pop().small_exact_proof(budget))

@@ -7,15 +7,31 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from oracle.answer.answer import Answer
 from oracle.concept.space import Group, Space
+from oracle.concept.truth_table import pack_points
+from oracle.concept.wide.network import Network
+from oracle.limits import Budget
+from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds, with_bounds
-from oracle.separate.grid.counts import grouped_witness, ungrouped_polynomial, ungrouped_size, ungrouped_witness
+from oracle.separate.grid.counts import (
+    averaged_polynomial,
+    grouped_witness,
+    sampled_orbits,
+    ungrouped_polynomial,
+    ungrouped_size,
+    ungrouped_witness,
+)
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.search import separate_rows
 
 _FEW_TERMS = 100
 _GROWTH = 4
 """Groups help if a polynomial would otherwise have more than a few terms, and this many times as many."""
 _WITNESS_POINTS = 1000
+_THINNED_TERMS, _POINTS_PER_TERM = 1500, 12
 
 
 class WideBounds:
@@ -50,7 +66,28 @@ class WideBounds:
         self._write_out()
         if _progress(self.on_variables) >= _progress(self._on_counts):
             return with_bounds(blank, self.on_variables, reason)
-        return with_bounds(replace(blank, space=self.space), self._on_counts, reason)
+        bounds = replace(self._on_counts, improved=None)
+        if self.on_variables.polynomial is not None and bounds.polynomial is None:
+            bounds.record(averaged_polynomial(self.space, self.on_variables.polynomial))
+        return with_bounds(replace(blank, space=self.space), bounds, reason)
+
+    def thin_witness(self, network: Network, budget: Budget) -> None:
+        """An answer cannot join a polynomial on the variables with a witness on counts.
+
+        If that witness is too long to write out, a sample of the points with its counts often holds a
+        short one.
+        """
+        witness = self._on_counts.witness
+        if self.settled or witness is None or self.on_variables.polynomial is None:
+            return
+        family, space = Family(self._on_counts.lower - 1), Space(self.variables)
+        if self._on_counts.lower > self.on_variables.lower and family.size(space) <= _THINNED_TERMS:
+            points = sampled_orbits(self.space, witness.points, _POINTS_PER_TERM * family.size(space))
+            rows = Rows(
+                space, points, (network.labels(points, budget) > 0).astype(np.int64), 2, pack_points(points)
+            )
+            if isinstance(proof := separate_rows(rows, family, budget), Witness):
+                self.on_variables.record(proof)
 
     def _write_out(self) -> None:
         """Copy the proofs on counts to the variables, where they are better and stay small."""

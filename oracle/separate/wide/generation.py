@@ -92,9 +92,9 @@ class PointPool:
             return replace(polynomial, method=result.method)
         return Witness(degree, self.counts[result.keys], result.weights, method=result.method)
 
-    def search(self, bounds: Bounds, ceiling: float) -> None:
-        """Go up the degrees, until the bounds are settled or the lower one reaches `ceiling`."""
-        while not bounds.settled and bounds.lower < ceiling:
+    def search(self, bounds: Bounds) -> None:
+        """Go up the degrees, until the bounds are settled."""
+        while not bounds.settled:
             degree = bounds.lower
             if degree > 1 and isinstance(found := self.separate(self._banded(degree)), Polynomial):
                 bounds.record(found)

@@ -20,6 +20,8 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.wide.groups import is_irrelevant
 
+_SMALL_GROUPS = range(2, 9)
+"""Groups of these sizes are also tried at each count between their ends."""
 _MOST_FLIPS = 500
 """A parity of m variables has m² numbers of m bits to check, so proofs go no further than this."""
 
@@ -28,14 +30,15 @@ _MOST_FLIPS = 500
 class Peel:
     """A group that is taken out, by holding it at `count` from here on.
 
-    It *forces* a label if no point with another count has the opposite one. If `forced` is None it *flips*:
-    each member changes every label. `examples` are the counts of a negative and a positive point before the
-    group was held.
+    It *forces* the label if every labelled point with a higher count has the label `above`, and every one with
+    a lower count has the other. A pair of digits does so in the carry of a sum. If `above` is None the group
+    *flips*: each member changes every label. `examples` are the counts of a negative and a positive point
+    before the group was held.
     """
 
     axis: int
     count: int
-    forced: int | None
+    above: int | None
     examples: Ints
 
 
@@ -67,12 +70,12 @@ class Peeling:
                 if (found := _peelable(diagram, group)) is None:
                     kept.append(axis)
                     continue
-                full, forced = found
+                count, above = found
                 examples = np.array([diagram.point(function) for function in diagram.classes])
-                peels.append(Peel(axis, full * len(group.members), forced, counts_of(groups, examples)))
+                peels.append(Peel(axis, count, above, counts_of(groups, examples)))
                 for peel in peels[:-1]:
                     peels[-1].examples[:, peel.axis] = peel.count
-                values = dict.fromkeys(group.members, full) | dict.fromkeys(group.negated, 1 - full)
+                values = _with_count(group, count)
                 base[list(values)] = list(values.values())
                 diagram = diagram.restricted(values)
         return cls(space, peels, diagram, sorted(kept), base)
@@ -80,24 +83,24 @@ class Peeling:
     @property
     def gain(self) -> int:
         """What the peeled groups add to the degree of a rest that has both labels."""
-        return sum(self.space.sizes[peel.axis] - 1 for peel in self.peels if peel.forced is None)
+        return sum(self.space.sizes[peel.axis] - 1 for peel in self.peels if peel.above is None)
 
     @property
     def liftable(self) -> bool:
         """Whether the flipping groups leave a proof of a size that can be checked."""
         return (
-            math.prod(self.space.sizes[peel.axis] for peel in self.peels if peel.forced is None)
+            math.prod(self.space.sizes[peel.axis] for peel in self.peels if peel.above is None)
             <= _MOST_FLIPS + 1
         )
 
     def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
-        """p · (−1)^c for a flipping group; p + label · M · |c − count| for a forcing one, with M > |p|."""
+        """p · (−1)^c for a flipping group; p + above · M · (c − count) for a forcing one, with M > |p|."""
         weights = {tuple(self.kept[axis] for axis in term): weight for term, weight in polynomial.items()}
         sizes = self.space.sizes
         ends = {label: _reach(weights, sizes, label) for label in (-1, 1)}
         for peel in reversed(self.peels):
             members = sizes[peel.axis] - 1
-            if peel.forced is None:
+            if peel.above is None:
                 weights = {
                     tuple(sorted(term + (peel.axis,) * j)): weight * (-2) ** j
                     for term, weight in weights.items()
@@ -105,10 +108,11 @@ class Peeling:
                 }
                 ends = dict.fromkeys(ends, max(ends.values()))
                 continue
-            push = max(1, 1 + ends[-peel.forced])
-            weights[(peel.axis,)] = peel.forced * (-push if peel.count else push)
-            weights[()] = weights.get((), 0) + peel.forced * push * peel.count
-            ends[peel.forced] += push * members
+            spans = {peel.above: members - peel.count, -peel.above: peel.count}
+            push = 1 + max(0, *(ends[-label] for label, span in spans.items() if span))
+            weights[(peel.axis,)] = peel.above * push
+            weights[()] = weights.get((), 0) - peel.above * push * peel.count
+            ends = {label: ends[label] + push * span for label, span in spans.items()}
         return Polynomial.of(weights)
 
     def lift_witness(self, witness: Witness) -> Witness:
@@ -122,7 +126,7 @@ class Peeling:
         """Undo the peels on a witness, last first. Given none, they make one themselves, if there are any."""
         room = _MOST_FLIPS + 1
         for peel in reversed(self.peels):
-            if peel.forced is None:
+            if peel.above is None:
                 single = Witness(-1, peel.examples[:1], np.ones(1, np.int64))
                 members = min(self.space.sizes[peel.axis] - 1, room - 1)
                 witness, room = _flipped(witness or single, peel.axis, members), room // (members + 1)
@@ -132,18 +136,31 @@ class Peeling:
 
 
 def _peelable(diagram: Diagram, group: Group) -> tuple[int, int | None] | None:
-    """If the group flips or forces: the value (0 or 1) to hold its members at, and the label that it forces."""
+    """If the group flips or forces: the count to hold it at, and the label above that count."""
     if not all(function.satisfiable() for function in diagram.classes):
         return None
-    first = group.members[0]
+    first, members = group.members[0], len(group.members)
     false, true = (diagram.restricted({first: value ^ (first in group.negated)}).classes for value in (0, 1))
     if false == true[::-1]:
         return 0, None
-    for full, side in enumerate((true, false)):
+    for count, side, direction in ((0, true, 1), (members, false, -1)):
         for label, opposite in zip((1, -1), side, strict=True):
             if not opposite.satisfiable():
-                return full, label
+                return count, direction * label
+    if members not in _SMALL_GROUPS:
+        return None
+    faces = (diagram.restricted(_with_count(group, count)) for count in range(members + 1))
+    negative, positive = np.array([[part.satisfiable() for part in face.classes] for face in faces]).T
+    for above, higher, lower in ((1, positive, negative), (-1, negative, positive)):
+        if not lower[(count := int(higher.argmax())) + 1 :].any():
+            return count, above
     return None
+
+
+def _with_count(group: Group, count: int) -> dict[int, int]:
+    """Values for the members, of which the first so many count."""
+    negated = set(group.negated)
+    return {member: (rank < count) ^ (member in negated) for rank, member in enumerate(group.members)}
 
 
 def _reach(weights: dict[Term, int], sizes: Sequence[int], label: int) -> int:

@@ -1,9 +1,9 @@
 """The search on a formula of more variables than a truth table can list. The cheapest steps come first."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -37,9 +37,12 @@ from oracle.separate.wide.generation import PointPool
 from oracle.separate.wide.groups import merged_groups
 from oracle.separate.wide.lower import search_parities, search_windows
 from oracle.separate.wide.peeling import Peeling
+from oracle.separate.wide.upper import search_list
 
 _SMALL_GRID = 1 << 18
 """A grid of up to this many cells is searched at once, with no diagram to reduce it further."""
+_QUICK_GRID = 1 << 16
+"""On a larger grid the search may be long, so a decision list gives an upper bound first."""
 
 
 def search_wide(formula: Formula, question: Question, budget: Budget, method: Method = Method.AUTO) -> Answer:
@@ -168,17 +171,24 @@ def _search_diagram(network: Network, diagram: Diagram, found: WideBounds, budge
             f"{peeling.gain:,} variables each flip the label, which makes the proof too long to check"
         )
     kept = [groups[axis] for axis in peeling.kept]
-    if grid_cells(kept) <= GRID_CELLS:
-        with counted.through(peeling) as inner:
-            _search_listed(on_grid(network, kept, budget, peeling.base), kept, inner, budget)
+    if grid_cells(kept) > _QUICK_GRID:
+        search_list(diagram, [v for group in groups for v in group.members], found.on_variables, budget)
+    if found.settled:
         return
-    pool = PointPool(peeling.diagram, kept, budget)
-    # The polynomial in hand needs only a witness below it. If that is too long to write on the variables,
-    # the search goes on to a polynomial on the counts.
-    for ceiling in (found.on_variables.upper or math.inf, math.inf):
-        if not found.settled:
-            with counted.through(peeling) as inner:
-                pool.search(inner, ceiling - peeling.gain)
+    search: Callable[[Bounds], None]
+    if grid_cells(kept) <= GRID_CELLS:
+        search = partial(_search_listed, on_grid(network, kept, budget, peeling.base), kept, budget=budget)
+    else:
+        search = PointPool(peeling.diagram, kept, budget).search
+    # With a polynomial on the variables in hand, go a degree at a time and keep the witness on the variables
+    # too. Where that fails, the search goes on to a polynomial on the counts.
+    while not found.settled:
+        stepwise = found.on_variables.upper is not None and found.on_variables.lower >= counted.lower
+        with counted.through(peeling) as inner:
+            if stepwise and counted.asked is None:
+                inner.ceiling = max(inner.lower, found.on_variables.lower - peeling.gain) + 1
+            search(inner)
+        found.thin_witness(network, budget)
 
 
 def _search_listed(classes: Bools, groups: Sequence[Group], bounds: Bounds, budget: Budget) -> None:

@@ -1,0 +1,77 @@
+"""The signs of a polynomial whose weights have few binary digits, as those of a decision list do.
+
+The digits are added from the highest down. The points with each partial sum form a decision diagram, and they
+are dropped as soon as the digits still to come cannot change their sign. If the higher digits outweigh the
+lower ones, as they do in a decision list, only a few partial sums are ever open.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import and_
+
+from oxidd.bdd import BDDFunction
+from oxidd.util import DDMemoryError
+
+from oracle.concept.wide.diagram import Diagram
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
+
+_DIGITS_PER_TERM = 2
+_FEW_VARIABLES = 18
+_MOST_SUMS = 300
+_GARBAGE_NODES = 200_000
+
+
+def has_few_digits(polynomial: Polynomial) -> bool:
+    """Whether this check is the one to try. Small or linear polynomials have quicker ones."""
+    digits = sum(1 for weight in polynomial.weights.tolist() for _ in _signed_digits(weight))
+    many_variables = len(set().union(*polynomial.terms)) > _FEW_VARIABLES
+    return polynomial.degree > 1 and many_variables and digits <= _DIGITS_PER_TERM * len(polynomial.terms)
+
+
+def holds_by_digits(diagram: Diagram, polynomial: Polynomial, margin: int, budget: Budget) -> bool:
+    """True only if label · polynomial > margin at every labelled point. False proves nothing."""
+    digits = [(digit, term) for term, weight in polynomial.items() for digit in _signed_digits(weight)]
+    manager = diagram.manager
+    digits.sort(key=lambda pair: (-abs(pair[0]), sorted(map(diagram.levels.__getitem__, pair[1]))))
+    with suppress(DDMemoryError):
+        products = [
+            reduce(and_, (manager.var(manager.level_to_var(diagram.levels[v])) for v in term), manager.true())
+            for _, term in digits
+        ]
+        return all(
+            _always_above(points, [label * digit for digit, _ in digits], products, margin, budget)
+            for label, points in ((-1, diagram.negative), (1, diagram.positive))
+        )
+    return False
+
+
+def _signed_digits(weight: int) -> Iterator[int]:
+    """As few numbers ±2^e as can sum to the weight."""
+    while weight:
+        lowest = weight & -weight
+        yield (digit := -lowest if weight & 2 * lowest else lowest)
+        weight -= digit
+
+
+def _always_above(
+    points: BDDFunction, weights: list[int], products: list[BDDFunction], margin: int, budget: Budget
+) -> bool:
+    """Whether Σ weight · product > margin on all the points."""
+    manager, least_to_come = points.manager, sum(weight for weight in weights if weight < 0)
+    open_sums, collect_at = {0: points}, _GARBAGE_NODES
+    for weight, product in zip(weights, products, strict=True):
+        budget.check()
+        least_to_come -= min(weight, 0)
+        following: dict[int, BDDFunction] = {}
+        for before, some in open_sums.items():
+            for value, part in ((before, some & ~product), (before + weight, some & product)):
+                if value + least_to_come <= margin and part.satisfiable():
+                    following[value] = following[value] | part if value in following else part
+        if len(open_sums := following) > _MOST_SUMS:
+            return False
+        if manager.approx_num_inner_nodes() > collect_at:
+            manager.gc()
+            collect_at = manager.num_inner_nodes() + _GARBAGE_NODES
+    return not any(some.satisfiable() for some in open_sums.values())

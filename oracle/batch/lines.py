@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 import orjson
 
 from oracle.answer.answer import Answer, Status
+from oracle.arithmetic.digits import from_digits
 from oracle.batch.task import Item, Render
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
@@ -50,11 +51,17 @@ class Lines:
 
 
 class Saved(NamedTuple):
-    """What resuming needs to know of a line that was written earlier. `name` is as the layout spells it."""
+    """What resuming needs to know of a line that was written earlier. `name` is as the layout spells it.
+
+    The closing summary also reads any objective's `value`, and the `wrong` examples if the layout has them.
+    """
 
     name: str
     status: Status
     degree: int | None
+    value: int | None = None
+    optimal: bool = False
+    wrong: Sequence[int | str] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +100,11 @@ def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
 
 def _recall_json(line: bytes) -> Saved:
     answer = orjson.loads(line)
-    return Saved(answer["name"], Status(answer["status"]), answer["degree"])
+    saved = Saved(answer["name"], Status(answer["status"]), answer["degree"])
+    if (objective := answer.get("objective")) is None:
+        return saved
+    value = from_digits(str(objective["value"]))
+    return saved._replace(value=value, optimal=objective["optimal"], wrong=answer.get("wrong", ()))
 
 
 JSON_LINES = Layout("JSON Lines", _render_json, _recall_json)

@@ -72,7 +72,7 @@ class Models:
         rules = {spell(name): place for name, place in self._rules.items()}
         by_model: defaultdict[_Model, Tally] = defaultdict(Counter)
         by_inputs: defaultdict[int, Tally] = defaultdict(Counter)
-        for name, status, degree in answers:
+        for name, status, degree, *_ in answers:
             if name in rules:
                 model, inputs = rules[name]
                 by_model[model][status, degree] += 1

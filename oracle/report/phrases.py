@@ -61,6 +61,12 @@ def example_noun(space: Space) -> str:
     return "line" if space.tabular else "point"
 
 
+def examples_text(names: Sequence[int | str], most: int) -> str:
+    """Lines by their numbers, or points by their text."""
+    noun = "point" if isinstance(names[0], str) else "line"
+    return f"{noun}{'s' * (len(names) > 1)} {listed(names, most)}"
+
+
 def set_aside_text(answer: Answer) -> str:
     return f"{count(len(answer.set_aside), example_noun(answer.space))} set aside"
 

@@ -6,11 +6,13 @@ import re
 from collections.abc import Sequence
 
 from oracle.answer.answer import Answer, Status
+from oracle.arithmetic.digits import from_digits
 from oracle.batch.lines import Layout, Lines, Saved
 from oracle.batch.task import Item
 from oracle.concept.notes import regulators_in, warnings_in
+from oracle.concept.truth_table import point_text
 from oracle.formats.wording import printable
-from oracle.report.phrases import set_aside_text
+from oracle.report.phrases import examples_text, set_aside_text
 from oracle.report.terminal.polynomial import one_line
 from oracle.wire.json.answer import FORMAT
 
@@ -18,6 +20,7 @@ _COLUMNS = (
     "name,status,degree,lower_bound,upper_bound,variables,rung,objective,optimal,polynomial,message,format"
 )
 _MOST_TERMS = 64
+_MOST_WRONG = 100
 _ASCII = str.maketrans({"·": "*", "−": "-", "×": "x", "≈": "~", "…": "..."})
 _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -28,6 +31,8 @@ _NOT_TEXT = re.compile(
     rf"\s*(?:[-=+@'＝＋－＠]|(?:[0-9(.$][-+0-9\s.,:/%$()e]*|{_DATE}|true|false)\Z)", re.IGNORECASE
 )
 """What a spreadsheet would run as a formula, or turn into a number, a truth value or a date (the gene OCT4)."""
+_SAVED = re.compile(r'"((?:[^"]|"")*+)","(\w+)",(?:""|(\d+)),(?:[^,]*,){4}(?:""|(\d+)),([^,]*),')
+"""A row's name, status, degree, objective and whether that is optimal."""
 
 
 def as_text(text: str) -> str:
@@ -45,6 +50,7 @@ def _render(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
 def _row(answer: Answer) -> list[object]:
     objective = answer.objective
     remarks = [answer.message or answer.reason, set_aside_text(answer) if answer.set_aside else None]
+    remarks.append(_wrong_text(answer) if answer.wrong else None)
     remarks.append(regulators_in(answer.notes))
     remarks += [warning.note for warning in warnings_in(answer.notes)]
     return [
@@ -61,12 +67,19 @@ def _row(answer: Answer) -> list[object]:
     ]
 
 
+def _wrong_text(answer: Answer) -> str:
+    n, tabular = len(answer.variables), answer.space.tabular
+    names = [each if tabular else point_text(each, n) for each in answer.wrong]
+    return f"wrong on {examples_text(names, _MOST_WRONG)}"
+
+
 def _recall(line: bytes) -> Saved:
     """The name is read here, as the csv module refuses a cell as long as a formula can be."""
-    found = re.match(r'"((?:[^"]|"")*+)","(\w+)",(?:""|(\d+)),', line.decode())
+    found = _SAVED.match(line.decode())
     if found is None:
         raise ValueError
-    return Saved(found[1].replace('""', '"'), Status(found[2]), None if found[3] is None else int(found[3]))
+    degree, value = (None if digits is None else from_digits(digits) for digits in found.group(3, 4))
+    return Saved(found[1].replace('""', '"'), Status(found[2]), degree, value, found[5] == "True")
 
 
 CSV = Layout("CSV", _render, _recall, as_text, f"{_COLUMNS}\n".encode())

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from oracle.answer.answer import Status
-from oracle.answer.question import Detail
+from oracle.answer.question import Detail, Minimise
 from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.lines import JSON_LINES, Lines, Saved, Tally
 from oracle.batch.pipeline import run_batch
@@ -31,7 +31,7 @@ from oracle.cli.progress import Progress
 from oracle.errors import InputError
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
-from oracle.report.terminal.summary import Columns, closing_summary, render_rows
+from oracle.report.terminal.summary import Columns, closing_summary, errors_sections, render_rows
 
 DESCRIPTION = """\
 Find the least degree k that separates each concept, with a proof and a classifier.
@@ -99,7 +99,8 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     rows = run_batch(items, options_of(args, _without_classifier(detail)), render_rows, pool)
     rules: list[Saved] = []
     tally = _follow(rows, inputs, pool, lambda text: _print(columns.align(text)), rules)
-    print(f"\n{closing_summary(tally, time.monotonic() - started, screen, models.sections(rules))}")
+    seconds, shares = time.monotonic() - started, args.minimise != Minimise.ERRORS
+    print(f"\n{closing_summary(tally, seconds, screen, models.sections(rules), shares)}")
     print("  Add --each for a full report on each.")
     return tally
 
@@ -125,8 +126,11 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     except KeyboardInterrupt:
         say(f"oracle: interrupted; --resume will continue {args.output}")
         raise
-    by_model = models.sections(job.layout.saved(job.output), job.layout.spell)
-    print(closing_summary(tally, time.monotonic() - started, screen_for(sys.stderr), by_model), file=sys.stderr)
+    more = models.sections(job.layout.saved(job.output), job.layout.spell)
+    if erring := args.minimise == Minimise.ERRORS:
+        more = [*errors_sections(job.layout.saved(job.output)), *more]
+    seconds = time.monotonic() - started
+    print(closing_summary(tally, seconds, screen_for(sys.stderr), more, shares=not erring), file=sys.stderr)
     retry = " To try the undecided again, add --resume and a higher --time-limit or --memory-limit."
     say(f"  Saved in {args.output}.{retry * ((Status.UNDECIDED, None) in tally)}")
     return tally

@@ -1,7 +1,7 @@
 """Many answers for people: a row for each, and the closing count by degree."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from oracle.answer.answer import Answer, Status
@@ -9,13 +9,15 @@ from oracle.batch.lines import Lines, Saved, Tally
 from oracle.batch.task import Item
 from oracle.concept.notes import regulators_in
 from oracle.formats.wording import amount, count, printable, shorten
-from oracle.report.phrases import bounds_text, headline, set_aside_text
+from oracle.report.phrases import bounds_text, examples_text, headline, set_aside_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line
 from oracle.report.terminal.verdict import objective_text
 
 _HEADER = "concept\tvariables\tk\tpolynomial, or why there is none\n"
 _MOST_TERMS = 12
+_MOST_ERRING = 10
+_MOST_WRONG = 20
 _WIDEST_NAME = 48
 _NAME_SLACK = 3  # later names tend to end in larger numbers
 
@@ -69,14 +71,14 @@ class Columns:
         return "".join(f"{shorten(line, self._width) if self._width else line}\n" for line in lines).encode()
 
 
-def closing_summary(tally: Tally, seconds: float, screen: Screen, more: Sequence[Section] = ()) -> str:
+def closing_summary(
+    tally: Tally, seconds: float, screen: Screen, more: Sequence[Section] = (), shares: bool = True
+) -> str:
+    """`shares` are of the concepts. Leave them out where they could be taken for an accuracy."""
     total = tally.total()
     rows = [
-        [
-            status if degree is None else f"degree {degree}",
-            f"{tally[status, degree]:,}",
-            f"{tally[status, degree] / total:.1%}",
-        ]
+        [status if degree is None else f"degree {degree}", f"{tally[status, degree]:,}"]
+        + [f"{tally[status, degree] / total:.1%}"] * (shares and total > 1)
         for status, degree in _outcomes(tally)
     ]
     section = Section(f"{count(total, 'concept')} in {seconds:,.1f} s", [TextTable([], rows, left=1)])
@@ -104,6 +106,27 @@ def model_sections(
         ]
         sections.insert(0, Section("Rules by model", [table("model", [*models, ("all", whole)]), *left_out]))
     return sections
+
+
+def errors_sections(answers: Iterable[Saved]) -> list[Section]:
+    """What the saved classifiers get wrong, after `--minimise errors`."""
+    lines, solved, erring, errors, unproved = [], 0, 0, 0, 0
+    for saved in answers:
+        solved += saved.value is not None
+        if saved.value:
+            erring, errors, unproved = erring + 1, errors + saved.value, unproved + (not saved.optimal)
+            if erring <= _MOST_ERRING:
+                where = f", on {examples_text(saved.wrong, _MOST_WRONG)}" if saved.wrong else ""
+                name = printable(shorten(saved.name, _WIDEST_NAME))
+                lines.append(f"{name}: {count(saved.value, 'error')} at degree {saved.degree}{where}.")
+    if not erring:
+        return [Section("No errors", [])] * bool(solved)
+    if erring > _MOST_ERRING:
+        lines.append(f"And {count(erring - _MOST_ERRING, 'more concept')} with errors.")
+    if unproved:
+        lines.append(f"For {count(unproved, 'concept')}, a limit came before the errors were proved fewest.")
+    among = f", in {erring:,} of the {solved:,} solved concepts" * (solved > 1)
+    return [Section(f"{count(errors, 'error')}{among}", [*lines])]
 
 
 def _outcomes(tally: Tally) -> list[tuple[Status, int | None]]:

@@ -110,3 +110,14 @@ def test_public_files_agree_with_their_own_verifier(public_data, tmp_path):
     files = [public_data / name for name in ("pla/rd53.pla", "bnet/faure_cellcycle.bnet", "tables/zoo.arff")]
     assert oracle("solve", *files, "-o", "out.jsonl", "--jobs", 1).code == 0
     assert oracle("verify", "out.jsonl", *files).out.endswith("\n14 answers verified\n")
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.csv"])
+def test_the_summary_of_saved_fewest_errors_counts_them_and_gives_no_percentage(tmp_path, name):
+    rows, out = tmp_path / "rows.csv", tmp_path / name
+    rows.write_text("a,class\np,x\np,x\np,y\nq,y\n")
+    arguments = ["solve", rows, "-e", "a ^ b ^ c", "-e", "a", "--minimise", "errors", "--degree", 1, "-o", out]
+    for result in (oracle(*arguments), oracle(*arguments, "--resume")):
+        assert "3 errors, in 2 of the 3 solved concepts" in result.err and "%" not in result.err
+        assert "1 error at degree 1" in result.err
+        assert "on line 4" in (result.err if name == "out.jsonl" else out.read_text())

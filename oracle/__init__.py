@@ -10,23 +10,28 @@ on first use, so importing this is cheap.
 
 import re
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+from oracle import installed as _installed
 
 _STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
 _HOMES = {name: module for module, name in re.findall(r"^from (\S+) import (\w+) as ", _STUB, re.MULTILINE)}
 
-__all__ = sorted(_HOMES)
-if find_spec("sklearn") is None:  # `from oracle import *` must work without the extra
-    __all__.remove("MinimalOrderClassifier")
-    __all__.remove("RegularisedOrderClassifier")
-    __all__.remove("to_sklearn")
+_SOLVING = re.compile(r"oracle\.(?:api|diagnosis|estimator|explanation|learning|optimise|teaching)\b")
+
+__all__ = sorted(
+    name for name, home in _HOMES.items() if _installed.is_installed("ortools") or not _SOLVING.match(home)
+)
+if not _installed.is_installed("sklearn"):  # `from oracle import *` must work without the extra
+    __all__ = [name for name in __all__ if not _HOMES[name].startswith("oracle.estimator.")]
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'oracle' has no attribute {name!r}")
+    if _SOLVING.match(_HOMES[name]):
+        _installed.require_full_package(f"oracle.{name}", "ask a service with oracle.Client")
     globals()[name] = getattr(import_module(_HOMES[name]), name)
     return globals()[name]
 

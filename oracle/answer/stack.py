@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -57,6 +57,10 @@ class AnswerStack:
         if upper is None:
             return complete(name, None, witness, None)
         return complete(name, self._polynomial(row), witness, self._classifier(row, verdict.space))
+
+    def part(self, rows: slice) -> "AnswerStack":
+        names = ("choices", "polynomials", "witnesses", "parameters", "log_tables", "method_choices")
+        return replace(self, **{name: own[rows] for name in names if (own := getattr(self, name)) is not None})
 
     def _polynomial(self, row: int) -> Polynomial:
         assert self.polynomials is not None and self.masks is not None

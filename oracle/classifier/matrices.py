@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.classifier.numbers import Reals
+from oracle.installed import require_full_package
 
 Fractions: TypeAlias = NDArray[Any]
 
@@ -30,6 +31,7 @@ def inverted(matrix: Fractions) -> tuple[Fractions, Fraction] | None:
     """
     if matrix.ndim == 1:
         return (1 / matrix, Fraction(math.prod(matrix))) if (matrix > 0).all() else None
+    require_full_package("inverting a full covariance matrix", "have a service verify it", "flint")
     from flint import fmpz_mat
 
     d, scale = len(matrix), math.lcm(*(entry.denominator for entry in matrix.ravel()))

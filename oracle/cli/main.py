@@ -21,6 +21,7 @@ from oracle.cli.interrupt import prompt_interrupt
 from oracle.cli.output import complain, log_shown
 from oracle.errors import LimitError, OracleError, ProofError
 from oracle.formats.wording import printable
+from oracle.installed import require_full_package, version
 from oracle.workers.tuning import blas_environment
 
 COMMANDS = {
@@ -92,6 +93,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: list[str]) -> int:
     command = _choose_command(arguments[:1])
+    if command in ("export", "serve"):
+        require_full_package(f"oracle {command}")
     _limit_blas(arguments)
     module = import_module(f"oracle.cli.commands.{command}")
     parser = _Parser(f"oracle {command}", module.DESCRIPTION)
@@ -123,9 +126,7 @@ def _choose_command(first: list[str]) -> str:
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     args = parser.parse_args(first)
     if args.version:
-        from importlib.metadata import version
-
-        print(f"oracle {version('separability-oracle')}")
+        print(f"oracle {version()}")
         parser.exit()
     if args.command is None:
         parser.exit(Exit.BAD_INPUT, parser.format_help())

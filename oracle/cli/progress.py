@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from oracle.answer.answer import Answer
 from oracle.formats.wording import printable
+from oracle.installed import is_installed
 
 if TYPE_CHECKING:
     import rich.progress
@@ -34,7 +35,7 @@ class Progress:
         self._ended = False
 
     def __enter__(self) -> Self:
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and is_installed("rich"):
             self._timer.start()
         return self
 

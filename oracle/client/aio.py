@@ -3,9 +3,9 @@
 import asyncio
 import math
 from collections import deque
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import aclosing, closing, suppress
 from typing import Any, Self, Unpack
 
 import grpc
@@ -13,6 +13,7 @@ import grpc
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import ExplainKeywords, Explanation, explain_options
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.answer.prediction import Predictions
 from oracle.answer.question import Keywords, Options
 from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
@@ -20,10 +21,13 @@ from oracle.client import studies, unary
 from oracle.client.asking import SolveSettings
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
+from oracle.client.classifying import ClassifyKeywords, classify
+from oracle.client.file_answers import FileAnswers, FileKeywords, split_keywords
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item
+from oracle.formats.read import read
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 _LONG_RESPONSE = 1 << 16
@@ -60,6 +64,12 @@ class AsyncClient(BaseClient):
         """As `oracle.verify`, but checked by the server."""
         await self._call(unary.verify(answer, concept, time_limit))
 
+    async def classify(
+        self, using: Answer | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
+    ) -> Predictions:
+        """As `Client.classify`."""
+        return await self._call(await asyncio.to_thread(classify, using, rows, self._verify, **options))
+
     async def learn(self, concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
         """As `oracle.learn`."""
         return await self._call(studies.learn(concept, LearnOptions.of(**options), self._verify))
@@ -93,13 +103,32 @@ class AsyncClient(BaseClient):
             raise InputError("solve_many takes several concepts; use solve for one")
         return self.answer_all(concepts, Options.of(**options), ordered, progress)
 
+    async def solve_file(
+        self, source: Any, *, ordered: bool = True, **options: Unpack[FileKeywords]
+    ) -> AsyncIterator[Answer]:
+        """As `Client.solve_file`, for `async for`."""
+        if self._verify:
+            reading, solving = split_keywords(options)
+            async with aclosing(self.answer_all(read(source, **reading), solving, ordered)) as checked:
+                async for answer in checked:
+                    yield answer
+            return
+        loop = asyncio.get_running_loop()
+        with (
+            ThreadPoolExecutor(1) as thread,
+            closing(FileAnswers(source, options, ordered, self._attempts)) as call,
+        ):
+            while (answers := await loop.run_in_executor(thread, call.receive)) is not None:
+                for answer in answers:
+                    yield answer
+
     async def answer_all(
         self,
         items: Iterable[Item] | AsyncIterable[Item],
         options: Options,
         ordered: bool = True,
         progress: Progress | None = None,
-    ) -> AsyncIterator[Answer]:
+    ) -> AsyncGenerator[Answer, None]:
         news = asyncio.Event()
         batch = self._batch(options, ordered, progress, _from_any_thread(news.set))
         with closing(batch), closing(_Source(items, news.set)) as source:

@@ -39,12 +39,12 @@ class Attempts:
         except ValueError:  # how gRPC reports a closed channel
             raise ServiceError("the client is closed") from None
 
-    def stream(self) -> Any:
+    def stream(self, request: bytes | None = None) -> Any:
         """The responses of a call that has many, as gRPC's iterator, which can be cancelled."""
         endpoint, channel = self._route
         try:
             call: Any = channel.unary_stream(method_path(self._exchange.method))
-            return call(self._exchange.request, metadata=endpoint.metadata)
+            return call(request or self._exchange.request, metadata=endpoint.metadata)
         except ValueError:
             raise ServiceError("the client is closed") from None
 

@@ -13,6 +13,7 @@ from oracle.client.batch.stream import Batch, Progress
 from oracle.client.endpoint import (
     Endpoint,
     File,
+    call_metadata,
     channel_credentials,
     check_token,
     split_addresses,
@@ -37,6 +38,7 @@ class BaseClient:
         verify: bool = False,
         connect_timeout: float = 2.0,
         retry_timeout: float = 60.0,
+        request_id: str | Callable[[], str] | None = None,
     ) -> None:
         """Nothing is sent until the first call.
 
@@ -50,6 +52,8 @@ class BaseClient:
                 is logged as a warning.
             connect_timeout: seconds to keep trying while no server has ever answered.
             retry_timeout: seconds to keep trying through an outage after that.
+            request_id: the id under which servers log each call, or a function that gives it. By default
+                each call has a random one.
         """
         secure = tls or any((tls_ca, tls_cert, tls_key))
         credentials = channel_credentials(tls_ca, tls_cert, tls_key) if secure else None
@@ -57,7 +61,7 @@ class BaseClient:
         self._endpoints = [Endpoint(address, credentials, metadata) for address in split_addresses(addresses)]
         self._routes = [(endpoint, endpoint.open()) for endpoint in self._endpoints]
         self._policy = RetryPolicy(connect_timeout, retry_timeout)
-        self._verify = verify
+        self._verify, self._request_id = verify, request_id
         self._turns = itertools.count()
         self._batches: weakref.WeakSet[Batch] = weakref.WeakSet()
         self._closed = False
@@ -71,7 +75,9 @@ class BaseClient:
             batch.close()
 
     def _attempts(self, exchange: Exchange[Any]) -> Attempts:
-        return Attempts(self._routes, next(self._turns), self._policy, exchange)
+        metadata = call_metadata(self._request_id)
+        routes = [(endpoint.sending(metadata), channel) for endpoint, channel in self._routes]
+        return Attempts(routes, next(self._turns), self._policy, exchange)
 
     def _watching(self, concept: Concept | str, options: Options) -> Watching:
         return Watching(unary.solve(concept, SolveSettings(options, self._verify)), self._attempts)
@@ -81,8 +87,8 @@ class BaseClient:
     ) -> Batch:
         if self._closed:
             raise ServiceError("the client is closed")
-        batch = Batch(
-            self._endpoints, self._policy, SolveSettings(options, self._verify), ordered, progress, notify
-        )
+        metadata = call_metadata(self._request_id)
+        endpoints = [endpoint.sending(metadata) for endpoint in self._endpoints]
+        batch = Batch(endpoints, self._policy, SolveSettings(options, self._verify), ordered, progress, notify)
         self._batches.add(batch)
         return batch

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import secrets
 import socket
 import ssl
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -15,11 +17,12 @@ import grpc
 
 from oracle.errors import InputError
 from oracle.limits import MESSAGE_BYTES
-from oracle.wire.proto.envelope import SERVICE
+from oracle.wire.proto.envelope import PING_MILLISECONDS, REQUEST_ID, REQUEST_ID_PATTERN, SERVICE
 
 File: TypeAlias = str | os.PathLike[str]
 
 _ADDRESS = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+):([0-9]{1,5})")
+_LOOPBACK = re.compile(r"localhost|127(?:\.[0-9]+){3}|::1", re.IGNORECASE)
 _OPTIONS = {
     "grpc.max_receive_message_length": MESSAGE_BYTES,
     "grpc.lb_policy_name": "round_robin",
@@ -27,6 +30,7 @@ _OPTIONS = {
     "grpc.initial_reconnect_backoff_ms": 100,
     "grpc.max_reconnect_backoff_ms": 1_000,
     "grpc.keepalive_time_ms": 20_000,  # finds a server whose machine has vanished without closing
+    "grpc.http2.ping_timeout_ms": PING_MILLISECONDS,
     "grpc.http2.max_pings_without_data": 0,
 }
 
@@ -47,6 +51,19 @@ def check_token(token: str) -> str:
     if not re.fullmatch(r"[!-~]+", token):
         raise InputError("a token must be one or more printable ASCII characters, with no spaces")
     return token
+
+
+def call_metadata(request_id: str | Callable[[], str] | None) -> tuple[tuple[str, str], ...]:
+    """For one call with all its retries: its id, and the caller's current span if it uses OpenTelemetry."""
+    text = request_id() if callable(request_id) else request_id
+    if text is not None and not re.fullmatch(REQUEST_ID_PATTERN, text):
+        raise InputError(f"a request id is up to 128 ASCII letters, digits and ._:/+=@- and not {text[:200]!r}")
+    metadata = {REQUEST_ID: text or secrets.token_hex(8)}
+    if "opentelemetry.trace" in sys.modules:
+        from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+        TraceContextTextMapPropagator().inject(metadata)
+    return tuple(metadata.items())
 
 
 def read_authority(path: File) -> bytes:
@@ -88,6 +105,9 @@ class Endpoint:
     credentials: grpc.ChannelCredentials | None
     metadata: tuple[tuple[str, str], ...] = field(repr=False)
 
+    def sending(self, metadata: tuple[tuple[str, str], ...]) -> Endpoint:
+        return Endpoint(self.address, self.credentials, self.metadata + metadata)
+
     def replicas(self) -> list[str]:
         """The address of each. One host often has an IPv4 and an IPv6 address, so only one family counts."""
         host, _, port = self.address.rpartition(":")
@@ -102,7 +122,15 @@ class Endpoint:
     def open(self, replica: str | None = None) -> grpc.Channel:
         """A channel to one of the `replicas`, or to each in turn."""
         options = [*_OPTIONS.items(), ("grpc.default_authority", self.address)]
+        options += [("grpc.enable_http_proxy", 0)] * _skips_proxy(self.address.rpartition(":")[0].strip("[]"))
         target = f"dns:///{replica or self.address}"
         if self.credentials is None:
             return grpc.insecure_channel(target, options)
         return grpc.secure_channel(target, self.credentials, options)
+
+
+def _skips_proxy(host: str) -> bool:
+    """gRPC would use a proxy even for this machine, and for the addresses of a name that is exempt."""
+    exempt = os.environ.get("no_grpc_proxy", os.environ.get("no_proxy", ""))  # noqa: SIM112 (gRPC's spelling)
+    names = [name.strip().lstrip(".") for name in exempt.lower().split(",") if name.strip()]
+    return bool(_LOOPBACK.fullmatch(host)) or any(f".{host.lower()}".endswith(f".{name}") for name in names)

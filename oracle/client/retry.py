@@ -9,6 +9,7 @@ import grpc
 from google.rpc import error_details_pb2, status_pb2
 
 from oracle.errors import InputError, OracleError, ServiceError
+from oracle.wire.proto.envelope import REQUEST_ID
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
 _BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
@@ -17,6 +18,8 @@ grace period is over, and the only deadline that a client sets is on `GetInfo`."
 
 _HEALTHY_AFTER = 30.0
 """A call that lasted this many seconds shows that the server was up, so a new outage starts with its end."""
+_MOST_LONG_FAILURES = 5
+"""But a call that keeps breaking after so long, with nothing received, may never get through."""
 
 
 @dataclass(slots=True)
@@ -36,8 +39,13 @@ class Backoff:
         self._failing_since: float | None = None
         self._attempt_since = time.monotonic()
         self._wait = _FIRST_WAIT
+        self._long_failures = 0
 
     def succeeded(self) -> None:
+        self._long_failures = 0
+        self._server_was_up()
+
+    def _server_was_up(self) -> None:
         self._policy.reached, self._failing_since, self._wait = True, None, _FIRST_WAIT
 
     def failed(self, error: grpc.RpcError, address: str) -> float:
@@ -47,7 +55,8 @@ class Backoff:
         if asked is None and error.code() not in _BROKEN:
             raise library_error(error, address) from None
         if now - self._attempt_since > _HEALTHY_AFTER:
-            self.succeeded()
+            self._long_failures += 1
+            self._server_was_up()
         self._policy.reached |= asked is not None
         self._failing_since = self._failing_since or (now if self._policy.reached else self._attempt_since)
         wait = self._wait * random.uniform(0.5, 1) + (asked.retry_delay.ToNanoseconds() / 1e9 if asked else 0)
@@ -56,6 +65,8 @@ class Backoff:
 
     @property
     def exhausted(self) -> bool:
+        if self._long_failures >= _MOST_LONG_FAILURES:
+            return True
         limit = self._policy.retry if self._policy.reached else self._policy.connect
         return self._failing_since is not None and time.monotonic() - self._failing_since >= limit
 
@@ -64,6 +75,8 @@ def library_error(error: grpc.RpcError, address: str) -> OracleError:
     code, details = error.code(), error.details() or ""
     if code is grpc.StatusCode.INVALID_ARGUMENT:
         return InputError(details)
+    trailers: Any = error.trailing_metadata() or ()
+    details += "".join(f" (request id {value})" for key, value in trailers if key == REQUEST_ID)
     if code in _BROKEN:
         return ServiceError(f"no answer from the server at {address}: {details}")
     return ServiceError(f"the server at {address} refused the call ({code.name}): {details}")

@@ -5,13 +5,14 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Self, Unpack
+from typing import Any, Self, Unpack
 
 import grpc
 
 from oracle.answer.answer import Answer
 from oracle.answer.explanation import ExplainKeywords, Explanation, explain_options
 from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
+from oracle.answer.prediction import Predictions
 from oracle.answer.question import Keywords, Options
 from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
@@ -19,9 +20,12 @@ from oracle.client import studies, unary
 from oracle.client.asking import SolveSettings
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import Progress
+from oracle.client.classifying import ClassifyKeywords, classify
+from oracle.client.file_answers import FileAnswers, FileKeywords, split_keywords
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item
+from oracle.formats.read import read
 from oracle.limits import DEFAULT_TIME_LIMIT
 
 
@@ -59,6 +63,12 @@ class Client(BaseClient):
         """As `oracle.verify`, but checked by the server."""
         self._call(unary.verify(answer, concept, time_limit))
 
+    def classify(
+        self, using: Answer | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
+    ) -> Predictions:
+        """As `oracle.predict`. A concept is solved first, with any keywords of `solve`."""
+        return self._call(classify(using, rows, self._verify, **options))
+
     def learn(self, concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
         """As `oracle.learn`."""
         return self._call(studies.learn(concept, LearnOptions.of(**options), self._verify))
@@ -95,6 +105,21 @@ class Client(BaseClient):
         if isinstance(concepts, str):
             raise InputError("solve_many takes several concepts; use solve for one")
         return self.answer_all(concepts, Options.of(**options), ordered, progress)
+
+    def solve_file(
+        self, source: Any, *, ordered: bool = True, **options: Unpack[FileKeywords]
+    ) -> Iterator[Answer]:
+        """An answer for each concept of a file, which the server reads. It takes the keywords of `read` too.
+
+        To verify the answers a client needs their concepts, so then it reads the file itself.
+        """
+        if self._verify:
+            reading, solving = split_keywords(options)
+            yield from self.answer_all(read(source, **reading), solving, ordered)
+            return
+        with closing(FileAnswers(source, options, ordered, self._attempts)) as call:
+            for answers in iter(call.receive, None):
+                yield from answers
 
     def answer_all(
         self, items: Iterable[Item], options: Options, ordered: bool = True, progress: Progress | None = None

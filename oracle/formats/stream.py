@@ -68,13 +68,17 @@ def name_key(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
+def is_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) or hasattr(source, "readable")
+
+
 @contextmanager
 def open_rows(source: Any, expected: Expected, format: str | None, choices: Choices) -> Iterator[RowStream]:
     """The rows of a file, of standard input ("-"), of a binary stream, or of whatever `from_rows` takes."""
     if format is not None and format not in ROW_FORMATS:
         raise InputError(f"rows cannot be read as {quote(str(format))}; there are {', '.join(ROW_FORMATS)}")
-    if not isinstance(source, str | os.PathLike) and not hasattr(source, "readable"):
-        yield _in_memory(source)
+    if not is_file(source):
+        yield source if isinstance(source, RowStream) else rows_in_memory(source)
         return
     with ExitStack() as files:
         text = _text(source, files)
@@ -101,7 +105,8 @@ def _text(source: Any, files: ExitStack) -> Text:
         raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", name) from None
 
 
-def _in_memory(rows: Any) -> RowStream:
+def rows_in_memory(rows: Any) -> RowStream:
+    """Whatever `from_rows` takes, or a list of strings such as "011"."""
     if isinstance(rows, Iterator):
         rows = list(rows)
     if isinstance(rows, list | tuple) and all(isinstance(row, str) for row in rows):

@@ -34,7 +34,7 @@ class Scorer:
 
     def __init__(self, answer: Answer) -> None:
         if answer.polynomial is None:
-            raise InputError(f"the answer for {answer.name!r} cannot predict: {_why_no_polynomial(answer)}")
+            raise InputError(f"the answer for {answer.name!r} cannot predict: {why_no_polynomial(answer)}")
         self._space, self._classes = answer.space, len(answer.classes)
         self._polynomial, self.scale = log_odds_of(answer, answer.polynomial)
 
@@ -112,7 +112,7 @@ def _real(number: Fraction) -> float:
     return float(max(-largest, min(number, largest)))
 
 
-def _why_no_polynomial(answer: Answer) -> str:
+def why_no_polynomial(answer: Answer) -> str:
     if answer.status is Status.ERROR:
         return f"it is an error ({answer.message})"
     if answer.bounds[1] is not None:

@@ -6,9 +6,11 @@ from typing import Any
 
 import grpc
 
+from oracle.service.identity import request_id_of
 from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.settings import Tls
+from oracle.wire.proto.envelope import REQUEST_ID
 
 _OPEN_TO_ALL = "/grpc.health.v1.Health/"
 """Probes cannot send a token."""
@@ -40,5 +42,7 @@ class TokenCheck(grpc.aio.ServerInterceptor):
     async def _refuse(self, requests: object, context: Any) -> None:
         code = grpc.StatusCode.UNAUTHENTICATED
         self._metrics.calls.labels("unknown", code.name).inc()
-        log("call", level="warning", method="unknown", code=code.name)
-        await context.abort(code, 'the token is missing or wrong; send "authorization: Bearer TOKEN"')
+        request_id = request_id_of(context.invocation_metadata())
+        log("call", level="warning", method="unknown", request_id=request_id, code=code.name)
+        cause = 'the token is missing or wrong; send "authorization: Bearer TOKEN"'
+        await context.abort(code, cause, ((REQUEST_ID, request_id),))

@@ -11,6 +11,7 @@ from oracle.batch.following import Best, stopped
 from oracle.errors import LimitError
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
+from oracle.service.identity import Tracer
 from oracle.service.log import log
 from oracle.service.metrics import Metrics
 from oracle.service.quota import Quota
@@ -24,6 +25,7 @@ LONG_MESSAGE = 4 << 20
 _PRELOAD = (
     "oracle.service.calls.unary",
     "oracle.service.calls.chunks",
+    "oracle.service.calls.pages",
     "oracle.api",
     # The library loads these only when it first needs them.
     "flint",
@@ -38,6 +40,7 @@ class Engine:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.metrics = metrics = Metrics()
+        self.tracer = Tracer(settings.otlp_endpoint)
         self.pool = WorkerPool(
             settings.workers,
             _PRELOAD,
@@ -76,7 +79,7 @@ class Engine:
         if key is not None:
             response = self._cache.get(key)
             self.metrics.cache_lookups.labels("miss" if response is None else "hit").inc()
-            if response is not None:
+            if response is not None and len(response) <= allowance.response_bytes:
                 return response
         try:
             response, cacheable = await self._perform(name, request, allowance, lane, best)

@@ -1,4 +1,4 @@
-"""The server's log: a JSON object to a line, on standard error. Nothing that a caller sent goes into it."""
+"""The server's log: a JSON object to a line, on standard error. Of what callers send, it has only ids."""
 
 import json
 import logging

@@ -10,6 +10,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from oracle.errors import InputError, LimitError, OracleError, ServiceError
 from oracle.service.log import log
+from oracle.wire.proto.envelope import REQUEST_ID
 from oracle.wire.validate import FieldError
 from oracle.workers.protocol import Crashed
 
@@ -47,13 +48,12 @@ class Refusal(ServiceError):
     def overloaded(cls, cause: str) -> Refusal:
         return cls(grpc.StatusCode.RESOURCE_EXHAUSTED, f"the server is overloaded: {cause}", retry=True)
 
-    async def send(self, context: grpc.aio.ServicerContext[Any, Any]) -> NoReturn:
+    async def send(self, context: grpc.aio.ServicerContext[Any, Any], request_id: str) -> NoReturn:
         status = status_pb2.Status(code=self.code.value[0], message=str(self))
         if self.field is not None:
             violation = error_details_pb2.BadRequest.FieldViolation(field=self.field, description=self.message)
             status.details.add().Pack(error_details_pb2.BadRequest(field_violations=[violation]))
         if self.retry:
             status.details.add().Pack(error_details_pb2.RetryInfo(retry_delay=Duration(nanos=200_000_000)))
-        await context.abort(
-            self.code, status.message, (("grpc-status-details-bin", status.SerializeToString()),)
-        )
+        trailers = (("grpc-status-details-bin", status.SerializeToString()), (REQUEST_ID, request_id))
+        await context.abort(self.code, status.message, trailers)

@@ -15,14 +15,16 @@ from oracle.service.engine import Engine
 from oracle.service.handlers import service_handler
 from oracle.service.log import log
 from oracle.service.settings import Settings, Tls
-from oracle.wire.proto.envelope import SERVICE
+from oracle.wire.proto.envelope import PING_MILLISECONDS, SERVICE
 
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_connection_age_ms": 300_000,  # clients then look for new replicas; calls under way go on
-    "grpc.keepalive_time_ms": 10_000,  # finds a caller whose machine has vanished without closing
-    "grpc.keepalive_timeout_ms": 10_000,
-    "grpc.http2.ping_timeout_ms": 10_000,
+    # A ping makes TCP notice a caller whose machine has vanished: the timeout is for bytes that are never
+    # acknowledged. The ping's own answer may take far longer, as it queues behind any large response.
+    "grpc.keepalive_time_ms": 10_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.http2.ping_timeout_ms": PING_MILLISECONDS,
     "grpc.http2.max_pings_without_data": 0,
     "grpc.http2.min_ping_interval_without_data_ms": 5_000,
 }
@@ -59,6 +61,7 @@ async def _serve(settings: Settings) -> None:
             await server.stop(0)
     finally:
         engine.pool.close()
+        engine.tracer.close()
     log("stopped")
 
 

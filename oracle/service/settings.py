@@ -33,3 +33,4 @@ class Settings:
     grace: float
     tls: Tls | None
     token: str | None = field(repr=False)
+    otlp_endpoint: str | None = None

@@ -5,18 +5,24 @@ been written. So a caller that sends faster than it is served, or does not read,
 """
 
 import asyncio
+import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, replace
+from functools import partial
 
 import grpc
+from google.protobuf.message import DecodeError
 
 from oracle.answer.answer import Answer
 from oracle.answer.question import Options
 from oracle.errors import LimitError, OracleError
+from oracle.limits import MESSAGE_BYTES
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
-from oracle.service.calls.responses import ResponseFormat
+from oracle.service.calls.responses import ResponseFormat, batch_responses
+from oracle.service.calls.shortening import LEAST_RESPONSE_BYTES
 from oracle.service.engine import LONG_MESSAGE, Engine
 from oracle.service.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2
@@ -24,6 +30,7 @@ from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.fields import parsed, within
 from oracle.wire.proto.question import options_from_proto
+from oracle.wire.validate import FieldError
 from oracle.workers.pool import Limits
 from oracle.workers.protocol import Crashed
 from oracle.workers.turns import Lane
@@ -39,7 +46,7 @@ chunks below the smallest size would look costly and never grow again."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Items:
+class Items:
     """Serialised concepts that share their options."""
 
     ids: list[int]
@@ -48,10 +55,19 @@ class _Items:
     options: Options
     form: ResponseFormat
 
+    @staticmethod
+    def of(ids: list[int], concepts: list[bytes], options: bytes, stacks: bool, most_bytes: int) -> "Items":
+        """From the fields of a request."""
+        if 0 < most_bytes < LEAST_RESPONSE_BYTES:
+            raise FieldError(f"must be at least {LEAST_RESPONSE_BYTES:,}", "max_response_bytes")
+        message = within("options", parsed, question_pb2.Options, options)
+        form = ResponseFormat(message.packed, stacks, min(most_bytes, MESSAGE_BYTES) or None)
+        return Items(ids, concepts, options, within("options", options_from_proto, message), form)
+
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, which: slice | Sequence[int]) -> "_Items":
+    def __getitem__(self, which: slice | Sequence[int]) -> "Items":
         if isinstance(which, slice):
             return replace(self, ids=self.ids[which], concepts=self.concepts[which])
         return replace(self, ids=[self.ids[i] for i in which], concepts=[self.concepts[i] for i in which])
@@ -71,7 +87,7 @@ class Stream:
         self._chunk_lane, self._alone_lane = Lane(), Lane()
         self._alone_places = asyncio.Semaphore(engine.settings.workers + 16)
         self._chunk_size = _SMALLEST_CHUNK
-        self._chunks = self._held = self._received = 0
+        self._chunks = self._held = 0
 
     async def run(self) -> None:
         """Returns once every item is answered. A draining server answers what it has read, then refuses."""
@@ -90,27 +106,26 @@ class Stream:
             raise Refusal(grpc.StatusCode.UNAVAILABLE, "the server is shutting down; send the rest elsewhere")
 
     async def _read_all(self) -> None:
-        queue = self._engine.queue
+        async with aclosing(self._arrivals()) as arrivals:
+            async for items in arrivals:
+                await self._admit(items)
+                await self._until(lambda: self._held < _HELD_BYTES)
+
+    async def _arrivals(self) -> AsyncGenerator[Items, None]:
+        """The items of each request, which is read only when they are asked for."""
+        received = 0
         while isinstance(data := await self._context.read(), bytes):
             await self._await_room(len(data))
-            with queue.holding(len(data)):
-                items = await self._open(data)
-            await self._admit(items)
-            await self._until(lambda: self._held < _HELD_BYTES)
+            with self._engine.queue.holding(len(data)):
+                if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
+                    opened = await self._engine.pool.run(Lane(urgent=True), open_message, data)
+                else:
+                    opened = open_message(data)
+            ids, concepts, options, stacks, most_bytes = opened
+            first, received = received, received + len(concepts)
+            yield Items.of(ids or list(range(first, received)), concepts, options, stacks, most_bytes)
 
-    async def _open(self, data: bytes) -> _Items:
-        if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
-            opened = await self._engine.pool.run(Lane(urgent=True), open_message, data)
-        else:
-            opened = open_message(data)
-        ids, concepts, serialised, stacks = opened
-        message = within("options", parsed, question_pb2.Options, serialised)
-        options = within("options", options_from_proto, message)
-        first, self._received = self._received, self._received + len(concepts)
-        ids = ids or list(range(first, self._received))
-        return _Items(ids, concepts, serialised, options, ResponseFormat(message.packed, stacks))
-
-    async def _admit(self, items: _Items) -> None:
+    async def _admit(self, items: Items) -> None:
         """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
         queue, start = self._engine.queue, 0
         while start < len(items):
@@ -137,22 +152,22 @@ class Stream:
             self._progress.clear()
             await self._progress.wait()
 
-    def _start_chunk(self, items: _Items) -> None:
+    def _start_chunk(self, items: Items) -> None:
         if len(items) > 1:
             self._chunks += 1
             self._tasks.create_task(self._answer_chunk(items))
         else:
             self._start_alone(items)
 
-    def _start_halves(self, items: _Items) -> None:
+    def _start_halves(self, items: Items) -> None:
         self._start_chunk(items[: len(items) // 2])
         self._start_chunk(items[len(items) // 2 :])
 
-    def _start_alone(self, items: _Items) -> None:
+    def _start_alone(self, items: Items) -> None:
         for i in range(len(items)):
             self._tasks.create_task(self._answer_alone(items[i : i + 1]))
 
-    async def _answer_chunk(self, items: _Items) -> None:
+    async def _answer_chunk(self, items: Items) -> None:
         arguments = items.ids, items.concepts, items.options, items.form, self._allowance
         try:
             result = await self._engine.pool.run(
@@ -174,21 +189,22 @@ class Stream:
         self._chunks -= 1
         self._progress.set()
 
-    async def _answer_alone(self, item: _Items) -> None:
+    async def _answer_alone(self, item: Items) -> None:
         async with self._alone_places:
             request = envelope.SolveRequest(concept=item.concepts[0], options=item.serialised_options)
-            allowance = replace(self._allowance, seconds=min(self._allowance.seconds, item.options.time_limit))
+            seconds = min(self._allowance.seconds, item.options.time_limit)
+            allowance = replace(self._allowance, seconds=seconds, response_bytes=math.inf)  # it is fitted below
             try:
                 data = await self._engine.respond(
                     "Solve", request.SerializeToString(), allowance, self._alone_lane
                 )
                 answer = envelope.SolveResponse.FromString(data).answer
             except OracleError as fault:
-                answer = answer_to_proto(
-                    Answer.error("", str(Refusal.of(fault))), packed=True
-                ).SerializeToString()
-            response = envelope.SolveBatchResponse(ids=item.ids, answers=[answer]).SerializeToString()
-            await self._send([response], Counter([_status(answer)]), item.size())
+                error = Answer.error(_name(item.concepts[0]), str(Refusal.of(fault)))
+                answer = answer_to_proto(error, packed=True).SerializeToString()
+            fit = partial(batch_responses, item.ids, [answer], item.form)
+            responses = await asyncio.to_thread(fit) if len(answer) > LONG_MESSAGE else fit()
+            await self._send(responses, Counter([_status(answer)]), item.size())
 
     async def _send(self, responses: list[bytes], statuses: Counter[str], size: int) -> None:
         async with self._writing:
@@ -199,6 +215,13 @@ class Stream:
         self._held -= size
         self._engine.queue.give_back(size)
         self._progress.set()
+
+
+def _name(concept: bytes) -> str:
+    try:
+        return str(envelope.Concept.FromString(concept).name)
+    except DecodeError:
+        return ""
 
 
 def _status(answer: bytes) -> str:

@@ -2,6 +2,7 @@ from oracle.v1 import answer_pb2 as _answer_pb2
 from oracle.v1 import concept_pb2 as _concept_pb2
 from oracle.v1 import explanation_pb2 as _explanation_pb2
 from oracle.v1 import learning_pb2 as _learning_pb2
+from oracle.v1 import prediction_pb2 as _prediction_pb2
 from oracle.v1 import question_pb2 as _question_pb2
 from oracle.v1 import separation_pb2 as _separation_pb2
 from oracle.v1 import teaching_pb2 as _teaching_pb2
@@ -40,26 +41,96 @@ class SolveResponse(_message.Message):
     def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
 
 class SolveBatchRequest(_message.Message):
-    __slots__ = ("ids", "concepts", "options", "stacks")
+    __slots__ = ("ids", "concepts", "options", "stacks", "max_response_bytes")
     IDS_FIELD_NUMBER: _ClassVar[int]
     CONCEPTS_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     STACKS_FIELD_NUMBER: _ClassVar[int]
+    MAX_RESPONSE_BYTES_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     concepts: _containers.RepeatedCompositeFieldContainer[_concept_pb2.Concept]
     options: _question_pb2.Options
     stacks: bool
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., concepts: _Optional[_Iterable[_Union[_concept_pb2.Concept, _Mapping]]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., stacks: _Optional[bool] = ...) -> None: ...
+    max_response_bytes: int
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., concepts: _Optional[_Iterable[_Union[_concept_pb2.Concept, _Mapping]]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., stacks: _Optional[bool] = ..., max_response_bytes: _Optional[int] = ...) -> None: ...
 
 class SolveBatchResponse(_message.Message):
-    __slots__ = ("ids", "answers", "stack")
+    __slots__ = ("ids", "answers", "stack", "shortened")
     IDS_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     STACK_FIELD_NUMBER: _ClassVar[int]
+    SHORTENED_FIELD_NUMBER: _ClassVar[int]
     ids: _containers.RepeatedScalarFieldContainer[int]
     answers: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Answer]
     stack: _answer_pb2.AnswerStack
-    def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ...) -> None: ...
+    shortened: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ..., shortened: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class SolveFileRequest(_message.Message):
+    __slots__ = ("file", "options", "max_response_bytes")
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    MAX_RESPONSE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    file: _concept_pb2.File
+    options: _question_pb2.Options
+    max_response_bytes: int
+    def __init__(self, file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ...) -> None: ...
+
+class SolveFileResponse(_message.Message):
+    __slots__ = ("numbers", "answers", "shortened")
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    SHORTENED_FIELD_NUMBER: _ClassVar[int]
+    numbers: _containers.RepeatedScalarFieldContainer[int]
+    answers: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Answer]
+    shortened: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., shortened: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class ClassifyRequest(_message.Message):
+    __slots__ = ("answer", "answer_json", "concept", "options", "points", "file", "unseen", "target", "keep", "why")
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_JSON_FIELD_NUMBER: _ClassVar[int]
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    UNSEEN_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    KEEP_FIELD_NUMBER: _ClassVar[int]
+    WHY_FIELD_NUMBER: _ClassVar[int]
+    answer: _answer_pb2.Answer
+    answer_json: str
+    concept: _concept_pb2.Concept
+    options: _question_pb2.Options
+    points: _prediction_pb2.Points
+    file: _concept_pb2.File
+    unseen: _prediction_pb2.Unseen
+    target: str
+    keep: _containers.RepeatedScalarFieldContainer[str]
+    why: int
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., answer_json: _Optional[str] = ..., concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., points: _Optional[_Union[_prediction_pb2.Points, _Mapping]] = ..., file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., unseen: _Optional[_Union[_prediction_pb2.Unseen, str]] = ..., target: _Optional[str] = ..., keep: _Optional[_Iterable[str]] = ..., why: _Optional[int] = ...) -> None: ...
+
+class ClassifyResponse(_message.Message):
+    __slots__ = ("classes", "predictions", "errors", "reason", "answer", "score", "why", "kept_columns", "notes")
+    CLASSES_FIELD_NUMBER: _ClassVar[int]
+    PREDICTIONS_FIELD_NUMBER: _ClassVar[int]
+    ERRORS_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    WHY_FIELD_NUMBER: _ClassVar[int]
+    KEPT_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    classes: _containers.RepeatedScalarFieldContainer[str]
+    predictions: _containers.RepeatedCompositeFieldContainer[_prediction_pb2.Prediction]
+    errors: int
+    reason: str
+    answer: _answer_pb2.Answer
+    score: _prediction_pb2.Score
+    why: _prediction_pb2.Why
+    kept_columns: _containers.RepeatedScalarFieldContainer[str]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, classes: _Optional[_Iterable[str]] = ..., predictions: _Optional[_Iterable[_Union[_prediction_pb2.Prediction, _Mapping]]] = ..., errors: _Optional[int] = ..., reason: _Optional[str] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., score: _Optional[_Union[_prediction_pb2.Score, _Mapping]] = ..., why: _Optional[_Union[_prediction_pb2.Why, _Mapping]] = ..., kept_columns: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class WatchRequest(_message.Message):
     __slots__ = ("concept", "options")

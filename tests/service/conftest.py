@@ -1,3 +1,9 @@
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import grpc
 import pytest
 
 from tests.support.server import Server, wait_until
@@ -25,3 +31,19 @@ def server(running_server):
 def stub(server):
     with Stub(server.address) as stub:
         yield stub
+
+
+@pytest.fixture(scope="session")
+def stub_class(tmp_path_factory):
+    """The stub that protoc generates, as a user would have it. OR-Tools cannot share a process with protoc."""
+    folder, protos = tmp_path_factory.mktemp("stubs"), Path(__file__).parents[2] / "protos"
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", f"-I{protos}", f"--grpc_python_out={folder}"]
+    subprocess.run([*protoc, "oracle/v1/service.proto"], check=True)
+    return runpy.run_path(folder / "oracle/v1/service_pb2_grpc.py")["OracleServiceStub"]
+
+
+@pytest.fixture
+def plain(server, stub_class):
+    """On a channel with default settings."""
+    with grpc.insecure_channel(server.address) as channel:
+        yield stub_class(channel)

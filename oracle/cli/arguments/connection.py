@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import oracle
 from oracle.errors import InputError
+from oracle.installed import require_full_package
 
 if TYPE_CHECKING:
     from oracle.client.sync import Client
@@ -33,6 +34,7 @@ def connect(args: argparse.Namespace) -> Client | None:
         for name in ("token_file", "tls", "tls_ca", "tls_cert", "tls_key"):
             if getattr(args, name):
                 raise InputError(f"--{name.replace('_', '-')} applies only with --server")
+        require_full_package("solving on this machine", "give --server HOST:PORT")
         return None
     from oracle.client.sync import Client
 

@@ -19,6 +19,7 @@ from oracle.formats.wording import listing, quote
 from oracle.prediction.predict import PredictOptions, predict_blocks
 from oracle.report import predictions as report
 from oracle.wire.json.prediction import prediction_lines, tally_line, why_line
+from oracle.workers.tuning import collect_rarely
 
 DESCRIPTION = """\
 Classify new rows with a saved answer: a class and probabilities for each row. Columns are matched by
@@ -124,6 +125,7 @@ def _with_warnings_shown(blocks: Iterable[Predictions]) -> Iterator[Predictions]
 
 def _write_rows(blocks: Iterable[Predictions], args: argparse.Namespace) -> Tally:
     tally = Tally()
+    collect_rarely()
     with Progress(lambda: None) as progress:
         for number, block in enumerate(blocks):
             if not args.summary:

@@ -3,6 +3,7 @@
 import argparse
 import math
 import os
+import re
 from collections.abc import Callable
 
 from oracle.cli.arguments.connection import read_token
@@ -59,6 +60,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add = _section(parser, "running")
     add("--grace", "SECONDS", seconds, "25", "how long calls may go on after SIGTERM")
+    add("--otlp-endpoint", "URL", _url, None, "send OpenTelemetry traces to this OTLP/gRPC collector")
     add("--log-level", "LEVEL", _level, "info", ", ".join(LEVELS))
 
 
@@ -94,6 +96,7 @@ def _settings(args: argparse.Namespace) -> Settings:
         grace=args.grace,
         tls=_tls(args),
         token=None if token is None else check_token(token),
+        otlp_endpoint=args.otlp_endpoint,
     )
 
 
@@ -140,6 +143,12 @@ def _number(kind: type[float], least: float, most: float = 10**9) -> Callable[[s
         return value
 
     return read
+
+
+def _url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]+/?", text):
+        raise ValueError("expected http://HOST:PORT or https://HOST:PORT")
+    return text
 
 
 def _level(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from oracle.formats.wording import printable
+from oracle.installed import is_installed
 
 MOST_ROWS = 20
 """A longer table is cut short."""
@@ -88,7 +89,7 @@ def table_lines(table: TextTable) -> list[str]:
 
 def display_width(text: str) -> int:
     """The text's width on a terminal."""
-    if text.isascii():
+    if text.isascii() or not is_installed("rich"):
         return len(text)
     from rich.cells import cell_len
 

@@ -6,6 +6,7 @@ import math
 import time
 from dataclasses import dataclass, replace
 
+from oracle.limits import MESSAGE_BYTES
 from oracle.service.settings import Settings
 from oracle.wire.proto.question import Limited
 
@@ -19,12 +20,14 @@ class Allowance:
 
     The job should stop itself by `stop_by`. If it has not, its worker is killed at `kill_by`, which still
     leaves time to tell the caller. Both are on the monotonic clock, which all processes of a machine share.
+    A response of more than `response_bytes` is refused.
     """
 
     seconds: float
     memory: int
     stop_by: float = math.inf
     kill_by: float = math.inf
+    response_bytes: float = MESSAGE_BYTES - 64  # `Watch` adds a field
 
     @classmethod
     def of(cls, settings: Settings, remaining: float | None) -> Allowance:

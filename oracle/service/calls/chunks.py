@@ -47,14 +47,14 @@ class ChunkResult:
     seconds: float
 
 
-def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes, bool]:
+def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes, bool, int]:
     """The fields of a serialised `SolveBatchRequest`."""
     message = parsed(envelope.SolveBatchRequest, data)
     count = len(message.concepts)
     at_most(BATCH_MESSAGE_ITEMS, count, "concepts in a message", "concepts")
     if len(message.ids) not in (0, count):
         raise FieldError(f"expected none, or one for each of the {count:,} concepts", "ids")
-    return message.ids[:], message.concepts[:], message.options, message.stacks
+    return message.ids[:], message.concepts[:], message.options, message.stacks, message.max_response_bytes
 
 
 def answer_chunk(

@@ -1,22 +1,52 @@
-"""The responses that carry a chunk's answers: one for each stack, and one for all the rest."""
+"""The responses that carry a chunk's answers: one for each stack, and as few as may be for the rest.
+
+None is larger than its caller can receive.
+"""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from oracle.answer.answer import Answer
 from oracle.answer.stack import AnswerStack
+from oracle.limits import MESSAGE_BYTES
+from oracle.service.calls.shortening import error_answer, shortened
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.stack import stack_to_proto
 
+STOCK_RESPONSE_BYTES = 4 << 20
+"""What a gRPC client accepts unless it is told otherwise."""
+_FRAMING_BYTES = 40
+"""The most that a response takes for one answer, beyond the answer itself."""
+TOO_LARGE = f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
+
 
 @dataclass(frozen=True, slots=True)
 class ResponseFormat:
-    """How the caller wants its answers written."""
+    """How the caller wants its answers written. `most_bytes` is None if it set no limit."""
 
     packed: bool
     stacks: bool
+    most_bytes: int | None = None
+
+
+def batch_responses(ids: Sequence[int], answers: Sequence[bytes], form: ResponseFormat) -> list[bytes]:
+    """Even with no limit, answers are never put together beyond what a stock client accepts."""
+    room = (form.most_bytes or MESSAGE_BYTES) - _FRAMING_BYTES
+    shared = min(form.most_bytes or STOCK_RESPONSE_BYTES, STOCK_RESPONSE_BYTES)
+    responses, size = [], shared
+    for number, answer in zip(ids, answers, strict=True):
+        if too_large := len(answer) > room:
+            answer = shortened(answer, room) if form.most_bytes else error_answer("", TOO_LARGE)
+        if (size := size + len(answer) + _FRAMING_BYTES) > shared:
+            responses.append(envelope.SolveBatchResponse())
+            size = len(answer) + _FRAMING_BYTES
+        responses[-1].ids.append(number)
+        responses[-1].answers.append(answer)
+        if too_large and form.most_bytes:
+            responses[-1].shortened.append(number)
+    return [response.SerializeToString() for response in responses]
 
 
 class Responses:
@@ -27,13 +57,14 @@ class Responses:
         self.statuses: Counter[str] = Counter()
         self._ids, self._form = ids, form
         self._stacks: list[bytes] = []
-        self._rest = envelope.SolveBatchResponse()
+        self._single_ids: list[int] = []
+        self._singles: list[bytes] = []
 
     def add(self, position: int, answer: Answer) -> None:
         self.positions.append(position)
         self.statuses[answer.status] += 1
-        self._rest.ids.append(self._ids[position])
-        self._rest.answers.append(answer_to_proto(answer, self._form.packed).SerializeToString())
+        self._single_ids.append(self._ids[position])
+        self._singles.append(answer_to_proto(answer, self._form.packed).SerializeToString())
 
     def add_stack(self, positions: list[int], stack: AnswerStack, names: Iterable[str]) -> None:
         """The names are drawn only for a caller that takes no stacks."""
@@ -41,11 +72,18 @@ class Responses:
             for row, (position, name) in enumerate(zip(positions, names, strict=False)):
                 self.add(position, stack.answer(row, name))
             return
-        self.positions += positions
-        for choice, count in Counter(stack.choices).items():
-            self.statuses[stack.verdicts[choice].status] += count
         ids, data = [self._ids[position] for position in positions], stack_to_proto(stack).SerializeToString()
-        self._stacks.append(envelope.SolveBatchResponse(ids=ids, stack=data).SerializeToString())
+        response = envelope.SolveBatchResponse(ids=ids, stack=data).SerializeToString()
+        if len(response) <= (self._form.most_bytes or STOCK_RESPONSE_BYTES):
+            self._stacks.append(response)
+            self.positions += positions
+            for choice, count in Counter(stack.choices).items():
+                self.statuses[stack.verdicts[choice].status] += count
+        elif half := len(positions) // 2:
+            for rows in (slice(half), slice(half, None)):
+                self.add_stack(positions[rows], stack.part(rows), ())
+        else:
+            self.add(positions[0], stack.answer(0, ""))
 
     def serialised(self) -> list[bytes]:
-        return [*self._stacks, self._rest.SerializeToString()] if self._rest.ids else self._stacks
+        return self._stacks + batch_responses(self._single_ids, self._singles, self._form)

@@ -5,7 +5,6 @@ metrics then apply to it. A call whose request is a concept with options needs o
 """
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -24,8 +23,11 @@ from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
 from oracle.explanation.explain import explain_one, overrun, unexplained
 from oracle.learning.learn import learn_one, unlearned
-from oracle.limits import DEFAULT_TIME_LIMIT, MESSAGE_BYTES
+from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.service.calls.allowance import Allowance
+from oracle.service.calls.call import Call
+from oracle.service.calls.classify import ClassifyCall
+from oracle.service.calls.responses import TOO_LARGE
 from oracle.service.refusal import Refusal
 from oracle.teaching.teach import teach_one, untaught
 from oracle.v1 import answer_pb2, question_pb2
@@ -48,22 +50,6 @@ from oracle.wire.proto.studies.separation import (
 )
 from oracle.wire.proto.studies.teaching import teach_options_from_proto, teaching_to_proto
 from oracle.wire.validate import FieldError
-
-_LARGEST_RESPONSE = MESSAGE_BYTES - 64  # a batch adds an id
-
-
-class Call(ABC):
-    @abstractmethod
-    def run(self, request: Any, allowance: Allowance) -> Message:
-        """The response. Raises `InputError` for a bad request."""
-
-    @abstractmethod
-    def give_up(self, request: Any, reason: str) -> Message:
-        """A quick response that claims nothing, for a request whose worker had to be stopped."""
-
-    def time_limit(self, data: bytes) -> float:
-        """The seconds that a serialised request asks for, so that a hung worker can be stopped sooner."""
-        return math.inf
 
 
 @dataclass(frozen=True)
@@ -163,6 +149,7 @@ CALLS: dict[str, Call] = {
         lambda found, packed: pb.FindSeparationResponse(separation=separation_to_proto(found, packed)),
     ),
     "Verify": VerifyCall(),
+    "Classify": ClassifyCall(),
 }
 
 
@@ -184,11 +171,8 @@ def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
     request = _request(name, data)
     response = CALLS[name].run(request, allowance)
     serialised = response.SerializeToString()
-    if len(serialised) > _LARGEST_RESPONSE:
-        cause = (
-            f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
-        )
-        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, cause)
+    if len(serialised) > allowance.response_bytes:
+        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, TOO_LARGE)
     return serialised, name in CACHEABLE and CACHEABLE[name](request, response)
 
 

@@ -1,7 +1,7 @@
 """Concepts to and from protobuf. Whatever arrives is checked for size before it is unpacked."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -10,7 +10,7 @@ import numpy as np
 
 from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.kinds import Concept
+from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable, check_listable, default_variables
 from oracle.errors import InputError
@@ -187,8 +187,8 @@ def _gate(message: pb.Gate) -> Gate:
     return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
 
 
-def _file(message: pb.File) -> Concept:
-    concepts = read(
+def concepts_in(message: pb.File) -> Iterator[Concept | Unreadable]:
+    return read(
         io.BytesIO(message.data or message.text.encode()),
         name=message.name or "file",
         format=optional(message, "format", str),
@@ -205,7 +205,10 @@ def _file(message: pb.File) -> Concept:
         decimal=optional(message, "decimal", str),
         strict=message.strict,
     )
-    number = message.concept_number
+
+
+def _file(message: pb.File) -> Concept:
+    concepts, number = concepts_in(message), message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))
     if len(found) != 1:
         cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"

@@ -8,15 +8,20 @@ from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from oracle.v1 import service_pb2
+from oracle.v1 import concept_pb2, service_pb2
 
 SERVICE = service_pb2.DESCRIPTOR.services_by_name["OracleService"]
+REQUEST_ID = "x-request-id"
+"""The key of a call's id in its metadata."""
+REQUEST_ID_PATTERN = r"[A-Za-z0-9._:/+=@-]{1,128}"
+PING_MILLISECONDS = 900_000
+"""How long either side waits for a ping to return: enough for 9 MB of buffers to drain at 10 kB a second."""
 
 
-def _envelope(name: str) -> Any:
+def _envelope(name: str, module: Any = service_pb2) -> Any:
     file = descriptor_pb2.FileDescriptorProto(name=name, syntax="proto3")
     message = file.message_type.add()
-    service_pb2.DESCRIPTOR.message_types_by_name[name].CopyToProto(message)
+    module.DESCRIPTOR.message_types_by_name[name].CopyToProto(message)
     for field in message.field:
         if field.type == field.TYPE_MESSAGE:
             field.type = field.TYPE_BYTES
@@ -29,3 +34,5 @@ SolveResponse = _envelope("SolveResponse")
 SolveBatchRequest = _envelope("SolveBatchRequest")
 SolveBatchResponse = _envelope("SolveBatchResponse")
 WatchResponse = _envelope("WatchResponse")
+SolveFileRequest = _envelope("SolveFileRequest")
+Concept = _envelope("Concept", concept_pb2)

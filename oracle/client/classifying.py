@@ -1,0 +1,84 @@
+"""The `Classify` call. With `verify`, the answer is checked here and the rows are classified again."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from oracle.answer.answer import Answer, Status
+from oracle.answer.prediction import Predictions, Unseen
+from oracle.answer.question import Detail, Keywords, Options
+from oracle.client.asking import check_remote, from_server, warn_of
+from oracle.client.files import file_message
+from oracle.client.unary import Exchange
+from oracle.concept.kinds import Concept
+from oracle.errors import InputError, LimitError, ProofError
+from oracle.formats.as_concept import as_concept
+from oracle.formats.columns.choices import column_refs
+from oracle.formats.stream import is_file, rows_in_memory
+from oracle.prediction.predict import PredictKeywords, PredictOptions, predict_blocks
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
+from oracle.wire.proto.concept import concept_to_proto
+from oracle.wire.proto.fields import choice_to_proto, parsed
+from oracle.wire.proto.question import options_to_proto
+from oracle.wire.proto.studies.prediction import points_to_proto, predictions_from_proto, rows_from_proto
+
+
+class ClassifyKeywords(PredictKeywords, Keywords, total=False):
+    """Those of `predict`; and for a concept, those of `solve`."""
+
+
+def classify(using: Answer | Concept | str, rows: Any, verify: bool, **keywords: Any) -> Exchange[Predictions]:
+    own = {key: keywords.pop(key) for key in PredictKeywords.__annotations__ if key in keywords}
+    request = _request(rows, PredictOptions(**own))
+    options = replace(Options.of(**keywords), detail=Detail.FULL if verify else Detail.DEGREE)
+    given = using if isinstance(using, Answer) else as_concept(using)
+    if isinstance(given, Answer) and keywords:
+        raise InputError(f"{min(keywords)} applies to a concept, not to an answer")
+    if isinstance(given, Answer):
+        request.answer.CopyFrom(answer_to_proto(replace(given, witness=None), packed=True))
+    else:
+        request.concept.CopyFrom(concept_to_proto(given, named=True))
+        request.options.CopyFrom(options_to_proto(options))
+
+    def read(data: bytes) -> Predictions:
+        response = from_server(given.name, parsed, pb.ClassifyResponse, data)
+        if response.reason and not response.HasField("answer"):
+            raise LimitError(response.reason)
+        if isinstance(given, Answer):
+            answer = given
+        else:
+            answer = from_server(given.name, answer_from_proto, response.answer)
+            if verify:
+                warn_of(check_remote(answer, given, answer.question == options.question))
+        if response.reason:
+            fault = LimitError if answer.status is Status.UNDECIDED else InputError
+            raise fault(f"the answer for {answer.name!r} cannot predict: {response.reason}")
+        found = from_server(given.name, predictions_from_proto, response, answer.classes)
+        return _classified_again(answer, request, found) if verify else found
+
+    return Exchange("Classify", request.SerializeToString(), read)
+
+
+def _request(rows: Any, options: PredictOptions) -> pb.ClassifyRequest:
+    request = pb.ClassifyRequest(
+        unseen=choice_to_proto(Unseen(options.unseen)),
+        target=None if options.target is None else str(options.target),
+        keep=map(str, column_refs(options.keep)),
+        why=options.why,
+    )
+    if is_file(rows):
+        request.file.CopyFrom(
+            file_message(rows, format=options.format, header=options.header, sheet=options.sheet)
+        )
+    else:
+        request.points.CopyFrom(points_to_proto(rows_in_memory(rows)))
+    return request
+
+
+def _classified_again(answer: Answer, request: pb.ClassifyRequest, found: Predictions) -> Predictions:
+    own = Predictions.joined(list(predict_blocks(answer, *rows_from_proto(request))))
+    if not np.array_equal(own.choices, found.choices):
+        raise ProofError(f"the server's classes are not those of the answer for {answer.name!r}")
+    return own

@@ -1,13 +1,17 @@
-"""Missing numbers, counts and sparse rows mean the same to the service as to the library."""
+"""Files, missing numbers, counts and sparse rows mean the same to the service as to the library."""
 
 from pathlib import Path
 
+import pandas
 import pytest
 from scipy import sparse
 
 import oracle
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.answer import answer_from_proto
+from tests.support.netlists import Aig
+from tests.support.networks import apply, level, sbml, transition
+from tests.support.workbooks import xlsx
 
 GAPS = Path(__file__).parents[1] / "saved" / "additions" / "gaps.csv"
 
@@ -28,3 +32,20 @@ def test_a_sparse_table_may_have_more_columns_than_any_other_concept(client):
     answer = client.solve(table, degree=1, detail="proof")
     oracle.verify(answer, table)
     assert answer.predict(matrix) == ["a", "b", "a"]
+
+
+def test_a_file_may_be_in_any_format(stub):
+    xor = {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "class": [0, 1, 1, 0]}
+    book = xlsx({"Empty": [], "XOR": [list(xor), *zip(*xor.values(), strict=True)]})
+    gates = Aig(2, [], [(4, 2), (5, 3), (9, 7)], [10])
+    files = [
+        {"data": book, "sheet": "XOR"},
+        {"data": pandas.DataFrame(xor).to_parquet()},
+        {"text": "0\n1 2:1\n1 1:1\n0 1:1 2:1\n"},
+        {"data": gates.aig()},
+        {"data": gates.aig(), "cuts": 2, "concept_number": 3},
+        {"text": "a -? t\nb -? t\n$t: a ^ b\n"},
+        {"text": sbml(transition("c", (1, apply("xor", level("a"), level("b")))))},
+    ]
+    for file in files:
+        assert answer_from_proto(stub.solve(pb.SolveRequest(concept={"file": file})).answer).degree == 2

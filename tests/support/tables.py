@@ -34,3 +34,8 @@ def awkward_table(rng, rows, columns, classes):
     scores = features @ rng.normal(size=(columns, classes)) + features**2 @ rng.normal(size=(columns, classes))
     labels = (scores + rng.choice([0, 0.03, 1]) * rng.normal(size=scores.shape)).argmax(axis=1)
     return oracle.from_rows([list(row) for row in zip(*cells, strict=True)], labels.tolist())
+
+
+def contents(table):
+    """All that decides a table's answer."""
+    return table.columns, np.asarray(table.values).tolist(), table.classes, table.labels.tolist(), table.target

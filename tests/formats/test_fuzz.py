@@ -9,6 +9,8 @@ import pytest
 
 from oracle.errors import InputError
 from oracle.formats.catalogue import FORMATS
+from tests.support.netlists import Aig
+from tests.support.networks import apply, level, sbml, transition
 
 ROUNDS = 300
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -18,6 +20,13 @@ SEEDS = {name: (EXAMPLES / name).read_bytes() for name in [*NAMES.split(), "picn
     b"x,1.5,0\n'y z',2,1 % c\n{0 x,1 3}\n",
     "t.data": b"outcome 1 1 d_1\n0 1 2 d_2\n1 2 2 d_3\n1 1 1 d_4\n0 2 1 d_5\n",
     "t.tsv": b'Title\n\nx;"p";class\n1,5;12 %;ja\n1.234,5;(3 %);nein\n;4 %;ja\nTotal;1;\n',
+}
+SEEDS |= {f"t.{kind}": getattr(Aig.random(0, 3, 1, 5), kind)() for kind in ("aig", "aag", "blif", "bench")} | {
+    "t.aeon": b"#position:a:1,2\na -> b\nb -|? b\n$b: !(a => b) ^ true\n$a: a <=> b | 0\n",
+    "t.sbml": sbml(
+        transition("a", (1, apply("or", level("a"), apply("not", level("b", 0))))), species="ab"
+    ).encode(),
+    "t.svm": b"+1 qid:1 1:0.5 3:-1e2 # c\n-1 2:1\n+1\n",
 }
 PIECES = [
     *(bytes([byte]) for byte in b"\n\n\n\r\t ,,;|\"'\\#%(){}[]!&^*-+.01e?\0\x0c\x1c\x85\xff"),
@@ -43,7 +52,14 @@ PIECES = [
     ),
     *(word.encode() for word in ["\u2028", "\xa0", "\ufeff", "maj(", "x1..x9", "# ", "9" * 5000, '"\\ud800"']),
 ]
-OPTIONS = [{"target": 1}, {"numeric": "all"}, {"categorical": "all"}, {"header": True}, {"header": False}]
+OPTIONS = [
+    {"target": 1},
+    {"numeric": "all"},
+    {"categorical": "all"},
+    {"header": True},
+    {"header": False},
+    {"cuts": 3},
+]
 
 
 def damaged(data, rng):

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import zipfile
 
 import openpyxl
 import xlwt
@@ -65,3 +66,11 @@ def _ods_cell(value):
 def _saved(book):
     book.save(data := io.BytesIO())
     return data.getvalue()
+
+
+def rezipped(data, name, change):
+    """The archive with a function applied to one of its parts."""
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out := io.BytesIO(), "w", 8) as new:
+        for part in old.namelist():
+            new.writestr(part, change(old.read(part)) if part == name else old.read(part))
+    return out.getvalue()

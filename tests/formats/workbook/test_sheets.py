@@ -9,7 +9,7 @@ from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from tests.support.command import oracle
 from tests.support.tables import contents
-from tests.support.workbooks import ods, xls, xlsx
+from tests.support.workbooks import ods, rezipped, xls, xlsx
 
 MAY, JUNE = datetime.date(2024, 5, 1), datetime.date(2024, 6, 1)
 ROWS = [
@@ -26,13 +26,6 @@ CSV = (
 XOR = [["a", "b", "class"], [0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]]
 NOTES = [["Exported in May"], ["Ask at the desk"]]
 each_format = pytest.mark.parametrize("write", [xlsx, xls, ods])
-
-
-def rezipped(data, name, change):
-    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(out := io.BytesIO(), "w", 8) as new:
-        for part in old.namelist():
-            new.writestr(part, change(old.read(part)) if part == name else old.read(part))
-    return out.getvalue()
 
 
 @each_format

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -106,9 +106,4 @@ class AnswerStack:
 
     @cached_property
     def _completions(self) -> list[Callable[..., Answer]]:
-        return list(map(_completion, self.verdicts))
-
-
-@lru_cache(maxsize=256)
-def _completion(verdict: Answer) -> Callable[..., Answer]:
-    return variants(verdict, "name", "polynomial", "witness", "classifier")
+        return [variants(verdict, "name", "polynomial", "witness", "classifier") for verdict in self.verdicts]

@@ -19,6 +19,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
+from oracle.concept.variants import variants
 from oracle.errors import InputError
 from oracle.limits import TRUTH_TABLE_VARIABLES
 from oracle.workers.tuning import blas_threads
@@ -128,14 +129,14 @@ def _answers(items: Sequence[Item], options: Options) -> list[Answer]:
 
 
 def _shared_part(item: Item) -> object:
-    return (item.variables, item.conflicts, item.notes) if isinstance(item, TruthTable) else None
+    return (len(item.variables), item.conflicts, item.notes) if isinstance(item, TruthTable) else None
 
 
 @dataclass(frozen=True, slots=True)
 class _TableRun:
-    """Truth tables that differ only in their names and labels."""
+    """Truth tables that differ only in their names, their variables' names and their labels."""
 
-    variables: tuple[str, ...]
+    variables: list[tuple[str, ...]]
     conflicts: tuple[int, ...]
     notes: tuple[str, ...]
     names: list[str]
@@ -145,8 +146,8 @@ class _TableRun:
     def of(cls, tables: list[Any]) -> _TableRun:
         first, names = tables[0], [table.name for table in tables]
         labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
-        return cls(first.variables, first.conflicts, first.notes, names, labels)
+        return cls([table.variables for table in tables], first.conflicts, first.notes, names, labels)
 
     def tables(self) -> Iterator[TruthTable]:
-        for labels, name in zip(self.labels, self.names, strict=True):
-            yield TruthTable(labels, self.variables, name, self.conflicts, self.notes)
+        first = TruthTable(self.labels[0], self.variables[0], "", self.conflicts, self.notes)
+        return map(variants(first, "labels", "variables", "name"), self.labels, self.variables, self.names)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import fields, make_dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 _Record = TypeVar("_Record")
@@ -17,7 +18,7 @@ def variants(model: _Record, *names: str) -> Callable[..., _Record]:
     """
     kind: Any = type(model)
     twin, kept = _twin(kind, names)
-    rest = tuple(getattr(model, name) for name in kept)
+    rest = kept(model)
 
     def variant(*values: object) -> _Record:
         copy: _Record = twin(*values, *rest)
@@ -28,6 +29,7 @@ def variants(model: _Record, *names: str) -> Callable[..., _Record]:
 
 
 @cache
-def _twin(kind: Any, first: tuple[str, ...]) -> tuple[type, list[str]]:
+def _twin(kind: Any, first: tuple[str, ...]) -> tuple[type, Callable[[Any], tuple[Any, ...]]]:
+    """The unfrozen class, and what reads the other fields of a model. There must be two or more of those."""
     kept = [field.name for field in fields(kind) if field.name not in first]
-    return make_dataclass("Twin", [*first, *kept], bases=kind.__bases__, slots=True), kept
+    return make_dataclass("Twin", [*first, *kept], bases=kind.__bases__, slots=True), attrgetter(*kept)

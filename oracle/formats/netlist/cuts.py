@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
 from operator import and_, or_, xor
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,11 +29,8 @@ _CACHED = 1 << 16
 _log = logging.getLogger(__name__)
 
 
-class _Cut(NamedTuple):
-    """Bit x of `table` is the node's value at point x. Leaf i, in increasing order, is bit i of a point."""
-
-    leaves: tuple[int, ...]
-    table: int
+_Cut: TypeAlias = tuple[tuple[int, ...], int]
+"""The leaves in increasing order, and a table whose bit x is the node's value at point x."""
 
 
 def cut_concepts(netlist: Netlist, size: int, name: str) -> Iterator[TruthTable]:
@@ -58,11 +55,9 @@ def _cuts_by_node(netlist: Netlist, size: int) -> Iterator[tuple[int, list[_Cut]
     kept: dict[int, list[_Cut]] = {}
     for signal, node in netlist.nodes.items():
         choices = [kept.get(source) or [_itself(source)] for source in node.inputs]
-        cuts = sorted(
-            _cuts(node, choices, size, netlist.names[signal]), key=lambda c: (len(c.leaves), c.leaves)
-        )
+        cuts = sorted(_cuts(node, choices, size, netlist.names[signal]), key=lambda c: (len(c[0]), c[0]))
         if readers[signal]:
-            kept[signal] = cuts if cuts and not cuts[0].leaves else [_itself(signal), *cuts]
+            kept[signal] = cuts if any(not leaves for leaves, _ in cuts[:1]) else [_itself(signal), *cuts]
         for source in node.inputs:
             readers[source] -= 1
             if not readers[source]:
@@ -72,17 +67,17 @@ def _cuts_by_node(netlist: Netlist, size: int) -> Iterator[tuple[int, list[_Cut]
 
 
 def _itself(signal: int) -> _Cut:
-    return _Cut((signal,), 0b10)
+    return (signal,), 0b10
 
 
 def _cuts(node: Node, choices: list[list[_Cut]], size: int, name: str) -> Iterator[_Cut]:
     """`choices` holds the cuts of each input. A set of leaves is a bit mask over the signals in them."""
-    signals = {leaf for cuts in choices for cut in cuts for leaf in cut.leaves}
+    signals = {leaf for cuts in choices for leaves, _ in cuts for leaf in leaves}
     bit_of = {signal: 1 << i for i, signal in enumerate(signals)}.__getitem__
     unions: dict[int, tuple[_Cut, ...]] = {0: ()}
     for cuts in choices:
         _check_work(len(unions) * len(cuts), name)
-        masks = [(sum(map(bit_of, cut.leaves)), cut) for cut in cuts]
+        masks = [(sum(map(bit_of, cut[0])), cut) for cut in cuts]
         unions = {
             union: (*parts, cut)
             for so_far, parts in unions.items()
@@ -92,10 +87,10 @@ def _cuts(node: Node, choices: list[list[_Cut]], size: int, name: str) -> Iterat
         _check_work(len(unions) ** 2 // 16, name)
         unions = {union: unions[union] for union in _minimal(list(unions))}
     for parts in unions.values():
-        leaves = tuple(sorted({leaf for part in parts for leaf in part.leaves}))
+        leaves = tuple(sorted({leaf for own, _ in parts for leaf in own}))
         place, n = leaves.index, len(leaves)
         inputs = tuple([_spread(table, tuple(map(place, own)), n) for own, table in parts])
-        yield _Cut(leaves, _apply(node.logic, inputs, n))
+        yield leaves, _apply(node.logic, inputs, n)
 
 
 def _check_work(pairs: int, name: str) -> None:

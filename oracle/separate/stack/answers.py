@@ -3,7 +3,7 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -20,7 +20,8 @@ from oracle.check.classifier.stack import StackClassifiers, recognising
 from oracle.check.stack import NO_UPPER_BOUND, proved
 from oracle.concept.formula import Formula
 from oracle.concept.space import Space
-from oracle.concept.truth_table import TruthTable
+from oracle.concept.truth_table import TruthTable, default_variables
+from oracle.concept.variants import variants
 from oracle.construct.stack import construct_stack
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item, as_concept
@@ -33,6 +34,8 @@ _RUN_SECONDS = 0.05
 """Answers are held back no longer than this, plus one item, for a slow source."""
 _FEWEST_TABLES = 16
 """Fewer tables go one by one, which gives tidier proofs in about the same time."""
+_LONG_RUN = 256
+"""In a run of so many items speed counts for more, and even the sizes with few tables are stacked."""
 
 
 def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -69,7 +72,7 @@ def answer_stacks(run: list[Item], options: Options) -> Iterator[tuple[list[int]
         if type(item) is TruthTable and not item.conflicts:
             sizes[len(item.variables)][place] = item
     for n, placed in sizes.items():
-        if stack_height(n, len(placed), options):
+        if stack_height(n, len(run if len(run) >= _LONG_RUN else placed), options):
             tables = list(placed.values())
             labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
             places = np.array(list(placed))
@@ -114,7 +117,11 @@ def answer_labels(
                 rows.tolist(), proofs.lower[rows].tolist(), _sample_sizes(labels[rows]), strict=True
             )
         ]
-        stack = AnswerStack(tuple(_verdict(asked, upper, *kind) for kind in kinds), choices)
+        verdicts = (
+            _verdicts(asked, upper, lower, len(names), notes, sizes)(Space(names))
+            for lower, names, notes, sizes in kinds
+        )
+        stack = AnswerStack(tuple(verdicts), choices)
         yield rows, _with_arrays(stack, rows, proofs, models) if keep else stack
 
 
@@ -145,23 +152,20 @@ def _with_arrays(
 
 
 @lru_cache(maxsize=256)
-def _verdict(
-    asked: int | None,
-    upper: int,
-    lower: int,
-    variables: tuple[str, ...],
-    notes: tuple[str, ...],
-    sizes: tuple[int, ...],
-) -> Answer:
-    question, space = LEAST_DEGREE if asked is None else Question(asked), Space(variables)
-    if upper == NO_UPPER_BOUND:
-        return Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
-    degree = upper if asked is None else asked
-    answer = Answer("", space, Status.SOLVED, degree, (lower, upper), question=question, notes=notes)
-    if not (sizes and upper):
-        return answer
-    # The rank of the terms would take many times as long as the answer, so their number stands in for it.
-    return replace(answer, chance=Chance.of(list(sizes), space.count_terms(upper), terms_is_bound=True))
+def _verdicts(
+    asked: int | None, upper: int, lower: int, n: int, notes: tuple[str, ...], sizes: tuple[int, ...]
+) -> Callable[[Space], Answer]:
+    """Makes the verdict for any space of n variables. Each of a netlist's cuts has a space of its own."""
+    question, space = LEAST_DEGREE if asked is None else Question(asked), Space(default_variables(n))
+    verdict = Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
+    if upper != NO_UPPER_BOUND:
+        degree = upper if asked is None else asked
+        verdict = replace(verdict, status=Status.SOLVED, degree=degree, bounds=(lower, upper))
+        if sizes and upper:
+            # The rank of the terms would take many times as long as the answer, so their number stands in.
+            chance = Chance.of(list(sizes), space.count_terms(upper), terms_is_bound=True)
+            verdict = replace(verdict, chance=chance)
+    return variants(verdict, "space")
 
 
 @cache

@@ -21,9 +21,9 @@ _FIXED = {
     "NOT": (1, Logic(("0",))),
     "GND": (0, FALSE),
     "VDD": (0, Logic(("",))),
-    "MUX": (3, Logic(("01-", "1-1"))),
+    "MUX": (3, Logic(("11-", "0-1"))),
 }
-"""Gates with a fixed number of inputs. MUX(s, a, b) is a where s is 0, and b where s is 1."""
+"""Gates with a fixed number of inputs. MUX(s, a, b) is a where s is 1 and b where s is 0, as in ABC."""
 _ALL_EQUAL = {"AND": ("1", False), "NAND": ("1", True), "NOR": ("0", False), "OR": ("0", True)}
 """Gates that test whether every input has one value: that value, and whether the result is negated."""
 _PARITIES = {"XOR": False, "XNOR": True, "NXOR": True}

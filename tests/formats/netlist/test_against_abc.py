@@ -54,6 +54,13 @@ def test_random_circuits_with_latches(tmp_path, seed):
         assert check(path) == 5
 
 
+def test_each_gate_of_bench(tmp_path):
+    gates = [f"{kind}(a, b, c)" for kind in ("AND", "NAND", "OR", "NOR", "MUX")] + ["XOR(a, b)", "XNOR(a, b)"]
+    lines = [f"INPUT({name})" for name in "abc"] + [f"OUTPUT(f{i})\nf{i} = {g}" for i, g in enumerate(gates)]
+    (path := tmp_path / "gates.bench").write_text("\n".join(lines) + "\n")
+    assert check(path) == len(gates)
+
+
 @pytest.mark.parametrize("name", ["ctrl.aig", "ctrl.blif", "int2float.aig", "cavlc.aig", "i2c.aig"])
 def test_public_circuits(public_data, tmp_path, name):
     assert check(tmp_path / shutil.copy(public_data / "netlists" / name, tmp_path)) >= 7

@@ -63,7 +63,7 @@ def test_blif_without_its_end_may_be_cut_short(read_text):
         ("nand(a, b, c)", lambda a, b, c: not (a and b and c)),
         ("OR(a,b,c)", lambda a, b, c: a or b or c),
         ("XNOR(a, b, c)", lambda a, b, c: 1 ^ a ^ b ^ c),
-        ("MUX(a, b, c)", lambda a, b, c: c if a else b),
+        ("MUX(a, b, c)", lambda a, b, c: b if a else c),
         ("LUT 0x02 ( a, b, c )", lambda a, b, c: a and not b and not c),
         ("vdd", lambda: 1),
     ],

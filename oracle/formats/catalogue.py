@@ -105,7 +105,7 @@ FORMATS = {
         extensions=(".jsonl", ".json", ".ndjson"),
     ),
     "libsvm": Format(
-        _table(lambda text, _: libsvm.read_libsvm(text)),
+        _table(libsvm.read_libsvm),
         extensions=(".libsvm", ".svm", ".svmlight"),
         look=libsvm.looks_sparse,
     ),

@@ -11,6 +11,7 @@ from oracle.arithmetic.sparse import SparseValues
 from oracle.errors import InputError
 from oracle.formats.cells.sheet import Cells, ColumnKind
 from oracle.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
+from oracle.formats.columns.choices import Choices
 from oracle.formats.text import Text
 from oracle.formats.wording import listing, quote
 from oracle.limits import TABLE_BYTES
@@ -28,8 +29,10 @@ def looks_sparse(lines: list[str]) -> bool:
     return labelled and any(row and row["entries"] for row in rows)
 
 
-def read_libsvm(text: Text) -> MatrixSheet:
+def read_libsvm(text: Text, choices: Choices) -> MatrixSheet:
     """Index i is the numeric column `xi`, and the classes come last."""
+    if choices.target not in (None, "class"):
+        raise InputError("in LIBSVM the target is always the first word of a row; leave out --target")
     labels: list[str] = []
     lines, sizes, numbers = array("q"), array("q"), array("d")
     for number, whole in text.statements_within(TABLE_BYTES, "a table"):

@@ -41,3 +41,8 @@ def test_a_wide_table_stays_sparse_and_keeps_its_lines(table):
 def test_faults_are_named(table, row, message):
     with pytest.raises(InputError, match=message):
         table(f"0 1:1\n{row}\n", "t.svm")
+
+
+def test_the_target_cannot_be_changed(table):
+    with pytest.raises(InputError, match="leave out --target"):
+        table("0 1:1\n1 2:1\n", "t.svm", target=1)

@@ -1,6 +1,7 @@
 """A scikit-learn classifier for noisy rows: penalised logistic regression on the terms up to some order."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any, Self
@@ -12,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, validate_data
 
 from oracle.arithmetic.integers import Floats
-from oracle.errors import InputError
+from oracle.errors import InputError, LimitError
 from oracle.estimator.columns import Cells, Columns
 from oracle.limits import Budget
 from oracle.regularised.features import Features, Scorer
@@ -135,8 +136,14 @@ def _selected(
         return fit(Features.of(sample, orders[0], budget), penalties[0], budget), penalties[0], {}
     held_out, tried, rates = folds_of_points(sample.counts, folds), [], []
     for order in orders:
-        features = Features.of(sample, order, budget)
-        tried.append((features, trial := cross_validate(features, held_out, budget, penalties)))
+        try:
+            features = Features.of(sample, order, budget)
+            tried.append((features, trial := cross_validate(features, held_out, budget, penalties)))
+        except LimitError as limit:
+            if not tried:
+                raise
+            warnings.warn(f"{limit}, so only orders below {order} were tried", UserWarning, stacklevel=3)
+            break
         rates.append(float(trial.errors / sample.counts.sum()))
         if not trial.errors:
             break

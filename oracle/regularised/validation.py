@@ -20,7 +20,8 @@ _ROUGH, _FINE = 1e-3, 1e-7
 """The tolerances of the fits that are only compared, and of the one that is kept."""
 
 _NEGLIGIBLE_LOSS = 0.005
-_CLEAR_RISE = 1.02
+_NEARLY_FITTED = 0.1
+_CLEAR_CHANGE = 1.02
 _LEAST_GAIN = 0.999
 _PATIENCE = 2
 
@@ -67,16 +68,22 @@ def cross_validate(
     budget.reserve(64 * held_out.size + 160 * held_out[:, :, 0].size * len(features.squares), "the folds")
     fits, total = Fits(features, features.sample.counts - held_out), held_out.sum()
     tried: list[tuple[float, Trial]] = []
-    least, stale = math.inf, 0
+    least, loss, stale = math.inf, math.inf, 0
+    constant_loss = -float(np.vdot(held_out, fits.log_probabilities)) / total
     for penalty in penalties:
         fits.minimise(penalty, _ROUGH, budget)
-        loss = -float(np.vdot(held_out, fits.log_probabilities)) / total
+        previous, loss = loss, -float(np.vdot(held_out, fits.log_probabilities)) / total
         errors = errors_of(fits.log_probabilities, held_out)
         tried.append((loss, Trial(penalty, errors, fits.weights.mean(axis=0))))
         stale = 0 if loss < _LEAST_GAIN * least else stale + 1
-        if stale > _PATIENCE or loss > _CLEAR_RISE * least or loss < _NEGLIGIBLE_LOSS:
-            break
         least = min(least, loss)
+        if least * _CLEAR_CHANGE < constant_loss:
+            finished = stale > _PATIENCE or loss > _CLEAR_CHANGE * least or loss < _NEGLIGIBLE_LOSS
+        else:  # Nothing is learned yet. A parity gets worse at first, and better only once it is nearly fitted.
+            training_loss = -np.vdot(fits.shares, fits.log_probabilities) / len(held_out)
+            finished = training_loss < _NEARLY_FITTED * constant_loss and loss >= previous
+        if finished:
+            break
     return min(tried, key=lambda each: each[0])[1]
 
 

@@ -45,6 +45,21 @@ def test_it_finds_the_order_through_noise(order):
     assert model.score(*noisy(order, seed=1)) > 0.7
 
 
+def test_a_parity_is_learned_although_strong_penalties_do_worse_than_a_constant():
+    cube = (np.arange(256)[:, None] >> np.arange(8)) & 1
+    model = RegularisedOrderClassifier(max_order=4).fit(cube, cube[:, :4].sum(axis=1) % 2)
+    assert model.order_ == 4 and model.held_out_errors_[4] < 0.05
+
+
+def test_an_order_past_the_memory_limit_is_not_tried(monkeypatch):
+    monkeypatch.setattr("oracle.limits.default_memory_limit", lambda: 200_000)
+    rows, labels = np.random.default_rng(0).normal(size=(100, 30)), np.arange(100) % 2
+    with pytest.warns(UserWarning, match="only orders below 2"):
+        assert list(RegularisedOrderClassifier().fit(rows, labels).held_out_errors_) == [1]
+    with pytest.raises(oracle.LimitError, match="memory limit"):
+        RegularisedOrderClassifier(order=2).fit(rows, labels)
+
+
 def test_a_given_order_and_penalty_are_kept():
     model = RegularisedOrderClassifier(order=1, penalty=0.5).fit(*noisy(2))
     assert (model.order_, model.penalty_, model.held_out_errors_) == (1, 0.5, {})

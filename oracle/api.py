@@ -23,7 +23,7 @@ from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.limits import Budget, limit_reason
-from oracle.separate.as_numbers import as_numbers, levels_warning, question_for_numbers, rests_on_levels
+from oracle.separate.as_numbers import as_numbers, question_for_numbers, rests_on_levels, with_levels_warning
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
@@ -131,10 +131,10 @@ def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
 
 
 def _answer_run(run: list[Item], options: Options) -> Iterator[Placed]:
-    refused = options.strict and any(
+    singly = options.strict and any(  # a formula given as text has no notes until it is parsed
         warnings_in(getattr(item, "notes", ())) or isinstance(item, str) for item in run
     )
-    return _stacks_then_rest(partial(answer_stacks, [] if refused else run), len(run), run.__getitem__, options)
+    return _stacks_then_rest(partial(answer_stacks, [] if singly else run), len(run), run.__getitem__, options)
 
 
 def _stacks_then_rest(
@@ -161,26 +161,35 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
         return Answer.error(name_of(item), str(fault))
 
 
-def answer_with_warnings(concept: Concept, options: Options, listener: Listener | None = None) -> Answer:
+def answer_with_warnings(
+    concept: Concept, options: Options, budget: Budget | None = None, listener: Listener | None = None
+) -> Answer:
     """`answer_one`, and the one warning that only an answer can show: that guessed levels lowered the degree.
 
     That takes a second search, which gets as long as the first took, or a few seconds, within the time limit.
+    Until it ends, the `listener` is told that they may have.
     """
     if options.strict:
         refuse_warnings(concept.notes, concept.name)
-    budget, started = options.budget(), time.monotonic()
-    answer = answer_one(concept, options, budget, listener)
-    if not isinstance(concept, Table) or not rests_on_levels(answer, concept):
+    if not isinstance(concept, Table) or not concept.guessed_levels:
+        return answer_one(concept, options, budget, listener)
+
+    def report(found: Answer | None, seconds: float) -> None:
+        if listener is not None:
+            listener(found and with_levels_warning(found, concept, proved=False), seconds)
+
+    budget, started = budget or options.budget(), time.monotonic()
+    answer = answer_one(concept, options, budget, None if listener is None else report)
+    if not rests_on_levels(answer, concept):
         return answer
-    seconds = min(budget.remaining, max(_LEAST_SECOND_SEARCH, time.monotonic() - started))
+    report(answer, seconds := min(budget.remaining, max(_LEAST_SECOND_SEARCH, time.monotonic() - started)))
     again = Options(question_for_numbers(answer), Detail.DEGREE, method=options.method)
     status = answer_one(as_numbers(concept), again, budget.part(seconds)).status
-    if status is Status.SOLVED:
-        return answer
-    note = levels_warning(concept, answer.degree, status).note
+    if status is not Status.SOLVED:
+        answer = with_levels_warning(answer, concept, proved=status is Status.INSEPARABLE)
     if options.strict:
-        refuse_warnings([note], concept.name)
-    return replace(answer, notes=(*answer.notes, note))
+        refuse_warnings(answer.notes, concept.name)
+    return answer
 
 
 def answer_one(

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property, lru_cache
-from dataclasses import dataclass
+from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 

@@ -40,8 +40,8 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
 
 
 def answer_followed(concept: Concept, options: Options) -> Answer:
-    """`answer_one` in a worker, with reports to its parent."""
-    from oracle.api import answer_one  # a parent that only hands out work loads no solver
+    """`answer_with_warnings` in a worker, with reports to its parent."""
+    from oracle.api import answer_with_warnings  # a parent that only hands out work loads no solver
 
     slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
     budget = options.budget()
@@ -50,10 +50,10 @@ def answer_followed(concept: Concept, options: Options) -> Answer:
         Parent.report(Report(answer, seconds + slack, str(budget.spent())))
 
     if is_quick(concept, options.question):
-        return answer_one(concept, options, budget)
+        return answer_with_warnings(concept, options, budget)
     listener(None, options.time_limit)
     try:
-        return answer_one(concept, options, budget, listener)
+        return answer_with_warnings(concept, options, budget, listener)
     finally:
         listener(None, math.inf)  # writing the answer out is not limited
 
@@ -80,4 +80,6 @@ def stopped(last: Answer, reason: str) -> Answer:
     """The answer of a worker that was killed. If it was settled by then, only its classifier is missing."""
     if last.status is Status.UNDECIDED:
         return replace(last, reason=reason)
+    if last.classifier is not None:
+        return last
     return replace(last, notes=(*last.notes, f"the classifier is left out: {reason}"))

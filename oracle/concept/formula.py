@@ -1,9 +1,11 @@
 """A Boolean concept given by a circuit, over as many variables as a truth table could never list."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property, reduce
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
 from oracle.concept.truth_table import TruthTable, check_listable
 from oracle.errors import InputError
 from oracle.limits import FORMULA_VARIABLES, Budget
+
+_PACKED_VARIABLES = 16  # from here on, it pays to list a formula eight points to the byte
 
 
 class Op(Enum):
@@ -73,12 +77,16 @@ class Formula:
         return BOOLEAN_CLASSES
 
     def evaluate(self, inputs: Sequence[Bools], size: int, budget: Budget | None = None) -> tuple[Bools, Bools]:
-        """Which of `size` points are positive, and which negative. An input of length 1 is the same for all."""
+        """Which of `size` points are positive, and which negative. An input of length 1 is the same for all.
+
+        If no gate is a threshold, the inputs may instead be `size` bytes, each with a bit for eight points.
+        """
         values: dict[int, Bools] = dict(enumerate(inputs))
+        false = np.zeros(1, inputs[0].dtype if len(inputs) and inputs[0].dtype == np.uint8 else bool)
         for node, gate in enumerate(self.gates, len(inputs)):
             if budget:
                 budget.check()
-            values[node] = _apply(gate, [values[source] for source in gate.inputs])
+            values[node] = _apply(gate, [values[source] for source in gate.inputs], false)
             for source in gate.inputs:
                 if self._last_reader[source] == node:
                     values.pop(source, None)
@@ -92,30 +100,45 @@ class Formula:
         }
         return last | {self.positive: -1, self.negative: -1}
 
+    def _most_live(self) -> int:
+        """The most gates whose values `evaluate` holds at once. A long chain holds few."""
+        freed = Counter(last for node, last in self._last_reader.items() if (node or 0) >= len(self.variables))
+        nodes = range(len(self.variables), len(self.variables) + len(self.gates))
+        return 1 + max(accumulate(1 - freed[node] for node in nodes), default=0)
+
     def truth_table(self, budget: Budget | None = None) -> TruthTable:
         """The same concept, listed."""
         n = len(self.variables)
         check_listable(n)
+        packed = n >= _PACKED_VARIABLES and all(gate.op is not Op.AT_LEAST for gate in self.gates)
         room = min(1 << 30, budget.memory // 4) if budget else 1 << 30  # for the live nodes, a byte a point
-        low = min(n, 18, max(8, room.bit_length() - 1 - len(self.gates).bit_length()))
-        fast = [(np.arange(1 << low) >> i & 1).astype(bool) for i in range(low)]
+        low = min(n, 20 if packed else 18, max(8, room.bit_length() - 1 - self._most_live().bit_length()))
+        fast = [np.tile(np.repeat([False, True], 1 << i), 1 << (low - i - 1)) for i in range(low)]
+        fast = [np.packbits(bits) for bits in fast] if packed else fast
+        constants = np.array([[0], [255]], np.uint8) if packed else np.array([[False], [True]])
         labels = np.empty((1 << (n - low), 1 << low), np.int8)
         conflicts: list[int] = []
         for high, block in enumerate(labels):
-            slow = [np.array([high >> i & 1], bool) for i in range(n - low)]
-            positive, negative = self.evaluate(fast + slow, len(block), budget)
+            slow = [constants[high >> i & 1] for i in range(n - low)]
+            positive, negative = self.evaluate(fast + slow, len(block) >> 3 * packed, budget)
+            if packed:
+                positive, negative = (
+                    np.unpackbits(bits.view(np.uint8)).view(bool) for bits in (positive, negative)
+                )
             block[:] = positive.astype(np.int8) - negative
             conflicts += (np.flatnonzero(positive & negative) + (high << low)).tolist()
         return TruthTable(labels.ravel(), self.variables, self.name, tuple(conflicts), self.notes)
 
 
-def _apply(gate: Gate, inputs: list[Bools]) -> Bools:
+def _apply(gate: Gate, inputs: list[Bools], false: Bools) -> Bools:
     if gate.op is Op.NOT:
         return ~inputs[0]
     if gate.op is Op.AT_LEAST:
         return _vote(inputs, gate.weights, gate.threshold)
-    combine = {Op.AND: np.logical_and, Op.OR: np.logical_or, Op.XOR: np.logical_xor}[gate.op]
-    return reduce(combine, sorted(inputs, key=len), np.array([gate.op is Op.AND]))
+    if not inputs:
+        return ~false if gate.op is Op.AND else false
+    combine = np.bitwise_and if gate.op is Op.AND else np.bitwise_or if gate.op is Op.OR else np.bitwise_xor
+    return reduce(combine, sorted(inputs, key=len))
 
 
 def _vote(inputs: list[Bools], weights: Sequence[int], threshold: int) -> Bools:

@@ -12,7 +12,7 @@ from oracle.answer.explanation import (
     Part,
     explain_options,
 )
-from oracle.api import answer_one
+from oracle.api import answer_with_warnings
 from oracle.concept.kinds import Concept, is_wide, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
@@ -63,7 +63,7 @@ def explain_one(concept: Concept, options: ExplainOptions) -> Explanation:
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
-    answer = answer_one(concept, options)
+    answer = answer_with_warnings(concept, options)
     found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))
     draft = Draft(found, budget.part(_ERRORS_SHARE * budget.time_limit))
     if is_wide(concept):

@@ -47,9 +47,10 @@ _TELLING_LINES = {
     ): "JSON, not JSON Lines; put one object on each line, as `jq -c '.[]'` does",
     re.compile(r"\[\s*+\[.*\],?$"): "a JSON array of rows; save it as CSV, as `jq -r '.[] | @csv'` does",
     re.compile(
-        r"<\?xml\b|<([\w:]++)[^<>]*+>(?:$|.*</\1>)"
+        r"<\?xml\b|<([A-Za-z][\w:]*+)[^<>]*+>(?:$|.*</\1>)"
     ): "XML, of no kind that is read; save a table as CSV",
 }
+_SETTING = re.compile(r"[^\W\d][\w-]*+:(?:\s|$)|- [^\W\d]\w|---$")
 
 
 def refuse_foreign_bytes(head: bytes) -> None:
@@ -64,3 +65,5 @@ def refuse_foreign(lines: list[str]) -> None:
     for pattern, what in _TELLING_LINES.items():
         if any(map(pattern.match, lines)):
             raise InputError(f"this is {what}")
+    if len(lines) > 1 and all(map(_SETTING.match, lines)):
+        raise InputError("this is YAML, or a list of settings; save a table as CSV, or rules as .bnet")

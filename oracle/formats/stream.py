@@ -61,6 +61,7 @@ class RowStream:
     delimiter: str | None = None
     notes: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
+    decimal: str | None = None  # the mark, if the user gave it
 
 
 def name_key(name: str) -> str:
@@ -84,7 +85,7 @@ def open_rows(source: Any, expected: Expected, format: str | None, choices: Choi
         text = _text(source, files)
         try:
             stream = _of_text(text, expected, format or detect(text, otherwise="table"), choices)
-            stream.source, stream.notes[:0] = text.source, text.notes
+            stream.source, stream.decimal, stream.notes[:0] = text.source, choices.decimal, text.notes
             yield stream
         except InputError as error:
             raise text.error(error.cause, error.line, error.column) from None

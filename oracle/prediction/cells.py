@@ -82,7 +82,7 @@ class Encoder:
         for row in compress(range(len(numbers)), list(map(odd.__contains__, numbers))):
             cell = numbers[row]
             truth = None if is_too_long(cell) else value_of(cell)
-            numbers[row], gaps[row] = str(truth or 0), is_missing_number(cell)
+            numbers[row], gaps[row] = str(truth or 0), _is_missing(cell)
             if truth is None and not (gaps[row] and column.name in self._marked):
                 faults.setdefault(row, f"{quote(column.name)} is numeric, but {_not_a_number(cell)}")
         return *mantissas(Cells.of(numbers)), gaps
@@ -104,7 +104,7 @@ class Encoder:
                 self._shapes[i] = Cells.of(sorted(filter(looks_numeric, shapes)))
             columns[i] = Cells(_blanked(text).text + self._shapes[i].text)
         sheet = Sheet(stream.names or [], columns, np.zeros(0), stream.names is not None, stream.source)
-        normalise_numbers(sheet, stream.delimiter)
+        normalise_numbers(sheet, stream.delimiter, stream.decimal)
         self._note(sheet.notes)
         cells = list(cells)
         for i in self._numerals:
@@ -127,7 +127,7 @@ def read_labels(cells: Sequence[str], classes: Classes) -> Ints:
         found = class_of(_LETTERS.get(cell.lower(), cell) if boolean else cell, classes)
         if found is not None:
             return found
-        return NO_CLASS if is_missing_number(cell) or (boolean and cell in "-xX") else len(classes)
+        return NO_CLASS if _is_missing(cell) or (boolean and cell in "-xX") else len(classes)
 
     return _coded(cells, lambda cell: len(classes) if is_too_long(cell) else label(cell))
 
@@ -142,9 +142,13 @@ def _level(cell: str, levels: tuple[str, ...]) -> int:
     if levels == BINARY_LEVELS:
         cell = _LETTERS.get(cell.lower(), cell)
     found = None if is_too_long(cell) else find_level(cell, levels)
-    if found is None and is_missing_number(cell) and MISSING in levels:
+    if found is None and _is_missing(cell) and MISSING in levels:
         return levels.index(MISSING)
     return UNSEEN if found is None else found
+
+
+def _is_missing(cell: str) -> bool:
+    return cell == "." or is_missing_number(cell)  # a full stop is how Stata and SAS write it
 
 
 def _holds_numbers(column: Column) -> bool:
@@ -160,6 +164,6 @@ def _blanked(cells: Cells) -> Cells:
 
 
 def _not_a_number(cell: str) -> str:
-    if is_missing_number(cell):
+    if _is_missing(cell):
         return "its value is missing"
     return f"{quote(cell)} " + (f"has over {DIGITS:,} digits" if is_too_long(cell) else "is not a plain number")

@@ -36,6 +36,7 @@ class PredictKeywords(TypedDict, total=False):
     format: str | None
     header: bool | None
     sheet: str | int | None
+    decimal: str | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class PredictOptions:
     format: str | None = None
     header: bool | None = None
     sheet: str | int | None = None
+    decimal: str | None = None
 
     def __post_init__(self) -> None:
         if self.unseen not in list(Unseen):
@@ -74,6 +76,7 @@ def predict(
         format: as for `read`.
         header: as for `read`.
         sheet: as for `read`.
+        decimal: as for `read`.
 
     Raises:
         InputError: the answer has no polynomial, the rows lack a column, or the file cannot be read.
@@ -88,7 +91,7 @@ def predict_blocks(answer: Answer, rows: Any, options: PredictOptions) -> Iterat
     scorer, columns = Scorer(answer), given_columns(answer)
     levels = {level for column in columns for level in column.levels} | set(map(str, answer.classes))
     expected = Expected([column.name for column in columns], levels)
-    choices = Choices(header=options.header, sheet=options.sheet)
+    choices = Choices(header=options.header, sheet=options.sheet, decimal=options.decimal)
     with open_rows(rows, expected, options.format, choices) as stream:
         if not stream.width and stream.source is None:  # an empty list, which shows no columns
             stream.width, stream.names = len(columns), list(expected.names)

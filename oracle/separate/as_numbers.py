@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
+from oracle.answer.answer import Answer
 from oracle.answer.question import Model, Question
 from oracle.arithmetic.integers import integers
 from oracle.arithmetic.sparse import SparseValues
@@ -56,11 +56,14 @@ def question_for_numbers(answer: Answer) -> Question:
     return Question(degree=answer.degree, conflicts=answer.question.conflicts)
 
 
-def levels_warning(table: Table, degree: int | None, status: Status) -> ReadingWarning:
-    """`status` is that of the table as numbers at this degree, where it is not solved."""
+def with_levels_warning(answer: Answer, table: Table, proved: bool) -> Answer:
+    """`proved` says that numbers are known to need a higher degree, and not only that it could not be told."""
+    if not rests_on_levels(answer, table):
+        return answer
     names = [table.columns[axis].name for axis in _guessed_axes(table)]
-    finding = "is not enough" if status is Status.INSEPARABLE else "may not be enough"
-    return ReadingWarning(
-        f"the integers in {listing(names, 4)} were read as levels, and as numbers degree {degree} {finding}",
-        "if they are amounts give --numeric with their names or all, and if they are codes --categorical",
+    finding = f"degree {answer.degree} {'is not' if proved else 'may not be'} enough"
+    warning = ReadingWarning(
+        f"the integers in {listing(names, 4)} were read as levels, and as numbers {finding}",
+        "name them in --numeric if they are amounts, or in --categorical if they are codes",
     )
+    return replace(answer, notes=(*answer.notes, warning.note))

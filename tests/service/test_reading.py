@@ -1,5 +1,6 @@
 """Files, missing numbers, counts and sparse rows mean the same to the service as to the library."""
 
+import io
 from pathlib import Path
 
 import pandas
@@ -49,3 +50,25 @@ def test_a_file_may_be_in_any_format(stub):
     ]
     for file in files:
         assert answer_from_proto(stub.solve(pb.SolveRequest(concept={"file": file})).answer).degree == 2
+
+
+DOSES = b"dose,class\n" + b"1,no\n2,yes\n3,no\n" * 20
+
+
+def test_a_warning_comes_with_the_answer_or_if_strict_in_its_place(stub, client):
+    (table,) = oracle.read(io.BytesIO(DOSES))
+    with pytest.warns(oracle.InputWarning, match="--numeric"):
+        assert client.solve(table).degree == 1
+    assert "--numeric" in stub.solve(pb.SolveRequest(concept={"file": {"data": DOSES}})).answer.notes[-1]
+    for concept in (table, "x1x2 | x3"):
+        with pytest.raises(oracle.InputError, match="strict"):
+            client.solve(concept, strict=True)
+    answers = client.solve_many([table, "a & b", "x1x2 | x3"], strict=True)
+    assert [answer.status for answer in answers] == ["error", "solved", "error"]
+
+
+def test_a_formula_may_nest_100_000_deep(stub, client):
+    text = "(" * 96_000 + "(a & !(b ^ " * 2_000 + "c" + ")" * 100_000
+    answer = answer_from_proto(stub.solve(pb.SolveRequest(concept={"formula": text})).answer)
+    assert answer.degree == 1  # where a is true, the b's cancel in pairs, which leaves a & c
+    client.verify(answer, text)

@@ -14,6 +14,7 @@ from oracle.cli.output import print_json, print_sections, say, screen_for, write
 from oracle.cli.progress import Progress
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
+from oracle.formats.columns.choices import DecimalMark
 from oracle.formats.stream import ROW_FORMATS
 from oracle.formats.wording import listing, quote
 from oracle.prediction.predict import PredictOptions, predict_blocks
@@ -52,6 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=ROW_FORMATS, metavar="NAME", help=f"{', '.join(ROW_FORMATS)} (default: detected)")
     add("--target", metavar="COL", help="the column of true labels (default: the one named as when solving)")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
+    add("--decimal", choices=list(map(str, DecimalMark)), metavar="MARK", help="point or comma, as for solve")
     add("--sheet", metavar="NAME", help="the sheet of a workbook: its name, or its number from 1")
     output = parser.add_argument_group("output")
     form, extent = output.add_mutually_exclusive_group(), output.add_mutually_exclusive_group()
@@ -72,7 +74,14 @@ def run(args: argparse.Namespace) -> int:
     if args.csv and (args.summary or args.why is not None):
         raise InputError("--csv writes every row; with --summary or --why use --json")
     options = PredictOptions(
-        args.unseen or Unseen.ERROR, args.target, args.keep, args.why, args.format, args.header, args.sheet
+        args.unseen or Unseen.ERROR,
+        args.target,
+        args.keep,
+        args.why,
+        args.format,
+        args.header,
+        args.sheet,
+        args.decimal,
     )
     answer = _chosen_answer(args.answers, args.answer)
     blocks = _with_warnings_shown(predict_blocks(answer, args.file, options))

@@ -94,11 +94,11 @@ class VerifyCall(Call):
     def run(self, request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
         asked = request.time_limit if request.HasField("time_limit") else math.inf
         within("time_limit", lambda: Options(time_limit=asked))
-        concept = field(request, "concept", concept_from_proto)
         diagnosis = optional(request, "separation", separation_from_proto)
         if diagnosis is not None and request.HasField("answer"):
             raise FieldError("stands in place of an answer, so give only one of them", "separation")
         answer = diagnosis or field(request, "answer", answer_from_proto)
+        concept = field(request, "concept", concept_from_proto, answer)
         try:
             unchecked = audit(answer, concept, time_limit=allowance.time_limit(asked))
         except ProofError as fault:

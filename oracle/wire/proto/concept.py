@@ -18,6 +18,7 @@ from oracle.formats.as_concept import as_concept
 from oracle.formats.boolean.values import from_hex, from_truth_table
 from oracle.formats.formula.parser import from_formula
 from oracle.formats.read import read
+from oracle.formats.recorded import Noted
 from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_COLUMNS, TABLE_ROWS
 from oracle.v1 import concept_pb2 as pb
 from oracle.v1 import numbers_pb2
@@ -55,11 +56,12 @@ def concept_to_proto(concept: Concept, named: bool = False) -> pb.Concept:
         raise InputError(f"{fault.object[:60]!r} is not Unicode text, so it cannot be sent") from None
 
 
-def concept_from_proto(message: pb.Concept) -> Concept:
+def concept_from_proto(message: pb.Concept, as_in: Noted | None = None) -> Concept:
+    """A file is read as it was for the answer `as_in`, if one is given."""
     form = message.WhichOneof("form")
     if form is None:
         raise InputError(f"give one of {', '.join(_READERS)}")
-    concept = field(message, form, _READERS[form])
+    concept = field(message, form, _file, as_in) if form == "file" else field(message, form, _READERS[form])
     if message.name or message.notes:
         return replace(concept, name=message.name or concept.name, notes=(*message.notes, *concept.notes))
     return concept
@@ -187,10 +189,11 @@ def _gate(message: pb.Gate) -> Gate:
     return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
 
 
-def concepts_in(message: pb.File) -> Iterator[Concept | Unreadable]:
+def concepts_in(message: pb.File, as_in: Noted | None = None) -> Iterator[Concept | Unreadable]:
     return read(
         io.BytesIO(message.data or message.text.encode()),
         name=message.name or "file",
+        as_in=as_in,
         format=optional(message, "format", str),
         header=optional(message, "header", bool),
         target=optional(message, "target", str),
@@ -207,8 +210,8 @@ def concepts_in(message: pb.File) -> Iterator[Concept | Unreadable]:
     )
 
 
-def _file(message: pb.File) -> Concept:
-    concepts, number = concepts_in(message), message.concept_number
+def _file(message: pb.File, as_in: Noted | None = None) -> Concept:
+    concepts, number = concepts_in(message, as_in), message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))
     if len(found) != 1:
         cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"

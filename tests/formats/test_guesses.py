@@ -1,0 +1,204 @@
+"""Each guess of the reader is either safe, or a warning whose advice settles it."""
+
+import itertools
+import re
+
+import pytest
+from scipy.sparse import csr_array
+
+import oracle
+from oracle.concept.notes import warnings_in
+from oracle.errors import InputError
+
+
+def warnings_of(concept):
+    return " | ".join(map(str, warnings_in(concept.notes)))
+
+
+def csv(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows), ""]).lstrip()
+
+
+XOR = [(a, b, a ^ b) for a, b in [(0, 0), (1, 1)] * 8 + [(0, 1), (1, 0)] * 8]
+PEOPLE = list(itertools.product([0, 1], ["f", "m"], ["north", "east", "west"]))
+TALLY = [
+    (*row, n)
+    for row, n in zip(itertools.product("ab", "cd", ["no", "yes"]), [3, 0, 7, 2, 9, 3, 0, 5], strict=True)
+]
+
+
+def numbered(numbers):
+    return [(number, *row) for number, row in zip(numbers, XOR, strict=False)]
+
+
+@pytest.mark.parametrize(
+    ("text", "warning", "settled_by"),
+    [
+        (csv("kept,sex,region", PEOPLE * 2), r"'kept' \(column 1\), give --target 1", {"target": 1}),
+        (
+            csv("sex,Survived,port", [(s, k, r) for k, s, r in PEOPLE]),
+            "'Survived' .* --target 2",
+            {"target": 2},
+        ),
+        (
+            csv("y,x,group", [(i // 3, i + 0.5, "gh"[i % 2]) for i in range(6)]),
+            "'y' .* --target 1",
+            {"target": 1},
+        ),
+        (
+            csv("Class,Sex,Survived", [(r, s, k) for k, s, r in PEOPLE]),
+            "'Survived' .* --target 3",
+            {"target": 3},
+        ),
+        (csv("label,a,class", XOR), "'label' .* --target 1", {"target": "class"}),
+        (
+            csv("p,q,ill,Freq", TALLY),
+            "'Freq' .* the target, but looks like a count.* --counts 4",
+            {"counts": 4},
+        ),
+        (
+            csv("p,q,class,n", TALLY),
+            "'n' .* a feature, but looks like a count.* --counts 4",
+            {"numeric": ["n"]},
+        ),
+        (csv("X,a,b,out", numbered(range(1, 99))), "'X' .* left out.* --numeric 1", {"ignore": [1]}),
+        (csv("dose,a,b,out", numbered(range(99))), "'dose' .* left out.* --numeric 1", {"numeric": [1]}),
+        (csv("serial,a,b,out", numbered(range(700, 999, 3))), "'serial' .* kept.* --ignore 1", {"ignore": [1]}),
+        (
+            csv("a,b,pos,out", [(a, b, i * 7 % 32, f) for i, (a, b, f) in enumerate(XOR)]),
+            "'pos' .* kept",
+            {"ignore": [3]},
+        ),
+        (csv("0,1,2", XOR[14:18]), "line 1 was read as data.* --header", {"header": True, "target": 3}),
+        (csv("2019,2021,2024", XOR), "line 1 was read as data.* --header", {"header": True, "target": 3}),
+        (
+            csv("a,class", [(i % 2, f"seen on day {i // 2}") for i in range(12)]),
+            "free text.* --target",
+            {"categorical": [2]},
+        ),
+        (
+            csv("a,b,class", [*XOR, (0, 0, "unknown")]),
+            "'unknown' .* a class.* --categorical 3",
+            {"categorical": [3]},
+        ),
+        (
+            csv("v,class", [(v, v % 2) for v in (5, 3, 9, 4, 8)]),
+            "a level for each row.* --numeric 1",
+            {"numeric": [1]},
+        ),
+        ("a,b,f\n0,0,0\n1,-,1\n0,1,1\n", "third level.* --categorical 2", {"categorical": [2]}),
+        ("w\tclass\n1,234\ta\n999\tb\n", "read as 1234.* --decimal", {"decimal": "comma"}),
+    ],
+    ids=range(18),
+)
+def test_an_unsafe_guess_about_a_table_names_the_flag_that_settles_it(table, text, warning, settled_by):
+    assert re.search(warning, warnings_of(table(text)))
+    with pytest.raises(InputError, match=f"^t.csv: strict .*{warning}"):
+        table(text, strict=True)
+    assert warnings_of(table(text, strict=True, **settled_by)) == ""
+
+
+ADULT = [
+    (20 + i * 7 % 41, ["Private", "Public"][i % 2], "FM"[i % 3 % 2], ["<=50K", ">50K"][i % 5 < 2])
+    for i in range(500)
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        csv("", ADULT),
+        csv("age,work,sex,income", ADULT),
+        csv("", [(*point, sum(point) % 2) for point in itertools.product([0, 1], repeat=3)]),
+        csv("x,y,z", XOR),
+        csv("type,smokes,ill", [(r, k, 1 - k) for k, _, r in PEOPLE]),
+        csv("a,b,class", [(0, 1, "y"), (1, 0, "n")] * 4),
+        csv("n,length,class", [(i % 4, i + 0.5, i % 2) for i in range(20)]),
+        csv("x,class", [(i, i // 10) for i in range(20)]),
+    ],
+    ids=range(8),
+)
+def test_an_ordinary_table_gets_no_warning(table, text):
+    assert warnings_of(table(text)) == ""
+
+
+@pytest.mark.parametrize("name", ["X", "...1", "V1", "Unnamed: 0.1", "rownames", "Obs"])
+@pytest.mark.parametrize("rows", [slice(14, 18), slice(None)])
+def test_row_numbers_that_a_program_saved_do_not_make_xor_linear(table, name, rows):
+    read = table(csv(f"{name},a,b,out", [(i, *row) for i, row in enumerate(XOR[rows], 1)]))
+    assert read.variables == ("a", "b")
+
+
+def test_a_first_variable_that_happens_to_count_is_kept(table):
+    assert table(csv("X1,X2,class", [(i, i % 2, i // 3) for i in range(1, 6)])).variables == ("X1", "X2")
+
+
+def test_a_full_stop_among_numbers_is_missing(table):
+    read = table("w,a,ill\n1.5,0,0\n.,1,1\n2.5,.,1\n3.5,1,.\n", missing="drop")
+    assert (read.lines.tolist(), read.classes, read.columns[1].levels) == ([2, 4], ("0", "1"), ("0", "?"))
+
+
+@pytest.mark.parametrize(("decimal", "values"), [("point", [1234, 999]), ("comma", [1234, 999_000])])
+def test_the_decimal_mark_can_be_given(table, decimal, values):
+    assert table("w;class\n1,234;a\n999;b\n", numeric="all", decimal=decimal).values[:, 0].tolist() == values
+
+
+@pytest.mark.parametrize(
+    "formula", ["x1x2 | x3x4", "x₁x₂ ∨ x₃", "a1b1 ^ a2b2", "AB | BC", "ba | a | b", "NF-kB + a >= 1"]
+)
+def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
+    assert "double quotes" in warnings_of(oracle.from_formula(formula))
+    assert "double quotes" in read_text(formula, "f.formulas", strict=True)[0].message
+
+
+@pytest.mark.parametrize(
+    "formula", ['"x1x2" | c', "E2F1 | p53", "hot | wet", "ab & cd", "x1-x2 >= 1", "x10 | x11"]
+)
+def test_an_ordinary_name_is_not_doubted(formula):
+    assert warnings_of(oracle.from_formula(formula)) == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "warning"),
+    [
+        ("1001", "t.truth", "ABC writes hex"),
+        ("1001\n6ca0\n", "t.truth", "others are hex"),
+        ("0\n1\n1\n0\n", "t.txt", "a table of its own"),
+        ("12\n47\n80\n", "t.txt", "read as tables in hex"),
+    ],
+)
+def test_digits_that_may_be_in_another_base(read_text, text, name, warning):
+    assert re.search(f"{warning}.* --format", warnings_of(read_text(text, name)[0]))
+    assert warnings_of(read_text(text, name, format="hex")[0]) == ""
+
+
+LEVELS = [(dose, int(dose in (2, 3))) for dose in (1, 2, 3, 4)] * 2
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_levels_that_lower_the_degree_are_pointed_out(sparse):
+    rows, y = [[dose - 1] for dose, _ in LEVELS], [label for _, label in LEVELS]
+    rows = csr_array(rows) if sparse else rows
+    with pytest.warns(oracle.InputWarning, match="'x0' were read as levels, and as numbers degree 1 is not"):
+        answer = oracle.solve(oracle.from_rows(rows, y))
+    assert (answer.degree, len(answer.warnings)) == (1, 1)
+    with pytest.raises(InputError, match="--numeric"):
+        oracle.solve(oracle.from_rows(rows, y), strict=True)
+    for kinds, degree in [({"numeric": "all"}, 2), ({"categorical": "all"}, 1)]:
+        assert oracle.solve(oracle.from_rows(rows, y, **kinds), strict=True).degree == degree
+
+
+def test_levels_that_make_no_difference_are_not():
+    table = oracle.from_rows([[-3, 0], [0, 1], [8, 0], [9, 1]], [0, 0, 1, 1])
+    assert table.guessed_levels == ("x0",) and oracle.solve(table, strict=True).warnings == ()
+
+
+def test_strict_refuses_only_the_doubtful_among_many():
+    answers = oracle.solve_many(["a & b"] * 40 + ["x1x2 | c"] + ["a | b"] * 40, strict=True)
+    assert [at for at, answer in enumerate(answers) if answer.degree != 1] == [40]
+
+
+def test_the_public_tables_with_their_class_last_or_named_get_no_warning(public_data):
+    names = ["PlayTennis.csv", "car.data", "endometrial.csv", "iris.arff", "kr_vs_kp.tsv.gz", "lenses.data"]
+    names += ["monks-1.train", "silvapulle1981.csv", "tic-tac-toe.data", "vote.arff", "weather.csv", "zoo.data"]
+    assert [name for name in names if warnings_of(next(oracle.read(public_data / "tables" / name)))] == []

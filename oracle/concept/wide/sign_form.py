@@ -22,6 +22,9 @@ _VALUE_DEGREE = 24
 _VALUE_VOTERS = 6
 _PRODUCTS = 4096
 """The most pairs of terms in one multiplication."""
+_VETO_BITS = (
+    16_000  # enough for a chain that reads each variable once; a longer one is better left to a diagram
+)
 _WORK = 20_000_000
 """The terms that all nodes may hold between them."""
 
@@ -132,6 +135,8 @@ class _Forms:
         if sign is None or len(others) < len(literals) - 1:
             return None
         veto = 1 + max(0, _extreme(sign, 1))
+        if veto.bit_length() > _VETO_BITS:
+            return None
         self.steps[node] = Veto(max(hardest, ~hardest), veto)
         return _sum([(1, sign), *((veto, value) for value in others)], -veto * len(others))
 

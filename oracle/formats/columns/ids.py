@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from oracle.formats.cells.column import FEW_LEVELS, QUANTITY
+from oracle.formats.cells.decimals import NUMBER
 from oracle.formats.cells.levels import is_missing_number
 from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import Sheet
@@ -51,12 +52,12 @@ def find_ids(sheet: Sheet, features: list[int], explicit: set[int], release_1: b
 def _numbers_rows(sheet: Sheet, i: int) -> bool:
     """Whether the cells are different whole numbers: a run in any order, or a rising first column."""
     head = sheet.columns[i].first(_FEW_ROWS)
-    if len(set(head)) < _FEW_ROWS or not all(map(_WHOLE.fullmatch, head)):
+    if len(set(head)) < _FEW_ROWS or None in map(_row_number, head):
         return False
     cells = sheet.columns[i].split()
     if len(set(cells)) < len(cells):
         return False
-    numbers = [int(match[1]) for match in map(_WHOLE.fullmatch, cells) if match]
+    numbers = [number for number in map(_row_number, cells) if number is not None]
     if len(numbers) < len(cells):
         return False
     many, rising = len(cells) > FEW_LEVELS, numbers == sorted(numbers)
@@ -65,13 +66,22 @@ def _numbers_rows(sheet: Sheet, i: int) -> bool:
     return i == 0 and (bool(_INDEX_NAME.fullmatch(sheet.names[i])) or (many and rising))
 
 
+def _row_number(cell: str) -> int | None:
+    """The whole number from 0 that a cell holds, which may be written 7, 7.0 or 7.000e+00."""
+    if len(cell) > 30 or not NUMBER.fullmatch(cell):
+        return None
+    if cell.isdigit():
+        return int(cell)
+    return int(number) if (number := float(cell)).is_integer() and number >= 0 else None
+
+
 def _is_saved_index(sheet: Sheet, i: int) -> bool:
     """X, X1 and V1 are variables' names too, so they count only at the front, from 1, and with no X2 or V2."""
     name = sheet.names[i]
     if not _VARIABLE_NAME.fullmatch(name):
         return bool(_INDEX_NAME.fullmatch(name))
     in_front = all(map(_INDEX_NAME.fullmatch, sheet.names[: i + 1])) and f"{name[0]}2" not in sheet.positions
-    return in_front and sheet.columns[i].split() == [str(row + 1) for row in range(len(sheet.lines))]
+    return in_front and list(map(_row_number, sheet.columns[i].split())) == list(range(1, len(sheet.lines) + 1))
 
 
 def _is_named_as_id(sheet: Sheet, i: int) -> bool:

@@ -101,6 +101,12 @@ def test_more_columns_than_rows_are_aliased():
     assert [kind == "aliased" for kind in estimates(found)] == [False] * 6 + [True] * 15
 
 
+def test_a_repeated_row_among_many_columns_overlaps():
+    points = np.random.default_rng(0).integers(9, size=(6, 20))[[0, 0, 1, 2, 3, 4, 5]]
+    labels = np.arange(7) % 2
+    assert summary(oracle.separation(numeric(points, labels))) == diagnosis(points, labels)
+
+
 def test_the_reference_class_changes_the_estimates_but_not_the_rows():
     table = numeric([[0], [1], [5], [6], [5], [6]], list("aabbcc"))
     first, other = oracle.separation(table), oracle.separation(table, reference="b")

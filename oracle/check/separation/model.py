@@ -52,7 +52,8 @@ def model_terms(table: Table, question: Question, budget: Budget) -> list[Term]:
         return named_family(table.space, question.terms)
     degree, space = question.degree or 0, table.space
     longest = min(degree, len(space.sizes)) if space.finite else degree
-    count, length = space.count_terms(longest), longest * (8 + largest(table.values).bit_length() // 7)
+    bits = largest(table.values).bit_length() if longest > 1 else 0  # only products can outgrow the table
+    count, length = space.count_terms(longest), longest * (8 + bits // 7)
     budget.reserve(count * (min(count, len(table.labels)) * (40 + length) + 8 * count), f"degree {degree}")
     return list(space.terms_up_to(degree))
 
@@ -77,8 +78,10 @@ def unaliased(table: Table, terms: list[Term], budget: Budget) -> list[Term]:
     while len(unexplained):
         sample = np.concatenate([sample, evenly(unexplained, 2 * len(terms))])
         design = plain.rows(sample)
-        if len(table.labels) <= len(terms) and len(kept := independent_columns(design, budget)) == len(sample):
-            return [terms[j] for j in kept]  # they span every function on the rows
+        if len(table.labels) <= len(terms):
+            kept = independent_columns(design, budget)
+            if len(kept) == len(np.unique(table.point_ids)):
+                return [terms[j] for j in kept]  # they span every function of the rows' values
         relations = null_space(design, budget)
         unexplained = plain.keys[plain.moved(plain.keys, relations)]
     aliased = {np.flatnonzero(relation)[-1] for relation in relations.T}

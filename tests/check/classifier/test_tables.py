@@ -9,11 +9,16 @@ import numpy as np
 import pytest
 
 import oracle
+from oracle.answer.question import Question
 from oracle.check.classifier.log_linear import log_masses
 from oracle.classifier.log_linear import ProbabilityTable
 from oracle.classifier.tables import probability_tables
+from oracle.concept.space import Group, Space
 from oracle.concept.terms import Terms
+from oracle.construct.log_linear import construct
 from oracle.construct.mixed import construct_mixed
+from oracle.limits import Budget
+from oracle.proof.polynomial import Polynomial
 from tests.support.checkers import as_json, report_or_none
 
 LEVELS = oracle.from_rows([["a", "p"], ["a", "q"], ["b", "p"], ["c", "q"]], list("xyzz"))
@@ -93,3 +98,19 @@ def test_the_normaliser_survives_hundreds_of_terms_that_nearly_cancel():
     answer = oracle.solve(" | ".join(f"x{i} & x{i + 1}" for i in range(500)))
     masses, omitted = log_masses(answer.classifier)
     assert np.abs(masses).max() + omitted < 1e-10
+
+
+def test_the_tables_of_a_classifier_on_groups_are_held_to_its_counts():
+    concept = "sum(a1..a20) - sum(b1..b10) >= 5 | c & !c"
+    group = Group(tuple(range(30)), tuple(range(20, 30)))
+    space, polynomial = (
+        Space(oracle.from_formula(concept).variables, groups=(group,)),
+        Polynomial.of({(): -29, (0,): 2}),
+    )
+    model = construct(oracle.from_formula(concept), space, (0, 1), polynomial, Budget())
+    answer = oracle.Answer(
+        "x", space, oracle.Status.SOLVED, 1, (0, 1), polynomial, classifier=model, question=Question(1)
+    )
+    oracle.verify(answer, concept)
+    with pytest.raises(oracle.ProofError, match="do not multiply out"):
+        oracle.verify(replace(answer, classifier=replace(model, tables=model.tables[::-1])), concept)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 

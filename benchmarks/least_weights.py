@@ -19,7 +19,7 @@ import numpy as np
 from ortools.linear_solver import pywraplp
 
 from oracle import Objective, from_json, solve, to_json, verify
-from oracle.check.optimum import quota_form
+from oracle.check.optimum.measures import quota_form
 from oracle.concept.truth_table import TruthTable, unpack_points
 from oracle.formats.boolean.values import from_array
 

@@ -12,13 +12,13 @@ from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.check.as_found import CheckAsFound, Listener, improves
+from oracle.check.chance import with_chance
 from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concept.notes import issue_warnings, refuse_warnings, warnings_in
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
-from oracle.construct.chance import with_chance
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of

@@ -106,6 +106,7 @@ def test_verify_reaches_its_verdicts(case):
         concept, options = CASES[case](rng)
         data, listing = as_json(oracle.solve(concept, detail="proof", **options)), listed(concept)
         assert reference_accepts(data, listing) and report_or_none(data, concept)
+        data.pop("chance", None)  # which only `verify` checks
         for path, changed in corruptions(data, most=2):
             if path[0] in PROOF:
                 verdicts.append(reference_accepts(changed, listing))

@@ -18,11 +18,12 @@ from oracle.answer.answer import Answer, Objective, Obstruction
 from oracle.answer.certificate import Certificate, Node
 from oracle.answer.explanation import Explanation
 from oracle.answer.learning import Learning, Mistakes
+from oracle.answer.overfitting import Chance
 from oracle.answer.question import Minimise, Question
 from oracle.answer.separation import Coefficient, Separation
 from oracle.answer.teaching import Teaching
 from oracle.check.classifier.posterior import naive_bayes_decides
-from oracle.check.optimum import error_floor
+from oracle.check.optimum.measures import error_floor
 from oracle.classifier.fitted_naive import FittedNaiveBayes
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
@@ -100,8 +101,8 @@ _STRUCTURE = {
 COVERAGE: dict[type, Coverage] = {
     Answer: Coverage(
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
-        "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials",
-        remarks="name reason message notes chance",
+        "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials chance",
+        remarks="name reason message notes",
         trusted={
             "degree": Trust(
                 "no higher degree makes fewer errors, and no lower one as few", _degree_is_unproved
@@ -109,6 +110,7 @@ COVERAGE: dict[type, Coverage] = {
             "errors_by_degree": Trust("the other degrees reach these numbers of errors", _has_uncounted_errors),
         },
     ),
+    Chance: Coverage("rows terms terms_is_bound probability uneven"),
     Question: Coverage("degree terms model minimise basis conflicts"),
     Space: Coverage("variables columns groups"),
     Column: Coverage("name levels places indicates"),

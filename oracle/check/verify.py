@@ -44,6 +44,10 @@ def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Bud
     concept = _checked_rest(answer, concept, budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)
+    if answer.chance is not None:
+        from oracle.check.chance import check_chance
+
+        check_chance(answer, concept, budget)
     return concept
 
 
@@ -87,10 +91,14 @@ def check_claims(answer: Answer, concept: ListedOrWide, proved_lower: int, budge
         _check_solved(answer)
     elif answer.status is Status.INSEPARABLE:
         _check_inseparable(answer)
-    if answer.question.minimise is not None or answer.question.model is Model.TAN:
-        from oracle.check.optimum import check_optimum
+    if answer.question.model is Model.TAN:
+        from oracle.check.optimum.tan import check_tan
 
-        check_optimum(answer, concept, budget)
+        check_tan(answer, concept, budget)
+    elif answer.question.minimise is not None and answer.status is Status.SOLVED:
+        from oracle.check.optimum.objective import check_objective
+
+        check_objective(answer, concept, budget)
 
 
 def check_answer_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:

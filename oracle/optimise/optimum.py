@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from oracle.answer.answer import Answer, Objective
 from oracle.answer.certificate import Certificate
-from oracle.check.optimum import evident_bound
+from oracle.check.optimum.measures import evident_bound
 from oracle.concept.kinds import ListedOrWide
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason

@@ -7,7 +7,7 @@ from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
 from oracle.answer.explanation import Explanation
 from oracle.answer.question import Minimise
 from oracle.answer.separation import Separation
-from oracle.check.optimum import quota_form
+from oracle.check.optimum.measures import quota_form
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.truth_table import point_text
 from oracle.errors import ProofError

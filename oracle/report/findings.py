@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from oracle.answer.answer import Answer, Objective, Rung
 from oracle.answer.explanation import Explanation, ModelSize, Part, Region, Step, Trend, Unateness
-from oracle.check.optimum import error_floor
+from oracle.check.optimum.measures import error_floor
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import point_text

@@ -42,7 +42,7 @@ def noisy_rows(seed):
         ("maj(x1..x31) ^ maj(y1..y31)", {}),
         (" | ".join(f"x{i} & x{i + 1}" for i in range(30)), {}),
         (noisy_rows(0), {"conflicts": "majority"}),
-        ("4*a + 4*b + 2*c + d >= 7", {"minimise": "weights"}),
+        ("a & b | c & d", {"minimise": "weights"}),
     ],
     ids=["table", "one degree", "peeled", "counted", "diagram", "majority", "weights"],
 )

@@ -30,7 +30,7 @@ def test_every_field_of_every_result_is_accounted_for():
     """After adding a field or a call of the client, name the new fields in oracle/check/coverage.py."""
     calls = [call for name, call in vars(oracle.Client).items() if callable(call) and not name.startswith("_")]
     pending = {record for call in calls for record in records_in(get_type_hints(call).get("return"))}
-    pending, seen = pending - {ServerInfo}, set()
+    pending, seen = pending - {ServerInfo, oracle.Predictions}, set()  # a client that verifies predicts afresh
     while pending:
         seen.add(record := pending.pop())
         assert record in COVERAGE, f"{record.__name__} has no entry"

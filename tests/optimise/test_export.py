@@ -8,7 +8,7 @@ import pulp
 import pytest
 
 import oracle
-from oracle.check.optimum import quota_form
+from oracle.check.optimum.measures import quota_form
 from oracle.optimise.export import to_pulp
 from tests.optimise.other_solvers import by_cbc, by_scip
 from tests.support.concepts import points_of, random_rows, random_table

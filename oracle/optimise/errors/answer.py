@@ -13,7 +13,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.blank import blank_answer
 from oracle.answer.families import family_of
 from oracle.answer.question import Options, Question
-from oracle.check.optimum import error_floor, evident_bound
+from oracle.check.optimum.measures import error_floor, evident_bound
 from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.terms import Terms
 from oracle.errors import LimitError

@@ -15,7 +15,7 @@ import numpy as np
 
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools, Floats, Ints, largest, total
-from oracle.check.optimum import error_floor, leads
+from oracle.check.optimum.measures import error_floor, leads
 from oracle.concept.kinds import Listed, count_examples
 from oracle.concept.table import distinct_rows
 from oracle.concept.terms import Term, Terms

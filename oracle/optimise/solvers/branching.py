@@ -12,7 +12,7 @@ import numpy as np
 
 from oracle.answer.certificate import Node
 from oracle.arithmetic.integers import Floats
-from oracle.check.branching import IntegerProgram, Ranges, leaf_holds
+from oracle.check.optimum.branching import IntegerProgram, Ranges, leaf_holds
 from oracle.errors import LimitError
 from oracle.limits import CERTIFICATE_NODES, Budget
 from oracle.optimise.solvers.relaxation import FLOAT_RANGE, Relaxation, Relaxed, rounded_leaf

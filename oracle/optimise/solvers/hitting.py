@@ -17,7 +17,7 @@ import numpy as np
 from oracle.answer.certificate import Node
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Bools, Floats, Ints, largest, total
-from oracle.check.branching import IntegerProgram, least_total
+from oracle.check.optimum.branching import IntegerProgram, least_total
 from oracle.errors import TimeLimitError
 from oracle.limits import Budget
 from oracle.optimise.solvers.backends import solve_program

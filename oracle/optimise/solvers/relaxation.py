@@ -9,7 +9,7 @@ import numpy as np
 
 from oracle.answer.certificate import Node
 from oracle.arithmetic.integers import Floats, Ints, holding, integers, largest, product
-from oracle.check.branching import IntegerProgram, Ranges, leaf_holds
+from oracle.check.optimum.branching import IntegerProgram, Ranges, leaf_holds
 from oracle.limits import Budget
 from oracle.separate.linear.program import Domain, Program, by_ortools
 from oracle.separate.linear.rounding import rounded

@@ -6,7 +6,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.families import family_of
 from oracle.answer.question import Basis, Options
 from oracle.arithmetic.integers import primitive
-from oracle.check.optimum import count_terms, in_each_class
+from oracle.check.optimum.measures import count_terms, in_each_class
 from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.space import Space
 from oracle.errors import LimitError

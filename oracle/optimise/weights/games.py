@@ -1,7 +1,7 @@
 """A weighted game, of any number of voters, as the conditions on its other representations.
 
 Some representation of least weight sum has the signs of any other, and magnitudes in the same order;
-`check.certificate` gives the proof. The search assumes both.
+`check.optimum.certificate` gives the proof. The search assumes both.
 
 Interchangeable voters are *not* given equal weights, since from eight voters on that can cost more.
 Coalitions are never listed: the critical ones are shortest paths in the game's decision diagram.

@@ -15,8 +15,8 @@ import numpy as np
 from oracle.answer.certificate import Certificate, Node
 from oracle.answer.question import Backend
 from oracle.arithmetic.integers import Floats, Ints, holding, integers, largest, primitive, product, total
-from oracle.check.branching import IntegerProgram
-from oracle.check.certificate import QUOTA
+from oracle.check.optimum.branching import IntegerProgram
+from oracle.check.optimum.certificate import QUOTA
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.optimum import NO_BOUND, Bound

@@ -10,7 +10,7 @@ import pytest
 
 import oracle
 from oracle.answer.question import Question
-from oracle.check.classifier.log_linear import log_masses
+from oracle.check.classifier.log_linear import TOLERANCE, log_masses
 from oracle.classifier.log_linear import ProbabilityTable
 from oracle.classifier.tables import probability_tables
 from oracle.concept.space import Group, Space
@@ -97,7 +97,7 @@ def test_a_naive_bayes_model_too_faint_to_be_sure_of_is_listed_as_unchecked():
 def test_the_normaliser_survives_hundreds_of_terms_that_nearly_cancel():
     answer = oracle.solve(" | ".join(f"x{i} & x{i + 1}" for i in range(500)))
     masses, omitted = log_masses(answer.classifier)
-    assert np.abs(masses).max() + omitted < 1e-10
+    assert np.abs(masses).max() + omitted < TOLERANCE
 
 
 def test_the_tables_of_a_classifier_on_groups_are_held_to_its_counts():

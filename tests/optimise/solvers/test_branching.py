@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import oracle
-from oracle.check.branching import IntegerProgram, check_tree
+from oracle.check.optimum.branching import IntegerProgram, check_tree
 from oracle.limits import Budget
 from oracle.optimise.solvers import branching
 from oracle.separate.linear.program import Domain, Solution

@@ -5,7 +5,7 @@ import pytest
 
 import oracle
 from benchmarks.least_weights import LARGEST_WEIGHT, disguised, generated_classes
-from oracle.check.optimum import quota_form
+from oracle.check.optimum.measures import quota_form
 from tests.optimise import exhaustive
 from tests.support.concepts import points_of, random_rows, random_table
 

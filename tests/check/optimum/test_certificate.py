@@ -11,8 +11,8 @@ import oracle
 from oracle import Polynomial, ProofError
 from oracle.answer.certificate import Certificate, Node
 from oracle.arithmetic.integers import integers
-from oracle.check.branching import IntegerProgram, check_tree
-from oracle.check.certificate import check_certificate
+from oracle.check.optimum.branching import IntegerProgram, check_tree
+from oracle.check.optimum.certificate import check_certificate
 from oracle.concept.kinds import list_if_narrow
 from oracle.limits import Budget
 from tests.support.concepts import random_rows
@@ -192,7 +192,7 @@ def test_a_certificate_that_is_not_checked_in_time_leaves_the_solvers_word(monke
     def too_slow(*_):
         raise Budget(0).spent()
 
-    monkeypatch.setattr("oracle.check.optimum.check_certificate", too_slow)
+    monkeypatch.setattr("oracle.check.optimum.objective.check_certificate", too_slow)
     answer = oracle.solve("a ^ b ^ c ^ d", minimise="errors")
     assert (answer.status, answer.certificates) == ("solved", ()) and "not checked" in answer.notes[-1]
     assert [entry.rests_on_solver for entry in answer.errors_by_degree] == [False, True, True, False, False]

@@ -14,7 +14,7 @@ from oracle.answer.certificate import Certificate
 from oracle.answer.families import family_of
 from oracle.answer.question import Basis, Minimise
 from oracle.arithmetic.integers import Ints, integers, product
-from oracle.check.branching import IntegerProgram, Row, check_tree
+from oracle.check.optimum.branching import IntegerProgram, Row, check_tree
 from oracle.check.witness import class_signs, signed_weights
 from oracle.concept.kinds import Listed, ListedOrWide, is_wide
 from oracle.concept.space import Space

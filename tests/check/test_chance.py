@@ -10,7 +10,7 @@ import pytest
 import oracle
 from oracle.answer.overfitting import Chance, cover_probability
 from oracle.arithmetic.rank import modular_rank, residues
-from oracle.construct import chance as counting
+from oracle.check import chance as counting
 from oracle.report.phrases import chance_text
 from tests.support.command import oracle as command
 from tests.support.tables import awkward_table

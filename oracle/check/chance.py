@@ -5,6 +5,7 @@ functions (c + r·x)^k span just those terms, so a few more random ones than the
 found modulo a prime, where nearly dependent columns are told apart as surely as they are in the proofs.
 """
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,14 +18,14 @@ from oracle.answer.question import Model
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.rank import MOST_PRODUCTS, PRIME, modular_rank, reduced, residues
 from oracle.arithmetic.sparse import Points, SparseValues
+from oracle.check.wide.gates import checked_network
+from oracle.check.wide.points import listed_points
 from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import unpack_points
-from oracle.concept.wide.listing import examples
-from oracle.concept.wide.network import network_of
-from oracle.errors import LimitError
+from oracle.errors import LimitError, ProofError
 from oracle.limits import Budget
 
 _MOST_CELLS = 1_300_000
@@ -38,12 +39,29 @@ _SPARE_FUNCTIONS = 2
 
 def with_chance(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:
     """With Cover's count, if a polynomial that is not constant fits all of a table or of a sample of points."""
-    if answer.polynomial is None or not answer.polynomial.degree or answer.wrong:
-        return answer
     with suppress(LimitError, MemoryError):
-        if (sample := _sample(concept, budget)) is not None:
-            return replace(answer, chance=_chance(answer, answer.polynomial.degree, *sample))
+        if (chance := _counted(answer, concept, budget)) is not None:
+            return replace(answer, chance=chance)
     return answer
+
+
+def check_chance(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
+    """The count is checked by making it again. Machines may differ in the probability's last digit."""
+    claimed, own = answer.chance, _counted(answer, concept, budget)
+    if not (
+        claimed
+        and own
+        and math.isclose(claimed.probability, own.probability, rel_tol=1e-4, abs_tol=1e-300)
+        and replace(claimed, probability=own.probability) == own
+    ):
+        raise ProofError("`chance` is not Cover's count for these examples and terms")
+
+
+def _counted(answer: Answer, concept: ListedOrWide, budget: Budget) -> Chance | None:
+    if answer.polynomial is None or not answer.polynomial.degree or answer.wrong:
+        return None
+    sample = _sample(concept, budget)
+    return sample and _chance(answer, answer.polynomial.degree, *sample)
 
 
 def _sample(concept: ListedOrWide, budget: Budget) -> tuple[Points | None, Ints] | None:
@@ -52,7 +70,8 @@ def _sample(concept: ListedOrWide, budget: Budget) -> tuple[Points | None, Ints]
         firsts = np.flatnonzero(concept.point_ids == np.arange(len(concept.labels)))
         return concept.values[firsts] if len(firsts) <= _MOST_CELLS // 20 else None, concept.labels[firsts]
     if is_wide(concept):
-        if concept.negative is None or (listed := examples(network_of(concept, budget), budget)) is None:
+        listed = None if concept.negative is None else listed_points(checked_network(concept, budget), budget)
+        if listed is None:
             return None
         negatives, positives = (np.unique(rows, axis=0) for rows in listed)
         return np.vstack([negatives, positives]), np.repeat([0, 1], [len(negatives), len(positives)])

@@ -1,0 +1,96 @@
+"""What an objective measures on a polynomial, and the bounds on it that need no certificate."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Minimise
+from oracle.arithmetic.integers import Ints, integers
+from oracle.concept.kinds import (
+    Listed,
+    ListedOrWide,
+    class_sizes,
+    is_wide,
+)
+from oracle.concept.space import Space
+from oracle.concept.table import Table, distinct_rows
+from oracle.concept.terms import Term, Terms, in_order
+from oracle.concept.truth_table import TruthTable
+from oracle.errors import ProofError
+from oracle.proof.polynomial import Polynomial
+
+
+def quota_form(space: Space, polynomial: Polynomial) -> tuple[dict[Term, int], int]:
+    """The integers a and quota of a polynomial 2·(Σ a·x − quota) + 1.
+
+    Where terms have decimals, the 2 is multiplied by their common denominator.
+    """
+    if polynomial.weights.ndim != 1 or space.grouped or not polynomial.terms.distinct():
+        raise ProofError("least weights need two classes, and one weight for each term of single variables")
+    step, weights = 2 * space.common_denominator(polynomial.terms), dict(polynomial.items())
+    lowered = 1 - weights.pop((), 0)
+    if any(weight % step for weight in (lowered, *weights.values())):
+        raise ProofError("the polynomial is not of the form 2·(Σ a·x − quota) + 1")
+    return {term: weight // step for term, weight in weights.items()}, lowered // step
+
+
+def count_terms(polynomial: Polynomial) -> int:
+    """The terms that have a weight in some class."""
+    return int(np.atleast_2d(polynomial.weights != 0).any(axis=0).sum())
+
+
+def in_each_class(
+    change: Callable[[Polynomial, int], Polynomial], polynomial: Polynomial, space: Space
+) -> Polynomial:
+    """A change of basis, applied to the polynomial of every class."""
+    if polynomial.weights.ndim == 1:
+        return change(polynomial, len(space.factors))
+    changed = [
+        dict(change(Polynomial(polynomial.terms, row), len(space.factors)).items())
+        for row in polynomial.weights
+    ]
+    terms = in_order({term for weights in changed for term in weights})
+    return Polynomial(Terms(terms), integers([weights.get(term, 0) for term in terms] for weights in changed))
+
+
+def leads(concept: Listed, polynomial: Polynomial) -> tuple[Ints, Ints]:
+    """The lines or labelled points, and the sign of each one's lead over its best rival. A conflict has −1."""
+    if isinstance(concept, Table):
+        scores = polynomial.scores(concept.space, concept.values)
+        own = np.arange(scores.shape[1]) == concept.labels[:, None]
+        gaps = scores[own] - scores[~own].reshape(len(scores), -1).max(axis=1)
+        return concept.lines, np.sign(gaps).astype(np.int8)
+    values = polynomial.on_cube(len(concept.variables))
+    signs, labelled = np.sign(values).astype(np.int8) * concept.labels, concept.labels != 0
+    signs[list(concept.conflicts)], labelled[list(concept.conflicts)] = -1, True
+    return np.flatnonzero(labelled), signs[labelled]
+
+
+def error_floor(concept: Listed) -> int:
+    """The errors that conflicts force on any classifier: at each point, all but its commonest label."""
+    if isinstance(concept, TruthTable):
+        return len(concept.conflicts)
+    firsts, _, counts = distinct_rows(concept)
+    commonest = np.zeros(len(concept.labels), counts.dtype)
+    np.maximum.at(commonest, concept.point_ids[firsts], counts)
+    return int(counts.sum() - commonest.sum())
+
+
+def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:
+    """The bound on the objective at a degree that follows from counting and from the answer's witness."""
+    witness, minimise = answer.witness, answer.question.minimise
+    if minimise is Minimise.WEIGHTS or is_wide(concept):
+        return int(witness is not None)
+    sizes = class_sizes(concept)
+    if minimise is Minimise.TERMS:
+        return int(sizes.any())
+    if (listed := answer.question.terms) is not None:
+        degree = max(map(len, listed), default=0)
+    if degree == 0:
+        unavoidable = len(concept.conflicts) if isinstance(concept, TruthTable) else 0  # in neither class
+        return int(sizes.sum() - sizes.max()) + unavoidable
+    ruled_out = witness is not None and (
+        listed is not None if witness.degree is None else witness.degree >= degree
+    )
+    return max(error_floor(concept), int(ruled_out))

@@ -2,8 +2,6 @@
 
 import codecs
 import io
-import json
-import re
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -19,9 +17,13 @@ from oracle.limits import FORMULA_BYTES
 _LONGEST_PREAMBLE = 16 << 20
 _HELD_PLAIN = 128 << 20
 _PIECE = 1 << 18
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0x100)
+_NOT_TEXT = "this is a binary file, not text; if it is text, save it as UTF-8"
+_ENCODINGS = {
+    **dict.fromkeys(("utf-8", "utf-8-sig"), "UTF-8"),
+    **dict.fromkeys(("utf-16", "utf-16-le", "utf-16-be"), "UTF-16"),
+    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be"), "UTF-32"),
+    "cp1252": "Windows-1252",
+    "iso8859-1": "Latin-1",
 }
 
 
@@ -39,7 +41,7 @@ class Text:
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
         self._pieces = unpacked(stream)
-        self._rest = self._whole_lines(decode(self._all_pieces(), self.notes))
+        self._rest = self._whole_lines()
 
     @cached_property
     def opening(self) -> bytes:
@@ -95,11 +97,12 @@ class Text:
     def statements_within(self, size: int, what: str) -> Iterator[tuple[int, str]]:
         return _statements(within(self.blocks(), size, what))
 
-    def _whole_lines(self, pieces: Iterator[str]) -> Iterator[tuple[int, str]]:
+    def _whole_lines(self) -> Iterator[tuple[int, str]]:
         number, blank, waiting = 1, 0, 0
         parts: list[str] = []
         try:
-            for piece in pieces:
+            refuse_foreign_bytes(self.opening)
+            for piece in decode(self._all_pieces(), self.notes):
                 blank = blank + len(piece) if piece.isspace() else 0
                 end = piece.rfind("\n") + 1
                 _check(blank, waiting + (piece.find("\n") if end else len(piece)), number)
@@ -116,25 +119,39 @@ class Text:
             yield number, "".join([*parts, "\n"])
 
 
-def decode(pieces: Iterator[bytes], notes: list[str]) -> Iterator[str]:
+def decode(pieces: Iterable[bytes], notes: list[str]) -> Iterator[str]:
     """Pieces of text as they arrive, with \\n for every line end. Any encoding but UTF-8 goes in `notes`.
 
-    The statistical detectors do not serve here. They need the whole input, where a pipe gives a line; and on
-    so little, charset-normalizer takes `a ^ b` for UTF-16, and chardet takes UTF-16 for binary data.
+    Plain ASCII tells nothing about what follows, so the first piece that holds more decides the encoding.
     """
-    refuse_foreign_bytes(head := next(pieces, b""))
-    encoding = json.detect_encoding(head)  # by a byte-order mark, or by the NUL bytes of the first character
-    if encoding == "utf-8" and head[:256].count(0) > len(head[:256]) / 4:  # the first may be beyond Latin-1
-        encoding = "utf-16-be" if head[:256:2].count(0) > head[1:256:2].count(0) else "utf-16-le"
-    if wide := not encoding.startswith("utf-8"):
-        notes.append(f"encoding: {encoding[:6].upper()}")
-    decoder = codecs.getincrementaldecoder(encoding)("strict" if wide else "surrogateescape")
-    lines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    try:
-        for piece in chain([head], pieces, [b""]):
-            yield _tidy(lines.decode(piece, final=not piece), notes)
-    except UnicodeError:
-        raise InputError(f"this starts as {encoding[:6].upper()} text, but is damaged or cut short") from None
+    encoding, decoder = "", codecs.getincrementaldecoder("ascii")()
+    line_ends, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+    for piece in chain(pieces, [b""]):
+        if not encoding and (not piece.isascii() or b"\0" in piece):
+            encoding = _encoding_of(piece)
+            decoder = codecs.getincrementaldecoder(encoding)()
+            notes += [f"encoding: {_ENCODINGS[encoding]}"] * (_ENCODINGS[encoding] != "UTF-8")
+        try:
+            text = line_ends.decode(decoder.decode(piece, final=not piece), final=not piece)
+        except UnicodeDecodeError as error:
+            cause = f"this starts as {_ENCODINGS[encoding]} text, but is damaged, cut short or changes encoding"
+            raise InputError(cause, line=line + error.object.count(b"\n", 0, error.start)) from None
+        if "\0" in text:
+            raise InputError(_NOT_TEXT)
+        line += text.count("\n")
+        yield text.replace("\ufeff", "").replace("\x1a", "")  # the marks of joined files' starts and DOS's ends
+
+
+def _encoding_of(piece: bytes) -> str:
+    import chardet
+
+    sample = piece if len(piece) >= 10 else piece * 5  # chardet wants ten bytes to tell UTF-16
+    found = chardet.detect(
+        sample, max_bytes=len(sample), include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise InputError(_NOT_TEXT)
+    return found["encoding"]
 
 
 def unpacked(stream: BinaryIO) -> Iterator[bytes]:
@@ -144,6 +161,8 @@ def unpacked(stream: BinaryIO) -> Iterator[bytes]:
     try:
         file: Any = xopen(io.BufferedReader(_Arrivals(stream), _PIECE), "rb", threads=0)
         while piece := file.read1(_PIECE):
+            while _is_fragment(piece) and (more := file.read1(_PIECE)):
+                piece += more
             yield piece
     except EOFError:
         raise InputError("the compressed data is cut short; was the file copied whole?") from None
@@ -152,6 +171,11 @@ def unpacked(stream: BinaryIO) -> Iterator[bytes]:
     except Exception as error:  # the decompressors' errors share no base class
         cause = getattr(error, "strerror", None) or f"it may be damaged ({error})"
         raise InputError(f"cannot be read: {cause}") from None
+
+
+def _is_fragment(piece: bytes) -> bool:
+    """Whether a piece is less than a line, or may end within a letter. That is too little to go by."""
+    return len(piece) <= _PIECE and (b"\n" not in piece or not piece[-1:].isascii())
 
 
 class _Arrivals(io.RawIOBase):
@@ -172,17 +196,6 @@ class _Arrivals(io.RawIOBase):
         size = min(len(piece), len(buffer))
         buffer[:size], self._held = piece[:size], piece[size:]
         return size
-
-
-def _tidy(text: str, notes: list[str]) -> str:
-    if "\0" in text:
-        raise InputError("this is a binary file, not text (it holds NUL bytes)")
-    if not text.isascii():
-        if _NOT_UTF8.search(text):
-            text = text.translate(_WINDOWS_1252)
-            notes[:] = ["encoding: not UTF-8, so read as Windows-1252"]
-        text = text.replace("\ufeff", "")  # files that were joined carry a byte-order mark each
-    return text.replace("\x1a", "")  # DOS's end-of-file mark
 
 
 def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[tuple[int, str]]:

@@ -87,13 +87,42 @@ def test_format_by_content(text, format):
     ],
 )
 def test_what_is_no_text_is_named(read_text, data, message):
-    with pytest.raises(InputError, match=f"^t.truth: .*{message}"):
+    with pytest.raises(InputError, match=f"^t.truth[:,] .*{message}"):
         read_text(data, "t.truth")
 
 
 def test_a_windows_letter_late_in_a_large_file(read_text):
     [table] = read_text(("town,class\n" + "Bonn,0\n" * 50_000 + "Köln,1\n").encode("cp1252"))
     assert table.columns[0].levels == ("Bonn", "Köln")
+
+
+class Trickle(io.RawIOBase):
+    def __init__(self, pieces):
+        self.pieces = iter(pieces)
+
+    def read(self, size):
+        return next(self.pieces, b"")
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("line", ["a ^ b\n", "¬a\n", "a\n", "é & b\n", '"5 €" | b\n', 'a | b\n"Köln" & c\n'])
+def test_the_shortest_texts_are_decoded_rightly_however_they_arrive(read_text, line, encoding):
+    data, expected = line.encode(encoding), [essence(c) for c in read_text(line, format="formula")]
+    for size in len(data), len("aa".encode(encoding)) - len("a".encode(encoding)):
+        pieces = (data[at : at + size] for at in range(0, len(data), size))
+        assert [essence(c) for c in read(Trickle(pieces), format="formula")] == expected
+
+
+def test_bytes_that_windows_1252_lacks_stay_apart(read_text):
+    [table] = read_text("town,class\nLübeck,0\nLìbeck,1\n".encode("cp850"))
+    assert len(table.columns[0].levels) == 2 and "encoding: Latin-1" in table.notes
+
+
+def test_a_change_of_encoding_is_an_error_on_its_line(read_text):
+    with pytest.raises(InputError, match="line 50002: this starts as UTF-8"):
+        read_text(("town,class\n" + "Köln,0\n" * 50_000).encode() + "Köln,1\n".encode("cp1252"))
 
 
 def test_compression_goes_by_content_and_the_format_by_the_inner_extension(tmp_path):

@@ -47,7 +47,7 @@ _TELLING_LINES = {
     ): "JSON, not JSON Lines; put one object on each line, as `jq -c '.[]'` does",
     re.compile(r"\[\s*+\[.*\],?$"): "a JSON array of rows; save it as CSV, as `jq -r '.[] | @csv'` does",
     re.compile(
-        r"<\?xml\b|<([A-Za-z][\w:]*+)[^<>]*+>(?:$|.*</\1>)"
+        r"<\?xml\b|(?!.*>\"?[,;\t])<([A-Za-z][\w:]*+)[^<>]*+>(?:$|.*</\1>$)"  # a header's names may hold tags
     ): "XML, of no kind that is read; save a table as CSV",
 }
 _SETTING = re.compile(r"[^\W\d][\w-]*+:(?:\s|$)|- [^\W\d]\w|---$")

@@ -52,3 +52,8 @@ def test_more_formats_come_with_the_way_to_convert_them(read_text, content, name
 def test_text_that_fits_no_format_is_not_recognised(read_text, text):
     with pytest.raises(InputError, match=r"not recognised.* --format"):
         read_text(text)
+
+
+@pytest.mark.parametrize("names", [("<b>dose</b>", "age", "class"), ("<i>a</i>", "<i>b</i>", "<i>class</i>")])
+def test_a_header_with_tags_in_its_names_is_no_xml(table, names):
+    assert table(",".join(names) + "\n1,5,yes\n2,7,no\n").variables == names[:2]

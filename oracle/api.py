@@ -1,6 +1,5 @@
 """`solve` and `solve_many`: the one path that every front end takes. No answer leaves it unchecked."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -23,14 +22,13 @@ from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.limits import Budget, limit_reason
-from oracle.separate.as_numbers import as_numbers, question_for_numbers, rests_on_levels, with_levels_warning
+from oracle.separate.as_numbers import compared_with_numbers, not_yet_compared
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
 Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
 """Answers with the positions of their items: a stack with a position for each row, or one answer with one."""
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
-_LEAST_SECOND_SEARCH = 5.0  # seconds
 
 
 def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
@@ -166,8 +164,7 @@ def answer_with_warnings(
 ) -> Answer:
     """`answer_one`, and the one warning that only an answer can show: that guessed levels lowered the degree.
 
-    That takes a second search, which gets as long as the first took, or a few seconds, within the time limit.
-    Until it ends, the `listener` is told that they may have.
+    That takes a short second search within the time limit. Until it ends, `listener` hears that they may have.
     """
     if options.strict:
         refuse_warnings(concept.notes, concept.name)
@@ -176,17 +173,12 @@ def answer_with_warnings(
 
     def report(found: Answer | None, seconds: float) -> None:
         if listener is not None:
-            listener(found and with_levels_warning(found, concept, proved=False), seconds)
+            listener(found and not_yet_compared(found, concept), seconds)
 
-    budget, started = budget or options.budget(), time.monotonic()
+    budget = budget or options.budget()
     answer = answer_one(concept, options, budget, None if listener is None else report)
-    if not rests_on_levels(answer, concept):
-        return answer
-    report(answer, seconds := min(budget.remaining, max(_LEAST_SECOND_SEARCH, time.monotonic() - started)))
-    again = Options(question_for_numbers(answer), Detail.DEGREE, method=options.method)
-    status = answer_one(as_numbers(concept), again, budget.part(seconds)).status
-    if status is not Status.SOLVED:
-        answer = with_levels_warning(answer, concept, proved=status is Status.INSEPARABLE)
+    report(answer, budget.remaining)
+    answer = compared_with_numbers(answer, concept, budget.share(1))
     if options.strict:
         refuse_warnings(answer.notes, concept.name)
     return answer

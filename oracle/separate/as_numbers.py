@@ -1,28 +1,72 @@
 """Whether reading small integers as levels lowered a table's degree.
 
 A term of levels can be any function of its column, so levels never need a higher degree than numbers do. The
-guess is harmless exactly if the table is separable at the same degree with those columns as numbers.
+guess is harmless exactly if the table is separable at the same degree with those columns as numbers. A short
+second search tells. It is limited by estimated work, not by the clock, so that every run warns alike.
 """
 
 from dataclasses import replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer
+from oracle.answer.answer import Answer, Status
+from oracle.answer.blank import blank_answer
 from oracle.answer.question import Model, Question
 from oracle.arithmetic.integers import integers
-from oracle.arithmetic.sparse import SparseValues
+from oracle.arithmetic.sparse import SparseValues, stored
+from oracle.check.verify import check_proof
+from oracle.concept.kinds import without
 from oracle.concept.notes import ReadingWarning
 from oracle.concept.space import Column
 from oracle.concept.table import Table
+from oracle.errors import LimitError
 from oracle.formats.wording import listing
+from oracle.limits import Budget
+from oracle.separate.bounds import Bounds, with_bounds
+from oracle.separate.rows.data import Family, Rows
+from oracle.separate.rows.search import separate_rows
+from oracle.separate.steps import cost
+
+_ALLOWANCE = 0.6
+"""In seconds on a typical core. A large table also gets so many passes over its cells."""
+_PASSES = 300
 
 
-def rests_on_levels(answer: Answer, table: Table) -> bool:
+def compared_with_numbers(answer: Answer, table: Table, budget: Budget) -> Answer:
+    """The answer, with a warning unless it is shown to hold with the guessed levels as numbers too."""
+    if not _rests_on_levels(answer, table):
+        return answer
+    status = _status_as_numbers(answer, table, budget)
+    if status is Status.SOLVED:
+        return answer
+    return _with_warning(answer, table, "is not" if status is Status.INSEPARABLE else "may not be")
+
+
+def not_yet_compared(answer: Answer, table: Table) -> Answer:
+    """What stands if the run is stopped before `compared_with_numbers` ends."""
+    return _with_warning(answer, table, "may not be") if _rests_on_levels(answer, table) else answer
+
+
+def _rests_on_levels(answer: Answer, table: Table) -> bool:
     """Whether the answer says that a degree is enough, and the guess could be the reason."""
     question = answer.question
     by_degree = question.model is Model.POLYNOMIAL and question.terms is None and not answer.wrong
     return by_degree and bool(answer.degree) and bool(_guessed_axes(table))
+
+
+def _status_as_numbers(answer: Answer, table: Table, budget: Budget) -> Status:
+    assert answer.degree is not None
+    bounds, allowance = Bounds(answer.degree), _ALLOWANCE + cost(cells=_PASSES * stored(table.values).size)
+    try:
+        budget.check()
+        numbers = _as_numbers(without(table, answer.set_aside))
+        rows = Rows.distinct(numbers, budget)
+        bounds.record(separate_rows(rows, Family(answer.degree), budget, allowance=allowance))
+        second = with_bounds(blank_answer(numbers, Question(degree=answer.degree)), bounds)
+        check_proof(second, numbers, budget)
+    except (LimitError, MemoryError):
+        return Status.UNDECIDED
+    return second.status
 
 
 def _guessed_axes(table: Table) -> list[int]:
@@ -33,7 +77,7 @@ def _guessed_axes(table: Table) -> list[int]:
     ]
 
 
-def as_numbers(table: Table) -> Table:
+def _as_numbers(table: Table) -> Table:
     """The guessed columns as numbers, less their least value. That keeps the degree, and a sparse 0 stays 0."""
     axes = _guessed_axes(table)
     columns, starts = list(table.columns), np.full(len(table.columns), -1)
@@ -52,18 +96,10 @@ def as_numbers(table: Table) -> Table:
     return replace(table, columns=tuple(columns), values=values, guessed_levels=())
 
 
-def question_for_numbers(answer: Answer) -> Question:
-    return Question(degree=answer.degree, conflicts=answer.question.conflicts)
-
-
-def with_levels_warning(answer: Answer, table: Table, proved: bool) -> Answer:
-    """`proved` says that numbers are known to need a higher degree, and not only that it could not be told."""
-    if not rests_on_levels(answer, table):
-        return answer
-    names = [table.columns[axis].name for axis in _guessed_axes(table)]
-    finding = f"degree {answer.degree} {'is not' if proved else 'may not be'} enough"
+def _with_warning(answer: Answer, table: Table, verb: str) -> Answer:
+    names = listing([table.columns[axis].name for axis in _guessed_axes(table)], 4)
     warning = ReadingWarning(
-        f"the integers in {listing(names, 4)} were read as levels, and as numbers {finding}",
+        f"the integers in {names} were read as levels, and as numbers degree {answer.degree} {verb} enough",
         "name them in --numeric if they are amounts, or in --categorical if they are codes",
     )
     return replace(answer, notes=(*answer.notes, warning.note))

@@ -32,16 +32,20 @@ def cost(flops: float = 0, cells: float = 0) -> float:
     return _OVERHEAD + flops / _FLOPS + 8 * cells / _BYTES_PER_SECOND
 
 
-def finish(steps: Steps[_Result], budget: Budget) -> _Result:
-    """Take all the steps, or raise `TimeLimitError` before one that would pass the time limit."""
+def finish(steps: Steps[_Result], budget: Budget, allowance: float = math.inf) -> _Result:
+    """Take all the steps, or raise `TimeLimitError` before one that would pass the time limit.
+
+    An `allowance` limits the sum of their estimated costs, and so stops them at the same step in every run.
+    """
     while True:
         try:
             seconds = next(steps)
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
         budget.check()
-        if seconds > budget.remaining + _GRACE:
+        if seconds > min(budget.remaining + _GRACE, allowance):
             raise budget.too_slow()
+        allowance -= seconds
 
 
 def in_rations(work: Callable[[Budget], _Result], seconds: float, budget: Budget) -> Steps[_Result]:

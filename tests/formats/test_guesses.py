@@ -193,6 +193,18 @@ def test_levels_that_make_no_difference_are_not():
     assert table.guessed_levels == ("x0",) and oracle.solve(table, strict=True).warnings == ()
 
 
+def test_the_comparison_with_numbers_is_limited_by_work_and_not_by_the_time_limit(monkeypatch):
+    table = oracle.from_rows([[-3, 0], [0, 1], [8, 0], [9, 1]], [0, 0, 1, 1])
+    monkeypatch.setattr("oracle.separate.as_numbers._ALLOWANCE", 0)
+    with pytest.warns(oracle.InputWarning, match="degree 1 may not be enough"):
+        assert oracle.solve(table, time_limit=1000).degree == 1
+
+
+def test_rows_that_are_set_aside_are_not_compared_with_numbers():
+    table = oracle.from_rows([[1], [1], [1], [2], [3]], [0, 0, 1, 1, 1])
+    assert oracle.solve(table, conflicts="majority", strict=True).degree == 1
+
+
 def test_strict_refuses_only_the_doubtful_among_many():
     answers = oracle.solve_many(["a & b"] * 40 + ["x1x2 | c"] + ["a | b"] * 40, strict=True)
     assert [at for at, answer in enumerate(answers) if answer.degree != 1] == [40]

@@ -4,6 +4,7 @@ Two searches share the time. One works on the lowest degree still open. The othe
 where terms are plentiful and a polynomial comes easily, and moves down each time that it finds one.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -39,12 +40,12 @@ def search_rows(rows: Rows, bounds: Bounds, budget: Budget, method: Method = Met
 
 
 def separate_rows(
-    rows: Rows, family: Family, budget: Budget, method: Method = Method.AUTO
+    rows: Rows, family: Family, budget: Budget, method: Method = Method.AUTO, allowance: float = math.inf
 ) -> Polynomial | Witness:
-    """A polynomial in the family, or a witness against it."""
+    """A polynomial in the family, or a witness against it. `allowance` is as in `finish`."""
     if method is Method.LP:
         return written_out(rows, family, budget, method)
-    return finish(_settle(rows, family, budget), budget)
+    return finish(_settle(rows, family, budget), budget, allowance)
 
 
 def _at_degree_zero(rows: Rows) -> Polynomial | Witness:

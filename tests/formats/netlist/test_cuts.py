@@ -65,5 +65,5 @@ def test_cuts_are_saved_resumed_and_verified(tmp_path):
     assert "these have changed: --cuts" in run("solve", source, "--cuts", 4, "-o", out, "--resume").err
     assert run("solve", source, "--cuts", 5, "-o", out, "--resume", "--jobs", 1).code == 0
     assert len(whole) == len(out.read_bytes().splitlines()) > 200
-    assert run("verify", out, source, "--cuts", 5).words == f"{len(whole):,} answers verified"
+    assert run("verify", out, source, "--cuts", 5).words.endswith(f"{len(whole):,} answers verified")
     assert run("verify", out, source, "--cuts", 4).code == 1

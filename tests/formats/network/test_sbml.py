@@ -72,7 +72,7 @@ def test_a_rule_that_is_not_boolean_spoils_only_itself(read_text):
     [
         ('<?xml version="1.0"?>\n<sbml><model><listOfReactions/></model></sbml>', "no qualitative species"),
         (sbml(transition("a", (1, B)))[:-9], r"line \d+, column \d+: the XML is malformed"),
-        ("<notes>\n</notes>", "not SBML: its root is 'notes'"),
+        ("<notes>\n</notes>", "XML, of no kind that is read"),
     ],
 )
 def test_what_is_no_logical_model(read_text, text, message):

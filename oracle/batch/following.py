@@ -43,14 +43,14 @@ def answer_followed(concept: Concept, options: Options) -> Answer:
     """`answer_with_warnings` in a worker, with reports to its parent."""
     from oracle.api import answer_with_warnings  # a parent that only hands out work loads no solver
 
-    slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
     budget = options.budget()
+    if is_quick(concept, options.question):
+        return answer_with_warnings(concept, options, budget)
+    slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
 
     def listener(answer: Answer | None, seconds: float) -> None:
         Parent.report(Report(answer, seconds + slack, str(budget.spent())))
 
-    if is_quick(concept, options.question):
-        return answer_with_warnings(concept, options, budget)
     listener(None, options.time_limit)
     try:
         return answer_with_warnings(concept, options, budget, listener)

@@ -17,12 +17,13 @@ from oracle.answer.prediction import Predictions
 from oracle.answer.question import Keywords, Options
 from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
-from oracle.client import studies, unary
+from oracle.client import streams, studies, unary
 from oracle.client.asking import SolveSettings
+from oracle.client.attempts import ResponseStream
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
 from oracle.client.classifying import ClassifyKeywords, classify
-from oracle.client.file_answers import FileAnswers, FileKeywords, split_keywords
+from oracle.client.streams import FileKeywords, split_keywords
 from oracle.concept.kinds import Concept
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
@@ -48,10 +49,9 @@ class AsyncClient(BaseClient):
 
     async def watch(self, concept: Concept | str, **options: Unpack[Keywords]) -> AsyncIterator[Answer]:
         """As `Client.watch`, for `async for`."""
-        loop, watching = asyncio.get_running_loop(), self._watching(concept, Options.of(**options))
-        # A thread of its own, since a few long searches would use up those of the loop.
-        with ThreadPoolExecutor(1) as thread, closing(watching):
-            while (answer := await loop.run_in_executor(thread, watching.receive)) is not None:
+        stream, settings = ResponseStream(self._attempts()), SolveSettings(Options.of(**options), self._verify)
+        async with aclosing(_in_thread(streams.watch(stream, concept, settings), stream)) as answers:
+            async for answer in answers:
                 yield answer
 
     async def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
@@ -107,18 +107,16 @@ class AsyncClient(BaseClient):
         self, source: Any, *, ordered: bool = True, **options: Unpack[FileKeywords]
     ) -> AsyncIterator[Answer]:
         """As `Client.solve_file`, for `async for`."""
+        reading, solving = split_keywords(options)
         if self._verify:
-            reading, solving = split_keywords(options)
             async with aclosing(self.answer_all(read(source, **reading), solving, ordered)) as checked:
                 async for answer in checked:
                     yield answer
             return
-        loop = asyncio.get_running_loop()
-        with (
-            ThreadPoolExecutor(1) as thread,
-            closing(FileAnswers(source, options, ordered, self._attempts)) as call,
-        ):
-            while (answers := await loop.run_in_executor(thread, call.receive)) is not None:
+        stream = ResponseStream(self._attempts())
+        reader = streams.solve_file(stream, source, reading, solving, ordered)
+        async with aclosing(_in_thread(reader, stream)) as responses:
+            async for answers in responses:
                 for answer in answers:
                     yield answer
 
@@ -145,10 +143,11 @@ class AsyncClient(BaseClient):
                         await asyncio.sleep(0)  # checking a whole message of proofs would stall other tasks
 
     async def _call(self, exchange: unary.Exchange[unary.Value]) -> unary.Value:
-        attempts = self._attempts(exchange)
+        attempts = self._attempts()
         while True:
             try:
-                response = await _result(attempts.next(blocking=False))
+                call = attempts.send(exchange.method, exchange.request, exchange.timeout, wait=False)
+                response = await _result(call)
             except grpc.RpcError as error:
                 await asyncio.sleep(attempts.failed(error))
             else:
@@ -206,6 +205,19 @@ def _is_small(item: Item) -> bool:
         if isinstance(item, TruthTable)
         else isinstance(item, str) and len(item) <= 4096
     )
+
+
+async def _in_thread(
+    reader: Iterator[unary.Value], stream: ResponseStream
+) -> AsyncGenerator[unary.Value, None]:
+    """A reader of the stream has a thread of its own, since a few long searches would use up the loop's."""
+    loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1)
+    try:
+        while (value := await loop.run_in_executor(thread, next, reader, None)) is not None:
+            yield value
+    finally:
+        stream.close()
+        thread.shutdown(wait=False)
 
 
 async def _result(call: Any) -> bytes:

@@ -11,7 +11,7 @@ from oracle.auditing.audit import Result, checked_report
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ProofError, ServiceError
 from oracle.limits import Budget
-from oracle.wire.proto.question import options_to_proto
+from oracle.wire.proto.question import options_to_bytes
 
 _Value = TypeVar("_Value")
 
@@ -29,7 +29,7 @@ class SolveSettings:
         """A degree can be checked only by its proof, so that is fetched even if the caller does not want it."""
         needs_proof = self.verify and self.options.detail is Detail.DEGREE
         sent = replace(self.options, detail=Detail.PROOF) if needs_proof else self.options
-        return options_to_proto(sent).SerializeToString()
+        return options_to_bytes(sent)
 
     def checked(self, answer: Answer, concept: Concept) -> Answer:
         if not self.verify or answer.status is Status.ERROR:

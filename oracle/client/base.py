@@ -3,25 +3,23 @@
 import itertools
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from oracle.answer.question import Options
-from oracle.client import unary
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import Attempts
+from oracle.client.batch.ledger import Ledger
+from oracle.client.batch.links import Links
 from oracle.client.batch.stream import Batch, Progress
 from oracle.client.endpoint import (
     Endpoint,
     File,
+    Metadata,
     call_metadata,
     channel_credentials,
     check_token,
     split_addresses,
 )
 from oracle.client.retry import RetryPolicy
-from oracle.client.unary import Exchange
-from oracle.client.watching import Watching
-from oracle.concept.kinds import Concept
 from oracle.errors import ServiceError
 
 
@@ -57,9 +55,9 @@ class BaseClient:
         """
         secure = tls or any((tls_ca, tls_cert, tls_key))
         credentials = channel_credentials(tls_ca, tls_cert, tls_key) if secure else None
-        metadata = () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
-        self._endpoints = [Endpoint(address, credentials, metadata) for address in split_addresses(addresses)]
-        self._routes = [(endpoint, endpoint.open()) for endpoint in self._endpoints]
+        self._authorisation = () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
+        self._endpoints = [Endpoint(address, credentials) for address in split_addresses(addresses)]
+        self._channels = [(endpoint.address, endpoint.open()) for endpoint in self._endpoints]
         self._policy = RetryPolicy(connect_timeout, retry_timeout)
         self._verify, self._request_id = verify, request_id
         self._turns = itertools.count()
@@ -69,26 +67,24 @@ class BaseClient:
     def close(self) -> None:
         """Cancels whatever is under way."""
         self._closed = True
-        for _, channel in self._routes:
+        for _, channel in self._channels:
             channel.close()
         for batch in list(self._batches):
             batch.close()
 
-    def _attempts(self, exchange: Exchange[Any]) -> Attempts:
-        metadata = call_metadata(self._request_id)
-        routes = [(endpoint.sending(metadata), channel) for endpoint, channel in self._routes]
-        return Attempts(routes, next(self._turns), self._policy, exchange)
+    def _metadata(self) -> Metadata:
+        return self._authorisation + call_metadata(self._request_id)
 
-    def _watching(self, concept: Concept | str, options: Options) -> Watching:
-        return Watching(unary.solve(concept, SolveSettings(options, self._verify)), self._attempts)
+    def _attempts(self) -> Attempts:
+        return Attempts(self._channels, next(self._turns), self._policy, self._metadata())
 
     def _batch(
         self, options: Options, ordered: bool, progress: Progress | None, notify: Callable[[], object]
     ) -> Batch:
         if self._closed:
             raise ServiceError("the client is closed")
-        metadata = call_metadata(self._request_id)
-        endpoints = [endpoint.sending(metadata) for endpoint in self._endpoints]
-        batch = Batch(endpoints, self._policy, SolveSettings(options, self._verify), ordered, progress, notify)
+        settings, ledger = SolveSettings(options, self._verify), Ledger(notify)
+        links = Links(self._endpoints, self._metadata(), self._policy, ledger, settings.serialised())
+        batch = Batch(ledger, links, settings, ordered, progress)
         self._batches.add(batch)
         return batch

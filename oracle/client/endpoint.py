@@ -9,7 +9,7 @@ import socket
 import ssl
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
@@ -20,6 +20,7 @@ from oracle.limits import MESSAGE_BYTES
 from oracle.wire.proto.envelope import PING_MILLISECONDS, REQUEST_ID, REQUEST_ID_PATTERN, SERVICE
 
 File: TypeAlias = str | os.PathLike[str]
+Metadata: TypeAlias = tuple[tuple[str, str], ...]
 
 _ADDRESS = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+):([0-9]{1,5})")
 _LOOPBACK = re.compile(r"localhost|127(?:\.[0-9]+){3}|::1", re.IGNORECASE)
@@ -53,7 +54,7 @@ def check_token(token: str) -> str:
     return token
 
 
-def call_metadata(request_id: str | Callable[[], str] | None) -> tuple[tuple[str, str], ...]:
+def call_metadata(request_id: str | Callable[[], str] | None) -> Metadata:
     """For one call with all its retries: its id, and the caller's current span if it uses OpenTelemetry."""
     text = request_id() if callable(request_id) else request_id
     if text is not None and not re.fullmatch(REQUEST_ID_PATTERN, text):
@@ -103,10 +104,6 @@ class Endpoint:
 
     address: str
     credentials: grpc.ChannelCredentials | None
-    metadata: tuple[tuple[str, str], ...] = field(repr=False)
-
-    def sending(self, metadata: tuple[tuple[str, str], ...]) -> Endpoint:
-        return Endpoint(self.address, self.credentials, self.metadata + metadata)
 
     def replicas(self) -> list[str]:
         """The address of each. One host often has an IPv4 and an IPv6 address, so only one family counts."""

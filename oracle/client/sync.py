@@ -16,12 +16,13 @@ from oracle.answer.prediction import Predictions
 from oracle.answer.question import Keywords, Options
 from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
 from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
-from oracle.client import studies, unary
+from oracle.client import streams, studies, unary
 from oracle.client.asking import SolveSettings
+from oracle.client.attempts import ResponseStream
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import Progress
 from oracle.client.classifying import ClassifyKeywords, classify
-from oracle.client.file_answers import FileAnswers, FileKeywords, split_keywords
+from oracle.client.streams import FileKeywords, split_keywords
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.formats.as_concept import Item
@@ -50,8 +51,8 @@ class Client(BaseClient):
 
         Closing the iterator cancels the search.
         """
-        with closing(self._watching(concept, Options.of(**options))) as watching:
-            yield from iter(watching.receive, None)
+        with closing(ResponseStream(self._attempts())) as stream:
+            yield from streams.watch(stream, concept, SolveSettings(Options.of(**options), self._verify))
 
     def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
         """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
@@ -113,12 +114,12 @@ class Client(BaseClient):
 
         To verify the answers a client needs their concepts, so then it reads the file itself.
         """
+        reading, solving = split_keywords(options)
         if self._verify:
-            reading, solving = split_keywords(options)
             yield from self.answer_all(read(source, **reading), solving, ordered)
             return
-        with closing(FileAnswers(source, options, ordered, self._attempts)) as call:
-            for answers in iter(call.receive, None):
+        with closing(ResponseStream(self._attempts())) as stream:
+            for answers in streams.solve_file(stream, source, reading, solving, ordered):
                 yield from answers
 
     def answer_all(
@@ -135,10 +136,10 @@ class Client(BaseClient):
                 yield from batch.answers()
 
     def _call(self, exchange: unary.Exchange[unary.Value]) -> unary.Value:
-        attempts = self._attempts(exchange)
+        attempts = self._attempts()
         while True:
             try:
-                response = attempts.next(blocking=True)
+                response = attempts.send(exchange.method, exchange.request, exchange.timeout, wait=True)
             except grpc.RpcError as error:
                 time.sleep(attempts.failed(error))
             else:

@@ -40,7 +40,7 @@ class Engine:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.metrics = metrics = Metrics()
-        self.tracer = Tracer(settings.otlp_endpoint)
+        self.tracer = Tracer(settings.otlp_endpoint) if settings.otlp_endpoint else None
         self.pool = WorkerPool(
             settings.workers,
             _PRELOAD,
@@ -78,7 +78,7 @@ class Engine:
         key = await _digest(name, request) if name in CACHEABLE else None
         if key is not None:
             response = self._cache.get(key)
-            self.metrics.cache_lookups.labels("miss" if response is None else "hit").inc()
+            self.metrics.lookup_counter("miss" if response is None else "hit").inc()
             if response is not None and len(response) <= allowance.response_bytes:
                 return response
         try:
@@ -94,15 +94,16 @@ class Engine:
     async def _perform(
         self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best
     ) -> tuple[bytes, bool]:
-        remaining = allowance.kill_by - time.monotonic()
         asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
-        seconds = min(allowance.seconds, asked)
-        longest = 3 * seconds + 30  # the search, its check and the classifier each get the limit
+        longest = (
+            3 * min(allowance.seconds, asked) + 30
+        )  # the search, its check and the classifier each get one
+        job = self.pool.run(lane, perform, name, request, allowance, limits=Limits(longest), hear=best.hear)
+        if allowance.kill_by == math.inf:
+            return await job
         try:
-            async with asyncio.timeout(None if remaining == math.inf else remaining):
-                return await self.pool.run(
-                    lane, perform, name, request, allowance, limits=Limits(longest), hear=best.hear
-                )
+            async with asyncio.timeout(allowance.kill_by - time.monotonic()):
+                return await job
         except TimeoutError:
             raise LimitError("the call's deadline was near") from None
 

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -16,7 +15,7 @@ from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CALLS
 from oracle.service.engine import Engine
 from oracle.service.file_stream import FileStream
-from oracle.service.identity import request_id_of
+from oracle.service.identity import end_span, request_id_of
 from oracle.service.log import log
 from oracle.service.refusal import Refusal
 from oracle.service.settings import BATCH_MESSAGE_ITEMS, Settings
@@ -27,6 +26,7 @@ from oracle.wire.proto.envelope import REQUEST_ID, SERVICE
 from oracle.workers.turns import Lane
 
 _Context: TypeAlias = "grpc.aio.ServicerContext[bytes, bytes]"
+_Work: TypeAlias = Callable[[Engine, str, _Context], Awaitable[bytes | None]]
 
 
 def service_handler(engine: Engine) -> grpc.GenericRpcHandler:
@@ -39,73 +39,69 @@ def service_handler(engine: Engine) -> grpc.GenericRpcHandler:
     # A unary call is served as a stream of one, which is the same on the wire: gRPC then leaves the
     # request unread until the call has been admitted.
     methods: dict[str, Any] = {
-        name: grpc.stream_unary_rpc_method_handler(partial(_unary, engine, name)) for name in CALLS
+        name: grpc.stream_unary_rpc_method_handler(partial(_serve, engine, name, _one_question))
+        for name in CALLS
     }
-    for name, kind in (("SolveBatch", Stream), ("SolveFile", FileStream)):
-        methods[name] = grpc.stream_stream_rpc_method_handler(partial(_batch, engine, name, kind))
-    methods["Watch"] = grpc.stream_stream_rpc_method_handler(partial(_watch, engine))
+    for name, work in (("Watch", _one_question), ("SolveBatch", _batch), ("SolveFile", _batch)):
+        methods[name] = grpc.stream_stream_rpc_method_handler(partial(_serve, engine, name, work))
     methods["GetInfo"] = grpc.unary_unary_rpc_method_handler(get_info)
     return grpc.method_handlers_generic_handler(SERVICE.full_name, methods)
 
 
-async def _unary(engine: Engine, name: str, requests: object, context: _Context) -> bytes:
-    async with _admitted(engine, name, context) as (request, allowance):
-        return await engine.respond(name, request, allowance, Lane(urgent=True))
+async def _one_question(engine: Engine, method: str, context: _Context) -> bytes | None:
+    """Its request counts against the quotas until the call ends."""
+    with engine.calls.holding():
+        request = await context.read()
+        if not isinstance(request, bytes):
+            raise InputError("no request arrived")
+        with engine.queue.holding(len(request)):
+            allowance = Allowance.of(engine.settings, context.time_remaining())
+            if method != "Watch":
+                return await engine.respond(method, request, allowance, Lane(urgent=True))
+            await watch(engine, request, allowance, context.write)
+            return None
 
 
-async def _watch(engine: Engine, requests: object, context: _Context) -> None:
-    async with _admitted(engine, "Watch", context) as (request, allowance):
-        await watch(engine, request, allowance, context.write)
+async def _batch(engine: Engine, method: str, context: _Context) -> None:
+    with engine.streams.holding():
+        await (FileStream if method == "SolveFile" else Stream)(engine, context).run()
 
 
-@asynccontextmanager
-async def _admitted(engine: Engine, name: str, context: _Context) -> AsyncIterator[tuple[bytes, Allowance]]:
-    """The one request of a call, which counts against the quotas until the call ends."""
-    async with _served(engine, name, context):
-        with engine.calls.holding():
-            request = await context.read()
-            if not isinstance(request, bytes):
-                raise InputError("no request arrived")
-            with engine.queue.holding(len(request)):
-                yield request, Allowance.of(engine.settings, context.time_remaining())
-
-
-async def _batch(engine: Engine, name: str, kind: type[Stream], requests: object, context: _Context) -> None:
-    async with _served(engine, name, context):
-        with engine.streams.holding():
-            await kind(engine, context).run()
-
-
-@asynccontextmanager
-async def _served(engine: Engine, method: str, context: _Context) -> AsyncIterator[None]:
+async def _serve(engine: Engine, method: str, work: _Work, requests: object, context: _Context) -> bytes | None:
     """Turns a fault into the call's status, and records how the call ended.
 
     The call's id goes back in the trailers, which every call has. Early headers would stop gRPC's own retries.
     """
     start, code = time.monotonic(), grpc.StatusCode.INTERNAL
     request_id = request_id_of(metadata := context.invocation_metadata())
-    facts: dict[str, Any] = {"request_id": request_id}
-    with engine.tracer.span(method, metadata, facts):
-        try:
-            context.set_trailing_metadata(((REQUEST_ID, request_id),))
-            yield
-            code = grpc.StatusCode.OK
-        except (
-            asyncio.CancelledError,
-            grpc.aio.InternalError,
-        ):  # the second: a write to a caller that has left
-            late = context.time_remaining() == 0
-            code = grpc.StatusCode.DEADLINE_EXCEEDED if late else grpc.StatusCode.CANCELLED
-            raise asyncio.CancelledError from None
-        except OracleError as fault:
-            refusal = Refusal.of(fault)
-            code = refusal.code
-            await refusal.send(context, request_id)
-        finally:
-            seconds, facts["code"] = time.monotonic() - start, code.name
-            engine.metrics.calls.labels(method, code.name).inc()
-            engine.metrics.call_seconds.labels(method).observe(seconds)
-            log("call", method=method, **facts, seconds=round(seconds, 4))
+    span = engine.tracer and engine.tracer.start(method, metadata, request_id)
+    try:
+        context.set_trailing_metadata(((REQUEST_ID, request_id),))
+        response = await work(engine, method, context)
+        code = grpc.StatusCode.OK
+        return response
+    except (asyncio.CancelledError, grpc.aio.InternalError):  # the second: a write to a caller that has left
+        late = context.time_remaining() == 0
+        code = grpc.StatusCode.DEADLINE_EXCEEDED if late else grpc.StatusCode.CANCELLED
+        raise asyncio.CancelledError from None
+    except OracleError as fault:
+        refusal = Refusal.of(fault)
+        code = refusal.code
+        await refusal.send(context, request_id)
+    finally:
+        seconds = time.monotonic() - start
+        engine.metrics.call_counter(method, code.name).inc()
+        engine.metrics.call_timer(method).observe(seconds)
+        trace = {"trace_id": end_span(span, code)} if span else {}
+        log(
+            "call",
+            "info",
+            method=method,
+            request_id=request_id,
+            **trace,
+            code=code.name,
+            seconds=round(seconds, 4),
+        )
 
 
 def _info(settings: Settings) -> pb.GetInfoResponse:

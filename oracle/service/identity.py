@@ -2,9 +2,10 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Any
+
+import grpc
 
 from oracle.errors import MissingExtraError
 from oracle.installed import version
@@ -22,50 +23,48 @@ def request_id_of(metadata: Iterable[Any] | None) -> str:
 
 
 class Tracer:
-    """Sends a span for each call to an OTLP collector, over gRPC. With no endpoint it does nothing."""
+    """Sends a span for each call to an OTLP collector, over gRPC."""
 
-    def __init__(self, endpoint: str | None) -> None:
-        self._provider: Any = None if endpoint is None else _provider(endpoint)
+    def __init__(self, endpoint: str) -> None:
+        try:
+            from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
+            from opentelemetry.sdk.resources import OTELResourceDetector, Resource
+            from opentelemetry.sdk.trace import TracerProvider
+            from opentelemetry.sdk.trace.export import BatchSpanProcessor
+        except ImportError:
+            raise MissingExtraError("otel") from None
+        own = Resource.create({"service.name": "separability-oracle", "service.version": version()})
+        self._provider = TracerProvider(
+            resource=own.merge(OTELResourceDetector().detect())
+        )  # OTEL_ variables win
+        self._provider.add_span_processor(
+            BatchSpanProcessor(OTLPSpanExporter(endpoint, timeout=_FLUSH_SECONDS))
+        )
 
-    @contextmanager
-    def span(self, method: str, metadata: Iterable[Any] | None, facts: dict[str, Any]) -> Iterator[None]:
-        """`facts` gains the `trace_id`. It has the `request_id`, and by the span's end the `code`."""
-        if self._provider is None:
-            yield
-            return
-        from opentelemetry.trace import SpanKind, StatusCode
+    def start(self, method: str, metadata: Iterable[Any] | None, request_id: str) -> Any:
+        """A span in the caller's trace, for `end_span`."""
+        from opentelemetry.trace import SpanKind
         from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
-        span = self._provider.get_tracer("oracle.service").start_span(
+        rpc = {"rpc.system": "grpc", "rpc.service": SERVICE.full_name, "rpc.method": method}
+        return self._provider.get_tracer("oracle.service").start_span(
             f"{SERVICE.full_name}/{method}",
             TraceContextTextMapPropagator().extract(dict(metadata or ())),
             SpanKind.SERVER,
-            {"rpc.system": "grpc", "rpc.service": SERVICE.full_name, "rpc.method": method},
+            rpc | {"oracle.request_id": request_id},
         )
-        facts["trace_id"] = f"{span.get_span_context().trace_id:032x}"
-        try:
-            yield
-        finally:
-            span.set_attributes({"oracle.request_id": facts["request_id"], "oracle.code": facts["code"]})
-            if facts["code"] in _SERVER_FAULTS:
-                span.set_status(StatusCode.ERROR)
-            span.end()
 
     def close(self) -> None:
         """Sends the spans that are still waiting."""
-        if self._provider is not None:
-            self._provider.shutdown()
+        self._provider.shutdown()
 
 
-def _provider(endpoint: str) -> Any:
-    try:
-        from opentelemetry.exporter.otlp.proto.grpc.trace_exporter import OTLPSpanExporter
-        from opentelemetry.sdk.resources import OTELResourceDetector, Resource
-        from opentelemetry.sdk.trace import TracerProvider
-        from opentelemetry.sdk.trace.export import BatchSpanProcessor
-    except ImportError:
-        raise MissingExtraError("otel") from None
-    own = Resource.create({"service.name": "separability-oracle", "service.version": version()})
-    provider = TracerProvider(resource=own.merge(OTELResourceDetector().detect()))  # OTEL_SERVICE_NAME wins
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(endpoint, timeout=_FLUSH_SECONDS)))
-    return provider
+def end_span(span: Any, code: grpc.StatusCode) -> str:
+    """Gives the id of its trace."""
+    from opentelemetry.trace import StatusCode
+
+    span.set_attribute("oracle.code", code.name)
+    if code.name in _SERVER_FAULTS:
+        span.set_status(StatusCode.ERROR)
+    span.end()
+    return f"{span.get_span_context().trace_id:032x}"

@@ -2,29 +2,31 @@
 
 import json
 import logging
+import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 
 LEVELS = ("debug", "info", "warning", "error")
 
-_LOGGER = logging.getLogger("oracle.service")
+_shown = set(LEVELS)
 
 
 def log(event: str, level: str = "info", **facts: object) -> None:
-    _LOGGER.log(logging.getLevelNamesMapping()[level.upper()], event, extra={"facts": facts})
+    """It bypasses `logging`, whose records would cost a small call more than its line does."""
+    if level in _shown:
+        time = datetime.now(UTC).isoformat(timespec="milliseconds")
+        with suppress(OSError):  # a full disk must not stop the service
+            sys.stderr.write(json.dumps({"time": time, "level": level, "event": event, **facts}) + "\n")
 
 
 def start_logging(level: str) -> None:
     """Libraries' warnings take the same form."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_JsonLines())
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    _LOGGER.setLevel(level.upper())
+    _shown.difference_update(LEVELS[: LEVELS.index(level)])
+    logging.basicConfig(level=logging.WARNING, handlers=[_FromLibraries()])
 
 
-class _JsonLines(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
-        line = {"time": time, "level": record.levelname.lower(), "event": str(record.msg)}
-        if record.exc_info and record.exc_info[0]:
-            line["exception"] = record.exc_info[0].__name__
-        return json.dumps(line | getattr(record, "facts", {"logger": record.name}))
+class _FromLibraries(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        fault = {"exception": record.exc_info[0].__name__} if record.exc_info and record.exc_info[0] else {}
+        level = "error" if record.levelno >= logging.ERROR else "warning"
+        log(str(record.msg), level, logger=record.name, **fault)

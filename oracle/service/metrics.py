@@ -1,5 +1,7 @@
 """What the server counts, for Prometheus."""
 
+from functools import cache
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 300)
@@ -25,3 +27,6 @@ class Metrics:
         self.waiting_jobs = Gauge("oracle_waiting_jobs", "Jobs waiting for a worker.", registry=registry)
         self.queue_bytes = Gauge("oracle_queue_bytes", "The size of unanswered requests.", registry=registry)
         self.cache_bytes = Gauge("oracle_cache_bytes", "The size of the cache.", registry=registry)
+        # Finding a metric by its labels costs more than counting does.
+        self.call_counter, self.call_timer = cache(self.calls.labels), cache(self.call_seconds.labels)
+        self.lookup_counter = cache(self.cache_lookups.labels)

@@ -61,7 +61,8 @@ async def _serve(settings: Settings) -> None:
             await server.stop(0)
     finally:
         engine.pool.close()
-        engine.tracer.close()
+        if engine.tracer:
+            engine.tracer.close()
     log("stopped")
 
 

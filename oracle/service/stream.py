@@ -193,7 +193,7 @@ class Stream:
         async with self._alone_places:
             request = envelope.SolveRequest(concept=item.concepts[0], options=item.serialised_options)
             seconds = min(self._allowance.seconds, item.options.time_limit)
-            allowance = replace(self._allowance, seconds=seconds, response_bytes=math.inf)  # it is fitted below
+            allowance = self._allowance._replace(seconds=seconds, response_bytes=math.inf)  # it is fitted below
             try:
                 data = await self._engine.respond(
                     "Solve", request.SerializeToString(), allowance, self._alone_lane

@@ -7,7 +7,7 @@ standard input is a socket, and for each connection that arrives there it forks 
 import gc
 import os
 import pickle
-import queue
+import select
 import signal
 import socket
 import sys
@@ -50,21 +50,21 @@ def _work(connection: socket.socket) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # PuLP waits for the solver that it starts
     Parent.connection = connection
-    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_receive, args=(connection, jobs), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(connection,), daemon=True).start()
     try:
         connection.sendall(NUMBER.pack(os.getpid()))
-        while True:
-            connection.sendall(framed(_attempt(jobs.get())))
+        jobs = connection.makefile("rb")
+        while header := jobs.read(NUMBER.size):
+            connection.sendall(framed(_attempt(jobs.read(*NUMBER.unpack(header)))))
     finally:
         os.killpg(0, signal.SIGKILL)
 
 
-def _receive(connection: socket.socket, jobs: queue.SimpleQueue[bytes]) -> None:
-    """Listening goes on during a job, so the worker ends with its parent however that ends."""
-    with suppress(OSError, MemoryError), connection.makefile("rb") as stream:
-        while header := stream.read(NUMBER.size):
-            jobs.put(stream.read(*NUMBER.unpack(header)))
+def _end_with_parent(connection: socket.socket) -> None:
+    """Even in the middle of a job, and however the parent ends."""
+    hangup = select.poll()
+    hangup.register(connection, select.POLLHUP)
+    hangup.poll()
     os.killpg(0, signal.SIGKILL)
 
 

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -39,8 +39,7 @@ _LEAST_RESIDENT = 180 << 20
 """Python and the solvers' libraries need nearly this many bytes, so no worker is stopped below it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Limits:
+class Limits(NamedTuple):
     """When a job's worker is killed.
 
     Attributes:
@@ -210,7 +209,7 @@ class WorkerPool:
             self.idle.remove(worker)
             self._replace(worker, "crashed")
         self._promote()
-        while self.idle:
+        while self.idle and self.turns:
             on_trial = self._full()
             ticket = self.turns.next_for_spare(self._stuck()) if on_trial else self.turns.next()
             if ticket is None:

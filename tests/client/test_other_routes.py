@@ -23,7 +23,7 @@ def test_a_proxy_is_used_except_for_this_machine_and_exempt_names(server, monkey
         for address in (server.address, "oracle.outside.test:50051"):
             with oracle.Client(address) as client:
                 assert client.degree("a ^ b") == 2
-        with Endpoint("oracle.inside.test:50051", None, ()).open(replica=server.address) as channel:
+        with Endpoint("oracle.inside.test:50051", None).open(replica=server.address) as channel:
             grpc.channel_ready_future(channel).result(30)
     assert proxy.asked == ["oracle.outside.test:50051"]
 

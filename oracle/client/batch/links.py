@@ -9,7 +9,7 @@ import grpc
 
 from oracle.client.batch.ledger import Assignment, Ledger
 from oracle.client.batch.replies import Reply
-from oracle.client.endpoint import Endpoint, method_path
+from oracle.client.endpoint import Endpoint, Metadata, method_path
 from oracle.client.retry import Backoff, RetryPolicy, library_error
 from oracle.errors import ServiceError
 from oracle.v1 import service_pb2 as pb
@@ -36,9 +36,15 @@ class Links:
     """A batch fails when a replica refuses it outright, or when all have been failing for too long."""
 
     def __init__(
-        self, endpoints: Sequence[Endpoint], policy: RetryPolicy, ledger: Ledger, options: bytes
+        self,
+        endpoints: Sequence[Endpoint],
+        metadata: Metadata,
+        policy: RetryPolicy,
+        ledger: Ledger,
+        options: bytes,
     ) -> None:
-        self._endpoints, self._policy, self._ledger, self._options = endpoints, policy, ledger, options
+        self._endpoints, self._metadata, self._policy = endpoints, metadata, policy
+        self._ledger, self._options = ledger, options
         self._links: list[_Link] = []
         self._closed = threading.Event()
         self._opening = threading.Lock()
@@ -97,7 +103,7 @@ class Links:
         return 0
 
     def _stream(self, link: _Link) -> None:
-        replicas, metadata = link.endpoint.replicas(), link.endpoint.metadata
+        replicas, metadata = link.endpoint.replicas(), self._metadata
         with self._opening:
             if self._closed.is_set():
                 return

@@ -5,7 +5,7 @@ in the caller's own thread.
 """
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import TypeAlias
 
@@ -14,8 +14,6 @@ from oracle.client.asking import SolveSettings, from_server
 from oracle.client.batch.ledger import Ledger, Result
 from oracle.client.batch.links import Links
 from oracle.client.batch.replies import Reply
-from oracle.client.endpoint import Endpoint
-from oracle.client.retry import RetryPolicy
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError, ServiceError
 from oracle.formats.as_concept import Item, as_concept, name_of
@@ -29,20 +27,13 @@ FEED_ITEMS, _FEED_SECONDS = 2048, 0.05
 
 
 class Batch:
-    """`notify` is called, from any thread, when `answers` may have more to give."""
+    """The `ledger` gives notice when `answers` may have more to give."""
 
     def __init__(
-        self,
-        endpoints: Sequence[Endpoint],
-        policy: RetryPolicy,
-        settings: SolveSettings,
-        ordered: bool,
-        progress: Progress | None,
-        notify: Callable[[], object],
+        self, ledger: Ledger, links: Links, settings: SolveSettings, ordered: bool, progress: Progress | None
     ) -> None:
+        self._ledger, self._links = ledger, links
         self._settings, self._ordered, self._progress = settings, ordered, progress
-        self._ledger = Ledger(notify)
-        self._links = Links(endpoints, policy, self._ledger, settings.serialised())
         self._write = ConceptWriter().write
         self._sent: dict[int, tuple[str, int, Concept | None]] = {}
         self._ready: dict[int, Result | Answer] = {}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from oracle.limits import MESSAGE_BYTES
 from oracle.service.settings import Settings
@@ -14,8 +15,7 @@ _OVERSHOOT = 0.8
 """Seconds by which solvers may pass a time limit."""
 
 
-@dataclass(frozen=True, slots=True)
-class Allowance:
+class Allowance(NamedTuple):
     """The most `seconds` and bytes of `memory` that a job may use, and its two deadlines.
 
     The job should stop itself by `stop_by`. If it has not, its worker is killed at `kill_by`, which still
@@ -41,6 +41,8 @@ class Allowance:
         """For work that starts now."""
         return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
 
-    def applied(self, options: Limited) -> Limited:
+    def applied(self, options: Limited, overrun: float = 1) -> Limited:
+        """For work that may take `overrun` times its time limit."""
+        seconds = min(options.time_limit, self.time_limit() / overrun)
         memory = min(options.memory_limit or self.memory, self.memory)
-        return replace(options, time_limit=self.time_limit(options.time_limit), memory_limit=memory)
+        return replace(options, time_limit=seconds, memory_limit=memory)

@@ -6,11 +6,10 @@ metrics then apply to it. A call whose request is a concept with options needs o
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import grpc
-from google.protobuf import message_factory
 from google.protobuf.message import Message
 
 from oracle.answer.answer import Answer
@@ -74,9 +73,8 @@ class ConceptCall(Call):
 
     def run(self, request: Any, allowance: Allowance) -> Message:
         options, concept = self._read(request)
-        longest = allowance.time_limit() / self.overrun(request.options)
-        options = replace(options, time_limit=min(options.time_limit, longest))
-        return self.respond(self.work(concept, allowance.applied(options)), request.options.packed)
+        options = allowance.applied(options, self.overrun(request.options))
+        return self.respond(self.work(concept, options), request.options.packed)
 
     def give_up(self, request: Any, reason: str) -> Message:
         options, concept = self._read(request)
@@ -151,6 +149,7 @@ CALLS: dict[str, Call] = {
     "Verify": VerifyCall(),
     "Classify": ClassifyCall(),
 }
+_REQUESTS = {name: getattr(pb, f"{name}Request") for name in CALLS}
 
 
 def _is_final(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
@@ -168,7 +167,7 @@ CACHEABLE: dict[str, Callable[[Any, Any], bool]] = {"Solve": _is_final}
 
 def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
     """The response to a serialised request, and whether it may be cached."""
-    request = _request(name, data)
+    request = parsed(_REQUESTS[name], data)
     response = CALLS[name].run(request, allowance)
     serialised = response.SerializeToString()
     if len(serialised) > allowance.response_bytes:
@@ -177,14 +176,10 @@ def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
 
 
 def give_up(name: str, data: bytes, reason: str) -> bytes:
-    return CALLS[name].give_up(_request(name, data), reason).SerializeToString()
+    return CALLS[name].give_up(parsed(_REQUESTS[name], data), reason).SerializeToString()
 
 
 def interim_response(data: bytes, answer: Answer) -> bytes:
     """The response to a serialised `SolveRequest` that carries an answer which its worker reported."""
     options = parsed(question_pb2.Options, parsed(envelope.SolveRequest, data).options)
     return pb.SolveResponse(answer=answer_to_proto(answer, options.packed)).SerializeToString()
-
-
-def _request(name: str, data: bytes) -> Message:
-    return parsed(message_factory.GetMessageClass(envelope.SERVICE.methods_by_name[name].input_type), data)

@@ -1,6 +1,5 @@
 """Answers to and from protobuf, with nothing lost."""
 
-from dataclasses import replace
 from typing import Any
 
 from oracle.answer.answer import Answer, AnyClassifier, Objective
@@ -59,13 +58,14 @@ def _objective_from_proto(message: pb.Objective, scope: Scope) -> Objective:
     return record_from_proto(Objective, message, scope, rests_on_solver=trusted)
 
 
-def answer_from_proto(message: pb.Answer) -> Answer:
+def answer_from_proto(message: pb.Answer, name: str | None = None) -> Answer:
     scope = Scope(field(message, "space", space_from_proto), tuple(message.classes) or BOOLEAN_CLASSES)
     polynomial = optional(message, "polynomial", polynomial_from_proto, scope)
     return record_from_proto(
         Answer,
         message,
         scope,
+        name=message.name if name is None else name,
         space=scope.space,
         classes=scope.classes,
         bounds=(message.lower_bound, optional(message, "upper_bound", int)),
@@ -83,7 +83,7 @@ def _any_classifier(message: pb.Answer, scope: Scope, polynomial: Polynomial | N
 
 def answer_from_bytes(data: bytes, name: str) -> Answer:
     """A client does not send a concept's name, so it puts the name back here."""
-    return replace(answer_from_proto(parsed(pb.Answer, data)), name=name)
+    return answer_from_proto(parsed(pb.Answer, data), name)
 
 
 register(Objective, record_to_proto, _objective_from_proto)

@@ -1,6 +1,7 @@
 """Questions and options to and from protobuf."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from google.protobuf.message import Message
@@ -18,6 +19,9 @@ from oracle.wire.schema import NO_SCOPE
 
 Limited = TypeVar("Limited", Options, ExplainOptions, LearnOptions, TeachOptions, SeparationOptions)
 """Options that have a time limit and a memory limit."""
+
+_REMEMBERED, _SHORT_BYTES = 32, 1024
+"""Callers repeat their options, and converting them costs a fair part of a small call, so a few are kept."""
 
 
 def question_to_proto(question: Question) -> pb.Question:
@@ -39,7 +43,18 @@ def options_to_proto(options: Options) -> pb.Options:
 
 
 def options_from_proto(message: pb.Options) -> Options:
-    return mirrored_options(message, Options)
+    short = message.ByteSize() <= _SHORT_BYTES
+    return _options_from_bytes(message.SerializeToString()) if short else mirrored_options(message, Options)
+
+
+@lru_cache(_REMEMBERED)
+def options_to_bytes(options: Options) -> bytes:
+    return options_to_proto(options).SerializeToString()
+
+
+@lru_cache(_REMEMBERED)
+def _options_from_bytes(data: bytes) -> Options:
+    return mirrored_options(pb.Options.FromString(data), Options)
 
 
 def mirrored_options(message: Message, kind: type[Limited]) -> Limited:

@@ -63,14 +63,24 @@ def record_to_proto(record: Any, scope: Scope, packed: bool, skip: tuple[str, ..
 def record_from_proto(record: type[_Record], message: Message, scope: Scope, /, **values: Any) -> _Record:
     """`values` are the fields that the caller has read itself. A field that is not set gives the default."""
     present = {described.name for described, _ in message.ListFields()}
-    for spec, form in _forms_of_fields(cast(Hashable, record), tuple(values)):
-        # Protobuf does not tell a number that is 0 from one that is not set, unless the field is optional.
-        if spec.name in present or spec.required or (not spec.nullable and spec.kind in _NUMBERS):
-            values[spec.name] = field(message, spec.name, form.read, scope)
-        else:
-            values[spec.name] = spec.when_absent
+    absent, readers = _readers_of_fields(cast(Hashable, record), tuple(values))
+    values |= absent
+    for name, read in readers:
+        if name in present or name not in absent:
+            values[name] = field(message, name, read, scope)
     found: _Record = validated(record, record(**values), scope)
     return found
+
+
+@cache
+def _readers_of_fields(record: Any, skip: tuple[str, ...]) -> tuple[dict[str, Any], list[tuple[str, _Read]]]:
+    """The values of the fields that may be absent, and a reader for each field.
+
+    Protobuf does not tell a number that is 0 from one that is not set, unless the field is optional.
+    """
+    forms = _forms_of_fields(record, skip)
+    optional = [spec for spec, _ in forms if spec.nullable or not (spec.required or spec.kind in _NUMBERS)]
+    return {spec.name: spec.when_absent for spec in optional}, [(spec.name, form.read) for spec, form in forms]
 
 
 @cache

@@ -1,0 +1,80 @@
+"""`Watch` and `SolveFile`: a stream of answers to one request. A break loses and repeats none."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from oracle.answer.answer import Answer
+from oracle.answer.question import Keywords, Options
+from oracle.check.as_found import improves
+from oracle.client import unary
+from oracle.client.asking import SolveSettings, from_server
+from oracle.client.attempts import ResponseStream
+from oracle.client.files import file_message
+from oracle.concept.kinds import Concept
+from oracle.errors import ServiceError
+from oracle.formats.read import ReadKeywords
+from oracle.limits import MESSAGE_BYTES
+from oracle.v1 import service_pb2 as pb
+from oracle.wire.proto import envelope
+from oracle.wire.proto.answer import answer_from_proto
+from oracle.wire.proto.fields import parsed
+from oracle.wire.proto.question import options_to_proto
+
+
+class FileKeywords(ReadKeywords, Keywords, total=False):
+    """Those of `read` and of `solve`."""
+
+
+def split_keywords(keywords: Any) -> tuple[Any, Options]:
+    reading = {key: value for key, value in keywords.items() if key in ReadKeywords.__annotations__}
+    return reading, Options.of(**{key: value for key, value in keywords.items() if key not in reading})
+
+
+def watch(stream: ResponseStream, concept: Concept | str, settings: SolveSettings) -> Iterator[Answer]:
+    """A search that has to start again repeats itself, so only what is new is passed on."""
+    solve, best = unary.solve(concept, settings), None  # the two calls' messages agree on the wire
+    for data in stream.responses("Watch", envelope.SolveRequest.FromString(solve.request)):
+        answer = solve.read(data)
+        if envelope.WatchResponse.FromString(data).last:
+            stream.progressed()
+            stream.await_status()
+            if best is not None and answer.reason and improves(best.bounds, answer.bounds):
+                answer = replace(best, reason=answer.reason)  # the first search had got further
+            yield answer
+            return
+        if best is None or improves(answer.bounds, best.bounds):
+            stream.progressed()
+            yield (best := answer)
+    raise ServiceError("the server ended the call before its answer")
+
+
+def solve_file(
+    stream: ResponseStream, source: Any, reading: Any, options: Options, ordered: bool
+) -> Iterator[list[Answer]]:
+    """The answers that each response sets free. A broken call resumes at the first concept that has none."""
+    file = file_message(source, **reading)
+    request = pb.SolveFileRequest(
+        file=file, options=options_to_proto(options), max_response_bytes=MESSAGE_BYTES
+    )
+    first = 1  # every concept before it has been given
+    later: dict[int, Answer | None] = {}  # None for one that was given ahead of its turn
+    for data in stream.responses("SolveFile", request):
+        received = from_server(file.name, _numbered_answers, data)
+        fresh = {number: answer for number, answer in received if number >= first and number not in later}
+        if fresh:
+            stream.progressed()
+        later |= fresh if ordered else dict.fromkeys(fresh)
+        in_turn = []
+        while first in later:
+            in_turn.append(later.pop(first))
+            first += 1
+        request.file.concept_number = first
+        yield list(filter(None, in_turn) if ordered else fresh.values())
+    if later:
+        raise ServiceError(f"the server ended the call with no answer {first}")
+
+
+def _numbered_answers(data: bytes) -> list[tuple[int, Answer]]:
+    response = parsed(pb.SolveFileResponse, data)
+    return list(zip(response.numbers, map(answer_from_proto, response.answers), strict=False))

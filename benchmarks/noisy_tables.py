@@ -3,7 +3,8 @@
     python benchmarks/noisy_tables.py FOLDER [--most-rows N] [--only NAME...]
 
 FOLDER holds tables whose class is the column `target`, such as the Penn Machine Learning Benchmarks' .tsv.gz
-files. All three methods get the same folds, and the kinds of column that `oracle.read` finds.
+files. All methods get the same folds. The estimator runs at its defaults, on bare numbers. The baselines are
+also told which columns `oracle.read` takes as categorical.
 
 - Logistic regression gets standardised numbers and an indicator for each level. It is run at scikit-learn's
   default penalty, and at the best of six by an inner 5-fold cross-validation.
@@ -31,7 +32,7 @@ import oracle
 
 
 def regularised(rows, labels, fresh, sizes):
-    return oracle.RegularisedOrderClassifier(categorical=sizes > 0).fit(rows, labels).predict(fresh)
+    return oracle.RegularisedOrderClassifier().fit(rows, labels).predict(fresh)
 
 
 def _logistic(model, rows, labels, fresh, sizes):

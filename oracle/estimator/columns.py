@@ -1,4 +1,4 @@
-"""The rows that scikit-learn hands over, as the floats that a regularised fit takes."""
+"""X as the floats that `RegularisedOrderClassifier` fits."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from scipy.sparse import csc_array, csr_array, hstack, issparse
 
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.errors import InputError
-from oracle.estimator.features import chosen_columns, is_absent
+from oracle.estimator.inputs import chosen_columns, is_absent
+from oracle.formats.cells.column import FEW_LEVELS
 from oracle.regularised.sample import Matrix, with_indicators
 
 Cells: TypeAlias = Any
@@ -24,10 +25,15 @@ _Level: TypeAlias = Real | Decimal | str | None
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of X's columns, and the levels of the categorical ones, by their index. None is a level."""
+    """The names of X's columns, and the levels of the categorical ones, by their index. None is a level.
+
+    A few distinct integers may be amounts or codes. Such a column is `ambiguous`, and is given to the fit both
+    ways: as a number, and as levels.
+    """
 
     names: Sequence[str]
     levels: dict[int, dict[_Level, int]]
+    ambiguous: frozenset[int] = frozenset()
 
     @classmethod
     def of(cls, cells: Cells, names: Sequence[str] | None, categorical: Any) -> Columns:
@@ -37,17 +43,19 @@ class Columns:
             raise InputError("a sparse X has no categorical columns; give it a 0/1 column for each level")
         if not _is_plain(cells):
             chosen |= {axis for axis in range(len(titles)) if not _holds_numbers(_column(cells, axis))}
+        numeric = set() if issparse(cells) else set(range(len(titles))) - chosen
+        ambiguous = frozenset(axis for axis in numeric if _may_be_codes(_column(cells, axis)))
         levels = {}
-        for axis in sorted(chosen):
-            found = sorted(set(_levels(_column(cells, axis))), key=_sort_key)
+        for axis in sorted(chosen | ambiguous):
+            found = sorted(_factorised(_column(cells, axis))[0], key=_sort_key)
             levels[axis] = {level: code for code, level in enumerate(found)}
-        return cls(titles, levels)
+        return cls(titles, levels, ambiguous)
 
     def matrix(self, cells: Cells) -> Matrix:
         """The numbers, with NaN where one is missing, and then the indicators. An unseen level has none set."""
-        if issparse(cells) and self.levels:
+        if issparse(cells) and self.levels.keys() - self.ambiguous:
             raise InputError("X is sparse, but the model was fitted to categorical columns")
-        numeric = [axis for axis in range(cells.shape[1]) if axis not in self.levels]
+        numeric = [axis for axis in range(cells.shape[1]) if axis in self.ambiguous or axis not in self.levels]
         numbers = self._numbers(cells, numeric)
         if np.isinf(numbers.data if issparse(numbers) else numbers).any():
             row, place = (int(at[0]) for at in (abs(numbers) == np.inf).nonzero())
@@ -55,7 +63,8 @@ class Columns:
             raise InputError(f"column {name!r} of X holds inf in row {row}; NaN stands for a missing value")
         codes: Ints = np.empty((cells.shape[0], len(self.levels)), np.int64)
         for place, (axis, known) in enumerate(self.levels.items()):
-            codes[:, place] = [known.get(level, -1) for level in _levels(_column(cells, axis))]
+            found, rows = _factorised(_column(cells, axis))
+            codes[:, place] = np.array([known.get(level, -1) for level in found])[rows]
         return with_indicators(numbers, codes, np.array(list(map(len, self.levels.values())), np.int64))
 
     def _numbers(self, cells: Cells, axes: list[int]) -> Matrix:
@@ -90,7 +99,32 @@ def _is_plain(cells: Cells) -> bool:
 
 
 def _column(cells: Cells, axis: int) -> Any:
+    if issparse(cells):
+        return cells[:, [axis]].toarray()[:, 0]
     return cells.iloc[:, axis] if hasattr(cells, "iloc") else cells[:, axis]
+
+
+def _may_be_codes(column: Any) -> bool:
+    """For a column of numbers. Two values need no levels, as a number tells them apart just as well."""
+    for part in (np.asarray(column)[:100], column):  # the first rows are enough to rule out most columns
+        values = [value for value in _factorised(part)[0] if value is not None]
+        if len(values) > FEW_LEVELS or not all(_is_whole(value) for value in values):
+            return False
+    return len(values) > 2
+
+
+def _is_whole(value: Any) -> bool:
+    return bool(abs(value) < 2**53 and value % 1 == 0)
+
+
+def _factorised(column: Any) -> tuple[list[_Level], Ints]:
+    """The column's distinct levels, and each row's index among them."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        values, places = np.unique(column, return_inverse=True)
+        return _levels(values), places
+    index: dict[_Level, int] = {}
+    places = np.array([index.setdefault(level, len(index)) for level in _levels(column)])
+    return list(index), places
 
 
 def _holds_numbers(column: Any) -> bool:

@@ -22,12 +22,12 @@ from oracle.concept.kinds import without
 from oracle.concept.table import Table
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.errors import LimitError
-from oracle.estimator.features import finite, table_of
+from oracle.estimator.as_table import finite, table_of
+from oracle.estimator.inputs import ANY_CELLS
 from oracle.formats.wording import count
 from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.optimise.majority import in_majority
 
-_ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
 _LEAST_LEAD = 1e-12
 _LEAST_LOG_ODDS = -700.0
 """Below this a probability would round to 0, and disagree with its logarithm."""
@@ -74,7 +74,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        cells, y = validate_data(self, _unmixed(X), y, **_ANY_CELLS)
+        cells, y = validate_data(self, _unmixed(X), y, **ANY_CELLS)
         check_classification_targets(y)
         declared = [str(kind) == "category" for kind in getattr(X, "dtypes", ())]
         classes, labels = np.unique(y, return_inverse=True)
@@ -118,7 +118,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def _scores(self, X: Any) -> Ints:
         """Exact, with a column for each class."""
         check_is_fitted(self)
-        cells = validate_data(self, _unmixed(X), reset=False, **_ANY_CELLS)
+        cells = validate_data(self, _unmixed(X), reset=False, **ANY_CELLS)
         space = self.concept_.space
         return self._polynomial.scores(
             space, encode(space, finite(cells, [column.numeric for column in self.concept_.columns]))

@@ -15,12 +15,11 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 from oracle.arithmetic.integers import Floats
 from oracle.errors import InputError, LimitError
 from oracle.estimator.columns import Cells, Columns
+from oracle.estimator.inputs import ANY_CELLS
 from oracle.limits import Budget
 from oracle.regularised.features import Features, Scorer
 from oracle.regularised.sample import Sample
-from oracle.regularised.validation import PENALTIES, cross_validate, first_good_enough, fit, folds_of_points
-
-_ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
+from oracle.regularised.validation import PENALTIES, cross_validate, first_good_enough, fit, folds_of
 
 
 class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -35,9 +34,10 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         max_order: the highest order that "auto" tries.
         penalty: the fit minimises the mean log loss plus half of this times the sum of squared weights.
             "auto" takes the one with the least cross-validated log loss.
-        folds: for that cross-validation. Equal rows share a fold, and nothing is random.
+        folds: for that cross-validation, in which nothing is random.
         categorical: "auto" takes columns of text and pandas categories as categorical. "all", or a list of
-            names or indices from 0, adds to those.
+            names or indices from 0, adds to those. Any other dense column of 3 to 12 distinct integers is
+            used both as a number and as levels.
 
     Attributes:
         order_, penalty_: those of the fitted classifier.
@@ -100,7 +100,7 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         if hasattr(X, "iloc") and X.ndim == 2 and X.size:
             return validate_data(self, X, reset=reset, skip_check_array=True)
         rows = np.array(X, object) if isinstance(X, list | tuple) else X
-        return validate_data(self, rows, reset=reset, **_ANY_CELLS)
+        return validate_data(self, rows, reset=reset, **ANY_CELLS)
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
@@ -131,10 +131,11 @@ def _selected(
     sample: Sample, orders: Sequence[int], penalties: Sequence[float], folds: int
 ) -> tuple[Scorer, float, dict[int, float]]:
     """The classifier of the best order and penalty, that penalty, and each order's rate of held-out errors."""
-    budget, rows = Budget(), len(sample.rows)
-    if len(orders) == len(penalties) == 1 or rows == 1:
+    budget = Budget()
+    if len(orders) == len(penalties) == 1 or len(sample.rows) == 1:
         return fit(Features.of(sample, orders[0], budget), penalties[0], budget), penalties[0], {}
-    held_out, tried, rates = folds_of_points(sample.counts, folds), [], []
+    held_out, observations = folds_of(sample, folds)
+    tried, rates = [], []
     for order in orders:
         try:
             features = Features.of(sample, order, budget)
@@ -147,7 +148,7 @@ def _selected(
         rates.append(float(trial.errors / sample.counts.sum()))
         if not trial.errors:
             break
-    features, trial = tried[first_good_enough(rates, rows)]
+    features, trial = tried[first_good_enough(rates, observations)]
     scorer = fit(features, trial.penalty, budget, trial.weights)
     return scorer, trial.penalty, dict(zip(orders, rates, strict=False))
 

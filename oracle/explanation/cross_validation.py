@@ -11,7 +11,7 @@ from oracle.errors import LimitError
 from oracle.explanation.draft import Draft
 from oracle.limits import Budget
 from oracle.regularised.features import Features
-from oracle.regularised.sample import Sample, with_indicators
+from oracle.regularised.sample import MOST_COPIES, Sample, with_indicators
 from oracle.regularised.validation import (
     cross_validate,
     errors_of,
@@ -24,8 +24,6 @@ from oracle.separate.rows.data import Rows
 
 _ALWAYS_TRIED = 3
 _HIGHEST_ORDER = 8
-_MOST_EXAMPLES = 10**12
-"""Counts are held as floats, which must still tell one error from none."""
 
 
 def add_cross_validation(draft: Draft, concept: Listed, folds: int) -> None:
@@ -38,8 +36,8 @@ def add_cross_validation(draft: Draft, concept: Listed, folds: int) -> None:
     folds, wanted = min(folds, examples), max(_ALWAYS_TRIED, upper or lower)
     highest = int(min(_HIGHEST_ORDER, sum(map(space.top_degree, range(len(space.sizes))))))
     with draft.attempt(Part.CROSS_VALIDATION):
-        if examples > _MOST_EXAMPLES:
-            raise LimitError(f"the counts add up to more than {_MOST_EXAMPLES:,}")
+        if examples > MOST_COPIES:
+            raise LimitError(f"the counts add up to more than {MOST_COPIES:,}")
         sample = _sample(concept, draft.budget)
         draft.budget.reserve(64 * folds * sample.counts.size, "the folds")
         held_out, fits = folds_of_copies(sample.counts, folds), []

@@ -14,6 +14,9 @@ from oracle.arithmetic.integers import Floats, Ints
 Matrix: TypeAlias = Any
 """Floats in a 2-D array or a `csr_array`. A sparse one stays sparse throughout."""
 
+MOST_COPIES = 10**12
+"""Counts are held as floats, which must still tell one row from none."""
+
 _WIDEST_DENSE = 16
 """Indicators are held sparse if a categorical column has more levels than this on average."""
 
@@ -143,19 +146,24 @@ class Sample:
 
     Attributes:
         counts: the weight of each class (first axis) at each row (second axis).
+        copies: how many of the given rows make up each count. Whole weights are taken for so many rows.
     """
 
     rows: Centred
     counts: Floats
+    copies: Floats
     scaling: Scaling
 
     @classmethod
     def of(cls, rows: Matrix, labels: Ints, classes: int, weights: Floats) -> Sample:
         """The weights must be positive, and the cells finite or NaN."""
         _, firsts, places = np.unique(_hashes(rows), return_index=True, return_inverse=True)
-        counts = np.bincount(labels * len(firsts) + places, weights, classes * len(firsts)).reshape(classes, -1)
+        cells, size = labels * len(firsts) + places, classes * len(firsts)
+        counts = copies = np.bincount(cells, weights, size).reshape(classes, -1)
+        if (weights % 1).any() or weights.sum() > MOST_COPIES:
+            copies = np.bincount(cells, np.ones(len(cells)), size).reshape(classes, -1)
         scaling = Scaling.of(rows := rows[firsts], counts.sum(axis=0) / counts.sum())
-        return cls(scaling.apply(rows), counts, scaling)
+        return cls(scaling.apply(rows), counts, copies, scaling)
 
 
 def _hashes(rows: Matrix) -> Ints:

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import coo_array
 
 from oracle.arithmetic.integers import Floats
 from oracle.limits import Budget
 from oracle.regularised.features import Features, Scorer
 from oracle.regularised.logistic import Fits
+from oracle.regularised.sample import Sample
 
 PENALTIES = tuple(0.05 / 4**step for step in range(14))
 """Tried from the strongest, each fit starting from the last, until the held-out loss stops falling."""
@@ -24,6 +26,33 @@ _NEARLY_FITTED = 0.1
 _CLEAR_CHANGE = 1.02
 _LEAST_GAIN = 0.999
 _PATIENCE = 2
+
+_CROWDED = 0.01
+"""From this chance on that a new row equals a known one, equal rows are taken for separate observations."""
+_ROWS_FOR_CHANCE = 2000
+
+
+def folds_of(sample: Sample, folds: int) -> tuple[Floats, int]:
+    """The weight that each fold holds out, and the number of separate observations.
+
+    Where the columns have few values, rows repeat by chance, and so will new ones: the copies of a row go to
+    different folds. Elsewhere a repeat comes from weighting or resampling, and must not vouch for its twin.
+    """
+    copies = int(sample.copies.sum())
+    if copies == len(sample.rows) or _chance_of_repeat(sample) < _CROWDED:
+        return folds_of_points(sample.counts, folds), len(sample.rows)
+    weight_of_copy = sample.counts / np.maximum(sample.copies, 1)
+    return weight_of_copy * folds_of_copies(sample.copies, min(folds, copies)), copies
+
+
+def _chance_of_repeat(sample: Sample) -> float:
+    """How many of the distinct rows a new one would be expected to equal, if the columns were independent."""
+    cells = coo_array(sample.rows[:_ROWS_FOR_CHANCE].matrix)
+    height, width = cells.shape
+    values, sizes = np.unique(np.column_stack([cells.col, cells.data]), axis=0, return_counts=True)
+    zeros = height - np.bincount(cells.col, minlength=width)
+    equal_pairs = zeros**2 + np.bincount(values[:, 0].astype(int), sizes**2, width)
+    return len(sample.rows) * float(np.prod(equal_pairs / height**2))
 
 
 def folds_of_points(counts: Floats, folds: int) -> Floats:

@@ -80,6 +80,33 @@ def test_heavy_weights_do_not_leak_into_the_held_out_errors():
     assert min(model.held_out_errors_.values()) > 0.35
 
 
+@pytest.mark.parametrize("weight", [None, 0.37])
+def test_rows_of_few_levels_that_repeat_are_separate_observations(weight):
+    square, parity = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    model = RegularisedOrderClassifier().fit(square * 25, parity * 25, weight)
+    assert model.order_ == 2 and model.predict_proba(square)[range(4), parity].min() > 0.99
+
+    rng = np.random.default_rng(0)
+    rule, rows = rng.integers(2, size=(6, 6)), rng.integers(6, size=(1000, 2))
+    truth = rule[tuple(rows.T)]
+    model = RegularisedOrderClassifier().fit(rows.astype(str), truth ^ (rng.random(1000) < 0.1), weight)
+    assert model.order_ == 2 and model.score(rows.astype(str), truth) == 1
+
+
+def test_resampled_rows_of_many_bits_do_not_leak_into_the_held_out_errors():
+    rng = np.random.default_rng(0)
+    rows, drawn = rng.integers(2, size=(200, 30)), rng.integers(200, size=1000)
+    assert min(RegularisedOrderClassifier().fit(rows[drawn], drawn % 2).held_out_errors_.values()) > 0.35
+
+
+def test_a_few_integers_serve_as_codes_and_as_amounts():
+    codes = np.arange(300)[:, None] % 6
+    model = RegularisedOrderClassifier(order=1).fit(codes, codes[:, 0] % 2)
+    assert model.score(codes, codes[:, 0] % 2) == model.score(sparse.csr_array(codes), codes[:, 0] % 2) == 1
+    model.fit(codes, codes[:, 0] > 2)
+    assert model.predict([[-20], [25.5]]).tolist() == [False, True]
+
+
 @pytest.mark.parametrize("order", [1, 2])
 def test_an_unseen_level_is_an_equal_mix_of_the_known_ones(order):
     rows, labels = frame()
@@ -182,10 +209,10 @@ def test_saved_models_predict_as_they_did():
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("heart_statlog", 0.839), ("diabetes", 0.755), ("tic_tac_toe", 0.976)]
+    ("name", "least"), [("heart_statlog", 0.839), ("diabetes", 0.755), ("credit_g", 0.731)]
 )
 def test_public_tables(public_data, name, least):
-    [table] = oracle.read(public_data / f"pmlb/{name}.tsv.gz", target="target")
-    model = RegularisedOrderClassifier(categorical=np.array(table.space.sizes) > 0)
+    rows = pd.read_csv(public_data / f"pmlb/{name}.tsv.gz", sep="\t")
+    labels, model = rows.pop("target"), RegularisedOrderClassifier(max_order=2)
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    assert cross_val_score(model, table.values, table.labels, cv=folds).mean() >= least
+    assert cross_val_score(model, rows, labels, cv=folds).mean() >= least

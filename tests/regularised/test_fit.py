@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -45,7 +46,7 @@ def test_folds_fitted_together_err_as_folds_fitted_alone():
     sample = noisy(2)
     held_out, shared, alone = folds_of_points(sample.counts, 4), Features.of(sample, 2, Budget()), 0
     for held in held_out:
-        part = Sample(sample.rows, sample.counts - held, sample.scaling)
+        part = replace(sample, counts=sample.counts - held)
         alone += errors_of(fit(Features.of(part, 2, Budget()), 0.01, Budget()).scores(sample.rows).T, held)
     assert cross_validate(shared, held_out, Budget(), [0.01]).errors == pytest.approx(alone, abs=1)
 

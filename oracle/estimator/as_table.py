@@ -1,10 +1,10 @@
-"""The rows that scikit-learn hands over, as a table that can be solved."""
+"""X as a table that `MinimalOrderClassifier` can solve."""
 
 import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.errors import InputError
+from oracle.estimator.inputs import chosen_columns, is_absent
 from oracle.formats.table.frames import from_rows
 from oracle.formats.wording import listed
 
@@ -55,34 +56,11 @@ def _numbers_are_bits(table: Table, numeric: Bools) -> bool:
     return not any(column.places for column in table.columns) and bool(((numbers == 0) | (numbers == 1)).all())
 
 
-def chosen_columns(wanted: Any, titles: list[str]) -> set[int]:
-    """The indices that an estimator's `categorical` stands for."""
-    if isinstance(wanted, str) and wanted in ("auto", "all"):
-        return set(range(len(titles))) if wanted == "all" else set()
-    if isinstance(wanted, str) or not np.iterable(wanted):
-        raise InputError(f'categorical must be "auto", "all" or a list of columns, not {wanted!r}')
-    columns = list(wanted)
-    if any(flags := [isinstance(flag, bool | np.bool_) for flag in columns]):
-        if flags != [True] * len(titles):
-            raise InputError(
-                f"as a mask, categorical needs a truth value for each of the {len(titles)} columns"
-            )
-        return set(np.flatnonzero(columns).tolist())
-    for column in columns:
-        if column not in (range(len(titles)) if isinstance(column, Integral) else titles):
-            raise InputError(f"categorical names {column!r}, but X has the {len(titles)} columns {titles[:12]}")
-    return {int(column) if isinstance(column, Integral) else titles.index(column) for column in columns}
-
-
 def _holds_numbers(cells: Any, axis: int) -> bool:
     if cells.dtype != object:
         return cells.dtype.kind in "iuf"
     present = [cell for cell in cells[:, axis] if not is_absent(cell)]
     return all(isinstance(cell, Real | Decimal) and not isinstance(cell, bool) for cell in present)
-
-
-def is_absent(cell: object) -> bool:
-    return cell is None or str(cell) in ("nan", "NaN", "<NA>")
 
 
 def finite(cells: Any, numeric: Sequence[bool]) -> Any:

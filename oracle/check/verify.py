@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from oracle.answer.answer import Answer, Rung, Status, misplaced_fields
 from oracle.answer.families import named_family, rung_family
-from oracle.answer.question import Conflicts, Model
+from oracle.answer.question import Conflicts, Minimise, Model
 from oracle.answer.separation import Separation
 from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
@@ -239,6 +239,7 @@ def _check_solved(answer: Answer) -> None:
 
 def _check_inseparable(answer: Answer) -> None:
     question, witness = answer.question, answer.witness
+    require(question.minimise is not Minimise.ERRORS, '"inseparable" is no answer when errors are allowed')
     require(all(each.witness.degree is None for each in answer.obstructions), "an obstruction names a degree")
     if answer.conflicts or (question.model is Model.TAN and answer.obstructions):
         return

@@ -17,10 +17,15 @@ import pytest
 import oracle
 from oracle.concept.space import Group
 from tests.support.checkers import as_json, listed, reference_accepts, report_or_none
+from tests.support.formulas import comparator
 
 VOTE = "atleast(15, x1..x30)"
 HOUSES = "sum(a1..a20) >= 10 & sum(b1..b20) >= 11"
 CHAIN = " & ".join(f"(f{i} | f{i} & g{i})" for i in range(25)) + " & (a ^ b & c)"
+RULES = " | ".join(" & ".join([f"a{i}", *(f"!b{j} & !c{j}" for j in range(i, 9))]) for i in range(9))
+DECISION_LIST = f"({RULES}) & (p | q & r | s & t)"
+CARRY = comparator(14)
+XOR_OF_PARTS = " ^ ".join(f"(a{i} & b{i} | c{i} & d{i})" for i in range(3))
 COVER = b".i 30\n.o 1\n.type fr\n" + b"".join(
     b"%s %d\n" % (b"%s" % p * 15, p[0] != p[1]) for p in (b"00", b"01", b"10", b"11")
 )
@@ -109,9 +114,8 @@ def test_a_fault_is_caught(target, fault, concept, options, monkeypatch):
     build = concept if callable(concept) else lambda: oracle.from_formula(concept)
     options = {"detail": "proof"} | options
     monkeypatch.setattr("oracle.concept.sums._FEW_CELLS", 0)  # so that a small table takes the modular sums
-    assert (
-        oracle.solve(build(), **options).status != "undecided"
-    )  # which also imports all that the fault touches
+    # This also imports all that the fault touches.
+    assert oracle.solve(build(), **options).status != "undecided"
     with monkeypatch.context() as patch:
         put_fault(patch, target, fault)
         try:
@@ -121,6 +125,55 @@ def test_a_fault_is_caught(target, fault, concept, options, monkeypatch):
     assert not target.startswith("concept.wide"), "verify itself must catch a fault in what the search derives"
     assert not reference_accepts(as_json(answer), listed(build()))
     assert report_or_none(as_json(answer), build()) is None
+
+
+def lighter_first_rule(polynomial):
+    """The heaviest rule no longer outweighs the later ones."""
+    weights = polynomial.weights
+    return replace(polynomial, weights=np.where(abs(weights) == abs(weights).max(), weights // 4, weights))
+
+
+def one_degree_more(witness):
+    return witness and replace(witness, degree=witness.degree + 1)
+
+
+def negated(polynomial):
+    return replace(polynomial, weights=-polynomial.weights)
+
+
+def held_too_low(found):
+    """A pair of digits decides a carry unless they differ, so it must be held at a count of 1."""
+    return found and (0, found[1])
+
+
+SHORT_CUTS = [
+    ("separate.decision_list:_as_polynomial", result(lighter_first_rule), DECISION_LIST),
+    ("separate.decision_list:_Search.needed_rules", result(lambda rules: rules[:-1]), DECISION_LIST),
+    ("separate.wide.peeling:_peelable", result(held_too_low), CARRY),
+    ("separate.wide.peeling:_reach", result(lambda bound: bound // 8), CARRY),
+    ("separate.wide.peeling:Peeling.witness_from_peels", result(one_degree_more), CARRY),
+    ("separate.cube.parts:joined_polynomial", result(negated), XOR_OF_PARTS),
+    ("separate.cube.parts:joined_witness", result(one_degree_more), XOR_OF_PARTS),
+]
+
+
+@pytest.mark.parametrize(("target", "fault", "concept"), SHORT_CUTS, ids=[row[0] for row in SHORT_CUTS])
+def test_a_fault_in_a_short_cut_of_the_search_is_caught(target, fault, concept, monkeypatch):
+    """Decision lists, carries and exclusive-or parts only propose. The checker knows nothing of them."""
+    assert oracle.solve(concept, detail="proof").status == "solved"
+    put_fault(monkeypatch, target, fault)
+    with pytest.raises(oracle.ProofError):
+        oracle.solve(concept, detail="proof", time_limit=20)
+
+
+def test_the_sums_of_digits_do_not_take_the_searchs_diagram_on_trust(monkeypatch):
+    answer = oracle.solve(DECISION_LIST, detail="proof")
+    monkeypatch.setattr("oracle.check.wide.formula._on_used_variables", None)  # no later check is reached
+    oracle.verify(answer, DECISION_LIST)
+    without_positives = result(lambda diagram: replace(diagram, positive=diagram.manager.false()))
+    put_fault(monkeypatch, "concept.wide.diagram:diagram_of", without_positives)
+    with pytest.raises(oracle.ProofError, match="diagram was built wrongly"):
+        oracle.verify(answer, DECISION_LIST)
 
 
 def trusted_paths():

@@ -3,10 +3,7 @@ import pytest
 
 import oracle
 from oracle.check.polynomial import check_polynomial
-from oracle.check.wide.digit_sums import holds_by_digits
 from oracle.concept.kinds import list_if_narrow
-from oracle.concept.wide.diagram import diagram_of
-from oracle.concept.wide.network import network_of
 from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget
 from oracle.separate.bounds import Bounds
@@ -56,17 +53,3 @@ def test_a_wide_list_is_solved_with_its_classifier():
     answer = oracle.solve(f"({' | '.join(above)}) & (p | q & r | s & t)")
     assert (answer.degree, answer.polynomial.method) == (2, "decision_list")
     assert answer.classifier is not None
-
-
-def test_the_check_by_digits_agrees_with_evaluating_every_point():
-    rng, verdicts = np.random.default_rng(6), []
-    for _ in range(15):
-        formula = as_concept(random_list(rng, 8, 2, 10))
-        table, diagram = list_if_narrow(formula, Budget()), diagram_of(network_of(formula, Budget()), Budget())
-        true = listed(table.labels)
-        for margin in (0, 0, 0, 1, 2):
-            noise = rng.integers(-2, 3, len(true.terms)) * (rng.random(len(true.terms)) < 0.2)
-            polynomial = oracle.Polynomial(true.terms, 3 * true.weights + noise)
-            verdicts.append(holds_by_digits(diagram, polynomial, margin, Budget()))
-            assert verdicts[-1] == (polynomial.on_cube(len(table.variables)) * table.labels > margin).all()
-    assert set(verdicts) == {True, False}

@@ -8,7 +8,7 @@ lower ones, as they do in a decision list, only a few partial sums are ever open
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from operator import and_
+from operator import and_, or_
 
 from oxidd.bdd import BDDFunction
 from oxidd.util import DDMemoryError
@@ -30,8 +30,11 @@ def has_few_digits(polynomial: Polynomial) -> bool:
     return polynomial.degree > 1 and many_variables and digits <= _DIGITS_PER_TERM * len(polynomial.terms)
 
 
-def holds_by_digits(diagram: Diagram, polynomial: Polynomial, margin: int, budget: Budget) -> bool:
-    """True only if label · polynomial > margin at every labelled point. False proves nothing."""
+def wrong_points(diagram: Diagram, polynomial: Polynomial, margin: int, budget: Budget) -> BDDFunction | None:
+    """Some labelled points at which label · polynomial ≤ margin. The set is empty only if there is none.
+
+    None if too many sums stay open, which proves nothing.
+    """
     digits = [(digit, term) for term, weight in polynomial.items() for digit in _signed_digits(weight)]
     manager = diagram.manager
     digits.sort(key=lambda pair: (-abs(pair[0]), sorted(map(diagram.levels.__getitem__, pair[1]))))
@@ -40,11 +43,12 @@ def holds_by_digits(diagram: Diagram, polynomial: Polynomial, margin: int, budge
             reduce(and_, (manager.var(manager.level_to_var(diagram.levels[v])) for v in term), manager.true())
             for _, term in digits
         ]
-        return all(
-            _always_above(points, [label * digit for digit, _ in digits], products, margin, budget)
-            for label, points in ((-1, diagram.negative), (1, diagram.positive))
-        )
-    return False
+        for label, points in ((-1, diagram.negative), (1, diagram.positive)):
+            wrong = _too_low(points, [label * digit for digit, _ in digits], products, margin, budget)
+            if wrong is None or wrong.satisfiable():
+                return wrong
+        return manager.false()
+    return None
 
 
 def _signed_digits(weight: int) -> Iterator[int]:
@@ -55,23 +59,26 @@ def _signed_digits(weight: int) -> Iterator[int]:
         weight -= digit
 
 
-def _always_above(
+def _too_low(
     points: BDDFunction, weights: list[int], products: list[BDDFunction], margin: int, budget: Budget
-) -> bool:
-    """Whether Σ weight · product > margin on all the points."""
-    manager, least_to_come = points.manager, sum(weight for weight in weights if weight < 0)
-    open_sums, collect_at = {0: points}, _GARBAGE_NODES
+) -> BDDFunction | None:
+    """As `wrong_points`, for Σ weight · product on these points."""
+    least_to_come, most_to_come = sum(min(w, 0) for w in weights), sum(max(w, 0) for w in weights)
+    manager, open_sums, collect_at = points.manager, {0: points}, _GARBAGE_NODES
     for weight, product in zip(weights, products, strict=True):
         budget.check()
-        least_to_come -= min(weight, 0)
+        least_to_come, most_to_come = least_to_come - min(weight, 0), most_to_come - max(weight, 0)
         following: dict[int, BDDFunction] = {}
         for before, some in open_sums.items():
             for value, part in ((before, some & ~product), (before + weight, some & product)):
-                if value + least_to_come <= margin and part.satisfiable():
-                    following[value] = following[value] | part if value in following else part
+                if value + least_to_come > margin or not part.satisfiable():
+                    continue
+                if value + most_to_come <= margin:
+                    return part
+                following[value] = following[value] | part if value in following else part
         if len(open_sums := following) > _MOST_SUMS:
-            return False
+            return None
         if manager.approx_num_inner_nodes() > collect_at:
             manager.gc()
             collect_at = manager.num_inner_nodes() + _GARBAGE_NODES
-    return not any(some.satisfiable() for some in open_sums.values())
+    return reduce(or_, open_sums.values(), manager.false())

@@ -7,7 +7,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints
 from oracle.check.wide.diagrams import checked_diagram, plain_nodes
-from oracle.check.wide.digit_sums import has_few_digits, holds_by_digits
+from oracle.check.wide.digit_sums import has_few_digits, wrong_points
 from oracle.check.wide.gates import checked_network
 from oracle.check.wide.grid_signs import doubtful_cells
 from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
@@ -42,9 +42,7 @@ def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: 
             for label, rows in zip((-1, 1), points, strict=True):
                 _check_points(space, polynomial, rows, label, margin, budget)
             return
-        if has_few_digits(polynomial) and holds_by_digits(
-            checked_diagram(network, budget), polynomial, margin, budget
-        ):
+        if has_few_digits(polynomial) and _passes_by_digits(network, space, polynomial, margin, budget):
             return
         space, polynomial = _on_used_variables(network, space, polynomial)
     if grid_cells(space.groups or ()) <= GRID_CELLS:
@@ -59,6 +57,21 @@ def has_both_labels(formula: Formula, budget: Budget) -> bool:
     points = labelled_points(formula, budget)
     positive, negative = formula.evaluate(list(points.T == 1), len(points))
     return bool((positive & ~negative).any() and (negative & ~positive).any())
+
+
+def _passes_by_digits(
+    network: Network, space: Space, polynomial: Polynomial, margin: int, budget: Budget
+) -> bool:
+    """False if the digits leave the question open. A wrong sign raises `ProofError`."""
+    with within_capacity():
+        diagram = checked_diagram(network, budget)
+    if (wrong := wrong_points(diagram, polynomial, margin, budget)) is None:
+        return False
+    if wrong.satisfiable():
+        point = diagram.point(wrong)
+        assert point is not None
+        raise _wrong_at(space, point)
+    return True
 
 
 def _check_on_grid(

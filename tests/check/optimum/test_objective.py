@@ -5,7 +5,7 @@ import pytest
 
 import oracle
 from oracle import Objective, Polynomial, ProofError, Status
-from oracle.answer.question import Model, Question
+from oracle.answer.question import Minimise, Model, Question
 
 PRODUCTS, ONE_OF_THREE = "a & b | c & d", "exactly(1, a, b, c)"
 
@@ -62,6 +62,10 @@ def test_the_rows_given_up_must_be_the_wrong_ones():
         rejected(
             answer, "a ^ b", "not just those", wrong=(*answer.wrong, extra), objective=Objective(2, 1, False, 1)
         )
+
+
+def test_a_true_witness_is_no_answer_to_a_question_about_errors():
+    rejected(proved("a ^ b", degree=1), "a ^ b", "no answer", question=Question(1, minimise=Minimise.ERRORS))
 
 
 def test_the_table_of_errors_must_be_consistent():

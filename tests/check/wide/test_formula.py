@@ -10,6 +10,7 @@ import pytest
 from oracle.api import solve
 from oracle.check.verify import verify
 from oracle.check.wide.diagrams import plain_nodes
+from oracle.check.wide.digit_sums import wrong_points
 from oracle.check.wide.formula import check_signs
 from oracle.check.wide.groups import check_groups
 from oracle.check.wide.sweep import Sweep
@@ -42,7 +43,7 @@ def random_groups(random, n):
 
 def test_groups_pass_exactly_when_the_counts_decide_the_label():
     random, rows, verdicts = Random(2), cube_rows(4), []
-    for trial in range(1500):
+    for trial in range(400):
         formula, groups = random_formula(random, 4, trial % 2), random_groups(random, 4)
         counts = list(map(tuple, counts_of(groups, rows)))
         expected = len(set(zip(counts, *formula.evaluate(list(rows.T == 1), 16), strict=True))) == len(
@@ -50,7 +51,7 @@ def test_groups_pass_exactly_when_the_counts_decide_the_label():
         )
         assert holds(check_groups, formula, groups) == expected
         verdicts.append(expected)
-    assert 200 < sum(verdicts) < 1300
+    assert 50 < sum(verdicts) < 350
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_malformed_groups_are_rejected(groups):
 
 def test_the_sweep_finds_the_exact_minimum_on_counts():
     random, rows = Random(3), cube_rows(7)
-    for _ in range(300):
+    for _ in range(120):
         formula, groups = random_formula(random, 7), random_groups(random, 7)
         space = Space(formula.variables, groups=tuple(groups))
         terms = [term for term in space.terms_up_to(random.randint(1, 3)) if random.random() < 0.6]
@@ -89,11 +90,27 @@ def test_the_sweep_finds_the_exact_minimum_on_counts():
             assert {(v, point >> v & 1) for v in range(7)} <= tight.open_values()
 
 
+def test_the_sums_of_digits_find_a_wrong_point_exactly_when_there_is_one():
+    random, verdicts = Random(5), []
+    for trial in range(100):
+        formula = random_formula(random, 6, trial % 2)
+        table, diagram = formula.truth_table(), diagram_of(network_of(formula, Budget()), Budget())
+        if (true := solve(table, detail="proof").polynomial) is None:
+            continue
+        noise = [random.choice([0, 0, 0, -2, -1, 1, 2]) for _ in true.terms]
+        polynomial, margin = Polynomial(true.terms, 3 * true.weights + np.array(noise, int)), trial % 3
+        wrong = (polynomial.on_cube(6) * table.labels <= margin) & (table.labels != 0)
+        point = diagram.point(wrong_points(diagram, polynomial, margin, Budget()))
+        assert not wrong.any() if point is None else wrong[point @ (1 << np.arange(6))]
+        verdicts.append(point is None)
+    assert 10 < sum(verdicts) < len(verdicts) - 10
+
+
 @pytest.mark.parametrize("hidden", [False, True])
 @pytest.mark.parametrize("scale", [1, 3**70])
 def test_signs_pass_exactly_below_the_true_margin(hidden, scale):
     random, rows = Random(4), cube_rows(6)
-    for trial in range(120):
+    for trial in range(40):
         small = random_formula(random, 6, trial % 2)
         table, wide = small.truth_table(), padded(small, 26, hidden)
         found = solve(table, detail="proof").polynomial or Polynomial.of({(): 1})

@@ -58,6 +58,8 @@ def refuse_foreign_bytes(head: bytes) -> None:
     for opening, what in _OPENINGS.items():
         if head.startswith(opening):
             raise InputError(f"this is {what}")
+    if head.startswith((b"ustar\0", b"ustar  \0"), 257):
+        raise InputError("this is a tar archive; unpack it")
 
 
 def refuse_foreign(lines: list[str]) -> None:

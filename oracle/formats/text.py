@@ -136,8 +136,8 @@ def decode(pieces: Iterable[bytes], notes: list[str]) -> Iterator[str]:
         except UnicodeDecodeError as error:
             cause = f"this starts as {_ENCODINGS[encoding]} text, but is damaged, cut short or changes encoding"
             raise InputError(cause, line=line + error.object.count(b"\n", 0, error.start)) from None
-        if "\0" in text:
-            raise InputError(_NOT_TEXT)
+        if (nul := text.find("\0")) >= 0:
+            raise InputError(f"{_NOT_TEXT}, and without NUL bytes", line=line + text.count("\n", 0, nul))
         line += text.count("\n")
         yield text.replace("\ufeff", "").replace("\x1a", "")  # the marks of joined files' starts and DOS's ends
 

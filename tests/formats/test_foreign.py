@@ -1,3 +1,5 @@
+import tarfile
+
 import pytest
 
 from oracle.errors import InputError
@@ -31,6 +33,7 @@ def test_a_given_format_is_believed(table):
         ("\\begin{tabular}{cc}\n0 & 1 \\\\\n", "LaTeX"),
         ("name: model\nversion: 2\nnodes: 14\n", "YAML"),
         (b"$FL2@(#) IBM SPSS", "SPSS.* CSV"),
+        (tarfile.TarInfo("t.csv").tobuf(), "tar archive"),
         (b"\x80\x04\x95\x10\0\0", "pickle"),
     ],
 )

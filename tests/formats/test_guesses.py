@@ -20,6 +20,8 @@ def csv(header, rows):
 
 
 XOR = [(a, b, a ^ b) for a, b in [(0, 0), (1, 1)] * 8 + [(0, 1), (1, 0)] * 8]
+GATES = [(a, b, a ^ b) for a in (0, 1) for b in (0, 1)]
+ADDER = [(a, b, odd, a & b) for a, b, odd in GATES]
 PEOPLE = list(itertools.product([0, 1], ["f", "m"], ["north", "east", "west"]))
 TALLY = [
     (*row, n)
@@ -88,8 +90,22 @@ def numbered(numbers):
         ),
         ("a,b,f\n0,0,0\n1,-,1\n0,1,1\n", "third level.* --categorical 2", {"categorical": [2]}),
         ("w\tclass\n1,234\ta\n999\tb\n", "read as 1234.* --decimal", {"decimal": "comma"}),
+        (csv("p,q,class,Total", TALLY), "'Total' .* looks like a count.* --counts 4", {"counts": 4}),
+        (csv("p,q,class,n_obs", TALLY), "'n_obs' .* looks like a count.* --counts 4", {"counts": 4}),
+        (
+            csv("who,a,b,f", [(n, *r) for n, r in zip("pqrs", GATES, strict=True)]),
+            "'who' has a level",
+            {"ignore": [1]},
+        ),
+        (csv("a,b,sum,carry", ADDER), "'sum' was read as an input.* --ignore 3", {"ignore": [3]}),
+        (csv("both,a,b", [(c, a, b) for a, b, _, c in ADDER]), "'both' .* --target 1", {"target": 1}),
+        (
+            csv("a,b,res,part", [(*row, ["train", "test"][i % 2]) for i, row in enumerate(XOR)]),
+            "'part' .* a split.* --target",
+            {"target": 3},
+        ),
     ],
-    ids=range(18),
+    ids=range(24),
 )
 def test_an_unsafe_guess_about_a_table_names_the_flag_that_settles_it(table, text, warning, settled_by):
     assert re.search(warning, warnings_of(table(text)))
@@ -115,8 +131,9 @@ ADULT = [
         csv("a,b,class", [(0, 1, "y"), (1, 0, "n")] * 4),
         csv("n,length,class", [(i % 4, i + 0.5, i % 2) for i in range(20)]),
         csv("x,class", [(i, i // 10) for i in range(20)]),
+        csv("sex,weight,class", [("fm"[i % 2], 50 + i * 7 % 31, i % 3 % 2) for i in range(40)]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_ordinary_table_gets_no_warning(table, text):
     assert warnings_of(table(text)) == ""
@@ -133,6 +150,11 @@ def test_a_first_variable_that_happens_to_count_is_kept(table):
     assert table(csv("X1,X2,class", [(i, i % 2, i // 3) for i in range(1, 6)])).variables == ("X1", "X2")
 
 
+def test_one_level_in_two_encodings_is_pointed_out(table):
+    joined = "town,class\nKöln,0\n".encode() + "Köln,1\n".encode("cp1252")
+    assert "'KÃ¶ln' in 'town' (column 1) looks like another level" in warnings_of(table(joined))
+
+
 def test_a_full_stop_among_numbers_is_missing(table):
     read = table("w,a,ill\n1.5,0,0\n.,1,1\n2.5,.,1\n3.5,1,.\n", missing="drop")
     assert (read.lines.tolist(), read.classes, read.columns[1].levels) == ([2, 4], ("0", "1"), ("0", "?"))
@@ -144,7 +166,19 @@ def test_the_decimal_mark_can_be_given(table, decimal, values):
 
 
 @pytest.mark.parametrize(
-    "formula", ["x1x2 | x3x4", "x₁x₂ ∨ x₃", "a1b1 ^ a2b2", "AB | BC", "ba | a | b", "NF-kB + a >= 1"]
+    "formula",
+    [
+        "x1x2 | x3x4",
+        "x₁x₂ ∨ x₃",
+        "a1b1 ^ a2b2",
+        "AB | BC",
+        "ba | a | b",
+        "ba | dc",
+        "A1B1 | A2B2",
+        "a.b | c.d",
+        "x1.x2 | x3",
+        "NF-kB + a >= 1",
+    ],
 )
 def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
     assert "double quotes" in warnings_of(oracle.from_formula(formula))
@@ -152,7 +186,18 @@ def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
 
 
 @pytest.mark.parametrize(
-    "formula", ['"x1x2" | c', "E2F1 | p53", "hot | wet", "ab & cd", "x1-x2 >= 1", "x10 | x11"]
+    "formula",
+    [
+        '"x1x2" | c',
+        "E2F1 | p53",
+        "hot | wet",
+        "cat | dog",
+        "E2F1 | E2F3a",
+        "pump.on | valve.open",
+        "ab & cd",
+        "x1-x2 >= 1",
+        "x10 | x11",
+    ],
 )
 def test_an_ordinary_name_is_not_doubted(formula):
     assert warnings_of(oracle.from_formula(formula)) == ""

@@ -35,8 +35,12 @@ XOR = "0\t1\t1\n1\t1\t2\n1\t2\t1\n0\t2\t2\n"
         ("t.arff", ARFF.format("{a,b}%levels", "a,no%one, two\nb,yes % three"), [1]),
         ("t.arff", ARFF.format("{5%,9%}", "5%,no\n9%,yes % three"), [1]),
         ("t.arff", ARFF.format("{a,b} {0.5}", "a no {2}\nb,yes,{0.5}\n{0 b} {0}"), [1]),
+        ("t.arff", ARFF.format("{'x',' x',' y'}", "x,no\n' x',yes\ny,no"), [1]),
+        ("t.arff", ARFF.format("{'',b}", "'',no\n?,yes\nb,yes"), [1]),
+        ("t.tab", "f\ta\tb\n0 1\t1 2\t1 2\nclass\t\t\n" + XOR, [2]),
+        ("t.tab", "f\ta\tb\n\t\t\nclass\t\t\n" + XOR, [2]),
     ],
-    ids=range(17),
+    ids=range(21),
 )
 def test_the_degrees(read_text, name, text, degrees):
     assert [oracle.solve(concept, detail="degree").degree for concept in read_text(text, name)] == degrees

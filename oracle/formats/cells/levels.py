@@ -60,6 +60,11 @@ def read_levels(sheet: Sheet, i: int, cells: Cells, as_written: bool) -> tuple[t
     if sheet.declared.get(i) is ColumnKind.CATEGORICAL and len(set(spelling.values())) < len(present):
         spelling = dict(zip(present, present, strict=True))  # a source that declares 1.1 and 1.10 means two
     levels = sorted(set(spelling.values()))
+    if garbled := {
+        word.encode(errors="replace").decode("cp1252", "replace") for word in levels if not word.isascii()
+    } & {*levels}:
+        problem = f"{quote(min(garbled))} in {sheet.describe(i)} looks like another level, garbled"
+        sheet.warn(problem, "if files of different encodings were joined, save each as UTF-8 first")
     if all(map(NUMBER.fullmatch, levels)):
         levels = sorted(levels, key=exact) + [MISSING] * bool(missing)
     elif missing:

@@ -16,6 +16,7 @@ from oracle.formats.wording import listed, listing, quote
 from oracle.limits import TABLE_COLUMNS
 
 _NO_CLASS = re.compile(r"(?i)\W+|\.[a-z]|#.*|.*(?:miss|unk|undef|n\.? ?[ad]\b|not |blank|nil|error).*")
+_SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
@@ -91,6 +92,8 @@ def _warn_of_odd_classes(sheet: Sheet, target: int, classes: tuple[str, ...], si
         sheet.warn(f"{column} has one class, so there is nothing to separate", advice)
     elif len(classes) == len(sheet.lines) > 3:
         sheet.warn(f"{column} has a class for each row, so it may hold no classes", advice)
+    elif {name.lower() for name in classes} <= _SPLITS:
+        sheet.warn(f"{column} looks like a split into training and test rows", advice)
     elif _is_free_text(words, len(sheet.lines)):
         sheet.warn(f"{column} looks like free text, and each of its {len(classes):,} texts is a class", advice)
 

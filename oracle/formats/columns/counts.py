@@ -1,5 +1,6 @@
 """The column that says how many equal rows each row stands for."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -12,14 +13,29 @@ from oracle.formats.cells.sheet import Sheet
 from oracle.formats.wording import amount, count, line_numbers, quote
 
 _COUNT_NAME = re.compile(r"(?i)freq(?:uency|s)?|counts?|cnt|n|num|number|cases|occurrences|weights|wts?")
+_AMOUNT_NAME = re.compile(
+    r"(?i)total|weight|w|size|people|persons|(?:n|no|num|count)[\W_].+|.+[\W_](?:count|freq|n)"
+)
+"""These may as well head a measurement."""
 
 
 def looks_like_counts(sheet: Sheet, i: int) -> bool:
     """Whether the column is named like counts, and holds whole numbers that are not just 0 and 1."""
-    if not _COUNT_NAME.fullmatch(sheet.names[i]):
+    plainly = _COUNT_NAME.fullmatch(sheet.names[i])
+    if not plainly and not _AMOUNT_NAME.fullmatch(sheet.names[i][-80:]):
         return False
     cells = {cell.removesuffix(".0") for cell in sheet.columns[i].distinct}
-    return all(map(str.isdecimal, cells)) and not cells <= {"0", "1"}
+    whole = all(map(str.isdecimal, cells)) and not cells <= {"0", "1"}
+    return whole and (bool(plainly) or _is_cross_table(sheet, i))
+
+
+def _is_cross_table(sheet: Sheet, counts: int) -> bool:
+    """Whether the other columns give each row another combination of levels, and leave few of them out."""
+    if len(sheet.columns) > len(sheet.lines).bit_length() + 1:
+        return False
+    others = [cells.split() for i, cells in enumerate(sheet.columns) if i != counts]
+    dense = math.prod(len(set(cells)) for cells in others) <= 2 * len(sheet.lines)
+    return len(others) > 1 and dense and len(set(zip(*others, strict=True))) == len(sheet.lines)
 
 
 def warn_of_counts(sheet: Sheet, i: int, role: str, keep: str) -> None:

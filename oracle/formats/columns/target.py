@@ -14,8 +14,9 @@ from oracle.limits import TABLE_COLUMNS
 
 _SAMPLE = 2_000
 _OUTCOME = re.compile(
-    r"y|f|out|output|resp|response|result|decision|diagnosis|species|category|type|surviv(?:ed|al)|died|dead"
-    r"|death|admit(?:ted)?|approved|churn(?:ed)?|attrition|fraud|spam|disease|success",
+    r"y|f|out|output|resp|response|result|decision|diagnosis|species|category|type|(?:is_?|has_?)?(?:"
+    r"surviv(?:ed|al)|died|dead|death|admit(?:ted)?|approved|churn(?:ed)?|attrition|fraud|spam|disease|success"
+    r"|defaulted|purchased|clicked|converted|passed|malignant)",
     re.IGNORECASE,
 )
 """Names that often head the classes. They never choose the target, but they do cast doubt on another."""
@@ -45,6 +46,26 @@ def choose_target(sheet: Sheet, kept: list[int], explicit: set[int]) -> int:
     return target
 
 
+def warn_of_other_outputs(sheet: Sheet, features: list[int], explicit: set[int]) -> None:
+    """A truth table may have several outputs. One that is read as an input can lower another's degree."""
+    if sheet.source is None or not (outputs := set(_other_outputs(sheet, features)) - explicit):
+        return
+    names = [sheet.names[i] for i in sorted(outputs)]
+    sheet.warn(
+        f"{listing(names)} was read as an input, but the columns before it already list every point",
+        f"give {sheet.option_for('ignore', names)} if it is another output,"
+        f" or else {sheet.option_for('categorical', names)}",
+    )
+
+
+def _other_outputs(sheet: Sheet, features: list[int]) -> list[int]:
+    """If all the features are bits and the first few list every point, the rest of them."""
+    inputs = len(sheet.lines).bit_length() - 1
+    if _lists_every_point(sheet, features[:inputs]) and all(_is_flag(sheet, i) for i in features):
+        return features[inputs:]
+    return []
+
+
 def _named_rivals(sheet: Sheet, target: int, others: list[int]) -> list[int]:
     """Columns as likely as a target that is named like a class. `class` may be a passenger's or a pupil's."""
     inner = target < others[-1] and sheet.names[target].lower() in ("class", "y")
@@ -57,8 +78,10 @@ def _rivals(sheet: Sheet, target: int, others: list[int]) -> list[int]:
     named = [i for i in others if _is_outcome(sheet, i) and _may_be_classes(sheet, i)]
     if _is_outcome(sheet, target):
         return [i for i in named if sheet.names[i].lower() in ("y", "response", "output")]
-    if _lists_every_point(sheet, others) and not named:
+    if (_lists_every_point(sheet, others) or _other_outputs(sheet, others)) and not named:
         return []
+    if _lists_every_point(sheet, [*others[1:], target]) and _may_be_classes(sheet, others[0]) and not named:
+        return others[:1]
     first = (
         others[:1] if _may_be_classes(sheet, others[0]) and _is_like_a_feature(sheet, target, others) else []
     )

@@ -6,6 +6,7 @@ from oracle.concept.notes import ReadingWarning
 from oracle.formats.wording import quote
 
 _INDEXED = re.compile(r"([^\W\d_₀-₉])_?[0-9₀-₉]++")
+_FACTOR = re.compile(r"[^\W\d_₀-₉](?:_?[0-9₀-₉]++)?+")
 _CONJUNCTION = re.compile(r"[&∧]|\b(?:and|all)\b", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"\n]*+"|#.*+')
 _HYPHENATED = re.compile(r'"[^"\n]*+"|#.*+|(\w++(?:-\w++)++)|\w++')
@@ -31,14 +32,14 @@ def hyphenated(text: str) -> re.Match[str] | None:
 
 
 def _products(text: str, variables: tuple[str, ...]) -> list[str]:
-    """Names such as x1x2 anywhere; and such as ab, if all names are like that and nothing else says "and"."""
+    """Names such as x1x2 anywhere; and such as ab or a.b, if all are like that and nothing else says "and"."""
     if indexed := list(filter(_joins_indexed_letters, variables)):
         return indexed
-    letters = {name for name in variables if len(name) == 1}
-    joined = [name for name in variables if len(name) > 1]
+    factors = set(filter(_FACTOR.fullmatch, variables))
+    joined = [name for name in variables if name not in factors]
     if not joined or _CONJUNCTION.search(text):
         return []
-    return joined if all(set(name) <= letters or _is_alphabetical(name) for name in joined) else []
+    return joined if all(_may_be_a_product(name, factors) for name in joined) else []
 
 
 def _joins_indexed_letters(name: str) -> bool:
@@ -47,7 +48,11 @@ def _joins_indexed_letters(name: str) -> bool:
     return len(letters) > 1 and not _INDEXED.sub("", name) and (name.islower() or len(set(letters)) == 1)
 
 
-def _is_alphabetical(name: str) -> bool:
-    """Whether the name is a few letters in order that lie close together, as in acd or xz, but not in hot."""
-    in_order = name.isalpha() and list(name) == sorted(set(name))
-    return in_order and ord(name[-1]) - ord(name[0]) < _LONGEST_PRODUCT
+def _may_be_a_product(name: str, known: set[str]) -> bool:
+    """Whether its parts are other variables, or have dots between, or are close letters: acd, but not hot."""
+    parts = _FACTOR.findall(name)
+    if name not in ("".join(parts), ".".join(parts)) or len(set(parts)) < len(parts):
+        return False
+    letters = [ord(part[0]) for part in parts]
+    alike = len({part[1:] for part in parts}) == 1 and max(letters) - min(letters) < _LONGEST_PRODUCT
+    return "." in name or set(parts) <= known or alike

@@ -1,6 +1,7 @@
 """Weka's ARFF files, dense or sparse. Declared kinds are obeyed, and values must be among those declared."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -89,6 +90,7 @@ class ArffRows:
         self.weights: dict[int, str] = {}
         self.attributes: list[_Attribute] = []
         self._loose_percents = release_1
+        self._kept_in_quotes = {MISSING}  # values that would otherwise be taken for missing, or for another
         self._declare()
         if not self._loose_percents:
             self._uncommented = _UNCOMMENTED
@@ -114,6 +116,11 @@ class ArffRows:
         """An attribute may have a weight after its type, which is of no account here."""
         if listed := _LEVELS.fullmatch(kind):
             self._loose_percents |= not _UNCOMMENTED.fullmatch(listed[1])
+            quoted = {_unescaped(word) for word in re.findall(_QUOTED, listed[1])}
+            uses = Counter(self._values(listed[1]))
+            self._kept_in_quotes |= {
+                v for v in quoted if not v.strip() or (v != v.strip() and uses[v.strip()] > 1)
+            }
             return _Attribute(name, ColumnKind.CATEGORICAL, tuple(dict.fromkeys(self._values(listed[1]))))
         if _NUMERIC.match(kind):
             return _Attribute(name, ColumnKind.NUMERIC)
@@ -176,10 +183,15 @@ class ArffRows:
             return word
         if self._release_1:
             return re.sub(r"\\(.)", r"\1", word[1:-1]).strip()
-        return _QUOTED_MARK if word[1:-1] == MISSING else _ESCAPE.sub(_unescaped, word[1:-1]).strip()
+        value = _unescaped(word)
+        return repr(value) if value in self._kept_in_quotes else value.strip()
 
 
-def _unescaped(escape: re.Match[str]) -> str:
+def _unescaped(quoted: str) -> str:
+    return _ESCAPE.sub(_character, quoted[1:-1])
+
+
+def _character(escape: re.Match[str]) -> str:
     """An escape that stands for no character of text, such as NUL, stays as it is written."""
     octal, hexadecimal, other = escape.groups()
     if other:

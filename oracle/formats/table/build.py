@@ -12,7 +12,7 @@ from oracle.formats.columns.counts import looks_like_counts, read_counts, warn_o
 from oracle.formats.columns.features import Features, drop_incomplete, holds_numbers, read_features
 from oracle.formats.columns.ids import find_ids
 from oracle.formats.columns.selection import find_column, find_columns
-from oracle.formats.columns.target import choose_target
+from oracle.formats.columns.target import choose_target, warn_of_other_outputs
 from oracle.formats.wording import count, listing
 
 
@@ -57,6 +57,7 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     sheet.notes += _column_notes(columns, values)
     guessed = {sheet.names[i] for i, kind in wanted.items() if kind is None}
     _warn_of_levels(sheet, [column for column in columns if len(column.levels) > 2 and column.name in guessed])
+    warn_of_other_outputs(sheet, list(wanted), set(kinds))
     if counted is None:
         _warn_of_counted_rows(sheet, columns, set(kinds))
     coded = tuple(column.name for column in columns if column.has_integer_levels and column.name in guessed)
@@ -94,7 +95,8 @@ def _id_note(sheet: Sheet, i: int) -> str:
 
 def _warn_of_levels(sheet: Sheet, guessed: list[Column]) -> None:
     """Neither the user nor the file gave the kind of these columns."""
-    if unique := [column.name for column in guessed if len(column.levels) == len(sheet.lines) > 4]:
+    fewest = 5 if sheet.source is None else 4  # an array seldom has a column that names its rows
+    if unique := [column.name for column in guessed if len(column.levels) == len(sheet.lines) >= fewest]:
         sheet.warn(
             f"{listing(unique)} has a level for each row, which alone separates any classes",
             f"say what it is with {', '.join(sheet.option_for(name, unique) for name in ('ignore', 'numeric'))}"

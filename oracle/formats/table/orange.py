@@ -27,9 +27,14 @@ def orange_heading(sample: list[Row], width: int) -> Heading | None:
         ]
         roles, kinds, names = map(list, zip(*parts, strict=True))
         return _heading(sample[1:], f"line {top}", names, [kind.lower() for kind in kinds], roles)
+    if len(rows) > 2 and rows[1][0] == top + 2 and _are_roles(below[0]):  # the row of kinds is blank
+        return _heading(sample[2:], f"lines {top} to {top + 2}", names, [""] * width, below[0])
     for at in range(1, min(len(rows) - 1, _TITLE_ROWS)):
         (top, names), (number, kinds), (following, roles) = rows[at - 1 : at + 2]
-        if not _are_kinds(kinds) or any(cells == kinds for _, cells in rows[at + 1 :]):
+        listed = _are_roles(roles) and all(" " in kind or not kind for kind in kinds)
+        if not (_are_kinds(kinds) or (at == 1 and listed)) or any(
+            cells == kinds for _, cells in rows[at + 1 :]
+        ):
             continue
         if _are_roles(roles) or (_are_short_roles(roles) and _stand_out(kinds, rows[at + 2 :])):
             return _heading(sample[at + 2 :], f"lines {top} to {following}", names, kinds, roles)

@@ -137,9 +137,9 @@ def test_errors_and_dependence_are_those_of_the_rows_repeated(seed):
     assert oracle.explain(counted).dependences == oracle.explain(repeated).dependences
 
 
-def test_errors_are_not_minimised_among_more_rows_than_floats_can_count():
+def test_errors_are_minimised_among_more_rows_than_floats_can_count():
     answer = oracle.solve(oracle.from_rows([[0], [0]], [0, 1], counts=[10**20, 1]), minimise="errors")
-    assert answer.status == "undecided" and "the counts add up to more" in answer.reason
+    assert (answer.wrong, answer.objective.value) == ((2,), 1)
 
 
 def test_one_error_names_every_column_and_its_way_out_works(table):

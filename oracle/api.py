@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import TypeAlias, Unpack
 
 from oracle.answer.answer import Answer, Status
@@ -15,7 +14,7 @@ from oracle.check.chance import with_chance
 from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
-from oracle.concept.notes import issue_warnings, refuse_warnings, warnings_in
+from oracle.concept.notes import issue_warnings, refuse_warnings
 from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
@@ -108,44 +107,29 @@ def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed
 def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[Placed]:
     """`answer_in_stacks` for tables that differ from this one only in their labels, given as a row for each.
 
-    No `TruthTable` is made for a row that a stack settles. `height_of_stack` must not be 0.
+    No `TruthTable` is made for a row that a stack settles. `stack_height` must not be 0.
     """
 
-    def stacks(options: Options) -> _Stacks:
-        height = height_of_stack(table, len(labels), options)
+    def stacks() -> _Stacks:
+        height = stack_height(table, len(labels), options)
         for first in range(0, len(labels), height):
             part = labels[first : first + height]
             for rows, stack in answer_labels(part, [table] * len(part), options):
-                yield (first + rows).tolist(), stack
+                yield [first + row for row in rows], stack
 
-    return _stacks_then_rest(stacks, len(labels), lambda row: replace(table, labels=labels[row]), options)
-
-
-def height_of_stack(table: TruthTable, count: int, options: Options) -> int:
-    """How many of so many tables like this one make a stack; 0 if they are better answered one by one."""
-    if options.strict and warnings_in(table.notes):
-        return 0
-    return stack_height(len(table.variables), count, options.with_conflicts(Conflicts.REFUSE))
+    return _stacks_then_rest(stacks(), len(labels), lambda row: replace(table, labels=labels[row]), options)
 
 
 def _answer_run(run: list[Item], options: Options) -> Iterator[Placed]:
-    singly = options.strict and any(  # a formula given as text has no notes until it is parsed
-        warnings_in(getattr(item, "notes", ())) or isinstance(item, str) for item in run
-    )
-    return _stacks_then_rest(partial(answer_stacks, [] if singly else run), len(run), run.__getitem__, options)
+    return _stacks_then_rest(answer_stacks(run, options), len(run), run.__getitem__, options)
 
 
 def _stacks_then_rest(
-    stacks: Callable[[Options], _Stacks], count: int, item_at: Callable[[int], Item], options: Options
+    stacks: _Stacks, count: int, item_at: Callable[[int], Item], options: Options
 ) -> Iterator[Placed]:
-    """The stacks that settle some of `count` items, and then an answer for each of the others, in order.
-
-    No table in a stack has a conflict, so the rule for conflicts changes only the question on record.
-    """
-    question, unsettled = options.question, set(range(count))
-    for positions, stack in stacks(options.with_conflicts(Conflicts.REFUSE)):
-        if question.conflicts is not Conflicts.REFUSE:
-            stack = replace(stack, verdicts=tuple(replace(each, question=question) for each in stack.verdicts))
+    """The stacks that settle some of `count` items, and then an answer for each of the others, in order."""
+    unsettled = set(range(count))
+    for positions, stack in stacks:
         unsettled.difference_update(positions)
         yield positions, stack
     for position in sorted(unsettled):
@@ -168,6 +152,8 @@ def answer_with_warnings(
     """
     if options.strict:
         refuse_warnings(concept.notes, concept.name)
+    for _, stack in answer_stacks([concept], options):
+        return stack.answer(0, concept.name)
     if not isinstance(concept, Table) or not concept.guessed_levels:
         return answer_one(concept, options, budget, listener)
 

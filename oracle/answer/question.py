@@ -144,6 +144,8 @@ class Options:
 
     @classmethod
     def of(cls, **given: Unpack[Keywords]) -> Options:
+        if not given:
+            return _DEFAULT_OPTIONS
         refuse_unknown(given, Keywords)
         degree, terms, minimise = given.get("degree"), given.get("terms"), given.get("minimise")
         if degree is not None and not isinstance(degree, Integral):
@@ -227,3 +229,6 @@ def _choice(kind: type[_Choice], value: str) -> _Choice:
         return kind(value)
     except ValueError:
         raise InputError(f"{kind.__name__.lower()} must be one of {', '.join(kind)}, not {value!r}") from None
+
+
+_DEFAULT_OPTIONS = Options()

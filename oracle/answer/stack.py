@@ -95,14 +95,14 @@ class AnswerStack:
         """What found each row's polynomial, and each row's witness. A server of release 1 does not say."""
         if self.method_choices is None:
             return [[None] * len(self.choices)] * 2
-        return list(np.array(self.methods, object)[self.method_choices.T].tolist())
+        return [[self.methods[choice] for choice in choices] for choices in self.method_choices.T.tolist()]
 
     @cached_property
     def _usage(self) -> tuple[Ints, list[bool]]:
         """Which terms each classifier uses, and whether it is naive Bayes."""
         assert self.parameters is not None and self.masks is not None
         used = (self.parameters[:, 0] != 0) | (self.parameters[:, 1] != 0)
-        return used, (~used[:, np.bitwise_count(self.masks) > 1].any(axis=1)).tolist()
+        return used, (used.dot(self.masks & self.masks - 1) == 0).tolist()
 
     @cached_property
     def _completions(self) -> list[Callable[..., Answer]]:

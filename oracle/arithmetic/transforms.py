@@ -17,6 +17,8 @@ Step: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 
 VALUES: Step = ((1, 0), (1, 1))
 """`subset_sums`, as a step for `on_each_variable`."""
+WEIGHTS: Step = ((1, 0), (-1, 1))
+"""The inverse of `VALUES`."""
 MOMENTS: Step = ((1, 1), (0, 1))
 """`superset_sums`, likewise."""
 
@@ -92,14 +94,15 @@ def along_axes(table: NDArray[Any], matrices: Sequence[NDArray[Any]]) -> NDArray
 
 @cache
 def _blocks(step: Step, n: int, kind: np.dtype[Any]) -> list[Floats]:
-    count = -(-n // 4) if n > 5 else 1
+    count = -(-n // 4) if n > 6 else 1
     widths = [(n + i) // count for i in reversed(range(count))]
     return [reduce(np.kron, [np.array(step, kind)] * width, np.ones((1, 1), kind)) for width in widths]
 
 
 def on_each_variable(table: Floats, step: Step) -> Floats:
     """Multiply by one 2 × 2 matrix along every variable of the cube, in floating point."""
-    return along_axes(table, _blocks(step, table.shape[-1].bit_length() - 1, table.dtype))
+    blocks = _blocks(step, table.shape[-1].bit_length() - 1, table.dtype)
+    return table @ blocks[0].T if len(blocks) == 1 else along_axes(table, blocks)
 
 
 def walsh_values(coefficients: Floats) -> Floats:

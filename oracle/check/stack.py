@@ -29,23 +29,25 @@ class StackProofs:
 
 def proved(labels: Ints, proofs: StackProofs) -> Bools:
     """For each table, whether both of its bounds are proved."""
-    n = labels.shape[1].bit_length() - 1
-    degrees = degrees_of_masks(n).astype(np.int8)
+    degrees = degrees_of_masks(labels.shape[1].bit_length() - 1).view(np.int8)
     weights, witnesses, signs = proofs.polynomials, proofs.witnesses, labels.astype(np.float64)
     if not (_exact(weights) and _exact(witnesses)):
         return np.zeros(len(labels), bool)
 
-    wrong = (on_each_variable(weights, VALUES) * signs <= 0) & (labels != 0)
+    # Between whole numbers, "above 0 wherever there is a label" is "at least the label's square".
+    wrong = on_each_variable(weights, VALUES) * signs < labels * labels
     wrong |= (weights != 0) & (degrees > proofs.upper.astype(np.int8)[:, None])
     upper_holds = (proofs.upper == NO_UPPER_BOUND) | ~wrong.any(axis=1)
 
-    sums = on_each_variable(witnesses * signs, MOMENTS)
-    wrong = (sums != 0) & (degrees < proofs.lower.astype(np.int8)[:, None])
-    wrong |= (witnesses < 0) | ((witnesses != 0) & (labels == 0))
+    signed = witnesses * signs
+    wrong = (on_each_variable(signed, MOMENTS) != 0) & (degrees < proofs.lower.astype(np.int8)[:, None])
+    wrong |= np.abs(signed) != witnesses  # a weight is negative, or on an unlabelled point
     lower_holds = (proofs.lower == 0) | (~wrong.any(axis=1) & (witnesses != 0).any(axis=1))
     return np.asarray(upper_holds & lower_holds)
 
 
 def _exact(values: Floats) -> bool:
-    small = max(values.max(), -values.min()) * values.shape[1] < FLOAT_EXACT
-    return bool(small and values.dtype == np.float64 and (np.rint(values) == values).all())
+    """Whether they are whole, and so small that the root of their sum of squares bounds every sum in a row."""
+    flat = values.ravel()
+    small = values.dtype == np.float64 and flat.dot(flat) * values.shape[1] < (FLOAT_EXACT / 2) ** 2
+    return bool(small) and not np.count_nonzero(np.rint(flat) != flat)

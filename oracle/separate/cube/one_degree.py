@@ -22,9 +22,9 @@ from oracle.separate.cube.spectral import (
     PATIENCE,
     SMALL_RESIDUAL,
     SpectralSearch,
-    real_polynomials,
+    real_polynomial,
     rounding_scale,
-    whole_witnesses,
+    whole_witness,
 )
 from oracle.separate.cube.witness_repair import repaired_witness
 from oracle.separate.grid.grid import Grid, heaviest_faces
@@ -159,14 +159,17 @@ def _iterate(trial: Trial, until: float) -> Proof | None:
 
 
 def _rounded_polynomial(trial: Trial) -> Polynomial | None:
+    if (real := real_polynomial(trial.spectral.primal[0], trial.labels, trial.degree)) is None:
+        return None
     system = GridSystem(trial.grid, trial.degree)
-    real = real_polynomials(trial.spectral.primal, trial.labels[None], trial.degree)[0, system.places]
     tidy = len(trial.labels) <= _TIDY_POINTS
-    return system.rounded_polynomial(real * rounding_scale(system.width), Finder.SPECTRAL, trial.budget, tidy)
+    return system.rounded_polynomial(
+        real[system.places] * rounding_scale(system.width), Finder.SPECTRAL, trial.budget, tidy
+    )
 
 
 def _rounded_witness(trial: Trial) -> Witness | None:
-    weights = whole_witnesses(trial.spectral.dual, trial.labels[None], trial.degree)[0]
-    if weights.min() < 1 or weights.max() * len(weights) ** 0.5 >= FLOAT_EXACT:
+    weights = whole_witness(trial.spectral.dual[0], trial.labels, trial.degree)
+    if weights is None or weights.min() < 1 or weights.max() * len(weights) ** 0.5 >= FLOAT_EXACT:
         return None
     return Witness(trial.degree, np.arange(len(weights)), weights.astype(np.int64), method=Finder.SPECTRAL)

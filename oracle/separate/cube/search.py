@@ -13,7 +13,7 @@ from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.cube.counting import Counting
 from oracle.separate.cube.degree_search import search_degrees
-from oracle.separate.cube.parity import find_parities
+from oracle.separate.cube.parity import parity_witness
 from oracle.separate.cube.parts import joined_polynomial, joined_witness, xor_parts
 from oracle.separate.cube.peeling import find_reduction
 from oracle.separate.grid.search import search_grid
@@ -88,9 +88,7 @@ def _by_parts(labels: Ints, bounds: Bounds, budget: Budget) -> None:
 
 def _parity_bound(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     budget.reserve(_BYTES_PER_POINT * len(labels), "the search on the cube")
-    parities = find_parities(labels[None], None if bounds.asked is None else bounds.asked + 1)
-    points = parities.points(0)
-    bounds.record(Witness(int(parities.lower[0]) - 1, points, np.ones(len(points), np.int64)))
+    bounds.record(parity_witness(labels, None if bounds.asked is None else bounds.asked + 1))
 
 
 def _by_counting(labels: Ints, bounds: Bounds, budget: Budget) -> None:

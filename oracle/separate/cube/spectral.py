@@ -18,108 +18,142 @@ PATIENCE = 400
 """Steps after which the iteration counts as stalled. A thin margin commonly takes 200 to 400."""
 SMALL_RESIDUAL = 0.03
 """A residual below this suggests that there is no polynomial. It guides the search, and proves nothing."""
-_CLEARANCE = np.float32(2e-5)
+_CLEARANCE = 2e-5
 """A smaller margin could be float32's rounding."""
-_BASIS_CELLS = 1 << 13
+_SMALL_VARIABLES = 10
+_EXACT_BITS = 19
+"""The bits of the cube's size times a typical entry. That leaves five of float32's 24 to spare."""
 
 
 class SpectralSearch:
     """The iteration's state. It runs on a stack of tables, and each array has a row for each.
 
     After `step`, `primal` is the part in V and `dual` the part orthogonal to it: a *rough* polynomial and a
-    rough witness, which are in floating point and may have the wrong sign in places.
+    rough witness, which may have the wrong sign in places.
+
+    With `exact`, which is for small cubes, the vector is rounded to whole numbers before it is split. Nothing
+    else is then rounded, so a positive part is a proof as it stands, and no table's course depends on the
+    order in which BLAS adds, which changes with the height of the stack.
     """
 
-    def __init__(self, labels: Ints, degree: int) -> None:
+    def __init__(self, labels: Ints, degree: int, exact: bool = False) -> None:
         n = labels.shape[1].bit_length() - 1
         self.steps = 0
-        self._project = _projection(n, degree)
-        self._unlabelled = None if labels.all() else labels == 0
+        self._exact, self._unit = exact, 2.0 ** (_EXACT_BITS - n) if exact else 1.0
+        self._reflect = _reflection(n, degree)
+        self._unlabelled = None if np.count_nonzero(labels) == labels.size else labels == 0
         self._signs = (labels | 1).astype(np.float32)
-        self.primal = self.dual = self._z = np.ones(labels.shape, np.float32)
+        # These three are held times the labels, as functions on the cube: z, |z| and its mirror image in V.
+        self._z, self._vector, self._image = self._signs * self._unit, self._signs, self._signs
 
     def step(self) -> tuple[Bools, Bools]:
-        """For each table, whether there is now a polynomial, and whether a witness."""
+        """For each table, whether `primal` is now positive, and whether `dual` is."""
         self.steps += 1
+        vector = np.abs(self._z)
         # A floor under |z| keeps the iterate off the orthant's faces; it fades so that thin cones are found.
-        reflected = np.abs(self._z)
-        reflected.clip(np.float32(0.6 / (1 + self.steps)), np.float32(np.inf), out=reflected)
+        np.maximum(vector, self._unit * 0.6 * (0.9**self.steps + 1 / (1 + self.steps)), out=vector)
+        vector *= self._signs
         if self._unlabelled is not None:
-            np.copyto(reflected, self._z, where=self._unlabelled)
-        signed = reflected * self._signs
-        self.primal = self._project(signed)
-        self.primal *= self._signs
-        self.dual = np.subtract(reflected, self.primal, out=reflected)
-        change = np.subtract(self.primal, self.dual, out=signed)
-        change -= self._z
-        change *= np.float32(0.8 if self.steps < 12 else 0.95)
+            np.copyto(vector, self._z, where=self._unlabelled)
+        if self._exact:
+            np.rint(vector, out=vector)
+        self._vector, self._image = vector, self._reflect(vector)
+        change = self._image - self._z
+        change *= 0.85 if self.steps < 12 else 0.95
         self._z += change
-        separated, refuted = self.primal > _CLEARANCE, self.dual > _CLEARANCE
-        if self._unlabelled is not None:  # a witness must be exactly 0 there, which rounding cannot give
-            separated |= self._unlabelled
-            refuted &= ~self._unlabelled
-        return np.asarray(separated.all(axis=1)), np.asarray(refuted.all(axis=1))
+        if self._unlabelled is not None:  # a witness must be exactly 0 there, which the iteration never gives
+            vector = np.where(self._unlabelled, np.nan, vector)
+            return ~(self._image / vector <= -1).any(axis=1), (self._image / vector < 1).all(axis=1)
+        ratios = np.divide(self._image, vector, out=change)
+        return (ratios > -1).all(axis=1), (ratios < 1).all(axis=1)
+
+    def whole_parts(self, rows: Ints, sign: int) -> Floats:
+        """For some tables of an `exact` search: `primal` (sign 1) or `dual` (sign −1) times the labels,
+        scaled to whole numbers in float64."""
+        parts = (np.add if sign > 0 else np.subtract)(self._vector.take(rows, 0), self._image.take(rows, 0))
+        return np.asarray(np.multiply(parts, parts.shape[1], dtype=np.float64))
+
+    @property
+    def primal(self) -> Floats:
+        return np.asarray((self._vector + self._image) * self._signs / 2)
+
+    @property
+    def dual(self) -> Floats:
+        return np.asarray((self._vector - self._image) * self._signs / 2)
 
     def residuals(self) -> Floats:
         """For each table, the share of `dual`'s weight that is negative or on an unlabelled point.
 
         It is 0 for a witness, and tends to 0 if there is one.
         """
-        stray = np.minimum(self.dual, 0)
+        dual = self.dual
+        stray = np.minimum(dual, 0)
         if self._unlabelled is not None:
-            stray = np.where(self._unlabelled, self.dual, stray)
-        return np.asarray(np.abs(stray).sum(axis=1) / (np.abs(self.dual).sum(axis=1) + 1e-30))
+            stray = np.where(self._unlabelled, dual, stray)
+        return np.asarray(np.abs(stray).sum(axis=1) / (np.abs(dual).sum(axis=1) + 1e-30))
 
     def keep(self, rows: Ints) -> None:
-        """Go on with these tables only."""
-        self._z, self._signs = self._z[rows], self._signs[rows]
+        """Go on with these tables only. `primal` and `dual` are there again after the next step."""
+        self._z, self._signs = self._z.take(rows, axis=0), self._signs.take(rows, axis=0)
         if self._unlabelled is not None:
             self._unlabelled = self._unlabelled[rows]
 
 
-def _projection(n: int, degree: int) -> Callable[[Floats], Floats]:
-    """Onto the polynomials of this degree. Where they have a small basis, that is faster than transforms."""
-    low = degrees_of_masks(n) <= degree
-    if int(low.sum()) << n <= _BASIS_CELLS:
-        basis = _basis(n, degree)
-        inverse = basis.T * np.float32(2.0**-n)
-        return lambda values: values @ inverse @ basis
-    scales = low * np.float32(2.0**-n)
+def _reflection(n: int, degree: int) -> Callable[[Floats], Floats]:
+    """In the polynomials of this degree: the Walsh coefficients of higher degrees change their sign."""
+    if n <= _SMALL_VARIABLES:
+        return _small_reflection(n, degree)
+    factors = _factors(n, degree)
 
-    def project(values: Floats) -> Floats:
+    def reflect(values: Floats) -> Floats:
         spectrum = walsh_sums(values)
-        spectrum *= scales
+        spectrum *= factors
         return walsh_values(spectrum)
 
-    return project
+    return reflect
 
 
 @cache
-def _basis(n: int, degree: int) -> Floats:
-    masks = np.flatnonzero(degrees_of_masks(n) <= degree)
-    return walsh_values((masks[:, None] == np.arange(1 << n)).astype(np.float32))
+def _small_reflection(n: int, degree: int) -> Callable[[Floats], Floats]:
+    """In three matrix products. The first and the last transform the low half of the variables. Between them,
+    each product of low variables has a matrix that does all the rest on the high half."""
+    low, high = (walsh_sums(np.eye(1 << half, dtype=np.float32)) for half in (n // 2, n - n // 2))
+    middle = (high * _factors(n, degree).reshape(len(high), len(low)).T[:, None]) @ high.T
+
+    def reflect(values: Floats) -> Floats:
+        halfway = low.T.dot(values.reshape(-1, len(low)).T).reshape(len(low), -1, len(high)) @ middle
+        return np.asarray(halfway.reshape(len(low), -1).T.dot(low.T).reshape(values.shape))
+
+    return reflect
 
 
-def real_polynomials(primal: Floats, labels: Ints, degree: int) -> Floats:
-    """Weights on the products of 0/1 variables, by bit mask, scaled to a least margin of 1."""
-    n = labels.shape[1].bit_length() - 1
-    margins = (primal if labels.all() else np.where(labels == 0, np.inf, primal)).min(axis=1, keepdims=True)
+def _factors(n: int, degree: int) -> Floats:
+    return np.where(degrees_of_masks(n) <= degree, np.float32(2.0**-n), np.float32(-(2.0**-n)))
+
+
+def real_polynomial(primal: Floats, labels: Ints, degree: int) -> Floats | None:
+    """Weights on the products of 0/1 variables, by bit mask, scaled to a least margin of 1, if that is clear."""
+    n = len(labels).bit_length() - 1
+    if (margin := (primal if labels.all() else primal[labels != 0]).min()) < _CLEARANCE:
+        return None
     coefficients = walsh_sums(primal * (labels | 1))
     coefficients *= (degrees_of_masks(n) <= degree) * np.float32(2.0**-n)
-    coefficients /= margins
+    coefficients /= margin
     return on_each_variable(coefficients.astype(np.float64), ((1, -1), (0, 2)))
 
 
-def whole_witnesses(dual: Floats, labels: Ints, degree: int) -> Floats:
-    """Integer weights at every point, from positive rough ones.
+def whole_witness(dual: Floats, labels: Ints, degree: int) -> Floats | None:
+    """Integer weights at every point, if the rough ones are clearly positive.
 
     It is the spectrum above the degree that is rounded, so the result is exactly orthogonal to V.
     """
-    n = labels.shape[1].bit_length() - 1
+    n = len(labels).bit_length() - 1
+    if (least := dual.min()) < _CLEARANCE:
+        return None
     high = degrees_of_masks(n) > degree
     coefficients = walsh_sums(dual * labels)
     coefficients *= high
-    coefficients *= np.float32(rounding_scale(int(high.sum())) * 2.0**-n) / dual.min(axis=1, keepdims=True)
+    coefficients *= np.float32(rounding_scale(int(high.sum())) * 2.0**-n) / least
     weights = walsh_values(np.rint(coefficients).astype(np.float64))
     weights *= labels
     return weights

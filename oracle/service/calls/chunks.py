@@ -9,10 +9,11 @@ from itertools import repeat
 from oracle.answer.answer import Answer, Status
 from oracle.answer.question import Options
 from oracle.answer.stack import AnswerStack
-from oracle.api import answer_alike, answer_in_stacks, height_of_stack
+from oracle.api import answer_alike, answer_in_stacks
 from oracle.batch.task import CHUNK_COST, cost_scaling, item_cost
 from oracle.concept.kinds import Concept
 from oracle.errors import InputError
+from oracle.separate.stack.answers import stack_height
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.responses import ResponseFormat, Responses
 from oracle.service.settings import BATCH_MESSAGE_ITEMS
@@ -128,7 +129,7 @@ def _triage(
             break
     groups = []
     for group in reader.groups.values():
-        if height_of_stack(group.first, len(group.positions), options):
+        if stack_height(group.first, len(group.positions), options):
             groups.append(group)
         else:
             concepts |= group.tables()

@@ -47,7 +47,8 @@ def with_chance(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer
 
 def check_chance(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """The count is checked by making it again. Machines may differ in the probability's last digit."""
-    claimed, own = answer.chance, _counted(answer, concept, budget)
+    claimed = answer.chance
+    own = _counted(answer, concept, budget, with_rank=not (claimed and claimed.terms_is_bound))
     if not (
         claimed
         and own
@@ -57,11 +58,11 @@ def check_chance(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
         raise ProofError("`chance` is not Cover's count for these examples and terms")
 
 
-def _counted(answer: Answer, concept: ListedOrWide, budget: Budget) -> Chance | None:
+def _counted(answer: Answer, concept: ListedOrWide, budget: Budget, with_rank: bool = True) -> Chance | None:
     if answer.polynomial is None or not answer.polynomial.degree or answer.wrong:
         return None
     sample = _sample(concept, budget)
-    return sample and _chance(answer, answer.polynomial.degree, *sample)
+    return sample and _chance(answer, answer.polynomial.degree, sample[0] if with_rank else None, sample[1])
 
 
 def _sample(concept: ListedOrWide, budget: Budget) -> tuple[Points | None, Ints] | None:

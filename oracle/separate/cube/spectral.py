@@ -132,7 +132,7 @@ def _factors(n: int, degree: int) -> Floats:
 
 
 def real_polynomial(primal: Floats, labels: Ints, degree: int) -> Floats | None:
-    """Weights on the products of 0/1 variables, by bit mask, scaled to a least margin of 1, if that is clear."""
+    """Weights on the products of 0/1 variables, by bit mask, with a least margin of 1; if there is one."""
     n = len(labels).bit_length() - 1
     if (margin := (primal if labels.all() else primal[labels != 0]).min()) < _CLEARANCE:
         return None

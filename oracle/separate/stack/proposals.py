@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints, largest
-from oracle.arithmetic.transforms import WEIGHTS, on_each_variable
+from oracle.arithmetic.transforms import WEIGHTS, degrees_of_masks, on_each_variable
 from oracle.check.stack import NO_UPPER_BOUND, StackProofs
 from oracle.errors import LimitError
 from oracle.limits import Budget
@@ -71,6 +71,8 @@ def search_stack(labels: Ints, asked: int | None, highest: int, tidy: bool, budg
                     _solve_stalled(labels, stalled, degree, proofs, budget)
         if lower.max() <= degree:
             break
+    if asked is not None:  # a polynomial may have turned out lower than was asked
+        np.minimum(upper, ((proofs.polynomials != 0) * degrees_of_masks(n)).max(axis=1), out=upper)
     return proofs
 
 

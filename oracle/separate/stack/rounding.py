@@ -60,7 +60,7 @@ def small_witnesses(witnesses: Floats, labels: Ints) -> Floats:
 
 
 def nearby_witnesses(rough: Floats, labels: Ints, degree: int) -> Floats:
-    """Witnesses with a few small weights, from rough ones that tend to them; a row of zeros where none is near."""
+    """Witnesses with a few small weights, from rough ones that tend to them. Where none is near, zeros."""
     low = degrees_of_masks(labels.shape[1].bit_length() - 1) <= degree
 
     def completed(rounded: Floats, rows: Ints) -> tuple[Floats, Bools]:

@@ -26,6 +26,11 @@ _SOLVER_SECONDS = 1.0
 """Integer solvers stop a little late, and only then hand over their best solution, so they get this too."""
 
 
+def longest_run(time_limit: float) -> float:
+    """The most that any job may take. The search, its check and the classifier each get the limit."""
+    return 3 * time_limit + 30
+
+
 def is_quick(item: Concept | Unreadable, question: Question) -> bool:
     """Whether the concept is so small that no step of its search can be long, and it need not be followed."""
     if isinstance(item, Unreadable):

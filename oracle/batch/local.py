@@ -47,17 +47,17 @@ class LocalPool(Pool):
         # A concept that has the machine to itself may use every core for its linear algebra.
         threads = allowed_threads(self.workers) if alone else 1
         job = partial(run_followed, threads=threads) if followed else run_packed
+        return recovering(task, partial(self.start, job, limits=limits, best=best), lambda: best.answer)
 
-        def start(packed: bytes) -> Callable[[], Any]:
-            return asyncio.run_coroutine_threadsafe(self._run(job, packed, limits, best), self._loop).result
+    def start(self, *job: Any, limits: Limits, best: Best) -> Callable[[], Any]:
+        """Starts a function, given with its arguments, in a worker. Returns what waits for its result."""
+        return asyncio.run_coroutine_threadsafe(self._run(job, limits, best), self._loop).result
 
-        return recovering(task, start, lambda: best.answer)
-
-    async def _run(self, job: Callable[[bytes], Any], packed: bytes, limits: Limits, best: Best) -> Any:
+    async def _run(self, job: tuple[Any, ...], limits: Limits, best: Best) -> Any:
         await self._pool.start()
         self._searches.append(best)
         try:
-            return await self._pool.run(self._lane, job, packed, limits=limits, hear=best.hear)
+            return await self._pool.run(self._lane, *job, limits=limits, hear=best.hear)
         finally:
             self._searches.remove(best)
 

@@ -36,7 +36,8 @@ class Attempts:
     def stream(self, method: str, request: bytes) -> Any:
         """The responses of a call that has many, as gRPC's iterator, which can be cancelled."""
         try:
-            return self._current[1].unary_stream(method_path(method))(request, metadata=self._metadata)
+            call: Any = self._current[1].unary_stream(method_path(method))
+            return call(request, metadata=self._metadata)
         except ValueError:
             raise ServiceError("the client is closed") from None
 

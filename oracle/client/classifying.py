@@ -69,9 +69,8 @@ def _request(rows: Any, options: PredictOptions) -> pb.ClassifyRequest:
         why=options.why,
     )
     if is_file(rows):
-        request.file.CopyFrom(
-            file_message(rows, format=options.format, header=options.header, sheet=options.sheet)
-        )
+        reading = {name: getattr(options, name) for name in ("format", "header", "sheet", "decimal")}
+        request.file.CopyFrom(file_message(rows, **reading))
     else:
         request.points.CopyFrom(points_to_proto(rows_in_memory(rows)))
     return request

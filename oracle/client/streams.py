@@ -27,14 +27,18 @@ class FileKeywords(ReadKeywords, Keywords, total=False):
 
 
 def split_keywords(keywords: Any) -> tuple[Any, Options]:
-    reading = {key: value for key, value in keywords.items() if key in ReadKeywords.__annotations__}
-    return reading, Options.of(**{key: value for key, value in keywords.items() if key not in reading})
+    """`strict` is left to solving, where it covers the warnings of reading too."""
+    names = ReadKeywords.__annotations__.keys() - Keywords.__annotations__.keys()
+    reading = {key: value for key, value in keywords.items() if key in names}
+    return reading, Options.of(**{key: value for key, value in keywords.items() if key not in names})
 
 
 def watch(stream: ResponseStream, concept: Concept | str, settings: SolveSettings) -> Iterator[Answer]:
     """A search that has to start again repeats itself, so only what is new is passed on."""
     solve, best = unary.solve(concept, settings), None  # the two calls' messages agree on the wire
-    for data in stream.responses("Watch", envelope.SolveRequest.FromString(solve.request)):
+    request = envelope.WatchRequest.FromString(solve.request)
+    request.max_response_bytes = MESSAGE_BYTES
+    for data in stream.responses("Watch", request):
         answer = solve.read(data)
         if envelope.WatchResponse.FromString(data).last:
             stream.progressed()

@@ -13,10 +13,10 @@ from oracle.concept.space import Group
 
 
 def same(first: Ints, second: Ints, sign: int = 1) -> bool:
-    """Whether first = sign · second. Most pairs differ somewhere in a small corner, so that is tried first."""
+    """Whether first = sign · second. Most pairs differ somewhere in a thin sample, so that is tried first."""
     if first.size > 4096:
-        corner = (slice(16),) * first.ndim
-        if not np.array_equal(first[corner], sign * second[corner]):
+        sample = slice(None, None, first.size // 331 | 1)  # a step far from any power of two
+        if not np.array_equal(first.flat[sample], sign * second.flat[sample]):
             return False
     return np.array_equal(first, second if sign == 1 else -second)
 

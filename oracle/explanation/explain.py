@@ -1,5 +1,6 @@
 """`explain`: a concept's checked answer, its structure, and how close each lower order comes."""
 
+import math
 from typing import Unpack
 
 from oracle.answer.blank import blank_answer
@@ -13,6 +14,7 @@ from oracle.answer.explanation import (
     explain_options,
 )
 from oracle.api import answer_with_warnings
+from oracle.check.as_found import Listener
 from oracle.concept.kinds import Concept, is_wide, list_if_narrow
 from oracle.concept.table import dense_twin
 from oracle.errors import LimitError
@@ -56,14 +58,16 @@ def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Expla
     return explain_one(as_concept(concept), explain_options(**options))
 
 
-def explain_one(concept: Concept, options: ExplainOptions) -> Explanation:
+def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | None = None) -> Explanation:
     """The answer has the whole time limit, as in `solve`. The rest may take the total to `overrun` times it."""
     budget = options.budget()
     try:
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
-    answer = answer_with_warnings(concept, options)
+    answer = answer_with_warnings(concept, options, listener=listener)
+    if listener is not None:
+        listener(answer, math.inf)
     found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))
     draft = Draft(found, budget.part(_ERRORS_SHARE * budget.time_limit))
     if is_wide(concept):

@@ -7,7 +7,7 @@ import time
 
 from cachetools import LRUCache
 
-from oracle.batch.following import Best, stopped
+from oracle.batch.following import Best, longest_run, stopped
 from oracle.errors import LimitError
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
@@ -95,10 +95,8 @@ class Engine:
         self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best
     ) -> tuple[bytes, bool]:
         asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
-        longest = (
-            3 * min(allowance.seconds, asked) + 30
-        )  # the search, its check and the classifier each get one
-        job = self.pool.run(lane, perform, name, request, allowance, limits=Limits(longest), hear=best.hear)
+        limits = Limits(longest_run(min(allowance.seconds, asked)))
+        job = self.pool.run(lane, perform, name, request, allowance, limits=limits, hear=best.hear)
         if allowance.kill_by == math.inf:
             return await job
         try:

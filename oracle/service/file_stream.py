@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import AsyncGenerator
 
 from oracle.answer.answer import Status
+from oracle.batch.following import longest_run
 from oracle.errors import InputError
 from oracle.service.calls.pages import read_page
-from oracle.service.calls.responses import STOCK_RESPONSE_BYTES, batch_responses
+from oracle.service.calls.responses import batch_responses
+from oracle.service.calls.shortening import STOCK_RESPONSE_BYTES
 from oracle.service.stream import Items, Stream
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.workers.pool import Limits
@@ -20,7 +22,7 @@ class FileStream(Stream):
         engine, request, first = self._engine, await self._context.read(), None
         if not isinstance(request, bytes):
             raise InputError("no request arrived")
-        lane, limits = Lane(), Limits(3 * engine.settings.max_time_limit + 30)
+        lane, limits = Lane(), Limits(longest_run(engine.settings.max_time_limit))
         while True:
             await self._await_room(len(request))
             with engine.queue.holding(len(request)):

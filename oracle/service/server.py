@@ -20,10 +20,11 @@ from oracle.wire.proto.envelope import PING_MILLISECONDS, SERVICE
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_connection_age_ms": 300_000,  # clients then look for new replicas; calls under way go on
-    # A ping makes TCP notice a caller whose machine has vanished: the timeout is for bytes that are never
-    # acknowledged. The ping's own answer may take far longer, as it queues behind any large response.
+    # A ping makes TCP notice a caller whose machine has vanished. The first timeout is for bytes that are not
+    # acknowledged, as also happens while a proxy's buffer drains into a slow link. The ping's own answer may
+    # take far longer, as it queues behind any large response.
     "grpc.keepalive_time_ms": 10_000,
-    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.keepalive_timeout_ms": 120_000,
     "grpc.http2.ping_timeout_ms": PING_MILLISECONDS,
     "grpc.http2.max_pings_without_data": 0,
     "grpc.http2.min_ping_interval_without_data_ms": 5_000,

@@ -18,11 +18,10 @@ from google.protobuf.message import DecodeError
 from oracle.answer.answer import Answer
 from oracle.answer.question import Options
 from oracle.errors import LimitError, OracleError
-from oracle.limits import MESSAGE_BYTES
 from oracle.service.calls.allowance import Allowance
 from oracle.service.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
 from oracle.service.calls.responses import ResponseFormat, batch_responses
-from oracle.service.calls.shortening import LEAST_RESPONSE_BYTES
+from oracle.service.calls.shortening import response_limit
 from oracle.service.engine import LONG_MESSAGE, Engine
 from oracle.service.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2
@@ -30,7 +29,6 @@ from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.fields import parsed, within
 from oracle.wire.proto.question import options_from_proto
-from oracle.wire.validate import FieldError
 from oracle.workers.pool import Limits
 from oracle.workers.protocol import Crashed
 from oracle.workers.turns import Lane
@@ -58,10 +56,8 @@ class Items:
     @staticmethod
     def of(ids: list[int], concepts: list[bytes], options: bytes, stacks: bool, most_bytes: int) -> "Items":
         """From the fields of a request."""
-        if 0 < most_bytes < LEAST_RESPONSE_BYTES:
-            raise FieldError(f"must be at least {LEAST_RESPONSE_BYTES:,}", "max_response_bytes")
         message = within("options", parsed, question_pb2.Options, options)
-        form = ResponseFormat(message.packed, stacks, min(most_bytes, MESSAGE_BYTES) or None)
+        form = ResponseFormat(message.packed, stacks, response_limit(most_bytes) or None)
         return Items(ids, concepts, options, within("options", options_from_proto, message), form)
 
     def __len__(self) -> int:

@@ -133,12 +133,14 @@ class ClassifyResponse(_message.Message):
     def __init__(self, classes: _Optional[_Iterable[str]] = ..., predictions: _Optional[_Iterable[_Union[_prediction_pb2.Prediction, _Mapping]]] = ..., errors: _Optional[int] = ..., reason: _Optional[str] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., score: _Optional[_Union[_prediction_pb2.Score, _Mapping]] = ..., why: _Optional[_Union[_prediction_pb2.Why, _Mapping]] = ..., kept_columns: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class WatchRequest(_message.Message):
-    __slots__ = ("concept", "options")
+    __slots__ = ("concept", "options", "max_response_bytes")
     CONCEPT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    MAX_RESPONSE_BYTES_FIELD_NUMBER: _ClassVar[int]
     concept: _concept_pb2.Concept
     options: _question_pb2.Options
-    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+    max_response_bytes: int
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ...) -> None: ...
 
 class WatchResponse(_message.Message):
     __slots__ = ("answer", "last")

@@ -54,7 +54,7 @@ def test_pages_cover_a_file_once_and_end_with_the_fault_that_cut_it_short(monkey
     while found[-1].following:
         found.append(pages.read_page(request.SerializeToString(), found[-1].following))
     assert len(found) > 2 and [number for page in found for number in page.numbers] == list(range(1, 31))
-    assert "NUL bytes" in found[-1].errors[31].message
+    assert "binary file" in found[-1].errors[31].message
 
 
 @pytest.mark.parametrize("verify", [False, True])
@@ -85,3 +85,14 @@ def test_a_long_file_resumes_on_another_replica_with_each_answer_once(server, or
         names += [answer.name for answer in answers]
     expected = [f"f.hex:{number}" for number in range(5000)]
     assert (names if ordered else sorted(names, key=lambda name: int(name[6:]))) == expected
+
+
+@pytest.mark.parametrize("verify", [False, True])
+def test_strict_turns_a_guess_into_an_error(server, verify):
+    text = b"a,b,class\n" + b"".join(
+        b"%d,%d,%s\n" % (a, b, b"pq"[a == 2 :][:1]) for a in (1, 2, 3) for b in (1, 2)
+    )
+    with oracle.Client(server.address, verify=verify) as client:
+        [lax], [strict] = (client.solve_file(io.BytesIO(text), strict=each) for each in (False, True))
+    assert lax.degree == 1 and "levels" in lax.warnings[0]
+    assert strict.status == "error" and "levels" in strict.message

@@ -8,11 +8,12 @@ from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from oracle.wire.proto.concept import concept_to_proto
 from oracle.wire.proto.stack import stack_from_proto
+from tests.support.server import Server
 from tests.support.slow_link import SlowLink
 from tests.support.workloads import random_tables
 
-PARITY = " ^ ".join(f"x{i}" for i in range(20))
-"""Its proof takes over 10 MB."""
+PARITY = " ^ ".join(f"x{i}" for i in range(19))
+"""Its proof takes over 4 MB."""
 
 
 def test_a_stock_client_gets_every_answer_of_a_batch_or_a_file(plain):
@@ -25,7 +26,7 @@ def test_a_stock_client_gets_every_answer_of_a_batch_or_a_file(plain):
     for received, number in ((list(plain.SolveBatch(iter([request]))), 1), (list(plain.SolveFile(file)), 2)):
         answers = {answer.degree: answer for each in received for answer in each.answers}
         assert [answer.HasField("polynomial") for _, answer in sorted(answers.items())] == [True, True, False]
-        assert "sent at DETAIL_DEGREE" in answers[20].notes[-1]
+        assert "sent at DETAIL_DEGREE" in answers[19].notes[-1]
         assert [each for response in received for each in response.shortened] == [number]
 
 
@@ -83,10 +84,29 @@ def test_with_no_limit_answers_share_4_mb_and_one_past_any_message_is_an_error(m
     assert "ask for less detail" in received[3].answers[0].message
 
 
-def test_a_large_answer_arrives_over_a_link_on_which_pings_wait(server):
-    """The link crawls for long enough that a ping is sent, and then waits well over 10 s behind the answer."""
-    with oracle.Client(server.address) as client:
-        client.solve(PARITY, detail="proof")  # so that the server has it ready
-    with SlowLink(server.port, 30_000, seconds=26) as link, oracle.Client(link.address) as client:
-        assert len(client.solve(PARITY, detail="proof").witness.weights) == 1 << 20
+def test_a_watched_answer_is_shortened_to_fit(plain, client):
+    *_, last = plain.Watch(pb.WatchRequest(concept={"formula": PARITY}, options={"detail": "DETAIL_PROOF"}))
+    assert last.last and last.answer.degree == 19 and "sent at DETAIL_DEGREE" in last.answer.notes[-1]
+    [table] = random_tables(1, 13)
+    responses = list(plain.Watch(pb.WatchRequest(concept=concept_to_proto(table), max_response_bytes=1024)))
+    assert len(responses) > 1 and all(response.ByteSize() <= 1024 for response in responses)
+    *_, whole = client.watch(table)
+    assert whole.degree == responses[-1].answer.degree
+    oracle.verify(whole, table)
+
+
+HASTY = """
+from oracle.service.server import _OPTIONS
+for name in ("keepalive_time_ms", "keepalive_timeout_ms", "http2.ping_timeout_ms"):
+    _OPTIONS[f"grpc.{name}"] //= 20
+"""
+
+
+def test_a_large_answer_arrives_over_a_link_on_which_pings_wait():
+    """The server's pings run 20 times as fast as usual, so the link crawls for what stands for 80 s."""
+    with Server(prelude=HASTY) as server:
+        with oracle.Client(server.address) as client:
+            client.solve(PARITY, detail="proof")  # so that the server has it ready
+        with SlowLink(server.port, 30_000, seconds=4) as link, oracle.Client(link.address) as client:
+            assert len(client.solve(PARITY, detail="proof").witness.weights) == 1 << 19
     assert link.connections == 1

@@ -23,12 +23,18 @@ def wait_until(condition, seconds=30):
 
 
 class Server:
-    def __init__(self, *flags, workers=1, port=0, environment=None):
+    def __init__(self, *flags, workers=1, port=0, environment=None, prelude=None):
+        """A `prelude` is Python that runs in the server before it starts."""
+        program = (
+            ["-c", f"{prelude}\nfrom oracle.cli.main import main; exit(main())"]
+            if prelude
+            else ["-m", "oracle"]
+        )
         self._log = tempfile.NamedTemporaryFile("w+")  # noqa: SIM115 (closed by __exit__)
         command = ["serve", "--port", port, "--metrics-port", 0, "--workers", workers, *flags]
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("ORACLE_")}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "oracle", *map(str, command)],
+            [sys.executable, *program, *map(str, command)],
             stderr=self._log,
             env=inherited | (environment or {}),
         )

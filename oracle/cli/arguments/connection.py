@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import argparse
 import os
-from contextlib import nullcontext
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-import oracle
 from oracle.errors import InputError
 from oracle.installed import require_full_package
 
 if TYPE_CHECKING:
+    from oracle.batch.studies import LocalStudies
     from oracle.client.sync import Client
 
 
@@ -49,9 +47,13 @@ def connect(args: argparse.Namespace) -> Client | None:
     )
 
 
-def client_or_library(args: argparse.Namespace) -> Client | nullcontext[ModuleType]:
+def client_or_library(args: argparse.Namespace) -> Client | LocalStudies:
     """For a `with` statement. Both have `learn`, `teach`, `explain` and `separation`."""
-    return connect(args) or nullcontext(oracle)
+    if (client := connect(args)) is not None:
+        return client
+    from oracle.batch.studies import LocalStudies
+
+    return LocalStudies()
 
 
 def read_token(file: str | None) -> str | None:

@@ -18,7 +18,7 @@ from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.terms import Terms
 from oracle.errors import LimitError
 from oracle.formats.wording import count
-from oracle.limits import Budget
+from oracle.limits import TABLE_ROWS, Budget
 from oracle.optimise.errors.search import Candidate, fewest_errors
 from oracle.optimise.majority import majorities
 from oracle.optimise.optimum import Bound, Certified, certified
@@ -29,6 +29,9 @@ from oracle.separate.search import search
 
 
 def answer_errors(concept: Listed, options: Options, budget: Budget) -> Answer:
+    if (points := len(concept.labels)) > TABLE_ROWS:  # half of them may be wrong, and are listed one by one
+        budget.reserve(64 * points, "listing the errors")
+        budget.expect(5e4 * points)
     question, table = options.question, _ErrorTable(concept, options)
     if question.terms is not None or question.degree is not None:
         table.add(question, budget)

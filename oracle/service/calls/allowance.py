@@ -27,7 +27,7 @@ class Allowance(NamedTuple):
     memory: int
     stop_by: float = math.inf
     kill_by: float = math.inf
-    response_bytes: float = MESSAGE_BYTES - 64  # `Watch` adds a field
+    response_bytes: float = MESSAGE_BYTES
 
     @classmethod
     def of(cls, settings: Settings, remaining: float | None) -> Allowance:

@@ -10,15 +10,11 @@ from dataclasses import dataclass
 from oracle.answer.answer import Answer
 from oracle.answer.stack import AnswerStack
 from oracle.limits import MESSAGE_BYTES
-from oracle.service.calls.shortening import error_answer, shortened
+from oracle.service.calls.shortening import FRAMING_BYTES, STOCK_RESPONSE_BYTES, error_answer, shortened
 from oracle.wire.proto import envelope
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.stack import stack_to_proto
 
-STOCK_RESPONSE_BYTES = 4 << 20
-"""What a gRPC client accepts unless it is told otherwise."""
-_FRAMING_BYTES = 40
-"""The most that a response takes for one answer, beyond the answer itself."""
 TOO_LARGE = f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
 
 
@@ -33,15 +29,15 @@ class ResponseFormat:
 
 def batch_responses(ids: Sequence[int], answers: Sequence[bytes], form: ResponseFormat) -> list[bytes]:
     """Even with no limit, answers are never put together beyond what a stock client accepts."""
-    room = (form.most_bytes or MESSAGE_BYTES) - _FRAMING_BYTES
+    room = (form.most_bytes or MESSAGE_BYTES) - FRAMING_BYTES
     shared = min(form.most_bytes or STOCK_RESPONSE_BYTES, STOCK_RESPONSE_BYTES)
     responses, size = [], shared
     for number, answer in zip(ids, answers, strict=True):
         if too_large := len(answer) > room:
             answer = shortened(answer, room) if form.most_bytes else error_answer("", TOO_LARGE)
-        if (size := size + len(answer) + _FRAMING_BYTES) > shared:
+        if (size := size + len(answer) + FRAMING_BYTES) > shared:
             responses.append(envelope.SolveBatchResponse())
-            size = len(answer) + _FRAMING_BYTES
+            size = len(answer) + FRAMING_BYTES
         responses[-1].ids.append(number)
         responses[-1].answers.append(answer)
         if too_large and form.most_bytes:

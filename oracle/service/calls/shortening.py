@@ -3,13 +3,26 @@
 from oracle.answer.answer import Answer, fields_beyond
 from oracle.answer.question import Detail
 from oracle.formats.wording import shorten
+from oracle.limits import MESSAGE_BYTES
 from oracle.v1 import answer_pb2 as pb
 from oracle.wire.proto.answer import answer_to_proto
 from oracle.wire.proto.fields import choice_to_proto
+from oracle.wire.validate import FieldError
 
-LEAST_RESPONSE_BYTES = 1024
+STOCK_RESPONSE_BYTES = 4 << 20
+"""What a gRPC client accepts unless it is told otherwise."""
+FRAMING_BYTES = 40
+"""The most that a response takes for one answer, beyond the answer itself."""
+_LEAST_RESPONSE_BYTES = 1024
 """Room enough for `error_answer`, with its id."""
 _NAME_WIDTH, _MESSAGE_WIDTH = 60, 160  # characters, each of up to 4 bytes
+
+
+def response_limit(asked: int) -> int:
+    """From a request's `max_response_bytes`, where 0 stands for none."""
+    if 0 < asked < _LEAST_RESPONSE_BYTES:
+        raise FieldError(f"must be at least {_LEAST_RESPONSE_BYTES:,}", "max_response_bytes")
+    return min(asked, MESSAGE_BYTES)
 
 
 def shortened(data: bytes, room: int) -> bytes:

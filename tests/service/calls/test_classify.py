@@ -117,3 +117,9 @@ def test_the_clients_give_what_the_library_gives(server, verify):
         with pytest.raises(oracle.InputError, match="cannot predict"):
             client.classify(table, PICNIC, degree=1)
     assert same(asyncio.run(ask()), oracle.predict(answer, rows, unseen="average"))
+
+
+def test_the_decimal_mark_reaches_the_server(client):
+    answer = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5], [3.5]], ["low", "low", "high", "high"]))
+    for mark, expected in (("comma", "low"), ("point", "high")):
+        assert client.classify(answer, io.BytesIO(b'x0\n"1,234"\n'), decimal=mark).predicted == [expected]

@@ -21,7 +21,7 @@ from oracle.v1.service_pb2 import ClassifyRequest, ClassifyResponse
 from oracle.wire.proto.fields import choice_from_proto, field, optional
 from oracle.wire.validate import FieldError
 
-_FOR_ROWS = {"text", "data", "name", "format", "header", "sheet", "target"}
+_FOR_ROWS = {"text", "data", "name", "format", "header", "sheet", "decimal", "target"}
 """The fields of a `File` that apply to rows which are to be classified."""
 
 
@@ -47,6 +47,7 @@ def _file(file: concept_pb2.File, options: PredictOptions) -> tuple[io.BytesIO, 
         format=optional(file, "format", str),
         header=optional(file, "header", bool),
         sheet=optional(file, "sheet", str),
+        decimal=optional(file, "decimal", str),
     )
 
 

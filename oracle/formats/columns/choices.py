@@ -34,7 +34,7 @@ class TableKeywords(TypedDict, total=False):
     missing: str | None
     counts: Any
     prefer_numeric: bool
-    strict: bool | None
+    strict: bool
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import TypeAlias, Unpack
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.blank import blank_answer
+from oracle.answer.placed import Placed, unstacked
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
@@ -25,8 +26,6 @@ from oracle.separate.as_numbers import compared_with_numbers, not_yet_compared
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
-Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
-"""Answers with the positions of their items: a stack with a position for each row, or one answer with one."""
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
 
 
@@ -84,12 +83,8 @@ def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
     for run in runs_of_small(items):
         ready: dict[int, Answer] = {}
         given, names = 0, list(map(name_of, run))
-        for positions, found in _answer_run(run, options):
-            if isinstance(found, AnswerStack):
-                for row, position in enumerate(positions):
-                    ready[position] = found.answer(row, names[position])
-            else:
-                ready[positions[0]] = found
+        for placed in _answer_run(run, options):
+            ready.update(unstacked(placed, names))
             while given in ready:
                 yield ready.pop(given)
                 given += 1
@@ -100,7 +95,7 @@ def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed
     first = 0
     for run in runs_of_small(items):
         for positions, found in _answer_run(run, options):
-            yield [first + position for position in positions], found
+            yield [first + position for position in positions] if first else positions, found
         first += len(run)
 
 

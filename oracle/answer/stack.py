@@ -3,13 +3,16 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from typing import TypeGuard
 
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.arithmetic.transforms import degrees_of_masks, masks_by_degree
 from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
+from oracle.concept.formula import Formula
 from oracle.concept.space import BOOLEAN_CLASSES, Space
 from oracle.concept.terms import Terms
 from oracle.concept.variants import variants
@@ -17,6 +20,7 @@ from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 
 MOST_VARIABLES = 10
+_MOST_GATES = 1000
 _EQUAL_PRIORS = np.full(2, -math.log(2))
 
 
@@ -58,6 +62,10 @@ class AnswerStack:
             return complete(name, None, witness, None)
         return complete(name, self._polynomial(row), witness, self._classifier(row, verdict.space))
 
+    def verdict(self, row: int, name: str) -> Answer:
+        """The answer without its proof and classifier."""
+        return self._completions[self.choices[row]](name, None, None, None)
+
     def part(self, rows: slice) -> "AnswerStack":
         names = ("choices", "polynomials", "witnesses", "parameters", "log_tables", "method_choices")
         return replace(self, **{name: own[rows] for name in names if (own := getattr(self, name)) is not None})
@@ -66,21 +74,20 @@ class AnswerStack:
         assert self.polynomials is not None and self.masks is not None
         weights = self.polynomials[row]
         used = weights.nonzero()
-        return Polynomial(Terms.from_masks(self.masks[used]), weights[used], self._methods[0][row])
+        return Polynomial(Terms.from_masks(self.masks[used]), weights[used], self.finders[0][row])
 
     def _witness(self, row: int, degree: int) -> Witness:
         assert self.witnesses is not None
         weights = self.witnesses[row]
         (points,) = weights.nonzero()
-        return Witness(degree, points, weights[points], None, self._methods[1][row])
+        return Witness(degree, points, weights[points], None, self.finders[1][row])
 
     def _classifier(self, row: int, space: Space) -> LogLinearClassifier | None:
         if self.parameters is None:
             return None
         assert self.masks is not None and self.log_tables is not None
-        used, naive = self._usage
-        (columns,) = used[row].nonzero()
-        logs = self.log_tables[row, :, :, None].copy() if naive[row] else ()
+        (columns,) = self.classifier_terms[row].nonzero()
+        logs = self.log_tables[row, :, :, None].copy() if self.orders[row] <= 1 else ()
         return LogLinearClassifier(
             space,
             BOOLEAN_CLASSES,
@@ -91,19 +98,38 @@ class AnswerStack:
         )
 
     @cached_property
-    def _methods(self) -> list[list[str | None]]:
+    def finders(self) -> list[list[str | None]]:
         """What found each row's polynomial, and each row's witness. A server of release 1 does not say."""
         if self.method_choices is None:
             return [[None] * len(self.choices)] * 2
         return [[self.methods[choice] for choice in choices] for choices in self.method_choices.T.tolist()]
 
     @cached_property
-    def _usage(self) -> tuple[Ints, list[bool]]:
-        """Which terms each classifier uses, and whether it is naive Bayes."""
-        assert self.parameters is not None and self.masks is not None
-        used = (self.parameters[:, 0] != 0) | (self.parameters[:, 1] != 0)
-        return used, (used.dot(self.masks & self.masks - 1) == 0).tolist()
+    def classifier_terms(self) -> Bools:
+        """By row and term, whether the classifier uses it."""
+        assert self.parameters is not None
+        return np.asarray(np.logical_or(self.parameters[:, 0], self.parameters[:, 1]))
+
+    @cached_property
+    def orders(self) -> list[int]:
+        """Of each row's classifier; 0 where there are none."""
+        if self.parameters is None or self.masks is None:
+            return [0] * len(self.choices)
+        return list((self.classifier_terms * np.bitwise_count(self.masks)).max(axis=1).tolist())
 
     @cached_property
     def _completions(self) -> list[Callable[..., Answer]]:
         return [variants(verdict, "name", "polynomial", "witness", "classifier") for verdict in self.verdicts]
+
+
+@cache
+def masks_up_to(n: int, degree: int) -> Ints:
+    """The terms of a stack whose upper bound is this degree."""
+    return masks_by_degree(n)[: np.count_nonzero(degrees_of_masks(n) <= max(0, degree))]
+
+
+def is_small_formula(item: object) -> TypeGuard[Formula]:
+    """Whether it is quick to list, and its table fits a stack."""
+    return (
+        isinstance(item, Formula) and len(item.variables) <= MOST_VARIABLES and len(item.gates) <= _MOST_GATES
+    )

@@ -7,14 +7,17 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 import orjson
 
 from oracle.answer.answer import Answer, Status
+from oracle.answer.placed import PlacedAnswers
 from oracle.arithmetic.digits import from_digits
 from oracle.batch.task import Item, Render
 from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
-from oracle.wire.json.answer import to_json_lines
+from oracle.wire.json.answer import to_json, to_json_lines
+from oracle.wire.json.stack.writing import stack_lines
 
 Tally: TypeAlias = Counter[tuple[Status, int | None]]
 """How many answers have each status and degree."""
@@ -38,8 +41,10 @@ class Lines:
     warnings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, lines: Sequence[str], answers: Sequence[Answer]) -> "Lines":
-        firsts = {answer.notes: answer.name for answer in reversed(answers)}
+    def of(cls, lines: Sequence[str], answers: Sequence[Answer], names: Sequence[str] = ()) -> "Lines":
+        """With `names`, the answers may be a stack's verdicts, which have none."""
+        names = names or [answer.name for answer in answers]
+        firsts = dict(zip([answer.notes for answer in reversed(answers)], reversed(names), strict=True))
         return cls(
             "\n".join([*lines, ""]).encode(),
             Counter([(answer.status, answer.degree) for answer in answers]),
@@ -95,7 +100,17 @@ class Layout:
 
 
 def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
-    return Lines.of(list(to_json_lines(answers)), answers)
+    if not isinstance(answers, PlacedAnswers):
+        return Lines.of(list(to_json_lines(answers)), answers)
+    lines, verdicts = np.empty((2, len(answers)), object)
+    for positions, found in answers.parts:
+        if isinstance(found, Answer):
+            lines[positions[0]], verdicts[positions[0]] = to_json(found), found
+        else:
+            places = np.array(positions)
+            lines[places] = np.fromiter(stack_lines(found, [answers.names[at] for at in positions]), object)
+            verdicts[places] = np.fromiter(found.verdicts, object)[found.choices]
+    return Lines.of(lines.tolist(), verdicts.tolist(), answers.names)
 
 
 def _recall_json(line: bytes) -> Saved:

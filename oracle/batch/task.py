@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from oracle.answer.answer import Answer
+from oracle.answer.placed import PlacedAnswers
 from oracle.answer.question import Detail, Minimise, Model, Options
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.sparse import stored
@@ -116,16 +117,16 @@ def _internal_fault(item: Item, fault: Exception) -> Answer:
     return Answer.error(item.name, f"internal fault, please report it: {fault!r}")
 
 
-def _answers(items: Sequence[Item], options: Options) -> list[Answer]:
-    from oracle.api import answer_all  # a parent that only hands out work loads no solver
+def _answers(items: Sequence[Item], options: Options) -> Sequence[Answer]:
+    from oracle.api import answer_in_stacks  # a parent that only hands out work loads no solver
 
     try:
-        return list(answer_all(items, options))
+        return PlacedAnswers(list(answer_in_stacks(items, options)), [item.name for item in items])
     except Exception as fault:  # one concept that trips a fault must not cost a long job the others
         if len(items) == 1:
             return [_internal_fault(items[0], fault)]
         half = len(items) // 2
-        return _answers(items[:half], options) + _answers(items[half:], options)
+        return [*_answers(items[:half], options), *_answers(items[half:], options)]
 
 
 def _shared_part(item: Item) -> object:

@@ -31,9 +31,12 @@ class SolveSettings:
         sent = replace(self.options, detail=Detail.PROOF) if needs_proof else self.options
         return options_to_bytes(sent)
 
-    def checked(self, answer: Answer, concept: Concept) -> Answer:
+    def checked(self, answer: Answer, concept: Concept, accepted: bool = False) -> Answer:
+        """`accepted` says that the answer has passed the check of its stack."""
         if not self.verify or answer.status is Status.ERROR:
             return answer
+        if accepted and answer.question == self.options.question:
+            return answer.trimmed(self.options.detail)
         unchecked = check_remote(answer, concept, answer.question == self.options.question)
         warn_of(claim for claim in unchecked if claim not in self._told)
         self._told.update(unchecked)

@@ -5,16 +5,12 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Model
 from oracle.answer.separation import Separation
-from oracle.auditing.audit import checked_report
-from oracle.check.coverage import Report
 from oracle.cli.arguments.inputs import (
     INPUT_USAGE,
     STDIN,
@@ -26,6 +22,7 @@ from oracle.cli.arguments.inputs import (
 from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.as_saved import SavedReadings
+from oracle.cli.files.findings import CheckStatus, Finding, findings
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
@@ -33,9 +30,8 @@ from oracle.cli.output import print_json, say
 from oracle.cli.progress import Progress
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.concept.table import Table
-from oracle.errors import InputError, LimitError, ProofError
+from oracle.errors import InputError
 from oracle.formats.wording import count, printable, shorten
-from oracle.limits import Budget
 from oracle.report.terminal.verification import Tally, question_text
 from oracle.wire.json.values import json_line
 
@@ -49,22 +45,6 @@ examples:
   oracle solve -e 'a ^ b' --json | oracle verify - -e 'a ^ b'
 
 exit status: 0 every proof holds, 1 one is wrong or missing, 2 bad usage or input, 3 out of time"""
-
-
-class CheckStatus(StrEnum):
-    VERIFIED = "verified"
-    BOUNDS_VERIFIED = "undecided, with its bounds verified"
-    FAILED = "failed"
-    UNREADABLE = "unreadable"
-    OUT_OF_TIME = "not checked in time"
-
-
-class Finding(NamedTuple):
-    """The outcome of one check: the `cause` if it did not pass, and the `report` if it did."""
-
-    status: CheckStatus
-    cause: str = ""
-    report: Report = Report()
 
 
 _EXITS = {
@@ -103,8 +83,9 @@ def run(args: argparse.Namespace) -> int:
     statuses: Counter[CheckStatus] = Counter()
     table_failed, tally = False, Tally()
     with Progress(lambda: rough_count(inputs)) as progress:
-        for entry, concept in paired(saved, with_warnings_shown(inputs.concepts())):
-            status, cause, report = finding = _check(entry, concept, args.time_limit)
+        pairs = paired(saved, with_warnings_shown(inputs.concepts()))
+        for entry, concept, finding in findings(pairs, args.time_limit):
+            status, cause, report = finding
             statuses[status] += 1
             if cause or args.json:
                 with progress.hidden():
@@ -132,28 +113,6 @@ def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]
         if entry.answer and entry.answer.status is not Status.ERROR:
             return taken, entry.answer.question.model
     return taken, None
-
-
-def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit: float) -> Finding:
-    if isinstance(concept, Unreadable):
-        return Finding(CheckStatus.UNREADABLE, concept.message)
-    if entry is None:
-        return Finding(CheckStatus.FAILED, "the answer is missing")
-    if entry.answer is None:
-        return Finding(CheckStatus.FAILED, f"the answer is corrupt: {entry.fault}")
-    if concept is None:
-        return Finding(
-            CheckStatus.FAILED, "the answer is surplus: it is a duplicate, or no concept has its name"
-        )
-    try:
-        unchecked, remarks = checked_report(entry.answer, concept, Budget(time_limit))
-    except (ProofError, InputError) as fault:
-        return Finding(CheckStatus.FAILED, str(fault))
-    except LimitError as limit:
-        return Finding(CheckStatus.OUT_OF_TIME, str(limit))
-    unchecked += tuple(f"{shorten(key)}: this version does not know the field" for key in entry.unknown_fields)
-    status = CheckStatus.BOUNDS_VERIFIED if entry.answer.status is Status.UNDECIDED else CheckStatus.VERIFIED
-    return Finding(status, report=Report(unchecked, remarks))
 
 
 def _print_finding(

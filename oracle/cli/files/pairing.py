@@ -1,23 +1,27 @@
 """Pairing saved answers with their concepts. Both stream: only those still unpaired are held in memory."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from oracle.answer.answer import Answer
 from oracle.answer.separation import Separation
+from oracle.answer.stack import AnswerStack
 from oracle.concept.kinds import Concept, Unreadable
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A line of a file of answers: its `answer`, or else the `fault` that keeps it from being read."""
+class Entry(NamedTuple):
+    """A line of a file of answers: its `answer`, or else the `fault` that keeps it from being read.
+
+    If the line was read into a `row` of a `stack`, its proof and its classifier are only there.
+    """
 
     line: int
     answer: Answer | Separation | None
     fault: str | None = None
     unknown_fields: tuple[str, ...] = ()
+    stack: AnswerStack | None = None
+    row: int = 0
 
     @property
     def name(self) -> str | None:

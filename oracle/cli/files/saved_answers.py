@@ -11,9 +11,11 @@ from oracle.cli.files.pairing import Entry
 from oracle.errors import InputError
 from oracle.formats.text import decode, unpacked
 from oracle.wire.json.answer import read_nested_answer, unknown_fields
+from oracle.wire.json.stack.reading import read_stacks
 from oracle.wire.json.studies.separation import separation_from_json, unknown_separation_fields
 from oracle.wire.json.values import Field
 
+_BLOCK_CHARACTERS = 1 << 20
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one
 _NO_ANSWERS = (
     "it holds no answers; name first what oracle solve wrote with --json or -o OUT.jsonl (CSV has no proofs)"
@@ -30,8 +32,8 @@ def read_answers(path: str) -> Iterator[Entry]:
         try:
             opening = list(islice(lines, _OPENING))
             _check_opening([line.strip() for _, line in opening])
-            for number, line in chain(opening, lines):
-                yield _entry(number, line)
+            for block in _blocks(chain(opening, lines)):
+                yield from _entries(block)
         except InputError as error:
             raise InputError(error.cause, path) from None
 
@@ -55,6 +57,31 @@ def _check_opening(lines: list[str]) -> None:
         raise InputError(_NOT_LINES.format("." if lines[0] == "{" else ".[]"))
     if not any(line.startswith("{") for line in lines):
         raise InputError(_NO_ANSWERS)
+
+
+def _blocks(lines: Iterator[tuple[int, str]]) -> Iterator[dict[int, str]]:
+    block: dict[int, str] = {}
+    size = 0
+    try:
+        for number, line in lines:
+            block[number], size = line, size + len(line)
+            if size >= _BLOCK_CHARACTERS:
+                yield block
+                block, size = {}, 0
+    except InputError:
+        yield block  # a damaged file does not lose the lines before its fault
+        raise
+    yield block
+
+
+def _entries(block: dict[int, str]) -> Iterator[Entry]:
+    numbers, stacked = list(block), {}
+    for rows, stack, names in read_stacks(list(block.values())):
+        for index, row in rows.items():
+            stacked[numbers[index]] = Entry(
+                numbers[index], stack.verdict(row, names[row]), None, (), stack, row
+            )
+    return (stacked.get(number) or _entry(number, line) for number, line in block.items())
 
 
 def _entry(number: int, line: str) -> Entry:

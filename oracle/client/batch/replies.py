@@ -1,11 +1,14 @@
 """One response of a batch. Its answers stay serialised until the caller comes for them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from itertools import count
 from typing import Any
 
 from oracle.answer.answer import Answer
 from oracle.answer.stack import AnswerStack
+from oracle.check.answer_stack import accepted
+from oracle.concept.kinds import Concept
 from oracle.errors import InputError
 from oracle.v1 import answer_pb2 as pb
 from oracle.wire.proto import envelope
@@ -19,8 +22,10 @@ class Reply:
 
     def __init__(self, data: bytes) -> None:
         response: Any = envelope.SolveBatchResponse.FromString(data)
-        self._count = len(response.ids)
-        self.rows: dict[int, int] = dict(zip(response.ids[:], count()))
+        self._ids: list[int] = response.ids[:]
+        self._count = len(self._ids)
+        self.rows: dict[int, int] = dict(zip(self._ids, count()))
+        self._accepted: list[bool] | None = None
         self.bytes_per_row = len(data) // max(1, self._count)
         self._answers: list[bytes] = response.answers[:]
         self._serialised_stack: bytes = response.stack
@@ -31,6 +36,12 @@ class Reply:
         if len(self._answers) != self._count:
             raise InputError(f"{self._count:,} ids came with {len(self._answers):,} answers")
         return answer_from_bytes(self._answers[self.rows[number]], name)
+
+    def is_accepted(self, number: int, concept_of: Callable[[int], Concept | None]) -> bool:
+        """Whether the answer is in a stack, and passes its check. The first call checks all the rows."""
+        if self._serialised_stack and self._accepted is None:
+            self._accepted = accepted(self._stack, list(map(concept_of, self._ids)))
+        return self._accepted is not None and self._accepted[self.rows[number]]
 
     @cached_property
     def _stack(self) -> AnswerStack:

@@ -116,7 +116,13 @@ class Batch:
             return Answer.error(name, str(result))
         self._bytes -= result.bytes_per_row
         answer = from_server(name, result.answer, number, name)
-        return answer if concept is None else self._settings.checked(answer, concept)
+        if concept is None:
+            return answer
+
+        def concept_of(other: int) -> Concept | None:
+            return concept if other == number else self._sent.get(other, ("", 0, None))[2]
+
+        return self._settings.checked(answer, concept, result.is_accepted(number, concept_of))
 
     def close(self) -> None:
         self._ledger.fail(ServiceError("the client is closed"))

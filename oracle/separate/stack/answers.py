@@ -7,19 +7,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
 from oracle.answer.answer import Answer, Status
 from oracle.answer.overfitting import Chance
 from oracle.answer.question import Detail, Method, Model, Options, Question
-from oracle.answer.stack import MOST_VARIABLES, AnswerStack
+from oracle.answer.stack import MOST_VARIABLES, AnswerStack, is_small_formula, masks_up_to
 from oracle.arithmetic.integers import Ints
-from oracle.arithmetic.transforms import degrees_of_masks, masks_by_degree
 from oracle.check.classifier.stack import StackClassifiers, recognising
 from oracle.check.stack import NO_UPPER_BOUND, proved
-from oracle.concept.formula import Formula
 from oracle.concept.notes import warnings_in
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable, default_variables
@@ -29,7 +27,6 @@ from oracle.errors import InputError
 from oracle.formats.as_concept import Item, as_concept
 from oracle.separate.stack.proposals import FINDERS, ProposedProofs, search_stack
 
-_MOST_GATES = 1000
 _RUN_POINTS = 1 << 17
 """A stack of this many points stays in the processor's cache."""
 _RUN_SECONDS = 0.05
@@ -47,7 +44,7 @@ def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
             else:
                 with suppress(InputError):  # reported when the item's turn comes
                     item = as_concept(item)
-                points += max(32, 1 << len(item.variables)) if _is_small_formula(item) else _RUN_POINTS
+                points += max(32, 1 << len(item.variables)) if is_small_formula(item) else _RUN_POINTS
             run.append(item)
             if points >= _RUN_POINTS or time.monotonic() > deadline:
                 yield run
@@ -56,12 +53,6 @@ def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield run  # a source that fails does not lose the items before its fault
         raise
     yield run
-
-
-def _is_small_formula(item: Item) -> TypeGuard[Formula]:
-    return (
-        isinstance(item, Formula) and len(item.variables) <= MOST_VARIABLES and len(item.gates) <= _MOST_GATES
-    )
 
 
 def answer_stacks(run: Sequence[Item], options: Options) -> Iterator[tuple[list[int], AnswerStack]]:
@@ -78,7 +69,7 @@ def answer_stacks(run: Sequence[Item], options: Options) -> Iterator[tuple[list[
     groups: defaultdict[tuple[int, bool], dict[int, TruthTable]] = defaultdict(dict)
     for place, item in enumerate(run):
         only_linear = False
-        if type(item) is not TruthTable and _is_small_formula(item):
+        if type(item) is not TruthTable and is_small_formula(item):
             item, only_linear = item.truth_table(), options.detail is not Detail.DEGREE
         if type(item) is TruthTable and not item.conflicts and not (options.strict and warnings_in(item.notes)):
             groups[len(item.variables), only_linear][place] = item
@@ -144,7 +135,7 @@ def answer_labels(
         verdicts = tuple(
             [_verdicts(question, upper, lower, n, notes, sizes)(names) for lower, names, notes, sizes in kinds]
         )
-        arrays = _arrays(rows, _masks_up_to(n, upper), proofs, models) if keep else {}
+        arrays = _arrays(rows, masks_up_to(n, upper), proofs, models) if keep else {}
         yield rows.tolist(), AnswerStack(verdicts, choices, **arrays)
 
 
@@ -154,11 +145,6 @@ def _sample_sizes(labels: Ints) -> list[tuple[int, ...]]:
         return [()] * len(labels)
     sizes = np.column_stack([(labels < 0).sum(axis=1), (labels > 0).sum(axis=1)]).tolist()
     return [tuple(pair) if sum(pair) < labels.shape[1] else () for pair in sizes]
-
-
-@cache
-def _masks_up_to(n: int, degree: int) -> Ints:
-    return masks_by_degree(n)[: np.count_nonzero(degrees_of_masks(n) <= max(0, degree))]
 
 
 def _arrays(rows: Ints, masks: Ints, proofs: ProposedProofs, models: StackClassifiers | None) -> dict[str, Any]:

@@ -1,0 +1,120 @@
+"""A stack of answers as lines of JSON. Writing such answers singly would cost more than solving them.
+
+The lines are those of `to_json`. One answer of each kind is written by it, with holes where the others differ.
+What fills the holes is written for all rows at once.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from oracle.answer.answer import Answer
+from oracle.answer.stack import AnswerStack
+from oracle.arithmetic.integers import Bools, Floats, Ints
+from oracle.concept.terms import bits_of
+from oracle.concept.truth_table import point_text
+from oracle.wire.json.answer import write_answer
+from oracle.wire.json.values import json_line
+
+_HOLE = orjson.Fragment("\0")
+_PLAIN_NAMES = re.compile(r"[ !#-\[\]-~]*")
+"""Printable ASCII that JSON does not escape."""
+
+
+def stack_lines(stack: AnswerStack, names: Sequence[str]) -> list[str]:
+    """`to_json` of each row's answer, under these names. The verdicts must be for one question and bound."""
+    variables = [json_line(verdict.variables) for verdict in stack.verdicts]
+    plain = _PLAIN_NAMES.fullmatch("".join(names))
+    fillings: list[Sequence[str]] = [
+        [f'"{name}"' for name in names] if plain else list(map(json_line, names)),
+        [variables[choice] for choice in stack.choices],
+    ]
+    alike: dict[object, int] = {}
+    by_verdict = [
+        alike.setdefault((each.bounds, each.notes, each.chance), len(alike)) for each in stack.verdicts
+    ]
+    kinds: list[Any] = [by_verdict[choice] for choice in stack.choices]
+    if stack.polynomials is not None:
+        fillings += _proof_texts(stack)
+        kinds = list(zip(kinds, *stack.finders, stack.orders, strict=True))
+    examples = dict(zip(kinds, range(len(kinds)), strict=True))
+    templates = {kind: _template(stack.answer(row, "")) for kind, row in examples.items()}
+    return [templates[kind] % texts for kind, texts in zip(kinds, zip(*fillings, strict=True), strict=True)]
+
+
+def _template(answer: Answer) -> str:
+    """The line, with `%s` for each filling. That of a part which the answer lacks is swallowed by `%.0s`."""
+    data = write_answer(answer) | {"name": _HOLE, "variables": _HOLE}
+    parts = {"polynomial": ("terms", "weights"), "witness": ("points", "weights")}
+    for part, keys in (parts | {"classifier": ("terms", "parameters", "tables")}).items():
+        if part in data:
+            data[part] |= {key: _HOLE for key in keys if key in data[part]}
+    pieces = json_line(data).replace("%", "%%").split("\0")
+    holes = [True, True]
+    if answer.polynomial is not None or answer.witness is not None:
+        classifier = data.get("classifier", ())
+        holes += ["polynomial" in data] * 2 + ["witness" in data] * 2
+        holes += [key in classifier for key in ("terms", "parameters", "tables")]
+    return "".join(pieces.pop(0) + "%s" if hole else "%.0s" for hole in holes) + pieces[0]
+
+
+def _proof_texts(stack: AnswerStack) -> list[Sequence[str]]:
+    """For each hole after the name and the variables, every row's text."""
+    assert stack.masks is not None and stack.polynomials is not None and stack.witnesses is not None
+    n, blank = len(stack.verdicts[0].variables), [""] * len(stack.choices)
+    terms, in_polynomial, in_witness = _term_texts(n)[stack.masks], stack.polynomials != 0, stack.witnesses != 0
+    texts: list[Sequence[str]] = [
+        _chosen(terms, in_polynomial),
+        _numbers(stack.polynomials, in_polynomial),
+        _chosen(_point_texts(n), in_witness),
+        _numbers(stack.witnesses, in_witness),
+    ]
+    if stack.parameters is None or stack.log_tables is None:
+        return [*texts, blank, blank, blank]
+    used = stack.classifier_terms
+    classes = (_numbers(stack.parameters[:, label], used) for label in (0, 1))
+    tables = _tables(stack.log_tables) if min(stack.orders) <= 1 else blank
+    return [*texts, _chosen(terms, used), list(map("[{},{}]".format, *classes)), tables]
+
+
+def _chosen(texts: NDArray[np.bytes_], used: Bools) -> list[str]:
+    """For each row, a list of the texts that it uses. Each ends with a comma, and is padded with zeros."""
+    joined = np.broadcast_to(texts, used.shape)[used].tobytes().translate(None, b"\0").decode()
+    return _lists(joined, used.dot(np.strings.str_len(texts)).cumsum())
+
+
+def _numbers(values: Ints | Floats, used: Bools) -> list[str]:
+    """For each row, a list of the numbers that it uses."""
+    joined = b"," + orjson.dumps(values[used], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    commas = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(","))
+    return _lists(joined[1:].decode(), commas[np.count_nonzero(used, axis=1).cumsum()])
+
+
+def _lists(joined: str, ends: Ints) -> list[str]:
+    bounds = ends.tolist()
+    return [f"[{joined[start:end][:-1]}]" for start, end in zip([0, *bounds], bounds, strict=False)]
+
+
+def _tables(logs: Floats) -> list[str]:
+    n = logs.shape[1]
+    both = np.stack([np.exp(logs), logs], axis=2)[:, :, :, :, None].reshape(-1, 2, 1, 2)
+    texts = iter(orjson.dumps(both, option=orjson.OPT_SERIALIZE_NUMPY)[4:-4].decode().split("]]],[[["))
+    template = (
+        f"""[{",".join(['{"parent":null,"probabilities":[[[%s]]],"log_probabilities":[[[%s]]]}'] * n)}]"""
+    )
+    return [template % row for row in zip(*[texts] * (2 * n), strict=True)]
+
+
+@cache
+def _term_texts(n: int) -> NDArray[np.bytes_]:
+    return np.array([json_line(bits_of(mask)) + "," for mask in range(1 << n)], np.bytes_)
+
+
+@cache
+def _point_texts(n: int) -> NDArray[np.bytes_]:
+    return np.array([f'"{point_text(point, n)}",' for point in range(1 << n)], np.bytes_)

@@ -9,5 +9,5 @@ pin() {
         --no-annotate --custom-compile-command deploy/pin.sh "$@"
 }
 
-pin pyproject.toml --extra dask --output-file deploy/requirements.txt "$@"
+pin pyproject.toml --extra dask --extra otel --extra parquet --output-file deploy/requirements.txt "$@"
 echo setuptools | pin - --output-file deploy/build-requirements.txt "$@"

@@ -82,6 +82,7 @@ def test_the_pins_are_hashed_and_meet_the_projects_requirements():
     pins = dict(re.findall(r"^([\w.-]+)==(\S+) \\\n +--hash=sha256:", text, re.MULTILINE))
     assert len(pins) == len(re.findall(r"^\w", text, re.MULTILINE))
     assert not re.search("://|index", text)
-    for requirement in map(Requirement, PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dask"]):
+    extras = [each for name in ("dask", "otel", "parquet") for each in PROJECT["optional-dependencies"][name]]
+    for requirement in map(Requirement, PROJECT["dependencies"] + extras):
         pinned = pins.get(canonicalize_name(requirement.name))
         assert pinned and pinned in requirement.specifier, f"run deploy/pin.sh for {requirement}"

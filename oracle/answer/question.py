@@ -117,7 +117,7 @@ class Keywords(TypedDict, total=False):
     backend: str
     method: str
     conflicts: str
-    strict: bool
+    strict: bool | None
 
 
 @dataclass(frozen=True, slots=True)

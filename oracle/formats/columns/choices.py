@@ -34,7 +34,7 @@ class TableKeywords(TypedDict, total=False):
     missing: str | None
     counts: Any
     prefer_numeric: bool
-    strict: bool
+    strict: bool | None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 python benchmarks/separation.py [ROWS] [SEED]
 
-The program is Konis's: maximise the sum of the leads, with none negative and each coefficient within ±1.
 The program maximises the sum of the leads, with none negative and each coefficient between -1 and 1.
 Both are timed in processor seconds, from a table in memory.
 """

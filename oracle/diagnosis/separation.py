@@ -1,10 +1,12 @@
 """`separation`: the one path from a table to its checked diagnosis."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Unpack
 
 import numpy as np
 
+from oracle.answer.question import Question
 from oracle.answer.separation import Coefficient, Estimate, Separation, SeparationKeywords, SeparationOptions
 from oracle.check.in_time import grace_seconds
 from oracle.check.separation.model import coefficient_names, model_terms, regression_table, unaliased
@@ -17,7 +19,7 @@ from oracle.diagnosis.face import Face
 from oracle.diagnosis.overlap import split
 from oracle.diagnosis.signs import Signs
 from oracle.errors import LimitError
-from oracle.formats.wording import listing
+from oracle.formats.wording import listing, quote
 from oracle.limits import Budget, limit_reason
 
 _NEARLY_ALIASED = 1e-7
@@ -62,9 +64,19 @@ def diagnose(concept: Concept, options: SeparationOptions) -> Separation:
 def undiagnosed(concept: Concept, options: SeparationOptions, reason: str | None = None) -> Separation:
     """The result that claims nothing."""
     table = regression_table(concept, options.reference)
-    return Separation(
-        table.name, table.space, table.classes, options.question, reason=reason, notes=table.notes
-    )
+    notes = (*table.notes, *_lost_rows_warnings(table, options.question))
+    return Separation(table.name, table.space, table.classes, options.question, reason=reason, notes=notes)
+
+
+def _lost_rows_warnings(table: Table, question: Question) -> list[str]:
+    """A fitting program drops rows only for gaps in its own columns. One more row can end a separation."""
+    if question.terms is None:
+        return []
+    used = set(chain.from_iterable(question.terms))
+    drops = [note for note in table.notes if "with a missing number in " in note]
+    unused = [name for name in table.variables if name not in used and any(quote(name) in n for n in drops)]
+    problem = f"rows were left out for gaps in {listing(unused)}, which the model does not use"
+    return [ReadingWarning(problem, "to keep those rows, ignore such columns").note] if unused else []
 
 
 def _unchecked(table: Table, blank: Separation, budget: Budget) -> Separation:

@@ -66,7 +66,9 @@ class Encoder:
         for row in np.flatnonzero(codes == UNSEEN).tolist():
             cell = cells[row].strip()
             what = "has no value" if cell in ("", MISSING) else f"has the unseen level {quote(cell)}"
-            faults.setdefault(row, f"{quote(column.name)} {what}; its levels are {listing(column.levels)}")
+            faults.setdefault(
+                row, f"column {quote(column.name)} {what}; its levels are {listing(column.levels)}"
+            )
         return np.maximum(codes, 0)
 
     def _numbers(self, column: Column, cells: Sequence[str], faults: dict[int, str]) -> tuple[Ints, int, Ints]:
@@ -84,7 +86,7 @@ class Encoder:
             truth = None if is_too_long(cell) else value_of(cell)
             numbers[row], gaps[row] = str(truth or 0), _is_missing(cell)
             if truth is None and not (gaps[row] and column.name in self._marked):
-                faults.setdefault(row, f"{quote(column.name)} is numeric, but {_not_a_number(cell)}")
+                faults.setdefault(row, f"column {quote(column.name)} is numeric, but {_not_a_number(cell)}")
         return *mantissas(Cells.of(numbers)), gaps
 
     def _with_plain_numbers(self, cells: list[Sequence[str]]) -> list[Sequence[str]]:

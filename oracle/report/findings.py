@@ -181,6 +181,8 @@ def _shape(answer: Answer, region: Region) -> str:
         return "empty" if region.components == 0 else "not counted"
     unit = ("row" if answer.space.tabular else "point") + "s" * (region.size != 1)
     size = "" if region.size is None else f"{amount(region.size)} {unit} in "
+    if answer.space.tabular and 1 < region.components == region.size:
+        return f"no two of its {amount(region.components)} rows are neighbours"
     if region.components > 1:
         return f"{size}{amount(region.components)} components"
     paths = {True: ", geodetically connected", False: ", not geodetically connected", None: ""}

@@ -7,6 +7,8 @@ from oracle.answer.overfitting import LIKELY, CrossValidation, DegreeRange, Shuf
 from oracle.formats.wording import count
 from oracle.report.phrases import range_text
 
+_ENOUGH_SHUFFLES = round(1 / LIKELY)
+
 
 def degree_text(degree: DegreeRange) -> str:
     return range_text(degree.lower, degree.upper)
@@ -28,9 +30,12 @@ def shuffles_verdict(shuffles: Shuffles, answer: Answer) -> str:
             "k is no better than chance."
         )
     if done - shuffles.higher < LIKELY * done:
+        caution = f" It takes {_ENOUGH_SHUFFLES} shuffles to say so with confidence." * (
+            done < _ENOUGH_SHUFFLES
+        )
         return (
             f"{opening}, and {shuffles.higher:,} of {count(done, 'shuffle')} needed more: "
-            "k is lower than chance would give."
+            f"k is lower than chance would give.{caution}"
         )
     unsettled = done - shuffles.higher - shuffles.no_higher
     return (
@@ -49,10 +54,10 @@ def fits_lead(validation: CrossValidation) -> str:
 def order_advice(validation: CrossValidation) -> str:
     chosen = validation.fits[validation.order_to_use]
     fewest = min(validation.fits, key=lambda each: each.held_out_errors)
-    share = f"{chosen.held_out_errors / validation.examples:.1%}"
+    wrong = f"{chosen.held_out_errors:,} of the {validation.examples:,} held-out examples wrong"
     if not chosen.order:
         return (
-            f"Use order 0: always naming the commonest class gets {share} of the held-out examples wrong, "
+            f"Use order 0: always naming the commonest class gets {wrong}, "
             "and no order that was tried does clearly better."
         )
     if chosen is not fewest:
@@ -61,4 +66,4 @@ def order_advice(validation: CrossValidation) -> str:
         rest = "and no higher order was tried"
     else:
         rest = "and no higher order that was tried does better"
-    return f"Use order {chosen.order}: it gets {share} of the held-out examples wrong, {rest}."
+    return f"Use order {chosen.order}: it gets {wrong}, {rest}."

@@ -255,6 +255,10 @@ def class_phrase(answer: Answer, label: int) -> str:
     return f"class {name!r}" if answer.space.tabular else name
 
 
+def sentences(notes: tuple[str, ...]) -> list[str]:
+    return [f"{note}." if note[-1:].isalnum() else note for note in notes]
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

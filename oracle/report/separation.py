@@ -74,7 +74,7 @@ def _predicted(found: Separation) -> Iterator[str]:
 def _direction(found: Separation) -> Iterator[str]:
     """For two classes, the sum of terms that does it, if it is short enough to read."""
     direction = found.directions[0]
-    if len(found.classes) == 2 and len(direction.terms) <= _MOST_TERMS:
+    if len(found.classes) == 2 and direction.degree and len(direction.terms) <= _MOST_TERMS:
         negative, positive = map(quote, found.classes)
         tied = " It is 0 on all the other rows." * (found.separation is SeparationKind.QUASI)
         total = " ".join(signed_terms(found.space, direction.items()))

@@ -50,6 +50,6 @@ def test_the_javascript_example(server):
     assert done.returncode == 0, done.stderr
     solved, first, second, *outputs = done.stdout.splitlines()
     assert solved == "picnic.csv needs degree 2" and first.startswith("row 1: yes, with probability 0.")
-    assert second.startswith("row 2: 'sky' has the unseen level 'snow'")
+    assert second.startswith("row 2: column 'sky' has the unseen level 'snow'")
     local = oracle.solve_many(oracle.read(ROOT / "examples/adder.pla"))
     assert sorted(outputs) == sorted(f"{answer.name}: degree {answer.degree}" for answer in local)

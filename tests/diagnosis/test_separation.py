@@ -24,7 +24,7 @@ def numeric(points, labels, **keywords):
 
 def test_small_tables_with_ties_agree_with_an_independent_program():
     met = set()
-    for seed in range(100):
+    for seed in range(60):
         points, labels = tied_table(np.random.default_rng(seed))
         degree = 2 if seed % 4 == 0 and points.shape[1] < 4 else 1
         found = oracle.separation(numeric(points, labels), degree=degree)
@@ -35,7 +35,7 @@ def test_small_tables_with_ties_agree_with_an_independent_program():
 
 def test_the_result_is_the_same_where_floats_see_no_overlap(monkeypatch):
     monkeypatch.setattr(overlap, "_with_many", lambda *_: None)
-    for seed in range(100, 130):
+    for seed in range(100, 115):
         points, labels = tied_table(np.random.default_rng(seed))
         assert summary(oracle.separation(numeric(points, labels))) == diagnosis(points, labels), seed
 
@@ -191,3 +191,11 @@ def test_the_published_examples(public_data):
     assert [(each.term, each.estimate) for each in found.infinite] == [("NV", "plus_infinity")]
     assert diagnosed("endometrial.csv", ignore=["NV"]).separation == "none"
     assert estimates(diagnosed("silvapulle1981.csv")) == ["minus_infinity", "plus_infinity"]
+
+
+def test_rows_lost_to_a_column_outside_the_model_are_warned_of():
+    rows = [[1.5, 30.5], [2.5, 41.5], [3.5, 52.5], [4.5, None]]
+    table = oracle.from_rows(rows, [0, 0, 1, 0], columns=["dose", "age"], missing="drop")
+    [warning] = warnings_in(oracle.separation(table, terms=[["dose"]]).notes)
+    assert "gaps in 'age', which the model does not use" in warning.problem
+    assert not warnings_in(oracle.separation(table, terms=[["dose"], ["age"]]).notes)

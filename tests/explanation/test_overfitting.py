@@ -34,6 +34,7 @@ def test_a_real_interaction_is_kept_and_shuffles_need_more():
     validation = found.cross_validation
     assert [fit.parameters for fit in validation.fits] == [1, 7, 22, 42]
     assert (validation.order_to_use, validation.fits[2].held_out_errors) == (2, 0)
+    assert "It takes 20 shuffles" in str(found)
     assert "lower than chance would give" in str(found) and "Use order 2" in found._repr_html_()
 
 

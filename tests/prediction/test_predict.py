@@ -131,9 +131,9 @@ def test_a_missing_number_needs_an_indicator():
     result = oracle.predict(answer, file("dose,age\n2.5,NA\n2.5,0\n,20.5\n1.5,old\n1e2000,1\n0.5,\n"))
     assert result.predicted == ["b", "a", None, None, None, "b"]
     assert result.errors == {
-        4: "'dose' is numeric, but its value is missing",
-        5: "'age' is numeric, but 'old' is not a plain number",
-        6: "'dose' is numeric, but '1e2000' has over 1,000 digits",
+        4: "column 'dose' is numeric, but its value is missing",
+        5: "column 'age' is numeric, but 'old' is not a plain number",
+        6: "column 'dose' is numeric, but '1e2000' has over 1,000 digits",
     }
 
 

@@ -17,7 +17,7 @@ from oracle.errors import InputError
 from oracle.formats.columns.choices import DecimalMark
 from oracle.formats.stream import ROW_FORMATS
 from oracle.formats.wording import listing, quote
-from oracle.prediction.predict import PredictOptions, predict_blocks
+from oracle.prediction.predict import PredictKeywords, PredictOptions, predict_blocks
 from oracle.report import predictions as report
 from oracle.wire.json.prediction import prediction_lines, tally_line, why_line
 from oracle.workers.tuning import collect_rarely
@@ -45,7 +45,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("file", metavar="FILE", help="the rows to classify; - is stdin")
     add("--answer", metavar="NAME", help="which of several answers to use: its name, or its line")
     add_choice(
-        parser, "--unseen", Unseen, "for an unseen level: an error (default), or average over the levels"
+        parser,
+        "--unseen",
+        Unseen,
+        "for an unseen level: an error (default), or average over the levels",
+        Unseen.ERROR,
     )
     add = parser.add_argument_group(
         "reading the rows (COL is a column's name, or its number from 1)"
@@ -73,16 +77,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("standard input can be read only once")
     if args.csv and (args.summary or args.why is not None):
         raise InputError("--csv writes every row; with --summary or --why use --json")
-    options = PredictOptions(
-        args.unseen or Unseen.ERROR,
-        args.target,
-        args.keep,
-        args.why,
-        args.format,
-        args.header,
-        args.sheet,
-        args.decimal,
-    )
+    options = PredictOptions(**{name: getattr(args, name) for name in PredictKeywords.__annotations__})
     answer = _chosen_answer(args.answers, args.answer)
     blocks = _with_warnings_shown(predict_blocks(answer, args.file, options))
     if args.why is not None:

@@ -4,7 +4,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.learning import Convergence, DataKind, Learning, Mistakes
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import amount, count, listed, shorten
-from oracle.report.phrases import bounds_text, headline, real
+from oracle.report.phrases import bounds_text, headline, real, sentences
 from oracle.report.terminal.classifier import fitted_section
 from oracle.report.terminal.layout import Block, Section, TextTable
 
@@ -28,10 +28,6 @@ def learning_sections(learning: Learning) -> list[Section]:
         _constructed_section(learning),
     ]
     return sections if learning.fitted is None else [*sections, fitted_section(learning.fitted)]
-
-
-def sentences(notes: tuple[str, ...]) -> list[str]:
-    return [f"{note}." if note[-1:].isalnum() else note for note in notes]
 
 
 def _model_name(learning: Learning) -> str:

@@ -2,9 +2,9 @@
 
 from oracle.answer.separation import Separation
 from oracle.formats.wording import shorten
+from oracle.report.phrases import sentences
 from oracle.report.separation import separation_findings, separation_verdict
 from oracle.report.terminal.layout import Section
-from oracle.report.terminal.learning import sentences
 
 
 def separation_sections(found: Separation) -> list[Section]:

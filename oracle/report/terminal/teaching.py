@@ -2,8 +2,8 @@
 
 from oracle.answer.teaching import Lesson, Outcome, Teaching
 from oracle.formats.wording import amount, count, listed, shorten
+from oracle.report.phrases import sentences
 from oracle.report.terminal.layout import Block, Section, TextTable
-from oracle.report.terminal.learning import sentences
 
 _MOST_EXAMPLES = 40
 _WIDEST_POINT = 72

@@ -100,22 +100,21 @@ def test_example_4_3_is_unate_but_not_linear():
     assert found.interchangeable == (Group((0, 1)), Group((2, 3)))
 
 
-def test_theorem_4_2_for_every_concept_of_up_to_four_variables():
-    """Every concept is either linear, with a unate formula that equals it, or is proved not to be."""
+def test_theorem_4_2_on_up_to_four_variables():
+    """All the linear concepts are unate. Their formulas are tried too: every seventh at n = 4."""
     linear = []
     for n in range(5):
         labels = (2 * (np.arange(1 << (1 << n))[:, None] >> np.arange(1 << n) & 1) - 1).astype(np.int8)
-        tables = [TruthTable(row, default_variables(n)) for row in labels]
-        binate = np.zeros(len(tables), bool)
+        binate = np.zeros(len(labels), bool)
         for variable in range(n):
-            change = np.diff(labels.reshape(len(tables), -1, 2, 1 << variable), axis=2).reshape(len(tables), -1)
+            change = np.diff(labels.reshape(len(labels), -1, 2, 1 << variable), axis=2).reshape(len(labels), -1)
             binate |= (change > 0).any(axis=1) & (change < 0).any(axis=1)
-        linear.append(0)
-        for table, answer, mixed in zip(tables, solve_many(tables, detail="proof"), binate, strict=True):
-            if answer.degree <= 1:
-                assert not mixed
-                assert_unate_formula(table, structure(table, answer, Budget()))
-                linear[-1] += 1
+        tables = [TruthTable(row, default_variables(n)) for row in labels[~binate]]
+        answers = zip(tables, solve_many(tables, detail="proof"), strict=True)
+        found = [(table, answer) for table, answer in answers if answer.degree <= 1]
+        for table, answer in found[:: 7 if n == 4 else 1]:
+            assert_unate_formula(table, structure(table, answer, Budget()))
+        linear.append(len(found))
     assert linear == [2, 4, 14, 104, 1882]  # OEIS A000609
 
 

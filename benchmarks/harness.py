@@ -13,14 +13,15 @@ ONE_CORE = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_TH
 _TIMED = """
 import json, sys, time
 import flint, scipy.linalg, scipy.optimize, ortools.linear_solver.python.model_builder_helper
-import oracle.api, oracle.cli.commands.solve
+import oracle.api, oracle.cli.commands.solve, oracle.cli.commands.verify
 from oracle.cli.main import main
 oracle.batch.local.CAN_FORK = False  # or a worker would start inside the timing, and hide its memory
 start = time.perf_counter()
-main(sys.argv[1:])
+status = main(sys.argv[1:])
 seconds = time.perf_counter() - start
 peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(json.dumps([seconds, peak / 1024]), file=sys.stderr)
+sys.exit(status if sys.argv[1] == "verify" else 0)
 """
 
 
@@ -55,6 +56,13 @@ def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
         answers.seek(0)
         degrees = [json.loads(line).get("degree") for line in answers]
     return Run(*json.loads(done.stderr.splitlines()[-1]), degrees, path)
+
+
+def verify_seconds(answers: Path, concepts: Path) -> float:
+    """Of `oracle verify`, timed in the same way. Every answer must pass."""
+    command = [sys.executable, "-c", _TIMED, "verify", str(answers), str(concepts)]
+    done = subprocess.run(command, capture_output=True, env=os.environ | ONE_CORE, text=True, check=True)
+    return json.loads(done.stderr.splitlines()[-1])[0]
 
 
 def machine() -> str:

@@ -8,15 +8,17 @@ the exact check and writing JSON; the textbook method is handed arrays and prove
 """
 
 import argparse
+import itertools
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from harness import ONE_CORE, machine, print_header, print_row, run_solve
+from harness import ONE_CORE, machine, print_header, print_row, run_solve, verify_seconds
 
 os.environ.update(ONE_CORE)
 
@@ -70,14 +72,52 @@ class Bench:
             differing += sum(d not in (None, ours.degrees[row]) for d, row in zip(degrees, rows, strict=True))
         return [len(tables) / ours.seconds, *rates, ours.unanswered, differing]
 
+    def single(self) -> None:
+        print_header("one `oracle.solve`, with its classifier", "ours, ms", "GLOP", "HiGHS", "ratio")
+        for n, count in ((4, 400), (6, 200), (8, 30)):
+            rounds = []
+            for _ in range(_ROUNDS + 1):
+                tables = self.random(count, n)
+                ours = _seconds(list, map(oracle.solve, list(map(oracle.from_array, tables))))
+                rounds.append([ours, *(_textbook_seconds(tables, solver) for solver in textbook.SOLVERS)])
+            times = np.array(rounds[1:]) * 1000 / count  # the first round loads the solvers
+            ratio = np.median(times[:, 1:].min(axis=1) / times[:, 0])
+            print_row(f"n = {n}", *(f"{ms:.2f}" for ms in np.median(times, axis=0)), f"{ratio:.1f} ×")
+
     def detail(self) -> None:
-        print_header("random tables, a second", "degree", "proof", "full")
-        for n, count, _ in _SMALL:
-            rates = []
-            for detail, share in (("degree", 1), ("proof", 5), ("full", 20)):
-                run = run_solve(self.scratch, self.written(self.random(count // share, n)), detail=detail)
-                rates.append(f"{len(run.degrees) / run.seconds:,.0f}")
-            print_row(f"n = {n}", *rates)
+        print_header(
+            "random tables", "detail", "solved, a second", "against GLOP", "verified, a second", "share"
+        )
+        for (n, count, sample), detail in itertools.product(_SMALL, ("proof", "full")):
+            rounds = []
+            for _ in range(3):
+                path = self.written(tables := self.random(count // 4, n))
+                run = run_solve(self.scratch, path, detail=detail)
+                solved, verified = len(tables) / run.seconds, len(tables) / verify_seconds(run.answers, path)
+                rounds.append([solved, solved * _textbook_seconds(tables[:sample], "GLOP") / sample, verified])
+            solved, ratio, verified = np.median(rounds, axis=0)
+            cells = f"{solved:,.0f}", f"{ratio:,.0f} ×", f"{verified:,.0f}", f"{verified / solved:.0%}"
+            print_row(f"n = {n}", detail, *cells)
+
+    def cores(self) -> None:
+        """From start to exit, so that the worker which uses the second core is counted."""
+        print_header("one concept, start-up included", "one core, seconds", "two cores", "ratio")
+        rows = self.rng.normal(size=(6000, 60)).round(3)
+        labels = (rows[:, :30] * rows[:, 30:]).sum(axis=1) > 0
+        header = ",".join([*(f"x{i}" for i in range(60)), "class"])
+        np.savetxt(
+            table := self.scratch / "rows.csv", np.c_[rows, labels], "%g", ",", header=header, comments=""
+        )
+        cubic = walsh_values(self.rng.normal(size=(1, 1 << 20)) * (degrees_of_masks(20) <= 3))
+        for name, path in (
+            ("6,000 rows of 60 numbers, k = 2", table),
+            ("random cubic threshold function, n = 20", self.written(np.sign(cubic).astype(np.int8))),
+        ):
+            command = [sys.executable, "-m", "oracle", "solve", "--json", "--detail", "degree", path]
+            free = {name: value for name, value in os.environ.items() if name not in ONE_CORE}
+            run = partial(subprocess.check_output, env=free)
+            one, two = (_seconds(run, ["taskset", "-c", cpus, *command]) for cpus in ("0", "0,1"))
+            print_row(name, f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f} ×")
 
     def contest(self) -> None:
         if not self.data:
@@ -143,13 +183,17 @@ _SMALL = [(6, 100_000, 600), (8, 40_000, 100), (10, 10_000, 8)]
 """n, how many tables we solve, and how many of them the textbook method does."""
 _ROUNDS = 5
 _CAP = 5.0
-_PARTS = ("small", "detail", "start", "large", "largest", "contest")
+_PARTS = ("single", "small", "detail", "cores", "start", "large", "largest", "contest")
 
 
 def _seconds(function, *arguments) -> float:
     start = time.perf_counter()
     function(*arguments)
     return time.perf_counter() - start
+
+
+def _textbook_seconds(tables: np.ndarray, solver: str) -> float:
+    return _seconds(list, (textbook.least_degree(labels, solver) for labels in tables))
 
 
 def main() -> None:

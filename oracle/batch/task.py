@@ -13,6 +13,7 @@ import numpy as np
 from oracle.answer.answer import Answer
 from oracle.answer.placed import PlacedAnswers
 from oracle.answer.question import Detail, Minimise, Model, Options
+from oracle.answer.stack import MOST_VARIABLES
 from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.sparse import stored
 from oracle.batch.following import answer_followed, is_quick, stopped
@@ -33,8 +34,10 @@ Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], Output]
 CHUNK_COST = 2048.0
 """Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""
 
-_CLASSIFIER_COST = 4
-_TABLE_COSTS = [max(1.0, 2.5 ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)]
+_CLASSIFIER_COST = 1
+_TABLE_COSTS = [
+    max(1.0, (2 if n <= MOST_VARIABLES else 2.5) ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)
+]
 
 
 def item_cost(item: Item) -> float:

@@ -36,6 +36,6 @@ def allowed_threads(cores: int) -> int:
     return min([cores, *(int(text) for text in asked if text.isdecimal() and int(text))])
 
 
-def collect_rarely() -> None:
-    """A chunk makes thousands of objects, none of them in cycles."""
-    gc.set_threshold(20_000)
+def collect_rarely(objects: int = 20_000) -> None:
+    """A chunk makes about so many objects, none of them in cycles."""
+    gc.set_threshold(objects)

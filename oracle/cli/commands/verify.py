@@ -34,6 +34,7 @@ from oracle.errors import InputError
 from oracle.formats.wording import count, printable, shorten
 from oracle.report.terminal.verification import Tally, question_text
 from oracle.wire.json.values import json_line
+from oracle.workers.tuning import collect_rarely
 
 DESCRIPTION = """\
 Check saved answers in exact arithmetic, with no solver. Name the concepts, and say how to read them,
@@ -73,6 +74,7 @@ def run(args: argparse.Namespace) -> int:
     if args.answers == STDIN and STDIN in args.files:
         raise InputError("standard input can be read only once")
     inputs = inputs_of(args, leave_out=[Path(args.answers)])
+    collect_rarely(250_000)
     entries = read_answers(args.answers)
     first, model = _read_to_model(entries)
     keywords = reading_keywords(args, args.model or model)

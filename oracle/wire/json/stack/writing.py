@@ -22,6 +22,16 @@ from oracle.wire.json.answer import write_answer
 from oracle.wire.json.values import json_line
 
 _HOLE = orjson.Fragment("\0")
+_PROOF_HOLES = (
+    ("polynomial", "terms", "[\0]"),
+    ("polynomial", "weights", "[\0]"),
+    ("witness", "points", "[\0]"),
+    ("witness", "weights", "[\0]"),
+    ("classifier", "terms", "[\0]"),
+    ("classifier", "parameters", "[[\0],[\0]]"),
+    ("classifier", "tables", "\0"),
+)
+"""In the order of a line. JSON text never holds a bare zero byte, so that can mark a hole."""
 _PLAIN_NAMES = re.compile(r"[ !#-\[\]-~]*")
 """Printable ASCII that JSON does not escape."""
 
@@ -50,54 +60,54 @@ def stack_lines(stack: AnswerStack, names: Sequence[str]) -> list[str]:
 def _template(answer: Answer) -> str:
     """The line, with `%s` for each filling. That of a part which the answer lacks is swallowed by `%.0s`."""
     data = write_answer(answer) | {"name": _HOLE, "variables": _HOLE}
-    parts = {"polynomial": ("terms", "weights"), "witness": ("points", "weights")}
-    for part, keys in (parts | {"classifier": ("terms", "parameters", "tables")}).items():
-        if part in data:
-            data[part] |= {key: _HOLE for key in keys if key in data[part]}
-    pieces = json_line(data).replace("%", "%%").split("\0")
-    holes = [True, True]
+    filled = [True, True]
     if answer.polynomial is not None or answer.witness is not None:
-        classifier = data.get("classifier", ())
-        holes += ["polynomial" in data] * 2 + ["witness" in data] * 2
-        holes += [key in classifier for key in ("terms", "parameters", "tables")]
-    return "".join(pieces.pop(0) + "%s" if hole else "%.0s" for hole in holes) + pieces[0]
+        for part, key, holes in _PROOF_HOLES:
+            if present := key in data.get(part, ()):
+                data[part][key] = orjson.Fragment(holes)
+            filled += [present] * holes.count("\0")
+    pieces = iter(json_line(data).replace("%", "%%").split("\0"))
+    return "".join(next(pieces) + "%s" if hole else "%.0s" for hole in filled) + next(pieces)
 
 
 def _proof_texts(stack: AnswerStack) -> list[Sequence[str]]:
-    """For each hole after the name and the variables, every row's text."""
+    """For each of the `_PROOF_HOLES`, every row's text."""
     assert stack.masks is not None and stack.polynomials is not None and stack.witnesses is not None
     n, blank = len(stack.verdicts[0].variables), [""] * len(stack.choices)
-    terms, in_polynomial, in_witness = _term_texts(n)[stack.masks], stack.polynomials != 0, stack.witnesses != 0
-    texts: list[Sequence[str]] = [
-        _chosen(terms, in_polynomial),
-        _numbers(stack.polynomials, in_polynomial),
-        _chosen(_point_texts(n), in_witness),
-        _numbers(stack.witnesses, in_witness),
-    ]
+    terms = _term_texts(n)[stack.masks]
+    texts: list[Sequence[str]] = []
+    for names, weights in ((terms, stack.polynomials), (_point_texts(n), stack.witnesses)):
+        used = _not_empty(weights != 0)
+        texts += [_chosen(names, used), _numbers(weights, used)]
     if stack.parameters is None or stack.log_tables is None:
-        return [*texts, blank, blank, blank]
-    used = stack.classifier_terms
-    classes = (_numbers(stack.parameters[:, label], used) for label in (0, 1))
-    tables = _tables(stack.log_tables) if min(stack.orders) <= 1 else blank
-    return [*texts, _chosen(terms, used), list(map("[{},{}]".format, *classes)), tables]
+        return [*texts, *[blank] * 4]
+    used = _not_empty(stack.classifier_terms.copy())
+    texts += [_chosen(terms, used), *(_numbers(stack.parameters[:, label], used) for label in (0, 1))]
+    return [*texts, _tables(stack.log_tables) if min(stack.orders) <= 1 else blank]
+
+
+def _not_empty(used: Bools) -> Bools:
+    """A row that uses nothing has no hole to fill, but needs some text, to keep its place among the others."""
+    used[:, 0] |= ~used.any(axis=1)
+    return used
 
 
 def _chosen(texts: NDArray[np.bytes_], used: Bools) -> list[str]:
-    """For each row, a list of the texts that it uses. Each ends with a comma, and is padded with zeros."""
-    joined = np.broadcast_to(texts, used.shape)[used].tobytes().translate(None, b"\0").decode()
-    return _lists(joined, used.dot(np.strings.str_len(texts)).cumsum())
+    """For each row, the texts that it uses. Each ends with a comma, and is padded with zeros."""
+    joined = bytearray(np.broadcast_to(texts, used.shape)[used].tobytes().translate(None, b"\0"))
+    return _split(joined, used.dot(np.strings.str_len(texts)).cumsum() - 1)
 
 
 def _numbers(values: Ints | Floats, used: Bools) -> list[str]:
-    """For each row, a list of the numbers that it uses."""
-    joined = b"," + orjson.dumps(values[used], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b","
+    """For each row, the numbers that it uses."""
+    joined = bytearray(orjson.dumps(values[used], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1] + b",")
     commas = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord(","))
-    return _lists(joined[1:].decode(), commas[np.count_nonzero(used, axis=1).cumsum()])
+    return _split(joined, commas[np.count_nonzero(used, axis=1).cumsum() - 1])
 
 
-def _lists(joined: str, ends: Ints) -> list[str]:
-    bounds = ends.tolist()
-    return [f"[{joined[start:end][:-1]}]" for start, end in zip([0, *bounds], bounds, strict=False)]
+def _split(joined: bytearray, ends: Ints) -> list[str]:
+    np.frombuffer(joined, np.uint8)[ends] = ord("\n")
+    return joined.decode().split("\n")[:-1]
 
 
 def _tables(logs: Floats) -> list[str]:

@@ -8,13 +8,17 @@ import grpc
 import pytest
 
 import oracle
+from oracle import from_truth_table
+from oracle.answer.question import Options
 from oracle.answer.teaching import Outcome
 from oracle.api import solve
 from oracle.client.sync import Client
 from oracle.errors import ProofError, ServiceError
+from oracle.separate.stack.answers import answer_stacks
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
 from oracle.wire.proto.answer import answer_to_proto
+from oracle.wire.proto.stack import stack_to_proto
 from oracle.wire.proto.studies.learning import learning_to_proto
 from oracle.wire.proto.studies.teaching import teaching_to_proto
 
@@ -67,6 +71,23 @@ def test_a_wrong_answer_is_caught(lie):
             client.degree("a ^ b")
         with pytest.raises(ProofError):
             list(client.solve_many(["a ^ b"]))
+
+
+@pytest.mark.parametrize(("asked", "options"), [("1000", {}), ("0110", {"degree": 2})])
+def test_a_wrong_stack_is_caught(asked, options):
+    xor = from_truth_table("0110")
+    [(_, stack)] = answer_stacks([xor], Options())
+    fields = {"stack": stack_to_proto(replace(stack, **three_times(stack)))}
+    with server_that_always_says(None, **fields) as address, Client(address, verify=True) as client:
+        assert [answer.degree for answer in client.solve_many([xor])] == [2]
+        with pytest.raises(ProofError, match="is wrong"):
+            list(client.solve_many([from_truth_table(asked)], **options))
+
+
+def three_times(stack):
+    """The mock server sends three ids for each."""
+    arrays = ("polynomials", "witnesses", "parameters", "log_tables", "method_choices")
+    return {"choices": stack.choices * 3} | {name: getattr(stack, name).repeat(3, axis=0) for name in arrays}
 
 
 def test_a_malformed_answer_is_the_servers_fault():

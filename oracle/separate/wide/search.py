@@ -127,8 +127,8 @@ def _search_degree(network: Network, found: WideBounds, budget: Budget) -> None:
     if cells > GRID_CELLS:
         diagram = diagram_of(network, budget)
     elif cells > _SMALL_GRID or any(gate.quota is None for gate in network.gates.values()):
-        with suppress(LimitError):  # the grid will do, so a diagram is worth only a little
-            diagram = diagram_of(network, Budget(min(budget.remaining / 4, 2.0), min(budget.memory, 1 << 26)))
+        with suppress(LimitError):  # the grid will do, so only a small diagram is worth making
+            diagram = diagram_of(network, Budget(budget.remaining / 4, min(budget.memory, 1 << 25)))
     if diagram is None:
         _search_evident_grid(network, found, budget)
     elif not _has_conflict(diagram, found):

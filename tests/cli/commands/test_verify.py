@@ -128,3 +128,15 @@ def test_a_name_that_is_not_the_concepts_is_remarked(saved):
     lines, check = saved
     assert "name" not in check(lines).out
     assert "no part of a proof: name" in check([line.replace("t.hex", "stdin") for line in lines]).out
+
+
+def test_one_forged_answer_among_many_small_ones_is_named(tmp_path):
+    concepts, saved = tmp_path / "t.hex", tmp_path / "answers.jsonl"
+    concepts.write_text("".join(f"0x{table:02x}\n" for table in range(256)))
+    lines = oracle("solve", concepts, "--json").out.splitlines()
+    lines[100] = lines[101].replace("t.hex:101", "t.hex:100")
+    saved.write_text("\n".join(lines))
+    result = oracle("verify", saved, concepts)
+    assert result.code == 1
+    assert result.out.startswith("line 101: t.hex:100: ")
+    assert result.out.splitlines()[-1] == "255 answers verified; 1 answer failed"

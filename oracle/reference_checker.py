@@ -242,8 +242,10 @@ def check_status(answer: Json, concept: Concept, terms: list[Term] | None) -> No
     question, status, degree = answer.get("question", {}), answer["status"], answer["degree"]
     require(status in ("solved", "inseparable", "undecided"), f"the status is {status!r}")
     require((degree is not None) == (status == "solved"), "an answer has a degree exactly when it is solved")
-    most = question.get("degree", 2 if "model" in question else None)  # both models are quadratic
+    require(len(question.keys() & {"degree", "terms", "model"}) <= 1, "the question asks for two things")
+    most = question.get("degree", 2 if question.get("model") in ("tan", "gaussian") else None)  # quadratic
     most = degree_of(question["terms"]) if "terms" in question else most
+    require((status, question.get("minimise")) != ("inseparable", "errors"), "errors were allowed")
     if status == "inseparable" and not answer.get("conflicts"):
         against = answer["witness"]["degree"] if "witness" in answer else -1
         ruled_out = "terms" in question if against is None else most is not None and against >= most

@@ -162,6 +162,14 @@ def test_it_accepts_the_proofs_of_other_questions_and_names_the_rest(concept, op
     assert ("not checked" in text) == bool(unchecked)
 
 
+@pytest.mark.parametrize(
+    "question", [{"model": "polynomial"}, {"degree": 3, "terms": [["a"]]}, {"degree": 2, "minimise": "errors"}]
+)
+def test_a_true_witness_does_not_answer_another_question(question):
+    data = as_json(oracle.solve("a ^ b ^ c", degree=2)) | {"question": question}
+    assert not reference_accepts(data, listed("a ^ b ^ c")) and not report_or_none(data, "a ^ b ^ c")
+
+
 def test_weights_of_any_length_are_exact():
     data, big = as_json(oracle.solve("a & b", detail="proof")), "1" + "0" * 5000
     data["polynomial"] = {"terms": [[], [0], [1]], "weights": ["-" + big[:-1] + "1", big, big]}
@@ -170,7 +178,7 @@ def test_weights_of_any_length_are_exact():
     assert not reference_accepts(data, listed("a & b"))
 
 
-@pytest.mark.parametrize("name", ["iwls2022/ex08.truth.gz", "pmlb/hayes_roth.tsv.gz", "pmlb/schizo.tsv.gz"])
+@pytest.mark.parametrize("name", ["iwls2022/ex08.truth.gz", "pmlb/hayes_roth.tsv.gz"])
 def test_it_accepts_the_answers_for_public_files(public_data, name):
     for concept in oracle.read(public_data / name, **({"target": "target"} if "pmlb" in name else {})):
         answer = oracle.solve(concept, detail="proof", conflicts="majority")

@@ -13,14 +13,8 @@ from decimal import ROUND_DOWN, Context, Decimal
 import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints, largest, product, total
-from oracle.check.classifier.log_linear import (
-    LARGEST_TERM,
-    cancels,
-    check_decisions,
-    log_masses,
-    rounding_error,
-    term_peaks,
-)
+from oracle.check.classifier.log_linear import LARGEST_TERM, check_decisions, rounding_error
+from oracle.check.classifier.sums import cancels, log_masses, term_peaks
 from oracle.classifier.blocks import listed_cells, oversized_axes, split
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp

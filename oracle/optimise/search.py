@@ -7,8 +7,8 @@ from oracle.concept.table import dense_twin
 from oracle.limits import Budget
 from oracle.optimise.errors.answer import answer_errors
 from oracle.optimise.refusals import too_wide
+from oracle.optimise.tan.answer import answer_tan
 from oracle.optimise.terms.answer import answer_terms
-from oracle.optimise.tree.answer import answer_tree
 from oracle.optimise.weights.answer import answer_weights
 
 
@@ -22,7 +22,7 @@ def optimise(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
         concept, "a tree" if question.model is Model.TAN else f"minimising {question.minimise}"
     )
     if question.model is Model.TAN:
-        return answer_tree(concept, options, budget)
+        return answer_tan(concept, options, budget)
     if question.minimise is Minimise.WEIGHTS:
         return answer_weights(concept, options, budget)
     if is_wide(concept):

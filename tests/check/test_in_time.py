@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,7 @@ def out_of_memory(*_):
 
 
 def test_a_polynomial_that_is_too_large_to_check_leaves_the_lower_bound():
-    proved = oracle.solve(TABLE, detail="proof")
+    proved = replace(oracle.solve(TABLE, detail="proof"), chance=None)  # as the search leaves it
     answer = salvage.checked(proved, TABLE, Budget(memory=1))
     assert (answer.status, answer.bounds, answer.polynomial) == ("undecided", (proved.degree, None), None)
     assert "was found, but not checked" in answer.reason

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from oracle.check.classifier.log_linear import check_priors
+from oracle.check.classifier.sums import check_priors
 from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier
 from oracle.classifier.matrices import compact
 from oracle.classifier.numbers import Reals, exact_decimals

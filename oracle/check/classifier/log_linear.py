@@ -1,13 +1,13 @@
-"""The check of a log-linear classifier: its signs under a bound on rounding error, and its sums to 1e-9."""
+"""The check of a log-linear classifier: that it decides rightly, under a bound on rounding error."""
 
 import math
-from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints, integers, largest
+from oracle.arithmetic.integers import Floats, integers, largest
+from oracle.check.classifier.sums import TOLERANCE, check_priors, check_sums, term_peaks
 from oracle.check.classifier.tables import (
     check_distributions,
     distance_from_parameters,
@@ -16,23 +16,9 @@ from oracle.check.classifier.tables import (
 )
 from oracle.check.multiples import is_near_multiple
 from oracle.check.polynomial import check_polynomial, check_terms
-from oracle.classifier.base import Classifier
-from oracle.classifier.blocks import (
-    LISTED_CELLS,
-    MOST_CELLS,
-    axis_basis,
-    listed_cells,
-    log_cell_sizes,
-    log_irrelevant,
-    log_multiplicities,
-    orders,
-    oversized_axes,
-    split,
-)
 from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions, exact_decimals, log_sum_exp
+from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions
 from oracle.concept.kinds import Concept, without
-from oracle.concept.space import Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Terms, in_order
 from oracle.concept.truth_table import TruthTable, point_text
@@ -41,13 +27,8 @@ from oracle.limits import Budget
 from oracle.proof.bases import from_sign_basis
 from oracle.proof.polynomial import Polynomial
 
-TOLERANCE = 1e-9
 LARGEST_TERM = 10**290
 _BLOCK_CELLS = 1 << 20
-_LARGEST_FLOAT_SUM = 2.0**19
-"""Beyond this, terms that cancel to a log-probability lose more than the tolerance in float64."""
-_LARGEST_PARAMETER_SUM = 2.0**24
-"""Without groups, constructed parameters stay below this. Any others are summed in exact decimals."""
 
 
 def check_classifier(
@@ -70,43 +51,11 @@ def check_classifier(
         or not np.isfinite(model.parameters.astype(float)).all()
     ):
         raise ProofError("the classifier's parameters must be finite numbers of the same kind as its priors")
-    masses, omitted = log_masses(model)
-    if not np.abs(masses).max() + omitted <= TOLERANCE + _drift(model):
-        raise ProofError("a class distribution does not sum to 1")
+    check_sums(model)
     if model.tables:
         _check_with_tables(concept, model, budget)
     else:
         check_decisions(concept, model, budget, separator=separator)
-
-
-def _drift(model: LogLinearClassifier) -> float:
-    """What a running sum of the parameters may lose. Release 1 took its normalisers so, off the listed cube."""
-    size = np.abs(model.parameters.astype(float)).sum(axis=1).max()
-    exempt = model.space.listable or model.space.grouped or size > _LARGEST_PARAMETER_SUM
-    return 0.0 if exempt else float(len(model.terms) * UNIT_ROUNDOFF * size)
-
-
-def check_priors(model: Classifier) -> None:
-    logs = model.log_priors.astype(float)
-    if logs.shape != (len(model.classes),) or not (
-        np.isfinite(logs).all() and abs(log_sum_exp(logs)) <= TOLERANCE
-    ):
-        raise ProofError("the priors are not a positive distribution")
-
-
-def term_peaks(space: Space, terms: Terms) -> Ints:
-    """The largest magnitude of each term."""
-    if not space.grouped:
-        return np.ones(len(terms), np.int64)
-    return np.asarray(space.design(np.array([space.sizes], np.int64) - 1, terms)[0])
-
-
-def cancels(model: LogLinearClassifier) -> bool:
-    """Whether terms on counts are too large for float64 to give the probabilities to within the tolerance."""
-    if not model.space.grouped:
-        return False
-    sizes = np.abs(model.parameters.astype(float)) @ term_peaks(model.space, model.terms).astype(float)
-    return bool(sizes.max() > _LARGEST_FLOAT_SUM)
 
 
 def rounding_error(model: LogLinearClassifier) -> float:
@@ -177,60 +126,6 @@ def _leads(table: Table, model: LogLinearClassifier, budget: Budget) -> Floats:
         joint[labels, np.arange(len(labels))] = -np.inf
         leads.append(own - joint.max(axis=0))
     return np.concatenate(leads)
-
-
-def log_masses(model: LogLinearClassifier) -> tuple[Floats, float]:
-    """log Σ_x P(x | class) for each class, and a bound on the share of any of these sums that was left out."""
-    space, parameters = model.space, model.parameters.astype(float)
-    pinned, omitted = _negligible_values(space, model.terms, parameters)
-    huge = not space.grouped and np.abs(parameters).sum(axis=1).max() > _LARGEST_PARAMETER_SUM
-    if huge and max(listed_cells(space, model.terms, pinned), default=0) > LISTED_CELLS:
-        raise ProofError("the classifier's parameters are too large to sum over so many points")
-    if exact := huge or cancels(model):
-        parameters = np.array([[Decimal(x) for x in row] for row in model.parameters.tolist()])
-    with exact_decimals():
-        constants, blocks = split(space, model.terms, parameters, pinned)
-        logs = []
-        for block in blocks:
-            values = block.values
-            if exact:
-                constants = constants + values.max(axis=1)
-                values = (values - values.max(axis=1, keepdims=True)).astype(float)
-            logs.append(log_sum_exp(values + log_cell_sizes(space, block.axes)))
-    unlisted = log_irrelevant(space) + sum(log_multiplicities(space, a)[value] for a, value in pinned.items())
-    return np.array([math.fsum(row) for row in np.transpose([constants, *logs])]) + unlisted, omitted
-
-
-def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[dict[int, int], float]:
-    """Axes of oversized components on which one value holds all but a provably tiny share of the mass.
-
-    Moving an axis off its best value changes the log-probability by its own terms' loss, plus at most
-    twice the magnitudes of the terms that it shares. The product of (1 + share) over the axes bounds the rest.
-    """
-    if space.listable:
-        return {}, 0.0
-    own = {
-        axis: np.tile(log_multiplicities(space, axis), (len(parameters), 1))
-        for axis in oversized_axes(space, terms)
-    }
-    swing = {axis: np.zeros(len(parameters)) for axis in own}
-    for term, column, peak in zip(terms, parameters.T, term_peaks(space, terms).astype(float), strict=True):
-        for axis, j in (shape := orders(space, term)).items():
-            if axis in own:
-                swing[axis] += 32 * UNIT_ROUNDOFF * peak * np.abs(column)  # large terms may cancel
-            if axis in own and len(shape) == 1:
-                own[axis] += np.outer(column, axis_basis(space, axis, j)[:, j].astype(float))
-            elif axis in own:
-                swing[axis] += 2 * peak * np.abs(column)
-    pinned, growth = {}, 0.0
-    for axis, logs in own.items():
-        best = int(logs[0].argmax())
-        log_share = (log_sum_exp(np.delete(logs, best, axis=1)) - logs[:, best] + swing[axis]).max()
-        if log_share < -35:
-            pinned[axis], growth = best, growth + math.exp(log_share)
-    if max(listed_cells(space, terms, pinned), default=0) > MOST_CELLS:
-        raise ProofError("the classifier's distributions are too large to sum, and not concentrated")
-    return pinned, math.expm1(growth)
 
 
 def _check_with_tables(concept: Concept, model: LogLinearClassifier, budget: Budget) -> None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracle.check.classifier.log_linear import TOLERANCE, check_priors
+from oracle.check.classifier.sums import TOLERANCE, check_priors
 from oracle.classifier.base import row_blocks
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.mixed_parts import column_ranges, linear_parts, log_odds_at

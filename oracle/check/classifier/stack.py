@@ -6,7 +6,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.arithmetic.transforms import degrees_of_masks, walsh_values
-from oracle.check.classifier.log_linear import TOLERANCE
+from oracle.check.classifier.sums import TOLERANCE
 from oracle.classifier.numbers import UNIT_ROUNDOFF
 
 

@@ -10,7 +10,7 @@ import pytest
 
 import oracle
 from oracle.answer.question import Question
-from oracle.check.classifier.log_linear import TOLERANCE, log_masses
+from oracle.check.classifier.sums import TOLERANCE, log_masses
 from oracle.classifier.log_linear import ProbabilityTable
 from oracle.classifier.tables import probability_tables
 from oracle.concept.space import Group, Space

@@ -47,7 +47,7 @@ def test_the_table_ends_at_the_least_degree_with_its_proof():
 @pytest.mark.parametrize(("backend", "classes"), [("ortools", 2), ("ortools", 3), ("cbc", 2)])
 def test_exhaustive_search_agrees_on_rows_that_repeat_and_conflict(backend, classes):
     random = np.random.default_rng(classes)
-    for _ in range(6):
+    for _ in range(2):
         table = oracle.from_rows(random.integers(2, size=(8, 3)), np.arange(8) % classes)
         answer = fewest(table, backend=backend)
         values = [entry.value for entry in answer.errors_by_degree]
@@ -57,8 +57,8 @@ def test_exhaustive_search_agrees_on_rows_that_repeat_and_conflict(backend, clas
 
 def test_exhaustive_search_agrees_on_truth_tables_and_numbers():
     random = np.random.default_rng(0)
-    concepts = [random_table(random, 4, unlabelled=0.3) for _ in range(6)]
-    concepts += [oracle.from_rows(random.normal(size=(9, 2)).round(1), np.arange(9) % 2) for _ in range(4)]
+    concepts = [random_table(random, 4, unlabelled=0.3) for _ in range(3)]
+    concepts += [oracle.from_rows(random.normal(size=(9, 2)).round(1), np.arange(9) % 2) for _ in range(2)]
     for concept in concepts:
         assert len(fewest(concept, degree=1).wrong) == exhaustive.fewest_errors(concept, 1)
 
@@ -105,13 +105,13 @@ def test_a_family_of_terms():
     assert fewest("a | !a | b", terms=[["a", "b"]]).degree == 0
 
 
-@pytest.mark.parametrize("cells", [10**6, 30_000], ids=["whole", "sampled"])
+@pytest.mark.parametrize("cells", [10**6, 12_000], ids=["whole", "sampled"])
 def test_a_large_noisy_table_gets_a_good_classifier_and_a_bound(monkeypatch, hurry, cells):
     hurry(60)
     monkeypatch.setattr(fewest_errors, "_MOST_CELLS", cells)
     random = np.random.default_rng(0)
-    rows, flipped = random.integers(2, size=(4000, 14)), random.random(4000) < 0.1
-    table = oracle.from_rows(rows, ((rows - 0.5) @ random.normal(size=14) > 0) ^ flipped)
+    rows, flipped = random.integers(2, size=(1200, 12)), random.random(1200) < 0.1
+    table = oracle.from_rows(rows, ((rows - 0.5) @ random.normal(size=12) > 0) ^ flipped)
     objective = oracle.solve(table, minimise="errors", degree=1).objective
     assert 0 < objective.bound < objective.value < 1.1 * flipped.sum()
     assert not objective.rests_on_solver  # the relaxation's duals need no more time

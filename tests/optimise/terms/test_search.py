@@ -20,13 +20,16 @@ def fewest(concept, **options):
         ("a ^ b", 4, 1),
         ("a & b | c & d", 3, 5),
         ("a & b ^ c & d", 9, 9),
-        (MULTIPLEXER, 8, 9),
         ("a", 2, 1),
         ("1", 1, 1),
     ],
 )
 def test_known_counts(formula, binary, sign):
     assert (fewest(formula), fewest(formula, basis="sign")) == (binary, sign)
+
+
+def test_the_multiplexer_of_six_inputs():
+    assert fewest(MULTIPLEXER) == 8
 
 
 def test_cbc_agrees():

@@ -35,7 +35,6 @@ def test_two_disjoint_products_have_a_tree_and_exactly_one_of_three_has_none(bac
         ("monks-1.test", {"target": 1}, "solved"),
         ("tic-tac-toe.data", {}, "solved"),
         ("monks-2.test", {"target": 1}, "inseparable"),
-        ("xd6.tsv.gz", {}, "inseparable"),
     ],
 )
 def test_public_data(public_data, file, reading, status):

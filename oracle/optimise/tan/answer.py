@@ -8,11 +8,11 @@ from oracle.concept.kinds import ListedOrWide, is_wide
 from oracle.errors import LimitError
 from oracle.limits import Budget, limit_reason
 from oracle.optimise.refusals import check_categorical, too_wide
-from oracle.optimise.tree.search import find_tree
+from oracle.optimise.tan.search import find_tree
 from oracle.separate.search import search
 
 
-def answer_tree(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
+def answer_tan(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
     check_categorical(concept, "a tree-augmented naive Bayes classifier")
     answer = replace(_search_up_to_two(concept, budget), question=options.question)
     if answer.degree != 2 or answer.polynomial is None:

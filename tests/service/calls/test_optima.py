@@ -2,15 +2,8 @@ import pytest
 
 import oracle
 from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
-from tests.support.server import Server
 
 CONCEPT = "exactly(2, a, b, c, d)"
-
-
-@pytest.fixture(scope="module")
-def client():
-    with Server() as server, oracle.Client(server.address) as client:
-        yield client
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,8 @@ def test_there_is_no_count_without_a_sample_that_is_fitted():
 def test_lists_of_points_are_samples(width):
     points = [text.ljust(width, "0") for text in ("000", "110", "100", "010")]
     sample = oracle.from_points(points[:2], points[2:])
-    assert oracle.solve(sample).chance == Chance(4, 4, False, 1.0, False)
+    chance = oracle.solve(sample).chance
+    assert (chance.rows, chance.terms, chance.probability) == (4, 4, 1.0)
     assert all(answer.chance.likely for answer in oracle.solve_many([sample] * 16))
 
 
@@ -93,6 +94,16 @@ def test_past_the_limit_the_number_of_terms_stands_in_and_says_so(monkeypatch):
     monkeypatch.setattr(counting, "_MOST_CELLS", 10)
     chance = oracle.solve(oracle.from_rows([[0, 0, 0], [0, 1, 1], [1, 1, 1]], [0, 1, 1])).chance
     assert chance.terms_is_bound and "may be no better than chance: with at most 3" in chance_text(chance)
+
+
+def test_the_rank_and_its_bound_are_not_taken_for_each_other():
+    table = oracle.from_rows([[x, 2 * x] for x in np.arange(6) + 0.5], list("aaabbb"), numeric="all")
+    answer = oracle.solve(table)
+    assert answer.chance == Chance.of([3, 3], 2, False)
+    oracle.verify(replace(answer, chance=Chance.of([3, 3], 3, True)), table)
+    for terms, is_bound in [(3, False), (1, False), (1, True)]:
+        with pytest.raises(oracle.ProofError, match="not Cover's count"):
+            oracle.verify(replace(answer, chance=Chance.of([3, 3], terms, is_bound)), table)
 
 
 def test_unequal_classes_get_a_caution():

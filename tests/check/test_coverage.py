@@ -136,8 +136,12 @@ def test_no_corrupted_answer_is_accepted_in_silence(kind):
             return True  # another proof of the same numbers; test_certificate.py tries to prove false ones
         return field in ("posterior.scale", "obstructions.pairs")  # any scale will do; a pair may be repeated
 
+    def ignored(path, changed):
+        """A rank that equals its bound may be called either. test_chance.py tries one that does not."""
+        return path == ("chance", "terms_is_bound")
+
     data = as_json(oracle.solve(concept, **options))
-    assert_none_is_silent(data, lambda changed: report_or_none(changed, concept), is_true)
+    assert_none_is_silent(data, lambda changed: report_or_none(changed, concept), is_true, ignored)
 
 
 ASKED = ("order", "smoothing")

@@ -13,6 +13,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice, product
 from pathlib import Path
 
@@ -30,6 +31,8 @@ from oracle.concept.truth_table import TruthTable, default_variables
 from tests.support.server import Server
 
 _BLOCK = 10_000
+_TURN = 100
+"""The kinds of unary call take turns of this many, so that a change in the machine's load hits all alike."""
 _spawn = multiprocessing.get_context("spawn")
 
 
@@ -118,15 +121,21 @@ def latency(args: argparse.Namespace) -> None:
         calls = {
             "bare gRPC echo": lambda table: echo(table.labels.tobytes()),
             "service, from its cache": lambda table: client.degree(sample[0]),
-            "service": client.degree,
-            "library, no service": lambda table: solve(table, detail="degree"),
+            "service, degree": client.degree,
+            "service, full answer": client.solve,
+            "library, degree": lambda table: solve(table, detail="degree"),
+            "library, full answer": solve,
         }
+        seconds: dict[str, list[float]] = {name: [] for name in calls}
+        for first in range(0, len(sample), _TURN):
+            for name, call in calls.items():
+                seconds[name] += [timed(partial(call, table))[0] for table in sample[first : first + _TURN]]
+        baseline = np.median(seconds["bare gRPC echo"])
         print(f"{len(sample):,} unary calls on tables of 6 variables, in ms")
-        print(f"{'':24}    p50     p99")
-        for name, call in calls.items():
-            seconds = [timed(lambda: call(table))[0] for table in sample]  # noqa: B023
-            p50, p99 = np.percentile(seconds, [50, 99]) * 1000
-            print(f"{name:24} {p50:6.2f}  {p99:6.2f}")
+        print(f"{'':24}    p50     p99  p50 / echo")
+        for name, times in seconds.items():
+            p50, p99 = np.percentile(times, [50, 99])
+            print(f"{name:24} {1000 * p50:6.2f}  {1000 * p99:6.2f}  {p50 / baseline:10.1f}")
     echoing.kill()
 
 

@@ -1,6 +1,7 @@
 """The cores and the memory that this process may use, on a bare machine or in a container."""
 
 import math
+import mmap
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -42,11 +43,8 @@ def address_space() -> float:
 
 def unmapped_space() -> float:
     """What is left of `address_space`."""
-    if address_space() == math.inf:
-        return math.inf
-    import psutil
-
-    return address_space() - int(psutil.Process().memory_info().vms)
+    pages = _numbers(_ROOT / "proc/self/statm") if address_space() < math.inf else []
+    return address_space() - (pages[0] * mmap.PAGESIZE if pages else 0)
 
 
 def _control_groups(controller: str, root: Path) -> Iterator[Path]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
 
 from oracle.errors import InputError, OracleError, ServiceError
 from oracle.wire.proto.envelope import REQUEST_ID
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
+_OVERLOAD_WAIT = 0.2
 _BROKEN = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
 """The codes of a broken connection, which are retried. A server that is shutting down cancels calls once its
 grace period is over, and the only deadline that a client sets is on `GetInfo`."""
@@ -51,17 +51,17 @@ class Backoff:
     def failed(self, error: grpc.RpcError, address: str) -> float:
         """The seconds to wait before trying again. Raises if another try cannot help."""
         now = time.monotonic()
-        asked = _retry_info(error)
-        if asked is None and error.code() not in _BROKEN:
+        overloaded = _is_overload(error)
+        if not overloaded and error.code() not in _BROKEN:
             raise library_error(error, address) from None
         if now - self._attempt_since > _HEALTHY_AFTER:
             self._long_failures += 1
             self._server_was_up()
-        self._policy.reached |= asked is not None
+        self._policy.reached |= overloaded
         self._failing_since = self._failing_since or (now if self._policy.reached else self._attempt_since)
-        wait = self._wait * random.uniform(0.5, 1) + (asked.retry_delay.ToNanoseconds() / 1e9 if asked else 0)
+        wait = self._wait * random.uniform(0.5, 1) + _OVERLOAD_WAIT * overloaded
         self._wait, self._attempt_since = min(2 * self._wait, _LONGEST_WAIT), now + wait
-        return float(wait)
+        return wait
 
     @property
     def exhausted(self) -> bool:
@@ -82,12 +82,8 @@ def library_error(error: grpc.RpcError, address: str) -> OracleError:
     return ServiceError(f"the server at {address} refused the call ({code.name}): {details}")
 
 
-def _retry_info(error: grpc.RpcError) -> Any:
+def _is_overload(error: grpc.RpcError) -> bool:
+    """Whether the status has a `RetryInfo`. Looking for the name spares the light client a package."""
     trailers: Any = error.trailing_metadata() or ()
-    detail = error_details_pb2.RetryInfo()
-    for key, value in trailers:
-        if key == "grpc-status-details-bin" and any(
-            each.Unpack(detail) for each in status_pb2.Status.FromString(value).details
-        ):
-            return detail
-    return None
+    details = dict(trailers).get("grpc-status-details-bin", b"")
+    return error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and b"/google.rpc.RetryInfo" in details

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from oracle.batch.following import Best, longest_run, stopped
 from oracle.errors import LimitError
 from oracle.service.calls.allowance import Allowance
+from oracle.service.calls.small import small_response
 from oracle.service.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
 from oracle.service.identity import Tracer
 from oracle.service.log import log
@@ -94,6 +95,9 @@ class Engine:
     async def _perform(
         self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best
     ) -> tuple[bytes, bool]:
+        alone = self.calls.used == 1 and not self.streams.used  # so that no other caller waits meanwhile
+        if name == "Solve" and alone and (response := small_response(request)):
+            return response, True
         asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
         limits = Limits(longest_run(min(allowance.seconds, asked)))
         job = self.pool.run(lane, perform, name, request, allowance, limits=limits, hear=best.hear)

@@ -6,9 +6,8 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-HIDDEN = (
-    "ortools scipy flint pulp rich threadpoolctl cachetools prometheus_client grpc_health grpc_status sklearn"
-)
+HIDDEN = """ortools scipy flint pulp rich threadpoolctl cachetools prometheus_client psutil sklearn
+google.rpc grpc_health grpc_status"""
 WITHOUT = """
 import runpy, sys
 sys.modules.update(dict.fromkeys(sys.argv.pop(1).split()))

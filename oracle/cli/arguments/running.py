@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from oracle.batch.job import IfExists
-from oracle.batch.local import LocalPool
 from oracle.batch.pool import Pool
 from oracle.cli.arguments.connection import add_server_arguments, connect
 from oracle.errors import InputError
@@ -53,4 +52,6 @@ def open_pool(args: argparse.Namespace) -> Pool:
         from oracle.batch.remote import ServicePool
 
         return ServicePool(client)
+    from oracle.batch.local import LocalPool
+
     return LocalPool(args.jobs or usable_cores())

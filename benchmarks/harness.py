@@ -13,7 +13,7 @@ ONE_CORE = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_TH
 _TIMED = """
 import json, sys, time
 import flint, scipy.linalg, scipy.optimize, ortools.linear_solver.python.model_builder_helper
-import oracle.api, oracle.cli.commands.solve, oracle.cli.commands.verify
+import oracle.api, oracle.batch.local, oracle.cli.commands.solve, oracle.cli.commands.verify
 from oracle.cli.main import main
 oracle.batch.local.CAN_FORK = False  # or a worker would start inside the timing, and hide its memory
 start = time.perf_counter()

@@ -1,6 +1,5 @@
 """Which network each rule of a run came from, so that the summary can count by model and notice copies."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,15 +8,13 @@ from itertools import accumulate
 from oracle.batch.lines import Saved, Tally
 from oracle.batch.task import Item
 from oracle.cli.arguments.inputs import Inputs
+from oracle.cli.arguments.names import without_position
 from oracle.cli.output import say
 from oracle.concept.formula import Formula
 from oracle.concept.notes import regulators_in
 from oracle.formats.network.identity import model_digest, rule_digest
 from oracle.report.terminal.layout import Section
 from oracle.report.terminal.summary import model_sections
-
-_POSITION = re.compile(r" #[0-9]+$")
-"""What a name gets when it is used a second time in a run."""
 
 
 @dataclass(eq=False)
@@ -47,7 +44,7 @@ class Models:
     def _add(self, rule: Formula) -> None:
         prefixes = accumulate(rule.name.split(":"), "{}:{}".format)
         file = next((prefix for prefix in prefixes if prefix in self._files), "")
-        target = _POSITION.sub("", rule.name.removeprefix(f"{file}:"))
+        target = without_position(rule.name.removeprefix(f"{file}:"))
         if self._current is None or self._current.name != file or target in self._current.digests:
             self._close()
             self._current = _Model(file)

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import TypeAlias
 
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.formats.boolean import bnet, dimacs, json_lines, pla, truth
+from oracle.formats.boolean import dimacs, json_lines, pla, truth
 from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.choices import Choices
 from oracle.formats.formula import lines as formula_lines
@@ -16,7 +16,7 @@ from oracle.formats.netlist import aiger, bench, blif
 from oracle.formats.netlist.cuts import cut_concepts
 from oracle.formats.netlist.netlist import Netlist
 from oracle.formats.netlist.outputs import output_concepts
-from oracle.formats.network import aeon, sbml
+from oracle.formats.network import aeon, bnet, sbml
 from oracle.formats.table import arff, delimited, libsvm, parquet
 from oracle.formats.table.build import make_table
 from oracle.formats.text import Text

@@ -1,8 +1,8 @@
 """The one way from a file, folder or stream to concepts."""
 
 import os
-import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, Unpack
 
@@ -13,8 +13,8 @@ from oracle.formats.catalogue import FORMATS
 from oracle.formats.columns.choices import Choices, TableKeywords
 from oracle.formats.detect import detect
 from oracle.formats.folder import files_in, telling_of
-from oracle.formats.recorded import Noted, Recorded, recorded_in
-from oracle.formats.text import Text
+from oracle.formats.recorded import Noted, Recorded, recorded_in, with_stray_bytes_mapped
+from oracle.formats.text import opened
 from oracle.formats.wording import as_unicode, quote
 
 
@@ -53,61 +53,40 @@ def read(
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
     recorded = as_in if isinstance(as_in, Recorded) else recorded_in(as_in.notes if as_in else ())
-    format = format or recorded.format
     choices = Choices(
         header=header, sheet=sheet, cuts=cuts, decimal=decimal, release_1=recorded.release_1, **keywords
     )
-    if isinstance(source, str) and source == "-":
-        if sys.stdin is None:
-            raise InputError("standard input is closed")
-        return _read_text(
-            Text(sys.stdin.buffer, name or "stdin", name or "stdin", bool(format)), format, choices
-        )
-    if isinstance(source, str | os.PathLike):
-        path = Path(source)
-        return (_read_folder if os.path.isdir(path) else _read_file)(path, name, format, choices)  # noqa: PTH112
-    if not hasattr(source, "read"):
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(f"expected a path or a binary stream, not {type(source).__name__}")
-    own = getattr(source, "name", None)
-    name = name or (Path(own).name if isinstance(own, str) else "stream")
-    return _read_text(Text(source, name, name, bool(format)), format, choices)
+    how = replace(recorded, format=format or recorded.format)
+    if isinstance(source, str | os.PathLike) and source != "-" and os.path.isdir(source):  # noqa: PTH112
+        return _read_folder(Path(source), name, how, choices)
+    return _read_one(source, name, how, choices)
 
 
 def _read_folder(
-    folder: Path, name: str | None, format: str | None, choices: Choices
+    folder: Path, name: str | None, how: Recorded, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
-    files, skipped = files_in(folder, any_extension=format is not None)
-    yield from telling_of(skipped, _read_files(folder, files, name, format, choices), choices.strict)
+    def items() -> Iterator[Concept | Unreadable]:
+        for path in files:
+            inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
+            try:
+                yield from _read_one(path, inner, how, choices)
+            except InputError as error:
+                yield Unreadable(inner, str(error))
+
+    files, skipped = files_in(folder, any_extension=how.format is not None)
+    yield from telling_of(skipped, items(), choices.strict)
 
 
-def _read_files(
-    folder: Path, files: list[Path], name: str | None, format: str | None, choices: Choices
+def _read_one(
+    source: object, name: str | None, how: Recorded, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
-    for path in files:
-        inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
-        try:
-            yield from _read_file(path, inner, format, choices)
-        except InputError as error:
-            yield Unreadable(inner, str(error))
-
-
-def _read_file(
-    path: Path, name: str | None, format: str | None, choices: Choices
-) -> Iterator[Concept | Unreadable]:
-    source = as_unicode(str(path))
-    try:
-        stream = path.open("rb")
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", source) from None
-    with stream:
-        yield from _read_text(
-            Text(stream, source, name or as_unicode(path.name), bool(format)), format, choices
-        )
-
-
-def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
-    try:
-        format = format or detect(text)
+    with opened(source, name) as text:
+        text.format_given = how.format is not None
+        if how.stray_bytes:
+            text.pieces = with_stray_bytes_mapped(text.pieces)
+        format = how.format or detect(text)
         if choices.cuts is not None and not FORMATS[format].has_cuts:
             raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
         concepts = FORMATS[format].read(text, choices)
@@ -117,10 +96,6 @@ def _read_text(text: Text, format: str | None, choices: Choices) -> Iterator[Con
             raise InputError(f"read as {format}, it holds no concept")
         yield first
         yield from concepts
-    except InputError as error:
-        raise text.error(error.cause, error.line, error.column) from None
-    except MemoryError:
-        raise text.error("there is not enough memory to read it") from None
 
 
 def strictly(item: Concept | Unreadable) -> Concept | Unreadable:

@@ -8,12 +8,10 @@ which are not lines of text, are still read whole.
 import io
 import json
 import os
-import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from oracle.errors import InputError
@@ -29,8 +27,8 @@ from oracle.formats.table.header import Heading, read_heading
 from oracle.formats.table.libsvm import written_out
 from oracle.formats.table.parquet import read_parquet
 from oracle.formats.table.splitting import SPACES, Row, is_comment, split_rows
-from oracle.formats.text import Text
-from oracle.formats.wording import as_unicode, quote
+from oracle.formats.text import Text, opened
+from oracle.formats.wording import quote
 from oracle.formats.workbook.sheets import only_sheet
 
 ROW_FORMATS = (*DELIMITED, "arff", "jsonl", "pla", "libsvm", "workbook", "parquet")
@@ -81,29 +79,10 @@ def open_rows(source: Any, expected: Expected, format: str | None, choices: Choi
     if not is_file(source):
         yield source if isinstance(source, RowStream) else rows_in_memory(source)
         return
-    with ExitStack() as files:
-        text = _text(source, files)
-        try:
-            stream = _of_text(text, expected, format or detect(text, otherwise="table"), choices)
-            stream.source, stream.decimal, stream.notes[:0] = text.source, choices.decimal, text.notes
-            yield stream
-        except InputError as error:
-            raise text.error(error.cause, error.line, error.column) from None
-
-
-def _text(source: Any, files: ExitStack) -> Text:
-    if isinstance(source, str) and source == "-":
-        if sys.stdin is None:
-            raise InputError("standard input is closed")
-        return Text(sys.stdin.buffer, "stdin", "stdin")
-    if hasattr(source, "readable"):
-        name = as_unicode(own) if isinstance(own := getattr(source, "name", None), str) else "stream"
-        return Text(source, name, name)
-    name = as_unicode(str(source))
-    try:
-        return Text(files.enter_context(Path(source).open("rb")), name, name)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {getattr(error, 'strerror', error)}", name) from None
+    with opened(source) as text:
+        stream = _of_text(text, expected, format or detect(text, otherwise="table"), choices)
+        stream.source, stream.decimal, stream.notes[:0] = text.source, choices.decimal, text.notes
+        yield stream
 
 
 def rows_in_memory(rows: Any) -> RowStream:

@@ -2,16 +2,21 @@
 
 import codecs
 import io
+import os
+import sys
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import chain
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.foreign import refuse_foreign_bytes
+from oracle.formats.wording import as_unicode
 from oracle.limits import FORMULA_BYTES
 
 _LONGEST_PREAMBLE = 16 << 20
@@ -34,32 +39,36 @@ class Text:
     `format_given` says that the user named the format. `ends_in_mid_line` is known once the last line is given.
     """
 
-    def __init__(self, stream: BinaryIO, source: str, name: str, format_given: bool = False) -> None:
-        self.source, self.name, self.format_given = source, name, format_given
+    def __init__(self, stream: BinaryIO, source: str, name: str) -> None:
+        self.source, self.name, self.format_given = source, name, False
         self.is_piped = not getattr(stream, "seekable", bool)()
         self.ends_in_mid_line = False
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
-        self._pieces = unpacked(stream)
+        self.pieces = unpacked(stream)
         self._rest = self._whole_lines()
 
     @cached_property
     def opening(self) -> bytes:
         """The first bytes once unpacked, without consuming them."""
-        return next(self._pieces, b"")
+        return next(self.pieces, b"")
 
     def _all_pieces(self) -> Iterator[bytes]:
         yield self.opening
-        yield from self._pieces
+        yield from self.pieces
 
     def data(self, size: int, what: str) -> bytes:
         """All the bytes once unpacked, if there are at most `size`. No line may have been asked for."""
         whole = io.BytesIO()
         for piece in self._all_pieces():
             if whole.tell() + len(piece) > size:
-                raise _too_large(size, what)
+                raise too_large(size, what)
             whole.write(piece)
         return whole.getvalue()
+
+    def whole(self, size: int, what: str) -> str:
+        """All the text, if it takes at most `size` bytes."""
+        return "".join(block for _, block in within(self.blocks(), size, what))
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         return InputError(cause, self.source, line, column)
@@ -117,6 +126,34 @@ class Text:
         if waiting:
             self.ends_in_mid_line = True
             yield number, "".join([*parts, "\n"])
+
+
+@contextmanager
+def opened(source: Any, name: str | None = None) -> Iterator[Text]:
+    """A file, standard input ("-") or a binary stream. An `InputError` from within is made to name it."""
+    with ExitStack() as files:
+        if isinstance(source, str) and source == "-":
+            if sys.stdin is None:
+                raise InputError("standard input is closed")
+            text = Text(sys.stdin.buffer, name or "stdin", name or "stdin")
+        elif isinstance(source, str | os.PathLike):
+            path = Path(source)
+            try:
+                file = files.enter_context(path.open("rb"))
+            except (OSError, ValueError) as error:
+                cause = getattr(error, "strerror", error)
+                raise InputError(f"cannot be read: {cause}", as_unicode(str(path))) from None
+            text = Text(file, as_unicode(str(path)), name or as_unicode(path.name))
+        else:
+            own = getattr(source, "name", None)
+            name = name or (as_unicode(Path(own).name) if isinstance(own, str) else "stream")
+            text = Text(source, name, name)
+        try:
+            yield text
+        except InputError as error:
+            raise text.error(error.cause, error.line, error.column) from None
+        except MemoryError:
+            raise text.error("there is not enough memory to read it") from None
 
 
 def decode(pieces: Iterable[bytes], notes: list[str]) -> Iterator[str]:
@@ -208,14 +245,14 @@ def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[
     for number, block in blocks:
         taken += len(block) if block.isascii() else len(block.encode())
         if taken > size:
-            raise _too_large(size, what)
+            raise too_large(size, what)
         held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
     while held:
         number, kept = held.popleft()
         yield number, kept if isinstance(kept, str) else zlib.decompress(kept).decode()
 
 
-def _too_large(size: int, what: str) -> InputError:
+def too_large(size: int, what: str) -> InputError:
     amount = f"{size >> 30} GB" if size >> 30 else f"{size >> 20} MB"
     return InputError(f"{what} may take {amount} once unzipped; this one takes more")
 

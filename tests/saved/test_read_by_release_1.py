@@ -39,6 +39,11 @@ def test_the_command_does_so_by_itself_and_says_it(order):
     assert "c_rows.csv is read by the rules of release 1" in result.err and "row number" in result.err
 
 
+def test_a_table_of_mixed_encodings_still_verifies():
+    folder = SAVED.parent
+    assert command.oracle("verify", folder / "mixed_encodings.jsonl", folder / "mixed_encodings.csv").code == 0
+
+
 def test_a_renamed_table_still_verifies():
     Path("some.jsonl").write_text(saved_for("c_rows.csv")[0])
     assert command.oracle("verify", "some.jsonl", shutil.copy("inputs/c_rows.csv", "other.csv")).code == 0

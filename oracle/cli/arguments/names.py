@@ -26,6 +26,11 @@ def uniquely_named(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | 
             yield item
 
 
+def without_position(name: str) -> str:
+    """The name as it was before `uniquely_named` added to it."""
+    return re.sub(r" #[0-9]+$", "", name)
+
+
 class _Names:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database

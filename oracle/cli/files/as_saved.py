@@ -1,6 +1,5 @@
 """Reading the inputs as they were read for saved answers: to verify those, or to add to them."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from oracle.answer.answer import Status
 from oracle.batch.job import journal_path
 from oracle.batch.lines import Layout
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
+from oracle.cli.arguments.names import without_position
 from oracle.cli.files.fingerprint import RULES_KEY
 from oracle.cli.files.pairing import Entry
 from oracle.cli.output import say
@@ -23,7 +23,6 @@ from oracle.formats.recorded import Recorded, recorded_in
 
 _FARTHEST = 10_000  # answers that are searched for a file's first
 _FORMATS_OF_RELEASE_1 = ("truth", "hex", "pla", "formula", "bnet", "cnf", "jsonl", "table", "arff")
-_POSITION = re.compile(r" #[0-9]+$")
 
 
 def _is_from(name: str, source: Source) -> bool:
@@ -92,7 +91,7 @@ def _is_new(source: Source) -> bool:
 class _JobOfRelease1:
     def __init__(self, output: Path, layout: Layout) -> None:
         spelt = (saved.name for saved in layout.saved(output))  # lazily, as a torn line is dropped first
-        self._names = (_POSITION.sub("", name if layout.spell(name) == name else name[1:]) for name in spelt)
+        self._names = (without_position(name if layout.spell(name) == name else name[1:]) for name in spelt)
         self._next: deque[str] = deque()
 
     def _upcoming(self) -> str | None:

@@ -11,7 +11,7 @@ import re
 
 from oracle.errors import InputError
 from oracle.formats.netlist.netlist import FALSE, Logic, Netlist, NetlistBuilder, check_signals
-from oracle.formats.text import Text, within
+from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
 from oracle.limits import FORMULA_BYTES
 
@@ -36,7 +36,7 @@ def read_aiger(text: Text) -> Netlist:
     if text.opening.startswith(b"aig"):
         data = text.data(FORMULA_BYTES, "a netlist")
     else:
-        data = "".join(block for _, block in within(text.blocks(), FORMULA_BYTES, "a netlist")).encode()
+        data = text.whole(FORMULA_BYTES, "a netlist").encode()
     if not (header := _HEADER.match(data)):
         raise InputError("expected AIGER's header, `aig M I L O A` or `aag M I L O A`", line=1)
     return _Reader(data, header[1] == b"i", [*map(int, header[2].split()), 0, 0, 0, 0][:9]).netlist()

@@ -17,7 +17,7 @@ from oracle.errors import InputError
 from oracle.formats.formula.circuit import Circuit
 from oracle.formats.network.mathml import BOOLEAN_ONLY, Condition, Level, integer, local_name
 from oracle.formats.network.signs import Sign, with_signs
-from oracle.formats.text import Text, within
+from oracle.formats.text import Text
 from oracle.formats.wording import quote, shorten
 from oracle.limits import FORMULA_BYTES
 
@@ -60,7 +60,7 @@ def read_sbml(text: Text) -> Iterator[Formula | Unreadable]:
 
 def _parse(text: Text) -> Element:
     """Entities can be declared only in a DOCTYPE, which SBML has no use for. It is refused unparsed."""
-    document = "".join(block for _, block in within(text.blocks(), FORMULA_BYTES, "a network"))
+    document = text.whole(FORMULA_BYTES, "a network")
     if "<!DOCTYPE" in document:
         line = document.count("\n", 0, document.index("<!DOCTYPE")) + 1
         raise InputError("SBML may have no DOCTYPE, and so no XML entities of its own; remove it", line=line)

@@ -7,11 +7,10 @@ import numpy as np
 from oracle.errors import InputError, MissingExtraError
 from oracle.formats.cells.sheet import END, Cells, ColumnKind, Sheet, check_size
 from oracle.formats.names import distinct
-from oracle.formats.text import Text
+from oracle.formats.text import Text, too_large
 from oracle.formats.wording import listing, printable, quote, shorten
 from oracle.limits import TABLE_BYTES
 
-_TOO_LARGE = f"a table may take {TABLE_BYTES >> 30} GB once unzipped; this one takes more"
 _UNNAMED_INDEX = "__index_level_"
 
 
@@ -41,7 +40,7 @@ def _check_size(metadata: Any) -> None:
     groups = [metadata.row_group(i) for i in range(metadata.num_row_groups)]
     check_size(max(metadata.num_rows, sum(group.num_rows for group in groups)), metadata.num_columns)
     if sum(group.total_byte_size for group in groups) > TABLE_BYTES:
-        raise InputError(_TOO_LARGE)
+        raise too_large(TABLE_BYTES, "a table")
 
 
 def _sheet(data: bytes, schema: Any, source: str) -> Sheet:
@@ -56,7 +55,7 @@ def _sheet(data: bytes, schema: Any, source: str) -> Sheet:
         raise InputError("two of its columns have one name")
     table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=names).read(names, False)
     if sum(_expanded_size(chunk) for column in table.columns for chunk in column.chunks) > TABLE_BYTES:
-        raise InputError(_TOO_LARGE)
+        raise too_large(TABLE_BYTES, "a table")
     index = _pandas_index(schema)
     fields.sort(key=lambda field: field.name not in index)  # pandas stores it last, where the target should be
     sheet = Sheet(

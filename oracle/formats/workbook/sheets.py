@@ -20,7 +20,7 @@ from oracle.errors import InputError
 from oracle.formats.columns.choices import Choices
 from oracle.formats.table.build import make_table
 from oracle.formats.table.delimited import read_delimited
-from oracle.formats.text import Text
+from oracle.formats.text import Text, too_large
 from oracle.formats.wording import listing, printable, quote, shorten
 from oracle.limits import TABLE_BYTES, default_memory_limit
 
@@ -47,7 +47,7 @@ def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
         own_name = text.name if len(tables) == 1 and wanted is None else text.name_of(title)
         note = f"cells: the sheet {quote(title)}" + ", with merged cells filled in" * merged + others
         try:
-            yield _table(Text(io.BytesIO(cells.encode("utf-8-sig")), place, own_name), choices, note)
+            yield _table(Text(io.BytesIO(cells.encode()), place, own_name), choices, note)
         except InputError as error:
             if len(tables) == 1:
                 raise InputError(f"in the sheet {quote(title)}, {error.cause}", line=error.line) from None
@@ -60,7 +60,7 @@ def only_sheet(text: Text, wanted: str | None) -> Text:
     tables, _ = _sheets(text, wanted)
     if len(tables) > 1:
         raise InputError(f"choose a sheet with --sheet: {listing(title for title, *_ in tables)}")
-    return Text(io.BytesIO(tables[0][1].encode("utf-8-sig")), text.source, text.name)
+    return Text(io.BytesIO(tables[0][1].encode()), text.source, text.name)
 
 
 def _sheets(text: Text, wanted: str | None) -> tuple[list[Any], list[str]]:
@@ -122,7 +122,7 @@ def _unzipped_size(data: bytes) -> int:
         raise InputError("this is a zip archive, but no workbook; unpack it first")
     size = sum(part.file_size for part in parts)
     if size > TABLE_BYTES:
-        raise InputError(f"a table may take {TABLE_BYTES >> 30} GB once unzipped; this one takes more")
+        raise too_large(TABLE_BYTES, "a table")
     if size > max(_SMALL, _MOST_COMPRESSION * len(data)):
         raise InputError(
             f"it unzips to over {_MOST_COMPRESSION} times its size, as a zip bomb does; save it as CSV"

@@ -8,8 +8,9 @@ counts as a cut of itself. A cut that contains another is left out.
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, reduce
+from itertools import product
 from operator import and_, or_, xor
 from typing import TypeAlias
 
@@ -24,6 +25,7 @@ from oracle.formats.wording import count, quote
 
 _MOST_PAIRS = 20_000_000
 """How many pairs of cuts one step may compare, which takes a second or two."""
+_FEW_PAIRS = 100
 _CACHED = 1 << 16
 
 _log = logging.getLogger(__name__)
@@ -77,12 +79,11 @@ def _cuts(node: Node, choices: list[list[_Cut]], size: int, name: str) -> Iterat
     unions: dict[int, tuple[_Cut, ...]] = {0: ()}
     for cuts in choices:
         _check_work(len(unions) * len(cuts), name)
-        masks = [(sum(map(bit_of, cut[0])), cut) for cut in cuts]
+        masks, so_far = [sum(map(bit_of, leaves)) for leaves, _ in cuts], list(unions)
         unions = {
-            union: (*parts, cut)
-            for so_far, parts in unions.items()
-            for mask, cut in masks
-            if (union := so_far | mask).bit_count() <= size
+            union: (*unions[so_far[i]], cuts[j])
+            for i, j in _promising_pairs(so_far, masks, size)
+            if (union := so_far[i] | masks[j]).bit_count() <= size
         }
         _check_work(len(unions) ** 2 // 16, name)
         unions = {union: unions[union] for union in _minimal(list(unions))}
@@ -91,6 +92,22 @@ def _cuts(node: Node, choices: list[list[_Cut]], size: int, name: str) -> Iterat
         place, n = leaves.index, len(leaves)
         inputs = tuple([_spread(table, tuple(map(place, own)), n) for own, table in parts])
         yield leaves, _apply(node.logic, inputs, n)
+
+
+def _promising_pairs(first: list[int], second: list[int], size: int) -> Iterable[tuple[int, int]]:
+    """The positions of two sets whose union may be small enough. NumPy rules out most, by 64 of their bits."""
+    if len(first) * len(second) < _FEW_PAIRS:
+        return product(range(len(first)), range(len(second)))
+    a, b = (np.array([_folded(mask) for mask in masks], np.uint64) for masks in (first, second))
+    rows, columns = np.nonzero(np.bitwise_count(a[:, None] | b) <= size)
+    return zip(rows.tolist(), columns.tolist(), strict=True)
+
+
+def _folded(mask: int) -> int:
+    """Bit i moves to bit i mod 64, so a union of folded sets is never larger than that of the sets."""
+    while mask >> 64:
+        mask = mask >> 64 | mask & 0xFFFF_FFFF_FFFF_FFFF
+    return mask
 
 
 def _check_work(pairs: int, name: str) -> None:
@@ -118,11 +135,11 @@ def _spread(table: int, places: tuple[int, ...], n: int) -> int:
 def _apply(logic: Logic, inputs: tuple[int, ...], n: int) -> int:
     true = (1 << (1 << n)) - 1
 
-    def product(cube: str) -> int:
+    def conjunction(cube: str) -> int:
         marked = zip(inputs, cube, strict=True)
         return reduce(and_, (x if mark == "1" else ~x for x, mark in marked if mark != "-"), true)
 
-    value = reduce(xor, inputs, 0) if logic.cubes is None else reduce(or_, map(product, logic.cubes), 0)
+    value = reduce(xor, inputs, 0) if logic.cubes is None else reduce(or_, map(conjunction, logic.cubes), 0)
     return value ^ true if logic.negated else value
 
 

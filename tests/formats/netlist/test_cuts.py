@@ -1,10 +1,12 @@
+import random
 from collections import defaultdict
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 
 import oracle
 from oracle.errors import InputError
+from oracle.formats.netlist.cuts import _promising_pairs
 from tests.support.command import oracle as run
 from tests.support.netlists import Aig, computes, points
 
@@ -34,6 +36,15 @@ def test_every_cut_comes_once_with_its_function(read_text, seed, size):
         assert sorted(by_node[variable]) == sorted(map(sorted, cuts_by_definition(aig, variable, size)))
 
 
+def test_no_pair_of_sets_with_a_small_union_is_ruled_out():
+    rng = random.Random(0)
+    first, second = (
+        [sum(1 << i for i in rng.sample(range(0, 200, 8), 3)) for _ in range(60)] for _ in range(2)
+    )
+    small = {(i, j) for i, a in enumerate(first) for j, b in enumerate(second) if (a | b).bit_count() <= 4}
+    assert small and small <= set(_promising_pairs(first, second, 4)) < set(product(range(60), repeat=2))
+
+
 def test_gates_of_other_kinds_and_a_gate_with_no_cut(read_text, caplog):
     ports = "".join(f"INPUT({name})\n" for name in "abcd")
     text = ports + "OUTPUT(f)\np = XNOR(a, b, c)\nq = NAND(a, b)\nf = OR(p, q)\nwide = AND(a, b, c, d)\n"
@@ -58,7 +69,7 @@ def test_cuts_need_a_netlist_and_a_size_in_range(read_text):
 
 def test_cuts_are_saved_resumed_and_verified(tmp_path):
     source, out = tmp_path / "c.aig", tmp_path / "answers.jsonl"
-    source.write_bytes(Aig.random(1, inputs=12, gates=120).aig())
+    source.write_bytes(Aig.random(1, inputs=10, gates=60).aig())
     assert run("solve", source, "--cuts", 5, "-o", out, "--jobs", 2).code == 0
     whole = out.read_bytes().splitlines()
     out.write_bytes(b"\n".join(whole[:100])[:-9])

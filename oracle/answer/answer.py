@@ -205,13 +205,15 @@ def fields_beyond(detail: Detail) -> tuple[str, ...]:
 
 def misplaced_fields(answer: Answer) -> list[str]:
     """The fields that the answer has, although its question or its status does not allow them."""
-    return [
-        name
-        for name, rule in FIELD_RULES.items()
-        if not rule.allows(answer) and getattr(answer, name) != _DEFAULTS[name]
-    ]
+    return [name for name, rule in FIELD_RULES.items() if _is_given(answer, name) and not rule.allows(answer)]
 
 
 def cleared(answer: Answer, names: Sequence[str]) -> Answer:
     """With these fields back at their defaults."""
-    return replace(answer, **{name: _DEFAULTS[name] for name in names}) if names else answer
+    defaults = {name: _DEFAULTS[name] for name in names if _is_given(answer, name)}
+    return replace(answer, **defaults) if defaults else answer
+
+
+def _is_given(answer: Answer, name: str) -> bool:
+    value, default = getattr(answer, name), _DEFAULTS[name]
+    return value is not default and value != default

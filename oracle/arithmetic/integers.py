@@ -13,6 +13,8 @@ Bools: TypeAlias = NDArray[np.bool_]
 
 FLOAT_EXACT = 1 << 53
 INT64_SAFE = 1 << 62
+_FEW = 32
+"""Python goes through so many numbers before NumPy has begun."""
 _MOST_SUMMANDS = 1 << 20
 """So many products of two 16-bit digits sum to less than 2^53, and 256 such sums to less than 2^62."""
 
@@ -25,11 +27,15 @@ def integers(values: Iterable[Any]) -> Ints:
 
 def largest(values: Ints) -> int:
     """The largest magnitude, or 0 if there are no values."""
-    return max(int(values.max()), -int(values.min())) if values.size else 0
+    if values.size <= _FEW:
+        return int(max(map(abs, values.ravel().tolist()), default=0))
+    return max(int(values.max()), -int(values.min()))
 
 
 def total(values: Ints) -> int:
     """The sum of the magnitudes."""
+    if values.size <= _FEW:
+        return int(sum(map(abs, values.ravel().tolist())))
     return int(np.abs(holding(values, largest(values) * values.size)).sum())
 
 

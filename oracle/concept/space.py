@@ -18,7 +18,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, islice, product
+from itertools import accumulate, combinations, groupby, islice, product
 from typing import TypeAlias
 
 import numpy as np
@@ -178,6 +178,10 @@ class Space:
     def terms_up_to(self, degree: int, axes: Iterable[int] | None = None) -> Iterator[Term]:
         """Every term of at most this degree, lowest first; only on these axes, if they are given."""
         chosen = range(len(self.sizes)) if axes is None else sorted(axes)
+        if self.boolean:
+            for length in range(min(degree, len(chosen)) + 1):
+                yield from combinations(chosen, length)
+            return
         factors = [factor for axis in chosen for factor in self.factors_by_axis[axis]]
         layer: list[tuple[Term, int]] = [((), 0)]
         yield ()

@@ -61,6 +61,8 @@ class Terms(Sequence[Term]):
 
     @property
     def degree(self) -> int:
+        if isinstance(self._held, tuple):
+            return max(map(len, self._held), default=0)
         return int(self.degrees().max(initial=0))
 
     def fit_cube(self, n: int) -> bool:

@@ -71,7 +71,7 @@ def _weights_program(
         ({j: side * factors[j] * value for j, value in enumerate(values) if value}, int(side < 0))
         for side, values in zip(sides, design, strict=True)
     ]
-    peak = max((abs(value) for coefficients, _ in rows for value in coefficients.values()), default=0)
+    peak = max((max(map(abs, coefficients.values())) for coefficients, _ in rows), default=0)
     reach = peak * (bound - 1) // unit + 1
     costs = {j: int(j != QUOTA) for j in range(len(family))}
     ranges = dict.fromkeys(costs, (1 - bound, bound - 1)) | {QUOTA: (-reach, reach)}

@@ -39,15 +39,16 @@ def cnf(source: random.Random, variables: int, clauses: int) -> str:
     return "\n".join(lines) + "\n"
 
 
-def measure(*arguments: object) -> tuple[float, float, dict[str, object]]:
+def measure(*arguments: object, verb: str = "solve") -> tuple[float, float, dict[str, object]]:
     """Seconds, megabytes and the answer."""
-    command = [sys.executable, "-m", "oracle", "solve", "--json", "--jobs", "1", *map(str, arguments)]
+    command = [sys.executable, "-m", "oracle", verb, "--json", *map(str, arguments)]
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)[2]
         seconds = time.perf_counter() - start
         output.seek(0)
-        return seconds, usage.ru_maxrss / 1024, json.load(output)
+        result = json.load(output)
+        return seconds, usage.ru_maxrss / 1024, result.get("answer", result)
 
 
 def main(folder: Path) -> None:
@@ -72,13 +73,16 @@ def main(folder: Path) -> None:
         seconds, _, answer = measure(*arguments, "--time-limit", limit)
         print_row(title, limit, f"{1.1 * limit + 1:.1f}", f"{seconds:.1f}", answer["status"], answer["bounds"])
     print_header("input", "memory limit, MB", "allowed, MB", "peak, MB", "status", "bounds")
-    for title, arguments in (
-        ("a CNF of 60 variables", [saved("60.cnf", cnf(source, 60, 120))]),
-        ("a CNF of 45 variables", [saved("45.cnf", cnf(source, 45, 60))]),
-        ("a CNF of 1,000 variables", [saved("1000.cnf", cnf(source, 1000, 1500))]),
-        ("1,500 rows of 60-digit decimals", tall),
+    narrow = [saved("24.cnf", cnf(random.Random(1), 24, 40))]
+    for title, verb, arguments in (
+        ("a CNF of 24 variables", "solve", narrow),
+        ("explaining it", "explain", narrow),
+        ("a CNF of 60 variables", "solve", [saved("60.cnf", cnf(source, 60, 120))]),
+        ("a CNF of 45 variables", "solve", [saved("45.cnf", cnf(source, 45, 60))]),
+        ("a CNF of 1,000 variables", "solve", [saved("1000.cnf", cnf(source, 1000, 1500))]),
+        ("1,500 rows of 60-digit decimals", "solve", tall),
     ):
-        _, peak, answer = measure(*arguments, "--memory-limit", f"{_MEGABYTES}M", "--time-limit", 20)
+        _, peak, answer = measure(*arguments, "--memory-limit", f"{_MEGABYTES}M", "--time-limit", 20, verb=verb)
         print_row(
             title, _MEGABYTES, f"{1.2 * _MEGABYTES:.0f}", f"{peak:.0f}", answer["status"], answer["bounds"]
         )

@@ -44,11 +44,14 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
     return n <= _QUICK_TO_OPTIMISE or (n <= _QUICK_VARIABLES and not question.optimises)
 
 
-def answer_followed(concept: Concept, options: Options) -> Answer:
-    """`answer_with_warnings` in a worker, with reports to its parent."""
+def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answer:
+    """`answer_with_warnings` in a worker, with reports to its parent.
+
+    If the worker starts so many seconds `late`, they come off the time limit, up to a quarter of it.
+    """
     from oracle.api import answer_with_warnings  # a parent that only hands out work loads no solver
 
-    budget = options.budget()
+    budget = options.budget().part(options.time_limit - min(late, options.time_limit / 4))
     if is_quick(concept, options.question):
         return answer_with_warnings(concept, options, budget)
     slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
@@ -56,7 +59,7 @@ def answer_followed(concept: Concept, options: Options) -> Answer:
     def listener(answer: Answer | None, seconds: float) -> None:
         Parent.report(Report(answer, seconds + slack, str(budget.spent())))
 
-    listener(None, options.time_limit)
+    listener(None, budget.remaining)
     try:
         return answer_with_warnings(concept, options, budget, listener)
     finally:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -44,9 +45,9 @@ class LocalPool(Pool):
             return Pending(lambda: [task.run()])
         limits = Limits(resident=task.options.budget().memory)
         best = Best()
-        # A concept that has the machine to itself may use every core for its linear algebra.
-        threads = allowed_threads(self.workers) if alone else 1
-        job = partial(run_followed, threads=threads) if followed else run_packed
+        job: Callable[[bytes], Any] = run_followed if followed else run_packed
+        if followed and alone:  # it may use every core, and its time covers the worker's start
+            job = partial(run_followed, threads=allowed_threads(self.workers), since=time.monotonic())
         return recovering(task, partial(self.start, job, limits=limits, best=best), lambda: best.answer)
 
     def start(self, *job: Any, limits: Limits, best: Best) -> Callable[[], Any]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import pickle
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -101,14 +103,17 @@ def run_packed(packed: bytes) -> Any:
     return Task.unpack(packed).run()
 
 
-def run_followed(packed: bytes, threads: int) -> Any:
-    """`run_packed` for a task that is `followed`, in a local worker that may use so many threads."""
+def run_followed(packed: bytes, threads: int = 1, since: float = math.inf) -> Any:
+    """`run_packed` for a task that is `followed`, in a local worker that may use so many threads.
+
+    Its time runs `since` that moment on the monotonic clock, or else from now.
+    """
     task = Task.unpack(packed)
     [concept] = task.items
     assert not isinstance(concept, Unreadable)
     with blas_threads(threads):
         try:
-            answer = answer_followed(concept, task.options)
+            answer = answer_followed(concept, task.options, max(0, time.monotonic() - since))
         except InputError as fault:
             answer = Answer.error(concept.name, str(fault))
         except Exception as fault:

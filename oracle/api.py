@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias, Unpack
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.placed import Placed, unstacked
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack

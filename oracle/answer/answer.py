@@ -18,6 +18,7 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.encoding import encode
+from oracle.concept.kinds import Concept
 from oracle.concept.notes import warnings_in
 from oracle.concept.pickling import gains_fields
 from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
@@ -217,3 +218,16 @@ def cleared(answer: Answer, names: Sequence[str]) -> Answer:
 def _is_given(answer: Answer, name: str) -> bool:
     value, default = getattr(answer, name), _DEFAULTS[name]
     return value is not default and value != default
+
+
+def blank_answer(concept: Concept, question: Question, reason: str | None = None) -> Answer:
+    """An undecided answer that claims nothing, to be filled in with `dataclasses.replace`."""
+    return Answer(
+        concept.name,
+        concept.space,
+        Status.UNDECIDED,
+        classes=concept.classes,
+        question=question,
+        reason=reason,
+        notes=concept.notes,
+    )

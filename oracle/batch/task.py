@@ -76,7 +76,7 @@ class Task(Generic[Output]):
 
     def abandon(self, reason: str, last: Answer | None = None) -> Output:
         """The output for one concept whose worker was lost, from the `last` answer that it reported."""
-        from oracle.answer.blank import blank_answer
+        from oracle.answer.answer import blank_answer
 
         [item] = self.items
         if isinstance(item, Unreadable):

@@ -3,7 +3,7 @@
 import math
 from typing import Unpack
 
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import blank_answer
 from oracle.answer.explanation import (
     TESTS,
     ExplainKeywords,

@@ -5,8 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, blank_answer
 from oracle.answer.learning import DataKind, Learning, LearnKeywords, LearnOptions
 from oracle.answer.question import Model, Options, Question
 from oracle.api import answer_one

@@ -9,8 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.question import Model, Question
 from oracle.arithmetic.integers import integers
 from oracle.arithmetic.sparse import SparseValues, stored

@@ -6,8 +6,7 @@ polynomials in x_i and x_i² can; and full covariances, what all quadratics can.
 
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Rung, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Rung, Status, blank_answer
 from oracle.answer.families import rung_family
 from oracle.answer.question import Method, Question
 from oracle.concept.kinds import Concept, conflicts_of

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
 from oracle.concept.kinds import ListedOrWide, conflicts_of, is_wide

@@ -74,10 +74,10 @@ def test_only_the_concept_that_kills_every_worker_is_given_up():
 
 
 def test_a_fault_in_the_solver_costs_one_concept(monkeypatch):
-    def faulty(items, options, real=api.answer_all):
+    def faulty(items, options, real=api.answer_in_stacks):
         return [1 / 0] if any(item.name == "3" for item in items) else real(items, options)
 
-    monkeypatch.setattr(api, "answer_all", faulty)
+    monkeypatch.setattr(api, "answer_in_stacks", faulty)
     assert [name for name, status, _ in run(tables(range(9)), jobs=1) if status is Status.ERROR] == ["3"]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import blank_answer
 from oracle.answer.question import Options
 from oracle.arithmetic.integers import integers
 from oracle.arithmetic.sparse import SparseValues

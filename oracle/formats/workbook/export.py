@@ -57,9 +57,9 @@ def export(data: bytes, wanted: str | None) -> dict[str, Any]:
         chosen = [each.name for each in sheets if each.name.casefold() == wanted.casefold()] or numbered
     tables, ods_merges = [], merges_in_ods(data)
     for title in chosen:
-        sheet = book.get_sheet_by_name(title)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=ods_merges is None)
         if sheet.height > 1 and sheet.width > 1:
-            merges = ods_merges.get(title) or sheet.merged_cell_ranges or []
+            merges = sheet.merged_cell_ranges if ods_merges is None else ods_merges.get(title, [])
             tables.append((title, *_as_text(sheet, merges)))
     read = {table[0] for table in tables}
     return {

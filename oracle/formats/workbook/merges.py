@@ -32,13 +32,13 @@ def fill_merged(rows: list[list[Any]], merges: list[Merge]) -> bool:
     return copied
 
 
-def merges_in_ods(data: bytes) -> dict[str, list[Merge]]:
-    """By sheet. Calamine reports the merged cells of Excel's formats only."""
+def merges_in_ods(data: bytes) -> dict[str, list[Merge]] | None:
+    """By sheet; None for Excel's formats, the only ones whose merged cells calamine reports."""
     if (
         not data.startswith(b"PK")
         or "content.xml" not in (archive := zipfile.ZipFile(io.BytesIO(data))).namelist()
     ):
-        return {}
+        return None
     content = archive.read("content.xml")
     if b"-spanned" not in content:
         return {}

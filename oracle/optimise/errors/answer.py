@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.families import family_of
 from oracle.answer.question import Options, Question
 from oracle.check.optimum.measures import error_floor, evident_bound

@@ -63,9 +63,9 @@ class SpectralSearch:
         self._z += change
         if self._unlabelled is not None:  # a witness must be exactly 0 there, which the iteration never gives
             vector = np.where(self._unlabelled, np.nan, vector)
-            return ~(self._image / vector <= -1).any(axis=1), (self._image / vector < 1).all(axis=1)
+            return _whole_rows(~(self._image / vector <= -1)), _whole_rows(self._image / vector < 1)
         ratios = np.divide(self._image, vector, out=change)
-        return (ratios > -1).all(axis=1), (ratios < 1).all(axis=1)
+        return _whole_rows(ratios > -1), _whole_rows(ratios < 1)
 
     def whole_parts(self, rows: Ints, sign: int) -> Floats:
         """For some tables of an `exact` search: `primal` (sign 1) or `dual` (sign −1) times the labels,
@@ -165,3 +165,7 @@ def rounding_scale(terms: int) -> float:
     It covers the worst case or, where that is less, seven standard deviations of the rounding error.
     """
     return float(min(terms / 2 + 1, 2 * terms**0.5))
+
+
+def _whole_rows(holds: Bools) -> Bools:
+    return np.asarray(holds.all(axis=1))

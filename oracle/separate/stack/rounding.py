@@ -65,7 +65,7 @@ def nearby_witnesses(rough: Floats, labels: Ints, degree: int) -> Floats:
 
     def completed(rounded: Floats, rows: Ints) -> tuple[Floats, Bools]:
         sums = on_each_variable(rounded * labels[rows, None], MOMENTS)
-        return rounded, ~sums[..., low].any(axis=2)
+        return rounded, np.logical_not(sums[..., low].any(axis=2))
 
     return _coarsest(np.maximum(rough, 0) * (labels != 0), _POINT_SCALES, completed, np.zeros(rough.shape))
 
@@ -77,7 +77,7 @@ def _coarsest(numbers: Floats, scales: Floats, completed: _Completion, proofs: F
     while len(rows) and len(scales):
         at_once = max(1, _POINTS_AT_ONCE // numbers.size)
         found, holds = completed(np.rint(numbers * scales[:at_once, None]), rows)
-        served, scales = holds.any(axis=1), scales[at_once:]
+        served, scales = np.asarray(holds.any(axis=1)), scales[at_once:]
         if len(done := served.nonzero()[0]):
             proofs[rows[done]] = found[done, holds.argmax(axis=1)[done]]
             if len(done) == len(rows):

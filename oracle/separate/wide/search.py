@@ -7,8 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.families import named_family
 from oracle.answer.question import Method, Question
 from oracle.arithmetic.integers import Bools, Ints

@@ -12,8 +12,7 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 
-from oracle.answer.answer import Answer
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, blank_answer
 from oracle.answer.question import Options
 from oracle.auditing.audit import audit
 from oracle.batch.following import answer_followed

@@ -5,8 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import Answer, Status, blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.api import solve, solve_many

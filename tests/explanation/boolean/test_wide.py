@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.concept.truth_table import default_variables

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
-from oracle.answer.blank import blank_answer
+from oracle.answer.answer import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
 from oracle.concept.space import Column, Group

@@ -59,7 +59,7 @@ def stack_lines(stack: AnswerStack, names: Sequence[str]) -> list[str]:
 
 def _template(answer: Answer) -> str:
     """The line, with `%s` for each filling. That of a part which the answer lacks is swallowed by `%.0s`."""
-    data = write_answer(answer) | {"name": _HOLE, "variables": _HOLE}
+    data: dict[str, Any] = write_answer(answer) | {"name": _HOLE, "variables": _HOLE}
     filled = [True, True]
     if answer.polynomial is not None or answer.witness is not None:
         for part, key, holes in _PROOF_HOLES:

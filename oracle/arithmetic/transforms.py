@@ -77,7 +77,12 @@ def merge_axes(matrices: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
             runs.append([])
             size = max(matrix.shape)
         runs[-1].append(matrix)
-    return [reduce(lambda fast, slow: np.kron(slow, fast), run) for run in runs]
+    return [reduce(_kronecker, run) for run in runs]
+
+
+def _kronecker(fast: NDArray[Any], slow: NDArray[Any]) -> NDArray[Any]:
+    """`np.kron(slow, fast)`, which takes ten times as long on such small matrices."""
+    return np.asarray(slow[:, None, :, None] * fast[:, None]).reshape(len(slow) * len(fast), -1)
 
 
 def along_axes(table: NDArray[Any], matrices: Sequence[NDArray[Any]]) -> NDArray[Any]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from oracle.arithmetic.integers import Ints
-from oracle.arithmetic.transforms import halves
+from oracle.arithmetic.transforms import halves, walsh_sums
 from oracle.concept.space import Group
 
 
@@ -28,9 +28,12 @@ def relevant_variables(labels: Ints) -> list[int]:
 def interchangeable(labels: Ints, variables: Iterable[int]) -> tuple[Group, ...]:
     """The variables in groups within which any two can be swapped, once the negated members are flipped."""
     groups: list[Group] = []
+    # Each variable's correlation with the label. Variables that can be swapped have the same, up to its sign.
+    leanings = np.abs(walsh_sums(labels.astype(np.float32))[1 << np.arange(len(labels).bit_length() - 1)])
     for variable in sorted(variables):
         for index, group in enumerate(groups):
-            first = group.members[0]
+            if leanings[first := group.members[0]] != leanings[variable]:
+                continue
             quarters = labels.reshape(-1, 2, 1 << (variable - first - 1), 2, 1 << first)
             if same(quarters[:, 0, :, 1], quarters[:, 1, :, 0]):
                 groups[index] = Group((*group.members, variable), group.negated)

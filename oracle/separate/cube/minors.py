@@ -15,10 +15,13 @@ from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.transforms import halves
 from oracle.limits import Budget
 from oracle.separate.cube.peeling import Xor
-from oracle.separate.cube.spectral import PATIENCE, SMALL_RESIDUAL, SpectralSearch
+from oracle.separate.cube.spectral import SMALL_RESIDUAL, SpectralSearch
 from oracle.separate.grid.grid import Face
 
 Minor: TypeAlias = Face | Xor
+
+_RACE_STEPS = 80
+"""After these, the minor that is ahead goes on alone."""
 
 
 def heaviest_differences(labels: Ints, weights: Floats) -> list[Xor]:
@@ -32,22 +35,29 @@ def heaviest_differences(labels: Ints, weights: Floats) -> list[Xor]:
     return [minor for _, minor in sorted(found, key=lambda entry: -entry[0])]
 
 
-def most_promising(minors: Sequence[Minor], degree: int, budget: Budget) -> Minor | None:
+def most_promising(minors: Sequence[Minor], degree: int, budget: Budget) -> tuple[Minor, SpectralSearch] | None:
     """Of minors of one kind, the likeliest to give a witness against this degree; None if all are separable.
 
-    The spectral search runs on all at once, and drops each for which it finds a polynomial.
+    The spectral search runs on all at once, and drops each for which it finds a polynomial. The winner comes with
+    its search, which can go on from there.
     """
     race = SpectralSearch(np.stack([minor.rest for minor in minors]), degree - minors[0].gain)
     while minors:
         budget.check()
         separated, refuted = race.step()
         if refuted.any():
-            return minors[int(refuted.argmax())]
+            return _winner(minors, race, int(refuted.argmax()))
         if separated.any():
             race.keep(np.flatnonzero(~separated))
             minors = list(compress(minors, ~separated))
         elif race.steps % 8 == 0:
             residuals = race.residuals()
-            if residuals.min() < SMALL_RESIDUAL or race.steps >= PATIENCE:
-                return minors[int(residuals.argmin())]
+            if residuals.min() < SMALL_RESIDUAL or race.steps >= _RACE_STEPS:
+                return _winner(minors, race, int(residuals.argmin()))
     return None
+
+
+def _winner(minors: Sequence[Minor], race: SpectralSearch, row: int) -> tuple[Minor, SpectralSearch]:
+    race.keep(np.array([row]))
+    race.step()
+    return minors[row], race

@@ -44,11 +44,11 @@ _TIDY_POINTS = 1 << 16
 class Trial:
     """The question whether one degree separates a truth table, and the spectral search on it so far."""
 
-    def __init__(self, labels: Ints, degree: int, budget: Budget) -> None:
+    def __init__(self, labels: Ints, degree: int, budget: Budget, begun: SpectralSearch | None = None) -> None:
         self.labels, self.degree, self.budget = labels, degree, budget
         self.grid = Grid.cube(labels)
         self.width = int(np.count_nonzero(degrees_of_masks(len(self.grid.sizes)) <= degree))
-        self.spectral = SpectralSearch(labels[None], degree)
+        self.spectral = begun or SpectralSearch(labels[None], degree)
 
     @property
     def witness_is_likely(self) -> bool:
@@ -135,8 +135,9 @@ def _witness_on_a_minor(trial: Trial) -> Witness | None:
     thorough = trial.width > _SLOW_LP_TERMS and trial.witness_is_likely
     for start in range(0, len(trial.grid.sizes) if thorough else 1, at_once):
         for minors in kinds:
-            if minor := most_promising(minors[start : start + at_once], trial.degree, trial.budget):
-                proof = settle(Trial(minor.rest, trial.degree - minor.gain, trial.budget))
+            if winner := most_promising(minors[start : start + at_once], trial.degree, trial.budget):
+                minor, begun = winner
+                proof = settle(Trial(minor.rest, trial.degree - minor.gain, trial.budget, begun))
                 if isinstance(proof, Witness):
                     return replace(minor.lift_witness(proof), method=proof.method)
     return None

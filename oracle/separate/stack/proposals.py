@@ -15,8 +15,8 @@ from oracle.proof.finder import Finder
 from oracle.separate.cube.spectral import SpectralSearch
 from oracle.separate.grid.grid import Grid
 from oracle.separate.grid.system import GridSystem
-from oracle.separate.linear.row_generation import decide
-from oracle.separate.linear.system import MatrixSystem, Separator
+from oracle.separate.linear.dense import GrowingSolver
+from oracle.separate.linear.system import Separator
 from oracle.separate.stack.parities import parity_bounds
 from oracle.separate.stack.rounding import nearby_witnesses, small_weights, small_witnesses
 
@@ -68,7 +68,7 @@ def search_stack(labels: Ints, asked: int | None, highest: int, tidy: bool, budg
             stalled = _try_degree(labels, due, degree, proofs, tidy)
             if len(stalled) and size <= _LINEAR_PROGRAM_POINTS:
                 with suppress(LimitError):
-                    _solve_stalled(labels, stalled, degree, proofs, budget)
+                    _solve_stalled(labels, stalled, degree, proofs, tidy, budget)
         if lower.max() <= degree:
             break
     if asked is not None:  # a polynomial may have turned out lower than was asked
@@ -127,18 +127,21 @@ def _joined(found: list[_Found]) -> _Found:
     return np.concatenate(rows), np.concatenate(values)
 
 
-def _solve_stalled(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, budget: Budget) -> None:
+def _solve_stalled(
+    labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, tidy: bool, budget: Budget
+) -> None:
     """Decide each of these rows by a small linear program."""
     size = labels.shape[1]
     everywhere = GridSystem(Grid.cube(np.ones(size, np.int8)), degree)
     design = everywhere.rows(list(range(size)))
     for row in rows.tolist():
         points = labels[row].nonzero()[0]
-        result = decide(MatrixSystem(design[points] * labels[row, points, None]), budget)
+        result = GrowingSolver(budget).solve(design[points] * labels[row, points, None])
         if largest(result.weights) > _LARGEST_WEIGHT:
             continue
         if isinstance(result, Separator):
             weights = np.bincount(everywhere.places, result.weights, size)
+            weights = small_weights(weights[None], labels[row, None])[0] if tidy else weights
             proofs.record_polynomials(row, weights, degree, result.method)
         else:
             weights = np.bincount(points[result.keys], result.weights, size)

@@ -1,8 +1,7 @@
 """Lines of JSON as stacks of answers, which can then be checked many at a time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -10,9 +9,7 @@ import numpy as np
 import orjson
 
 from oracle.answer.stack import MOST_VARIABLES, AnswerStack, masks_up_to
-from oracle.arithmetic.integers import Ints
-from oracle.concept.terms import bits_of
-from oracle.concept.truth_table import point_text
+from oracle.arithmetic.integers import Floats, Ints
 from oracle.errors import InputError
 from oracle.wire.json.answer import read_nested_answer
 from oracle.wire.json.stack.writing import stack_lines
@@ -22,6 +19,7 @@ _LONGEST_LINE = 150_000
 _FEWEST_LINES = 4
 """Fewer are read as quickly one by one."""
 _MALFORMED = (InputError, LookupError, TypeError, ValueError, OverflowError, AttributeError)
+_BIT_OF_DIGIT = np.bincount(np.arange(10) + ord("0"), 1 << np.arange(10), 256).astype(np.int64)
 
 
 def read_stacks(lines: Sequence[str]) -> Iterator[tuple[dict[int, int], AnswerStack, list[str]]]:
@@ -33,7 +31,7 @@ def read_stacks(lines: Sequence[str]) -> Iterator[tuple[dict[int, int], AnswerSt
     groups: defaultdict[object, dict[int, Any]] = defaultdict(dict)
     for index, line in enumerate(lines):
         try:
-            data = orjson.loads(line) if len(line) <= _LONGEST_LINE else {}
+            data = orjson.loads(_with_terms_as_text(line)) if len(line) <= _LONGEST_LINE else {}
             if 0 < len(data["variables"]) <= MOST_VARIABLES and ("polynomial" in data or "witness" in data):
                 groups[len(data["variables"]), data["bounds"][1], "classifier" in data][index] = data
         except _MALFORMED:
@@ -62,33 +60,15 @@ def _stack_of(answers: list[dict[str, Any]]) -> AnswerStack:
     if not all(each.space.boolean and each.question == verdicts[0].question for each in verdicts):
         raise InputError("they are not of one kind")
     masks = masks_up_to(n, verdicts[0].bounds[1] or 0)
-    columns = {bits_of(mask): column for column, mask in enumerate(masks.tolist())}
-
-    def places(parts: list[dict[str, Any]], key: str) -> tuple[Ints, Ints]:
-        lists = [part.get(key, ()) for part in parts]
-        entries = chain.from_iterable(lists)
-        found = (
-            map(_points(n).__getitem__, entries)
-            if key == "points"
-            else map(columns.__getitem__, map(tuple, entries))
-        )
-        return np.repeat(np.arange(count), list(map(len, lists))), np.fromiter(found, np.int64)
-
-    def weights(parts: list[dict[str, Any]], key: str, width: int) -> Ints:
-        table = np.zeros((count, width), np.int64)
-        table[places(parts, key)] = np.fromiter(
-            chain.from_iterable(part.get("weights", ()) for part in parts), np.int64
-        )
-        return table
-
+    weights, multipliers = np.zeros((count, len(masks)), np.int64), np.zeros((count, 1 << n), np.int64)
+    weights[_term_places(polynomials, masks)] = _numbers(part.get("weights", ()) for part in polynomials)
+    multipliers[_point_places(witnesses, n)] = _numbers(part.get("weights", ()) for part in witnesses)
     parameters = log_tables = None
     if models[0]:
         parameters, log_tables = np.zeros((count, 2, len(masks))), np.zeros((count, n, 2, 2))
-        used = places(models, "terms")
+        used = _term_places(models, masks)
         for label in (0, 1):
-            parameters[:, label][used] = np.fromiter(
-                chain.from_iterable(model["parameters"][label] for model in models), float
-            )
+            parameters[:, label][used] = _numbers((model["parameters"][label] for model in models), float)
         if naive := [row for row, model in enumerate(models) if "tables" in model]:
             logs = [table["log_probabilities"] for row in naive for table in models[row]["tables"]]
             log_tables[naive] = np.array(logs, float).reshape(-1, n, 2, 2)
@@ -97,19 +77,35 @@ def _stack_of(answers: list[dict[str, Any]]) -> AnswerStack:
         [methods.setdefault(str(part.get("method")), len(methods)) for part in parts]
         for parts in (polynomials, witnesses)
     ]
+    named = np.array(finders).T if set(methods) != {"None"} else None
     return AnswerStack(
-        verdicts,
-        choices,
-        masks,
-        weights(polynomials, "terms", len(masks)),
-        weights(witnesses, "points", 1 << n),
-        parameters,
-        log_tables,
-        tuple(methods),
-        np.array(finders).T if set(methods) != {"None"} else None,
+        verdicts, choices, masks, weights, multipliers, parameters, log_tables, tuple(methods), named
     )
 
 
-@cache
-def _points(n: int) -> dict[str, int]:
-    return {point_text(point, n): point for point in range(1 << n)}
+def _with_terms_as_text(line: str) -> str:
+    """Each list of terms becomes one string, `"[],[0],[0,1]"`: so many little lists would be slow to parse."""
+    opened = line.replace('"terms":[[', '"terms":"[')
+    return opened.replace(']],"weights"', ']","weights"', 1).replace(']],"parameters"', ']","parameters"', 1)
+
+
+def _term_places(parts: list[dict[str, Any]], masks: Ints) -> tuple[Ints, Ints]:
+    """The row of each term, and its index in `masks`. A variable's number has one digit."""
+    texts = [part.get("terms", "") for part in parts]
+    characters = np.frombuffer("".join(texts).encode(), np.uint8)
+    ends = np.flatnonzero(characters == ord("]"))
+    rows = np.cumsum(list(map(len, texts))).searchsorted(ends, "right")
+    columns = np.zeros(1 << MOST_VARIABLES, np.int64)
+    columns[masks] = np.arange(len(masks))
+    return rows, columns[np.diff(_BIT_OF_DIGIT.take(characters).cumsum().take(ends), prepend=0)]
+
+
+def _point_places(witnesses: list[dict[str, Any]], n: int) -> tuple[Ints, Ints]:
+    """The row of each point, and its index."""
+    texts = ["".join(witness.get("points", ())) for witness in witnesses]
+    bits = np.frombuffer("".join(texts).encode(), np.uint8).reshape(-1, n) & 1
+    return np.repeat(np.arange(len(texts)), [len(text) // n for text in texts]), bits @ (1 << np.arange(n))
+
+
+def _numbers(lists: Iterable[Sequence[float]], kind: type = np.int64) -> Ints | Floats:
+    return np.fromiter(chain.from_iterable(lists), kind)

@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,6 +95,7 @@ def main() -> None:
     limit, tally = options.time_limit, Counter()
     compared = {solver: [] for solver in (*textbook.SOLVERS, OURS) if not options.ours_alone}
     results: dict[str, list[Result]] = {**compared, "ours, from the file": []}
+    warnings.simplefilter("ignore", oracle.InputWarning)
     warm_up()
     print(machine())
     print_header("table", "rows × columns, classes", "bounds", "peak MB", *results)

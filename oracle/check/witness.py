@@ -1,5 +1,6 @@
 """The exact check that a witness rules out a family of terms."""
 
+import math
 import time
 from collections.abc import Iterable
 from itertools import islice
@@ -22,6 +23,7 @@ from oracle.proof.examples import NO_CLASS, example_classes, example_values, row
 from oracle.proof.witness import Witness
 
 _UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
+_MANY_POINTS, _LONGEST_SIDE = 64, 32
 
 
 def check_witness(
@@ -66,6 +68,8 @@ def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget:
     axes = _distinct_axes(points)
     if space.boolean and len(axes) <= TRUTH_TABLE_VARIABLES and 1 << len(axes) <= len(points) ** 2:
         _check_on_cube(pack_points(points[:, axes]), sums[:, 0], degree)
+    elif space.grouped and _fill_a_box(points):
+        _check_in_box(points - points.min(axis=0), sums[:, 0], degree)
     else:
         _check_family(space, points, sums, space.terms_up_to(degree, axes), budget)
 
@@ -131,6 +135,26 @@ def _check_on_cube(points: Ints, weights: Ints, degree: int) -> None:
     sums = np.zeros(1 << n, weights.dtype)
     np.add.at(sums, points & ((1 << n) - 1), weights)
     if superset_sums(sums)[degrees_of_masks(n) <= min(degree, n)].any():
+        raise ProofError(_UNBALANCED)
+
+
+def _fill_a_box(counts: Ints) -> bool:
+    """Whether the rows of counts are many, and the box around them is not much larger, nor long."""
+    sides = (np.ptp(counts, axis=0) + 1).tolist()
+    return len(counts) >= _MANY_POINTS and max(sides) <= _LONGEST_SIDE and math.prod(sides) <= 16 * len(counts)
+
+
+def _check_in_box(counts: Ints, weights: Ints, degree: int) -> None:
+    """The sums of all Π C(c, j) at once. Moving the counts' origin has kept the polynomials of each degree."""
+    sides = (counts.max(axis=0) + 1).tolist()
+    sums = holding(np.zeros(math.prod(sides), np.int64), total(weights) << sum(sides))
+    np.add.at(sums, counts @ np.cumprod([1, *sides[:-1]]), weights.astype(sums.dtype))
+    orders = np.zeros(1, np.int64)
+    for side in sides:
+        binomials = np.array([[math.comb(c, j) for c in range(side)] for j in range(side)], sums.dtype)
+        sums = (binomials @ sums.reshape(-1, side, len(orders))).ravel()
+        orders = np.add.outer(np.arange(side), orders).ravel()
+    if sums[orders <= min(degree, sum(sides))].any():
         raise ProofError(_UNBALANCED)
 
 

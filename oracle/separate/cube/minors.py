@@ -38,8 +38,8 @@ def heaviest_differences(labels: Ints, weights: Floats) -> list[Xor]:
 def most_promising(minors: Sequence[Minor], degree: int, budget: Budget) -> tuple[Minor, SpectralSearch] | None:
     """Of minors of one kind, the likeliest to give a witness against this degree; None if all are separable.
 
-    The spectral search runs on all at once, and drops each for which it finds a polynomial. The winner comes with
-    its search, which can go on from there.
+    The spectral search runs on all at once, and drops each for which it finds a polynomial. The winner
+    comes with its search, which can go on from there.
     """
     race = SpectralSearch(np.stack([minor.rest for minor in minors]), degree - minors[0].gain)
     while minors:

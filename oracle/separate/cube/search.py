@@ -14,8 +14,9 @@ from oracle.separate.bounds import Bounds
 from oracle.separate.cube.counting import Counting
 from oracle.separate.cube.degree_search import search_degrees
 from oracle.separate.cube.parity import parity_witness
-from oracle.separate.cube.parts import joined_polynomial, joined_witness, xor_parts
+from oracle.separate.cube.parts import search_parts
 from oracle.separate.cube.peeling import find_reduction
+from oracle.separate.grid.grid import Grid
 from oracle.separate.grid.search import search_grid
 from oracle.separate.rows.data import Rows
 from oracle.separate.rows.search import search_rows
@@ -23,8 +24,6 @@ from oracle.separate.rows.search import search_rows
 _BYTES_PER_POINT = 96
 _SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32
 """A table is treated as rows if it has at most so many labelled points, and at most one point in so many."""
-_WORTH_SPLITTING = 1 << 11
-"""A smaller table is settled whole in less time than its parts would take."""
 _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
 
@@ -50,6 +49,15 @@ def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
         budget.check()
 
 
+def search_cells(grid: Grid, bounds: Bounds, budget: Budget) -> None:
+    """`search_cube` for any grid of counts."""
+    if grid.is_cube:
+        search_cube(grid.labels, bounds, budget)
+    else:
+        search_parts(grid, bounds, budget, search_cells)
+        search_grid(grid, bounds, budget)
+
+
 def _constant_or_not(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     negative, positive = int(labels.argmin()), int(labels.argmax())
     if labels[negative] < 0 < labels[positive]:
@@ -71,19 +79,7 @@ def _by_peeling(labels: Ints, bounds: Bounds, budget: Budget) -> None:
 
 
 def _by_parts(labels: Ints, bounds: Bounds, budget: Budget) -> None:
-    if len(labels) < _WORTH_SPLITTING or not (parts := xor_parts(labels)):
-        return
-    if bounds.asked is not None and max(len(part.labels) for part in parts) >= _WORTH_SPLITTING:
-        return  # a large part's least degree may be harder than the question
-    each = [Bounds() for _ in parts]
-    try:
-        for part, inner in zip(parts, each, strict=True):
-            search_cube(part.labels, inner, budget)
-    finally:  # a part that has no proof yet is held at 0, which leaves a witness as it is
-        if witnesses := [inner.witness for inner in each if inner.witness is not None]:
-            bounds.record(joined_witness(parts[: len(witnesses)], witnesses))
-        if len(polynomials := [inner.polynomial for inner in each if inner.polynomial]) == len(parts):
-            bounds.record(joined_polynomial(parts, polynomials))
+    search_parts(Grid.cube(labels), bounds, budget, search_cells)
 
 
 def _parity_bound(labels: Ints, bounds: Bounds, budget: Budget) -> None:

@@ -25,9 +25,8 @@ from oracle.limits import TRUTH_TABLE_VARIABLES, Budget, limit_reason
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
-from oracle.separate.cube.search import search_cube
+from oracle.separate.cube.search import search_cells
 from oracle.separate.grid.grid import Grid
-from oracle.separate.grid.search import search_grid
 from oracle.separate.reduction import Proof
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.search import search_rows, separate_rows
@@ -193,10 +192,7 @@ def _search_diagram(network: Network, diagram: Diagram, found: WideBounds, budge
 def _search_listed(classes: Bools, groups: Sequence[Group], bounds: Bounds, budget: Budget) -> None:
     grid = Grid(grid_sizes(groups), classes[1].astype(np.int8) - classes[0])
     with bounds.through(_Listing(grid.sizes)) as inner:
-        if grid.is_cube:
-            search_cube(grid.labels, inner, budget)
-        else:
-            search_grid(grid, inner, budget)
+        search_cells(grid, inner, budget)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import oracle
 from oracle.separate.cube.parts import xor_parts
+from oracle.separate.grid.grid import Grid
 from tests.support.concepts import random_table, scrambled, table_of
 
 
@@ -14,7 +17,7 @@ def test_degrees_add_under_exclusive_or(seed):
     for part in parts:
         labels = np.outer(part.labels, labels).ravel()
     whole = scrambled(rng, table_of(labels))
-    assert len(xor_parts(whole.labels)) >= len(parts)
+    assert len(xor_parts(Grid.cube(whole.labels))) >= len(parts)
     degree = sum(oracle.solve(part).degree for part in parts)
     assert oracle.solve(whole).degree == degree
     assert oracle.solve(whole, degree=degree - 1).status == "inseparable"
@@ -26,5 +29,27 @@ def test_inner_product_on_20_variables():
 
 def test_a_concept_that_does_not_split_has_no_parts():
     rng = np.random.default_rng(9)
-    assert xor_parts(random_table(rng, 8).labels) == []
-    assert xor_parts(np.int8([1, -1, -1, 0])) == []
+    assert xor_parts(Grid.cube(random_table(rng, 8).labels)) == []
+    assert xor_parts(Grid.cube(np.int8([1, -1, -1, 0]))) == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_grid_of_counts_splits_into_the_axes_that_were_joined(seed):
+    first, second = np.random.default_rng(seed).choice(np.int8([-1, 1]), (2, 5, 6))
+    labels = np.einsum("ca,db->dcba", first, second).ravel()
+    assert [part.axes for part in xor_parts(Grid((6, 6, 5, 5), labels))] == [(0, 2), (1, 3)]
+
+
+def test_degrees_add_on_groups_above_24_variables():
+    parts = [f"exactly(2, a{i}_1..a{i}_4)" for i in range(4)] + ["maj(b1..b9)", "(c & !d | e & f)"]
+    formula = "!(" + " ^ ".join(parts) + ")"
+    answer = oracle.solve(formula, detail="proof")
+    assert answer.degree == sum(oracle.solve(part).degree for part in parts) == 11
+    weights = answer.witness.weights.copy()
+    weights[len(weights) // 2] += 1
+    for forged in (
+        replace(answer, witness=replace(answer.witness, weights=weights)),
+        replace(answer, witness=replace(answer.witness, degree=11)),
+    ):
+        with pytest.raises(oracle.ProofError, match="does not balance"):
+            oracle.verify(forged, formula)

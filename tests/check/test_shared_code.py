@@ -152,8 +152,8 @@ SHORT_CUTS = [
     ("separate.wide.peeling:_peelable", result(held_too_low), CARRY),
     ("separate.wide.peeling:_reach", result(lambda bound: bound // 8), CARRY),
     ("separate.wide.peeling:Peeling.witness_from_peels", result(one_degree_more), CARRY),
-    ("separate.cube.parts:joined_polynomial", result(negated), XOR_OF_PARTS),
-    ("separate.cube.parts:joined_witness", result(one_degree_more), XOR_OF_PARTS),
+    ("separate.cube.parts:_joined_polynomial", result(negated), XOR_OF_PARTS),
+    ("separate.cube.parts:_joined_witness", result(one_degree_more), XOR_OF_PARTS),
 ]
 
 

@@ -40,16 +40,20 @@ def test_a_grid_of_counts_splits_into_the_axes_that_were_joined(seed):
     assert [part.axes for part in xor_parts(Grid((6, 6, 5, 5), labels))] == [(0, 2), (1, 3)]
 
 
-def test_degrees_add_on_groups_above_24_variables():
-    parts = [f"exactly(2, a{i}_1..a{i}_4)" for i in range(4)] + ["maj(b1..b9)", "(c & !d | e & f)"]
+@pytest.mark.parametrize(
+    "others",  # the first witness fills its box of counts, and the second does not
+    [["exactly(2, b1..b6)", "or(c1..c3)", "maj(d1..d3)"], ["exactly(2, b1..b6)", "(c & !d | e & f)"]],
+)
+def test_degrees_add_on_groups_above_24_variables(others):
+    parts = [f"and(a{i}_1..a{i}_3)" for i in range(5)] + others
     formula = "!(" + " ^ ".join(parts) + ")"
     answer = oracle.solve(formula, detail="proof")
-    assert answer.degree == sum(oracle.solve(part).degree for part in parts) == 11
+    assert answer.degree == sum(oracle.solve(part).degree for part in parts) == 9
     weights = answer.witness.weights.copy()
     weights[len(weights) // 2] += 1
     for forged in (
         replace(answer, witness=replace(answer.witness, weights=weights)),
-        replace(answer, witness=replace(answer.witness, degree=11)),
+        replace(answer, witness=replace(answer.witness, degree=9)),
     ):
         with pytest.raises(oracle.ProofError, match="does not balance"):
             oracle.verify(forged, formula)

@@ -18,8 +18,9 @@ from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.dense import is_small, written_out_in_turn
 from oracle.separate.rows.fitting.fit import Fit
 from oracle.separate.rows.fitting.growth import Growth
+from oracle.separate.rows.fitting.sharpening import can_be_sharpened, sharpen, sharpened_polynomial
 from oracle.separate.rows.parts import Parts, active_rows, balanced_sample
-from oracle.separate.rows.separator import polynomial_of
+from oracle.separate.rows.separator import if_exact, polynomial_of
 from oracle.separate.rows.witness import witness_of
 from oracle.separate.steps import Race, Steps, cost
 
@@ -48,7 +49,15 @@ def by_fitting(
 ) -> Steps[Polynomial | Witness | None]:
     """None if floating point is not precise enough. No part is tried on its own while not `refuting`."""
     found = yield from _Attempt(rows, family, budget, refuting).run()
-    return (yield from polynomial_of(found)) if isinstance(found, Fit) else found
+    if not isinstance(found, Fit):
+        return found
+    if (polynomial := (yield from polynomial_of(found))) or not can_be_sharpened(found):
+        return polynomial
+    recipes = yield from sharpen(found, budget)
+    found = yield from _Attempt(rows, family, budget, refuting).resume(found)
+    return (
+        (yield from if_exact(sharpened_polynomial(found, recipes), found)) if isinstance(found, Fit) else found
+    )
 
 
 class _Attempt:
@@ -69,6 +78,11 @@ class _Attempt:
         if tall and (witness := (yield from self._refute([balanced_sample(labels, sample_size)]))):
             return witness
         self._race.enter(self._fit_all())
+        return (yield from self._race.next_result())
+
+    def resume(self, fit: Fit) -> Steps[_Verdict | None]:
+        """Go on with a fit whose basis has changed."""
+        self._race.enter(self._converge(fit))
         return (yield from self._race.next_result())
 
     def _fit_all(self) -> Steps[_Verdict | None]:

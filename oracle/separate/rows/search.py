@@ -19,12 +19,15 @@ from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
 from oracle.separate.rows.data import Family, Rows
 from oracle.separate.rows.dense import is_small, written_out, written_out_cost, written_out_in_turn
+from oracle.separate.rows.lines import search_lines
 from oracle.separate.steps import Race, Steps, finish
 
 _HEAD_START = 1.5
 """Most tables are settled within so many seconds, and never need the search from above."""
 _QUICK = 0.02
 """A written-out program that should take fewer seconds than this is worth a try beside the fit."""
+_HIGH_DEGREE = 3
+"""A table that needs less is settled without a look at the rows that lie on a line."""
 _PLENTY = 10
 """With this many terms for each row, a degree is expected to have a polynomial that is easy to find."""
 
@@ -61,7 +64,12 @@ def _at_degree_zero(rows: Rows) -> Polynomial | Witness:
 def _from_both_sides(rows: Rows, bounds: Bounds, budget: Budget) -> Steps[None]:
     race: Race[Polynomial | Witness] = Race()
     searches: dict[int, Steps[Polynomial | Witness]] = {}
+    lines_are_due = True
     while not bounds.settled:
+        if lines_are_due and bounds.lower >= _HIGH_DEGREE:
+            lines_are_due = False
+            yield from search_lines(rows, bounds)
+            continue
         lower, higher = bounds.lower, _degree_from_above(rows, bounds)
         # Once the lowest degree has a term for each row, it is itself likely to have a polynomial.
         share = 1.0 if rows.space.count_terms(lower) < len(rows) else 0.25

@@ -9,7 +9,6 @@ from oracle.concept.terms import Terms
 from oracle.proof.finder import Finder
 from oracle.proof.polynomial import Polynomial
 from oracle.separate.rows.centring import translated
-from oracle.separate.rows.data import Rows
 from oracle.separate.rows.fitting.fit import Fit
 from oracle.separate.steps import Steps, cost
 
@@ -41,9 +40,9 @@ def polynomial_of(fit: Fit) -> Steps[Polynomial | None]:
     order = sorted(range(len(terms)), key=lambda j: (len(terms[j]), terms[j]))
     whole = whole[:, order] if rows.classes > 2 else whole[1, order]
     polynomial = Polynomial.sparse(Terms(terms[j] for j in order), whole, Finder.FIT)
-    if not certain and not (yield from _separates_exactly(polynomial, rows)):
-        return None
-    return translated(polynomial, rows.space, fit.origins)
+    return (
+        translated(polynomial, rows.space, fit.origins) if certain else (yield from if_exact(polynomial, fit))
+    )
 
 
 class _Rounding:
@@ -84,11 +83,12 @@ def _leads(scores: Floats, labels: Ints) -> Floats:
     return np.asarray(scores[own] - np.where(own, -math.inf, scores).max(axis=1))
 
 
-def _separates_exactly(polynomial: Polynomial, rows: Rows) -> Steps[bool]:
-    step = 1 + 1_000_000 // len(polynomial.terms)
+def if_exact(polynomial: Polynomial, fit: Fit) -> Steps[Polynomial | None]:
+    """A polynomial on the fit's moved rows as one on the given rows, if it separates them."""
+    rows, step = fit.rows, 1 + 1_000_000 // len(polynomial.terms)
     for start in range(0, len(rows), step):
         yield 0.2
         scores = polynomial.scores(rows.space, rows.points[start : start + step])
         if not (_leads(scores.astype(object), rows.labels[start : start + step]) > 0).all():
-            return False
-    return True
+            return None
+    return translated(polynomial, rows.space, fit.origins)

@@ -5,6 +5,7 @@ import pytest
 from scipy.sparse import csr_array, random_array
 
 import oracle
+from oracle.check.majority import apply_majority
 from oracle.check.polynomial import check_polynomial
 from oracle.check.witness import check_witness
 from oracle.limits import Budget
@@ -107,3 +108,11 @@ def test_a_sparse_table_is_solved_in_less_memory_than_its_dense_form(twisted):
         x[[1, 3], 0] = x[[2, 3], 1] = 1
     answer = oracle.solve(oracle.from_rows(x.tocsr(), y), detail="degree", memory_limit=8 * 1500 * 6000 - 1)
     assert answer.degree == 1 + twisted
+
+
+@pytest.mark.parametrize(("seed", "degree"), [(5, 9), (7, 11), (10, 9)])
+def test_near_twins_beside_outliers_get_a_polynomial_that_does_not_lean_on_rounding(seed, degree):
+    rng, prices = np.random.default_rng(seed), [7.25, 7.2292, 7.8958, 7.925, 8.05, 13, 26, 71.3, 263, 512.33]
+    x = np.column_stack([rng.integers(1, 70, 150), rng.choice(prices, 150), rng.integers(2, size=150)])
+    table = apply_majority(oracle.from_rows(x, rng.random(150) < 0.4, numeric=[1, 2]), Budget()).rest
+    assert isinstance(fitted(table, Family(degree)), oracle.Polynomial)

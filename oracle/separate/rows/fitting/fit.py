@@ -72,7 +72,7 @@ class Fit:
         yield cost(cells=10 * vectors.size)
         weights = np.zeros((vectors.shape[0], len(self.present) - 1))
         if hasattr(self, "hinge"):
-            weights[: len(self.hinge.weights)] = self._basis_weights()
+            weights[: len(self.hinge.weights)] = self.basis_weights()
             del self.hinge  # its matrix is as large as the new one
         self._changes, self.scales = [], np.ones(len(self.rows))
         self._use(csr_array(vectors.T) if self.features.sparse else vectors.T.copy(), weights)
@@ -137,9 +137,10 @@ class Fit:
 
     def weights(self) -> Floats:
         """On the features' terms: a row for each term, and a column for each class that is present."""
-        return np.asarray(self.basis.weights_of_terms(self._basis_weights()) @ self.hinge.codes.T)
+        return np.asarray(self.basis.weights_of_terms(self.basis_weights()) @ self.hinge.codes.T)
 
-    def _basis_weights(self) -> Floats:
+    def basis_weights(self) -> Floats:
+        """The hinge's weights, on the vectors of the basis."""
         weights = self.hinge.weights
         for change in reversed(self._changes):
             weights = change(weights)

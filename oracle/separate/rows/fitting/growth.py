@@ -41,15 +41,20 @@ class Growth:
     def add_all(self) -> Steps[None]:
         """Complete the basis, so that it spans the whole family."""
         yield from self._fit.add(self._put_off)
-        step = 1 + _BLOCK_PRODUCTS // max(1, len(self._factors))
+        features = self._fit.features
+        used = abs(self._factor_values()) if self._degree > 1 else np.zeros(0)
+        step = 1 + min(_BLOCK_PRODUCTS // max(1, len(self._factors)), _BLOCK_CELLS // len(self._fit.rows))
         for degree in range(1, self._degree):
             parents = [term for term in self._parents if len(term) == degree]
             for start in range(0, len(parents), step):
                 if self._fit.basis.is_full:
                     return
                 some = parents[start : start + step]
-                yield 2e-6 * len(some) * len(self._factors)
-                products = {self._product(parent, factor) for parent in some for factor in self._factors}
+                yield len(some) * cost(cells=6 * len(self._fit.rows)) + cost(2 * len(some) * used.size)
+                # Most products of rare levels are 0 on every row.
+                pairs = np.argwhere(as_array(abs(features.values(some)) @ used.T)).tolist()
+                yield 2e-6 * len(pairs)
+                products = {self._product(some[parent], self._factors[factor]) for parent, factor in pairs}
                 yield from self._add(sorted(term for term in products if term))
 
     def add_best(self, count: int) -> Steps[None]:
@@ -84,6 +89,10 @@ class Growth:
             term for term in (basis.terms[held:] if in_order else terms) if 0 < len(term) < self._degree
         ]
 
+    def _factor_values(self) -> Floats:
+        features = self._fit.features
+        return features.factors[[features.places[factor] for factor in self._factors]]
+
     def _product(self, term: Term, factor: int) -> Term | None:
         """None if it was offered before, or uses a categorical column twice."""
         axis = self._space.factors[factor][0]
@@ -113,7 +122,7 @@ class Growth:
         probes = np.random.default_rng(len(self._offered)).standard_normal((len(pulls), _PROBES))
         yield cost(cells=10 * fit.basis.vectors.size)
         vectors = fit.basis.outside(np.hstack([pulls, probes])).T
-        factors = fit.features.factors[[fit.features.places[factor] for factor in self._factors]]
+        factors = self._factor_values()
         step = 1 + _BLOCK_CELLS // max(len(pulls), len(self._factors))
         for start in range(0, len(self._parents), step):
             values, squares = fit.features.values(self._parents[start : start + step]), []

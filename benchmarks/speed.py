@@ -102,18 +102,19 @@ class Bench:
     def cores(self) -> None:
         """From start to exit, so that the worker which uses the second core is counted."""
         print_header("one concept, start-up included", "one core, seconds", "two cores", "ratio")
-        rows = self.rng.normal(size=(6000, 60)).round(3)
-        labels = (rows[:, :30] * rows[:, 30:]).sum(axis=1) > 0
-        header = ",".join([*(f"x{i}" for i in range(60)), "class"])
+        rows = self.rng.normal(size=(20_000, 80)).round(3)
+        labels = (rows[:, :40] * rows[:, 40:]).sum(axis=1) > 0
+        header = ",".join([*(f"x{i}" for i in range(80)), "class"])
         np.savetxt(
             table := self.scratch / "rows.csv", np.c_[rows, labels], "%g", ",", header=header, comments=""
         )
         cubic = walsh_values(self.rng.normal(size=(1, 1 << 20)) * (degrees_of_masks(20) <= 3))
-        for name, path in (
-            ("6,000 rows of 60 numbers, k = 2", table),
-            ("random cubic threshold function, n = 20", self.written(np.sign(cubic).astype(np.int8))),
+        solve = [sys.executable, "-m", "oracle", "solve", "--json", "--detail", "degree"]
+        for name, command in (
+            ("20,000 rows of 80 numbers, k = 2", [*solve, table]),
+            ("random cubic threshold function, n = 20", [*solve, self.written(np.sign(cubic).astype(np.int8))]),
+            ("for comparison, products of large matrices", [sys.executable, "-c", _PRODUCTS]),
         ):
-            command = [sys.executable, "-m", "oracle", "solve", "--json", "--detail", "degree", path]
             free = {name: value for name, value in os.environ.items() if name not in ONE_CORE}
             run = partial(subprocess.check_output, env=free)
             one, two = (_seconds(run, ["taskset", "-c", cpus, *command]) for cpus in ("0", "0,1"))
@@ -183,6 +184,7 @@ _SMALL = [(6, 100_000, 600), (8, 40_000, 100), (10, 10_000, 8)]
 """n, how many tables we solve, and how many of them the textbook method does."""
 _ROUNDS = 5
 _CAP = 5.0
+_PRODUCTS = "import numpy; a = numpy.ones((3000, 3000)); a @ a @ a @ a @ a"
 _PARTS = ("single", "small", "detail", "cores", "start", "large", "largest", "contest")
 
 

@@ -15,6 +15,8 @@ FLOAT_EXACT = 1 << 53
 INT64_SAFE = 1 << 62
 _FEW = 32
 """Python goes through so many numbers before NumPy has begun."""
+_FEWEST_ROWS = 64
+"""BLAS is slow on a matrix with fewer."""
 _MOST_SUMMANDS = 1 << 20
 """So many products of two 16-bit digits sum to less than 2^53, and 256 such sums to less than 2^62."""
 
@@ -49,7 +51,8 @@ def product(left: Ints, right: Ints) -> Ints:
     bound = max(largest(left), 1) * max(total(right), 1)
     if bound < FLOAT_EXACT:
         return np.asarray(left.astype(np.float64) @ right.astype(np.float64)).astype(np.int64)
-    if bound >= INT64_SAFE and left.ndim == 2 and left.size > 4096 and largest(left).bit_length() < 4096:
+    much_work = left.size * max(1, bound.bit_length() >> 12) > 4096
+    if bound >= INT64_SAFE and left.ndim == 2 and much_work and largest(left).bit_length() < 4096:
         return _product_by_digits(left, right)
     return np.asarray(holding(left, bound) @ holding(right, bound))
 
@@ -63,8 +66,10 @@ def _product_by_digits(left: Ints, right: Ints) -> Ints:
         for column, column_sums in zip(columns.T, sums.T, strict=True):
             others = _digits(column[start : start + _MOST_SUMMANDS]).T.astype(float)
             places = np.zeros((len(left), len(some) + others.shape[1]), np.int64)
-            for place, digits in enumerate(some):
-                places[:, place : place + others.shape[1]] += (digits.astype(float) @ others).astype(np.int64)
+            for first in range(0, len(some), step := 1 + _FEWEST_ROWS // len(left)):
+                products = some[first : first + step].reshape(-1, len(others)).astype(float) @ others
+                for place, sums_at in enumerate(products.reshape(-1, len(left), others.shape[1]), first):
+                    places[:, place : place + others.shape[1]] += sums_at.astype(np.int64)
             column_sums += _from_places(places)
     return sums.reshape(len(left), *right.shape[1:])
 

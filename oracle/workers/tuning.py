@@ -9,8 +9,11 @@ _VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VEC
 
 
 def blas_environment(threads: int) -> dict[str, str]:
-    """BLAS reads these variables once, when NumPy loads."""
-    return dict.fromkeys(_VARIABLES, str(threads))
+    """BLAS reads these variables once, when NumPy loads.
+
+    NumPy and SciPy each have an OpenBLAS. Without the timeout, the idle threads of one spin and slow the other.
+    """
+    return dict.fromkeys(_VARIABLES, str(threads)) | {"OPENBLAS_THREAD_TIMEOUT": "16"}
 
 
 @contextmanager

@@ -29,6 +29,12 @@ def test_digits_go_both_ways(bits):
         assert from_digits(to_digits(number)) == number
 
 
+def test_a_few_rows_times_very_long_integers_are_exact():
+    rng = random.Random(0)
+    left, right = signed(rng, 1000, 5, 60), signed(rng, 70_000, 60, 1)
+    assert product(left, right).tolist() == (left @ right).tolist()
+
+
 @pytest.mark.parametrize(("left_bits", "right_bits"), [(15, 62), (16, 300), (61, 61), (64, 5), (200, 1000)])
 def test_a_product_of_long_integers_is_exact(left_bits, right_bits):
     rng = random.Random(left_bits)

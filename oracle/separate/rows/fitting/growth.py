@@ -91,7 +91,8 @@ class Growth:
 
     def _factor_values(self) -> Floats:
         features = self._fit.features
-        return features.factors[[features.places[factor] for factor in self._factors]]
+        values: Floats = features.factors[[features.places[factor] for factor in self._factors]]
+        return values
 
     def _product(self, term: Term, factor: int) -> Term | None:
         """None if it was offered before, or uses a categorical column twice."""

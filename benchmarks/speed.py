@@ -102,16 +102,16 @@ class Bench:
     def cores(self) -> None:
         """From start to exit, so that the worker which uses the second core is counted."""
         print_header("one concept, start-up included", "one core, seconds", "two cores", "ratio")
-        rows = self.rng.normal(size=(20_000, 80)).round(3)
-        labels = (rows[:, :40] * rows[:, 40:]).sum(axis=1) > 0
-        header = ",".join([*(f"x{i}" for i in range(80)), "class"])
+        rows = self.rng.normal(size=(5000, 60)).round(3)
+        labels = self.rng.integers(2, size=len(rows))
+        header = ",".join([*(f"x{i}" for i in range(60)), "class"])
         np.savetxt(
             table := self.scratch / "rows.csv", np.c_[rows, labels], "%g", ",", header=header, comments=""
         )
         cubic = walsh_values(self.rng.normal(size=(1, 1 << 20)) * (degrees_of_masks(20) <= 3))
         solve = [sys.executable, "-m", "oracle", "solve", "--json", "--detail", "degree"]
         for name, command in (
-            ("20,000 rows of 80 numbers, k = 2", [*solve, table]),
+            ("5,000 rows of 60 numbers with random labels", [*solve, table]),
             ("random cubic threshold function, n = 20", [*solve, self.written(np.sign(cubic).astype(np.int8))]),
             ("for comparison, products of large matrices", [sys.executable, "-c", _PRODUCTS]),
         ):

@@ -22,6 +22,7 @@ WEIGHTS: Step = ((1, 0), (-1, 1))
 MOMENTS: Step = ((1, 1), (0, 1))
 """`superset_sums`, likewise."""
 
+_LARGE = 1024
 _BLOCK = 32
 """Axes are merged into Kronecker blocks of about this size, which BLAS multiplies at full speed."""
 
@@ -87,12 +88,15 @@ def _kronecker(fast: NDArray[Any], slow: NDArray[Any]) -> NDArray[Any]:
 
 def along_axes(table: NDArray[Any], matrices: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """Multiply by `matrices[a]` along each axis a."""
-    stack, inner = table.shape[:-1], 1
+    stack, large, inner = table.shape[:-1], table.shape[-1] >= _LARGE, 1
     for matrix in matrices:
         rows, columns = matrix.shape
-        table = (
-            table.reshape(-1, columns) @ matrix.T if inner == 1 else matrix @ table.reshape(-1, columns, inner)
-        )
+        if large:  # one product for each table, which BLAS can share among cores; the axes take turns in front
+            table = (matrix @ table.reshape(*stack, -1, columns).mT).reshape(*stack, -1)
+        elif inner == 1:
+            table = table.reshape(-1, columns) @ matrix.T
+        else:
+            table = matrix @ table.reshape(-1, columns, inner)
         inner *= rows
     return table.reshape(*stack, inner)
 

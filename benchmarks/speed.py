@@ -102,16 +102,16 @@ class Bench:
     def cores(self) -> None:
         """From start to exit, so that the worker which uses the second core is counted."""
         print_header("one concept, start-up included", "one core, seconds", "two cores", "ratio")
-        rows = self.rng.normal(size=(5000, 60)).round(3)
+        rows = self.rng.normal(size=(3000, 45)).round(3)
         labels = self.rng.integers(2, size=len(rows))
-        header = ",".join([*(f"x{i}" for i in range(60)), "class"])
+        header = ",".join([*(f"x{i}" for i in range(45)), "class"])
         np.savetxt(
             table := self.scratch / "rows.csv", np.c_[rows, labels], "%g", ",", header=header, comments=""
         )
         cubic = walsh_values(self.rng.normal(size=(1, 1 << 20)) * (degrees_of_masks(20) <= 3))
         solve = [sys.executable, "-m", "oracle", "solve", "--json", "--detail", "degree"]
         for name, command in (
-            ("5,000 rows of 60 numbers with random labels", [*solve, table]),
+            ("3,000 rows of 45 numbers with random labels", [*solve, table]),
             ("random cubic threshold function, n = 20", [*solve, self.written(np.sign(cubic).astype(np.int8))]),
             ("for comparison, products of large matrices", [sys.executable, "-c", _PRODUCTS]),
         ):

@@ -62,9 +62,9 @@ def _product_by_digits(left: Ints, right: Ints) -> Ints:
     columns = right.reshape(len(right), -1)
     sums = np.zeros((len(left), columns.shape[1]), object)
     for start in range(0, len(right), _MOST_SUMMANDS):
-        some = _digits(left[:, start : start + _MOST_SUMMANDS])
+        some = np.moveaxis(_digits(left[:, start : start + _MOST_SUMMANDS]), -1, 0).copy()
         for column, column_sums in zip(columns.T, sums.T, strict=True):
-            others = _digits(column[start : start + _MOST_SUMMANDS]).T.astype(float)
+            others = _digits(column[start : start + _MOST_SUMMANDS]).astype(float)
             places = np.zeros((len(left), len(some) + others.shape[1]), np.int64)
             for first in range(0, len(some), step := 1 + _FEWEST_ROWS // len(left)):
                 products = some[first : first + step].reshape(-1, len(others)).astype(float) @ others
@@ -75,15 +75,15 @@ def _product_by_digits(left: Ints, right: Ints) -> Ints:
 
 
 def _digits(values: Ints) -> Ints:
-    """In base 2^16, lowest first along a new first axis. The last has the sign, as in two's complement."""
+    """In base 2^16, lowest first along a new last axis. The last has the sign, as in two's complement."""
     count = largest(values).bit_length() // 16 + 1
     if values.dtype == object:
         data = b"".join([value.to_bytes(2 * count, "little", signed=True) for value in values.ravel().tolist()])
         unsigned = np.frombuffer(data, "<u2").reshape(*values.shape, count)
     else:
         unsigned = np.ascontiguousarray(values, "<i8")[..., None].view("<u2")[..., :count]
-    digits = np.moveaxis(unsigned, -1, 0).astype(np.int32, order="C")
-    digits[-1] = digits[-1].astype(np.int16)
+    digits = unsigned.astype(np.int32, order="C")
+    digits[..., -1] = digits[..., -1].astype(np.int16)
     return digits
 
 

@@ -75,13 +75,19 @@ def _check_degree(space: Space, points: Points, sums: Ints, degree: int, budget:
 
 
 def _check_family(space: Space, points: Points, sums: Ints, family: Iterable[Term], budget: Budget) -> None:
-    terms, count = iter(family), 1 if sums.dtype == object else 16
-    while block := list(islice(terms, count)):  # blocks grow, so that an absurd degree fails at its first fault
+    """In blocks that grow, so that an absurd degree fails at its first fault, but stay short for the budget.
+
+    Long weights cost each block the same time however few its terms. The quickest block shows how much.
+    """
+    terms, count, quickest = iter(family), 1 if sums.dtype == object else 16, math.inf
+    while block := list(islice(terms, count)):
         budget.check()
         started = time.monotonic()
         if product(space.design(points, block).T, sums).any():
             raise ProofError(_UNBALANCED)
-        if time.monotonic() - started < 0.1:  # long numbers keep the blocks small, so that the budget is heeded
+        seconds = time.monotonic() - started
+        quickest = min(quickest, seconds)
+        if seconds < 0.1 + 3 * quickest:
             count = min(2 * count, 1 + (1 << 20) // len(points))
 
 

@@ -11,7 +11,7 @@ from oracle.answer.stack import AnswerStack
 from oracle.arithmetic.integers import Ints
 from oracle.check.as_found import CheckAsFound, Listener, improves
 from oracle.check.chance import with_chance
-from oracle.check.in_time import checked, grace_seconds, settled_seconds
+from oracle.check.in_time import checked, grace_seconds, settled_seconds, with_earlier_proofs
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concept.notes import issue_warnings, refuse_warnings
@@ -190,12 +190,24 @@ def answer_one(
                     concept, refusing, budget, lambda found, left: listener(found and as_asked(found), left)
                 )
             )
-        answer = _unchecked(concept, refusing, budget)
-        grace = budget.part(grace_seconds(budget))
-        answer = with_chance(checked(answer, concept, budget), concept, grace)
-        return as_asked(_completed(answer, concept, options, grace, budget))
+        return as_asked(_checked_at_the_end(concept, refusing, budget))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
+
+
+def _checked_at_the_end(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
+    """The steps of `answer_one`, with only the best proofs checked, unless that takes too long."""
+    earlier: list[Answer] = []
+    budget.found = None if isinstance(concept, TruthTable) else earlier.append  # its checks are always quick
+    try:
+        found = _unchecked(concept, options, budget)
+    finally:
+        budget.found = None
+    grace = budget.part(grace_seconds(budget))
+    answer = checked(found, concept, budget)
+    if answer.status is Status.UNDECIDED and answer.bounds != found.bounds:
+        answer = with_earlier_proofs(answer, earlier, concept, budget)
+    return _completed(with_chance(answer, concept, grace), concept, options, grace, budget)
 
 
 def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener: Listener) -> Answer:

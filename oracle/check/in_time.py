@@ -1,17 +1,18 @@
 """The check of an answer that the search has just found, within the question's limits.
 
 If the witness or the polynomial cannot be checked in time, it is dropped along with the bound that it would
-have proved. The other keeps its bound.
+have proved. The other keeps its bound, and a weaker proof from earlier in the search may take the place.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from oracle.answer.answer import Answer, Objective, Status, cleared, misplaced_fields
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
 from oracle.concept.kinds import ListedOrWide
-from oracle.errors import LimitError
+from oracle.errors import LimitError, ProofError
 from oracle.limits import Budget, limit_reason
 
 _LEAST_SECONDS = 4.0
@@ -91,6 +92,29 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halve
             return checked(_without_certificates(answer, limit_reason(limit)), concept, search, halves)
         answer = undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
         check_claims(answer, concept, lower, budget)
+    return answer
+
+
+def with_earlier_proofs(
+    answer: Answer, earlier: Iterable[Answer], concept: ListedOrWide, search: Budget
+) -> Answer:
+    """A checked answer that is undecided, with the tightest of the search's earlier bounds that check quickly.
+
+    An earlier proof may also be false, if the concept has a conflict that the search had yet to find.
+    """
+    halves, budget = Halves(concept), search.part(grace_seconds(search) / 4)
+    for found in earlier:
+        if found.space != answer.space:
+            continue
+        (lower, upper), (found_lower, found_upper) = answer.bounds, found.bounds
+        with suppress(LimitError, MemoryError, ProofError):
+            if found_lower > lower:
+                lower = halves.lower(found, budget)
+                answer = replace(answer, witness=found.witness, bounds=(lower, upper))
+        with suppress(LimitError, MemoryError, ProofError):
+            if found_upper is not None and (upper is None or found_upper < upper):
+                halves.upper(found, budget)
+                answer = replace(answer, polynomial=found.polynomial, bounds=(lower, found_upper))
     return answer
 
 

@@ -1,9 +1,12 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import oracle
+from oracle.answer.question import Options
+from oracle.api import answer_one
 from oracle.check import in_time as salvage
 from oracle.limits import Budget
 from tests.support.concepts import random_rows
@@ -31,6 +34,31 @@ def test_a_witness_that_is_too_large_to_check_leaves_the_upper_bound(keywords, m
     assert (answer.status, answer.bounds, answer.witness) == ("undecided", (0, 2), None)
     assert answer.classifier.predict(["00", "01"]) == ["p", "q"]
     oracle.verify(answer, table)
+
+
+@pytest.mark.parametrize("listener", [None, lambda *_: None])
+def test_a_witness_that_is_too_large_to_check_gives_way_to_the_one_before(listener, monkeypatch):
+    points = list(itertools.product((0, 1), repeat=4))
+    table = oracle.from_rows([(*point, 0.5) for point in points], [sum(point) % 2 for point in points])
+    check = salvage.proved_lower_bound
+    monkeypatch.setattr(
+        salvage, "proved_lower_bound", lambda a, *rest: (out_of_memory if a.bounds[0] == 4 else check)(a, *rest)
+    )
+    answer = answer_one(table, Options(), listener=listener)
+    assert (answer.status, answer.bounds) == ("undecided", (3, 4))
+    oracle.verify(answer, table)
+
+
+def test_an_earlier_polynomial_is_taken_only_if_it_is_true():
+    best, other = (
+        replace(oracle.solve(table, detail="proof"), chance=None)
+        for table in (TABLE, replace(TABLE, labels=1 - TABLE.labels))
+    )
+    answer = salvage.checked(best, TABLE, Budget(memory=1))
+    assert salvage.with_earlier_proofs(answer, [other], TABLE, Budget()) == answer
+    answer = salvage.with_earlier_proofs(answer, [other, best], TABLE, Budget())
+    assert answer.polynomial == best.polynomial
+    oracle.verify(answer, TABLE)
 
 
 def test_a_degree_that_was_asked_about_needs_no_witness(monkeypatch):

@@ -1,8 +1,8 @@
 """Proofs from rows that differ in just one numeric column, and so lie on a line.
 
 Along it a polynomial of degree d changes its sign at most d times. So m + 1 rows whose labels alternate are a
-witness against degree m − 1, with the weights of a divided difference. If the table has no other column, the
-polynomial with a root at each of the m changes separates it.
+witness against degree m − 1, with the weights of a divided difference. If the table has no other column,
+polynomials with a root wherever a class begins or ends separate it.
 """
 
 import math
@@ -12,7 +12,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints, integers
 from oracle.arithmetic.sparse import SparseValues
-from oracle.concept.space import Space
+from oracle.concept.terms import Terms
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 from oracle.separate.bounds import Bounds
@@ -45,8 +45,8 @@ def search_lines(rows: Rows, bounds: Bounds) -> Steps[None]:
     if len(longest) > 2:
         values = points[longest, along].tolist()
         bounds.record(_divided_difference(rows, longest, values))
-        if len(ranks) == 1 and rows.classes == 2 and len(values) <= _MOST_ROOTS:
-            bounds.record(_with_roots_below(values[1:], rows.space, rows.labels[longest[-1]] == 1))
+    if len(ranks) == 1 and (polynomial := _with_roots_at_changes(rows)):
+        bounds.record(polynomial)
 
 
 def _longest_run(order: Ints, lines: Ints, labels: Ints) -> Ints:
@@ -69,11 +69,28 @@ def _divided_difference(rows: Rows, run: Ints, values: list[int]) -> Witness:
     return Witness(len(run) - 2, rows.names[run], integers(common // each for each in products), rivals)
 
 
-def _with_roots_below(values: list[int], space: Space, positive_last: bool) -> Polynomial:
-    """± Π (2x − 2v + 1), for x in the column's integer units."""
+def _with_roots_at_changes(rows: Rows) -> Polynomial | None:
+    """For one column. The class with the most changes scores 0; each other is above 0 just on its own rows."""
+    values = np.asarray(rows.points)[:, 0]
+    order = np.argsort(values)
+    members = rows.labels[order] == np.arange(rows.classes)[:, None]
+    changes = [values[order[1:][np.diff(member)]].tolist() for member in members]
+    *others, _ = sorted(range(rows.classes), key=lambda label: len(changes[label]))
+    if (degree := len(changes[others[-1]])) > _MOST_ROOTS:
+        return None
+    weights = np.zeros((rows.classes, degree + 1), object)
+    for label in others:
+        weights[label, : len(changes[label]) + 1] = _with_roots_below(changes[label], members[label, -1])
+    terms = Terms((0,) * power for power in range(degree + 1))
+    weights = (weights - weights[0]) * np.array(list(map(rows.space.denominator, terms)), object)
+    return Polynomial.sparse(terms, weights if rows.classes > 2 else weights[1])
+
+
+def _with_roots_below(values: list[int], positive_last: bool) -> list[int]:
+    """The weight of each power in ± Π (2x − 2v + 1), for x in the column's integer units."""
     weights = [1 if positive_last else -1]
     for value in values:
         weights = [
             2 * lower + (1 - 2 * value) * own for lower, own in zip([0, *weights], [*weights, 0], strict=True)
         ]
-    return Polynomial.of({(0,) * j: weight * space.denominator((0,) * j) for j, weight in enumerate(weights)})
+    return weights

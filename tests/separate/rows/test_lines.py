@@ -25,6 +25,19 @@ def test_one_column_needs_a_degree_for_each_change_of_label(seed):
     assert answer.classifier.predict(doses[:, None]) == list(map(str, labels))
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_one_column_has_a_polynomial_for_any_number_of_classes(seed):
+    rng = np.random.default_rng(seed)
+    doses, labels = rng.permutation(np.arange(-300, 300))[:80] / 10, rng.integers(3 + seed % 4, size=80)
+    table = oracle.from_rows(doses[:, None], labels)
+    polynomial = on_lines(table).polynomial
+    changes = [np.count_nonzero(np.diff(labels[np.argsort(doses)] == label)) for label in set(labels)]
+    assert polynomial.degree == sorted(changes)[-2]
+    scores = polynomial.scores(table.space, table.values)
+    own = scores[np.arange(80), table.labels]
+    assert ((scores >= own[:, None]).sum(axis=1) == 1).all()
+
+
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_longest_run_among_several_columns_is_a_witness(classes):
     rng = np.random.default_rng(classes)

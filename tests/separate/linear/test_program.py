@@ -24,11 +24,7 @@ def test_ctrl_c_stops_the_solver(domain):
         time.sleep(0.3)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            threading.Thread(target=interrupt).start()
-            by_ortools(Program(domain, np.ones(300), cover, np.ones(3000), np.ones(300)), 60)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Thread(target=interrupt).start()
+        by_ortools(Program(domain, np.ones(300), cover, np.ones(3000), np.ones(300)), 60)
     wait_until(lambda: not solver_threads())

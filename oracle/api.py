@@ -198,11 +198,9 @@ def answer_one(
 def _checked_at_the_end(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
     """The steps of `answer_one`, with only the best proofs checked, unless that takes too long."""
     earlier: list[Answer] = []
-    budget.found = None if isinstance(concept, TruthTable) else earlier.append  # its checks are always quick
-    try:
+    keep = None if isinstance(concept, TruthTable) else earlier.append  # its checks are always quick
+    with budget.telling(keep):
         found = _unchecked(concept, options, budget)
-    finally:
-        budget.found = None
     grace = budget.part(grace_seconds(budget))
     answer = checked(found, concept, budget)
     if answer.status is Status.UNDECIDED and answer.bounds != found.bounds:
@@ -220,17 +218,15 @@ def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener:
         listener(answer, seconds)
 
     checks = CheckAsFound(concept, budget, tell)
-    budget.found = checks.found
     try:
-        answer = _unchecked(concept, options, budget)
+        with budget.telling(checks.found):
+            answer = _unchecked(concept, options, budget)
         grace = budget.part(grace_seconds(budget))
         if answer.status is not Status.UNDECIDED:
             listener(None, 3 * settled_seconds(budget))
         answer = checked(answer, concept, budget, checks.halves)
     except (LimitError, MemoryError) as limit:
         answer, grace = blank_answer(concept, options.question, limit_reason(limit)), budget
-    finally:
-        budget.found = None
     undecided = answer.status is Status.UNDECIDED
     if undecided and checks.best is not None and improves(checks.best.bounds, answer.bounds):
         answer = replace(checks.best, reason=answer.reason)

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from oracle.errors import LimitError, TimeLimitError
@@ -54,6 +55,15 @@ class Budget:
     def remaining(self) -> float:
         """Seconds left."""
         return max(0.0, self._deadline - time.monotonic())
+
+    @contextmanager
+    def telling(self, found: Callable[[Any], None] | None) -> Iterator[None]:
+        """Sets `found` for the search that runs in this block."""
+        self.found = found
+        try:
+            yield
+        finally:
+            self.found = None
 
     def part(self, seconds: float) -> "Budget":
         """So many seconds from now. Its messages still name the `time_limit` that the user set."""

@@ -23,6 +23,7 @@ MOMENTS: Step = ((1, 1), (0, 1))
 """`superset_sums`, likewise."""
 
 _LARGE = 1024
+"""From so many cells, a table is transformed by one matrix product for each axis."""
 _BLOCK = 32
 """Axes are merged into Kronecker blocks of about this size, which BLAS multiplies at full speed."""
 

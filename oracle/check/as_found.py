@@ -10,10 +10,9 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from oracle.answer.answer import Answer, Status
-from oracle.check.in_time import Halves, settled_seconds, undecided
+from oracle.check.in_time import INTERIM_FAILURES, Halves, settled_seconds, undecided
 from oracle.check.verify import check_claims, check_subject
 from oracle.concept.kinds import ListedOrWide
-from oracle.errors import LimitError, ProofError
 from oracle.limits import Budget
 
 Listener: TypeAlias = Callable[[Answer | None, float], None]
@@ -21,7 +20,6 @@ Listener: TypeAlias = Callable[[Answer | None, float], None]
 
 UNFINISHED = "the search is still going on"
 
-_FAILURES = (LimitError, MemoryError, ProofError)
 _SHARE, _LEAST_SECONDS = 0.25, 0.2
 """The part of the remaining time that the check of an interim proof may take from the search."""
 
@@ -43,8 +41,7 @@ class CheckAsFound:
     def found(self, answer: Answer) -> None:
         """Takes the search's unchecked answer so far.
 
-        A proof that fails here is passed over. It may be too slow to check, or the concept may have a conflict
-        that the search has yet to find; if it is still there at the end, the final check has the last word.
+        A proof that fails here is passed over. If it is still there at the end, the final check decides.
         """
         last = answer.status is not Status.UNDECIDED and not answer.question.optimises
         if last:  # the search is over, so this check gets the final one's clock, and stands for it
@@ -52,7 +49,7 @@ class CheckAsFound:
             self._listener(None, 2 * seconds)
         else:
             seconds = max(_LEAST_SECONDS, _SHARE * self._search.remaining)
-        with suppress(*_FAILURES):
+        with suppress(*INTERIM_FAILURES):
             proved = self._proved(undecided(answer, UNFINISHED), seconds)
             if improves(proved.bounds, self.best.bounds if self.best else (0, None)):
                 self.best = proved
@@ -67,12 +64,12 @@ class CheckAsFound:
         check_subject(answer, self._concept, self._search.part(seconds))
         try:
             lower = self.halves.lower(answer, self._search.part(seconds))
-        except _FAILURES:
+        except INTERIM_FAILURES:
             witness, lower = (known.witness, known.bounds[0]) if known else (None, 0)
             answer = replace(answer, witness=witness, bounds=(lower, answer.bounds[1]))
         try:
             self.halves.upper(answer, self._search.part(seconds))
-        except _FAILURES:
+        except INTERIM_FAILURES:
             polynomial, upper = (known.polynomial, known.bounds[1]) if known else (None, None)
             answer = replace(answer, polynomial=polynomial, bounds=(answer.bounds[0], upper))
         budget = self._search.part(seconds)

@@ -15,6 +15,12 @@ from oracle.concept.kinds import ListedOrWide
 from oracle.errors import LimitError, ProofError
 from oracle.limits import Budget, limit_reason
 
+INTERIM_FAILURES = (LimitError, MemoryError, ProofError)
+"""A proof from the middle of a search is passed over if its check raises one of these.
+
+It may be too slow to check, or false because the concept has a conflict that the search has yet to find.
+"""
+
 _LEAST_SECONDS = 4.0
 _GRACE = 0.2
 """The fraction of the time limit by which an undecided run may go over it."""
@@ -98,20 +104,17 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halve
 def with_earlier_proofs(
     answer: Answer, earlier: Iterable[Answer], concept: ListedOrWide, search: Budget
 ) -> Answer:
-    """A checked answer that is undecided, with the tightest of the search's earlier bounds that check quickly.
-
-    An earlier proof may also be false, if the concept has a conflict that the search had yet to find.
-    """
+    """A checked, undecided answer, with the tightest of the search's earlier bounds that check quickly."""
     halves, budget = Halves(concept), search.part(grace_seconds(search) / 4)
     for found in earlier:
         if found.space != answer.space:
             continue
         (lower, upper), (found_lower, found_upper) = answer.bounds, found.bounds
-        with suppress(LimitError, MemoryError, ProofError):
+        with suppress(*INTERIM_FAILURES):
             if found_lower > lower:
                 lower = halves.lower(found, budget)
                 answer = replace(answer, witness=found.witness, bounds=(lower, upper))
-        with suppress(LimitError, MemoryError, ProofError):
+        with suppress(*INTERIM_FAILURES):
             if found_upper is not None and (upper is None or found_upper < upper):
                 halves.upper(found, budget)
                 answer = replace(answer, polynomial=found.polynomial, bounds=(lower, found_upper))

@@ -67,13 +67,17 @@ def explain_options(**given: Unpack[ExplainKeywords]) -> ExplainOptions:
 
 
 class Trend(StrEnum):
-    """What changing one variable, and nothing else, does to the class."""
+    """What changing one variable, and nothing else, does to the class; in a table, to its share of the rows.
+
+    A column is flat only if it is irrelevant. If the rows show neither that nor a step, its trend is unknown.
+    """
 
     FLAT = "flat"
     INCREASING = "increasing"
     DECREASING = "decreasing"
     ORDERED = "ordered"
     BINATE = "binate"
+    UNKNOWN = "unknown"
 
 
 class Part(StrEnum):
@@ -97,12 +101,16 @@ TESTS = (Part.SHUFFLES, Part.CROSS_VALIDATION)
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """Two examples that differ in one variable alone, and in their class."""
+    """Two examples that differ in one variable alone, and in their class.
+
+    In a table, the positive class has a larger share of the rows that equal the `positive` one.
+    """
 
     negative: int
     positive: int
 
 
+@gains_fields
 @dataclass(frozen=True, slots=True)
 class Unateness:
     """The trend of one variable.
@@ -110,11 +118,13 @@ class Unateness:
     Attributes:
         counterexample: for a binate variable, steps that no order of its values makes all go upwards.
         order: for an ordered column, the levels that take part in a step, from negative to positive.
+        compared: in a table, how many rows differ from some other in this column alone. The trend is theirs.
     """
 
     trend: Trend
     counterexample: tuple[Step, ...] = ()
     order: tuple[str, ...] = ()
+    compared: BigInt | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +132,7 @@ class Region:
     """The examples of one class, as a graph in which neighbours differ in one variable.
 
     Attributes:
-        size: the number of points, or of rows.
+        size: the number of points, or of rows with their counts.
         geodetic: whether every two are joined within the class by a path that changes no variable twice.
         detour: two examples that have no such path, although the class is in one piece.
     """
@@ -171,7 +181,7 @@ class Explanation(Printable):
         unate_formula: for a linear concept, a formula in which no variable is both plain and negated.
         general: the variables in which no class is constant (the paper's "general in a component").
         regions: an entry for each of `answer.classes`.
-        unlabelled: how many points of a Boolean concept are in neither class.
+        unlabelled: how many points are in neither class; in a categorical table, how many no row has.
         dependences: the pairs of columns that depart most from independence given the class.
         model_sizes: from naive Bayes up to the full table.
         errors: the fewest examples that a classifier of each order gets wrong.

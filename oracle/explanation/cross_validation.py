@@ -9,6 +9,7 @@ from oracle.concept.kinds import Listed, class_sizes
 from oracle.concept.table import Table
 from oracle.errors import LimitError
 from oracle.explanation.draft import Draft
+from oracle.explanation.missing import indicators, missing_cells
 from oracle.limits import Budget
 from oracle.regularised.features import Features
 from oracle.regularised.sample import MOST_COPIES, Sample, with_indicators
@@ -62,6 +63,9 @@ def _sample(concept: Listed, budget: Budget) -> Sample:
         numbers = points[:, ~coded].astype(float)
     except OverflowError:
         raise LimitError("a column's numbers have too many digits for floating point") from None
+    columns = concept.space.columns or ()
+    numbers[missing_cells(columns, points)[:, ~coded]] = np.nan
+    coded[list(indicators(columns).values())] = False  # `Sample` adds its own indicator for each NaN
     matrix = with_indicators(numbers, points[:, coded].astype(np.int64), sizes[coded])
     present, labels = np.unique(rows.labels, return_inverse=True)
     return Sample.of(

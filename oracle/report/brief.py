@@ -43,7 +43,7 @@ _STYLE = """
 .oracle-brief dl{display:grid;grid-template-columns:max-content 1fr;gap:.25em 1.2em;margin:.6em 0 0}
 .oracle-brief dl>dt,.oracle-brief dl>dd{float:none;width:auto;margin:0;padding:0;font-weight:400}
 .oracle-brief dl>dt,.oracle-brief small{opacity:.75}
-.oracle-brief dt small{display:none}
+.oracle-brief dt small{display:block;max-width:12em}
 .oracle-brief dd code{padding:0;background:none;color:inherit;white-space:normal}
 """
 
@@ -52,8 +52,10 @@ def as_text(result: Answer | Explanation | Separation) -> str:
     """What `print` shows."""
     name, verdict, found = _summary(result)
     lines = [shorten(name, 200), verdict]
+    tabular = isinstance(result, Explanation) and result.answer.space.tabular
     for finding in found:
-        for index, line in enumerate((*finding.lines, *finding.details)):
+        gloss = [f"({finding.gloss})"] * bool(finding.gloss and tabular)
+        for index, line in enumerate((*finding.lines, *gloss, *finding.details)):
             lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
     return "\n".join(map(printable, lines))
 
@@ -156,8 +158,11 @@ def _structure(explanation: Explanation) -> Iterator[Finding]:
     if any(entry.value for entry in explanation.errors):
         yield Finding("Fewest errors", (_by_order(explanation.errors),))
     if explanation.dependences:
-        pairs = ((*(names[c] for c in pair.columns), pair.bits) for pair in explanation.dependences[:3])
-        yield Finding("Most dependent", tuple(f"{a} and {b}: {bits:.3f} bits" for a, b, bits in pairs))
+        pairs = (
+            f"{' and '.join(names[c] for c in pair.columns)}: {pair.bits:.3f} bits, {pair.chance:.3f} by chance"
+            for pair in explanation.dependences[:3]
+        )
+        yield Finding("Most dependent", tuple(pairs))
     if explanation.model_sizes:
         sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
         yield Finding("Parameters", ("; ".join(sizes),))

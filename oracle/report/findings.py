@@ -1,6 +1,5 @@
 """An explanation in plain words, the same in a terminal, on a page and in a notebook."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -35,6 +34,12 @@ _TRENDS = {
     Trend.DECREASING: "Decreasing in",
     Trend.ORDERED: "Monotone, for some order of the levels, in",
 }
+_SHARE_TRENDS = {
+    Trend.INCREASING: "rises with",
+    Trend.DECREASING: "falls with",
+    Trend.ORDERED: "rises, for some order of the levels, with",
+    Trend.BINATE: "moves both ways with",
+}
 _RUNG_MODELS = {
     Rung.SHARED: "shared covariance",
     Rung.NAIVE: "Gaussian naive Bayes",
@@ -59,23 +64,28 @@ class Finding:
 def findings(explanation: Explanation) -> Iterator[Finding]:
     """Most tables have no symmetry, few neighbours and no constant column, so only a departure is reported."""
     answer, always = explanation.answer, not explanation.answer.space.tabular
+    # A table is a function of its columns if it lacks no point and has no conflict, which components imply.
+    has_components = any(region.components is not None for region in explanation.regions)
+    function = always or (explanation.unlabelled == 0 and has_components)
     if explanation.irrelevant is not None and (always or explanation.irrelevant):
-        yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),))
+        gloss = "" if function else "given the other columns"
+        yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),), gloss=gloss)
     if explanation.interchangeable is not None and (always or explanation.interchangeable):
         groups = (
             listed("!" * (i in group.negated) + answer.variables[i] for i in group.members)
             for group in explanation.interchangeable
         )
         yield Finding("Interchangeable", (listed((f"{{{group}}}" for group in groups), 8) or "None",))
-    has_steps = any(entry.trend is not Trend.FLAT for entry in explanation.unateness or ())
+    has_steps = any(entry.trend not in (Trend.FLAT, Trend.UNKNOWN) for entry in explanation.unateness or ())
     if has_steps or (always and explanation.unate is not None):
-        yield _unateness(explanation)
+        yield _unateness(explanation) if function else _share_trends(explanation)
     if explanation.unate_formula is not None:
-        yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True)
+        gloss = "" if function else "one of those that fit the rows"
+        yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True, gloss=gloss)
     if explanation.general is not None and (always or 0 < len(explanation.general) < len(answer.variables)):
         yield Finding("General in", (_names(answer, explanation.general),), gloss="varies in every class")
-    if regions := _telling_regions(explanation):
-        yield _components(answer, regions)
+    if function and has_components:
+        yield _components(answer, list(enumerate(explanation.regions)))
     reasons: dict[str, list[str]] = {}
     for omission in explanation.left_out:
         if _applies(omission.part, answer):
@@ -88,18 +98,8 @@ def findings(explanation: Explanation) -> Iterator[Finding]:
 def _applies(part: Part, answer: Answer) -> bool:
     """Whether this kind of concept has such a part at all."""
     if part in (Part.COMPONENTS, Part.GEODETIC):
-        return answer.space.finite
+        return answer.space.finite and not (answer.space.tabular and answer.conflicts)
     return part is not Part.UNATENESS or len(answer.classes) <= 2
-
-
-def _telling_regions(explanation: Explanation) -> list[tuple[int, Region]]:
-    """With their labels. Where a table lacks points, rows that have few neighbours say nothing of the class."""
-    space, regions = explanation.answer.space, list(enumerate(explanation.regions))
-    if all(region.components is None for _, region in regions):
-        return []
-    if not space.tabular or sum(region.size or 0 for _, region in regions) >= math.prod(space.sizes):
-        return regions
-    return [(label, each) for label, each in regions if 0 < 2 * (each.components or 0) <= (each.size or 0)]
 
 
 def _names(answer: Answer, variables: Iterable[int]) -> str:
@@ -122,19 +122,38 @@ def _unateness(explanation: Explanation) -> Finding:
         lines.append("No two examples of different classes differ in just one place")
     elif flat := sorted({*flat} - {*(explanation.irrelevant or ())}):
         lines.append(f"No evidence either way for {listed(answer.variables[i] for i in flat)}")
+    text = ". ".join(lines) + "." * (len(lines) > 1)
+    return Finding("Unate", (text,), _trend_details(answer, entries), gloss="each variable pushes one way")
+
+
+def _share_trends(explanation: Explanation) -> Finding:
+    """For a sample or noisy rows. Each trend is that of the rows that could be compared, which may be few."""
+    answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
+    rows = sum(region.size or 0 for region in explanation.regions)
+
+    def named(i: int, entry: Unateness) -> str:
+        some = f" ({amount(entry.compared)} of {amount(rows)} rows)" if entry.compared else ""
+        return _rising(answer, i, entry.trend) + some * (entry.compared != rows)
+
+    lines = []
+    for trend, verb in _SHARE_TRENDS.items():
+        if chosen := [named(i, entry) for i, entry in entries if entry.trend is trend]:
+            lines.append(f"The share of {class_phrase(answer, 1)} {verb} {listed(chosen)}")
+    if unknown := [answer.variables[i] for i, entry in entries if entry.trend is Trend.UNKNOWN]:
+        lines.append(f"No evidence either way for {listed(unknown)}")
+    gloss = "among rows that differ in just that column"
+    return Finding("Trends", tuple(lines), _trend_details(answer, entries), gloss=gloss)
+
+
+def _trend_details(answer: Answer, entries: list[tuple[int, Unateness]]) -> tuple[str, ...]:
+    if not answer.space.tabular and len(answer.variables) > _LONGEST_POINT:
+        return ()
     shown = [(i, entry) for i, entry in entries if entry.counterexample]
     shown += [(i, entry) for i, entry in entries if entry.order]
-    if not answer.space.tabular and len(answer.variables) > _LONGEST_POINT:
-        shown = []
     details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
     if len(shown) > len(details):
         details.append(f"The JSON has {len(shown) - len(details):,} more")
-    return Finding(
-        "Unate",
-        (". ".join(lines) + "." * (len(lines) > 1),),
-        tuple(details),
-        gloss="each variable pushes one way",
-    )
+    return tuple(details)
 
 
 def _rising(answer: Answer, variable: int, trend: Trend) -> str:
@@ -151,7 +170,7 @@ def _evidence(answer: Answer, variable: int, entry: Unateness) -> str:
     if answer.space.tabular:
         pairs = " and ".join(f"{step.negative} → {step.positive}" for step in entry.counterexample)
         how = "opposite changes" if len(entry.counterexample) == 2 else "a circle of changes"
-        return f"{name}: lines {pairs} each lead to {class_phrase(answer, 1)}, by {how}"
+        return f"{name}: lines {pairs} each lead towards {class_phrase(answer, 1)}, by {how}"
     up, down = entry.counterexample
     return f"{name}: {_rise(answer, up)} turns positive, but {_rise(answer, down)} turns negative"
 
@@ -181,8 +200,6 @@ def _shape(answer: Answer, region: Region) -> str:
         return "empty" if region.components == 0 else "not counted"
     unit = ("row" if answer.space.tabular else "point") + "s" * (region.size != 1)
     size = "" if region.size is None else f"{amount(region.size)} {unit} in "
-    if answer.space.tabular and 1 < region.components == region.size:
-        return f"no two of its {amount(region.components)} rows are neighbours"
     if region.components > 1:
         return f"{size}{amount(region.components)} components"
     paths = {True: ", geodetically connected", False: ", not geodetically connected", None: ""}

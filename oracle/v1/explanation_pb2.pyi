@@ -161,14 +161,18 @@ class Trends(_message.Message):
     def __init__(self, values: _Optional[_Iterable[_Union[Unateness, _Mapping]]] = ...) -> None: ...
 
 class Unateness(_message.Message):
-    __slots__ = ("trend", "counterexample", "order")
+    __slots__ = ("trend", "counterexample", "order", "compared", "unknown")
     TREND_FIELD_NUMBER: _ClassVar[int]
     COUNTEREXAMPLE_FIELD_NUMBER: _ClassVar[int]
     ORDER_FIELD_NUMBER: _ClassVar[int]
+    COMPARED_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
     trend: Trend
     counterexample: _numbers_pb2.Integers
     order: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, trend: _Optional[_Union[Trend, str]] = ..., counterexample: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., order: _Optional[_Iterable[str]] = ...) -> None: ...
+    compared: str
+    unknown: bool
+    def __init__(self, trend: _Optional[_Union[Trend, str]] = ..., counterexample: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., order: _Optional[_Iterable[str]] = ..., compared: _Optional[str] = ..., unknown: _Optional[bool] = ...) -> None: ...
 
 class Region(_message.Message):
     __slots__ = ("size", "components", "geodetic", "detour")

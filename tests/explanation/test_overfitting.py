@@ -136,6 +136,16 @@ def test_an_order_that_was_not_searched_does_not_repeat_the_one_below():
     assert [row[1] for row in table.rows] == ["4", "3", "unknown", "0"]
 
 
+def test_cross_validation_does_not_take_a_missing_number_for_zero():
+    rng = np.random.default_rng(0)
+    rows = rng.integers(0, 40, (200, 1)).astype(float)
+    labels = (rows[:, 0] > 19) ^ (np.arange(200) % 10 == 0)
+    rows[::3] = np.nan
+    table = oracle.from_rows(rows + 10**6, labels, numeric="all", missing="indicator")
+    linear = oracle.explain(table, folds=4, time_limit=5).cross_validation.fits[1]
+    assert linear.training_errors <= 67 // 2 + 20  # half of the rows with no number, and the flipped labels
+
+
 def test_a_table_reports_only_the_structure_that_it_has():
     def titles(rows, labels):
         return [

@@ -6,13 +6,15 @@ N · I(A; B | C) = S(A, B, C) + S(C) − S(A, C) − S(B, C).
 
 import math
 from heapq import nlargest
+from itertools import combinations
 
 import numpy as np
 
 from oracle.answer.explanation import Dependence
-from oracle.arithmetic.integers import FLOAT_EXACT, Ints, total
+from oracle.arithmetic.integers import FLOAT_EXACT, Floats, Ints, total
 from oracle.concept.table import Table
 from oracle.errors import LimitError
+from oracle.explanation.missing import indicators
 from oracle.explanation.table.examples import ranks
 from oracle.limits import Budget
 
@@ -23,16 +25,24 @@ _DECIMALS = 9
 
 
 def dependences(table: Table, budget: Budget) -> tuple[Dependence, ...]:
-    """The most dependent pairs, most first. Pairs that are exactly independent are not listed."""
+    """The most dependent pairs, most first. Pairs that are exactly independent are not listed.
+
+    Nor is a number with its own indicator, which depends on it by construction.
+    """
     budget.reserve(12 * table.values.size, "measuring dependence")
     rows, labels = len(table.labels), table.labels.astype(np.int64)
     if table.counts is not None and total(table.counts) >= FLOAT_EXACT:
         raise LimitError("the counts are too large to measure dependence in floating point")
     weights = None if table.counts is None else table.counts.astype(float)
+    marks = indicators(table.columns)
     codes, within, sums, freedom = [], [], [], []
-    for values, column in zip(table.values.T, table.columns, strict=True):
+    for j, (values, column) in enumerate(zip(table.values.T, table.columns, strict=True)):
         budget.check()
-        codes.append(_quartiles(values, labels) if column.numeric else values.astype(np.int32))
+        if column.numeric:
+            known = table.values[:, marks[j]] == 0 if j in marks else True
+            codes.append(_quartiles(values, np.where(known, labels, -1), weights))
+        else:
+            codes.append(values.astype(np.int32))
         cells, places = np.unique(labels << 32 | codes[-1], return_inverse=True)
         within.append(places)
         sums.append(_log_sum(np.bincount(places, weights)))
@@ -49,7 +59,8 @@ def dependences(table: Table, budget: Budget) -> tuple[Dependence, ...]:
         chance = int(freedom[a] @ freedom[b]) / (2 * unit)  # 2·N·I is about χ² under independence
         return Dependence((a, b), round(bits, _DECIMALS), round(chance, _DECIMALS))
 
-    pairs = (measured(a, b) for a in range(len(codes)) for b in range(a + 1, len(codes)))
+    own = {tuple(sorted(pair)) for pair in marks.items()}
+    pairs = (measured(*pair) for pair in combinations(range(len(codes)), 2) if pair not in own)
     return tuple(pair for pair in nlargest(PAIRS_LISTED, pairs, key=lambda pair: pair.bits) if pair.bits > 0)
 
 
@@ -57,12 +68,16 @@ def _log_sum(counts: Ints) -> float:
     return float(counts @ np.log(np.maximum(counts, 1)))
 
 
-def _quartiles(values: Ints, labels: Ints) -> Ints:
-    """Each value's quartile within its class; or its rank, where the class has no more values than that."""
-    codes = np.zeros(len(values), np.int32)
-    for label in np.unique(labels):
-        order = ranks(values[labels == label])
-        counts = np.bincount(order)
+def _quartiles(values: Ints, labels: Ints, weights: Floats | None) -> Ints:
+    """Each value's quartile within its class; or its rank, where the class has no more values than that.
+
+    The label −1 marks a missing number. Those get a bin of their own.
+    """
+    codes = np.full(len(values), _BINS, np.int32)
+    for label in np.unique(labels[labels >= 0]):
+        rows = labels == label
+        order = ranks(values[rows])
+        counts = np.bincount(order, None if weights is None else weights[rows]).astype(np.int64)
         middles = 2 * counts.cumsum() - counts
-        codes[labels == label] = order if len(counts) <= _BINS else (_BINS * middles // (2 * len(order)))[order]
+        codes[rows] = order if len(counts) <= _BINS else (_BINS * middles // (2 * counts.sum()))[order]
     return codes

@@ -1,8 +1,12 @@
 """The structure of a table of rows, cheapest parts first."""
 
+import math
+
 import numpy as np
 
 from oracle.answer.explanation import Part, Region
+from oracle.arithmetic.integers import Ints
+from oracle.concept.kinds import class_sizes
 from oracle.concept.table import Table
 from oracle.explanation.components import row_components
 from oracle.explanation.draft import Draft
@@ -15,11 +19,11 @@ from oracle.explanation.table.columns import (
 )
 from oracle.explanation.table.dependence import dependences
 from oracle.explanation.table.examples import Examples
+from oracle.proof.examples import rows_of_lines
 
 
 def add_table(draft: Draft, table: Table) -> None:
-    sizes = np.bincount(table.labels, minlength=len(table.classes)).tolist()
-    draft.add(general=general_columns(table), regions=tuple(map(Region, sizes)))
+    draft.add(general=general_columns(table), regions=tuple(map(Region, class_sizes(table).tolist())))
     if len(table.classes) > 2:
         draft.omit("it needs two classes; choose one as the positive class", Part.UNATENESS)
     if not table.space.finite:
@@ -37,18 +41,25 @@ def _add_comparisons(draft: Draft, examples: Examples) -> None:
             draft.add(unateness=column_unateness(examples, budget))
     with draft.attempt(Part.SYMMETRY):
         irrelevant = irrelevant_columns(examples, budget)
-        groups = interchangeable_columns(examples, sorted({*range(len(table.columns))} - {*irrelevant}), budget)
+        candidates = sorted({*range(len(table.columns))} - {*irrelevant, *examples.indicated})
+        groups = interchangeable_columns(examples, candidates, budget)
         draft.add(irrelevant=irrelevant, interchangeable=tuple(g for g in groups if len(g.members) > 1))
-    for label in range(len(table.classes)) if table.space.finite else ():
-        _add_region(draft, examples, label)
+    if not table.space.finite:
+        return
+    draft.add(unlabelled=math.prod(table.space.sizes) - len(examples.values))
+    if (examples.first_lines != examples.last_lines).any():
+        draft.omit("the classes overlap, as equal rows have different labels", Part.COMPONENTS, Part.GEODETIC)
+        return
+    labels = table.labels[rows_of_lines(table, examples.first_lines)]
+    for label in range(len(table.classes)):
+        _add_region(draft, examples, label, np.flatnonzero(labels == label))
 
 
-def _add_region(draft: Draft, examples: Examples, label: int) -> None:
-    rows = np.flatnonzero(examples.labels == label)
+def _add_region(draft: Draft, examples: Examples, label: int, rows: Ints) -> None:
     with draft.attempt(Part.COMPONENTS, Part.GEODETIC):
         draft.add_components(label, row_components(examples.contexts[rows], draft.budget))
     if draft.explanation.regions[label].components == 1:
         with draft.attempt(Part.GEODETIC):
             pair = row_detour(examples.values[rows], examples.contexts[rows], draft.budget)
-            lines = pair and tuple(int(examples.lines[rows[row]]) for row in pair)
+            lines = pair and tuple(int(examples.first_lines[rows[row]]) for row in pair)
             draft.amend_region(label, geodetic=pair is None, detour=lines)

@@ -1,11 +1,15 @@
 import math
 import random
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
+import oracle
 from oracle.answer.answer import blank_answer
 from oracle.answer.explanation import Part, Trend
 from oracle.answer.question import LEAST_DEGREE
@@ -30,24 +34,43 @@ def structure_of(table, seconds=math.inf):
 
 
 def random_tables(count):
-    """Dense and sparse, with repeated and conflicting rows, and often with some symmetry."""
+    """Dense and sparse, pure and noisy, with repeated rows and counts, and often with some symmetry."""
     rng = random.Random(3)
     for _ in range(count):
         sizes = [rng.choice([2, 2, 3, 4]) for _ in range(rng.randint(1, 3))]
         key, density = rng.choice([tuple, sum, lambda x: x[1:], max]), rng.choice([0.5, 0.8, 1, 1])
-        rule = {}
-        rows = [x for x in product(*map(range, sizes)) if rng.random() < density] or [(0,) * len(sizes)]
-        labels = [rule.setdefault(key(x), rng.randint(0, 1)) for x in rows]
-        extra = rng.choices(rows, k=rng.choice([0, 0, 2]))
-        yield sizes, rows + extra, labels + [rng.randint(0, 1) for _ in extra]
+        mixes = [(1, 0), (0, 1), *rng.choice([[], [(1, 1), (1, 2), (3, 1)]])]
+        points = [x for x in product(*map(range, sizes)) if rng.random() < density] or [(0,) * len(sizes)]
+        rule, lines = {}, []
+        for x in points:
+            times = rng.randint(1, 3)
+            mix = rule.setdefault(key(x), rng.choice(mixes))
+            lines += [(x, label, n * times) for label, n in enumerate(mix) if n]
+        lines += [(x, rng.randint(0, 1), 1) for x in rng.choices(points, k=rng.choice([0, 0, 2]))]
+        rng.shuffle(lines)
+        yield sizes, *map(list, zip(*lines, strict=True))
 
 
-def assert_unateness(entry, steps, size, column, rows, labels):
+def tallies(rows, labels, counts):
+    """For each point, its number of rows and the share of them that is positive."""
+    sizes, positives = Counter(), Counter()
+    for x, label, n in zip(rows, labels, counts, strict=True):
+        sizes[x] += n
+        positives[x] += n * label
+    return sizes, {x: Fraction(positives[x], n) for x, n in sizes.items()}
+
+
+def assert_unateness(entry, shares, size, column, rows, labels):
+    steps = {
+        (x[column], y[column])
+        for x, y in permutations(shares, 2)
+        if shares[x] < shares[y] and definitions.changed(x, column, y[column]) == y
+    }
     orders = [
         order for order in permutations(range(size)) if all(order.index(a) < order.index(b) for a, b in steps)
     ]
     assert (entry.trend is Trend.BINATE) == (not orders)
-    assert (entry.trend is Trend.FLAT) == (not steps)
+    assert (entry.trend in (Trend.FLAT, Trend.UNKNOWN)) == (not steps)
     if entry.trend in (Trend.INCREASING, Trend.DECREASING):
         assert steps == {(0, 1) if entry.trend is Trend.INCREASING else (1, 0)}
     if entry.trend is Trend.ORDERED:
@@ -56,31 +79,106 @@ def assert_unateness(entry, steps, size, column, rows, labels):
     assert bool(ends) == (not orders)
     for (low, high), (following, _) in zip(ends, ends[1:] + ends[:1], strict=True):
         assert (labels[low], labels[high], definitions.distance(rows[low], rows[high])) == (0, 1, 1)
+        assert shares[rows[low]] < shares[rows[high]]
         assert rows[low][column] != rows[high][column] == rows[following][column]
 
 
 def test_random_tables_match_the_definitions():
     trends, detours = set(), 0
-    for sizes, rows, labels in random_tables(400):
-        found = structure_of(table_of(sizes, rows, labels))
+    for sizes, rows, labels, counts in random_tables(600):
+        found = structure_of(replace(table_of(sizes, rows, labels), counts=np.array(counts)))
+        weights, shares = tallies(rows, labels, counts)
+        alike = [{x for x in shares if shares[x] == share} for share in set(shares.values())]
         classes = [{x for x, label in zip(rows, labels, strict=True) if label == c} for c in (0, 1)]
-        assert found.left_out == ()
-        assert found.irrelevant == definitions.irrelevant(classes, sizes)
+        assert found.irrelevant == definitions.irrelevant(alike, sizes)
         assert found.general == definitions.general(classes, len(sizes))
+        assert found.unlabelled == math.prod(sizes) - len(shares)
         pairs = {pair for group in found.interchangeable for pair in combinations(group.members, 2)}
-        assert pairs == definitions.swappable_pairs(classes, sizes)
+        swappable = definitions.swappable_pairs(alike, sizes)
+        assert pairs <= swappable
+        for i, j in swappable - pairs:  # one column is the other, or its negation
+            assert len({x[i] ^ x[j] for x in rows}) == 1
         for j, entry in enumerate(found.unateness):
-            assert_unateness(entry, definitions.steps(*classes, j), sizes[j], j, rows, labels)
+            assert_unateness(entry, shares, sizes[j], j, rows, labels)
+            assert (entry.trend is Trend.FLAT) == (j in found.irrelevant)
+            contexts = Counter(definitions.changed(x, j, 0) for x in shares)
+            assert entry.compared == sum(
+                weights[x] for x in shares if contexts[definitions.changed(x, j, 0)] > 1
+            )
             trends.add(entry.trend)
-        for label, (region, members) in enumerate(zip(found.regions, classes, strict=True)):
-            expected = labels.count(label), definitions.components(members), definitions.geodetic(members)
-            assert (region.size, region.components, region.geodetic) == expected
+        assert [region.size for region in found.regions] == np.bincount(labels, counts, 2).tolist()
+        if classes[0] & classes[1]:
+            assert {omission.part for omission in found.left_out} == {Part.COMPONENTS, Part.GEODETIC}
+            assert found.regions[0].components is None
+            continue
+        assert found.left_out == ()
+        for region, members in zip(found.regions, classes, strict=True):
+            assert (region.components, region.geodetic) == (
+                definitions.components(members),
+                definitions.geodetic(members),
+            )
             if region.detour:
                 assert not definitions.joined_directly(
                     *(rows[line - FIRST_LINE] for line in region.detour), members
                 )
                 detours += 1
     assert trends == set(Trend) and detours
+
+
+@pytest.mark.parametrize("scale", [1, 10**30])
+def test_a_column_that_raises_the_risk_is_increasing_although_the_majority_never_changes(scale):
+    rows, counts = [["yes"], ["yes"], ["no"], ["no"]], [n * scale for n in (400, 600, 10, 990)]
+    table = oracle.from_rows(rows, ["yes", "no"] * 2, columns=["smoker"])
+    found = structure_of(replace(table, counts=np.array(counts)))
+    assert (found.irrelevant, found.unateness[0].trend, found.unate) == ((), Trend.INCREASING, None)
+    assert "The share of class 'yes' rises with [smoker=yes]" in str(found)
+
+
+def test_shares_of_three_classes_must_all_match():
+    rows, labels = [(0,), (0,), (1,)], [0, 2, 1]
+    assert structure_of(table_of([2], rows, labels)).irrelevant == ()
+    assert structure_of(table_of([2], [(0,), (0,), (1,), (1,)], [0, 2, 2, 0])).irrelevant == (0,)
+
+
+def test_constant_and_copied_columns_show_no_symmetry():
+    found = structure_of(table_of([0, 0, 2, 2], [(7, 7, 0, 0), (7, 7, 1, 1)], [0, 1]))
+    assert (found.irrelevant, found.interchangeable) == ((), ())
+    assert {(entry.trend, entry.compared) for entry in found.unateness} == {(Trend.UNKNOWN, 0)}
+
+
+def test_a_count_is_the_same_as_so_many_rows():
+    rng = np.random.default_rng(1)
+    rows, labels, counts = rng.integers(0, 9, (60, 3)), rng.integers(0, 2, 60), rng.integers(1, 9, 60) ** 2
+    counted = structure_of(replace(table_of([0] * 3, rows, labels), counts=counts))
+    repeated = structure_of(table_of([0] * 3, rows.repeat(counts, axis=0), labels.repeat(counts)))
+    assert (counted.dependences, counted.regions) == (repeated.dependences, repeated.regions)
+    for ours, theirs in zip(counted.unateness, repeated.unateness, strict=True):
+        assert (ours.trend, ours.compared) == (theirs.trend, theirs.compared)
+
+
+def with_gaps(rows, labels):
+    rows = [[math.nan if cell is None else float(cell) for cell in row] for row in rows]
+    return oracle.from_rows(rows, labels, numeric="all", missing="indicator")
+
+
+def test_a_missing_number_is_no_step_and_no_second_value():
+    found = structure_of(with_gaps([[None], [0], [30], [60]], [1, 0, 0, 1]))
+    assert [(entry.trend, entry.compared) for entry in found.unateness] == [
+        (Trend.INCREASING, 3),
+        (Trend.INCREASING, 4),
+    ]
+    assert (found.general, found.dependences) == ((), ())
+    assert structure_of(with_gaps([[None], [30], [60]], [1, 0, 0])).irrelevant == (0,)
+
+
+def test_no_claim_depends_on_where_zero_lies_among_the_known_numbers():
+    rng = np.random.default_rng(2)
+    for _ in range(30):
+        rows, labels = rng.integers(0, 6, (40, 2)).astype(float), rng.integers(0, 2, 40)
+        rows[rng.random(rows.shape) < 0.2] = math.nan
+        low, middle, high = (structure_of(with_gaps(rows + shift, labels)) for shift in (-9, -2, 9))
+        for other in (middle, high):
+            assert replace(other, answer=low.answer) == low
 
 
 def test_a_cycle_of_three_levels_is_a_counterexample():

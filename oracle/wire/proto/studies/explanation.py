@@ -2,7 +2,7 @@
 
 from dataclasses import astuple, replace
 
-from oracle.answer.explanation import Dependence, ExplainOptions, Explanation, Step
+from oracle.answer.explanation import Dependence, ExplainOptions, Explanation, Step, Trend, Unateness
 from oracle.answer.question import Model, Question
 from oracle.v1 import explanation_pb2 as pb
 from oracle.wire import validate
@@ -45,6 +45,19 @@ def _dependence(message: pb.Dependence, scope: Scope) -> Dependence:
     return Dependence((first, second), message.bits, message.chance)
 
 
+def _unateness_to_proto(entry: Unateness, scope: Scope, packed: bool) -> pb.Unateness:
+    """Released clients refuse a new trend, so unknown is sent as flat with a flag."""
+    unknown = entry.trend is Trend.UNKNOWN
+    sent = replace(entry, trend=Trend.FLAT) if unknown else entry
+    return pb.Unateness(**record_to_proto(sent, scope, packed), unknown=unknown)
+
+
+def _unateness(message: pb.Unateness, scope: Scope) -> Unateness:
+    entry = record_from_proto(Unateness, message, scope)
+    return replace(entry, trend=Trend.UNKNOWN) if message.unknown else entry
+
+
+register(Unateness, _unateness_to_proto, _unateness)
 register(Dependence, _dependence_to_proto, _dependence)
 register(
     tuple[Step, ...],

@@ -9,7 +9,7 @@ import numpy as np
 from oracle.answer.answer import Answer, Objective, Rung, Status
 from oracle.answer.overfitting import Chance
 from oracle.answer.question import Model
-from oracle.arithmetic.integers import total
+from oracle.arithmetic.integers import Ints, total
 from oracle.classifier.numbers import exact_decimals
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.kinds import Concept
@@ -17,6 +17,7 @@ from oracle.concept.space import Column, Space
 from oracle.concept.table import Table
 from oracle.concept.terms import Term
 from oracle.concept.truth_table import TruthTable
+from oracle.explanation.missing import missing_cells
 from oracle.formats.wording import count, listed, quote
 from oracle.proof.finder import Finder
 from oracle.proof.witness import Witness
@@ -225,6 +226,16 @@ def signed_terms(space: Space, items: Iterable[tuple[Term, int]]) -> list[str]:
 def axis_value(space: Space, axis: int, value: int) -> str:
     """One value of an encoded point, as the user wrote it."""
     return str(value) if space.columns is None else column_value(space.columns[axis], value)
+
+
+def rows_text(columns: Sequence[Column] | None, rows: Ints) -> list[list[str]]:
+    """Encoded points as the user wrote them. A missing number is called that, though its cell holds 0."""
+    if columns is None:
+        return [list(map(str, row)) for row in rows.tolist()]
+    texts = [list(map(column_value, columns, row)) for row in rows.tolist()]
+    for row, axis in np.argwhere(missing_cells(columns, rows)).tolist():
+        texts[row][axis] = "missing"
+    return texts
 
 
 def column_value(column: Column, code: int) -> str:

@@ -12,6 +12,10 @@ from oracle.explanation.explain import explain
 from oracle.formats.read import read
 from oracle.report.findings import needed_model
 from oracle.report.page.document import explanation_page
+from oracle.report.terminal.explanation import explanation_sections
+from oracle.report.terminal.layout import Screen
+from oracle.wire.json.studies.explanation import explanation_from_json, explanation_to_json
+from oracle.wire.proto.studies.explanation import explanation_from_proto, explanation_to_proto
 
 
 def test_an_explanation_holds_a_checked_answer_and_the_errors_below_it():
@@ -55,6 +59,28 @@ def test_bad_options_and_mismatched_concepts_are_refused():
     rows, labels = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     with pytest.raises(InputError, match="another concept"):
         explanation_page(explain(from_rows(rows, labels)), from_rows(rows[:3], labels[:3]))
+
+
+def test_a_trend_in_a_sample_says_how_many_rows_it_rests_on():
+    rows = [["a", "x", "p"], ["b", "x", "p"], ["b", "y", "p"], ["a", "z", "q"]]
+    found = explain(from_rows(rows, [0, 1, 1, 0], columns=["first", "second", "third"]))
+    assert [(entry.trend, entry.compared) for entry in found.unateness] == [
+        (Trend.INCREASING, 2),
+        (Trend.UNKNOWN, 2),
+        (Trend.UNKNOWN, 0),
+    ]
+    assert "rises with [first=b] (2 of 4 rows)" in str(found)
+    assert "No evidence either way for second, third" in str(found)
+    message = explanation_to_proto(found, packed=False)
+    assert [entry.unknown for entry in message.unateness.values] == [False, True, True]
+    assert explanation_from_proto(message).unateness == found.unateness
+    assert explanation_from_json(explanation_to_json(found)).unateness == found.unateness
+
+
+def test_a_missing_number_in_a_witness_is_called_missing():
+    table = from_rows([[float("nan")], [2.5]], ["a", "b"], columns=["age"], missing="indicator")
+    text = Screen().text(explanation_sections(explain(table), table, Screen()))
+    assert ["1", "missing", "1", "a"] in [line.split() for line in text.splitlines()]
 
 
 def test_monk_1_is_a1_equals_a2_or_a5_is_1(public_data):

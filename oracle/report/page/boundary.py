@@ -1,18 +1,20 @@
 """The rows of a table with numeric columns, drawn over the regions that its polynomial gives each class."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.integers import Floats, Ints, largest
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
 from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.markup import Content, Html, tag
-from oracle.report.page.plane import Plane, best_plane, real_values
+from oracle.report.page.plane import Plane, best_plane, real_values, telling_columns
 from oracle.report.page.widgets import Card, card, colour, drawing, note, svg_text
 from oracle.report.phrases import class_name
 
@@ -20,13 +22,17 @@ _MOST_POINTS = 1500
 _WIDTH, _HEIGHT = 420, 330
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 412, 6, 286
 _SAMPLES, _STRIPS = 90, 2 * (_BOTTOM - _TOP)
+_LARGEST_MARK, _SMALLEST_MARK = 4, 0.7
 _MARKERS = (
-    "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",
-    "m-2.7-2.7h5.4v5.4h-5.4z",
-    "m0-3.8 3.6 6.4h-7.2z",
-    "m0-3.8 3.8 3.8-3.8 3.8-3.8-3.8z",
-    "m0 3.8 3.6-6.4h-7.2z",
+    ("m-{0} 0a{0} {0} 0 1 0 {1} 0a{0} {0} 0 1 0-{1} 0", (3, 6)),
+    ("m-{0}-{0}h{1}v{1}h-{1}z", (2.7, 5.4)),
+    ("m0-{0} {1} {2}h-{3}z", (3.8, 3.6, 6.4, 7.2)),
+    ("m0-{0} {0} {0}-{0} {0}-{0}-{0}z", (3.8,)),
+    ("m0 {0} {1}-{2}h-{3}z", (3.8, 3.6, 6.4, 7.2)),
 )
+"""Each shape's path, and the lengths that go into it at size 1."""
+
+_Place = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -62,35 +68,70 @@ def boundary_card(answer: Answer, concept: Concept) -> Card | None:
     values, labels = real_values(concept, rows), concept.labels[rows]
     if values is None:
         return None
-    polynomial = answer.polynomial if answer.degree and len(numeric) == len(concept.columns) else None
-    if polynomial and polynomial.degree * math.log10(np.abs(values).max() or 1) > 200:
-        polynomial = None  # its terms would overflow
-    plane = best_plane(values, labels, numeric, polynomial)
-    if polynomial and len(numeric) <= 2 and plane.misplaced(polynomial, values, labels):
-        polynomial = None  # the plane is the whole space, so rounding has spoilt the picture
-    names = [concept.variables[axis] for axis in plane.axes]
-    heights = values[:, plane.axes[1]] if len(names) == 2 else labels + np.linspace(-0.3, 0.3, len(rows))
-    across, up = _Scale.around(values[:, plane.axes[0]], _LEFT, _RIGHT), _Scale.around(heights, _BOTTOM, _TOP)
-    places = [
-        (across.position(x), up.position(y)) for x, y in zip(values[:, plane.axes[0]], heights, strict=True)
-    ]
-    title = "Decision boundary" if polynomial else "The rows"
+    counts = np.ones(len(rows), np.int64) if concept.counts is None else concept.counts[rows]
+    weights = np.maximum((counts / largest(counts)).astype(float), 1e-100)
+    columns = telling_columns(values, labels, weights, numeric)
+    sliced = _slice(answer, values, labels, columns)
+    axes = list(sliced[0].axes) if sliced else sorted(columns[:2])
+    missing = np.isnan(values[:, axes])
+    drawn = ~missing.any(axis=1)
+    if not drawn.any():
+        return None
+    values, labels, weights = values[drawn], labels[drawn], weights[drawn]
+    names = [concept.variables[axis] for axis in axes]
+    heights = values[:, axes[1]] if len(axes) == 2 else labels + np.linspace(-0.3, 0.3, len(labels))
+    across, up = _Scale.around(values[:, axes[0]], _LEFT, _RIGHT), _Scale.around(heights, _BOTTOM, _TOP)
+    places = [(across.position(x), up.position(y)) for x, y in zip(values[:, axes[0]], heights, strict=True)]
+    marks = _marks(places, labels, weights)
+    title = "Decision boundary" if sliced else "The rows"
     picture = drawing(
         _WIDTH,
         _HEIGHT,
         f"{title}, by {' and '.join(names)}",
-        _regions(plane, polynomial, across, up) if polynomial else None,
+        _regions(*sliced, across, up) if sliced else None,
         _axes(names, across, up),
-        [_markers(label, [places[i] for i in np.flatnonzero(labels == label)]) for label in np.unique(labels)],
+        [_markers(label, own, size) for (size, label), own in marks.items()],
     )
+    lead = ["Shading shows the class that the classifier chooses."] * bool(sliced)
+    lead += ["A larger mark stands for more rows."] * (len({size for size, _ in marks}) > 1)
+    hidden, gapped = sum(counts[~drawn].tolist()), " or ".join(compress(names, map(any, missing.T)))
     return card(
         title,
-        "Shading shows the class that the classifier chooses." if polynomial else "Each mark is a row.",
+        " ".join(lead) or "Marks show where the rows of each class lie.",
         picture,
         tag("p", (_key(answer, label) for label in range(len(answer.classes))), class_="legend"),
-        _slice_note(plane, polynomial, values, labels) if polynomial else None,
+        _slice_note(*sliced, values, labels) if sliced else None,
         note(f"A sample of {len(rows):,} of the {total:,} rows.") if total > len(rows) else None,
+        note(f"Not drawn: {count(hidden, 'row')} in which {gapped} is missing.") if hidden else None,
     )
+
+
+def _slice(answer: Answer, values: Floats, labels: Ints, columns: list[int]) -> tuple[Plane, Polynomial] | None:
+    """The plane on which to shade the polynomial's regions, if they can be drawn."""
+    polynomial = answer.polynomial
+    if polynomial is None or not answer.degree or not answer.space.all_numeric:
+        return None
+    if polynomial.degree * math.log10(np.abs(values).max() or 1) > 200:
+        return None  # its terms would overflow
+    plane = best_plane(values, labels, columns, polynomial)
+    if values.shape[1] <= 2 and plane.misplaced(polynomial, values, labels):
+        return None  # the plane is the whole space, so rounding has spoilt the picture
+    return plane, polynomial
+
+
+def _marks(places: list[_Place], labels: Ints, weights: Floats) -> dict[tuple[float, int], list[_Place]]:
+    """The places of the marks of each size and class. Area grows with the rows at a place.
+
+    The largest come first, so that a class is not hidden by a commoner one at the same place.
+    """
+    piles: dict[tuple[_Place, int], float] = defaultdict(float)
+    for place, label, weight in zip(places, labels.tolist(), weights.tolist(), strict=True):
+        piles[place, label] += weight
+    unit = max(min(piles.values()), max(piles.values()) / _LARGEST_MARK**2)
+    marks = defaultdict(list)
+    for (place, label), weight in piles.items():
+        marks[max(round(math.sqrt(weight / unit), 1), _SMALLEST_MARK), label].append(place)
+    return dict(sorted(marks.items(), key=lambda entry: (-entry[0][0], entry[0][1])))
 
 
 def _slice_note(plane: Plane, polynomial: Polynomial, values: Floats, labels: Ints) -> Html | None:
@@ -136,9 +177,10 @@ def _axes(names: list[str], across: _Scale, up: _Scale) -> Content:
     )
 
 
-def _markers(label: int, places: list[tuple[float, float]]) -> Html:
+def _markers(label: int, places: list[_Place], size: float = 1) -> Html:
     """Classes differ in shape as well as colour."""
-    shape = _MARKERS[label % len(_MARKERS)]
+    path, lengths = _MARKERS[label % len(_MARKERS)]
+    shape = path.format(*(f"{size * length:.3g}" for length in lengths))
     return tag("path", d="".join(f"M{x} {y}{shape}" for x, y in places), class_=f"marker {colour(label)}")
 
 

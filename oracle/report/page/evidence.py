@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.arithmetic.integers import Ints, integers
+from oracle.arithmetic.integers import Ints, integers, total
 from oracle.concept.kinds import Concept
 from oracle.concept.space import Space
 from oracle.concept.table import Table, lines_by_label
+from oracle.explanation.missing import missing_cells
 from oracle.formats.wording import count, line_numbers, shorten
-from oracle.proof.examples import example_classes, example_values
+from oracle.proof.examples import example_classes, example_values, rows_of_lines
 from oracle.report.findings import obstructions_finding
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
-from oracle.report.phrases import axis_name, axis_value, ruled_out, whole, witness_reason
+from oracle.report.phrases import axis_name, rows_text, ruled_out, whole, witness_reason
 
 _SHOWN = 10
 _MOST_COLUMNS = 32
@@ -35,7 +36,8 @@ def witness_card(answer: Answer, concept: Concept) -> Card | None:
         for entry, i in zip(cells, order, strict=True):
             entry.insert(1, class_key(answer, witness.rivals[i]))
     lines = witness.points[order].tolist() if answer.space.tabular else None
-    varying = np.flatnonzero((points != points[0]).any(axis=0)).tolist()
+    missing = missing_cells(answer.space.columns or (), points)
+    varying = np.flatnonzero(((points != points[0]) | (missing != missing[0])).any(axis=0)).tolist()
     listing, wide = _listing("Witness", answer.space, head, cells, lines, points[order], varying)
     return card(
         f"Why {ruled_out(answer, witness)[0]} will not do",
@@ -61,13 +63,13 @@ def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
     points = example_values(concept, space, integers(conflict[0] for conflict in shown))
     cells: list[list[Content]] = [[_claims(answer, concept, conflict)] for conflict in shown]
     listing, wide = _listing("Conflicts", space, ["Labelled"], cells, None, points, range(len(space.sizes)))
-    total = len(answer.conflicts)
-    what = f"{count(total, 'set')} of equal rows" if space.tabular else count(total, "point")
+    sets = len(answer.conflicts)
+    what = f"{count(sets, 'set')} of equal rows" if space.tabular else count(sets, "point")
     return card(
         "Conflicts",
         f"{what} with more than one label. Any classifier gives each just one.",
         listing,
-        note(f"These are the first {len(shown)}.") if total > len(shown) else None,
+        note(f"These are the first {len(shown)}.") if sets > len(shown) else None,
         wide=wide,
     )
 
@@ -76,10 +78,13 @@ def _claims(answer: Answer, concept: Concept, conflict: tuple[int, ...]) -> Cont
     """Each label that the example is given, and on which lines."""
     if not isinstance(concept, Table):
         return [tag("div", class_key(answer, label)) for label in (1, 0)]
-    return [
-        tag("div", class_key(answer, label), tag("small", f" {line_numbers(own, most=3)}"))
-        for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True)
-    ]
+    claims = []
+    for label, own in sorted(lines_by_label(concept, conflict).items(), reverse=True):
+        where = f" {line_numbers(own, most=3)}"
+        if concept.counts is not None:
+            where += f" ({count(total(concept.counts[rows_of_lines(concept, own)]), 'row')})"
+        claims.append(tag("div", class_key(answer, label), tag("small", where)))
+    return claims
 
 
 def _listing(
@@ -94,7 +99,7 @@ def _listing(
     """A table of points after their leading `cells`, and whether it needs the page's full width."""
     drawn = axes[:_MOST_COLUMNS]
     names = [shorten(axis_name(space, axis), 24) for axis in drawn]
-    values = [[axis_value(space, axis, int(point[axis])) for axis in drawn] for point in points]
+    values = [[texts[axis] for axis in drawn] for texts in rows_text(space.columns, points)]
     letters = sum(max(map(len, column)) + 2 for column in zip(names, *values, strict=True))
     if lines is not None:
         head, cells = [*head, "Line"], [[*own, str(line)] for own, line in zip(cells, lines, strict=True)]
@@ -113,5 +118,6 @@ def _constant_note(space: Space, point: Ints, varying: list[int]) -> Html | None
     fixed = sorted({*range(len(point))} - {*varying})
     if not fixed:
         return None
-    settings = ", ".join(f"{axis_name(space, a)} = {axis_value(space, a, int(point[a]))}" for a in fixed[:6])
+    [texts] = rows_text(space.columns, point[None])
+    settings = ", ".join(f"{axis_name(space, axis)} = {texts[axis]}" for axis in fixed[:6])
     return note(f"The same in all: {settings}", f", and {len(fixed) - 6:,} more." if len(fixed) > 6 else ".")

@@ -12,6 +12,7 @@ from oracle.concept.space import Space
 from oracle.formats.wording import count, shorten
 from oracle.proof.polynomial import Polynomial
 from oracle.report.markup import Content, Html, tag
+from oracle.report.page.weights import term_sizes
 from oracle.report.page.widgets import Card, card, drawing, note, svg_text
 from oracle.report.phrases import axis_name
 
@@ -38,11 +39,11 @@ def interactions_card(answer: Answer) -> Card | None:
     elif answer.space.groups and answer.polynomial.degree > 1:
         lead = "No two groups share a term: variables interact only within their group."
     else:
-        lead = f"No two {what}s share a term: each acts on the class alone."
+        lead = f"No two {what}s share a term."
     names = {axis: axis_name(answer.space, axis) for axis in axes}
     return card(
         "Interactions",
-        f"{lead} Thicker lines carry more weight.",
+        f"{lead} Thicker lines carry more weight in this polynomial.",
         _graph(names, pairs, own, lead),
         note(f"These are the {len(axes)} heaviest of {len(own):,}.") if len(own) > len(axes) else None,
     )
@@ -50,8 +51,8 @@ def interactions_card(answer: Answer) -> Card | None:
 
 def _strengths(space: Space, polynomial: Polynomial) -> dict[Pair, float]:
     """For each pair of axes, and each axis with itself, the weight of the terms that hold it."""
-    weights = np.abs(np.atleast_2d(polynomial.weights)).max(axis=0)
-    sizes = np.maximum((weights / largest(weights)).astype(float), 1e-30)
+    weights = term_sizes(space, polynomial)
+    sizes = np.maximum((weights / max(largest(weights), 1)).astype(float), 1e-30)
     if space.boolean and len(space.variables) < 63:
         joint, masks = np.zeros((len(space.variables),) * 2), polynomial.terms.masks()
         for at in range(0, len(masks), 1 << 16):

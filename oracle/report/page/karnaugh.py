@@ -43,9 +43,10 @@ def karnaugh_card(explanation: Explanation, concept: Concept) -> Card | None:
     if chart.ringed:
         legend.append(_swatch("", "blank ringed", "in the witness"))
     hidden = len(explanation.answer.variables) > len(chart.names)
+    idle = "Irrelevant and constant columns" if isinstance(concept, Table) else "Irrelevant variables"
     return card(
         "Karnaugh map",
-        "Cells side by side differ in one variable." + " Irrelevant variables are left out." * hidden,
+        "Cells side by side differ in one variable." + f" {idle} are left out." * hidden,
         scrolling("Karnaugh map", _table(chart)),
         tag("p", legend, class_="legend"),
         _coding(concept),
@@ -56,6 +57,8 @@ def karnaugh_card(explanation: Explanation, concept: Concept) -> Card | None:
 def _map_of(explanation: Explanation, concept: Concept) -> _Map | None:
     answer, n = explanation.answer, len(concept.variables)
     idle = () if answer.conflicts else explanation.irrelevant or ()
+    if isinstance(concept, Table):
+        idle += tuple(np.flatnonzero((concept.values == concept.values[0]).all(axis=0)).tolist())
     kept = [variable for variable in range(n) if variable not in idle]
     if not 1 <= len(kept) <= _MOST_VARIABLES or len(answer.classes) != 2:
         return None

@@ -17,9 +17,9 @@ def shuffles_card(explanation: Explanation) -> Card | None:
     if (shuffles := explanation.shuffles) is None:
         return None
     tally = dict(shuffle_tally(shuffles))
-    rows = []
+    rows, actual = [], "commonest labels" if explanation.answer.conflicts else "real labels"
     for degree in sorted({shuffles.actual: 0} | tally, key=lambda each: each.lower):
-        chip = tag("span", "real labels", class_="chip") if degree == shuffles.actual else None
+        chip = tag("span", actual, class_="chip") if degree == shuffles.actual else None
         times, kind = tally.get(degree, 0), "bar" if degree.lower == degree.upper else "bar unproved"
         bar = span(0, times / len(shuffles.shuffled), kind) if times else None
         rows.append(row((degree_text(degree), " ", chip), gauge(f"{times:,}", bar)))

@@ -14,6 +14,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Floats, Ints, largest
 from oracle.concept.table import Table
+from oracle.explanation.missing import missing_cells
 from oracle.proof.polynomial import Polynomial
 
 _CANDIDATES = 8
@@ -47,22 +48,40 @@ class Plane:
 
 
 def real_values(table: Table, rows: Ints) -> Floats | None:
-    """These rows as the user wrote them, unless a column is too large or too small to draw."""
+    """These rows as the user wrote them, unless a column is too large or too small to draw.
+
+    A missing number is NaN.
+    """
     units = np.array([Fraction(1, 10**column.places) for column in table.columns])
     values = table.values[rows].astype(object) * units
     peaks = np.abs(values).max(axis=0)
-    return values.astype(float) if all(not peak or 1e-100 < peak < 1e100 for peak in peaks) else None
+    if not all(not peak or 1e-100 < peak < 1e100 for peak in peaks):
+        return None
+    return np.where(missing_cells(table.columns, table.values[rows]), np.nan, values.astype(float))
 
 
-def best_plane(values: Floats, labels: Ints, numeric: list[int], polynomial: Polynomial | None) -> Plane:
-    """Among the columns that best tell the classes apart, the two that give the most faithful picture."""
-    means = np.zeros_like(values)
-    for label in np.unique(labels):
-        means[labels == label] = values[labels == label].mean(axis=0)
-    between = means.var(axis=0)  # at most the whole variance, but for rounding
-    telling = between / np.maximum(values.var(axis=0), between + np.finfo(float).tiny)
-    ranked = sorted(numeric, key=lambda column: -telling[column])[:_CANDIDATES]
-    planes = [Plane.through(values, tuple(sorted(axes))) for axes in combinations(ranked, min(2, len(ranked)))]
-    if polynomial is None:
-        return planes[0]
+def telling_columns(values: Floats, labels: Ints, weights: Floats, numeric: list[int]) -> list[int]:
+    """The few columns that best tell the classes apart, best first.
+
+    Each is judged by the share of its variance that lies between the classes, in the rows that have a value,
+    times the share of rows that do.
+    """
+
+    def telling(column: int) -> float:
+        known = ~np.isnan(values[:, column])
+        if not known.any():
+            return -1
+        own, shares = labels[known], weights[known] / weights.sum()
+        centred = values[known, column] - np.average(values[known, column], weights=shares)
+        sizes, sums = np.bincount(own, shares), np.bincount(own, shares * centred)
+        between = (sums[sizes > 0] ** 2 / sizes[sizes > 0]).sum()
+        return float(shares.sum() * between / max(shares @ centred**2, between + np.finfo(float).tiny))
+
+    return sorted(numeric, key=telling, reverse=True)[:_CANDIDATES]
+
+
+def best_plane(values: Floats, labels: Ints, columns: list[int], polynomial: Polynomial) -> Plane:
+    """The plane of the two of these columns that give the most faithful picture. No value may be missing."""
+    pairs = combinations(columns, min(2, len(columns)))
+    planes = (Plane.through(values, tuple(sorted(axes))) for axes in pairs)
     return min(planes, key=lambda plane: plane.misplaced(polynomial, values, labels))

@@ -11,6 +11,7 @@ from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
 from oracle.concept.kinds import Concept
 from oracle.concept.table import Table
+from oracle.explanation.missing import indicators
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import (
     MOST_ROWS,
@@ -72,12 +73,17 @@ def probabilities_card(answer: Answer, concept: Concept) -> Card | None:
 
 
 def posterior_card(answer: Answer) -> Card | None:
-    """How the polynomial gives probabilities; at order 1, with the Gaussians of the numeric columns."""
+    """How the polynomial gives probabilities; at order 1, with the Gaussians of the numeric columns.
+
+    A column with missing numbers is not listed, as its Gaussians are placed with those counted as 0.
+    """
     model = answer.classifier
     if not isinstance(model, PosteriorClassifier) or len(answer.classes) < 2:
         return None
     rule = f"{capital(posterior_rule(model))}. These probabilities are not calibrated."
     gaussians = {} if model.naive_bayes is None else model.naive_bayes.gaussians
+    for axis in indicators(answer.space.columns or ()):
+        gaussians.pop(answer.variables[axis], None)
     if not gaussians:
         return card("Class probabilities", rule)
     rows = [
@@ -91,7 +97,7 @@ def posterior_card(answer: Answer) -> Card | None:
         table("Means by class", head, rows, "", _SHOWN),
         note(
             "Each class's mean, and the standard deviation that they share, in a naive Bayes classifier "
-            "that makes no error."
+            "that is built to make no error. They are not the means of the rows."
         ),
         note(f"These are {len(rows)} of {len(gaussians):,} columns.") if len(gaussians) > len(rows) else None,
         wide=len(answer.classes) > 2,

@@ -5,15 +5,18 @@ from itertools import groupby
 import numpy as np
 
 from oracle.answer.answer import Answer
-from oracle.arithmetic.integers import largest
+from oracle.arithmetic.integers import Ints, largest
 from oracle.concept.space import Space
 from oracle.concept.terms import Term
+from oracle.explanation.missing import indicators
 from oracle.formats.wording import count, listed
+from oracle.proof.polynomial import Polynomial
 from oracle.report.markup import Content, Html, tag
 from oracle.report.page.widgets import MOST_ROWS, Card, card, class_key, colour, gauge, note, row, span, table
 from oracle.report.phrases import GROUPS_LEGEND, class_phrase, whole
 
 _SHOWN = 12
+_UNRANKED = "Terms that mark a missing number come last, as their weights depend on its being read as 0."
 
 
 def weights_card(answer: Answer) -> Card | None:
@@ -22,17 +25,19 @@ def weights_card(answer: Answer) -> Card | None:
         return None
     weights = np.atleast_2d(polynomial.weights)
     classes = np.flatnonzero((weights != 0).any(axis=1)).tolist()
-    peak, two = largest(weights), len(weights) == 1
-    heaviest = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:MOST_ROWS].tolist()
+    sizes = term_sizes(answer.space, polynomial)
+    peak, two = largest(sizes), len(weights) == 1
+    heaviest = np.argsort(-sizes, kind="stable")[:MOST_ROWS].tolist()
 
-    def bar(label: int, weight: int) -> Html:
-        stretch = span(0.5, 0.5 + weight / peak / 2, f"bar {colour(weight > 0 if two else label)}")
-        return gauge("+" * (weight > 0) + whole(weight), stretch if weight else None, kind="signed")
+    def bar(label: int, weight: int, ranked: bool) -> Html:
+        kind = f"bar {colour(weight > 0 if two else label)}"
+        stretch = span(0.5, 0.5 + weight / peak / 2, kind) if weight and ranked else None
+        return gauge("+" * (weight > 0) + whole(weight), stretch, kind="signed")
 
     rows = [
         row(
             _term(answer.space, polynomial.terms[j]),
-            *(bar(label, int(weights[label, j])) for label in classes),
+            *(bar(label, int(weights[label, j]), sizes[j] > 0) for label in classes),
         )
         for j in heaviest
     ]
@@ -48,13 +53,22 @@ def weights_card(answer: Answer) -> Card | None:
     return card(
         "Weights",
         f"{count(terms, 'term')}, heaviest first. {rule}",
-        table("Weights", head, rows, "bars", _SHOWN, [whole(-peak) + " "]),
+        table("Weights", head, rows, "bars", _SHOWN, [whole(-largest(weights)) + " "]),
         note(f"The JSON has the {count(terms - len(rows), 'lighter term')} too.")
         if terms > len(rows)
         else None,
+        note(_UNRANKED) if (sizes == 0)[weights.any(axis=0)].any() else None,
         note(GROUPS_LEGEND) if answer.space.groups else None,
         wide=not two,
     )
+
+
+def term_sizes(space: Space, polynomial: Polynomial) -> Ints:
+    """Each term's largest weight; or 0 if it has an indicator, whose weight depends on what fills the gaps."""
+    sizes: Ints = np.abs(np.atleast_2d(polynomial.weights)).max(axis=0)
+    if marks := set(indicators(space.columns or ()).values()):
+        sizes[[not marks.isdisjoint(space.axes_of(term)) for term in polynomial.terms]] = 0
+    return sizes
 
 
 def _term(space: Space, term: Term) -> Content:

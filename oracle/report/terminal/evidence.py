@@ -18,9 +18,9 @@ from oracle.proof.witness import Witness
 from oracle.report.findings import obstruction_choices
 from oracle.report.phrases import (
     axis_name,
-    column_value,
     example_noun,
     found_by,
+    rows_text,
     ruled_out,
     set_aside_text,
     whole,
@@ -96,7 +96,7 @@ def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: 
 def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block]:
     conflicts, total = answer.conflicts[:MOST_ROWS], len(answer.conflicts)
     way_out = (
-        "--conflicts majority keeps the commonest label, and "
+        "With solve, --conflicts majority keeps the commonest label, and "
         "--minimise errors finds the classifier that gets the fewest wrong."
     )
     if isinstance(concept, Table):
@@ -145,11 +145,11 @@ def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
             used, places = np.unique(chosen.columns, return_inverse=True)
             columns = tuple(columns[axis] for axis in used)
             chosen = replace(chosen, columns=places, shape=(len(points), len(used))).dense()
-        values = [list(map(column_value, columns, row)) for row in chosen.tolist()]
+        values = rows_text(columns, chosen)
         labels = [concept.classes[label] for label in classes]
         return _Examples([column.name for column in columns], values, labels, concept.target, points.tolist())
     names = [axis_name(space, axis) for axis in range(len(space.sizes))]
-    texts = [list(map(str, row)) for row in np.asarray(chosen).tolist()]
+    texts = rows_text(None, np.asarray(chosen))
     return _Examples(names, texts, [_BOOLEAN_LABELS[label] for label in classes])
 
 

@@ -184,6 +184,31 @@ def test_every_row_is_drawn_in_the_region_of_its_class(seen):
     assert sum(map(len, regions)) == 49
 
 
+def card_of(page, title):
+    return re.search(f"<h3>{title}</h3>.*?</section>", page, re.DOTALL)[0]
+
+
+def test_a_missing_number_is_never_shown_as_zero(tmp_path):
+    rows = [[50 + i, 100 + i * 7 % 20, "ab"[i > 9]] for i in range(20)] + [["", 105, "b"], ["", 106, "b"]]
+    page = page_of(table_in(tmp_path, ["age", "fare"], rows, numeric="all", missing="indicator"))
+    plot = card_of(page, "The rows")
+    assert min(map(float, re.findall(r'class="tick"[^>]*>([^<]+)<', plot))) >= 45
+    assert "Not drawn: 2 rows in which age is missing." in plot
+    assert ">age<" not in card_of(page, "Class probabilities")
+    assert re.findall(r'class="factor">([^<]+)', card_of(page, "Weights"))[-1] == "age_missing"
+    rows.append(["", 105, "a"])
+    page = page_of(table_in(tmp_path, ["age", "fare"], rows, numeric="all", missing="indicator"), time_limit=2)
+    assert re.findall(r"<td><code[^>]*>([^<]+)", card_of(page, "Conflicts")) == ["missing", "1", "105"]
+
+
+def test_counts_size_the_marks_and_the_totals(tmp_path):
+    rows = [[1, 1, 160, "a"], [1, 1, 10, "b"], [2, 2, 10, "a"], [2, 2, 40, "b"]]
+    page = page_of(table_in(tmp_path, ["x", "y", "n"], rows, numeric=["x", "y"], counts="n"))
+    drawn = re.findall(r'<path d="M[\d. ]+m-([\d.]+)[^"]*" class="marker c(\d)', card_of(page, "The rows"))
+    assert drawn[:4] == [("12", "0"), ("5.4", "1"), ("3", "0"), ("2.7", "1")]
+    assert "The fewest of the 220 rows" in page and "line 2 (160 rows)" in page
+
+
 def test_a_long_list_explains_only_its_first_concepts_in_full(monkeypatch):
     monkeypatch.setattr(document, "MOST_IN_FULL", 2)
     page = document.page_html((explain(name), from_formula(name).truth_table()) for name in "abc")

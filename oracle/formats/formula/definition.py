@@ -6,7 +6,7 @@ from oracle.errors import InputError
 from oracle.formats.formula.tokens import FORMULA_NAME
 from oracle.formats.wording import quote
 
-_RANK = r"(?:[0-9]++\s*+:\s*+)?+"  # BooleanNet may number a rule, as in `1: A* = B`
+_RANK = r"(?>(?:[0-9]++\s*+:\s*+)?)"  # BooleanNet may number a rule, as in `1: A* = B`
 _DEFINITION = re.compile(rf'\s*+{_RANK}(?:({FORMULA_NAME})|"([^"\n]++)")\s*+(?P<sign>:=|\*\s*+=|=)(?![=<>])')
 _EQUALS = re.compile(r'"[^"\n]++"|#.*+|(?<![<>=!])(=)(?![=<>])')
 _CONNECTIVE = r"[&|^∧∨⊕→↔]|<?->|<=>|\b(?:and|or|xor)\b"

@@ -6,10 +6,10 @@ from oracle.concept.notes import ReadingWarning
 from oracle.formats.wording import quote
 
 _INDEXED = re.compile(r"([^\W\d_₀-₉])_?[0-9₀-₉]++")
-_FACTOR = re.compile(r"[^\W\d_₀-₉](?:_?[0-9₀-₉]++)?+")
+_FACTOR = re.compile(r"[^\W\d_₀-₉](?>(?:_?[0-9₀-₉]++)?)")
 _CONJUNCTION = re.compile(r"[&∧]|\b(?:and|all)\b", re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"\n]*+"|#.*+')
-_HYPHENATED = re.compile(r'"[^"\n]*+"|#.*+|(\w++(?:-\w++)++)|\w++')
+_HYPHENATED = re.compile(r'"[^"\n]*+"|#.*+|(\w++(?>(?:-\w++){1,999}))|\w++')
 _LONGEST_PRODUCT = 6  # of single letters
 
 

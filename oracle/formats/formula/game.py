@@ -10,8 +10,8 @@ from oracle.formats.wording import quote
 
 _GAME = re.compile(rf"\s*+[\[({{<⟨]\s*+({NUMBER.pattern})\s*+[;:]([^\])}}>⟩]*+)[\])}}>⟩]\s*+(?:#.*+\s*+)?")
 _OPENING = re.compile(rf"\s*+(?:\[|[({{<⟨]\s*+(?:{NUMBER.pattern})\s*+[;:])")
-_WEIGHT = re.compile(rf"({NUMBER.pattern})(?:\s*+[×x]\s*+([0-9]{{1,9}}+))?+(?![^\s,])|[^\s,]++")
-_GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?:,[0-9]{3})++(?![0-9])")
+_WEIGHT = re.compile(rf"({NUMBER.pattern})(?>(?:\s*+[×x]\s*+([0-9]{{1,9}}+))?)(?![^\s,])|[^\s,]++")
+_GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?>(?:,[0-9]{3}){1,999})(?![0-9])")
 _EXAMPLE = "[39; 7, 7, 7, 7, 7, 1 × 10]"
 
 

@@ -19,7 +19,7 @@ _DEFINITION = re.compile(r"(?:[0-9]++:\s*+)?[\w-]++\s*+(?:(?:\*\s*+|:)=.*+|=\s*+
 _INITIAL_VALUE = re.compile(r"\s*+(?:[\w-]++\s*+=\s*+)+(?:True|False|Random)\s*+(?:#.*+)?")
 _UPDATE = re.compile(r"[^=*]++\*\s*+=")
 _WORD = re.compile(r'[\w.]{2,}+(?<![0-9])|"[\w. ]++"')
-_DATA = re.compile(r"(?:[-+−]?+[0-9.]++|[TFxX-](?![^\s|])|[\s|])++")
+_DATA = re.compile(r"(?>(?:[-+−]?+[0-9.]++|[TFxX-](?![^\s|])|[\s|]){1,9999})")
 
 
 def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
@@ -51,7 +51,7 @@ def looks_like_formulas(lines: list[str]) -> bool:
 
 def _is_formula(line: str) -> bool:
     """A faulty formula counts too, so that the user gets the parser's error."""
-    if _DATA.fullmatch(line) or _WORD.fullmatch(line):
+    if (line and not _DATA.sub("", line)) or _WORD.fullmatch(line):
         return False
     if _DEFINITION.fullmatch(line) or parses(line):
         return True

@@ -44,12 +44,13 @@ _SPELLINGS = {"~": "!", "&&": "&", "||": "|", "<=>": "<->", "=": "=="} | dict(
 OPERATOR_WORDS = {"not": "!", "and": "&", "or": "|", "xor": "^"}
 _CONSTANTS = {"true": (Kind.NUMBER, "1"), "false": (Kind.NUMBER, "0")}
 
-FORMULA_NAME = r"[^\W\d]\w*+(?:\.\w++)*+(?:\[[0-9]++\])*+"
+_DOTTED = r"(?>(?:\.\w++){0,999})"  # bounded, as each repeat of a group takes memory
+FORMULA_NAME = rf"[^\W\d]\w*+{_DOTTED}(?>(?:\[[0-9]++\]){{0,999}})"
 FORMULAS = Dialect(
     _pattern(FORMULA_NAME, UNSIGNED),
     _CONSTANTS | {word: (Kind.SYMBOL, symbol) for word, symbol in OPERATOR_WORDS.items()},
 )
-NETWORKS = Dialect(_pattern(r"\w++(?:\.\w++)*+", r"[0-9]++(?![\w.])"), _CONSTANTS)
+NETWORKS = Dialect(_pattern(rf"\w++{_DOTTED}", r"[0-9]++(?![\w.])"), _CONSTANTS)
 """In a network's rules a gene may be called NOT or 4EBP1."""
 AEON_NAME = r"[\w{}]++"
 AEON = Dialect(_pattern(AEON_NAME, r"[01](?![\w{}])"), _CONSTANTS)

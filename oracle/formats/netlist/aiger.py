@@ -15,8 +15,8 @@ from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
 from oracle.limits import FORMULA_BYTES
 
-_HEADER = re.compile(rb"a([ai])g((?:[ \t]++[0-9]{1,18}+){5,9}+)[ \t]*+(?:\r|\n|\Z)")
-_NUMBERS = re.compile(rb"\s*+(?:[0-9]{1,18}+(?:\s++|\Z))++")
+_HEADER = re.compile(rb"a([ai])g((?>(?:[ \t]++[0-9]{1,18}+){5,9}))[ \t]*+(?:\r|\n|\Z)")
+_NUMBERS = re.compile(rb"\s*+(?>(?:[0-9]{1,18}+(?:\s++|\Z)){1,3})")
 _SYMBOL = re.compile(r"([ilobcjf])([0-9]{1,18}) (.+)")
 _ANDS = {(a, b): Logic(("10"[a] + "10"[b],)) for a in (0, 1) for b in (0, 1)}
 """By whether each input is negated."""

@@ -7,13 +7,13 @@ from oracle.errors import InputError
 from oracle.formats.netlist.netlist import BUFFER, FALSE, Logic, Netlist, NetlistBuilder
 from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
-from oracle.limits import FORMULA_BYTES
+from oracle.limits import FORMULA_BYTES, NETLIST_SIGNALS
 
 _NAME = r"[^\s(),=]++"
 _PORT = re.compile(rf"(?i:(INPUT|OUTPUT))\s*+\(\s*+({_NAME})\s*+\)")
 _GATE = re.compile(
     rf"(?P<signal>{_NAME})\s*+=\s*+(?P<kind>\w++)\s*+(?:0[xX](?P<table>[0-9a-fA-F]++)\s*+)?"
-    rf"(?:\(\s*+(?P<inputs>{_NAME}(?:\s*+,\s*+{_NAME})*+)?\s*+\))?"
+    rf"(?:\(\s*+(?P<inputs>{_NAME}(?>(?:\s*+,\s*+{_NAME}){{0,{NETLIST_SIGNALS}}}))?\s*+\))?"
 )
 _FIXED = {
     "BUF": (1, BUFFER),

@@ -31,7 +31,7 @@ def audit(result: Result, concept: Concept | str, *, time_limit: float = math.in
         ProofError: a claim is false, or lacks a proof that it should have.
         LimitError: the time limit came first.
     """
-    return checked_report(result, as_concept(concept), Budget(time_limit)).unchecked
+    return checked_report(result, as_concept(concept, lenient=True), Budget(time_limit)).unchecked
 
 
 def checked_report(result: Result, concept: Concept, budget: Budget) -> Report:

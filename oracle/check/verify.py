@@ -31,7 +31,7 @@ def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: f
         LimitError: the time limit came first.
     """
     budget = Budget(time_limit)
-    check_answer(answer, list_if_narrow(as_concept(concept), budget), budget)
+    check_answer(answer, list_if_narrow(as_concept(concept, lenient=True), budget), budget)
 
 
 def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:

@@ -4,17 +4,20 @@ from typing import TypeAlias
 
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
-from oracle.formats.formula.parser import from_formula
+from oracle.formats.formula.parser import read_formula
 
 Item: TypeAlias = Concept | Unreadable | str
 
 
-def as_concept(given: Item) -> Concept:
-    """A concept as it is, or the text of a formula parsed."""
+def as_concept(given: Item, lenient: bool = False) -> Concept:
+    """A concept as it is, or the text of a formula parsed.
+
+    A check may be `lenient` about a name such as x1x2, since the answer's variables say how it was read.
+    """
     if isinstance(given, Concept):
         return given
     if isinstance(given, str):
-        return from_formula(given)
+        return read_formula(given, lenient=lenient)
     if isinstance(given, Unreadable):
         raise InputError(given.message)
     raise InputError(

@@ -43,6 +43,7 @@ class Text:
         self.source, self.name, self.format_given = source, name, False
         self.is_piped = not getattr(stream, "seekable", bool)()
         self.ends_in_mid_line = False
+        self.lenient = False  # true when reading again for an answer that release 1.0 or 1.1.0 saved
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
         self.pieces = unpacked(stream)

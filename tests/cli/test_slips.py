@@ -60,6 +60,6 @@ def test_a_printed_game_can_be_typed_in_and_its_dummy_is_named():
     assert "[6; 2, 2, 2, 1, 1, 0]" in result.words and "It has no need of x6." in result.words
 
 
-def test_a_warning_about_a_file_of_several_concepts_is_told_once(tmp_path):
+def test_an_error_about_a_file_of_several_concepts_is_told_once(tmp_path):
     (tmp_path / "cut.pla").write_text(".i 2\n.o 2\n.p 3\n11 10\n01 01\n")
-    assert oracle("solve", "cut.pla", "--json", "--jobs", 1).err.count("doubt: .p announces 3 cubes") == 1
+    assert oracle("solve", "cut.pla", "--json", "--jobs", 1).err.count(".p announces 3 cubes") == 1

@@ -15,7 +15,7 @@ def folder(tmp_path, monkeypatch):
     Path("doses.csv").write_text(DOSES)
 
 
-@pytest.mark.parametrize(("given", "flag"), [(["doses.csv"], "--numeric"), (["-e", "x1x2 | x3"], "quotes")])
+@pytest.mark.parametrize(("given", "flag"), [(["doses.csv"], "--numeric")])
 def test_every_output_has_the_warning(given, flag):
     solve = ["solve", *given, "--jobs", "1"]
     assert flag in oracle(*solve).words

@@ -1,6 +1,7 @@
 """Each guess of the reader is either safe, or a warning whose advice settles it."""
 
 import itertools
+import json
 import re
 
 import pytest
@@ -181,8 +182,26 @@ def test_the_decimal_mark_can_be_given(table, decimal, values):
     ],
 )
 def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
-    assert "double quotes" in warnings_of(oracle.from_formula(formula))
-    assert "double quotes" in read_text(formula, "f.formulas", strict=True)[0].message
+    with pytest.raises(InputError, match="double quotes"):
+        oracle.from_formula(formula)
+    assert "line 1, column 1: " in read_text(formula, "f.formulas")[0].message
+    assert "double quotes" in read_text(json.dumps({"formula": formula}))[0].message
+
+
+@pytest.mark.parametrize(
+    ("formula", "column", "as_names", "as_operations", "degrees"),
+    [
+        ("x1x2 | x3x4", 1, '"x1x2" | "x3x4"', "(x1 & x2) | (x3 & x4)", [1, 2]),
+        ('f = "ab" | cd', 12, 'f = "ab" | "cd"', 'f = "ab" | (c & d)', [1, 1]),
+        ("a-b + NF-kB >= 0", 7, 'a-b + "NF-kB" >= 0', "a-b + NF - kB >= 0", [1, 1]),
+    ],
+)
+def test_the_advice_about_a_name_settles_it(formula, column, as_names, as_operations, degrees):
+    with pytest.raises(InputError) as refusal:
+        oracle.solve(formula)
+    answers = [oracle.solve(text, strict=True) for text in (as_names, as_operations)]
+    assert refusal.value.column == column and [answer.degree for answer in answers] == degrees
+    assert len(answers[0].space.variables) < len(answers[1].space.variables)
 
 
 @pytest.mark.parametrize(
@@ -197,6 +216,7 @@ def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
         "ab & cd",
         "x1-x2 >= 1",
         "x10 | x11",
+        "maj(r1c1..r1c5)",
     ],
 )
 def test_an_ordinary_name_is_not_doubted(formula):
@@ -207,13 +227,14 @@ def test_an_ordinary_name_is_not_doubted(formula):
     ("text", "name", "warning"),
     [
         ("1001", "t.truth", "ABC writes hex"),
-        ("1001\n6ca0\n", "t.truth", "others are hex"),
+        ("1001\n6ca0\n", "t.truth", "other lines are hex"),
         ("0\n1\n1\n0\n", "t.txt", "a table of its own"),
-        ("12\n47\n80\n", "t.txt", "read as tables in hex"),
+        ("12\n47\n80\n", "t.txt", "may be truth tables in hex"),
     ],
 )
 def test_digits_that_may_be_in_another_base(read_text, text, name, warning):
-    assert re.search(f"{warning}.* --format", warnings_of(read_text(text, name)[0]))
+    with pytest.raises(InputError, match=f"{warning}.* --format"):
+        read_text(text, name)
     assert warnings_of(read_text(text, name, format="hex")[0]) == ""
 
 

@@ -152,7 +152,7 @@ def test_a_line_on_a_pipe_is_yielded_when_it_arrives(line):
 def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path):
     files = {
         "b.hex": "e8",
-        "a/z.truth": "10",
+        "a/z.truth": "10\n",
         "a/y.pla": ".i x",
         "LICENSE": "",
         "c.v": "",

@@ -60,9 +60,8 @@ def test_a_warning_comes_with_the_answer_or_if_strict_in_its_place(stub, client)
     with pytest.warns(oracle.InputWarning, match="--numeric"):
         assert client.solve(table).degree == 1
     assert "--numeric" in stub.solve(pb.SolveRequest(concept={"file": {"data": DOSES}})).answer.notes[-1]
-    for concept in (table, "x1x2 | x3"):
-        with pytest.raises(oracle.InputError, match="strict"):
-            client.solve(concept, strict=True)
+    with pytest.raises(oracle.InputError, match="strict"):
+        client.solve(table, strict=True)
     answers = client.solve_many([table, "a & b", "x1x2 | x3"], strict=True)
     assert [answer.status for answer in answers] == ["error", "solved", "error"]
 

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 
 from oracle.concept.formula import Formula, Op
-from oracle.concept.notes import ReadingWarning
 from oracle.formats.formula.circuit import Circuit
+from oracle.formats.guesses import refuse_guess
 from oracle.formats.text import Text
 from oracle.formats.wording import count, line_numbers, quote
 from oracle.limits import FORMULA_BYTES, FORMULA_VARIABLES
 
 _PROBLEM = re.compile(r"\s*p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", re.IGNORECASE)
+_MORE = re.compile(r"\s*+(?:p\s++cnf\s.*+|-?[1-9][0-9\s-]*+)")
+"""A clause, or the start of another CNF. Any other text after SATLIB's % is a remark."""
 _WORD = re.compile(r"\S+")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}")
 
@@ -42,7 +44,13 @@ def read_dimacs(text: Text) -> Iterator[Formula]:
         raise text.error(f"{cause}; {advice}", number)
     notes = [f"a CNF of {count(stated, 'clause')}; its models are positive, and all other points negative"]
     if stated == 1 and len(unended) > 1:
-        notes.append(ReadingWarning("several lines were read as one clause", ending).note)
+        advice = f"put one clause on one line, or correct the number and {ending}"
+        notes.append(refuse_guess(text.lenient, "several lines may be one clause or several", advice, number))
+    for number, line in () if text.lenient else lines:
+        if _MORE.fullmatch(line):
+            raise text.error(
+                "the CNF goes on after its %; give each CNF a file of its own, with % last", number
+            )
     yield circuit.formula(circuit.combine(Op.AND, clauses), name=text.name, notes=tuple(notes))
 
 

@@ -12,7 +12,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
 from oracle.formats.boolean.values import from_hex, from_points, from_truth_table
-from oracle.formats.formula.parser import from_formula
+from oracle.formats.formula.parser import read_formula
 from oracle.formats.text import Text
 from oracle.formats.wording import quote
 
@@ -34,7 +34,7 @@ def read_json_lines(text: Text) -> Iterator[TruthTable | Formula | Unreadable]:
             if not isinstance(given := record.get("name", name), str | int):
                 raise InputError('"name" must be text')
             name = str(given)
-            yield _concept(record, name)
+            yield _concept(record, name, text.lenient)
         except InputError as error:
             yield text.unreadable(name, error, number)
 
@@ -54,7 +54,7 @@ def _misspelt(key: str) -> str | None:
     return next(iter(get_close_matches(key[:20].lower(), _KEYS, cutoff=0.85)), None)
 
 
-def _concept(record: dict[str, Any], name: str) -> TruthTable | Formula:
+def _concept(record: dict[str, Any], name: str, lenient: bool) -> TruthTable | Formula:
     if "status" in record and "bounds" in record:
         raise InputError("this is an answer, not a concept; to check answers use `oracle verify`")
     for key in record.keys() - _KEYS:
@@ -73,7 +73,7 @@ def _concept(record: dict[str, Any], name: str) -> TruthTable | Formula:
         raise InputError('"variables" must be a list of names')
     try:
         if key == "formula":
-            return from_formula(record[key], variables=variables, name=name)
+            return read_formula(record[key], variables, name, lenient)
         if key == "positive":
             return from_points(record[key], record.get("negative"), variables=variables, name=name)
         return (from_hex if key == "hex" else from_truth_table)(record[key], variables=variables, name=name)

@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.formula import Formula
-from oracle.concept.notes import ReadingWarning
 from oracle.concept.truth_table import TruthTable
 from oracle.errors import InputError
 from oracle.formats.boolean.cubes import from_cubes
+from oracle.formats.guesses import refuse_guess
 from oracle.formats.names import distinct
 from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
@@ -45,6 +45,8 @@ _UNSUPPORTED = {
     ".phase": "output phases",
 }
 _MARKS = str.maketrans("24", "-1", " \t\xa0|")
+_MORE = re.compile(r"\s*+(?:\.[io]\s.*+|(?=.*[01])[01-][0-4~|\s-]++)")
+"""A cube, or the start of another PLA. Any other text after .e is a remark."""
 _GAP = re.compile(r"[ \t\xa0|]")
 
 
@@ -72,7 +74,7 @@ def read_pla(text: Text) -> Iterator[TruthTable | Formula]:
     n, outputs = cover.inputs or 0, cover.outputs or 0
     rows: NDArray[np.uint8] = np.frombuffer(cover.marks, np.uint8).reshape(-1, n + outputs)
     variables = _names(cover.input_names, n, "x")
-    notes = _notes(cover, len(rows))
+    notes = _notes(cover, len(rows), text.lenient)
     cubes = rows[:, :n]
     for output, name in enumerate(_names(cover.output_names, outputs, "")):
         marks = rows[:, n + output]
@@ -84,7 +86,8 @@ def read_pla(text: Text) -> Iterator[TruthTable | Formula]:
 
 def _parse(text: Text) -> _Cover:
     cover = _Cover()
-    for number, whole in text.statements_within(FORMULA_BYTES, "a cover"):
+    lines = text.statements_within(FORMULA_BYTES, "a cover")
+    for number, whole in lines:
         line = whole.partition("#")[0]
         try:
             if not line.lstrip().startswith("."):
@@ -95,6 +98,11 @@ def _parse(text: Text) -> _Cover:
                 _declare(cover, words[0].lower(), words[1:])
         except InputError as error:
             raise text.error(error.cause, number, error.column) from None
+    for number, whole in () if text.lenient else lines:
+        if _MORE.fullmatch(whole.partition("#")[0]):
+            raise text.error(
+                "the PLA goes on after its .e; give each PLA a file of its own, with .e last", number
+            )
     if cover.inputs is None or cover.outputs is None:
         raise text.error("a PLA needs .i and .o lines, which give the numbers of inputs and outputs")
     if left := len(cover.marks) % (cover.inputs + cover.outputs):
@@ -175,9 +183,9 @@ def _names(given: list[str], size: int, prefix: str) -> tuple[str, ...]:
     return distinct([*given, *(f"{prefix}{i}" for i in range(len(given), size))])
 
 
-def _notes(cover: _Cover, cubes: int) -> tuple[str, ...]:
+def _notes(cover: _Cover, cubes: int, lenient: bool) -> tuple[str, ...]:
     notes = [f"a PLA of {count(cubes, 'cube')} and type {cover.type}: {_TYPES[cover.type]}"]
     if cover.stated_cubes not in (None, cubes):
         problem = f".p announces {cover.stated_cubes:,} cubes, but the file holds {cubes:,}"
-        notes.append(ReadingWarning(problem, "if the file is whole, correct or remove its .p line").note)
+        notes.append(refuse_guess(lenient, problem, "if the file is whole, correct or remove its .p line"))
     return tuple(notes)

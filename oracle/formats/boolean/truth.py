@@ -1,8 +1,7 @@
 """Truth tables in binary (.truth) or hex (.hex): one on each line, highest point first, as in ABC and kitty."""
 
-import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, groupby
 
@@ -10,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.concept.kinds import Unreadable
-from oracle.concept.notes import ReadingWarning
 from oracle.concept.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable, default_variables
 from oracle.concept.variants import variants
 from oracle.errors import InputError
+from oracle.formats.guesses import refuse_guess
 from oracle.formats.text import Text
 from oracle.formats.wording import count, quote
 from oracle.limits import TRUTH_TABLE_VARIABLES
@@ -33,8 +32,6 @@ _NOTES = {
     in_hex: (f"a truth table in {base}, highest point first; x0 is the lowest bit of a point's index",)
     for in_hex, base in ((False, "binary"), (True, "hex"))
 }
-
-_log = logging.getLogger(__name__)
 
 
 def looks_binary(lines: list[str]) -> bool:
@@ -64,31 +61,30 @@ def parse_table(line: str, in_hex: bool) -> NDArray[np.int8]:
 
 
 def read_truth(text: Text) -> Iterator[TruthTable | Unreadable]:
-    """Digits that are all 0 and 1 are binary, with a warning where something suggests otherwise."""
+    """Digits that are all 0 and 1 are binary, and are refused where something suggests otherwise."""
     head = list(map(_bare, text.head(1)))
     tables = _read_tables(text, text.blocks(), in_hex=False)
     digits = [line for line in head if line and not line.strip("01")]
     if text.format_given or not digits:
         return tables
+    advice = "give --format hex, or for binary --format truth"
     if head == digits[:1] and text.ends_in_mid_line and len(head[0]) > 1:
-        problem = "the table was read as binary, but ABC writes hex like this, with no line end"
+        problem = f"{quote(head[0])} may be binary, but ABC writes hex like this, with no line end"
     elif any(
         _HEX.fullmatch(line) and line.strip("01") and not line.startswith(("0b", *_PREFIXES)) for line in head
     ):
-        problem = "the lines of 0 and 1 were read as binary, but others are hex"
+        problem = f"{quote(digits[0])} may be binary, but other lines are hex"
     elif len(head) > 1 and max(map(len, head)) == 1:
-        advice = "if they are the labels of one table, put them on one line; else give --format truth"
-        return _warned(tables, ReadingWarning("each digit was read as a table of its own", advice))
+        problem = "each line has one digit, which may be a table of its own"
+        advice = "put one table's labels on one line, highest point first; else give --format truth"
     else:
         return tables
-    return _warned(tables, ReadingWarning(problem, "give --format hex or --format truth"))
+    return _noted(tables, refuse_guess(text.lenient, problem, advice))
 
 
-def _warned(
-    tables: Iterable[TruthTable | Unreadable], warning: ReadingWarning
-) -> Iterator[TruthTable | Unreadable]:
+def _noted(tables: Iterator[TruthTable | Unreadable], note: str) -> Iterator[TruthTable | Unreadable]:
     for table in tables:
-        yield table if isinstance(table, Unreadable) else replace(table, notes=(*table.notes, warning.note))
+        yield table if isinstance(table, Unreadable) else replace(table, notes=(*table.notes, note))
 
 
 def read_hex(text: Text) -> Iterator[TruthTable | Unreadable]:
@@ -106,32 +102,16 @@ def read_hex(text: Text) -> Iterator[TruthTable | Unreadable]:
     tables = _read_tables(text, chain(opening[bool(counted) :], blocks), in_hex=True)
     said = text.format_given or ".hex" in text.source.lower()
     if not said and following and all(_bare(line).isdigit() for _, line in opening):
-        tables = _warned(
-            tables, ReadingWarning("the numbers were read as tables in hex", "if so, give --format hex")
-        )
-    yield from _counted(text, tables, stated, opening[0][0], prefixed) if counted else tables
-
-
-def _counted(
-    text: Text, tables: Iterator[TruthTable | Unreadable], stated: str, line: int, prefixed: bool
-) -> Iterator[TruthTable | Unreadable]:
-    """A wrong count shows only at the end, so the last table is held back to carry the warning.
-
-    A pipe's tables cannot wait for the next, so there it is logged.
-    """
-    found, held = 0, []
+        problem = "these numbers may be truth tables in hex"
+        tables = _noted(tables, refuse_guess(text.lenient, problem, "if so, give --format hex", opening[0][0]))
+    found = 0
     for table in tables:
         found += 1
-        held.append(table)
-        if text.is_piped or len(held) > 1:
-            yield held.pop(0)
-    problem = f"line {line} announces {count(int(stated), 'table')}, but the file holds {found:,}"
-    warning = ReadingWarning(problem, f"if the line is a table itself, write 0x{stated}")
-    yield from _warned(held, warning) if prefixed and found != int(stated) else held
-    if found != int(stated) and not prefixed:
-        raise text.error(str(warning), line)
-    if found != int(stated) and not any(isinstance(table, TruthTable) for table in held):
-        _log.warning("%s: %s", text.name, warning.note)
+        yield table
+    if counted and found != int(stated):
+        problem = f"this line announces {count(int(stated), 'table')}, but the file holds {found:,}"
+        advice = f"if the file is whole, correct the number, or if the line is a table itself, write 0x{stated}"
+        refuse_guess(text.lenient and prefixed, problem, advice, opening[0][0])
 
 
 def _bare(line: str) -> str:

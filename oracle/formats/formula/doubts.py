@@ -1,9 +1,12 @@
-"""Formulas that parse, but may have been meant otherwise. Quotes round a name settle either doubt."""
+"""Formulas that parse, but may have been meant otherwise. They are refused until the writing says which."""
 
 import re
+from collections.abc import Iterator
 
-from oracle.concept.notes import ReadingWarning
-from oracle.formats.wording import quote
+from oracle.formats.formula.definition import split_definition, unquoted
+from oracle.formats.formula.tokens import FORMULAS, Kind, tokens
+from oracle.formats.guesses import refuse_guess
+from oracle.formats.wording import quote, shorten
 
 _INDEXED = re.compile(r"([^\W\d_₀-₉])_?[0-9₀-₉]++")
 _FACTOR = re.compile(r"[^\W\d_₀-₉](?>(?:_?[0-9₀-₉]++)?)")
@@ -13,22 +16,44 @@ _HYPHENATED = re.compile(r'"[^"\n]*+"|#.*+|(\w++(?>(?:-\w++){1,999}))|\w++')
 _LONGEST_PRODUCT = 6  # of single letters
 
 
-def doubts_about(text: str, variables: tuple[str, ...]) -> tuple[str, ...]:
-    """The warnings about a formula, as notes."""
-    bare, found = _QUOTED.sub(" ", text), []
-    if product := next((name for name in _products(bare, variables) if name in bare), None):
-        advice = "for a product put & between its factors, or to keep the name put it in double quotes"
-        found.append(ReadingWarning(f"{quote(product)} was read as one name", advice))
-    if (word := hyphenated(bare)) and re.search(r"[^\W\d_]{2}|[A-Z]-[0-9]", word[1]):
-        advice = "put a name in double quotes, or spaces round a minus"
-        found.append(ReadingWarning(f"{quote(word[1])} was read as a difference", advice))
-    return tuple(warning.note for warning in found)
+def refuse_ambiguous(text: str, variables: tuple[str, ...], lenient: bool) -> tuple[str, ...]:
+    """Refuse a name that may be a product, or a difference that may be a name. With `lenient`, return notes."""
+    text = split_definition(unquoted(text))[1]
+    found = (next(_as_products(text, variables), None), next(_as_names(text), None))
+    return tuple(
+        refuse_guess(lenient, problem, advice, *place_of(at, text))
+        for problem, advice, at in filter(None, found)
+    )
 
 
-def hyphenated(text: str) -> re.Match[str] | None:
-    """The first word such as NF-kB that is not in quotes."""
+def place_of(at: int, text: str) -> tuple[int | None, int]:
+    """The line of an offset, if the text has several, and its column."""
+    return text.count("\n", 0, at) + 1 if "\n" in text else None, at - text.rfind("\n", 0, at)
+
+
+def hyphenated(text: str) -> Iterator[re.Match[str]]:
+    """The words such as NF-kB that are not in quotes."""
     words = _HYPHENATED.finditer(text if "-" in text else "")
-    return next((word for word in words if word[1] and any(map(str.isalpha, word[1]))), None)
+    return (word for word in words if word[1] and any(map(str.isalpha, word[1])))
+
+
+def _as_names(text: str) -> Iterator[tuple[str, str, int]]:
+    """The problem, advice and offset of each difference that may be a name."""
+    for word in hyphenated(text):
+        if re.search(r"[^\W\d_]{2}|[A-Z]-[0-9]", word[1]):
+            name, difference = shorten(word[1]), shorten(word[1].replace("-", " - "))
+            advice = f'put a name in double quotes, as in "{name}", and write a difference as {difference}'
+            yield f"{quote(word[1])} may be one name or a difference", advice, word.start()
+
+
+def _as_products(text: str, variables: tuple[str, ...]) -> Iterator[tuple[str, str, int]]:
+    """The problem, advice and offset of each name that may be a product. The ends of a run are names."""
+    products = set(_products(_QUOTED.sub(" ", text), variables))
+    for kind, name, at in tokens(text if products else "", FORMULAS):
+        if kind is Kind.NAME and name in products and text[at] != '"':
+            product = shorten(" & ".join(_FACTOR.findall(name)))
+            advice = f'write such names in double quotes, as "{shorten(name)}", and products as ({product})'
+            yield f"{quote(name)} may be one name or a product", advice, at
 
 
 def _products(text: str, variables: tuple[str, ...]) -> list[str]:

@@ -7,7 +7,7 @@ from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.formula.definition import split_definition, unquoted
-from oracle.formats.formula.doubts import doubts_about
+from oracle.formats.formula.doubts import refuse_ambiguous
 from oracle.formats.formula.parser import parse, parses
 from oracle.formats.formula.tokens import FORMULAS, LOGIC
 from oracle.formats.text import Text
@@ -37,7 +37,7 @@ def read_formulas(text: Text) -> Iterator[Formula | Unreadable]:
             circuit, output = parse(line, FORMULAS)
             notes = (
                 f"line {number}: {shorten(line.strip(), 100)}",
-                *doubts_about(unquoted(line), circuit.variables),
+                *refuse_ambiguous(line, circuit.variables, text.lenient),
             )
             yield circuit.formula(output, name=name, notes=notes)
         except InputError as error:

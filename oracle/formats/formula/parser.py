@@ -10,7 +10,7 @@ from oracle.errors import InputError
 from oracle.formats.cells.decimals import exact
 from oracle.formats.formula.circuit import Circuit
 from oracle.formats.formula.definition import split_definition, unquoted
-from oracle.formats.formula.doubts import doubts_about, hyphenated
+from oracle.formats.formula.doubts import hyphenated, place_of, refuse_ambiguous
 from oracle.formats.formula.game import add_game, is_game
 from oracle.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.formats.formula.tokens import AEON, FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
@@ -42,11 +42,18 @@ def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str
     >>> from_formula("maj(a, b, c) & 2*d + e >= 2").variables
     ('a', 'b', 'c', 'd', 'e')
     """
+    return read_formula(text, variables, name)
+
+
+def read_formula(
+    text: str, variables: Sequence[str] | None = None, name: str | None = None, lenient: bool = False
+) -> Formula:
+    """`from_formula`, which with `lenient` reads a name such as x1x2 as release 1.1.0 did."""
     if not isinstance(text, str):
         raise InputError(f"a formula must be text, not {type(text).__name__}")
     listed = () if variables is None else variable_names(variables)
     circuit, output = parse(text, FORMULAS, listed)
-    notes = doubts_about(unquoted(text), circuit.variables) if variables is None else ()
+    notes = refuse_ambiguous(text, circuit.variables, lenient) if variables is None else ()
     formula = circuit.formula(output, name=formula_name(text) if name is None else name, notes=notes)
     if variables is not None and (others := formula.variables[len(listed) :]):
         raise InputError(f"the formula uses {listing(others)}, which `variables` does not list")
@@ -88,12 +95,11 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
         return parser.circuit, parser.finish()
     except InputError as error:
         cause, at = error.cause, parser.at
-        if (word := hyphenated(text)) and (
+        if (word := next(hyphenated(text), None)) and (
             dialect is not FORMULAS or not re.search(r"(?<![-<])>|<(?!-)|[≤≥]", text)
         ):
             cause, at = needs_quotes(word[1]), word.start()  # with no comparison, it cannot be a difference
-        line = text.count("\n", 0, at) + 1 if "\n" in text else None
-        raise InputError(cause, None, line, at - text.rfind("\n", 0, at)) from None
+        raise InputError(cause, None, *place_of(at, text)) from None
 
 
 def needs_quotes(name: str) -> str:

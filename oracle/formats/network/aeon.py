@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Unreadable
-from oracle.concept.notes import ReadingWarning
 from oracle.errors import InputError
 from oracle.formats.formula.parser import parse
 from oracle.formats.formula.tokens import AEON, AEON_NAME
+from oracle.formats.guesses import refuse_guess
+from oracle.formats.network.rule_lines import RuleLines
 from oracle.formats.network.signs import Sign, with_signs
 from oracle.formats.text import Text
 from oracle.formats.wording import listing, quote, shorten
@@ -34,7 +35,7 @@ def has_signature(lines: list[str]) -> bool:
 def read_aeon(text: Text) -> Iterator[Formula | Unreadable]:
     """A concept for each rule, over the regulators that it names."""
     declared: defaultdict[str, dict[str, Sign]] = defaultdict(dict)
-    others: list[tuple[int, str]] = []
+    others, targets = [], RuleLines(text.lenient)
     for number, whole in text.statements_within(FORMULA_BYTES, "a network"):
         line = whole.partition("#")[0]
         if regulation := _REGULATION.fullmatch(line):
@@ -42,24 +43,23 @@ def read_aeon(text: Text) -> Iterator[Formula | Unreadable]:
             declared[regulation["target"]][regulation["source"]] = sign
         else:
             others.append((number, line))
-    targets = {rule["target"] for _, line in others if (rule := _RULE.match(line))}
-    nodes = targets.union(declared, *declared.values())
-    first_lines: dict[str, int] = {}
+        if rule := _RULE.match(line):
+            targets.add(rule["target"], number)
+    nodes = set(targets.lines).union(declared, *declared.values())
     for number, line in others:
         name = text.name_of(f"line {number}")
         try:
             if not (rule := _RULE.match(line)):
                 raise InputError(f"expected `A -> B` or `$B: rule`, but found {quote(line.strip())}")
             target = rule["target"]
-            if (first := first_lines.setdefault(target, number)) != number:
-                raise InputError(f"{quote(target)} has a rule on line {first} and another on line {number}")
+            targets.check(target, number)
             name = text.name_of(target)
             formula = _rule(line, rule.end(), name, f"the rule for {shorten(target)}, on line {number}")
-            yield with_signs(_noting_parameters(formula, nodes), declared.get(target))
+            yield with_signs(_refuse_parameters(formula, target, nodes, text.lenient), declared.get(target))
         except InputError as error:
             yield text.unreadable(name, error, number)
     for target in declared:
-        if target not in targets:
+        if target not in targets.lines:
             cause = f"{quote(target)} has regulators but no rule; add one, as in `${shorten(target)}: …`"
             yield Unreadable(text.name_of(target), str(text.error(cause)))
 
@@ -77,12 +77,11 @@ def _rule(line: str, start: int, name: str, note: str) -> Formula:
     return circuit.formula(output, name=name, notes=(note,))
 
 
-def _noting_parameters(rule: Formula, nodes: set[str]) -> Formula:
+def _refuse_parameters(rule: Formula, target: str, nodes: set[str], lenient: bool) -> Formula:
     """To AEON, a name that is no node of the network is an unknown constant."""
     if not (parameters := [name for name in rule.variables if name not in nodes]):
         return rule
-    warning = ReadingWarning(
-        f"{listing(parameters)} has no rule and no regulation, and was read as a regulator",
-        "declare it as one, or put true or false in its place",
-    )
-    return replace(rule, notes=(*rule.notes, warning.note))
+    problem = f"{listing(parameters)} has no rule and no regulation, so it may be an unknown constant"
+    regulation = f"{shorten(parameters[0])} -? {shorten(target)}"
+    advice = f"declare it as a regulator, as in `{regulation}`, or put true or false in its place"
+    return replace(rule, notes=(*rule.notes, refuse_guess(lenient, problem, advice)))

@@ -8,6 +8,7 @@ from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
 from oracle.formats.formula.parser import needs_quotes, parse, parses
 from oracle.formats.formula.tokens import LOGIC, NETWORKS
+from oracle.formats.network.rule_lines import RuleLines
 from oracle.formats.network.signs import with_signs
 from oracle.formats.text import Text
 from oracle.formats.wording import quote, shorten
@@ -34,20 +35,22 @@ def looks_like_rules(lines: list[str]) -> bool:
 
 def read_bnet(text: Text) -> Iterator[Formula | Unreadable]:
     """A concept for each rule, over its own regulators."""
-    first_lines: dict[str, int] = {}
-    has_probabilities = False
+    lines, has_probabilities, targets = [], False, RuleLines(text.lenient)
     for number, whole in text.statements_within(FORMULA_BYTES, "a network"):
         line = whole.partition("#")[0]
-        if not first_lines and (header := HEADER.fullmatch(line)):
+        if not targets.lines and (header := HEADER.fullmatch(line)):
             has_probabilities = bool(header["weights"])
             continue
+        lines.append((number, line))
+        if rule := RULE.match(line):
+            targets.add(rule["target"].strip('"'), number)
+    for number, line in lines:
         name, rule = text.name_of(f"line {number}"), RULE.match(line)
         try:
             if not rule:
                 raise InputError(_no_rule(line))
             target = rule["target"].strip('"')
-            if (first := first_lines.setdefault(target, number)) != number:
-                raise InputError(f"{quote(target)} has a rule on line {first} and another on line {number}")
+            targets.check(target, number)
             name = text.name_of(target)
             yield _rule(
                 line, rule.end(), has_probabilities, name, f"the rule for {shorten(target)}, on line {number}"

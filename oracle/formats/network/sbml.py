@@ -5,6 +5,7 @@ A term is a condition in MathML on the levels of species.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
@@ -22,6 +23,8 @@ from oracle.formats.wording import quote, shorten
 from oracle.limits import FORMULA_BYTES
 
 _ROOT = re.compile(r"<(?:\w++:)?sbml\b")
+_ABOVE_1 = re.compile(r"\s*+\+?0*+(?:[2-9]|1[0-9])")
+_MERGE = "remove all but one, or move their inputs and functionTerms into one transition"
 _SIGNS = {"positive": Sign.ACTIVATES, "negative": Sign.INHIBITS, "dual": Sign.DUAL}
 
 
@@ -38,24 +41,38 @@ class _Species:
 def read_sbml(text: Text) -> Iterator[Formula | Unreadable]:
     """A concept for each output of each transition, over the species that its terms name."""
     root = _parse(text)
-    species = _species(root)
+    assignments = list(_assignments(root))
+    rules = Counter(target for *_, target in assignments)
+    raised = {target for _, transition, _, target in assignments if _passes_level_1(transition)}
+    species = _species(root, set() if text.lenient else raised)
     ruled: set[str] = set()
+    for position, transition, output, target in assignments:
+        first = target in species and target not in ruled
+        part = species[target].name if first else f"transition {position}"
+        ruled.add(target)
+        try:
+            if target not in species:
+                raise InputError(f"its output, {quote(target)}, is no species of the model")
+            if not first or (rules[target] > 1 and not text.lenient):
+                raise InputError(f"{quote(target)} is the output of {rules[target]:,} transitions; {_MERGE}")
+            _check_output(output, species[target])
+            yield _rule(transition, species, text.name_of(part), f"the rule for {shorten(part)}")
+        except InputError as error:
+            yield Unreadable(text.name_of(part), f"{text.source}, {shorten(part)}: {error.cause}")
+
+
+def _assignments(root: Element) -> Iterator[tuple[int, Element, Element, str]]:
+    """For each output: its transition's position, the transition, the output and its species."""
     for position, transition in enumerate(root.iterfind(".//{*}transition"), 1):
         if transition.find("*/{*}input") is None and transition.find("{*}listOfFunctionTerms/*") is None:
             continue  # how some tools mark an input of the model
         for output in transition.findall("*/{*}output") or [Element("output")]:
-            target = _attribute(output, "qualitativeSpecies")
-            first = target in species and target not in ruled
-            part = species[target].name if first else f"transition {position}"
-            ruled.add(target)
-            try:
-                if not first:
-                    fault = "already has a transition" if target in species else "is no species of the model"
-                    raise InputError(f"its output, {quote(target)}, {fault}")
-                _check_output(output, species[target])
-                yield _rule(transition, species, text.name_of(part), f"the rule for {shorten(part)}")
-            except InputError as error:
-                yield Unreadable(text.name_of(part), f"{text.source}, {shorten(part)}: {error.cause}")
+            yield position, transition, output, _attribute(output, "qualitativeSpecies")
+
+
+def _passes_level_1(transition: Element) -> bool:
+    terms = transition.iterfind("{*}listOfFunctionTerms/*")
+    return any(_ABOVE_1.match(_attribute(term, "resultLevel")) for term in terms)
 
 
 def _parse(text: Text) -> Element:
@@ -75,15 +92,18 @@ def _parse(text: Text) -> Element:
     return root
 
 
-def _species(root: Element) -> dict[str, _Species]:
-    """By id. They go by their names, unless two would then be alike."""
+def _species(root: Element, raised: set[str]) -> dict[str, _Species]:
+    """By id. They go by their names, unless two would then be alike. Those `raised` past 1 are not Boolean."""
     elements = {_attribute(each, "id"): each for each in root.iterfind(".//{*}qualitativeSpecies")}
     if not elements:
         raise InputError("this SBML model has no qualitative species; only logical models (SBML-qual) are read")
     names = {id: " ".join(_attribute(each, "name").split()) or id for id, each in elements.items()}
     unique = len(set(names.values())) == len(names)
     return {
-        id: _Species(names[id] if unique else id, _attribute(each, "maxLevel").strip() in ("", "0", "1"))
+        id: _Species(
+            names[id] if unique else id,
+            _attribute(each, "maxLevel").strip() in ("", "0", "1") and id not in raised,
+        )
         for id, each in elements.items()
     }
 

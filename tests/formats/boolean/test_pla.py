@@ -27,10 +27,27 @@ def test_on_and_off_together_is_a_conflict(read_text):
 
 
 def test_the_spellings_met_in_the_wild(read_text):
-    first, second = read_text(".i 2\n.o 2\n.ilb a a\n.ob f\n.p 9\n12|4 0# glued\n01\n~1\n", "c.pla")
+    first, second = read_text(".i 2\n.o 2\n.ilb a a\n.ob f\n.p 2\n12|4 0# glued\n01\n~1\n", "c.pla")
     assert (first.name, second.name, first.variables) == ("c.pla:f", "c.pla:1", ("a", "a#2"))
     assert (first.labels.tolist(), second.labels.tolist()) == ([-1, 1, -1, 1], [-1, -1, 1, -1])
-    assert any(note.startswith("doubt: .p announces 9") for note in first.notes)
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        (".p 9\n.e\n", ".p announces 9 cubes, but the file holds 1"),
+        (".e\n00 1\n", "line 5: the PLA goes on after its .e"),
+        (".e\n\n.model next\n.i 2\n.o 1\n00 1\n.e\n", "line 7: the PLA goes on after its .e"),
+    ],
+)
+def test_no_part_of_a_cover_is_answered(read_text, rest, message):
+    with pytest.raises(InputError, match=message):
+        read_text(f".i 2\n.o 1\n11 1\n{rest}")
+
+
+def test_remarks_may_follow_the_end(read_text):
+    (concept,) = read_text(".i 2\n.o 1\n11 1\n.e\n.end\n-----\n1 cube, made in 0.1 s\n")
+    assert concept.labels.tolist() == [-1, -1, -1, 1]
 
 
 @pytest.mark.parametrize("kind", ["f", "fd", "fr", "fdr"])

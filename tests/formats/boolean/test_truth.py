@@ -16,7 +16,7 @@ def test_the_highest_point_comes_first_and_x0_is_the_lowest_bit(read_text):
 
 def test_the_extension_or_0x_tells_hex_from_binary(read_text):
     sizes = [
-        len(read_text(text, name)[0].variables)
+        len(read_text(f"{text}\n", name)[0].variables)
         for text, name in [("1000", "t.truth"), ("1000", "t.hex"), ("0x1000", "t.truth"), ("1000", "stdin")]
     ]
     assert sizes == [2, 4, 4, 2]
@@ -55,8 +55,9 @@ def test_a_count_line_is_no_table(read_text, text):
 
 
 def test_a_wrong_count_is_reported(read_text):
-    first, last = read_text("3\n0xe8\n0x96\n", "t.hex")
-    assert "announces 3 tables, but the file holds 2" in last.notes[-1] and len(first.notes) == 1
+    with pytest.raises(InputError, match=r"line 1: .* announces 3 tables, but the file holds 2"):
+        read_text("3\n0xe8\n0x96\n", "t.hex")
+    assert [len(read_text(f"{first}\n0xe8\n0x96\n", "t.hex")) for first in ("2", "0x3")] == [2, 3]
     with pytest.raises(InputError, match=r"line 1: .* write 0x80"):
         read_text("80\n8000\n", "t.hex")
 

@@ -52,11 +52,6 @@ def test_blifs_covers_constants_and_dont_cares(read_text):
     assert computes(g, lambda a, b, c: None if a and b and c else a)
 
 
-def test_blif_without_its_end_may_be_cut_short(read_text):
-    assert any("cut short" in note for note in read_text(AND.replace(".end\n", ""))[0].notes)
-    assert not any("cut short" in note for note in read_text(AND)[0].notes)
-
-
 @pytest.mark.parametrize(
     ("gate", "function"),
     [
@@ -87,8 +82,9 @@ def test_the_gates_of_bench(read_text, gate, function):
         (AND.replace("11 1", "11 1\n00 0"), "line 6: the rows of one .names must all end in 1, or all in 0"),
         (AND.replace("a b f", "a x f"), "line 4: the signal 'x' is neither an input nor a gate's output"),
         (AND.replace(".end", ".names f\n.end"), "line 6: the signal 'f' is defined twice, first on line 4"),
-        (AND.replace(".end", ".subckt adder a=a"), "line 6: this netlist has subcircuits; flatten it"),
-        (AND.replace(".end", ".gate nand2 A=a"), "line 6: this netlist uses the cells of a library"),
+        (AND.replace(".end", ""), "the file has no .end, so it may be cut short"),
+        (AND + ".names g\n", "line 7: expected .model after .end"),
+        (AND.replace(".end", ".gate nand2 A=a\n.end"), "line 6: this netlist uses the cells of a library"),
         ("INPUT(a)\nOUTPUT(f)\nf = NOT(a, a)\n", "line 3: there is no gate 'NOT' of 2 inputs"),
         ("INPUT(a)\nOUTPUT(f)\nf = LUT 0x8 (a)\n", "line 3: this table is too long"),
         ("INPUT(a)\nOUTPUT(f)\n", "line 2: the signal 'f' is neither"),

@@ -33,10 +33,19 @@ def test_implications_alone_are_formulas(read_text):
     assert read_text("a -> b\nb -> c\n")[0].variables == ("a", "b")
 
 
+def test_a_name_that_is_no_node_may_be_a_constant_or_a_regulator(read_text):
+    text = "a -> b\n$b: 2p{1} & a\n"
+    (refused,) = read_text(text, "m.aeon")
+    assert (
+        "line 2: '2p{1}' has no rule and no regulation" in refused.message and "`2p{1} -? b`" in refused.message
+    )
+    assert read_text(text + "2p{1} -? b\n", "m.aeon")[0].variables == ("2p{1}", "a")
+
+
 def test_a_partly_given_network(read_text):
-    text = "a -> b\na -> c\na -> d\n$a: 2p{1} & a\n$b: max(a, a)\n$c: a + a\n$a: a\nnonsense\n"
-    parameter, call, stray, again, nonsense, missing = read_text(text, "m.aeon")
-    assert "'2p{1}' has no rule and no regulation" in warnings_in(parameter.notes)[0].problem
+    text = "a -> b\na -> c\na -> d\n$a: !a\n$b: max(a, a)\n$c: a + a\n$a: a\nnonsense\n"
+    first, call, stray, again, nonsense, missing = read_text(text, "m.aeon")
+    assert "on line 4 and another on line 7" in first.message
     assert "line 5, column 5: 'max' is an unknown function" in call.message
     assert "line 6, column 7: '+' has no meaning" in stray.message
     assert "on line 4 and another on line 7" in again.message and "line 8: expected" in nonsense.message

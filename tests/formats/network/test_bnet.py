@@ -18,6 +18,7 @@ def test_a_bad_rule_spoils_only_itself(read_text):
     rules = read_text("A, B\nB, A &\nA, !B\nnonsense\nC, A\n", "n.bnet")
     assert rules[1].message.startswith("n.bnet, line 2, column 6: the formula ends")
     assert "'A' has a rule on line 1 and another on line 3" in rules[2].message
+    assert "'A' has a rule on line 1 and another on line 3" in rules[0].message
     assert "line 4: expected `target, rule`" in rules[3].message
     assert rules[4].variables == ("A",)
     assert len({rule.name for rule in rules}) == 5

@@ -58,13 +58,26 @@ def test_a_rule_that_is_not_boolean_spoils_only_itself(read_text):
         transition("d", (1, level("b", 2))),
         transition("e", (1, apply("plus", B, B))),
         transition("f", (1, B)),
-        transition("f", (1, C)),
+        transition("g", (1, C)),
     ]
-    *faulty, good, again = read_text(sbml(*rules, species="bcdef", attributes={"a": 'qual:maxLevel="2"'}), "m")
-    causes = ["a: it has more than two", "b: its regulator 'a' has more", "c: its rule reaches level 2"]
+    *faulty, good, regulated = read_text(
+        sbml(*rules, species="bcdefg", attributes={"a": 'qual:maxLevel="2"'}), "m"
+    )
+    causes = ["a: it has more than two", "b: its regulator 'a' has more", "c: it has more than two"]
     causes += ["d: its rule tests for level 2", "e: MathML's 'plus'"]
     assert all(each.message.startswith(f"m, {cause}") for each, cause in zip(faulty, causes, strict=True))
-    assert good.variables == ("b",) and "'f', already has a transition" in again.message
+    assert good.variables == ("b",) and "its regulator 'c' has more than two levels" in regulated.message
+
+
+def test_no_transition_is_the_rule_of_a_species_that_has_several(read_text):
+    both = apply("and", A, B)
+    first, other, second = read_text(
+        sbml(transition("d", (1, both)), transition("a", (1, B)), transition("d", (1, C)))
+    )
+    assert all("'d' is the output of 2 transitions" in each.message for each in (first, second))
+    assert computes(other, lambda b: b)
+    (merged,) = read_text(sbml(transition("d", (1, both), (1, C))))
+    assert computes(merged, lambda a, b, c: (a and b) or c)
 
 
 @pytest.mark.parametrize(

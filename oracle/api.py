@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeAlias, Unpack
 
 from oracle.answer.answer import Answer, Status, blank_answer
+from oracle.answer.families import refuse_lost_rows
 from oracle.answer.placed import Placed, unstacked
 from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
 from oracle.answer.stack import AnswerStack
@@ -14,14 +15,11 @@ from oracle.check.chance import with_chance
 from oracle.check.in_time import checked, grace_seconds, settled_seconds, with_earlier_proofs
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
-from oracle.concept.notes import issue_warnings, refuse_warnings
-from oracle.concept.table import Table
 from oracle.concept.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
 from oracle.errors import InputError, LimitError
 from oracle.formats.as_concept import Item, as_concept, name_of
 from oracle.limits import Budget, limit_reason
-from oracle.separate.as_numbers import compared_with_numbers, not_yet_compared
 from oracle.separate.search import search
 from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
 
@@ -46,7 +44,6 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
         method: "auto", or "lp" to have OR-Tools alone propose, with one linear program for each degree.
         conflicts: "refuse" calls equal rows with different labels inseparable. With "majority" the commonest
             label stays, or on a tie none, and the answer lists the other lines in `set_aside`.
-        strict: raise `InputError` for a guess about the input, in place of an `InputWarning`.
         detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
         time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
         memory_limit: in bytes; half of the machine's memory by default.
@@ -54,9 +51,7 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
     Raises:
         InputError: the concept or an option cannot be used.
     """
-    answer = answer_with_warnings(as_concept(concept), Options.of(**options))
-    issue_warnings(answer.notes, answer.name)
-    return answer
+    return answer_one(as_concept(concept), Options.of(**options))
 
 
 def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterator[Answer]:
@@ -66,15 +61,7 @@ def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterato
     """
     if isinstance(concepts, str):
         raise InputError("solve_many takes several concepts; use solve for one")
-    return _announced(answer_all(concepts, Options.of(**options)))
-
-
-def _announced(answers: Iterator[Answer]) -> Iterator[Answer]:
-    told = None
-    for answer in answers:
-        if answer.notes != told:  # the concepts of one file often share their notes
-            issue_warnings(told := answer.notes, answer.name)
-        yield answer
+    return answer_all(concepts, Options.of(**options))
 
 
 def answer_all(items: Iterable[Item], options: Options) -> Iterator[Answer]:
@@ -132,36 +119,9 @@ def _stacks_then_rest(
 
 def _answer_or_error(item: Item, options: Options) -> Answer:
     try:
-        return answer_with_warnings(as_concept(item), options)
+        return answer_one(as_concept(item), options)
     except InputError as fault:
         return Answer.error(name_of(item), str(fault))
-
-
-def answer_with_warnings(
-    concept: Concept, options: Options, budget: Budget | None = None, listener: Listener | None = None
-) -> Answer:
-    """`answer_one`, and the one warning that only an answer can show: that guessed levels lowered the degree.
-
-    That takes a short second search within the time limit. Until it ends, `listener` hears that they may have.
-    """
-    if options.strict:
-        refuse_warnings(concept.notes, concept.name)
-    for _, stack in answer_stacks([concept], options):
-        return stack.answer(0, concept.name)
-    if not isinstance(concept, Table) or not concept.guessed_levels:
-        return answer_one(concept, options, budget, listener)
-
-    def report(found: Answer | None, seconds: float) -> None:
-        if listener is not None:
-            listener(found and not_yet_compared(found, concept), seconds)
-
-    budget = budget or options.budget()
-    answer = answer_one(concept, options, budget, None if listener is None else report)
-    report(answer, budget.remaining)
-    answer = compared_with_numbers(answer, concept, budget.share(1))
-    if options.strict:
-        refuse_warnings(answer.notes, concept.name)
-    return answer
 
 
 def answer_one(
@@ -172,6 +132,9 @@ def answer_one(
     A caller that can spare only a part of its own time gives that `budget`, in place of the options' limits.
     A `listener` is told each improvement of the checked bounds, as an answer that could stand as the last.
     """
+    refuse_lost_rows(concept.space, options.question.terms)
+    for _, stack in answer_stacks([concept], options):
+        return stack.answer(0, concept.name)
     budget, set_aside = budget or options.budget(), tuple[int, ...]()
 
     def as_asked(answer: Answer) -> Answer:

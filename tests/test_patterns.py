@@ -9,7 +9,6 @@ import pytest
 ROOT = Path(__file__).parents[1]
 POSSESSIVE_GROUP = re.compile(r"(?:^|(?<!\\)\))(?:[*+?]|\{[0-9,]+\})\+")
 """A part of an f-string that starts with the quantifier may follow a group too."""
-EXEMPT = ("oracle/formats/cells/", "oracle/formats/table/", "oracle/report/spreadsheet.py")
 
 
 def lines_with_possessive_groups(source):
@@ -25,5 +24,5 @@ def test_a_possessive_group_is_found(source):
 
 def test_no_pattern_has_a_possessive_group():
     paths = (path.relative_to(ROOT).as_posix() for path in (ROOT / "oracle").rglob("*.py"))
-    sources = {path: (ROOT / path).read_text("utf-8") for path in paths if not path.startswith(EXEMPT)}
+    sources = {path: (ROOT / path).read_text("utf-8") for path in paths}
     assert [(path, n) for path, text in sources.items() for n in lines_with_possessive_groups(text)] == []

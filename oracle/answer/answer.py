@@ -10,19 +10,20 @@ from typing import Any, TypeAlias
 
 from oracle.answer.annotations import AxisPairs, BigInt, Examples
 from oracle.answer.certificate import Certificate
-from oracle.answer.labels import own_labels
+from oracle.answer.labels import labels_among
 from oracle.answer.overfitting import Chance
 from oracle.answer.printable import Printable
 from oracle.answer.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.encoding import encode
 from oracle.concept.kinds import Concept
-from oracle.concept.notes import warnings_in
 from oracle.concept.pickling import gains_fields
-from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space
+from oracle.concept.reading import Reading
+from oracle.concept.space import BOOLEAN_CLASSES, Classes, Space, own_labels
 from oracle.errors import InputError
+from oracle.formats.encoding import encode
+from oracle.migrations.readings import guesses_in
 from oracle.proof.polynomial import Polynomial
 from oracle.proof.witness import Witness
 
@@ -141,18 +142,24 @@ class Answer(Printable):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """The guesses about the input on which the answer rests, each with the way to settle it."""
-        return tuple(map(str, warnings_in(self.notes)))
+        """The guesses about the input on which a saved answer rests. A new answer rests on none."""
+        return guesses_in(self.notes)
+
+    @property
+    def reading(self) -> Reading | None:
+        """How the table was read, if the answer is about one."""
+        return self.space.reading
 
     def predict(self, points: Iterable[Any], *, labels: Iterable[Any] | None = None) -> list[Any]:
         """The class that the polynomial gives each point, in exact arithmetic. A tie goes to the first.
 
-        A table's classes are text. Give the `labels` that the table was made from, such as y, to get those.
+        The classes are the labels that `from_rows` was given, and a file's are text. Give `labels`, such as a
+        column read by pandas, to get the matching ones of those.
         """
         if self.polynomial is None:
             raise InputError(f"the answer for {self.name!r} has no polynomial")
         scores = self.polynomial.scores(self.space, encode(self.space, points))
-        classes = self.classes if labels is None else own_labels(self.classes, labels)
+        classes = own_labels(self.space, self.classes) if labels is None else labels_among(self.classes, labels)
         return [classes[min(best, len(classes) - 1)] for best in scores.argmax(axis=1)]
 
     def trimmed(self, detail: Detail) -> Answer:

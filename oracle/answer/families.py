@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from oracle.answer.answer import Rung
 from oracle.answer.question import Question
 from oracle.concept.space import Space
 from oracle.concept.terms import Term, in_order
 from oracle.errors import InputError, LimitError
+from oracle.formats.wording import listing
 from oracle.limits import Budget
 
 _MOST_TERMS = 1 << 22
@@ -59,3 +61,18 @@ def rung_family(space: Space, rung: Rung) -> list[Term]:
     if rung is Rung.NAIVE:
         return family_on(space, ([axis] * power for axis in range(len(space.sizes)) for power in (1, 2)))
     return list(space.terms_up_to({Rung.CONSTANT: 0, Rung.SHARED: 1, Rung.FULL: 2}[rung]))
+
+
+def refuse_lost_rows(space: Space, products: Iterable[Sequence[str]] | None) -> None:
+    """A question about some terms must not lose rows to gaps in other columns.
+
+    One row can change the answer.
+    """
+    if products is None or space.reading is None:
+        return
+    used = set(chain.from_iterable(products))
+    if unused := [name for name in space.reading.incomplete if name not in used]:
+        raise InputError(
+            f"rows were left out for gaps in {listing(unused)}, which no term uses;"
+            " give `read` or `from_rows` the same terms, or ignore such columns"
+        )

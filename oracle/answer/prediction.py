@@ -60,10 +60,11 @@ class Predictions:
         probabilities: a row for each row and a column for each class; NaN where there is an error.
         errors: by line, why a row could not be classified.
         labels: if the rows have the target, each row's index in `classes`: −1 for a blank, and the number
-            of classes for a label that is none of them.
+            of classes for a label that is none of them, which is an error.
         kept: the cells of the columns that were asked for, by name.
         notes: how the rows were read.
         why: the terms behind one row's class, if that was asked.
+        own_labels: the caller's label for each class, which `predicted` and `confusion` use.
     """
 
     classes: Classes
@@ -75,6 +76,7 @@ class Predictions:
     kept: dict[str, Sequence[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     why: Why | None = None
+    own_labels: tuple[Any, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -86,14 +88,20 @@ class Predictions:
     @property
     def predicted(self) -> list[Any]:
         """Each row's class, or None if it has an error."""
-        return list(map([*self.classes, None].__getitem__, self.choices.tolist()))
+        return self._chosen(self.own_labels or self.classes)
+
+    def _chosen(self, names: Sequence[Any]) -> list[Any]:
+        return list(map([*names, None].__getitem__, self.choices.tolist()))
 
     @property
     def confusion(self) -> Counter[tuple[Any, Any]]:
-        """The number of rows for each pair (actual, predicted). A label that is no class counts as None."""
+        """The number of rows for each pair (actual, predicted)."""
+        return self._confusion(self.own_labels or self.classes)
+
+    def _confusion(self, classes: Sequence[Any]) -> Counter[tuple[Any, Any]]:
         if self.labels is None:
             return Counter()
-        names, scored = [*self.classes, None], (self.labels != NO_CLASS) & (self.choices != NO_CLASS)
+        names, scored = [*classes, None], (self.labels != NO_CLASS) & (self.choices != NO_CLASS)
         pairs, sizes = np.unique((self.labels * len(names) + self.choices)[scored], return_counts=True)
         return Counter(
             {
@@ -109,8 +117,8 @@ class Predictions:
 
     @property
     def tally(self) -> Tally:
-        chosen = Counter(self.predicted)
-        return Tally(len(self), chosen.pop(None, 0), chosen, self.confusion)
+        chosen = Counter(self._chosen(self.classes))
+        return Tally(len(self), chosen.pop(None, 0), chosen, self._confusion(self.classes))
 
     @staticmethod
     def joined(parts: Sequence[Predictions]) -> Predictions:
@@ -127,6 +135,7 @@ class Predictions:
             {name: [cell for part in parts for cell in part.kept[name]] for name in last.kept},
             last.notes,
             next((part.why for part in parts if part.why is not None), None),
+            last.own_labels,
         )
 
 

@@ -122,10 +122,7 @@ class Keywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """A question, with `time_limit` in seconds and `memory_limit` in bytes, both per concept.
-
-    `strict` makes an error of any warning about how the concept was read.
-    """
+    """A question, with `time_limit` in seconds and `memory_limit` in bytes, both per concept."""
 
     question: Question = LEAST_DEGREE
     detail: Detail = Detail.FULL
@@ -133,7 +130,6 @@ class Options:
     memory_limit: int | None = None
     backend: Backend = Backend.ORTOOLS
     method: Method = Method.AUTO
-    strict: bool = False
 
     def __post_init__(self) -> None:
         normalise_limits(self)
@@ -165,7 +161,6 @@ class Options:
             given.get("memory_limit"),
             _choice(Backend, given.get("backend", Backend.ORTOOLS)),
             _choice(Method, given.get("method", Method.AUTO)),
-            bool(given.get("strict")),
         )
 
     def with_conflicts(self, conflicts: Conflicts) -> Options:

@@ -29,6 +29,7 @@ class SeparationKeywords(TypedDict, total=False):
     degree: int | None
     terms: Sequence[Sequence[str]] | None
     reference: object
+    products_alone: bool
     time_limit: float
     memory_limit: int | None
 
@@ -38,12 +39,14 @@ class SeparationOptions:
     """The `question` gives the model's degree or its terms. With neither, the degree is 1.
 
     `reference` names the class against which the log-odds are taken, if that is not the table's first.
+    `products_alone` says that a product among the terms is meant without its main effects.
     """
 
     question: Question = LEAST_DEGREE
     reference: str | None = None
     time_limit: float = DEFAULT_TIME_LIMIT
     memory_limit: int | None = None
+    products_alone: bool = False
 
     def __post_init__(self) -> None:
         normalise_limits(self)
@@ -57,8 +60,9 @@ class SeparationOptions:
         refuse_unknown(given, SeparationKeywords)
         others: dict[str, Any] = dict(given)
         reference = None if (label := others.pop("reference", None)) is None else str(label)
+        alone = bool(others.pop("products_alone", False))
         options = Options.of(**others)
-        return cls(options.question, reference, options.time_limit, options.memory_limit)
+        return cls(options.question, reference, options.time_limit, options.memory_limit, alone)
 
 
 class SeparationKind(StrEnum):

@@ -45,15 +45,15 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
 
 
 def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answer:
-    """`answer_with_warnings` in a worker, with reports to its parent.
+    """`answer_one` in a worker, with reports to its parent.
 
     If the worker starts so many seconds `late`, they come off the time limit, up to a quarter of it.
     """
-    from oracle.api import answer_with_warnings  # a parent that only hands out work loads no solver
+    from oracle.api import answer_one  # a parent that only hands out work loads no solver
 
     budget = options.budget().part(options.time_limit - min(late, options.time_limit / 4))
     if is_quick(concept, options.question):
-        return answer_with_warnings(concept, options, budget)
+        return answer_one(concept, options, budget)
     slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
 
     def listener(answer: Answer | None, seconds: float) -> None:
@@ -61,7 +61,7 @@ def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answ
 
     listener(None, budget.remaining)
     try:
-        return answer_with_warnings(concept, options, budget, listener)
+        return answer_one(concept, options, budget, listener)
     finally:
         listener(None, math.inf)  # writing the answer out is not limited
 

@@ -14,7 +14,6 @@ from oracle.answer.answer import Answer, Status
 from oracle.answer.placed import PlacedAnswers
 from oracle.arithmetic.digits import from_digits
 from oracle.batch.task import Item, Render
-from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from oracle.wire.json.answer import to_json, to_json_lines
 from oracle.wire.json.stack.writing import stack_lines
@@ -29,8 +28,7 @@ _BLOCK = 1 << 16
 class Lines:
     """A chunk's text, with what the parent needs to know about it.
 
-    `errors` are its error messages. `warnings` are those about reading, each after a concept's name;
-    of concepts that share their notes, only the first is named. `rules` are the answers about networks'
+    `errors` are its error messages. `rules` are the answers about networks'
     rules, if the text is for people and so cannot be read back.
     """
 
@@ -38,20 +36,13 @@ class Lines:
     tally: Tally = field(default_factory=Counter)
     errors: tuple[str, ...] = ()
     rules: tuple["Saved", ...] = ()
-    warnings: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def of(cls, lines: Sequence[str], answers: Sequence[Answer], names: Sequence[str] = ()) -> "Lines":
-        """With `names`, the answers may be a stack's verdicts, which have none."""
-        names = names or [answer.name for answer in answers]
-        firsts = dict(zip([answer.notes for answer in reversed(answers)], reversed(names), strict=True))
+    def of(cls, lines: Sequence[str], answers: Sequence[Answer]) -> "Lines":
         return cls(
             "\n".join([*lines, ""]).encode(),
             Counter([(answer.status, answer.degree) for answer in answers]),
             tuple(answer.message for answer in answers if answer.message is not None),
-            warnings=tuple(
-                (name, each.note) for notes, name in reversed(firsts.items()) for each in warnings_in(notes)
-            ),
         )
 
 
@@ -110,7 +101,7 @@ def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
             places = np.array(positions)
             lines[places] = np.fromiter(stack_lines(found, [answers.names[at] for at in positions]), object)
             verdicts[places] = np.fromiter(found.verdicts, object)[found.choices]
-    return Lines.of(lines.tolist(), verdicts.tolist(), answers.names)
+    return Lines.of(lines.tolist(), verdicts.tolist())
 
 
 def _recall_json(line: bytes) -> Saved:

@@ -112,7 +112,7 @@ COVERAGE: dict[type, Coverage] = {
     ),
     Chance: Coverage("rows terms terms_is_bound probability uneven"),
     Question: Coverage("degree terms model minimise basis conflicts"),
-    Space: Coverage("variables columns groups"),
+    Space: Coverage("variables columns groups", remarks="reading"),
     Column: Coverage("name levels places indicates"),
     Group: Coverage("members negated"),
     Polynomial: Coverage("terms weights", remarks="method"),

@@ -21,6 +21,7 @@ from oracle.concept.terms import Term
 from oracle.errors import InputError, ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.limits import Budget
+from oracle.migrations.readings import with_saved_levels
 
 
 def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf) -> None:
@@ -36,6 +37,8 @@ def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: f
 
 def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
     """All of `verify`. Returns what the answer is about: the concept without what is set aside."""
+    if isinstance(concept, Table):
+        concept = with_saved_levels(concept, answer.space)
     if isinstance(answer, Separation):
         from oracle.check.separation.verify import check_separation
 

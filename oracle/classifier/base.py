@@ -10,8 +10,8 @@ import numpy as np
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import Points
 from oracle.classifier.numbers import Reals, exact_decimals, log_softmax
-from oracle.concept.encoding import encode
-from oracle.concept.space import Classes, Space
+from oracle.concept.space import Classes, Space, own_labels
+from oracle.formats.encoding import encode
 
 _BLOCK_CELLS = 1 << 20
 _Points = TypeVar("_Points", bound=Points)
@@ -54,8 +54,12 @@ class Classifier(ABC):
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         """log P(class | x): a row per point, a column per class."""
+        return self.log_posteriors(encode(self.space, points))
+
+    def log_posteriors(self, points: Ints) -> Floats:
+        """`predict_log_proba` at points that are encoded already."""
         with exact_decimals():
-            joint = self._log_likelihoods(encode(self.space, points)) + self.log_priors
+            joint = self._log_likelihoods(points) + self.log_priors
             odds = (joint - joint.max(axis=1, keepdims=True)).astype(float)
         return log_softmax(odds)
 
@@ -72,7 +76,10 @@ class Classifier(ABC):
         with exact_decimals():
             scores = self._log_likelihoods(encode(self.space, points))
             scores = scores if classical else scores + self.log_priors
-            return [self.classes[best] for best in best_classes(scores, classical)]
+            return self._labels(best_classes(scores, classical))
+
+    def _labels(self, choices: Ints) -> list[Any]:
+        return list(map(own_labels(self.space, self.classes).__getitem__, choices.tolist()))
 
 
 def best_classes(scores: Reals, classical: bool) -> Ints:

@@ -17,7 +17,7 @@ from oracle.arithmetic.sparse import Points
 from oracle.classifier.base import Classifier, best_classes
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import Reals, log_softmax
-from oracle.concept.encoding import encode
+from oracle.formats.encoding import encode
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class FittedClassifier(Classifier):
 
     def predict(self, points: Iterable[Any], *, classical: bool = False) -> list[Any]:
         leaders = self.leaders(encode(self.space, points))[classical]
-        return [self.classes[best] for best in best_classes(leaders, classical)]
+        return self._labels(best_classes(leaders, classical))
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         joint = self.log_likelihood(points) + self.log_priors

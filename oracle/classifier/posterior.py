@@ -16,9 +16,9 @@ from oracle.arithmetic.integers import Floats, Ints
 from oracle.arithmetic.sparse import Points
 from oracle.classifier.mixed import MixedNaiveBayes
 from oracle.classifier.numbers import log_softmax, scaled
-from oracle.concept.encoding import encode
-from oracle.concept.space import Classes, Space
+from oracle.concept.space import Classes, Space, own_labels
 from oracle.errors import InputError
+from oracle.formats.encoding import encode
 from oracle.proof.polynomial import Polynomial
 
 LEAST_LOG_ODDS = 1e-12
@@ -68,7 +68,8 @@ class PosteriorClassifier:
 
     def predict(self, points: Iterable[Any]) -> list[Any]:
         """The likeliest class of each point, in exact arithmetic. A tie goes to the first."""
-        return [self.classes[best] for best in self._scores(encode(self.space, points)).argmax(axis=1)]
+        labels = own_labels(self.space, self.classes)
+        return [labels[best] for best in self._scores(encode(self.space, points)).argmax(axis=1)]
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         """log P(class | x): a row per point, a column per class."""

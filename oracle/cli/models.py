@@ -11,7 +11,6 @@ from oracle.cli.arguments.inputs import Inputs
 from oracle.cli.arguments.names import without_position
 from oracle.cli.output import say
 from oracle.concept.formula import Formula
-from oracle.concept.notes import regulators_in
 from oracle.formats.network.identity import model_digest, rule_digest
 from oracle.report.terminal.layout import Section
 from oracle.report.terminal.summary import model_sections
@@ -36,7 +35,7 @@ class Models:
     def watch(self, items: Iterable[Item]) -> Iterator[Item]:
         """The items. A model that repeats an earlier one is reported on stderr once it has passed."""
         for item in items:
-            if type(item) is Formula and regulators_in(item.notes):
+            if type(item) is Formula and item.signs is not None:
                 self._add(item)
             yield item
         self._close()

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from oracle.answer.answer import Answer, Status
-from oracle.cli.arguments.inputs import with_warnings_shown
 from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.output import complain, print_json
 from oracle.concept.kinds import Concept, Unreadable
@@ -40,7 +39,7 @@ def one_by_one(items: Iterable[Concept | Unreadable], handle: Callable[[Concept]
             print_json(to_json(Answer.error(item.name, item.message)))
         return Status.ERROR
 
-    return exit_for(set(results(with_warnings_shown(items) if as_json else items, handle, refuse)))
+    return exit_for(set(results(items, handle, refuse)))
 
 
 def _naming(name: str, message: str) -> str:

@@ -12,6 +12,7 @@ from oracle.client.asking import check_remote, from_server, warn_of
 from oracle.client.files import file_message
 from oracle.client.unary import Exchange
 from oracle.concept.kinds import Concept
+from oracle.concept.space import own_labels
 from oracle.errors import InputError, LimitError, ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.formats.columns.choices import column_refs
@@ -56,7 +57,8 @@ def classify(using: Answer | Concept | str, rows: Any, verify: bool, **keywords:
             fault = LimitError if answer.status is Status.UNDECIDED else InputError
             raise fault(f"the answer for {answer.name!r} cannot predict: {response.reason}")
         found = from_server(given.name, predictions_from_proto, response, answer.classes)
-        return _classified_again(answer, request, found) if verify else found
+        found = _classified_again(answer, request, found) if verify else found
+        return replace(found, own_labels=tuple(own_labels(given.space, answer.classes)))
 
     return Exchange("Classify", request.SerializeToString(), read)
 

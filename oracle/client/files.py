@@ -11,7 +11,7 @@ from oracle.formats.wording import as_unicode
 from oracle.v1.concept_pb2 import File
 
 _LISTS = ("ignore", "numeric", "categorical")
-_AS_GIVEN = ("header", "cuts")
+_AS_GIVEN = ("header", "cuts", "categorical_up_to", "skip_lines", "keep_lines")
 
 
 def file_message(source: Any, **keywords: Any) -> File:

@@ -27,7 +27,6 @@ class FileKeywords(ReadKeywords, Keywords, total=False):
 
 
 def split_keywords(keywords: Any) -> tuple[Any, Options]:
-    """`strict` is left to solving, where it covers the warnings of reading too."""
     names = ReadKeywords.__annotations__.keys() - Keywords.__annotations__.keys()
     reading = {key: value for key, value in keywords.items() if key in names}
     return reading, Options.of(**{key: value for key, value in keywords.items() if key not in names})

@@ -10,7 +10,6 @@ from oracle.answer.question import Detail, Options
 from oracle.answer.separation import Separation
 from oracle.client.asking import SolveSettings, from_server, warn_of
 from oracle.concept.kinds import Concept
-from oracle.concept.notes import issue_warnings
 from oracle.errors import LimitError, ProofError
 from oracle.formats.as_concept import as_concept
 from oracle.v1 import service_pb2 as pb
@@ -52,7 +51,6 @@ def solve(given: Concept | str, settings: SolveSettings) -> Exchange[Answer]:
     def read(data: bytes) -> Answer:
         serialised = envelope.SolveResponse.FromString(data).answer
         answer = from_server(concept.name, answer_from_bytes, serialised, concept.name)
-        issue_warnings(answer.notes, answer.name)
         return settings.checked(answer, concept)
 
     return Exchange("Solve", request.SerializeToString(), read)

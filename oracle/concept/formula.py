@@ -44,7 +44,8 @@ class Formula:
     """Nodes 0 … n − 1 are the variables, and node n + i is `gates[i]`. Being flat, it nests to any depth.
 
     A point is positive where node `positive` is true. It is negative where node `negative` is true, or
-    everywhere else if there is no such node. `notes` say how the input was read.
+    everywhere else if there is no such node. `notes` say how the input was read. A rule of a network has
+    the `signs` of its variables, which are its regulators.
     """
 
     variables: tuple[str, ...]
@@ -53,6 +54,7 @@ class Formula:
     negative: int | None = None
     name: str = "formula"
     notes: tuple[str, ...] = ()
+    signs: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         n = len(self.variables)

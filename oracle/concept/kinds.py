@@ -91,3 +91,10 @@ def without(concept: _Kind, dropped: Sequence[int]) -> _Kind:
     labels = concept.labels.copy()
     labels[list(dropped)] = UNLABELLED
     return replace(concept, labels=labels, conflicts=tuple(sorted(set(concept.conflicts) - set(dropped))))
+
+
+def regulators_of(item: Concept | Unreadable) -> str | None:
+    """The regulators with their signs, in words, if the item is a network's rule."""
+    if not isinstance(item, Formula) or item.signs is None:
+        return None
+    return "regulators: " + (", ".join(map("{} ({})".format, item.variables, item.signs)) or "none")

@@ -13,19 +13,19 @@ Factors are numbered in the order of their axes.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, combinations, groupby, islice, product
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, binomials, holding, integers, largest
 from oracle.arithmetic.sparse import Points, SparseValues
 from oracle.concept.pickling import gains_fields
+from oracle.concept.reading import Reading
 from oracle.concept.terms import Term
 from oracle.limits import TRUTH_TABLE_VARIABLES
 
@@ -55,14 +55,6 @@ class Column:
     def numeric(self) -> bool:
         return not self.levels
 
-    @property
-    def has_integer_levels(self) -> bool:
-        """Whether the levels could as well be numbers. Two levels are the same either way, and do not count."""
-        return len(self.levels) > 2 and all(map(_INTEGER.fullmatch, self.levels))
-
-
-_INTEGER = re.compile("-?[0-9]{1,1000}")
-
 
 @dataclass(frozen=True, slots=True)
 class Group:
@@ -87,13 +79,14 @@ def counts_of(groups: Sequence[Group], rows: Ints) -> Ints:
 class Space:
     """Boolean `variables`; or a table's `columns`, which they name; or `groups` of those variables.
 
-    A variable that is in no group is irrelevant to the concept.
-    Exactly one of `boolean`, `tabular` and `grouped` is true.
+    A variable that is in no group is irrelevant to the concept. A table's `reading` says how cells become
+    points. Exactly one of `boolean`, `tabular` and `grouped` is true.
     """
 
     variables: tuple[str, ...]
     columns: tuple[Column, ...] | None = None
     groups: tuple[Group, ...] | None = None
+    reading: Reading | None = field(default=None, compare=False, repr=False)
 
     @property
     def boolean(self) -> bool:
@@ -158,6 +151,11 @@ class Space:
         for factor, (axis, _) in enumerate(self.factors):
             found[axis].append(factor)
         return tuple(map(tuple, found))
+
+    @property
+    def all_columns(self) -> tuple[Column, ...]:
+        """A column for each variable, whether or not this is a table's space."""
+        return self.columns or tuple(Column(name, BINARY_LEVELS) for name in self.variables)
 
     def axes_of(self, term: Term) -> tuple[int, ...]:
         return tuple(dict.fromkeys(self.factors[factor][0] for factor in term))
@@ -302,3 +300,9 @@ class Space:
         if self.columns is not None and level is not None and self.columns[axis].levels != BINARY_LEVELS:
             return f"[{name}={self.columns[axis].levels[level]}]"
         return name if repeats == 1 else f"{name}^{repeats}"
+
+
+def own_labels(space: Space, classes: Classes) -> list[Any]:
+    """For each class, the label that the caller gave for it; or else the class itself."""
+    labels: dict[object, Any] = dict(space.reading.labels if space.reading else ())
+    return [labels.get(name, name) for name in classes]

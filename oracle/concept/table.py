@@ -9,6 +9,7 @@ import numpy as np
 
 from oracle.arithmetic.integers import Ints, holding, total
 from oracle.arithmetic.sparse import SparseValues, first_equal_rows
+from oracle.concept.reading import Reading
 from oracle.concept.space import Column, Space
 from oracle.errors import InputError
 from oracle.limits import TABLE_COLUMNS
@@ -21,9 +22,8 @@ class Table:
     """Row r has the point `values[r]` (see `Space`) and the class `classes[labels[r]]`.
 
     With two classes the second is the positive one. `lines[r]` is the row's line in its file, or its
-    position from 1; lines increase, and answers name rows by them. `notes` say how the input was read.
-    With `counts`, row r stands for `counts[r]` equal rows. `guessed_levels` names the columns of small
-    integers that were read as levels although nobody said so; `solve` warns if that lowers the degree.
+    position from 1; lines increase, and answers name rows by them. `reading` records how the source was
+    read, and `notes` say so in words. With `counts`, row r stands for `counts[r]` equal rows.
 
     `values` is a 2-D array of integers; or `SparseValues`, if the rows came as a sparse matrix.
     """
@@ -37,7 +37,7 @@ class Table:
     name: str = "table"
     notes: tuple[str, ...] = ()
     counts: Ints | None = None
-    guessed_levels: tuple[str, ...] = ()
+    reading: Reading | None = None
 
     def __post_init__(self) -> None:
         rows = len(self.labels)
@@ -76,7 +76,7 @@ class Table:
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.variables, self.columns)
+        return Space(self.variables, self.columns, reading=self.reading)
 
     def totals(self, groups: Ints, size: int) -> Ints:
         """How many rows each of so many groups holds, given each row's group. A row counts `counts` times."""

@@ -1,25 +1,23 @@
 """`separation`: the one path from a table to its checked diagnosis."""
 
 from dataclasses import replace
-from itertools import chain
 from typing import Unpack
 
 import numpy as np
 
-from oracle.answer.question import Question
 from oracle.answer.separation import Coefficient, Estimate, Separation, SeparationKeywords, SeparationOptions
 from oracle.check.in_time import grace_seconds
 from oracle.check.separation.model import coefficient_names, model_terms, regression_table, unaliased
 from oracle.check.separation.pairs import Pairs
 from oracle.check.separation.verify import check_separation, outcome
 from oracle.concept.kinds import Concept
-from oracle.concept.notes import ReadingWarning
 from oracle.concept.table import Table
+from oracle.diagnosis.doubts import refuse_unclear_model
 from oracle.diagnosis.face import Face
 from oracle.diagnosis.overlap import split
 from oracle.diagnosis.signs import Signs
 from oracle.errors import LimitError
-from oracle.formats.wording import listing, quote
+from oracle.formats.wording import listing
 from oracle.limits import Budget, limit_reason
 
 _NEARLY_ALIASED = 1e-7
@@ -34,11 +32,11 @@ def separation(table: Concept, **options: Unpack[SeparationKeywords]) -> Separat
     quasi (1, 4)
 
     Args:
-        table: from `read` or `from_rows`. Give them `prefer_numeric=True`, as the command does, or a column
-            with few distinct integers is categorical and gets a coefficient for each level.
+        table: from `read` or `from_rows`.
         degree: the model has every term up to this degree; 1 by default.
         terms: or else the intercept and these terms, such as `[["a"], ["b"], ["a", "b"]]`.
         reference: the class against which the log-odds are taken; the table's first by default.
+        products_alone: a product in `terms` is meant without its main effects.
         time_limit: in seconds; 60 by default. A limit leaves the result, or just some signs, undecided.
         memory_limit: in bytes; half of the machine's memory by default.
 
@@ -64,26 +62,17 @@ def diagnose(concept: Concept, options: SeparationOptions) -> Separation:
 def undiagnosed(concept: Concept, options: SeparationOptions, reason: str | None = None) -> Separation:
     """The result that claims nothing."""
     table = regression_table(concept, options.reference)
-    notes = (*table.notes, *_lost_rows_warnings(table, options.question))
-    return Separation(table.name, table.space, table.classes, options.question, reason=reason, notes=notes)
-
-
-def _lost_rows_warnings(table: Table, question: Question) -> list[str]:
-    """A fitting program drops rows only for gaps in its own columns. One more row can end a separation."""
-    if question.terms is None:
-        return []
-    used = set(chain.from_iterable(question.terms))
-    drops = [note for note in table.notes if "with a missing number in " in note]
-    unused = [name for name in table.variables if name not in used and any(quote(name) in n for n in drops)]
-    problem = f"rows were left out for gaps in {listing(unused)}, which the model does not use"
-    return [ReadingWarning(problem, "to keep those rows, ignore such columns").note] if unused else []
+    refuse_unclear_model(table, options)
+    return Separation(
+        table.name, table.space, table.classes, options.question, reason=reason, notes=table.notes
+    )
 
 
 def _unchecked(table: Table, blank: Separation, budget: Budget) -> Separation:
     terms = model_terms(table, blank.question, budget)
     pairs = Pairs(table, unaliased(table, terms, budget), budget)
     found = split(pairs)
-    warnings = _rounding_warnings(pairs, found.face)
+    notes = _rounding_notes(pairs, found.face)
     signs, reason = Signs(found.face, found.direction), None
     try:
         signs.settle()
@@ -105,11 +94,11 @@ def _unchecked(table: Table, blank: Separation, budget: Budget) -> Separation:
         directions=tuple(map(pairs.polynomial, signs.directions)),
         overlap=None if overlap is None else pairs.witness(np.array(overlap.keys), overlap.weights),
         reason=reason,
-        notes=(*blank.notes, *warnings),
+        notes=(*blank.notes, *notes),
     )
 
 
-def _rounding_warnings(pairs: Pairs, face: Face) -> list[str]:
+def _rounding_notes(pairs: Pairs, face: Face) -> list[str]:
     """A column that was computed from others and rounded is not aliased, and its last digits can separate."""
     space, infinite = pairs.table.space, (face.free != 0).any(axis=1).reshape(-1, len(pairs.terms)).any(axis=0)
     if not infinite.any() or space.common_denominator(pairs.terms) == 1:
@@ -120,4 +109,4 @@ def _rounding_warnings(pairs: Pairs, face: Face) -> list[str]:
     names = [space.describe(pairs.terms[j]) for j in np.flatnonzero(infinite & (sines < _NEARLY_ALIASED))]
     problem = f"but for the last digits, {listing(names)} would be aliased, so the separation may rest on those"
     advice = "leave out any column that was computed from the others"
-    return [ReadingWarning(problem, advice).note] if names else []
+    return [f"{problem}; {advice}"] if names else []

@@ -3,143 +3,108 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Real
-from typing import Any, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack, issparse
 
-from oracle.arithmetic.integers import Floats, Ints
+from oracle.arithmetic.floats import is_plain
+from oracle.arithmetic.integers import Floats
+from oracle.concept.space import Column, Space
 from oracle.errors import InputError
-from oracle.estimator.inputs import chosen_columns, is_absent
-from oracle.formats.cells.column import FEW_LEVELS
+from oracle.estimator.inputs import chosen_columns, is_declared, planned
+from oracle.formats.cells.column import FEW_LEVELS, dates_as_numbers, guess_kind
+from oracle.formats.cells.levels import MISSING, Spelling, read_levels
+from oracle.formats.cells.sheet import Cells, ColumnKind
+from oracle.formats.cells.unusable import UnusableColumnError, refusal
+from oracle.formats.columns.features import date_order
+from oracle.formats.encoding import Encoder, cells_for, refuse_faults
+from oracle.migrations.estimators import columns_state
 from oracle.regularised.sample import Matrix, with_indicators
-
-Cells: TypeAlias = Any
-"""A pandas data frame, a 2-D array of any type, or a SciPy sparse matrix."""
-
-_Level: TypeAlias = Real | Decimal | str | None
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of X's columns, and the levels of the categorical ones, by their index. None is a level.
+    """X's columns, as a table's `space` has them.
 
-    A few distinct integers may be amounts or codes. Such a column is `ambiguous`, and is given to the fit both
-    ways: as a number, and as levels.
+    A few distinct integers may be amounts or codes, so the fit gets such a column both ways. `also_levels` has
+    its levels, by its index.
     """
 
-    names: Sequence[str]
-    levels: dict[int, dict[_Level, int]]
-    ambiguous: frozenset[int] = frozenset()
+    space: Space
+    also_levels: dict[int, tuple[str, ...]]
 
     @classmethod
-    def of(cls, cells: Cells, names: Sequence[str] | None, categorical: Any) -> Columns:
-        titles = [f"x{axis}" for axis in range(cells.shape[1])] if names is None else list(names)
-        chosen = chosen_columns(categorical, titles)
-        if issparse(cells) and chosen:
-            raise InputError("a sparse X has no categorical columns; give it a 0/1 column for each level")
-        if not _is_plain(cells):
-            chosen |= {axis for axis in range(len(titles)) if not _holds_numbers(_column(cells, axis))}
-        numeric = set() if issparse(cells) else set(range(len(titles))) - chosen
-        ambiguous = frozenset(axis for axis in numeric if _may_be_codes(_column(cells, axis)))
-        levels = {}
-        for axis in sorted(chosen | ambiguous):
-            found = sorted(_factorised(_column(cells, axis))[0], key=_sort_key)
-            levels[axis] = {level: code for code, level in enumerate(found)}
-        return cls(titles, levels, ambiguous)
+    def of(cls, rows: Any, names: Sequence[str] | None, categorical: Any) -> Columns:
+        if issparse(rows):
+            titles = tuple(f"x{axis}" for axis in range(rows.shape[1]))
+            if chosen_columns(categorical, list(titles)):
+                raise InputError("a sparse X has no categorical columns; give it a 0/1 column for each level")
+            return cls(Space(titles, tuple(map(Column, titles))), {})
+        sheet, plan = planned(rows, names, categorical)
+        columns, also_levels, order = [], dict[int, tuple[str, ...]](), date_order(sheet, plan)
+        for axis, (i, kind) in enumerate(plan.kinds.items()):
+            cells, levels = replace(sheet.columns[i]), tuple[str, ...]()
+            if kind is ColumnKind.DATE:
+                try:
+                    dates_as_numbers(sheet, i, cells, order)
+                except UnusableColumnError as fault:
+                    raise refusal(sheet, [fault], ()) from None
+            elif kind is ColumnKind.CATEGORICAL and is_declared(sheet, plan, i):
+                levels, _ = read_levels(sheet, i, cells, plan.spellings.get(i, Spelling.LOOSE))
+            elif kind is ColumnKind.NUMERIC and guess_kind(cells, FEW_LEVELS) is ColumnKind.CATEGORICAL:
+                codes, _ = read_levels(sheet, i, cells, Spelling.LOOSE)
+                also_levels |= {axis: codes} if len(set(codes) - {MISSING}) > 2 else {}
+            columns.append(Column(sheet.names[i], levels))
+        sheet.record(as_typed=tuple(sheet.names[i] for i in plan.spellings if i not in sheet.numbers))
+        return cls(
+            Space(tuple(column.name for column in columns), tuple(columns), reading=sheet.reading), also_levels
+        )
 
-    def matrix(self, cells: Cells) -> Matrix:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(columns_state(state))
+
+    def matrix(self, rows: Any) -> Matrix:
         """The numbers, with NaN where one is missing, and then the indicators. An unseen level has none set."""
-        if issparse(cells) and self.levels.keys() - self.ambiguous:
+        columns, encoder = self.space.all_columns, Encoder(self.space, keeps_unseen=True)
+        coded = {
+            axis: Column(c.name, c.levels or self.also_levels.get(axis, ())) for axis, c in enumerate(columns)
+        }
+        coded = {axis: column for axis, column in coded.items() if column.levels}
+        if issparse(rows) and not self.space.all_numeric:
             raise InputError("X is sparse, but the model was fitted to categorical columns")
-        numeric = [axis for axis in range(cells.shape[1]) if axis in self.ambiguous or axis not in self.levels]
-        numbers = self._numbers(cells, numeric)
-        if np.isinf(numbers.data if issparse(numbers) else numbers).any():
-            row, place = (int(at[0]) for at in (abs(numbers) == np.inf).nonzero())
-            name = self.names[numeric[place]]
-            raise InputError(f"column {name!r} of X holds inf in row {row}; NaN stands for a missing value")
-        codes: Ints = np.empty((cells.shape[0], len(self.levels)), np.int64)
-        for place, (axis, known) in enumerate(self.levels.items()):
-            found, rows = _factorised(_column(cells, axis))
-            codes[:, place] = np.array([known.get(level, -1) for level in found])[rows]
-        return with_indicators(numbers, codes, np.array(list(map(len, self.levels.values())), np.int64))
-
-    def _numbers(self, cells: Cells, axes: list[int]) -> Matrix:
-        if issparse(cells):
-            numbers = csr_array(cells, dtype=float, copy=True)
-            numbers.sum_duplicates()
-            return numbers
-        if _is_plain(cells):
-            return cells[:, axes].astype(float)
-        columns = (self._floats(cells, axis)[:, None] for axis in axes)
-        if axes and any(str(kind).startswith("Sparse") for kind in getattr(cells, "dtypes", ())):
-            return hstack(list(map(csc_array, columns)), "csr")
-        return np.hstack([np.empty((len(cells), 0)), *columns])
-
-    def _floats(self, cells: Cells, axis: int) -> Floats:
-        column = np.asarray(_column(cells, axis))
-        if column.dtype.kind in "biuf":
-            return column.astype(float)
-        numbers = np.empty(len(column))
-        for row, level in enumerate(_levels(column)):
-            try:
-                numbers[row] = np.nan if level is None else float(level)
-            except (ValueError, OverflowError):
-                fault = f"column {self.names[axis]!r} of X is numeric, but row {row} holds {level!r}"
-                raise InputError(fault) from None
-        return numbers
+        if issparse(rows) or (isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf"):
+            numbers = _plain_numbers(rows, self.space)
+            cells = {axis: Cells.of_array(_dense_column(rows, axis)).split() for axis in coded}
+        else:
+            cells = dict(enumerate(cells_for(self.space, rows)[0]))
+            floats = (encoder.floats(columns[axis], cells[axis])[:, None] for axis in self.space.numeric_axes)
+            if self.space.numeric_axes and any(
+                str(kind).startswith("Sparse") for kind in getattr(rows, "dtypes", ())
+            ):
+                numbers = hstack(list(map(csc_array, floats)), "csr")
+            else:
+                numbers = np.hstack([np.empty((rows.shape[0], 0)), *floats])
+        codes = np.array([encoder.codes(column, cells[axis], {}) for axis, column in coded.items()], np.int64)
+        sizes = np.array([len(column.levels) for column in coded.values()], np.int64)
+        return with_indicators(numbers, codes.reshape(len(coded), rows.shape[0]).T, sizes)
 
 
-def _is_plain(cells: Cells) -> bool:
-    """Whether the type of the whole matrix says that it holds numbers alone."""
-    return not hasattr(cells, "iloc") and cells.dtype.kind in "biuf"
+def _plain_numbers(rows: Any, space: Space) -> Matrix:
+    """The numeric columns of an array of numbers, which need not go by way of text."""
+    if issparse(rows):
+        numbers = csr_array(rows, dtype=float, copy=True)
+        numbers.sum_duplicates()
+    else:
+        numbers = rows[:, list(space.numeric_axes)].astype(float)
+    if np.isinf(numbers.data if issparse(numbers) else numbers).any():
+        row, place = (int(at[0]) for at in (abs(numbers) == np.inf).nonzero())
+        name = space.variables[space.numeric_axes[place]]
+        refuse_faults({row: f"column {name!r} is numeric, but 'inf' is not a plain number"})
+    return numbers
 
 
-def _column(cells: Cells, axis: int) -> Any:
-    if issparse(cells):
-        return cells[:, [axis]].toarray()[:, 0]
-    return cells.iloc[:, axis] if hasattr(cells, "iloc") else cells[:, axis]
-
-
-def _may_be_codes(column: Any) -> bool:
-    """For a column of numbers. Two values need no levels, as a number tells them apart just as well."""
-    for part in (np.asarray(column)[:100], column):  # the first rows are enough to rule out most columns
-        values = [value for value in _factorised(part)[0] if value is not None]
-        if len(values) > FEW_LEVELS or not all(_is_whole(value) for value in values):
-            return False
-    return len(values) > 2
-
-
-def _is_whole(value: Any) -> bool:
-    return bool(abs(value) < 2**53 and value % 1 == 0)
-
-
-def _factorised(column: Any) -> tuple[list[_Level], Ints]:
-    """The column's distinct levels, and each row's index among them."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
-        values, places = np.unique(column, return_inverse=True)
-        return _levels(values), places
-    index: dict[_Level, int] = {}
-    places = np.array([index.setdefault(level, len(index)) for level in _levels(column)])
-    return list(index), places
-
-
-def _holds_numbers(column: Any) -> bool:
-    if column.dtype.kind != "O" or str(column.dtype) == "category":
-        return column.dtype.kind in "biuf"
-    return not any(isinstance(level, str) for level in _levels(column))
-
-
-def _levels(column: Any) -> list[_Level]:
-    """Numbers stay numbers, so that 1 is the level that 1.0 is. Any other value is taken as its text."""
-    return [
-        None if is_absent(cell) else cell if isinstance(cell, Real | Decimal) else str(cell)
-        for cell in column.tolist()
-    ]
-
-
-def _sort_key(level: _Level) -> tuple[bool, bool, Any]:
-    return level is None, isinstance(level, str), level
+def _dense_column(rows: Any, axis: int) -> Floats:
+    column = rows[:, [axis]].toarray()[:, 0] if issparse(rows) else rows[:, axis]
+    return np.asarray(column, None if is_plain(column.dtype) else float)

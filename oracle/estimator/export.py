@@ -21,12 +21,12 @@ from oracle.check.verify import kept_rows, verify
 from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import UNIT_ROUNDOFF
-from oracle.concept.encoding import encode
 from oracle.concept.kinds import Concept, list_if_narrow
-from oracle.concept.space import BINARY_LEVELS, Space
+from oracle.concept.space import BINARY_LEVELS, Space, own_labels
 from oracle.concept.table import Table
 from oracle.errors import InputError, ProofError
 from oracle.formats.as_concept import as_concept
+from oracle.formats.encoding import encode
 from oracle.limits import Budget
 
 _TOO_FINE = (
@@ -57,7 +57,9 @@ def to_sklearn(answer: Answer, concept: Concept | str, *, encoder: bool = False)
         _check(model, answer.space, kept_rows(answer, concept))
     if not encoder:
         return model
-    space = Space(answer.variables, answer.space.columns)  # a fresh one, so that no cache is pickled
+    space = Space(
+        answer.variables, answer.space.columns, reading=answer.reading
+    )  # a fresh one, so that no cache is pickled
     return Pipeline([("encoder", FunctionTransformer(encoded, kw_args={"space": space})), ("model", model)])
 
 
@@ -89,7 +91,8 @@ def _converted(answer: Answer) -> Any:
     if not answer.variables:
         raise InputError("scikit-learn needs at least one feature, and this concept has none")
     model = _gaussian(classifier) if isinstance(classifier, GaussianClassifier) else _discrete(classifier)
-    model.classes_ = _labels(classifier.classes)
+    own = answer.reading and answer.reading.labels and own_labels(answer.space, answer.classes)
+    model.classes_ = np.array(own) if own and len(set(map(type, own))) == 1 else _labels(classifier.classes)
     model.class_count_ = np.zeros(len(classifier.classes))  # it has seen no rows
     model.n_features_in_ = len(answer.variables)
     return model

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Options
@@ -17,14 +17,15 @@ from oracle.api import answer_one
 from oracle.arithmetic.integers import Floats, Ints
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import log_softmax, scaled
-from oracle.concept.encoding import encode
 from oracle.concept.kinds import without
+from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.concept.table import Table
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
-from oracle.errors import LimitError
-from oracle.estimator.as_table import finite, table_of
-from oracle.estimator.inputs import ANY_CELLS
-from oracle.formats.wording import count
+from oracle.errors import InputError, LimitError
+from oracle.estimator.inputs import checked_rows, is_declared, planned
+from oracle.formats.columns.features import read_features
+from oracle.formats.encoding import encode
+from oracle.formats.wording import count, listing
 from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.optimise.majority import in_majority
 
@@ -41,8 +42,8 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     X may be a SciPy sparse matrix, which is never made dense.
 
     Args:
-        categorical: "auto" takes columns of text, truth values or pandas categories as categorical, and all
-            columns if they hold only 0 and 1. "all", or a list of names or indices from 0, adds to those.
+        categorical: "auto" takes columns of text, truth values or pandas categories as categorical, as
+            `from_rows` does. "all", or a list of names or indices from 0, adds to those.
         time_limit: in seconds. Past it `fit` raises `LimitError`; or, if it has a polynomial but no proof
             that it is the least, keeps that and gives a `ConvergenceWarning`.
         memory_limit: in bytes; half of the machine's memory by default.
@@ -74,12 +75,12 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        cells, y = validate_data(self, _unmixed(X), y, **ANY_CELLS)
+        y = validate_data(self, y=y)
+        rows = checked_rows(self, X, reset=True)
+        check_consistent_length(rows, y)
         check_classification_targets(y)
-        declared = [str(kind) == "category" for kind in getattr(X, "dtypes", ())]
         classes, labels = np.unique(y, return_inverse=True)
-        table = table_of(cells, getattr(self, "feature_names_in_", None), self.categorical, declared)
-        table = replace(table, classes=tuple(map(str, classes)), labels=labels)
+        table = _table(rows, getattr(self, "feature_names_in_", None), self.categorical, classes, labels)
         kept = without(table, table.lines[~in_majority(table)].tolist())
         answer = answer_one(kept, Options(time_limit=self.time_limit, memory_limit=self.memory_limit))
         if answer.polynomial is None:
@@ -111,18 +112,15 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         if not isinstance(self.answer_.classifier, LogLinearClassifier) or not table.space.finite:
             return Fraction(MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
         row = leads.index(max(leads))
-        cells = [column.levels[code] for column, code in zip(table.columns, table.values[row], strict=True)]
-        logs = self.answer_.classifier.predict_log_proba([cells])[0]
+        logs = self.answer_.classifier.log_posteriors(table.values[[row]])[0]
         return Fraction(max(logs[ranks[row, -1]] - logs[ranks[row, -2]], _LEAST_LEAD)) / int(leads[row])
 
     def _scores(self, X: Any) -> Ints:
         """Exact, with a column for each class."""
         check_is_fitted(self)
-        cells = validate_data(self, _unmixed(X), reset=False, **ANY_CELLS)
         space = self.concept_.space
-        return self._polynomial.scores(
-            space, encode(space, finite(cells, [column.numeric for column in self.concept_.columns]))
-        )[:, : len(self.classes_)]
+        points = encode(space, checked_rows(self, X, reset=False))
+        return self._polynomial.scores(space, points)[:, : len(self.classes_)]
 
     def predict(self, X: Any) -> Any:
         """Decided exactly. A tie goes to the first class."""
@@ -146,11 +144,28 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return np.asarray(np.exp(self.predict_log_proba(X)))
 
 
-def _unmixed(rows: Any) -> Any:
-    """Each cell keeps its type, where NumPy would turn numbers beside text into text."""
-    if hasattr(rows, "iloc") and len(set(map(str, getattr(rows, "dtypes", ()) if rows.ndim == 2 else ()))) > 1:
-        return rows.astype(object)
-    return np.array(rows, object) if isinstance(rows, list | tuple) else rows
+def _table(rows: Any, names: Any, categorical: Any, classes: Any, labels: Ints) -> Table:
+    """Beside other numbers, a column of 0 and 1 stays numeric.
+
+    The degree is the same, and a later 2 is no error.
+    """
+    sheet, plan = planned(rows, names, categorical)
+    columns, values = read_features(sheet, plan, indicate=True)
+    if gapped := [column.indicates for column in columns if column.indicates is not None]:
+        way_out = "fill the gaps first, as SimpleImputer(add_indicator=True) does"
+        raise InputError(
+            f"X has NaN in the numeric column{'s' * (len(gapped) > 1)} {listing(gapped, 100)}; {way_out}"
+        )
+    if any(column.numeric for column in columns):
+        columns = tuple(
+            Column(column.name)
+            if column.levels == BINARY_LEVELS and not is_declared(sheet, plan, i)
+            else column
+            for i, column in zip(plan.kinds, columns, strict=True)
+        )
+    names = tuple(map(str, classes))
+    reading = replace(sheet.reading, labels=tuple(zip(names, classes.tolist(), strict=True)))
+    return Table(columns, values, names, labels, sheet.lines, reading=reading)
 
 
 def _floats(scores: Ints, unit: Fraction) -> Floats:

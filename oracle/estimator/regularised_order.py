@@ -9,13 +9,14 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import _safe_indexing
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, validate_data
 
 from oracle.arithmetic.integers import Floats
 from oracle.errors import InputError, LimitError
-from oracle.estimator.columns import Cells, Columns
-from oracle.estimator.inputs import ANY_CELLS
+from oracle.estimator.columns import Columns
+from oracle.estimator.inputs import checked_rows
 from oracle.limits import Budget
 from oracle.regularised.features import Features, Scorer
 from oracle.regularised.sample import Sample
@@ -68,7 +69,7 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         """A row of weight 2 counts as two equal rows, and one of weight 0 as none."""
         orders, penalties, folds = self._orders(), self._penalties(), _whole("folds", self.folds, 2)
         y = validate_data(self, y=y)
-        cells = self._cells(X, reset=True)
+        cells = checked_rows(self, X, reset=True)
         check_consistent_length(cells, y)
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)
@@ -76,7 +77,7 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
             raise InputError(f"y has only one class, {classes.tolist()[0]!r}; a classifier needs two or more")
         weights = _weights(sample_weight, len(labels))
         if not (kept := weights > 0).all():
-            cells, labels, weights = cells[kept], labels[kept], weights[kept]
+            cells, labels, weights = _safe_indexing(cells, np.flatnonzero(kept)), labels[kept], weights[kept]
         columns = Columns.of(cells, getattr(self, "feature_names_in_", None), self.categorical)
         sample = Sample.of(columns.matrix(cells), labels, len(classes), weights)
         self._scorer, self.penalty_, self.held_out_errors_ = _selected(sample, orders, penalties, folds)
@@ -95,16 +96,9 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
             raise InputError(f'penalty must be "auto" or a positive number, not {self.penalty!r}')
         return [float(self.penalty)]
 
-    def _cells(self, X: Any, reset: bool) -> Cells:
-        """A data frame stays one, so that each column keeps its type. So does each cell of a list."""
-        if hasattr(X, "iloc") and X.ndim == 2 and X.size:
-            return validate_data(self, X, reset=reset, skip_check_array=True)
-        rows = np.array(X, object) if isinstance(X, list | tuple) else X
-        return validate_data(self, rows, reset=reset, **ANY_CELLS)
-
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
-        rows = self._columns.matrix(self._cells(X, reset=False))
+        rows = self._columns.matrix(checked_rows(self, X, reset=False))
         with np.errstate(over="ignore", invalid="ignore"):
             scores = self._scorer.scores(self._scorer.scaling.apply(rows))
         if len(faulty := np.flatnonzero(~np.isfinite(scores).all(axis=1))):

@@ -13,7 +13,7 @@ from oracle.answer.explanation import (
     Part,
     explain_options,
 )
-from oracle.api import answer_with_warnings
+from oracle.api import answer_one
 from oracle.check.as_found import Listener
 from oracle.concept.kinds import Concept, is_wide, list_if_narrow
 from oracle.concept.table import dense_twin
@@ -65,7 +65,7 @@ def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | 
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
-    answer = answer_with_warnings(concept, options, listener=listener)
+    answer = answer_one(concept, options, listener=listener)
     if listener is not None:
         listener(answer, math.inf)
     found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))

@@ -11,6 +11,7 @@ from oracle.concept.kinds import Concept, Unreadable
 from oracle.formats.boolean import dimacs, json_lines, pla, truth
 from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.choices import Choices
+from oracle.formats.columns.selection import unused_columns
 from oracle.formats.formula import lines as formula_lines
 from oracle.formats.netlist import aiger, bench, blif
 from oracle.formats.netlist.cuts import cut_concepts
@@ -52,7 +53,12 @@ def _boolean(read: Callable[[Text], Iterator[Concept | Unreadable]]) -> Reader:
 
 
 def _table(read: Callable[[Text, Choices], Sheet]) -> Reader:
-    return lambda text, choices: iter([make_table(read(text, choices), choices, text.name)])
+    def table(text: Text, choices: Choices) -> Iterator[Concept | Unreadable]:
+        sheet = read(text, choices)
+        sheet.record(format=text.format)
+        return iter([make_table(sheet, choices, text.name)])
+
+    return table
 
 
 def _netlist(read: Callable[[Text], Netlist]) -> Reader:
@@ -118,7 +124,7 @@ FORMATS = {
         sheets.read_workbook, opening=sheets.has_opening, extensions=(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
     ),
     "parquet": Format(
-        _table(lambda text, _: parquet.read_parquet(text)),
+        _table(lambda text, choices: parquet.read_parquet(text, partial(unused_columns, choices))),
         opening=parquet.has_opening,
         extensions=(".parquet",),
     ),

@@ -3,6 +3,7 @@
 from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.formats.foreign import refuse_foreign
+from oracle.formats.table.parquet import holds_parts
 from oracle.formats.text import Text
 from oracle.formats.wording import quote
 
@@ -11,6 +12,10 @@ _SAMPLE_LINES = 40
 
 def detect(text: Text, otherwise: str | None = None) -> str:
     """The format's name. It waits for one line only, so that a slow pipe is answered; if in doubt, for more."""
+    if text.folder is not None:
+        if not holds_parts(text.folder):
+            raise InputError("it is a folder, and not one of Parquet parts")
+        return "parquet"
     for name, format in FORMATS.items():
         if format.opening and format.opening(text.opening):
             return name

@@ -30,3 +30,16 @@ def distinct(names: Iterable[str]) -> tuple[str, ...]:
             name += f"#{position}"
         found[name] = None
     return tuple(found)
+
+
+def repeated_names(names: Iterable[str]) -> dict[str, list[int]]:
+    """Each name that occurs several times, with its places from 0."""
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name, []).append(place)
+    return {name: own for name, own in places.items() if name and len(own) > 1}
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case or spacing."""
+    return " ".join(name.split()).casefold()

@@ -1,21 +1,23 @@
 """The one way from a file, folder or stream to concepts."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO, Unpack
+from typing import Any, BinaryIO, Unpack
 
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.notes import strict_message, warnings_in
-from oracle.errors import InputError
+from oracle.errors import InputError, InputWarning
 from oracle.formats.catalogue import FORMATS
 from oracle.formats.columns.choices import Choices, TableKeywords
 from oracle.formats.detect import detect
-from oracle.formats.folder import files_in, telling_of
-from oracle.formats.recorded import Noted, Recorded, recorded_in, with_stray_bytes_mapped
+from oracle.formats.folder import files_in, is_one_source
 from oracle.formats.text import opened
 from oracle.formats.wording import as_unicode, quote
+from oracle.migrations.readings import Recorded, Saved, recorded_in
+
+SKIPPED_FILES = "skipped files"
 
 
 class ReadKeywords(TableKeywords, total=False):
@@ -25,7 +27,8 @@ class ReadKeywords(TableKeywords, total=False):
     sheet: str | int | None
     cuts: int | None
     decimal: str | None
-    as_in: Noted | Recorded | None
+    as_in: Saved | None
+    expects_counts: bool
 
 
 def read(
@@ -37,68 +40,93 @@ def read(
     sheet: str | int | None = None,
     cuts: int | None = None,
     decimal: str | None = None,
-    as_in: Noted | Recorded | None = None,
+    as_in: Saved | None = None,
     **keywords: Unpack[TableKeywords],
 ) -> Iterator[Concept | Unreadable]:
-    """The concepts in a file, a folder, a binary stream or standard input ("-"), lazily and in order.
+    """Read the concepts in a source, lazily and in order.
 
-    A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A fault in the source as a
-    whole raises `InputError`. `name` stands in for the source's own name in those of its concepts.
-    `header` and the other keywords apply to tables; see `from_rows` for `missing` and `counts`.
-    `sheet` chooses one sheet of a workbook, by its name or its number from 1. With `cuts`, a netlist gives
-    every node's cuts of up to so many inputs, in place of its outputs.
-    `decimal` is "point" or "comma". With `strict`, whatever would get a warning counts as bad.
-    `as_in` is a saved answer: the source is read in the format and by the rules that its notes record.
+    A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A column is given by its name,
+    or by its number from 1.
+
+    Args:
+        source: a file, a folder, a binary stream, or "-" for standard input.
+        format: by default it is told from the content and the extension.
+        header: whether a table's first row names its columns.
+        name: stands in for the source's own name in those of its concepts.
+        sheet: one sheet of a workbook, by its name or its number from 1.
+        cuts: a netlist gives every node's cuts of up to so many inputs, in place of its outputs.
+        decimal: "point" or "comma", where a number such as 1,234 could have either mark.
+        as_in: a saved answer. The source is read as it records, with no other keyword needed.
+        keywords: for tables, these.
+            target: the column of classes. positive: a class to set against the rest.
+            ignore, numeric, categorical: lists of columns, or "all".
+            categorical_up_to: a column of at most so many different integers is categorical.
+            missing: "refuse" a missing number, "drop" each row with a missing value, or add an "indicator"
+                column.
+            counts: the column that says how many equal rows each row stands for.
+            skip_lines, keep_lines: lines that are no data, and lines that are although they look otherwise.
+            dates: "dmy" or "mdy", where a date such as 01/02/2024 could have either order.
+            terms: those that will be asked about. Gaps in any other column then cost no rows.
+            strict: refuse a folder that has files of no known format, in place of an `InputWarning`.
+
+    Raises:
+        InputError: the source as a whole cannot be read, or only by a guess that could change the answer.
     """
+    recorded = recorded_in(as_in) if as_in is not None else Recorded()
+    choices = Choices(
+        header=header,
+        sheet=sheet,
+        cuts=cuts,
+        decimal=decimal,
+        saved=lambda _: recorded,
+        recorded=recorded,
+        **keywords,
+    )
+    return read_with(source, name, format, choices)
+
+
+def read_with(
+    source: Any, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    """`read`, for a caller that has made its `Choices`."""
     if format is not None and format not in FORMATS:
         raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
-    recorded = as_in if isinstance(as_in, Recorded) else recorded_in(as_in.notes if as_in else ())
-    choices = Choices(
-        header=header, sheet=sheet, cuts=cuts, decimal=decimal, release_1=recorded.release_1, **keywords
-    )
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise InputError(f"expected a path or a binary stream, not {type(source).__name__}")
-    how = replace(recorded, format=format or recorded.format)
-    if isinstance(source, str | os.PathLike) and source != "-" and os.path.isdir(source):  # noqa: PTH112
-        return _read_folder(Path(source), name, how, choices)
-    return _read_one(source, name, how, choices)
+    is_path = isinstance(source, str | os.PathLike) and source != "-"
+    if is_path and not is_one_source(Path(source), join_parts=not choices.recorded.lenient):
+        return _read_folder(Path(source), name, format, choices)
+    return _read_one(source, name, format, choices)
 
 
 def _read_folder(
-    folder: Path, name: str | None, how: Recorded, choices: Choices
+    folder: Path, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
-    def items() -> Iterator[Concept | Unreadable]:
-        for path in files:
-            inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
-            try:
-                yield from _read_one(path, inner, how, choices)
-            except InputError as error:
-                yield Unreadable(inner, str(error))
-
-    files, skipped = files_in(folder, any_extension=how.format is not None)
-    yield from telling_of(skipped, items(), choices.strict)
+    files, skipped = files_in(folder, format is not None, join_parts=not choices.recorded.lenient)
+    if skipped and choices.strict:
+        yield Unreadable(SKIPPED_FILES, skipped)
+    elif skipped:
+        warnings.warn(f"{as_unicode(str(folder))}: {skipped}", InputWarning, stacklevel=2)
+    for path in files:
+        inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
+        try:
+            yield from _read_one(path, inner, format, choices)
+        except InputError as error:
+            yield Unreadable(inner, str(error))
 
 
 def _read_one(
-    source: object, name: str | None, how: Recorded, choices: Choices
+    source: object, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
     with opened(source, name) as text:
-        text.format_given = how.format is not None
-        if how.stray_bytes:
-            text.pieces = with_stray_bytes_mapped(text.pieces)
-        format = how.format or detect(text)
+        text.recorded = choices.saved(text.name)
+        format = format or text.recorded.format
+        text.format_given = format is not None
+        text.format = format = format if format and format in FORMATS else detect(text)
         if choices.cuts is not None and not FORMATS[format].has_cuts:
             raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
-        concepts = FORMATS[format].read(text, choices)
-        if choices.strict:
-            concepts = map(strictly, concepts)
+        concepts = FORMATS[format].read(text, replace(choices, recorded=text.recorded))
         if (first := next(concepts, None)) is None:
             raise InputError(f"read as {format}, it holds no concept")
         yield first
         yield from concepts
-
-
-def strictly(item: Concept | Unreadable) -> Concept | Unreadable:
-    """The item, or an error in its place if it has a warning."""
-    found = [] if isinstance(item, Unreadable) else warnings_in(item.notes)
-    return Unreadable(item.name, f"{item.name}: {strict_message(found)}") if found else item

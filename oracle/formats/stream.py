@@ -15,18 +15,21 @@ from itertools import chain, islice
 from typing import Any
 
 from oracle.errors import InputError
-from oracle.formats.cells.levels import is_missing_number
+from oracle.formats.cells.dates import is_date
+from oracle.formats.cells.levels import MISSING, is_missing_number
 from oracle.formats.cells.numerals import looks_numeric
-from oracle.formats.cells.sheet import Cells
+from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.choices import Choices
 from oracle.formats.detect import detect
+from oracle.formats.names import name_key
 from oracle.formats.table.arff import ArffRows
-from oracle.formats.table.delimited import DELIMITED, data_rows, layout, totals_label
-from oracle.formats.table.frames import cell_text, text_columns
+from oracle.formats.table.delimited import DELIMITED, data_rows, is_prose, layout
+from oracle.formats.table.frames import sheet_in_memory
 from oracle.formats.table.header import Heading, read_heading
 from oracle.formats.table.libsvm import written_out
 from oracle.formats.table.parquet import read_parquet
-from oracle.formats.table.splitting import SPACES, Row, is_comment, split_rows
+from oracle.formats.table.splitting import SPACES, Row, is_comment
+from oracle.formats.table.typed import cell_text
 from oracle.formats.text import Text, opened
 from oracle.formats.wording import quote
 from oracle.formats.workbook.sheets import only_sheet
@@ -38,10 +41,14 @@ _SAMPLE_CELLS = 100_000
 
 @dataclass(frozen=True)
 class Expected:
-    """The `names` of the columns that the rows should have, and the `levels` that their cells may hold."""
+    """The `names` of the columns that the rows should have, and the `levels` that their cells may hold.
+
+    `commas` says that numbers in text are expected to have decimal commas.
+    """
 
     names: Sequence[str]
     levels: Collection[str]
+    commas: bool = False
 
 
 @dataclass
@@ -49,7 +56,8 @@ class RowStream:
     """Each of the `rows` has `width` cells, which may have spaces round them. `names` is None with no header.
 
     A row that could not be split comes with blank cells, and by then its line is in `faults`.
-    `source` is None for rows that come from no file.
+    `source` is None for rows that come from no file. `as_given` says that the user ruled out a header, or that
+    the format has none, so that columns may go by their order.
     """
 
     rows: Iterator[Row]
@@ -59,12 +67,7 @@ class RowStream:
     delimiter: str | None = None
     notes: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
-    decimal: str | None = None  # the mark, if the user gave it
-
-
-def name_key(name: str) -> str:
-    """Equal for names that differ only in case or spacing."""
-    return " ".join(name.split()).casefold()
+    as_given: bool = True
 
 
 def is_file(source: object) -> bool:
@@ -81,7 +84,7 @@ def open_rows(source: Any, expected: Expected, format: str | None, choices: Choi
         return
     with opened(source) as text:
         stream = _of_text(text, expected, format or detect(text, otherwise="table"), choices)
-        stream.source, stream.decimal, stream.notes[:0] = text.source, choices.decimal, text.notes
+        stream.source, stream.notes[:0] = text.source, text.notes
         yield stream
 
 
@@ -91,23 +94,25 @@ def rows_in_memory(rows: Any) -> RowStream:
         rows = list(rows)
     if isinstance(rows, list | tuple) and all(isinstance(row, str) for row in rows):
         rows = [[row] for row in rows]
-    return _of_columns(*text_columns(rows))
+    return _of_sheet(sheet_in_memory(rows))
 
 
-def _of_columns(names: list[str] | None, columns: Sequence[Cells]) -> RowStream:
-    try:
-        cells = list(zip(*(column.split() for column in columns), strict=True))
-    except ValueError:
-        raise InputError("the columns differ in length") from None
-    return RowStream(enumerate(map(list, cells), 1), len(columns), names)
+def _of_sheet(sheet: Sheet) -> RowStream:
+    places, names = sheet.value_columns, sheet.source_names
+    cells = zip(*(sheet.columns[i].split() for i in places), strict=True) if places else [()] * len(sheet.lines)
+    return RowStream(
+        enumerate(map(list, cells), 1), len(places), [names[i] for i in places] if sheet.has_names else None
+    )
 
 
 def _of_text(text: Text, expected: Expected, format: str, choices: Choices) -> RowStream:
     if format == "parquet":
-        sheet = read_parquet(text)
-        return _of_columns(list(sheet.names), sheet.columns)
+        return _of_sheet(read_parquet(text, lambda _: ()))
     if format == "workbook":
-        text, format = only_sheet(text, None if choices.sheet is None else str(choices.sheet)), "tsv"
+        text, format = (
+            only_sheet(text, None if choices.sheet is None else str(choices.sheet), expected.commas),
+            "tsv",
+        )
     lines = (line for _, block in text.blocks() for line in io.StringIO(block))
     faults: dict[int, str] = {}
     if format == "arff":
@@ -128,15 +133,21 @@ def _delimited(lines: Iterator[str], candidates: str, expected: Expected, header
     first = list(islice(lines, 1))
     if [name_key(line.strip().strip('"')) for line in first] == list(map(name_key, expected.names)):
         candidates = "\t"  # a lone column, whose cells may hold spaces or decimal commas
-    delimiter, width, every_line = layout(chain(first, lines), candidates)
-    rows = split_rows(every_line, delimiter)
-    size = min(_SAMPLE_ROWS, max(10, _SAMPLE_CELLS // max(1, width)))
-    sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, size)]
-    heading = _heading(sample, width, header, expected)
+        lines = (f"{MISSING}\n" if line == '""\n' else line for line in lines)  # as pandas writes a blank there
+    found = layout(chain(first, lines), candidates)
+    size = min(_SAMPLE_ROWS, max(10, _SAMPLE_CELLS // max(1, found.width)))
+    sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(found.rows, size)]
+    heading = _heading(sample, found.width, header, expected)
+    for cause, line in heading.doubts[:1]:
+        raise InputError(cause, line=line)
     faults: dict[int, str] = {}
-    body = data_rows(chain(heading.body, rows), width, heading.names, heading.notes, faults)
-    body = _without_totals(body, expected, heading.notes)
-    return RowStream(body, width, heading.names, None, delimiter, heading.notes, faults)
+    rows = chain(heading.body, found.rows)
+    body = data_rows(
+        rows, found.width, heading.names, heading.notes, lambda _, row: not is_prose(row, sample), faults
+    )
+    return RowStream(
+        body, found.width, heading.names, None, found.delimiter, heading.notes, faults, header is False
+    )
 
 
 def _heading(sample: list[Row], width: int, header: bool | None, expected: Expected) -> Heading:
@@ -144,7 +155,10 @@ def _heading(sample: list[Row], width: int, header: bool | None, expected: Expec
     names, levels = set(map(name_key, expected.names)), set(map(name_key, expected.levels))
 
     def are_values(cells: list[str]) -> bool:
-        return all(looks_numeric(cell) or is_missing_number(cell) or name_key(cell) in levels for cell in cells)
+        return all(
+            looks_numeric(cell) or is_missing_number(cell) or is_date(cell) or name_key(cell) in levels
+            for cell in cells
+        )
 
     for at, (number, cells) in enumerate(sample if header is not False else []):
         found = names.intersection(map(name_key, cells))
@@ -158,25 +172,6 @@ def _heading(sample: list[Row], width: int, header: bool | None, expected: Expec
             header = False if header is None and at == 0 else header
             break
     return read_heading(sample, width, header, [])
-
-
-def _without_totals(rows: Iterator[Row], expected: Expected, notes: list[str]) -> Iterator[Row]:
-    """All the rows but a last one of sums. Each row waits for the next, or for a fault in the file."""
-    last = None
-    try:
-        for row in rows:
-            if last is not None:
-                yield last
-            last = row
-    except InputError:
-        yield from filter(None, [last])
-        raise
-    if last is not None:
-        cells = [cell.strip() for cell in last[1]]
-        if len(cells) > 1 and (i := totals_label(cells)) is not None and cells[i] not in expected.levels:
-            notes.append(f"not data: totals on line {last[0]}")
-        else:
-            yield last
 
 
 def _objects(lines: Iterable[tuple[int, str]]) -> RowStream:
@@ -196,9 +191,20 @@ def _objects(lines: Iterable[tuple[int, str]]) -> RowStream:
 
 
 def _object(line: str) -> dict[str, Any] | None:
-    """Numbers stay text, so that none is rounded."""
+    """Numbers stay text, so that none is rounded.
+
+    Each entry of a list gets a key too, such as `embedding[0]`.
+    """
     try:
         row = json.loads(line, parse_float=str, parse_int=str, parse_constant=str)
     except (ValueError, RecursionError):
         return None
-    return row if isinstance(row, dict) else None
+    if not isinstance(row, dict):
+        return None
+    entries = {
+        f"{name}[{j}]": entry
+        for name, own in row.items()
+        if isinstance(own, list)
+        for j, entry in enumerate(own)
+    }
+    return entries | row

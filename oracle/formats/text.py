@@ -15,9 +15,11 @@ from typing import Any, BinaryIO
 
 from oracle.concept.kinds import Unreadable
 from oracle.errors import InputError
+from oracle.formats.compression import decompressed
 from oracle.formats.foreign import refuse_foreign_bytes
 from oracle.formats.wording import as_unicode
 from oracle.limits import FORMULA_BYTES
+from oracle.migrations.readings import Recorded, with_stray_bytes_mapped
 
 _LONGEST_PREAMBLE = 16 << 20
 _HELD_PLAIN = 128 << 20
@@ -36,6 +38,7 @@ class Text:
     """`source` names the input in messages, and `name` in the names of its concepts.
 
     Nothing is decoded until lines are asked for, so a format that is not text can take `data` instead.
+    `recorded` is what a saved result says of it, and a `folder` of Parquet parts stands in for the stream.
     `format_given` says that the user named the format. `ends_in_mid_line` is known once the last line is given.
     """
 
@@ -43,16 +46,28 @@ class Text:
         self.source, self.name, self.format_given = source, name, False
         self.is_piped = not getattr(stream, "seekable", bool)()
         self.ends_in_mid_line = False
-        self.lenient = False  # true when reading again for an answer that release 1.0 or 1.1.0 saved
+        self.recorded = Recorded()
+        self.format: str | None = None
+        self.folder: Path | None = None
         self.notes: list[str] = []
         self._ahead: deque[tuple[int, str]] = deque()
-        self.pieces = unpacked(stream)
+        self.pieces = self._unpacked(stream)
         self._rest = self._whole_lines()
 
     @cached_property
     def opening(self) -> bytes:
         """The first bytes once unpacked, without consuming them."""
         return next(self.pieces, b"")
+
+    def _unpacked(self, stream: BinaryIO) -> Iterator[bytes]:
+        """Lazily, as `recorded` is set after opening."""
+        pieces = unpacked(stream, self.lenient and self.recorded.reading is not None)
+        yield from with_stray_bytes_mapped(pieces) if self.recorded.stray_bytes else pieces
+
+    @property
+    def lenient(self) -> bool:
+        """Whether guesses stand, as they did for the saved result."""
+        return self.recorded.lenient
 
     def _all_pieces(self) -> Iterator[bytes]:
         yield self.opening
@@ -137,6 +152,9 @@ def opened(source: Any, name: str | None = None) -> Iterator[Text]:
             if sys.stdin is None:
                 raise InputError("standard input is closed")
             text = Text(sys.stdin.buffer, name or "stdin", name or "stdin")
+        elif isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112 (is_dir may raise)
+            text = Text(io.BytesIO(), as_unicode(str(source)), name or as_unicode(Path(source).resolve().name))
+            text.folder = Path(source)
         elif isinstance(source, str | os.PathLike):
             path = Path(source)
             try:
@@ -192,18 +210,16 @@ def _encoding_of(piece: bytes) -> str:
     return found["encoding"]
 
 
-def unpacked(stream: BinaryIO) -> Iterator[bytes]:
+def unpacked(stream: BinaryIO, lenient: bool = False) -> Iterator[bytes]:
     """The bytes in bounded pieces, however well they are compressed."""
-    from xopen import xopen
-
     try:
-        file: Any = xopen(io.BufferedReader(_Arrivals(stream), _PIECE), "rb", threads=0)
-        while piece := file.read1(_PIECE):
-            while _is_fragment(piece) and (more := file.read1(_PIECE)):
+        pieces = decompressed(io.BufferedReader(_Arrivals(stream), _PIECE), _PIECE, lenient)
+        for piece in pieces:
+            while _is_fragment(piece) and (more := next(pieces, b"")):
                 piece += more
             yield piece
     except EOFError:
-        raise InputError("the compressed data is cut short; was the file copied whole?") from None
+        raise InputError("the compressed data is cut short or damaged; was the file copied whole?") from None
     except MemoryError:
         raise
     except Exception as error:  # the decompressors' errors share no base class

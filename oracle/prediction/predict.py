@@ -9,22 +9,27 @@ import numpy as np
 
 from oracle.answer.answer import Answer
 from oracle.answer.prediction import NO_CLASS, Predictions, Unseen
-from oracle.concept.notes import ReadingWarning
+from oracle.arithmetic.integers import Ints
+from oracle.concept.reading import DecimalMark, Reading
+from oracle.concept.space import own_labels
 from oracle.errors import InputError
 from oracle.formats.columns.choices import Choices, ColumnRef, column_refs
+from oracle.formats.encoding import Encoder, given_columns
 from oracle.formats.stream import Expected, RowStream, open_rows
 from oracle.formats.table.splitting import Row
-from oracle.prediction.cells import Encoder, read_labels
-from oracle.prediction.columns import find, given_columns, match, with_bits_apart
+from oracle.formats.wording import listing, quote
+from oracle.migrations.readings import recorded_in
+from oracle.prediction.columns import find, match, read_labels, with_bits_apart
+from oracle.prediction.numerals import Numerals
 from oracle.prediction.scoring import Scorer
 
 _BLOCK_CELLS = 100_000
 _FEWEST_ROWS, _MOST_ROWS = 256, 8192
 _MOST_CELLS = 4_000_000
 """Each column has a cost for each block, so blocks of wide rows are larger, up to this size."""
-_NO_CLASSIFIER = ReadingWarning(
-    "the answer has no classifier, so the class that its polynomial gives has probability 1",
-    "for graded probabilities, solve again at the full detail",
+NO_CLASSIFIER = (
+    "the answer has no classifier, so the class that its polynomial gives has probability 1;"
+    " for graded probabilities, solve again at the full detail"
 )
 
 
@@ -71,6 +76,7 @@ def predict(
         unseen: for a level that the answer does not know, an "error"; or the "average" of the polynomial
             over that column's levels.
         target: the column of true labels. By default, the one named as the solved table's target was.
+            With "", any labels are passed over.
         keep: columns, such as an id, whose cells are to come back with the predictions.
         why: the line of one row, or its position from 1, whose class is to be traced to its terms.
         format: as for `read`.
@@ -88,16 +94,20 @@ def predict_blocks(answer: Answer, rows: Any, options: PredictOptions) -> Iterat
     """`predict` in constant memory. There is at least one block, and each has the notes so far."""
     if not isinstance(answer, Answer):
         raise InputError(f"expected an answer, as solve or from_json gives it, not {type(answer).__name__}")
-    scorer, columns = Scorer(answer), given_columns(answer)
+    scorer, columns = Scorer(answer), given_columns(answer.space)
+    reading = recorded_in(answer).reading or Reading()
     levels = {level for column in columns for level in column.levels} | set(map(str, answer.classes))
-    expected = Expected([column.name for column in columns], levels)
+    expected = Expected(
+        [column.name for column in columns], levels, (options.decimal or reading.decimal) == DecimalMark.COMMA
+    )
     choices = Choices(header=options.header, sheet=options.sheet, decimal=options.decimal)
     with open_rows(rows, expected, options.format, choices) as stream:
         if not stream.width and stream.source is None:  # an empty list, which shows no columns
             stream.width, stream.names = len(columns), list(expected.names)
         stream = with_bits_apart(stream, columns)
-        stream.notes += [_NO_CLASSIFIER.note] * (scorer.scale is None)
-        run, explained = _Run(answer, scorer, stream, options), options.why is None
+        stream.as_given |= answer.space.tabular and answer.reading is None  # as it was when that was saved
+        stream.notes += [NO_CLASSIFIER] * (scorer.scale is None)
+        run, explained = _Run(answer, reading, scorer, stream, options), options.why is None
         for block in _blocks(stream, max(stream.width, len(answer.classes))):
             predictions = run.classify(block)
             explained |= predictions.why is not None
@@ -109,10 +119,16 @@ def predict_blocks(answer: Answer, rows: Any, options: PredictOptions) -> Iterat
 class _Run:
     """One answer applied to one stream."""
 
-    def __init__(self, answer: Answer, scorer: Scorer, stream: RowStream, options: PredictOptions) -> None:
+    def __init__(
+        self, answer: Answer, reading: Reading, scorer: Scorer, stream: RowStream, options: PredictOptions
+    ) -> None:
         self._classes, self._scorer, self._stream, self._why = answer.classes, scorer, stream, options.why
-        self._match = match(answer, stream, options.target)
-        self._encoder = Encoder(answer, stream, self._match.places, Unseen(options.unseen))
+        self._answer, self._reading = answer, reading
+        self._match = match(answer, reading, stream, options.target)
+        self._encoder = Encoder(answer.space, options.unseen == Unseen.AVERAGE)
+        in_text = self._encoder.given if stream.delimiter else []
+        self._numerals = Numerals(in_text, reading, options.decimal, answer.space.reading is not None)
+        self._has_known_label = False
         kept = [find(stream, wanted, "keep") for wanted in column_refs(options.keep)]
         self._kept = {(stream.names and stream.names[i]) or f"col{i + 1}": i for i in kept}
 
@@ -121,10 +137,15 @@ class _Run:
         cells: list[Sequence[str]] = list(zip(*(row for _, row in block), strict=True))
         cells = cells or [()] * self._stream.width
         choices, probabilities = np.zeros(0, np.int64), np.zeros((0, len(self._classes)))
-        errors, why = {}, None
+        errors, why, target = {}, None, self._match.target
+        labels = None if target is None else read_labels(self._answer, self._reading, cells[target])
         if block:
-            space, points, faults = self._encoder.encode(cells, len(block))
-            unsplit = self._stream.faults
+            unsure: dict[int, str] = {}
+            given = self._numerals.plain([cells[i] for i in self._match.places], unsure)
+            space, points, faults = self._encoder.encode(given, len(block))
+            if target is not None and labels is not None:
+                faults = self._unknown_labels(labels, cells[target], lines) | faults
+            faults, unsplit = faults | unsure, self._stream.faults
             faults |= {
                 row: unsplit.pop(line) for row, line in enumerate(lines if unsplit else []) if line in unsplit
             }
@@ -135,18 +156,34 @@ class _Run:
                 if self._why in errors:
                     raise InputError(f"this row cannot be classified: {errors[self._why]}", line=self._why)
                 why = self._scorer.why(space, points[[lines.index(self._why)]], int(self._why))
-        target = self._match.target
         return Predictions(
             self._classes,
             np.array(lines, np.int64),
             choices,
             probabilities,
             errors,
-            None if target is None else read_labels(cells[target], self._classes),
+            labels,
             {name: [cell.strip() for cell in cells[i]] for name, i in self._kept.items()},
             tuple(self._stream.notes),
             why,
+            tuple(own_labels(self._answer.space, self._classes)),
         )
+
+    def _unknown_labels(self, labels: Ints, cells: Sequence[str], lines: list[int]) -> dict[int, str]:
+        """A fault for each row whose label is no class.
+
+        If no label so far is one, the column is the wrong one.
+        """
+        unknown = np.flatnonzero(labels == len(self._classes)).tolist()
+        self._has_known_label |= bool(((labels != NO_CLASS) & (labels < len(self._classes))).any())
+        way_out = "target=''" if self._stream.source is None else "--no-target"
+        advice = (
+            f"is none of the classes {listing(map(str, self._classes))}; to pass over the labels give {way_out}"
+        )
+        faults = {row: f"the label {quote(cells[row].strip())} {advice}" for row in unknown}
+        if unknown and not self._has_known_label:
+            raise InputError(faults[unknown[0]], line=lines[unknown[0]])
+        return faults
 
 
 def _blocks(stream: RowStream, width: int) -> Iterator[list[Row]]:

@@ -14,7 +14,6 @@ from oracle.classifier.gaussian import GaussianClassifier
 from oracle.classifier.log_linear import LogLinearClassifier
 from oracle.classifier.numbers import as_fractions
 from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.encoding import encode
 from oracle.proof.polynomial import Polynomial
 
 
@@ -86,8 +85,9 @@ def _by_probing(model: GaussianClassifier, polynomial: Polynomial) -> Fraction:
     spreads = [Fraction(variance ** type(variance)(0.5)) for variance in model.covariances[0].diagonal()]
     means = list(map(Fraction, model.means[0]))
     probes = [[mean + n * spread for mean, spread, n in zip(means, spreads, row, strict=True)] for row in steps]
-    scores = polynomial.scores(model.space, encode(model.space, probes))
-    leads, logs = scores - scores[:, :1], model.predict_log_proba(probes)
+    points = np.array(probes, object) * [10**column.places for column in model.space.all_columns]
+    scores = polynomial.scores(model.space, points)
+    leads, logs = scores - scores[:, :1], model.log_posteriors(points)
     row, label = divmod(int(np.abs(leads).argmax()), leads.shape[1])
     lead = Fraction(leads.tolist()[row][label]) / model.space.common_denominator(polynomial.terms)
     return Fraction(logs[row, label] - logs[row, 0]) / lead if lead else Fraction(0)

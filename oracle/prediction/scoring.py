@@ -21,10 +21,10 @@ from oracle.concept.space import Space
 from oracle.concept.terms import Terms
 from oracle.concept.truth_table import pack_points
 from oracle.errors import InputError
+from oracle.formats.encoding import UNSEEN
 from oracle.prediction.scale import log_odds_of
 from oracle.proof.polynomial import Polynomial
 
-UNSEEN = -1
 _ROWS_WORTH_A_CUBE = 1000
 """The whole cube is evaluated once if that is no more work than evaluating every term at so many rows."""
 

@@ -9,7 +9,7 @@ from oracle.answer.answer import Answer, Status
 from oracle.arithmetic.digits import from_digits
 from oracle.batch.lines import Layout, Lines, Saved
 from oracle.batch.task import Item
-from oracle.concept.notes import regulators_in, warnings_in
+from oracle.concept.kinds import regulators_of
 from oracle.concept.truth_table import point_text
 from oracle.formats.wording import printable
 from oracle.report.phrases import examples_text, set_aside_text
@@ -31,7 +31,7 @@ _NOT_TEXT = re.compile(
     rf"\s*(?:[-=+@'＝＋－＠]|(?:[0-9(.$][-+0-9\s.,:/%$()e]*|{_DATE}|true|false)\Z)", re.IGNORECASE
 )
 """What a spreadsheet would run as a formula, or turn into a number, a truth value or a date (the gene OCT4)."""
-_SAVED = re.compile(r'"((?:[^"]|"")*+)","(\w+)",(?:""|(\d+)),(?:[^,]*,){4}(?:""|(\d+)),([^,]*),')
+_SAVED = re.compile(r'"((?>(?:[^"]++|"")*))","(\w+)",(?:""|(\d+)),(?:[^,]*,){4}(?:""|(\d+)),([^,]*),')
 """A row's name, status, degree, objective and whether that is optimal."""
 
 
@@ -40,19 +40,18 @@ def as_text(text: str) -> str:
     return "'" * bool(_NOT_TEXT.match(text)) + printable(text)
 
 
-def _render(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
+def _render(items: Sequence[Item], answers: Sequence[Answer]) -> Lines:
     text = io.StringIO()
     # Quoting all text also protects it where a spreadsheet splits at semicolons.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(map(_row, answers))
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(map(_row, items, answers))
     return Lines.of(text.getvalue().splitlines(), answers)
 
 
-def _row(answer: Answer) -> list[object]:
+def _row(item: Item, answer: Answer) -> list[object]:
     objective = answer.objective
     remarks = [answer.message or answer.reason, set_aside_text(answer) if answer.set_aside else None]
     remarks.append(_wrong_text(answer) if answer.wrong else None)
-    remarks.append(regulators_in(answer.notes))
-    remarks += [warning.note for warning in warnings_in(answer.notes)]
+    remarks.append(regulators_of(item))
     return [
         as_text(answer.name),
         answer.status,

@@ -138,16 +138,18 @@ class AnswerStack(_message.Message):
     def __init__(self, verdicts: _Optional[_Iterable[_Union[Answer, _Mapping]]] = ..., choices: _Optional[_Iterable[int]] = ..., term_masks: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., polynomials: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., witnesses: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., parameters: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., log_tables: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., methods: _Optional[_Iterable[str]] = ..., method_choices: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ...) -> None: ...
 
 class Space(_message.Message):
-    __slots__ = ("axes", "variables", "columns", "groups")
+    __slots__ = ("axes", "variables", "columns", "groups", "reading")
     AXES_FIELD_NUMBER: _ClassVar[int]
     VARIABLES_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     GROUPS_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
     axes: Axes
     variables: _containers.RepeatedScalarFieldContainer[str]
     columns: _containers.RepeatedCompositeFieldContainer[_concept_pb2.Column]
     groups: _containers.RepeatedCompositeFieldContainer[Group]
-    def __init__(self, axes: _Optional[_Union[Axes, str]] = ..., variables: _Optional[_Iterable[str]] = ..., columns: _Optional[_Iterable[_Union[_concept_pb2.Column, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ...) -> None: ...
+    reading: _concept_pb2.Reading
+    def __init__(self, axes: _Optional[_Union[Axes, str]] = ..., variables: _Optional[_Iterable[str]] = ..., columns: _Optional[_Iterable[_Union[_concept_pb2.Column, _Mapping]]] = ..., groups: _Optional[_Iterable[_Union[Group, _Mapping]]] = ..., reading: _Optional[_Union[_concept_pb2.Reading, _Mapping]] = ...) -> None: ...
 
 class Group(_message.Message):
     __slots__ = ("members", "negated")

@@ -8,6 +8,25 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class DateOrder(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    DATE_ORDER_UNSPECIFIED: _ClassVar[DateOrder]
+    DATE_ORDER_DMY: _ClassVar[DateOrder]
+    DATE_ORDER_MDY: _ClassVar[DateOrder]
+
+class DecimalMark(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    DECIMAL_MARK_UNSPECIFIED: _ClassVar[DecimalMark]
+    DECIMAL_MARK_POINT: _ClassVar[DecimalMark]
+    DECIMAL_MARK_COMMA: _ClassVar[DecimalMark]
+
+class MissingRule(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    MISSING_RULE_UNSPECIFIED: _ClassVar[MissingRule]
+    MISSING_RULE_REFUSE: _ClassVar[MissingRule]
+    MISSING_RULE_DROP: _ClassVar[MissingRule]
+    MISSING_RULE_INDICATOR: _ClassVar[MissingRule]
+
 class Op(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     OP_UNSPECIFIED: _ClassVar[Op]
@@ -16,6 +35,16 @@ class Op(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     OP_OR: _ClassVar[Op]
     OP_XOR: _ClassVar[Op]
     OP_AT_LEAST: _ClassVar[Op]
+DATE_ORDER_UNSPECIFIED: DateOrder
+DATE_ORDER_DMY: DateOrder
+DATE_ORDER_MDY: DateOrder
+DECIMAL_MARK_UNSPECIFIED: DecimalMark
+DECIMAL_MARK_POINT: DecimalMark
+DECIMAL_MARK_COMMA: DecimalMark
+MISSING_RULE_UNSPECIFIED: MissingRule
+MISSING_RULE_REFUSE: MissingRule
+MISSING_RULE_DROP: MissingRule
+MISSING_RULE_INDICATOR: MissingRule
 OP_UNSPECIFIED: Op
 OP_NOT: Op
 OP_AND: Op
@@ -68,7 +97,7 @@ class Column(_message.Message):
     def __init__(self, name: _Optional[str] = ..., levels: _Optional[_Iterable[str]] = ..., places: _Optional[int] = ..., indicates: _Optional[str] = ...) -> None: ...
 
 class Table(_message.Message):
-    __slots__ = ("columns", "values", "classes", "labels", "lines", "target", "counts", "sparse", "guessed_levels")
+    __slots__ = ("columns", "values", "classes", "labels", "lines", "target", "counts", "sparse", "guessed_levels", "reading")
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     CLASSES_FIELD_NUMBER: _ClassVar[int]
@@ -78,6 +107,7 @@ class Table(_message.Message):
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     SPARSE_FIELD_NUMBER: _ClassVar[int]
     GUESSED_LEVELS_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[Column]
     values: _numbers_pb2.Integers
     classes: _containers.RepeatedScalarFieldContainer[str]
@@ -87,7 +117,72 @@ class Table(_message.Message):
     counts: _numbers_pb2.Integers
     sparse: SparseValues
     guessed_levels: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ..., guessed_levels: _Optional[_Iterable[str]] = ...) -> None: ...
+    reading: Reading
+    def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ..., guessed_levels: _Optional[_Iterable[str]] = ..., reading: _Optional[_Union[Reading, _Mapping]] = ...) -> None: ...
+
+class Reading(_message.Message):
+    __slots__ = ("target", "target_column", "format", "sheet", "delimiter", "named", "header_line", "first_line", "skipped_lines", "ignored", "counts", "positive", "declared_classes", "as_typed", "days", "seconds", "date_order", "decimal", "other_decimal", "percent", "missing", "incomplete", "labels")
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    TARGET_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    SHEET_FIELD_NUMBER: _ClassVar[int]
+    DELIMITER_FIELD_NUMBER: _ClassVar[int]
+    NAMED_FIELD_NUMBER: _ClassVar[int]
+    HEADER_LINE_FIELD_NUMBER: _ClassVar[int]
+    FIRST_LINE_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_LINES_FIELD_NUMBER: _ClassVar[int]
+    IGNORED_FIELD_NUMBER: _ClassVar[int]
+    COUNTS_FIELD_NUMBER: _ClassVar[int]
+    POSITIVE_FIELD_NUMBER: _ClassVar[int]
+    DECLARED_CLASSES_FIELD_NUMBER: _ClassVar[int]
+    AS_TYPED_FIELD_NUMBER: _ClassVar[int]
+    DAYS_FIELD_NUMBER: _ClassVar[int]
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    DATE_ORDER_FIELD_NUMBER: _ClassVar[int]
+    DECIMAL_FIELD_NUMBER: _ClassVar[int]
+    OTHER_DECIMAL_FIELD_NUMBER: _ClassVar[int]
+    PERCENT_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    target: str
+    target_column: int
+    format: str
+    sheet: str
+    delimiter: str
+    named: bool
+    header_line: int
+    first_line: int
+    skipped_lines: _containers.RepeatedScalarFieldContainer[int]
+    ignored: _containers.RepeatedScalarFieldContainer[str]
+    counts: str
+    positive: str
+    declared_classes: bool
+    as_typed: _containers.RepeatedScalarFieldContainer[str]
+    days: _containers.RepeatedScalarFieldContainer[str]
+    seconds: _containers.RepeatedScalarFieldContainer[str]
+    date_order: DateOrder
+    decimal: DecimalMark
+    other_decimal: _containers.RepeatedScalarFieldContainer[str]
+    percent: _containers.RepeatedScalarFieldContainer[str]
+    missing: MissingRule
+    incomplete: _containers.RepeatedScalarFieldContainer[str]
+    labels: _containers.RepeatedCompositeFieldContainer[Label]
+    def __init__(self, target: _Optional[str] = ..., target_column: _Optional[int] = ..., format: _Optional[str] = ..., sheet: _Optional[str] = ..., delimiter: _Optional[str] = ..., named: _Optional[bool] = ..., header_line: _Optional[int] = ..., first_line: _Optional[int] = ..., skipped_lines: _Optional[_Iterable[int]] = ..., ignored: _Optional[_Iterable[str]] = ..., counts: _Optional[str] = ..., positive: _Optional[str] = ..., declared_classes: _Optional[bool] = ..., as_typed: _Optional[_Iterable[str]] = ..., days: _Optional[_Iterable[str]] = ..., seconds: _Optional[_Iterable[str]] = ..., date_order: _Optional[_Union[DateOrder, str]] = ..., decimal: _Optional[_Union[DecimalMark, str]] = ..., other_decimal: _Optional[_Iterable[str]] = ..., percent: _Optional[_Iterable[str]] = ..., missing: _Optional[_Union[MissingRule, str]] = ..., incomplete: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[_Union[Label, _Mapping]]] = ...) -> None: ...
+
+class Label(_message.Message):
+    __slots__ = ("name", "text", "integer", "number", "truth")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    INTEGER_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    TRUTH_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    text: str
+    integer: int
+    number: float
+    truth: bool
+    def __init__(self, name: _Optional[str] = ..., text: _Optional[str] = ..., integer: _Optional[int] = ..., number: _Optional[float] = ..., truth: _Optional[bool] = ...) -> None: ...
 
 class SparseValues(_message.Message):
     __slots__ = ("starts", "columns", "entries")
@@ -124,7 +219,7 @@ class Gate(_message.Message):
     def __init__(self, op: _Optional[_Union[Op, str]] = ..., inputs: _Optional[_Iterable[int]] = ..., weights: _Optional[_Iterable[str]] = ..., threshold: _Optional[str] = ...) -> None: ...
 
 class File(_message.Message):
-    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header", "missing", "counts", "sheet", "cuts", "decimal", "strict")
+    __slots__ = ("text", "data", "name", "format", "concept_number", "target", "ignore", "numeric", "categorical", "positive", "header", "missing", "counts", "sheet", "cuts", "decimal", "strict", "categorical_up_to", "skip_lines", "keep_lines", "dates")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -142,6 +237,10 @@ class File(_message.Message):
     CUTS_FIELD_NUMBER: _ClassVar[int]
     DECIMAL_FIELD_NUMBER: _ClassVar[int]
     STRICT_FIELD_NUMBER: _ClassVar[int]
+    CATEGORICAL_UP_TO_FIELD_NUMBER: _ClassVar[int]
+    SKIP_LINES_FIELD_NUMBER: _ClassVar[int]
+    KEEP_LINES_FIELD_NUMBER: _ClassVar[int]
+    DATES_FIELD_NUMBER: _ClassVar[int]
     text: str
     data: bytes
     name: str
@@ -159,4 +258,8 @@ class File(_message.Message):
     cuts: int
     decimal: str
     strict: bool
-    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ..., missing: _Optional[str] = ..., counts: _Optional[str] = ..., sheet: _Optional[str] = ..., cuts: _Optional[int] = ..., decimal: _Optional[str] = ..., strict: _Optional[bool] = ...) -> None: ...
+    categorical_up_to: int
+    skip_lines: _containers.RepeatedScalarFieldContainer[int]
+    keep_lines: _containers.RepeatedScalarFieldContainer[int]
+    dates: str
+    def __init__(self, text: _Optional[str] = ..., data: _Optional[bytes] = ..., name: _Optional[str] = ..., format: _Optional[str] = ..., concept_number: _Optional[int] = ..., target: _Optional[str] = ..., ignore: _Optional[_Iterable[str]] = ..., numeric: _Optional[_Iterable[str]] = ..., categorical: _Optional[_Iterable[str]] = ..., positive: _Optional[str] = ..., header: _Optional[bool] = ..., missing: _Optional[str] = ..., counts: _Optional[str] = ..., sheet: _Optional[str] = ..., cuts: _Optional[int] = ..., decimal: _Optional[str] = ..., strict: _Optional[bool] = ..., categorical_up_to: _Optional[int] = ..., skip_lines: _Optional[_Iterable[int]] = ..., keep_lines: _Optional[_Iterable[int]] = ..., dates: _Optional[str] = ...) -> None: ...

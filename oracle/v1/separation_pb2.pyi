@@ -39,18 +39,20 @@ ESTIMATE_ALIASED: Estimate
 ESTIMATE_UNDECIDED: Estimate
 
 class SeparationOptions(_message.Message):
-    __slots__ = ("question", "time_limit", "memory_limit", "packed", "reference")
+    __slots__ = ("question", "time_limit", "memory_limit", "packed", "reference", "products_alone")
     QUESTION_FIELD_NUMBER: _ClassVar[int]
     TIME_LIMIT_FIELD_NUMBER: _ClassVar[int]
     MEMORY_LIMIT_FIELD_NUMBER: _ClassVar[int]
     PACKED_FIELD_NUMBER: _ClassVar[int]
     REFERENCE_FIELD_NUMBER: _ClassVar[int]
+    PRODUCTS_ALONE_FIELD_NUMBER: _ClassVar[int]
     question: _question_pb2.Question
     time_limit: float
     memory_limit: int
     packed: bool
     reference: str
-    def __init__(self, question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., packed: _Optional[bool] = ..., reference: _Optional[str] = ...) -> None: ...
+    products_alone: bool
+    def __init__(self, question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., packed: _Optional[bool] = ..., reference: _Optional[str] = ..., products_alone: _Optional[bool] = ...) -> None: ...
 
 class Separation(_message.Message):
     __slots__ = ("name", "space", "classes", "question", "separation", "predicted", "partly_predicted", "coefficients", "directions", "overlap", "reason", "notes")

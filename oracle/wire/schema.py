@@ -58,3 +58,17 @@ def field_specs(record: Any) -> tuple[FieldSpec, ...]:
 def entry_kind(kind: Any) -> Any:
     """X for `tuple[X, ...]`, and None for any other type."""
     return get_args(kind)[0] if get_origin(kind) is tuple and get_args(kind)[-1] is ... else None
+
+
+def plain_label(name: str, label: object) -> str | int | float:
+    """A caller's label as it can be saved.
+
+    One that is no text, truth value or short number becomes its class.
+    """
+    if isinstance(label, str) and type(label) is str:
+        return label
+    return (
+        label
+        if isinstance(label, int | float) and type(label) in (bool, int, float) and abs(label) < 2**63
+        else name
+    )

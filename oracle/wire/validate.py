@@ -15,6 +15,7 @@ from oracle.answer.explanation import Explanation
 from oracle.answer.overfitting import Chance, CrossValidation, Shuffles
 from oracle.answer.teaching import Example
 from oracle.arithmetic.integers import Ints
+from oracle.concept.reading import Reading
 from oracle.concept.space import Column, Group, Space
 from oracle.concept.truth_table import is_point_text
 from oracle.errors import InputError
@@ -43,10 +44,10 @@ def _distinct(values: Sequence[object]) -> bool:
     return len(set(values)) == len(values)
 
 
-def table_space(variables: tuple[str, ...], columns: tuple[Column, ...]) -> Space:
+def table_space(variables: tuple[str, ...], columns: tuple[Column, ...], reading: Reading | None) -> Space:
     named = tuple(column.name for column in columns) == variables and _distinct(variables)
     _require(named, "must name the variables, in order and once each", "columns")
-    return Space(variables, columns)
+    return Space(variables, columns, reading=reading)
 
 
 def grouped_space(variables: tuple[str, ...], groups: tuple[Group, ...]) -> Space:

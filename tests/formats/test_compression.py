@@ -8,6 +8,7 @@ import random
 
 import pytest
 
+from oracle.errors import InputError
 from oracle.formats.compression import decompressed
 
 FIRST, SECOND = b"x,class\n1.5,no\n", b"2.5,yes\n" * 5
@@ -52,3 +53,11 @@ def test_pieces_are_bounded(codec):
 
 def test_a_lenient_reading_ends_where_it_did():
     assert pieces(lzma.compress(FIRST) + bytes(4) + lzma.compress(SECOND), lenient=True) == [FIRST]
+
+
+@CODECS
+def test_a_table_has_the_rows_of_every_stream_or_is_refused(table, codec):
+    first, second = codec.compress(FIRST), codec.compress(SECOND)
+    assert len(table(first + bytes(4) + second).lines) == 6
+    with pytest.raises(InputError, match="damaged"):
+        table(first + second[:12] + b"?" + second[13:])

@@ -75,7 +75,13 @@ def test_the_library_verifies_a_result_against_its_formula(name):
         oracle.verify(result, RESULTS[name]["source"])
 
 
-@pytest.mark.parametrize("name", having("predictions"))
+def test_an_answer_about_decimal_commas_reads_new_rows_with_them():
+    """Release 1.1.0 read the new row 1,250 as a thousand times that, and so got its class wrong."""
+    printed = command("predict", "results/decimal_given.jsonl", f"inputs/{RESULTS['decimal_given']['new']}", "--json")
+    assert [(row["class"], row["right"]) for row in printed.answers] == [("yes", True), ("no", True)]
+
+
+@pytest.mark.parametrize("name", [name for name in having("predictions") if name != "decimal_given"])
 def test_an_answer_predicts_as_it_did(name):
     printed = command("predict", f"results/{name}.jsonl", f"inputs/{RESULTS[name]['new']}", "--json")
     assert list(losses(predictions(printed.answers), RESULTS[name]["predictions"])) == [], printed.err

@@ -4,28 +4,31 @@ import argparse
 import csv
 import os
 import re
+import stat
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from oracle.answer.question import Model
 from oracle.cli.arguments.names import uniquely_named
 from oracle.cli.arguments.questions import values_of
 from oracle.cli.output import say
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.notes import ReadingWarning, warnings_in
+from oracle.concept.reading import DateOrder, DecimalMark, MissingRule
 from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, FORMATS, extension
-from oracle.formats.columns.choices import DecimalMark, MissingRule
-from oracle.formats.folder import files_in, telling_of
-from oracle.formats.formula.parser import from_formula
-from oracle.formats.read import ReadKeywords, read, strictly
+from oracle.formats.columns.choices import Choices
+from oracle.formats.folder import files_in, is_one_source
+from oracle.formats.formula.parser import read_formula
+from oracle.formats.read import SKIPPED_FILES, ReadKeywords, read_with
 from oracle.formats.wording import as_unicode, quote, shorten
 from oracle.limits import CUT_LEAVES
+from oracle.migrations.readings import Recorded
 
 STDIN = "-"
 INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"
@@ -41,33 +44,37 @@ class Source:
     path: str
     name: str
     fault: str | None = None
-    skipped: ReadingWarning | None = None
+    skipped: str | None = None
 
     @property
     def is_piped(self) -> bool:
-        if self.fault is not None:
-            return False
-        return self.path == STDIN or (os.path.exists(self.path) and not os.path.isfile(self.path))  # noqa: PTH110, PTH113
+        with suppress(OSError, ValueError):  # reading it says what is wrong
+            return self.path == STDIN or stat.S_IFMT(Path(self.path).stat().st_mode) not in (
+                stat.S_IFREG,
+                stat.S_IFDIR,
+            )
+        return False
 
 
 @dataclass(frozen=True)
 class Inputs:
     """What the arguments ask to be read, and how. Folders are listed already; nothing else is opened yet.
 
-    A `reader` stands in for `read_source`.
+    A `reader` stands in for `read_source`. With `lenient_formulas`, a name such as x1x2 is taken as it stands.
     """
 
     sources: list[Source]
     formulas: list[str]
     keywords: ReadKeywords
     reader: Callable[[Source, ReadKeywords], Iterator[Concept | Unreadable]] | None = None
+    lenient_formulas: bool = False
 
     def concepts(self) -> Iterator[Concept | Unreadable]:
         """Lazily, the files' first. Whatever cannot be read comes as `Unreadable`."""
         reader = self.reader or read_source
         from_files = chain.from_iterable(reader(source, self.keywords) for source in self.sources)
-        given = map(_read_formula, map(as_unicode, self.formulas))
-        return uniquely_named(chain(from_files, map(strictly, given) if self.keywords.get("strict") else given))
+        given = (_read_formula(as_unicode(text), self.lenient_formulas) for text in self.formulas)
+        return uniquely_named(chain(from_files, given))
 
 
 def add_input_arguments(parser: argparse.ArgumentParser) -> None:
@@ -89,15 +96,26 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         ("--categorical", "columns that hold levels, or 'all'"),
     ):
         add(flag, type=column_list, action="extend", metavar="COL,COL", help=text)
+    add(
+        "--categorical-up-to",
+        type=int,
+        metavar="N",
+        help="integer columns of at most N distinct values hold levels (default: numbers are numeric)",
+    )
     add("--positive", metavar="LABEL", help="set this class against all the others")
     add(
         "--missing",
         choices=values_of(MissingRule),
         metavar="RULE",
-        help="where a number is missing: refuse (default), drop the row, or add an indicator column",
+        help="refuse a missing number (default), drop each row with a missing value, or add an indicator",
     )
     add("--counts", metavar="COL", help="the column that says how many equal rows each row stands for")
     add("--header", action=argparse.BooleanOptionalAction, help="whether a table's first row names its columns")
+    for flag, text in (
+        ("--skip-lines", "lines that are no data, such as 1-3,10"),
+        ("--keep-lines", "lines that are data, although they look like a comment, totals or names"),
+    ):
+        add(flag, type=line_list, action="extend", metavar="LINES", help=text)
     add(
         "--sheet", metavar="NAME", help="one sheet of a workbook, by name or number (default: all with a table)"
     )
@@ -114,12 +132,27 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="MARK",
         help="point or comma: the decimal mark, where a number such as 1,234 could have either",
     )
-    add("--strict", action="store_true", help="refuse an input that would get a warning about how it was read")
+    add(
+        "--dates",
+        choices=values_of(DateOrder),
+        metavar="ORDER",
+        help="dmy or mdy, for dates such as 01/02/2024",
+    )
+    add("--strict", action="store_true", help="refuse a folder that has files of no known format")
 
 
 def column_list(text: str) -> list[str]:
     """A name that holds a comma goes in double quotes, as in CSV."""
     return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
+
+
+def line_list(text: str) -> list[int]:
+    """Numbers and ranges, such as 1-3,10."""
+    ranges = [re.fullmatch(r"\s*([1-9][0-9]{0,6})(?:-([1-9][0-9]{0,6}))?\s*", part) for part in text.split(",")]
+    lines = [range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0) for found in ranges]
+    if not all(lines):
+        raise argparse.ArgumentTypeError(f"expected lines such as 1-3,10, not {quote(text)}")
+    return list(chain.from_iterable(lines))
 
 
 def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeywords:
@@ -141,6 +174,11 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
         cuts=args.cuts,
         decimal=args.decimal,
         strict=args.strict or None,
+        categorical_up_to=args.categorical_up_to,
+        skip_lines=args.skip_lines,
+        keep_lines=args.keep_lines,
+        dates=args.dates,
+        terms=getattr(args, "terms", None),
     )
 
 
@@ -160,8 +198,8 @@ def _sources_in(given: str, any_extension: bool, leave_out: Collection[Path]) ->
     path = Path(given)
     if given == STDIN:
         return [Source(given, "stdin")]
-    if not os.path.isdir(given):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        return [Source(given, as_unicode(path.name))]
+    if is_one_source(path):
+        return [Source(given, as_unicode(path.name or path.resolve().name))]
     own = {output.resolve() for output in (*leave_out, Path("/dev/stdout"))}
     try:
         files, skipped = files_in(path, any_extension, own)
@@ -171,40 +209,33 @@ def _sources_in(given: str, any_extension: bool, leave_out: Collection[Path]) ->
     return [replace(source, skipped=skipped) for source in sources[:1]] + sources[1:]
 
 
-def with_warnings_shown(items: Iterable[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
-    """The items, with their warnings printed on stderr as they pass. It is for output that shows no notes.
-
-    The concepts of one file share their notes, so a warning is printed for the first of them only.
-    """
-    told: object = None
-    for item in items:
-        if not isinstance(item, Unreadable) and item.notes is not told:
-            for warning in warnings_in(told := item.notes):
-                say(f"oracle: {item.name}: {warning.note}")
-        yield item
-
-
-def read_source(source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
-    return telling_of(source.skipped, _read_source(source, keywords), keywords.get("strict"))
-
-
-def _read_source(source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
+def read_source(
+    source: Source, keywords: ReadKeywords, saved: Callable[[str], Recorded] = lambda name: Recorded()
+) -> Iterator[Concept | Unreadable]:
+    """`saved` gives what a saved result records of the source or table of some name."""
+    if source.skipped and keywords.get("strict"):
+        yield Unreadable(SKIPPED_FILES, source.skipped)
+    elif source.skipped:
+        say(f"oracle: warning: {source.skipped}")
     if source.fault is not None:
         yield Unreadable(source.name, source.fault)
         return
+    others: dict[str, Any] = dict(keywords)
+    format = others.pop("format", None)
     try:
-        yield from read(_stdin() if source.path == STDIN else source.path, **(keywords | {"name": source.name}))
+        file = _stdin() if source.path == STDIN else source.path
+        yield from read_with(file, source.name, format, Choices(saved=saved, **others))
     except InputError as error:
         meant_as_formula = set(source.path) & set("&|^(>") and not os.path.lexists(source.path)
         hint = "; if it is a formula, put -e before it" if meant_as_formula else ""
         yield Unreadable(source.name, f"{error}{hint}")
 
 
-def _read_formula(text: str) -> Concept | Unreadable:
+def _read_formula(text: str, lenient: bool) -> Concept | Unreadable:
     if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
         return Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
     try:
-        return from_formula(text)
+        return read_formula(text, lenient=lenient)
     except InputError as error:
         message = str(InputError(error.cause, f"formula {quote(text)}", error.line, error.column))
         if re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text):

@@ -18,7 +18,6 @@ from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
 from oracle.cli.output import print_json, say, screen_for
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.notes import refuse_warnings, warnings_in
 from oracle.errors import InputError
 from oracle.explanation.explain import as_explained
 from oracle.report.page.document import page_html
@@ -79,7 +78,9 @@ def run(args: argparse.Namespace) -> int:
         ask: Callable[[Concept], Explanation] = partial(
             oracle.explain, model=args.model, shuffles=args.shuffles, folds=args.folds, **limits_of(args)
         )
-        explained = _shown(results(inputs.concepts(), partial(_explained, ask, args), _refused), args, statuses)
+        explained = _shown(
+            results(inputs.concepts(), lambda concept: (ask(concept), concept), _refused), args, statuses
+        )
         if args.html is None:
             for _ in explained:
                 pass
@@ -88,17 +89,6 @@ def run(args: argparse.Namespace) -> int:
             if statuses - {Status.ERROR}:  # a mistyped input must not cost a page
                 _save(args.html, page, args.overwrite)
     return exit_for(statuses)
-
-
-def _explained(ask: Callable[[Concept], Explanation], args: argparse.Namespace, concept: Concept) -> _Explained:
-    """Solving may add a warning to those that reading gave."""
-    explanation = ask(concept)
-    if args.strict:
-        refuse_warnings(explanation.answer.notes, concept.name)
-    if args.json or args.html is not None:
-        for warning in warnings_in(explanation.answer.notes):
-            say(f"oracle: {concept.name}: {warning.note}")
-    return explanation, concept
 
 
 def _refused(item: Unreadable) -> _Explained:

@@ -62,7 +62,9 @@ def run(args: argparse.Namespace) -> int:
     LearnOptions.of(**keywords)  # a bad option is reported before anything is read
     with client_or_library(args) as oracle:
         learn = partial(oracle.learn, **keywords)
-        return one_by_one(inputs_of(args).concepts(), partial(_handle, learn, args), args.json)
+        inputs = inputs_of(args)
+        inputs.keywords["expects_counts"] = True
+        return one_by_one(inputs.concepts(), partial(_handle, learn, args), args.json)
 
 
 def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> str:

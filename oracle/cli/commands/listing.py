@@ -5,7 +5,7 @@ import sys
 from importlib.resources import files
 
 from oracle.answer.question import Model
-from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of, with_warnings_shown
+from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import values_of
 from oracle.cli.exit_codes import Exit
 from oracle.cli.output import complain, write_bytes
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         write_bytes(files("oracle").joinpath("reference_checker.py").read_bytes())
         return Exit.OK
     code = Exit.OK
-    for item in with_warnings_shown(inputs_of(args).concepts()):
+    for item in inputs_of(args).concepts():
         if isinstance(item, Unreadable):
             complain(item.message)
             code = Exit.BAD_INPUT

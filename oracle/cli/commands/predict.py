@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from oracle.answer.answer import Answer
 from oracle.answer.prediction import Predictions, Tally, Unseen
@@ -12,12 +12,11 @@ from oracle.cli.exit_codes import Exit
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import print_json, print_sections, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
-from oracle.concept.notes import warnings_in
+from oracle.concept.reading import DecimalMark
 from oracle.errors import InputError
-from oracle.formats.columns.choices import DecimalMark
 from oracle.formats.stream import ROW_FORMATS
 from oracle.formats.wording import listing, quote
-from oracle.prediction.predict import PredictKeywords, PredictOptions, predict_blocks
+from oracle.prediction.predict import NO_CLASSIFIER, PredictKeywords, PredictOptions, predict_blocks
 from oracle.report import predictions as report
 from oracle.wire.json.prediction import prediction_lines, tally_line, why_line
 from oracle.workers.tuning import collect_rarely
@@ -56,6 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--format", choices=ROW_FORMATS, metavar="NAME", help=f"{', '.join(ROW_FORMATS)} (default: detected)")
     add("--target", metavar="COL", help="the column of true labels (default: the one named as when solving)")
+    add("--no-target", dest="target", action="store_const", const="", help="pass over any true labels")
     add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
     add("--decimal", choices=list(map(str, DecimalMark)), metavar="MARK", help="point or comma, as for solve")
     add("--sheet", metavar="NAME", help="the sheet of a workbook: its name, or its number from 1")
@@ -79,7 +79,9 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--csv writes every row; with --summary or --why use --json")
     options = PredictOptions(**{name: getattr(args, name) for name in PredictKeywords.__annotations__})
     answer = _chosen_answer(args.answers, args.answer)
-    blocks = _with_warnings_shown(predict_blocks(answer, args.file, options))
+    if answer.polynomial is not None and answer.classifier is None:
+        say(f"oracle: warning: {NO_CLASSIFIER}")
+    blocks = predict_blocks(answer, args.file, options)
     if args.why is not None:
         why = next(block.why for block in blocks if block.why is not None)
         if args.json:
@@ -116,15 +118,6 @@ def _chosen_answer(path: str, wanted: str | None) -> Answer:
     if not isinstance(fallback.answer, Answer):
         raise InputError("a diagnosis of separation has no classifier; save an answer with oracle solve", path)
     return fallback.answer
-
-
-def _with_warnings_shown(blocks: Iterable[Predictions]) -> Iterator[Predictions]:
-    told = 0
-    for block in blocks:
-        for warning in warnings_in(block.notes[told:]):
-            say(f"oracle: {warning.note}")
-        told = len(block.notes)
-        yield block
 
 
 def _write_rows(blocks: Iterable[Predictions], args: argparse.Namespace) -> Tally:

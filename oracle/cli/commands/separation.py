@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from oracle.answer.separation import Separation
@@ -18,8 +17,7 @@ from oracle.wire.json.studies.separation import separation_to_json
 
 DESCRIPTION = """\
 Will a logistic regression converge? Find complete or quasi-complete separation, the rows that are predicted
-perfectly, and the coefficients with no finite estimate. A column of numbers is numeric here, unless you
-give it to --categorical.
+perfectly, and the coefficients with no finite estimate.
 
 examples:
   oracle separation patients.csv --target ill --ignore id
@@ -40,6 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     model.add_argument(
         "--reference", metavar="LABEL", help="take log-odds against this class (default: the first)"
     )
+    model.add_argument(
+        "--products-alone", action="store_true", help="a product in --terms is meant without its main effects"
+    )
     parser.add_argument("--json", action="store_true", help="one line of JSON for each table, with its proofs")
     add_limit_arguments(parser)
     add_server_arguments(parser)
@@ -49,10 +50,14 @@ def run(args: argparse.Namespace) -> int:
     if not args.files:
         raise InputError("no table is given: name a file, or - for standard input")
     inputs = inputs_of(args)
-    inputs = replace(inputs, keywords=inputs.keywords | {"prefer_numeric": True})
     with client_or_library(args) as oracle:
         asked = partial(
-            oracle.separation, degree=args.degree, terms=args.terms, reference=args.reference, **limits_of(args)
+            oracle.separation,
+            degree=args.degree,
+            terms=args.terms,
+            reference=args.reference,
+            products_alone=args.products_alone,
+            **limits_of(args),
         )
         return one_by_one(inputs.concepts(), partial(_handle, asked, args.json), args.json)
 

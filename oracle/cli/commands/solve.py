@@ -21,8 +21,8 @@ from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments
 from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.exit_codes import exit_for
-from oracle.cli.files.as_saved import continuing_release_1
-from oracle.cli.files.fingerprint import fingerprint, rough_count
+from oracle.cli.files.as_saved import continued
+from oracle.cli.files.fingerprint import RULES, fingerprint, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
 from oracle.cli.models import Models
@@ -93,8 +93,8 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     if len(first) <= _MOST_REPORTS:
         options, reports = options_of(args, detail), Reports(screen, args.paper_form)
         if args.conflicts is None:
-            return _follow(followed_up(items, options, reports, pool), inputs, pool, _print, warn=False)
-        return _follow(run_batch(items, options, reports, pool), inputs, pool, _print, warn=False)
+            return _follow(followed_up(items, options, reports, pool), inputs, pool, _print)
+        return _follow(run_batch(items, options, reports, pool), inputs, pool, _print)
     columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
     rows = run_batch(items, options_of(args, _without_classifier(detail)), render_rows, pool)
     rules: list[Saved] = []
@@ -110,13 +110,14 @@ def _save(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     _check_paths(args.output, inputs)
     as_csv = args.output.suffix.lower() == ".csv" and not args.json
     layout = CSV if as_csv else JSON_LINES
-    old = continuing_release_1(inputs, args.output, layout) if args.if_exists is IfExists.RESUME else None
-    inputs = old or inputs
+    rules: int | None = RULES
+    if args.if_exists is IfExists.RESUME:
+        inputs, rules = continued(inputs, args.output, layout)
     job = Job(
         args.output,
         layout,
         options_of(args, _without_classifier(detail) if as_csv else detail),
-        fingerprint(inputs, release_1=old is not None),
+        fingerprint(inputs, rules),
         piped=any(source.is_piped for source in inputs.sources),
     )
     models = Models(inputs)
@@ -154,24 +155,16 @@ def _follow(
     pool: Pool,
     write: Callable[[bytes], object],
     rules: list[Saved] | None = None,
-    warn: bool = True,
 ) -> Tally:
-    """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's.
-
-    With `warn`, the warnings about reading go there too. A report needs none, as it shows them itself.
-    """
+    """Write each chunk as it comes, and report the first few errors on stderr. `rules` gets each chunk's."""
     tally: Tally = Counter()
     errors = 0
-    told = None
     with Progress(lambda: rough_count(inputs), pool.progress) as progress, closing(chunks):
         for lines in chunks:
             with progress.hidden():
                 write(lines.text)
                 for message in lines.errors[: max(0, _MOST_COMPLAINTS - errors)]:
                     complain(message)
-                for name, note in lines.warnings if warn else ():
-                    if told != (told := (name.rpartition(":")[0] or name, note)):
-                        say(f"oracle: {name}: {note}")
             errors += len(lines.errors)
             tally += lines.tally
             if rules is not None:

@@ -10,14 +10,12 @@ from pathlib import Path
 
 from oracle.answer.answer import Status
 from oracle.answer.question import Model
-from oracle.answer.separation import Separation
 from oracle.cli.arguments.inputs import (
     INPUT_USAGE,
     STDIN,
     add_input_arguments,
     inputs_of,
     reading_keywords,
-    with_warnings_shown,
 )
 from oracle.cli.arguments.questions import add_choice, seconds
 from oracle.cli.exit_codes import Exit
@@ -26,10 +24,9 @@ from oracle.cli.files.findings import CheckStatus, Finding, findings
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
-from oracle.cli.output import print_json, say
+from oracle.cli.output import print_json
 from oracle.cli.progress import Progress
 from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
 from oracle.errors import InputError
 from oracle.formats.wording import count, printable, shorten
 from oracle.report.terminal.verification import Tally, question_text
@@ -37,12 +34,12 @@ from oracle.wire.json.values import json_line
 from oracle.workers.tuning import collect_rarely
 
 DESCRIPTION = """\
-Check saved answers in exact arithmetic, with no solver. Name the concepts, and say how to read them,
-as you did for oracle solve. The summary states the question that was verified, and any claim taken on trust.
+Check saved answers in exact arithmetic, with no solver. Name the concepts; a table is read as its answer
+records. The summary states the question that was verified, and any claim taken on trust.
 
 examples:
   oracle verify answers.jsonl circuit.pla
-  oracle verify answers.jsonl patients.csv --target ill --ignore id
+  oracle verify answers.jsonl patients.csv
   oracle solve -e 'a ^ b' --json | oracle verify - -e 'a ^ b'
 
 exit status: 0 every proof holds, 1 one is wrong or missing, 2 bad usage or input, 3 out of time"""
@@ -78,14 +75,12 @@ def run(args: argparse.Namespace) -> int:
     entries = read_answers(args.answers)
     first, model = _read_to_model(entries)
     keywords = reading_keywords(args, args.model or model)
-    if first and isinstance(first[-1].answer, Separation):
-        keywords["prefer_numeric"] = True
     saved = SavedReadings(chain(first, entries))
-    inputs = replace(inputs, keywords=keywords, reader=saved.read)
+    inputs = replace(inputs, keywords=keywords, reader=saved.read, lenient_formulas=True)
     statuses: Counter[CheckStatus] = Counter()
-    table_failed, tally = False, Tally()
+    tally = Tally()
     with Progress(lambda: rough_count(inputs)) as progress:
-        pairs = paired(saved, with_warnings_shown(inputs.concepts()))
+        pairs = paired(saved, inputs.concepts())
         for entry, concept, finding in findings(pairs, args.time_limit):
             status, cause, report = finding
             statuses[status] += 1
@@ -93,17 +88,13 @@ def run(args: argparse.Namespace) -> int:
                 with progress.hidden():
                     _print_finding(entry, concept, finding, args.json)
             progress.advance(1)
-            if entry and entry.answer:
-                table_failed |= status is CheckStatus.FAILED and isinstance(concept, Table)
-                if status not in _EXITS:
-                    tally.add(question_text(entry.answer), report)
+            if entry and entry.answer and status not in _EXITS:
+                tally.add(question_text(entry.answer), report)
     if not args.json:
         counts = "; ".join(
             f"{count(statuses[kind], 'answer')} {kind}" for kind in CheckStatus if statuses[kind]
         )
         print(*map(printable, tally.lines(counts)), sep="\n")
-    if table_failed:
-        say("oracle: a table must be read as it was solved, with the same --target, --positive and the like")
     return next((code for status, code in _EXITS.items() if statuses[status]), Exit.OK)
 
 

@@ -1,7 +1,9 @@
 """Reading the inputs as they were read for saved answers: to verify those, or to add to them."""
 
+import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -10,23 +12,50 @@ import orjson
 
 from oracle.answer.answer import Status
 from oracle.batch.job import journal_path
-from oracle.batch.lines import Layout
+from oracle.batch.lines import JSON_LINES, Layout
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
 from oracle.cli.arguments.names import without_position
-from oracle.cli.files.fingerprint import RULES_KEY
+from oracle.cli.files.fingerprint import RULES, RULES_KEY
 from oracle.cli.files.pairing import Entry
+from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import say
 from oracle.concept.kinds import Concept, Unreadable
+from oracle.concept.table import Table
+from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, extension
+from oracle.formats.cells.column import FEW_LEVELS
 from oracle.formats.read import ReadKeywords
-from oracle.formats.recorded import Recorded, recorded_in
+from oracle.formats.wording import left_out_by
+from oracle.migrations.readings import Recorded, guesses_in, recorded_in
 
+_BOOLEAN = Recorded(lenient=True)
+_LONGEST_NAME = 4096
 _FARTHEST = 10_000  # answers that are searched for a file's first
 _FORMATS_OF_RELEASE_1 = ("truth", "hex", "pla", "formula", "bnet", "cnf", "jsonl", "table", "arff")
 
 
 def _is_from(name: str, source: Source) -> bool:
     return name == source.name or name.startswith(f"{source.name}:")
+
+
+def _sources_of(name: str) -> list[str]:
+    """The source of the concept adder.pla:carry is adder.pla. A name may have colons of its own."""
+    return [name[:at] for at, character in enumerate(name[:_LONGEST_NAME]) if character == ":"]
+
+
+def _by_position(entry: Entry) -> Recorded:
+    return recorded_in(entry.answer) if entry.answer and entry.answer.space.tabular else _BOOLEAN
+
+
+def _parts_of(source: Source, is_saved: Callable[[str], bool]) -> list[Source]:
+    """The source; or each part of a folder of Parquet parts, if they were answered one by one, as 1.1 did."""
+    folder = Path(source.path)
+    files = sorted(folder.rglob("*.parquet")) if os.path.isdir(folder) else []  # noqa: PTH112 (is_dir may raise)
+    for prefix in ("", f"{source.name}/"):
+        parts = [Source(str(file), prefix + file.relative_to(folder).as_posix()) for file in files]
+        if parts and is_saved(parts[0].name):
+            return parts
+    return [source]
 
 
 class SavedReadings:
@@ -36,51 +65,65 @@ class SavedReadings:
         self._entries = entries
         self._ahead: deque[Entry] = deque()
         self._recorded: dict[str, Recorded] = {}  # by the name of the source, or of the concept if that is it
-        self._latest = Recorded()
+        self._latest = _BOOLEAN
 
     def __iter__(self) -> Iterator[Entry]:
         while self._ahead or self._fetch():
             entry = self._ahead.popleft()
-            self._latest = (
-                recorded_in(entry.answer.notes) if entry.answer and entry.answer.space.tabular else Recorded()
-            )
+            self._latest = _by_position(entry)
             yield entry
 
     def _fetch(self) -> bool:
         if (entry := next(self._entries, None)) is None:
             return False
         self._ahead.append(entry)
-        if (answer := entry.answer) and answer.notes and answer.status is not Status.ERROR:
-            source = answer.name if answer.space.tabular else answer.name.rpartition(":")[0]
-            if source not in self._recorded:
-                self._recorded[source] = recorded_in(answer.notes)
+        if (answer := entry.answer) and answer.status is not Status.ERROR:
+            for name in (
+                (answer.name, *_sources_of(answer.name))
+                if answer.space.tabular
+                else _sources_of(answer.name) or [answer.name]
+            ):
+                if name not in self._recorded:
+                    self._recorded[name] = recorded_in(answer)
         return True
 
-    def read(self, source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
+    def _recorded_for(self, name: str) -> Recorded:
         """A table that has been renamed goes by the answer in its position, with which it will be paired."""
-        while source.name not in self._recorded and len(self._ahead) < _FARTHEST and self._fetch():
+        while name not in self._recorded and len(self._ahead) < _FARTHEST and self._fetch():
             pass
-        recorded = self._recorded.get(source.name, self._latest)
-        if recorded.release_1:
-            say(f"oracle: {source.name} is read by the rules of release 1, which saved its answer")
-        return read_source(source, keywords | {"as_in": recorded})
+        return self._recorded.get(name, self._latest)
+
+    def read(self, source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
+        """The user is told what the answers leave out of the source, and on what guesses they rest."""
+        told = None
+        parts = _parts_of(source, lambda name: self._recorded_for(name) is self._recorded.get(name))
+        for item in chain.from_iterable(read_source(part, keywords, self._recorded_for) for part in parts):
+            if isinstance(item, Table) and (reading := item.reading or self._recorded_for(item.name).reading):
+                say(f"oracle: {item.name} is read as its answer records: {left_out_by(reading)}")
+            if not isinstance(item, Unreadable) and item.notes is not told:
+                for guess in guesses_in(told := item.notes):
+                    say(f"oracle: {item.name}: its answer rests on a guess: {guess}")
+            yield item
 
 
-def continuing_release_1(inputs: Inputs, output: Path, layout: Layout) -> Inputs | None:
-    """The inputs of a job that release 1 began; None if it is no such job.
+def continued(inputs: Inputs, output: Path, layout: Layout) -> tuple[Inputs, int | None]:
+    """The inputs of a job that is resumed, and the rules of reading under which it began.
 
-    A folder's files of formats that were added since are not part of it. The files that it has begun are read
-    by its rules, and give the concepts for which it has lines, even where more or fewer can be read now.
+    The files that an earlier release has begun are read as its answers record, and give the concepts for which
+    it has lines, even where more or fewer can be read now. Files of formats that 1.0 lacked are no part of its
+    job.
     """
     try:
         with journal_path(output).open("rb") as file:
             settings = orjson.loads(file.readline())["settings"]
-        if RULES_KEY in settings or not output.stat().st_size:
-            return None
-    except (OSError, ValueError, LookupError, TypeError):
-        return None  # the job itself says what is wrong
-    sources = [each for each in inputs.sources if f"file {each.name}" in settings or not _is_new(each)]
-    return replace(inputs, sources=sources, reader=_JobOfRelease1(output, layout).read)
+        if (rules := settings.get(RULES_KEY)) not in (None, 2) or not output.stat().st_size:
+            return inputs, RULES
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return inputs, RULES  # the job itself says what is wrong
+    sources = [each for each in inputs.sources if rules or f"file {each.name}" in settings or not _is_new(each)]
+    sources = [part for each in sources for part in _parts_of(each, lambda name: f"file {name}" in settings)]
+    job = _EarlierJob(output, layout, Recorded(lenient=True, literal=rules is None))
+    return replace(inputs, sources=sources, reader=job.read, lenient_formulas=True), rules
 
 
 def _is_new(source: Source) -> bool:
@@ -88,8 +131,15 @@ def _is_new(source: Source) -> bool:
     return format not in _FORMATS_OF_RELEASE_1 or source.path.endswith((".bz2", ".xz", ".zst"))
 
 
-class _JobOfRelease1:
-    def __init__(self, output: Path, layout: Layout) -> None:
+class _EarlierJob:
+    """`rules` are for a begun file whose answer records nothing, as a line of CSV does not."""
+
+    def __init__(self, output: Path, layout: Layout, rules: Recorded) -> None:
+        self._rules, self._tables = rules, dict[str, Recorded]()
+        with suppress(InputError):  # the job itself says what is wrong
+            for entry in read_answers(str(output)) if layout is JSON_LINES else ():
+                if entry.answer and entry.answer.space.tabular:
+                    self._tables[entry.answer.name] = recorded_in(entry.answer)
         spelt = (saved.name for saved in layout.saved(output))  # lazily, as a torn line is dropped first
         self._names = (without_position(name if layout.spell(name) == name else name[1:]) for name in spelt)
         self._next: deque[str] = deque()
@@ -107,7 +157,9 @@ class _JobOfRelease1:
 
     def read(self, source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
         begun = source.is_piped or _is_from(self._upcoming() or "", source)
-        items = read_source(source, keywords | {"as_in": Recorded(release_1=begun)})
+        rules = self._rules if begun else Recorded()
+        keywords = keywords | {"categorical_up_to": FEW_LEVELS} if begun else keywords
+        items = read_source(source, keywords, lambda name: self._tables.get(name, rules))
         names = self._saved_from(source)
         for name in names:
             if (item := next(items, None)) is not None and item.name == name:

@@ -9,16 +9,16 @@ from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, extension
 from oracle.formats.text import unpacked
 
-RULES_KEY = "the rules of reading"
-"""Tells a job from one that release 1 began, which has no such key."""
+RULES_KEY, RULES = "the rules of reading", 3
+"""Tells a job from one that 1.1 began, which has 2 there, and from one of 1.0, which has no such key."""
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
 _PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)
 
 
-def fingerprint(inputs: Inputs, release_1: bool = False) -> dict[str, object]:
+def fingerprint(inputs: Inputs, rules: int | None = RULES) -> dict[str, object]:
     """All that decides which concepts are read. If one changes, `--resume` names its key in the error."""
     return {
-        RULES_KEY: None if release_1 else 2,
+        RULES_KEY: rules,
         **{f"file {source.name}": _digest(source) for source in inputs.sources},
         "the list of inputs": _text_digest([source.name for source in inputs.sources]),
         "the formulas": _text_digest(inputs.formulas),
@@ -30,10 +30,17 @@ def _digest(source: Source) -> str:
     if source.fault is not None or source.is_piped:
         return "not a file"
     try:
-        with Path(source.path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        if not (path := Path(source.path)).is_dir():
+            return _file_digest(path)
+        parts = sorted(filter(Path.is_file, path.rglob("*")))
+        return _text_digest([f"{part.relative_to(path).as_posix()} {_file_digest(part)}" for part in parts])
     except OSError:
         return "unreadable"
+
+
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _text_digest(texts: list[str]) -> str:

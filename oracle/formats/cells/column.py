@@ -1,114 +1,128 @@
-"""A column's cells as levels or as exact numbers."""
+"""The one rule for a column's kind, and its cells as exact numbers."""
 
 import re
-from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 
 from oracle.arithmetic.integers import Bools, Ints
-from oracle.concept.space import BINARY_LEVELS, Column
+from oracle.concept.reading import DateOrder
 from oracle.errors import InputError
-from oracle.formats.cells.decimals import NUMBER, all_numbers, exact, is_too_long, mantissas
-from oracle.formats.cells.levels import is_missing_number, read_levels, value_of
+from oracle.formats.cells.dates import DAY, date_orders, in_days, is_date, seconds_of
+from oracle.formats.cells.decimals import DIGITS, NUMBER, all_numbers, exact, is_too_long, mantissas
+from oracle.formats.cells.levels import is_missing_number, value_of
 from oracle.formats.cells.numerals import looks_numeric
-from oracle.formats.cells.sheet import END, Cells, ColumnKind, Sheet
+from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
 from oracle.formats.cells.unusable import UnusableColumnError, missing_advice
 from oracle.formats.wording import quote
 
 FEW_LEVELS = 12
 _SAMPLE = 200
+
 QUANTITY = re.compile(r"[^\w]{0,2}[0-9.,]*[0-9](?![0-9.,])[^0-9]{0,8}")
 """Such as 12.5 kg: a measurement that cannot be read, which must not pass for a level or an id."""
 
+NO_VALUE = re.compile(r"(?i)\W+|\.[a-z]|#.*|.*(?:miss|unk|undef|n\.? ?[ad]\b|not |blank|nil|error).*")
+"""A word that may be somebody's mark for a missing value."""
 
-def guess_kind(cells: Cells) -> ColumnKind:
-    """Words, or at most 12 distinct integers, are categorical. Other numbers are numeric.
 
-    A stray word among such numbers does not make them levels: it is an error that the user should see.
+def guess_kind(cells: Cells, up_to: int = 0) -> ColumnKind:
+    """Numbers are numeric, unless they are all 0 or 1, or are at most `up_to` different integers.
+
+    Words are categorical, and so is a scale such as 2, 4, more. A stray word among other numbers does not make
+    them levels: it is an error that the user should see.
     """
     sample = set(cells.first(_SAMPLE))
-    if len(sample) > 4 * FEW_LEVELS and all(map(NUMBER.fullmatch, sample)):
+    if len(sample) > 4 * max(FEW_LEVELS, up_to) and all(map(NUMBER.fullmatch, sample)):
         return ColumnKind.NUMERIC
+    if holds_dates(cells):
+        return ColumnKind.DATE
     present = [cell for cell in cells.distinct if not is_missing_number(cell)]
-    numbers = [cell for cell in present if NUMBER.fullmatch(cell)]
-    if 2 * len(numbers) <= len(present):
+    words = [cell for cell in present if not NUMBER.fullmatch(cell)]
+    if 2 * len(words) >= len(present):
         resembles = QUANTITY.fullmatch if len(present) > FEW_LEVELS else looks_numeric
         measured = 2 * sum(bool(resembles(cell)) for cell in present) > len(present)
         return ColumnKind.NUMERIC if measured else ColumnKind.CATEGORICAL
-    values: set[object] = set()
-    for value in map(exact, numbers):
-        values.add(value)
-        if value.denominator > 1 or len(values) > FEW_LEVELS:
+    is_scale = words and not any(NO_VALUE.fullmatch(word) or looks_numeric(word) for word in set(words) - {"*"})
+    most, values = max(up_to, FEW_LEVELS if is_scale else 0), set()
+    for cell in set(present).difference(words):
+        values.add(value := None if is_too_long(cell) else exact(cell))
+        if value is None or value.denominator > 1 or (len(values) > most and not values <= {0, 1}):
             return ColumnKind.NUMERIC
     return ColumnKind.CATEGORICAL
 
 
-def read_column(
-    sheet: Sheet, i: int, kind: ColumnKind | None, explicit: bool, fill: bool
-) -> tuple[Column, Ints, Bools | None]:
-    """Column i, its values, and a mask of the rows whose number was missing (None if there is no such row).
+def holds_dates(cells: Cells) -> bool:
+    """Whether most of the values are dates. Any other is then an error, like a stray word among numbers."""
+    first = set(cells.first(_SAMPLE))
+    sample = [cell for cell in first if not is_missing_number(cell)]
+    sample = sample or [cell for cell in cells.distinct if not is_missing_number(cell)]
+    return 2 * sum(map(is_date, sample)) > len(sample)
 
-    A `kind` of None is guessed. `explicit` means that the user named this very column, so its levels are
-    taken as written. With `fill` a missing number is read as 0; without, it is an error.
+
+def read_numbers(sheet: Sheet, i: int, cells: Cells, fill: bool) -> tuple[Ints, int, Bools | None]:
+    """Column i's numbers times 10^places, those places, and a mask of the rows with none, if there are any.
+
+    Yes and no are 1 and 0. With `fill` a missing number is read as 0; without, it is an error.
     """
-    cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
-    as_levels = f"give {sheet.option('categorical', i + 1)}"
-    if kind is None and _are_bit_strings(cells):
-        cause = f"holds strings of bits, such as {quote(cells.first(1)[0])}"
-        advice = f"give each bit a column, or {as_levels} to take each string as a level"
-        raise UnusableColumnError(i, 0, cause, advice)
+    if cells.integers is not None:
+        return cells.integers, 0, None
+    gaps = None
+    if not all_numbers(cells):
+        words = {cell: value_of(cell) for cell in cells.distinct if not NUMBER.fullmatch(cell)}
+        blanks = set(filter(is_missing_number, words))
+        if faulty := {word for word, value in words.items() if value is None and not (fill and word in blanks)}:
+            raise _no_number(sheet, i, cells, faulty)
+        gaps = np.array([cell in blanks for cell in cells.split()]) if blanks else None
+        cells = cells.mapped({word: str(value or 0) for word, value in words.items()})
     try:
-        if (kind or guess_kind(cells)) is ColumnKind.NUMERIC:
-            if cells.integers is not None:
-                return Column(sheet.names[i]), cells.integers, None
-            numbers, missing = (cells, None) if all_numbers(cells) else _numbers_only(sheet, i, fill)
-            values, places = mantissas(numbers)
-            return Column(sheet.names[i], (), places), values, missing
-        levels, codes = read_levels(sheet, i, cells, as_written=explicit or i in sheet.declared)
-    except InputError as error:
-        row = next((row for row, cell in enumerate(cells.split()) if is_too_long(cell)), 0)
-        advice = f"round it, or give {sheet.option('ignore', i + 1)}"
-        raise UnusableColumnError(i, row, f"cannot be read: {error.cause}", advice) from None
-    if "*" in levels and "**" not in levels and not explicit:
-        advice = (
-            f"write out a row for each level, or {as_levels} (and its like) to take * as a level of its own"
-        )
-        raise UnusableColumnError(
-            i, cells.split().index("*"), "has *, which usually stands for any level", advice
-        )
-    if levels in (BINARY_LEVELS[:1], BINARY_LEVELS[1:]):
-        levels, codes = BINARY_LEVELS, codes + int(levels[0])
-    return Column(sheet.names[i], levels), codes, None
+        return *mantissas(cells), gaps
+    except InputError:
+        raise too_long(sheet, i, cells) from None
 
 
-def _are_bit_strings(cells: Cells) -> bool:
-    """Whether the cells are like 011 and 101. Such a column is several variables, and not a number or level."""
-    sample = set(cells.first(_SAMPLE))
-    if len(sample) < 4 or len(set(map(len, sample))) > 1 or "".join(sample).strip("01-"):
-        return False
-    return any(cell[0] == "0" for cell in sample) and not cells.text.strip("01-" + END)
+def too_long(sheet: Sheet, i: int, cells: Cells) -> UnusableColumnError:
+    row, cell = next((row, cell) for row, cell in enumerate(cells.split()) if is_too_long(cell))
+    cause = f"cannot be read: a number may have {DIGITS:,} digits when written out; {quote(cell)} has more"
+    return UnusableColumnError(i, row, cause, f"round it, or give {sheet.option('ignore', i + 1)}")
 
 
-def _numbers_only(sheet: Sheet, i: int, fill: bool) -> tuple[Cells, Bools | None]:
-    """A numeric column that holds words: yes and no become 1 and 0, and any other word is an error.
+def _ways_out(sheet: Sheet, i: int) -> str:
+    return f"{sheet.option('categorical', i + 1)} or " * (not sheet.all_numeric) + sheet.option("ignore", i + 1)
 
-    With `fill`, a missing number becomes 0, and the mask says where.
-    """
-    cells = sheet.columns[i].split()
-    words = {cell: value_of(cell) for cell in set(cells) if not NUMBER.fullmatch(cell)}
-    blanks = set(filter(is_missing_number, words))
-    if faulty := {word for word, value in words.items() if value is None and not (fill and word in blanks)}:
-        rows = [row for row, cell in enumerate(cells) if cell in faulty]
-        row = next((row for row in rows if not looks_numeric(cells[row])), rows[0])
-        ways_out = f"{sheet.option('categorical', i + 1)} or " * (not sheet.all_numeric)
-        ways_out += sheet.option("ignore", i + 1)
-        if cells[row] in blanks:
-            cause, advice = (
-                "its value is missing",
-                f"{missing_advice(sheet)}; or fill it in, or give {ways_out}",
+
+def _no_number(sheet: Sheet, i: int, cells: Cells, faulty: set[str]) -> UnusableColumnError:
+    rows = [(row, cell) for row, cell in enumerate(cells.split()) if cell in faulty]
+    row, cell = next((each for each in rows if not looks_numeric(each[1])), rows[0])
+    if is_missing_number(cell):
+        cause, advice = "its value is missing", f"{missing_advice(sheet)}; or fill it in"
+    else:
+        cause, advice = f"{quote(cell)} is not a plain number", "correct it"
+    advice += f", or give {_ways_out(sheet, i)}"
+    return UnusableColumnError(i, row, f"is numeric, but {cause}", advice, all(map(is_missing_number, faulty)))
+
+
+def dates_as_numbers(sheet: Sheet, i: int, cells: Cells, order: DateOrder | None) -> Cells:
+    """Column i as days; or as seconds, if it has times of day. The sheet records which."""
+    present = {cell for cell in cells.distinct if not is_missing_number(cell)}
+    seconds: dict[str, Decimal] = {}
+    for cell in present:
+        if (value := seconds_of(cell, order)) is None:
+            row, cell = next(
+                (r, c) for r, c in enumerate(cells.split()) if c in present and not _fits(c, order)
             )
-        else:
-            cause, advice = f"{quote(cells[row])} is not a plain number", f"correct it, or give {ways_out}"
-        raise UnusableColumnError(i, row, f"is numeric, but {cause}", advice, faulty <= blanks)
-    numbers = Cells.of(str(words[cell] or 0) if cell in words else cell for cell in cells)
-    return numbers, np.array([cell in blanks for cell in cells]) if blanks else None
+            if len(date_orders([cell]) or ()) == 2 and order is None:
+                advice = f"give {sheet.option('dates', 'dmy')} or {sheet.option('dates', 'mdy')}"
+                raise UnusableColumnError(i, row, f"has {quote(cell)}, with the day or the month first", advice)
+            advice = f"correct it, or give {_ways_out(sheet, i)}"
+            raise UnusableColumnError(i, row, f"holds dates, but {quote(cell)} is none", advice)
+        seconds[cell] = value
+    if any(value % DAY for value in seconds.values()):
+        sheet.record(seconds=(*sheet.reading.seconds, sheet.names[i]))
+        return cells.mapped({cell: f"{value:f}" for cell, value in seconds.items()})
+    sheet.record(days=(*sheet.reading.days, sheet.names[i]))
+    return cells.mapped({cell: f"{in_days(value):f}" for cell, value in seconds.items()})
+
+
+def _fits(cell: str, order: DateOrder | None) -> bool:
+    return seconds_of(cell, order) is not None

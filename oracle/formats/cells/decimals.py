@@ -13,9 +13,9 @@ from oracle.formats.wording import quote
 DIGITS = 1_000
 """The most digits that a number may have when written out."""
 
-UNSIGNED = r"(?:[0-9]++(?:\.(?!\.)[0-9]*+)?+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
+UNSIGNED = r"(?>[0-9]++(?:\.(?!\.)[0-9]*+)?|\.[0-9]++)(?>(?:[eE][+-]?+[0-9]++)?)"
 NUMBER = re.compile(rf"[+-]?+{UNSIGNED}")
-_NUMBERS = re.compile(rf"(?:{NUMBER.pattern}{END})*+")
+_NO_NUMBER = re.compile(rf"{END}(?!{NUMBER.pattern}{END}|\Z)")
 _INT64_DIGITS = 18
 
 
@@ -37,7 +37,7 @@ def _has_too_many_digits(number: str) -> bool:
 
 
 def all_numbers(cells: Cells) -> bool:
-    return bool(_NUMBERS.fullmatch(cells.text))
+    return not _NO_NUMBER.search(END + cells.text)
 
 
 def mantissas(cells: Cells) -> tuple[Ints, int]:

@@ -1,8 +1,8 @@
 """A table as its source gave it: cells of text, before any column has a kind or a role."""
 
 from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
 from itertools import compress
@@ -13,7 +13,7 @@ import orjson
 from numpy.typing import NDArray
 
 from oracle.arithmetic.integers import INT64_SAFE, Bools, Ints, largest
-from oracle.concept.notes import ReadingWarning
+from oracle.concept.reading import Reading
 from oracle.errors import InputError
 from oracle.formats.wording import count, line_numbers, quote
 from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
@@ -21,12 +21,14 @@ from oracle.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
 END = "\0"
 TOO_MANY_ROWS = f"a table may have {TABLE_ROWS:,} rows; this one has more"
 _BATCH = 20_000  # cells; a batch stays in the processor's cache
-_BYTES_PER_CELL = 16
+BYTES_PER_CELL = 16
+_MOST_DOUBTS = 4
 
 
 class ColumnKind(Enum):
     CATEGORICAL = "categorical"
     NUMERIC = "numeric"
+    DATE = "date"
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,12 @@ class Cells:
     def distinct(self) -> frozenset[str]:
         return frozenset(self.split())
 
+    def mapped(self, spellings: Mapping[str, str]) -> "Cells":
+        return Cells.of(spellings.get(cell, cell) for cell in self.split()) if spellings else self
+
+    def holds(self, cell: str) -> bool:
+        return f"{END}{cell}{END}" in self.text or self.text.startswith(cell + END)
+
     def stripped(self) -> "Cells":
         if self.text.isascii() and not any(gap in self.text for gap in " \t\n"):
             return self
@@ -81,8 +89,24 @@ class Cells:
 class Sheet:
     """What every reader of tables gives `make_table`. Column i is called `names[i]` and holds `columns[i]`.
 
-    `has_names` is false if the reader made the names up. `source` is None for rows that come from no file.
-    Each step of reading adds to `notes` what it decided.
+    Attributes:
+        has_names: false if the reader made the names up.
+        source: None for rows that come from no file.
+        reading: what each step of reading has decided. `notes` say it in words.
+        doubts: the guesses so far that could change the answer, each with its line if it has one.
+        declared: the kinds that the source gives to columns.
+        texts, numbers: the columns that it stores as text, and as numbers or truth values.
+        target, counts, no_features: the columns that it marks as such.
+        parts: for a column of lists, the columns that hold their entries. Those come after all others.
+        undecoded: why a column's values could not be made cells. It is an error unless the column is left out.
+        repeated: the columns whose name in the source is shared, by that name.
+        partitions: the columns that a folder's paths give, whose place among the others is lost.
+        indexed: whether the first column is unnamed, as the row names of pandas and R are.
+        bare_na: whether NA is a missing value even among words, as R writes it.
+        numerals: whether numbers may be written with decimal commas, grouping and units.
+        all_numeric: whether that was asked, as the Gaussian model does; advice then keeps to it.
+        refuses_doubts: false where a saved result has settled them.
+        gives_advice: false for a caller that has none of the options which advice would name.
     """
 
     names: Sequence[str]
@@ -91,12 +115,24 @@ class Sheet:
     has_names: bool
     source: str | None
     notes: list[str] = field(default_factory=list)
+    reading: Reading = field(default_factory=Reading)
+    doubts: list[tuple[str, int | None]] = field(default_factory=list)
     declared: dict[int, ColumnKind] = field(default_factory=dict)
-    target: int | None = None  # if the source itself marks one
-    counts: int | None = None  # the column of counts, likewise
-    no_features: set[int] = field(default_factory=set)  # the columns that it marks as none, likewise
-    indexed: bool = False  # whether the first column is unnamed, as the row names of pandas and R are
-    all_numeric: bool = False  # whether that was asked, as the Gaussian model does; advice then keeps to it
+    texts: set[int] = field(default_factory=set)
+    numbers: set[int] = field(default_factory=set)
+    target: int | None = None
+    counts: int | None = None
+    no_features: set[int] = field(default_factory=set)
+    parts: dict[int, list[int]] = field(default_factory=dict)
+    undecoded: dict[int, str] = field(default_factory=dict)
+    repeated: dict[str, list[int]] = field(default_factory=dict)
+    partitions: set[int] = field(default_factory=set)
+    indexed: bool = False
+    bare_na: bool = False
+    numerals: bool = False
+    all_numeric: bool = False
+    refuses_doubts: bool = True
+    gives_advice: bool = True
 
     @property
     def row_noun(self) -> str:
@@ -111,12 +147,42 @@ class Sheet:
             return InputError(cause, self.source, None if row is None else int(self.lines[row]))
         return InputError(cause, f"row {self.lines[row]}")
 
-    def warn(self, problem: str, advice: str | None = None) -> None:
-        self.notes.append(ReadingWarning(problem, advice).note)
+    def doubt(self, problem: str, advice: str, line: int | None = None) -> None:
+        """Keep a guess that could change the answer. `refuse_doubts` raises them together."""
+        self.doubts.append((f"{problem}; {advice}", line))
+
+    def refuse_doubts(self) -> None:
+        if self.doubts and self.refuses_doubts:
+            cause = ". Also, ".join(cause for cause, _ in self.doubts[:_MOST_DOUBTS])
+            raise InputError(cause, self.source, self.doubts[0][1] if self.source else None)
+
+    def record(self, **decided: Any) -> None:
+        self.reading = replace(self.reading, **decided)
+
+    def set_column(self, i: int, cells: Cells) -> None:
+        self.columns = [*self.columns[:i], cells, *self.columns[i + 1 :]]
 
     def option(self, name: str, value: object) -> str:
         """How the user would give this option: a file's reader is most likely on the command line."""
-        return f"{name}={value!r}" if self.source is None else f"--{name} {value}"
+        return f"{name.replace('-', '_')}={value!r}" if self.source is None else f"--{name} {value}"
+
+    def option_for_lines(self, name: str, lines: list[int]) -> str:
+        return self.option(name, lines if self.source is None else ",".join(map(str, lines)))
+
+    @property
+    def source_names(self) -> list[str]:
+        """The names as the source has them, where some may be repeated."""
+        shared = {i: name for name, places in self.repeated.items() for i in places}
+        return [shared.get(i, name) for i, name in enumerate(self.names)]
+
+    @property
+    def value_columns(self) -> list[int]:
+        """The columns in the source's order, with a list's entries in place of the list."""
+        return sorted((i for i in range(len(self.names)) if i not in self.parts), key=self.place_of)
+
+    def place_of(self, i: int) -> tuple[int, int]:
+        """A key that sorts the columns as the source has them, with a list's entries in the list's place."""
+        return next((whole for whole, parts in self.parts.items() if parts[0] <= i <= parts[-1]), i), i
 
     def option_for(self, name: str, columns: list[str]) -> str:
         """`option` for a list of columns, which are given by their names."""
@@ -149,7 +215,7 @@ class Sheet:
 def check_size(rows: int, columns: int) -> None:
     if columns > TABLE_COLUMNS:
         raise InputError(f"a table may have {TABLE_COLUMNS:,} columns; this one has {columns:,}")
-    check_rows_and_memory(rows, rows * columns * _BYTES_PER_CELL)
+    check_rows_and_memory(rows, rows * columns * BYTES_PER_CELL)
 
 
 def check_rows_and_memory(rows: int, size: int) -> None:

@@ -17,7 +17,6 @@ from oracle.arithmetic.integers import Bools, Ints, integers
 from oracle.arithmetic.sparse import SparseValues
 from oracle.concept.space import BINARY_LEVELS, Column
 from oracle.errors import InputError
-from oracle.formats.cells.column import FEW_LEVELS
 from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet, check_rows_and_memory
 from oracle.limits import SPARSE_COLUMNS, SPARSE_ENTRIES
 
@@ -76,7 +75,7 @@ Entries = tuple[Ints, Ints, Ints]
 
 
 def read_matrix(
-    sheet: MatrixSheet, kinds: dict[int, ColumnKind | None]
+    sheet: MatrixSheet, kinds: dict[int, ColumnKind | None], up_to: int
 ) -> tuple[dict[int, Column], list[Entries]]:
     """The columns in `kinds`, and their values. A kind of None is guessed, by the rule of `guess_kind`.
 
@@ -95,7 +94,7 @@ def read_matrix(
     cells = rows, axes, shifted(digits, exponents + places[axes])
     wanted &= ~categorical | (places == 0)
     discrete = wanted & ~numeric & (places == 0)
-    levels, coded = _read_levels(sheet, discrete, categorical, _among(discrete, cells))
+    levels, coded = _read_levels(sheet, discrete, categorical, _among(discrete, cells), up_to)
     numeric = wanted.copy()
     numeric[list(levels)] = False
     columns = {i: Column(sheet.names[i], names) for i, names in levels.items()}
@@ -111,7 +110,7 @@ def _among(chosen: Bools, cells: Entries) -> Entries:
 
 
 def _read_levels(
-    sheet: MatrixSheet, candidates: Bools, explicit: Bools, cells: Entries
+    sheet: MatrixSheet, candidates: Bools, explicit: Bools, cells: Entries, up_to: int
 ) -> tuple[dict[int, tuple[str, ...]], list[Entries]]:
     """The levels of those columns of integers that are categorical, and the cells whose code may not be 0."""
     rows, axes, values = cells
@@ -119,7 +118,8 @@ def _read_levels(
     distinct, ranks = np.unique(np.concatenate([integers(values), 0 * with_zero]), return_inverse=True)
     pairs, places = np.unique(np.concatenate([axes, with_zero]) * len(distinct) + ranks, return_inverse=True)
     firsts = np.searchsorted(pairs, np.arange(len(candidates) + 1) * len(distinct))
-    chosen = candidates & (explicit | (np.diff(firsts) <= FEW_LEVELS))
+    bits = np.bincount(axes[values != 1], minlength=len(candidates)) == 0
+    chosen = candidates & (explicit | bits | (np.diff(firsts) <= up_to))
     codes, zero_codes = places[: len(axes)] - firsts[axes], places[len(axes) :] - firsts[with_zero]
     kind = bool if sheet.columns.numbers.dtype == bool else int
 

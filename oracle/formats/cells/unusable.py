@@ -29,9 +29,10 @@ def missing_advice(sheet: Sheet) -> str:
 
 
 def refusal(sheet: Sheet, faults: Sequence[UnusableColumnError], ignored: Collection[int]) -> InputError:
-    if len(faults) == 1:
+    if len(faults) == 1 or not sheet.gives_advice:
         fault = faults[0]
-        return sheet.error(f"{sheet.describe(fault.column)} {fault.cause}; {fault.advice}", fault.row)
+        advice = f"; {fault.advice}" * sheet.gives_advice
+        return sheet.error(f"{sheet.describe(fault.column)} {fault.cause}{advice}", fault.row)
     described = [
         f"{sheet.describe(fault.column)} {fault.cause} ({sheet.row_noun} {sheet.lines[fault.row]})"
         for fault in faults[:_MOST_DESCRIBED]

@@ -1,26 +1,39 @@
 """The target column as classes."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from oracle.arithmetic.integers import Ints
-from oracle.formats.cells.column import FEW_LEVELS, guess_kind
-from oracle.formats.cells.levels import dont_care_marks, find_level, missing_cells, read_levels, value_of
+from oracle.formats.cells.column import FEW_LEVELS, NO_VALUE, guess_kind
+from oracle.formats.cells.levels import (
+    Spelling,
+    dont_care_marks,
+    find_level,
+    missing_cells,
+    read_levels,
+    value_of,
+)
 from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet
+from oracle.formats.cells.unusable import UnusableColumnError
 from oracle.formats.columns.counts import looks_like_counts
+from oracle.formats.columns.features import check_decoded
+from oracle.formats.columns.selection import named_like_a_class
 from oracle.formats.wording import listed, listing, quote
 from oracle.limits import TABLE_COLUMNS
 
-_NO_CLASS = re.compile(r"(?i)\W+|\.[a-z]|#.*|.*(?:miss|unk|undef|n\.? ?[ad]\b|not |blank|nil|error).*")
 _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev"}
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
 def drop_unlabelled(sheet: Sheet, target: int, as_written: bool) -> None:
+    if target in sheet.parts:
+        raise sheet.error(
+            f"the target, {sheet.describe(target)}, holds lists; give {sheet.option('target', 'COL')}"
+        )
+    _check_target_decoded(sheet, target)
     cells = sheet.columns[target]
     blanks = missing_cells(cells.distinct)
     if not as_written:
@@ -33,11 +46,30 @@ def drop_unlabelled(sheet: Sheet, target: int, as_written: bool) -> None:
     sheet.leave_out(np.array([cell not in blanks for cell in cells.split()]), "with no class")
 
 
+def _check_target_decoded(sheet: Sheet, target: int) -> None:
+    """The error names the other columns that have such a fault too, so that all can be mended at once."""
+    faults = []
+    for i in dict.fromkeys([target, *range(min(len(sheet.names), TABLE_COLUMNS))]):
+        try:
+            check_decoded(sheet, i)
+        except UnusableColumnError as fault:
+            faults.append(fault)
+        if not faults:
+            return
+    first, *others = faults
+    also = "".join(
+        f". Also, {sheet.describe(f.column)} {f.cause} ({sheet.row_noun} {sheet.lines[f.row]})"
+        for f in others[:5]
+    )
+    advice = first.advice.rpartition(", or ")[0] or f"give {sheet.option('target', 'COL')}"
+    raise sheet.error(f"the target, {sheet.describe(target)}, {first.cause}; {advice}{also}", first.row)
+
+
 def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
     """Refuse a target that holds measurements: each row would be a class, and the answer would mean nothing."""
     cells = sheet.columns[target]
     values = len(cells.distinct)
-    if values <= FEW_LEVELS or guess_kind(cells) is ColumnKind.CATEGORICAL:
+    if values <= FEW_LEVELS or guess_kind(cells, FEW_LEVELS) is not ColumnKind.NUMERIC:
         return
     whole = all(cell.removesuffix(".0").lstrip("-").isdigit() for cell in cells.distinct)
     if whole and not (guessed and values > len(sheet.lines) / 10):
@@ -58,11 +90,11 @@ def _candidates(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
     return enumerate(islice(sheet.columns, TABLE_COLUMNS))
 
 
-def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) -> tuple[tuple[str, ...], Ints]:
+def read_classes(
+    sheet: Sheet, target: int, positive: object, spelling: Spelling
+) -> tuple[tuple[str, ...], Ints]:
     """The classes, the positive one second if there are two, and each row's index among them."""
-    classes, labels = read_levels(sheet, target, sheet.columns[target], as_written)
-    if not as_written:
-        _warn_of_odd_classes(sheet, target, classes, singled_out=positive is not None)
+    classes, labels = read_levels(sheet, target, sheet.columns[target], spelling)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
             holders = [i + 1 for i, other in _candidates(sheet) if str(positive) in other.first(2000)]
@@ -72,30 +104,37 @@ def read_classes(sheet: Sheet, target: int, positive: object, as_written: bool) 
                 f" {listing(classes, 20)}. If it is the wrong column, give {way_out}"
             )
         classes, labels = (f"not {classes[chosen]}", classes[chosen]), (labels == chosen).astype(np.int64)
+        sheet.record(positive=classes[1])
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
     sheet.notes.append(_note(classes, labels))
     return classes, labels
 
 
-def _warn_of_odd_classes(sheet: Sheet, target: int, classes: tuple[str, ...], singled_out: bool) -> None:
-    """`singled_out` says that the user named one class, which shows that the column is the right one."""
-    column, confirm = sheet.describe(target), sheet.option("categorical", target + 1)
-    advice = f"for another target give {sheet.option('target', 'COL')}, or to keep this one {confirm}"
+def doubt_odd_classes(sheet: Sheet, target: int, guessed: bool) -> None:
+    """`guessed` says that the user named neither the column nor one of its classes."""
+    classes, column = sorted(sheet.columns[target].distinct), sheet.describe(target)
     words = [name for name in classes if not looks_numeric(name) and value_of(name) is None]
-    if len(words) == 1 < len(classes) - 1 and _NO_CLASS.fullmatch(words[0]):
-        advice = f"if it marks a row with no class write ? for it, or else give {confirm}"
-        sheet.warn(f"{quote(words[0])} in {column} was read as a class", advice)
-    elif singled_out:
+    advice = (
+        f"name the target with {sheet.option('target', 'COL')},"
+        f" or if it is this one {sheet.option('target', target + 1)}"
+    )
+    if len(words) == 1 < len(classes) - 1 and NO_VALUE.fullmatch(words[0]):
+        advice = f"if so write ? for it, or else give {sheet.option('categorical', target + 1)}"
+        line = int(sheet.lines[sheet.columns[target].split().index(words[0])])
+        sheet.doubt(f"{quote(words[0])} in {column} may mark a row with no class", advice, line)
+    elif not guessed:
         return
-    elif len(classes) == 1:
-        sheet.warn(f"{column} has one class, so there is nothing to separate", advice)
+    elif len(classes) == 1 and not named_like_a_class(sheet.names[target]):
+        sheet.doubt(f"{column} has one class, so there is nothing to separate", advice)
     elif len(classes) == len(sheet.lines) > 3:
-        sheet.warn(f"{column} has a class for each row, so it may hold no classes", advice)
+        sheet.doubt(f"{column} has a class for each row, so it may hold no classes", advice)
     elif {name.lower() for name in classes} <= _SPLITS:
-        sheet.warn(f"{column} looks like a split into training and test rows", advice)
+        sheet.doubt(f"{column} looks like a split into training and test rows", advice)
     elif _is_free_text(words, len(sheet.lines)):
-        sheet.warn(f"{column} looks like free text, and each of its {len(classes):,} texts is a class", advice)
+        sheet.doubt(
+            f"{column} looks like free text, and each of its {len(classes):,} texts would be a class", advice
+        )
 
 
 def _is_free_text(words: list[str], rows: int) -> bool:

@@ -38,12 +38,6 @@ def _is_cross_table(sheet: Sheet, counts: int) -> bool:
     return len(others) > 1 and dense and len(set(zip(*others, strict=True))) == len(sheet.lines)
 
 
-def warn_of_counts(sheet: Sheet, i: int, role: str, keep: str) -> None:
-    """`keep` is the option that confirms the column in its `role`."""
-    advice = f"if it says how often each row occurs, give {sheet.option('counts', i + 1)}, or else {keep}"
-    sheet.warn(f"{sheet.describe(i)} was read as {role}, but looks like a count", advice)
-
-
 def read_counts(sheet: Sheet, i: int) -> Ints:
     cells, numbers = sheet.columns[i].split(), {}
     for cell in dict.fromkeys(cells):

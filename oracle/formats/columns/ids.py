@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from oracle.formats.cells.column import FEW_LEVELS, QUANTITY
+from oracle.formats.cells.column import FEW_LEVELS, QUANTITY, holds_dates
 from oracle.formats.cells.decimals import NUMBER
 from oracle.formats.cells.levels import is_missing_number
 from oracle.formats.cells.numerals import looks_numeric
@@ -26,26 +26,24 @@ _SAMPLE = 200
 _FEW_ROWS = 4
 
 
-def find_ids(sheet: Sheet, features: list[int], explicit: set[int], release_1: bool) -> set[int]:
+def find_ids(sheet: Sheet, features: list[int], explicit: set[int]) -> set[int]:
     """The features that are ids; but none if all of them look like ids, as nothing would be left.
 
-    A column of row numbers gets a warning if it stays, or if it goes although its name may be a variable's.
+    A column of row numbers is a doubt if it stays, or if it goes although its name may be a variable's.
     """
     varied = [i for i in sheet.maybe_varied(features, _fewest_values(sheet)) if _is_open(sheet, i, explicit)]
     numbering = [i for i in varied if _numbers_rows(sheet, i)]
     ids = {i for i in varied if _is_id(sheet, i)}
-    if not release_1:
-        ids |= {i for i in numbering if _is_saved_index(sheet, i)}
+    ids |= {i for i in numbering if _is_saved_index(sheet, i)}
     if len(ids) == len(features):
         return set()
     for i in numbering:
-        keep = sheet.option("numeric", i + 1)
-        if i not in ids and len(features) > 1:
-            advice = f"give {sheet.option('ignore', i + 1)} to leave it out, or {keep} to keep it"
-            sheet.warn(f"{sheet.describe(i)} was kept, but looks like a row number", advice)
-        elif i in ids and not _is_named_as_id(sheet, i):
-            advice = f"give {keep} to keep it, or {sheet.option('ignore', i + 1)} to leave it out"
-            sheet.warn(f"{sheet.describe(i)} was left out, as it looks like a row number", advice)
+        if len(features) > 1 and not (i in ids and (_is_named_as_id(sheet, i) or _is_from_r(sheet, i))):
+            leave, keep = (sheet.option(name, i + 1) for name in ("ignore", "numeric"))
+            sheet.doubt(
+                f"{sheet.describe(i)} looks like a row number",
+                f"give {leave} to leave it out, or {keep} to keep it",
+            )
     return ids
 
 
@@ -84,6 +82,11 @@ def _is_saved_index(sheet: Sheet, i: int) -> bool:
     return in_front and list(map(_row_number, sheet.columns[i].split())) == list(range(1, len(sheet.lines) + 1))
 
 
+def _is_from_r(sheet: Sheet, i: int) -> bool:
+    """Whether it is the X that R makes of a file's row names, in a file that has R's quotes."""
+    return sheet.names[i].startswith("X") and sheet.numerals and not sheet.bare_na and _is_saved_index(sheet, i)
+
+
 def _is_named_as_id(sheet: Sheet, i: int) -> bool:
     name = sheet.names[i]
     known = any(pattern.fullmatch(name[-80:]) for pattern in (_ID_NAME, _INDEX_NAME, _UNIT_NAME))
@@ -117,7 +120,7 @@ def _is_id(sheet: Sheet, i: int) -> bool:
     if len(numbers) == len(sample):
         may_count = i == 0 and rows > FEW_LEVELS and not _VARIABLE_NAME.fullmatch(name)
         return (named or (may_count and _count_rows(numbers))) and _mostly_differ(sheet, i, 0.5)
-    if 2 * sum(map(looks_numeric, sample)) > len(sample):
+    if 2 * sum(map(looks_numeric, sample)) > len(sample) or holds_dates(sheet.columns[i]):
         return False
     if named or _are_serial(sample):
         return _mostly_differ(sheet, i, 0.5)

@@ -1,4 +1,4 @@
-"""Which column holds the classes, when the user does not say; and a warning if another is as likely."""
+"""Which column holds the classes, when the user does not say; and a doubt if another is as likely."""
 
 import math
 import re
@@ -9,10 +9,10 @@ from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import Sheet
 from oracle.formats.columns.ids import taken_for_id
 from oracle.formats.columns.selection import class_columns, named_like_a_class
-from oracle.formats.wording import listing
 from oracle.limits import TABLE_COLUMNS
 
 _SAMPLE = 2_000
+_MOST_RIVALS = 5
 _OUTCOME = re.compile(
     r"y|f|out|output|resp|response|result|decision|diagnosis|species|category|type|(?:is_?|has_?)?(?:"
     r"surviv(?:ed|al)|died|dead|death|admit(?:ted)?|approved|churn(?:ed)?|attrition|fraud|spam|disease|success"
@@ -25,8 +25,8 @@ _FEW_FLAGS = 2  # more yes/no columns than this are plainly features
 
 def choose_target(sheet: Sheet, kept: list[int], explicit: set[int]) -> int:
     """A column that is named like a class; else the last that is no id."""
-    if not kept:
-        raise sheet.error("every column is ignored")
+    if not (kept := [i for i in kept if i not in sheet.parts]):
+        raise sheet.error("no column is left to be the target")
     if named := class_columns(sheet, kept):
         target, reason = named[0], "it is named like a class"
     else:
@@ -36,30 +36,22 @@ def choose_target(sheet: Sheet, kept: list[int], explicit: set[int]) -> int:
     others = [i for i in kept[:TABLE_COLUMNS] if i != target]
     if others and taken_for_id(sheet, others[0], explicit):
         del others[0]
-    if others and (rivals := _named_rivals(sheet, target, others) if named else _rivals(sheet, target, others)):
-        likewise = f" (or it may be {listing([sheet.names[i] for i in rivals[1:]], 3)})" * (len(rivals) > 1)
-        way_out = sheet.option("target", rivals[0] + 1)
-        sheet.warn(
-            "the target is a guess",
-            f"if the class is {sheet.describe(rivals[0])}, give {way_out}{likewise}",
+    rivals = [i for places in sheet.repeated.values() if target in places for i in places if i in others]
+    if others:
+        rivals += _named_rivals(sheet, target, others) if named else _rivals(sheet, target, others)
+    if not named and not _is_outcome(sheet, target):
+        rivals += [i for i in others if i in sheet.partitions and _may_be_classes(sheet, i)]
+    if rivals:
+        choices = [target, *dict.fromkeys(rivals)][:_MOST_RIVALS]
+        sheet.doubt(
+            f"the target may be {' or '.join(map(sheet.describe, choices))}",
+            f"give {' or '.join(sheet.option('target', i + 1) for i in choices)}",
         )
     return target
 
 
-def warn_of_other_outputs(sheet: Sheet, features: list[int], explicit: set[int]) -> None:
-    """A truth table may have several outputs. One that is read as an input can lower another's degree."""
-    if sheet.source is None or not (outputs := set(_other_outputs(sheet, features)) - explicit):
-        return
-    names = [sheet.names[i] for i in sorted(outputs)]
-    sheet.warn(
-        f"{listing(names)} was read as an input, but the columns before it already list every point",
-        f"give {sheet.option_for('ignore', names)} if it is another output,"
-        f" or else {sheet.option_for('categorical', names)}",
-    )
-
-
-def _other_outputs(sheet: Sheet, features: list[int]) -> list[int]:
-    """If all the features are bits and the first few list every point, the rest of them."""
+def other_outputs(sheet: Sheet, features: list[int]) -> list[int]:
+    """The features after the first few, if all are bits and those few already list every point."""
     inputs = len(sheet.lines).bit_length() - 1
     if _lists_every_point(sheet, features[:inputs]) and all(_is_flag(sheet, i) for i in features):
         return features[inputs:]
@@ -78,7 +70,7 @@ def _rivals(sheet: Sheet, target: int, others: list[int]) -> list[int]:
     named = [i for i in others if _is_outcome(sheet, i) and _may_be_classes(sheet, i)]
     if _is_outcome(sheet, target):
         return [i for i in named if sheet.names[i].lower() in ("y", "response", "output")]
-    if (_lists_every_point(sheet, others) or _other_outputs(sheet, others)) and not named:
+    if (_lists_every_point(sheet, others) or other_outputs(sheet, others)) and not named:
         return []
     if _lists_every_point(sheet, [*others[1:], target]) and _may_be_classes(sheet, others[0]) and not named:
         return others[:1]

@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from oracle.concept.formula import Formula
-from oracle.concept.notes import regulators_note
+from oracle.concept.kinds import regulators_of
 from oracle.errors import LimitError
 from oracle.formats.wording import listed
 from oracle.limits import Budget
@@ -37,7 +37,8 @@ _SIGNS = {
 def with_signs(rule: Formula, declared: Mapping[str, Sign] | None = None) -> Formula:
     """The rule with a note of its regulators' signs, and another if the file has `declared` different ones."""
     signs = dict(zip(rule.variables, _signs(rule), strict=True))
-    notes = [*rule.notes, regulators_note(signs)]
+    rule = replace(rule, signs=tuple(map(str, signs.values())))
+    notes = [*rule.notes, str(regulators_of(rule))]
     differing = [
         f"{name} ({sign})"
         for name, sign in (declared or {}).items()

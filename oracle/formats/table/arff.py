@@ -9,19 +9,18 @@ from oracle.errors import InputError
 from oracle.formats.cells.levels import MISSING, find_level, value_of
 from oracle.formats.cells.sheet import Cells, ColumnKind, Sheet, check_size, gather
 from oracle.formats.columns.choices import Choices
-from oracle.formats.names import distinct, unused_name
-from oracle.formats.recorded import FORMAT_NOTE
+from oracle.formats.names import distinct, repeated_names, unused_name
 from oracle.formats.table.splitting import Row, table_lines
 from oracle.formats.text import Text
 from oracle.formats.wording import count, listing, quote
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*+(?:({_QUOTED})\s*+|([^,]*+))(,|$)")
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _PAIR = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
-_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|\\.|[^%])*+")
-_UNCOMMENTED_LOOSELY = re.compile(rf"(?:{_QUOTED}|\\.|[^%]|(?<=[^\s,])%)*+")
+_UNCOMMENTED = re.compile(rf"(?>(?:{_QUOTED}|\\.|[^%])*)")
+_UNCOMMENTED_LOOSELY = re.compile(rf"(?>(?:{_QUOTED}|\\.|[^%]|(?<=[^\s,])%)*)")
 """Here a % that touches a value belongs to it, as in the level 10%."""
 _LEVELS = re.compile(r"\{(.*?)\}\s*+(?:\{[-+.0-9eE ]++\}\s*+)?(?:%.*+)?")
 _WEIGHT = re.compile(r"\{\s*+([0-9.]++(?:[eE][-+]?[0-9]{1,3})?)\s*+\}")
@@ -31,7 +30,8 @@ _QUOTED_MARK = "'?'"
 """A ? in quotes is a value, so it keeps them, to stay apart from the ? that means missing."""
 _NEEDS_CARE = re.compile(r"""['"%{]""")
 _NUMERIC = re.compile(r"(?:numeric|real|integer)\b", re.IGNORECASE)
-_FREE_TEXT = re.compile(r"(?:string|date)\b", re.IGNORECASE)
+_STRING = re.compile(r"string\b", re.IGNORECASE)
+_DATE = re.compile(r"date\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def has_signature(lines: list[str]) -> bool:
 
 
 def read_arff(text: Text, choices: Choices) -> Sheet:
-    reader = ArffRows(table_lines(text), choices.release_1)
+    reader = ArffRows(table_lines(text), choices.recorded.literal)
     attributes = reader.attributes
     columns, numbers = gather(reader.rows(), len(attributes))
     sheet = Sheet(
@@ -55,7 +55,8 @@ def read_arff(text: Text, choices: Choices) -> Sheet:
         lines=numbers,
         has_names=True,
         source=text.source,
-        notes=[FORMAT_NOTE.format("ARFF")] * (not choices.release_1),
+        notes=["format: ARFF"],
+        repeated=repeated_names(attribute.name for attribute in attributes),
         declared={i: attribute.kind for i, attribute in enumerate(attributes)},
     )
     sheet.notes += ["header: the ARFF declarations, whose kinds are obeyed", *text.notes]
@@ -63,7 +64,7 @@ def read_arff(text: Text, choices: Choices) -> Sheet:
         _as_declared(sheet, cells, attribute) if attribute.levels or _QUOTED_MARK in cells.text else cells
         for cells, attribute in zip(columns, attributes, strict=True)
     ]
-    if reader.weights and not choices.release_1:
+    if reader.weights and not choices.recorded.literal:
         _add_weights(sheet, reader.weights)
     return sheet
 
@@ -84,12 +85,12 @@ def _add_weights(sheet: Sheet, weights: dict[int, str]) -> None:
 class ArffRows:
     """Reads the declarations at once, and then `rows`. `weights` has those of the rows so far, by line."""
 
-    def __init__(self, lines: Iterable[str], release_1: bool = False) -> None:
-        self._release_1, self._uncommented = release_1, _UNCOMMENTED_LOOSELY
+    def __init__(self, lines: Iterable[str], literal: bool = False) -> None:
+        self._literal, self._uncommented = literal, _UNCOMMENTED_LOOSELY
         self._statements = self._without_comments(lines)
         self.weights: dict[int, str] = {}
         self.attributes: list[_Attribute] = []
-        self._loose_percents = release_1
+        self._loose_percents = literal
         self._kept_in_quotes = {MISSING}  # values that would otherwise be taken for missing, or for another
         self._declare()
         if not self._loose_percents:
@@ -124,7 +125,9 @@ class ArffRows:
             return _Attribute(name, ColumnKind.CATEGORICAL, tuple(dict.fromkeys(self._values(listed[1]))))
         if _NUMERIC.match(kind):
             return _Attribute(name, ColumnKind.NUMERIC)
-        if _FREE_TEXT.match(kind):
+        if _DATE.match(kind):
+            return _Attribute(name, ColumnKind.DATE)
+        if _STRING.match(kind):
             return _Attribute(name, ColumnKind.CATEGORICAL)
         cause = f"the type {quote(kind)} is not supported; it may be numeric, string, date or {{a, b, …}}"
         raise InputError(cause, line=number)
@@ -181,7 +184,7 @@ class ArffRows:
     def _unquoted(self, word: str) -> str:
         if not re.fullmatch(_QUOTED, word):
             return word
-        if self._release_1:
+        if self._literal:
             return re.sub(r"\\(.)", r"\1", word[1:-1]).strip()
         value = _unescaped(word)
         return repr(value) if value in self._kept_in_quotes else value.strip()

@@ -1,130 +1,240 @@
-"""From a sheet of text to a `Table`. Every choice that is made for the user goes in the table's notes."""
+"""From a sheet of text to a `Table`: by the user's choices and the reader's, or as a saved result records.
 
+Each choice goes in the table's `Reading`, and in words in its notes. A guess that could change the answer is
+refused, with the option that settles it.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from oracle.arithmetic.integers import Ints
 from oracle.arithmetic.sparse import Points
-from oracle.concept.notes import refuse_warnings
+from oracle.concept.reading import MissingRule, Reading
 from oracle.concept.space import Column
 from oracle.concept.table import Table
-from oracle.formats.cells.levels import MISSING, dont_care_marks
+from oracle.errors import InputError
+from oracle.formats.cells.levels import MISSING, NA, Spelling, codes_among, find_level
+from oracle.formats.cells.numerals import normalise_numbers
 from oracle.formats.cells.sheet import ColumnKind, Sheet
-from oracle.formats.columns.choices import Choices, MissingRule
-from oracle.formats.columns.classes import check_discrete, drop_unlabelled, read_classes
-from oracle.formats.columns.counts import looks_like_counts, read_counts, warn_of_counts, with_counts
-from oracle.formats.columns.features import Features, drop_incomplete, holds_numbers, read_features
+from oracle.formats.columns.choices import Choices
+from oracle.formats.columns.classes import check_discrete, doubt_odd_classes, drop_unlabelled, read_classes
+from oracle.formats.columns.counts import read_counts, with_counts
+from oracle.formats.columns.doubts import doubt_features, doubt_target, doubt_totals
+from oracle.formats.columns.features import FeaturePlan, drop_incomplete, gaps_in, plan_features, read_features
 from oracle.formats.columns.ids import find_ids
-from oracle.formats.columns.selection import find_column, find_columns
-from oracle.formats.columns.target import choose_target, warn_of_other_outputs
-from oracle.formats.wording import count, listing
+from oracle.formats.columns.selection import Roles, find_column, roles_of
+from oracle.formats.columns.target import choose_target
+from oracle.formats.columns.totals import leave_out_totals
+from oracle.formats.wording import count, line_numbers, listing
 
 
 def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
+    """A source that does not fit its record is read afresh, so that `verify` can say how the two differ."""
+    if (skipped := np.isin(sheet.lines, list(choices.skipped_lines))).any():
+        sheet.keep_rows(~skipped)
     if not len(sheet.lines):
         raise sheet.error("the table has no rows")
-    ignored, ignore_all = find_columns(sheet, choices.ignore, "ignore")
-    kinds, default_kind = _kinds(sheet, choices)
-    sheet.all_numeric = default_kind is ColumnKind.NUMERIC
-    given = sheet.target if choices.target is None else find_column(sheet, choices.target, "target")
-    counted = sheet.counts if choices.counts is None else find_column(sheet, choices.counts, "counts")
-    _check_roles(sheet, given, counted, ignored)
-    if ignore_all:
-        ignored = set(range(len(sheet.names))) - {*kinds, given, counted}
-    if ignored:
-        sheet.notes.append(f"left out, as asked: {listing([sheet.names[i] for i in sorted(ignored)])}")
-    marked = {*sheet.no_features, sheet.counts} - {*kinds, given, counted}
-    if passed := [name for i, name in enumerate(sheet.names) if i in marked]:
-        sheet.notes.append(f"left out, as the file marks them: {listing(passed)}")
-    kept = [i for i in range(len(sheet.names)) if i not in ignored and i not in marked and i != counted]
-    target = choose_target(sheet, kept, set(kinds)) if given is None else given
-    if given is not None:
-        sheet.notes.append(f"target: {sheet.describe(target)}")
-    if given is None and counted is None and looks_like_counts(sheet, target):
-        warn_of_counts(sheet, target, "the target", sheet.option("target", target + 1))
-    as_written = kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
-    drop_unlabelled(sheet, target, as_written)
-    if not as_written:
-        check_discrete(sheet, target, guessed=given is None)
-    others = [i for i in kept if i != target]
-    ids = find_ids(sheet, others, set(kinds), choices.release_1)
-    wanted = {i: kinds.get(i) or default_kind or sheet.declared.get(i) for i in others if i not in ids}
-    if choices.prefer_numeric:
-        wanted |= {i: ColumnKind.NUMERIC for i, kind in wanted.items() if not kind and holds_numbers(sheet, i)}
-    features = Features(wanted, kinds, ignored)
+    if lines := sorted(choices.skipped_lines):
+        sheet.notes.append(f"not data, as asked: {line_numbers(lines, sheet.row_noun)}")
+    sheet.record(skipped_lines=tuple(lines))
+    recorded = choices.recorded
+    sheet.refuses_doubts = recorded.reading is None and not recorded.lenient
+    if recorded.reading is not None:
+        with suppress(InputError):
+            table = _as_recorded(replace(sheet, notes=list(sheet.notes)), choices, name)
+            return replace(table, reading=None, notes=recorded.notes) if recorded.lenient else table
+    return _as_decided(sheet, choices, name)
+
+
+def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
+    roles = roles_of(sheet, choices)
+    sheet.all_numeric = roles.default_kind is ColumnKind.NUMERIC
+    kept, explicit = roles.kept(sheet), set(roles.kinds)
+    levels = {i for i, kind in roles.kinds.items() if kind is ColumnKind.CATEGORICAL}
+    _mark_na(sheet, levels)
+    totals = leave_out_totals(sheet, choices.keep_lines or ())
+    if sheet.numerals:
+        as_typed = levels | {
+            i for i in kept if roles.default_kind is ColumnKind.CATEGORICAL and i not in explicit
+        }
+        normalise_numbers(sheet, {*kept, roles.counts}, as_typed, choices.decimal)
+
+    target = choose_target(sheet, kept, explicit) if roles.target is None else roles.target
+    doubt_target(sheet, target, roles)
+    declared = roles.kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
+    as_typed_target = declared or (target in sheet.texts and target not in explicit)
+    drop_unlabelled(sheet, target, declared)
+    doubt_totals(sheet, totals)
+    if not declared:
+        check_discrete(sheet, target, guessed=roles.target is None)
+    sheet.refuse_doubts()
+
+    plan = _plan(sheet, choices, roles, [i for i in kept if i != target])
     if choices.missing == MissingRule.DROP:
-        features = drop_incomplete(sheet, features)
-    classes, labels = read_classes(sheet, target, choices.positive, as_written)
-    sheet.notes += [_id_note(sheet, i) for i in sorted(ids)]
+        drop_incomplete(sheet, plan)
+    spelling = Spelling.AS_TYPED if as_typed_target else Spelling.LOOSE
+    classes, labels = read_classes(sheet, target, choices.positive, spelling)
+    if not declared:
+        doubt_odd_classes(sheet, target, guessed=roles.target is None and choices.positive is None)
+    codes = len(classes) <= plan.up_to or roles.default_kind is ColumnKind.CATEGORICAL
+    sheet.record(
+        declared_classes=as_typed_target or codes,
+        as_typed=(sheet.names[target],) * (as_typed_target and target not in sheet.numbers),
+        missing=MissingRule(choices.missing or MissingRule.REFUSE),
+    )
+    table = _assembled(sheet, plan, target, roles.counts, (classes, labels), name)
+    doubt_features(sheet, plan, table.columns, roles, choices.expects_counts)
+    sheet.refuse_doubts()
+    return table
+
+
+def _plan(sheet: Sheet, choices: Choices, roles: Roles, others: list[int]) -> FeaturePlan:
+    """Of the columns that have no other role.
+
+    Ids are left out, and so are those with gaps that no term uses.
+    """
+    terms = None if choices.terms is None else set(chain.from_iterable(choices.terms))
+    named = {find_column(sheet, name, "terms") for name in terms or () if name in sheet.positions}
+    ids = find_ids(sheet, others, {*roles.kinds, *named})
+    for i in sorted(ids):
+        ways = f"{sheet.option('categorical', i + 1)} or {sheet.option('numeric', i + 1)}"
+        sheet.notes.append(f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}")
+    features = [
+        part for i in others if i not in ids for part in sheet.parts.get(i, [i]) if part not in roles.ignored
+    ]
+    plan = plan_features(sheet, features, roles.kinds, roles.default_kind, choices.categorical_up_to or 0)
+    plan = replace(plan, confirmed={*roles.kinds}, ignored=roles.ignored, dates=choices.dates)
+    if terms is None:
+        return plan
+    unused = [i for i in features if terms.isdisjoint((sheet.names[i], f"{sheet.names[i]}_missing"))]
+    if gapped := [i for i in sheet.maybe_missing(unused) if gaps_in(sheet, plan, i) is not None]:
+        sheet.notes.append(
+            f"left out, as they have gaps and no term uses them: {listing(sheet.names[i] for i in gapped)}"
+        )
+    return replace(plan, kinds={i: kind for i, kind in plan.kinds.items() if i not in gapped})
+
+
+def _as_recorded(sheet: Sheet, choices: Choices, name: str) -> Table:
+    """Nothing is guessed. Raises `InputError` if the source, or an option, does not fit the record."""
+    recorded = choices.recorded
+    reading = recorded.reading or Reading()
+    sheet.repeated = {}  # the record has the names that tell such columns apart
+    roles = roles_of(sheet, choices)
+    known = {find_column(sheet, c.name, "numeric"): c for c in recorded.columns if c.indicates is None}
+    cut_short = recorded.lenient and reading.target not in sheet.positions  # as notes do to a long name
+    target = find_column(sheet, (cut_short and reading.target_column) or reading.target, "target")
+    counted = None if reading.counts is None else find_column(sheet, reading.counts, "counts")
+    dates, typed = {*reading.days, *reading.seconds}, set(reading.as_typed)
+    kinds: dict[int, ColumnKind | None] = {
+        i: ColumnKind.CATEGORICAL if c.levels else ColumnKind.DATE if c.name in dates else ColumnKind.NUMERIC
+        for i, c in sorted(known.items(), key=lambda item: sheet.place_of(item[0]))
+    }
+    plan = FeaturePlan(kinds, known=known, dates=reading.date_order)
+    sheet.reading = replace(reading, skipped_lines=sheet.reading.skipped_lines, days=(), seconds=())
+    left_out = set(_left_out(sheet, plan, target, counted))
+    _check_fits(
+        sheet, choices, roles, plan, (target, counted), recorded.lenient or left_out <= set(reading.ignored)
+    )
+
+    as_typed = {i for i in (*known, target) if sheet.names[i] in typed}
+    if recorded.lenient and roles.kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL:
+        as_typed.add(target)
+    _mark_na(sheet, {i for i, column in known.items() if NA in column.levels} | (as_typed & {target}))
+    if sheet.numerals:
+        mark = choices.decimal or (None if recorded.lenient else reading.decimal)
+        normalise_numbers(sheet, {*known, target, counted}, () if recorded.lenient else as_typed, mark)
+    drop_unlabelled(sheet, target, target in as_typed or not {"-", "x", "X"}.isdisjoint(recorded.classes))
+    if reading.missing is MissingRule.DROP:
+        drop_incomplete(sheet, plan)
+    if reading.positive is None:
+        if counted is not None:  # a class that has only rows of count 0 may not be listed
+            sheet.keep_rows(np.asarray(read_counts(replace(sheet, notes=[]), counted) != 0))
+        labels = codes_among(sheet, target, sheet.columns[target], recorded.classes)
+    else:
+        spelling = Spelling.AS_TYPED if target in as_typed else Spelling.LOOSE
+        classes, labels = read_classes(sheet, target, reading.positive, spelling)
+        labels = labels if classes == recorded.classes else 1 - labels
+    sheet.notes.append(f"target: {sheet.describe(target)}, as the saved result records")
+    return _assembled(sheet, plan, target, counted, (recorded.classes, labels), name)
+
+
+def _check_fits(
+    sheet: Sheet, choices: Choices, roles: Roles, plan: FeaturePlan, places: tuple[int, int | None], whole: bool
+) -> None:
+    """That the record accounts for the `whole` of the source, and that no option says otherwise."""
+    reading, (target, counted), wanted = sheet.reading, places, choices.positive
+    as_levels = {i: kind is ColumnKind.CATEGORICAL for i, kind in plan.kinds.items()}
+    given = dict.fromkeys(as_levels, roles.default_kind) if roles.default_kind else {}
+    fits = (
+        whole
+        and len({*plan.kinds, target, counted}) == len(plan.kinds) + 2
+        and roles.target in (None, target)
+        and roles.counts in (None, counted)
+        and roles.ignored.isdisjoint(plan.kinds)
+        and (wanted is None or find_level(str(wanted).strip(), (reading.positive or MISSING,)) == 0)
+        and all(
+            as_levels.get(i) is (kind is ColumnKind.CATEGORICAL)
+            for i, kind in (given | roles.kinds).items()
+            if i not in places
+        )
+    )
+    if not fits:
+        raise sheet.error("it does not fit the saved result")
+
+
+def _mark_na(sheet: Sheet, as_typed: Collection[int]) -> None:
+    for i, cells in enumerate(sheet.columns if sheet.bare_na else ()):
+        if i not in as_typed and cells.holds(NA):
+            sheet.set_column(i, cells.mapped({NA: MISSING}))
+
+
+def _left_out(sheet: Sheet, plan: FeaturePlan, target: int, counted: int | None) -> list[str]:
+    roles = {
+        *plan.kinds,
+        target,
+        counted,
+        *(i for i, parts in sheet.parts.items() if plan.kinds.keys() & parts),
+    }
+    unread = {part for i, parts in sheet.parts.items() if i not in roles for part in parts}
+    return [name for i, name in enumerate(sheet.names) if i not in roles and i not in unread]
+
+
+def _assembled(
+    sheet: Sheet,
+    plan: FeaturePlan,
+    target: int,
+    counted: int | None,
+    classes: tuple[tuple[str, ...], Ints],
+    name: str,
+) -> Table:
     counts = None if counted is None else read_counts(sheet, counted)
-    columns, values = read_features(sheet, features, indicate=choices.missing == MissingRule.INDICATOR)
-    sheet.notes += _column_notes(columns, values)
-    guessed = {sheet.names[i] for i, kind in wanted.items() if kind is None}
-    _warn_of_levels(sheet, [column for column in columns if len(column.levels) > 2 and column.name in guessed])
-    warn_of_other_outputs(sheet, list(wanted), set(kinds))
-    if counted is None:
-        _warn_of_counted_rows(sheet, columns, set(kinds))
-    coded = tuple(column.name for column in columns if column.has_integer_levels and column.name in guessed)
-    notes = tuple(sheet.notes)
-    if choices.strict:
-        refuse_warnings(notes, sheet.source)
-    table = Table(columns, values, classes, labels, sheet.lines, sheet.names[target], name, notes, None, coded)
+    columns, values = read_features(sheet, plan, sheet.reading.missing is MissingRule.INDICATOR)
+    sheet.record(
+        target=sheet.names[target],
+        target_column=target + 1,
+        named=sheet.has_names,
+        counts=None if counted is None else sheet.names[counted],
+        ignored=tuple(_left_out(sheet, plan, target, counted)),
+    )
+    notes = (*sheet.notes, *_column_notes(columns, values, sheet.reading))
+    table = Table(
+        columns, values, *classes, sheet.lines, sheet.names[target], name, notes, reading=sheet.reading
+    )
     return table if counts is None else with_counts(table, counts, sheet.row_noun)
 
 
-def _check_roles(sheet: Sheet, target: int | None, counted: int | None, ignored: set[int]) -> None:
-    for i, role in ((target, "the target"), (counted, "the counts")):
-        if i is not None and i in ignored:
-            raise sheet.error(f"{sheet.describe(i)} cannot be both {role} and ignored")
-    if target is not None and target == counted:
-        raise sheet.error(f"{sheet.describe(target)} cannot be both the target and the counts")
-
-
-def _kinds(sheet: Sheet, choices: Choices) -> tuple[dict[int, ColumnKind], ColumnKind | None]:
-    """The kinds that the user gave to single columns, and to all the others."""
-    numeric, all_numeric = find_columns(sheet, choices.numeric, "numeric")
-    categorical, all_categorical = find_columns(sheet, choices.categorical, "categorical")
-    if both := numeric & categorical:
-        raise sheet.error(f"{sheet.describe(min(both))} cannot be both numeric and categorical")
-    if all_numeric and all_categorical:
-        raise sheet.error("the columns cannot all be both numeric and categorical")
-    kinds = dict.fromkeys(numeric, ColumnKind.NUMERIC) | dict.fromkeys(categorical, ColumnKind.CATEGORICAL)
-    return kinds, ColumnKind.NUMERIC if all_numeric else ColumnKind.CATEGORICAL if all_categorical else None
-
-
-def _id_note(sheet: Sheet, i: int) -> str:
-    ways = f"{sheet.option('categorical', i + 1)} or {sheet.option('numeric', i + 1)}"
-    return f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}"
-
-
-def _warn_of_levels(sheet: Sheet, guessed: list[Column]) -> None:
-    """Neither the user nor the file gave the kind of these columns."""
-    fewest = 5 if sheet.source is None else 4  # an array seldom has a column that names its rows
-    if unique := [column.name for column in guessed if len(column.levels) == len(sheet.lines) >= fewest]:
-        sheet.warn(
-            f"{listing(unique)} has a level for each row, which alone separates any classes",
-            f"say what it is with {', '.join(sheet.option_for(name, unique) for name in ('ignore', 'numeric'))}"
-            f" or {sheet.option_for('categorical', unique)}",
-        )
-    if marked := [column.name for column in guessed if dont_care_marks(column.levels)]:
-        sheet.warn(
-            f"in {listing(marked, 6)}, - or x was read as a third level",
-            "if it stands for both 0 and 1, write out a row for each or use a PLA,"
-            f" or else give {sheet.option_for('categorical', marked)}",
-        )
-
-
-def _warn_of_counted_rows(sheet: Sheet, columns: tuple[Column, ...], explicit: set[int]) -> None:
-    """A contingency table has levels in every column but that of its counts."""
-    numeric = {column.name for column in columns if column.numeric}
-    for column in columns if len(numeric) < 2 and len(columns) > 1 else ():
-        i = sheet.positions.get(column.name)
-        if i is not None and i not in explicit and numeric <= {column.name} and looks_like_counts(sheet, i):
-            warn_of_counts(sheet, i, "a feature", sheet.option("numeric", i + 1))
-
-
-def _column_notes(columns: tuple[Column, ...], values: Points) -> list[str]:
+def _column_notes(columns: tuple[Column, ...], values: Points, reading: Reading) -> list[str]:
+    dates = dict.fromkeys(reading.days, "of dates, as days from 1970")
+    dates |= dict.fromkeys(reading.seconds, "of times, as seconds from 1970")
     by_kind: dict[str, list[str]] = {"binary": [], "categorical": [], "numeric": []}
     gaps, filled = {}, {}
     for axis, column in enumerate(columns):
         kind = "numeric" if column.numeric else "binary" if len(column.levels) == 2 else "categorical"
-        by_kind[kind].append(column.name)
+        by_kind.setdefault(dates.get(column.name, kind), []).append(column.name)
         if MISSING in column.levels:
             gaps[column.name] = int((values[:, axis] == column.levels.index(MISSING)).sum())
         if column.indicates is not None:

@@ -1,19 +1,18 @@
 """CSV, TSV and whitespace-separated files, as people and spreadsheets save them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
 
-import numpy as np
-
+from oracle.concept.reading import Reading
 from oracle.errors import InputError
-from oracle.formats.cells.levels import MISSING
-from oracle.formats.cells.numerals import looks_numeric, normalise_numbers
+from oracle.formats.cells.levels import MISSING, NA, is_missing_number
+from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import END, Cells, Sheet, check_size, gather
 from oracle.formats.columns.choices import Choices
-from oracle.formats.names import distinct
-from oracle.formats.recorded import FORMAT_NOTE
-from oracle.formats.table.header import read_heading
+from oracle.formats.names import distinct, repeated_names
+from oracle.formats.table.header import Heading, doubt_more_names, read_heading, recorded_heading
 from oracle.formats.table.orange import orange_heading
 from oracle.formats.table.splitting import (
     COMMENT_MARKS,
@@ -37,9 +36,12 @@ ANY_DELIMITER = "".join(DELIMITERS)
 DELIMITED = {"table": ANY_DELIMITER, "csv": ";,", "tsv": "\t", "whitespace": SPACES}
 """The delimiters that each format may have."""
 _SAMPLE_ROWS = 300
+_FEW_ROWS = 20
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
-_SUMMARY = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
+_QUOTED_WORD = re.compile(r'"[A-Za-z]+"')
+_QUOTED_NA = NA + "\ufeff"
+"""Marks NA in quotes while its line is split. No input holds that character, as decoding removes it."""
 
 
 def looks_like_rows(lines: list[str]) -> bool:
@@ -63,49 +65,128 @@ def looks_like_rows(lines: list[str]) -> bool:
 
 def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
     """`delimiters` are those that the file may have."""
-    delimiter, width, lines = layout(table_lines(text), delimiters)
+    recorded, reading = choices.recorded, choices.recorded.reading or Reading()
+    found = layout(
+        table_lines(text), reading.delimiter or delimiters, choices.skipped_lines, not recorded.lenient
+    )
+    width = found.width
     if width < 2:
         tried = " or ".join(DELIMITERS[candidate] for candidate in delimiters)
         raise InputError(
             f"a table needs two columns or more, separated by {tried}; if this is none, give --format"
         )
     check_size(0, width)
-    rows = split_rows(lines, delimiter)
-    if not choices.release_1:
+    rows = found.rows
+    if not recorded.literal:
         rows = (row for row in rows if row[1][0][:1].isalnum() or not is_ruled(row[1]))
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
-    orange = None if choices.release_1 or choices.header is False else orange_heading(sample, width)
-    heading = orange or read_heading(sample, width, choices.header, choices.named_columns)
-    columns, numbers = gather(data_rows(chain(heading.body, rows), width, heading.names, heading.notes), width)
-    given = heading.names or [""] * width
+    heading, hashed = _heading(sample, width, choices), _Hashed(choices, sample)
+    body = data_rows(chain(heading.body, rows), width, heading.names, heading.notes, hashed.is_data)
+    columns, numbers = gather(body, width)
+
+    given = [" ".join(name.split()) for name in heading.names or [""] * width]
     kept = [i for i, cells in enumerate(columns) if given[i] or cells.text.strip(END) or i == heading.target]
     sheet = Sheet(
-        names=distinct(" ".join(given[i].split()) or f"col{at}" for at, i in enumerate(kept, 1)),
-        columns=[columns[i] for i in kept],
+        names=distinct(given[i] or f"col{at}" for at, i in enumerate(kept, 1)),
+        columns=[columns[i] if recorded.literal else _without_stops(columns[i]) for i in kept],
         lines=numbers,
         has_names=heading.names is not None,
         source=text.source,
         notes=[
-            *[FORMAT_NOTE.format("a delimited table")] * (not choices.release_1),
+            "format: a delimited table",
             *text.notes,
-            f"cells: separated by {DELIMITERS[delimiter]}",
+            f"cells: separated by {DELIMITERS[found.delimiter]}",
             *heading.notes,
         ],
+        reading=Reading(
+            delimiter=found.delimiter,
+            header_line=heading.line,
+            first_line=int(numbers[0]) if len(numbers) else None,
+        ),
+        doubts=heading.doubts,
         target=None if heading.target is None else kept.index(heading.target),
         declared={at: heading.declared[i] for at, i in enumerate(kept) if i in heading.declared},
         no_features={at for at, i in enumerate(kept) if i in heading.no_features},
+        repeated=repeated_names(given[i] for i in kept),
         indexed=heading.names is not None and bool(kept) and not given[kept[0]],
+        bare_na=not (recorded.lenient or found.quotes_words),
+        numerals=True,
     )
-    _drop_totals(sheet)
-    if not choices.release_1:
-        sheet.columns = list(map(_without_stops, sheet.columns))
-    normalise_numbers(sheet, delimiter, choices.decimal)
+    hashed.doubt(sheet, heading, width)
+    if recorded.reading is None and not recorded.lenient:
+        sheet.refuse_doubts()
     return sheet
+
+
+def _heading(sample: list[Row], width: int, choices: Choices) -> Heading:
+    recorded = choices.recorded
+    if not recorded.literal and choices.header is not False and (orange := orange_heading(sample, width)):
+        return orange
+    if (
+        recorded.reading
+        and recorded.reading.first_line
+        and sample
+        and recorded.reading.first_line <= sample[-1][0]
+    ):
+        return recorded_heading(sample, width, recorded.reading)
+    heading = read_heading(sample, width, choices.header, choices.named_columns)
+    doubt_more_names(heading, width, choices.keep_lines or ())
+    if choices.keep_lines and heading.body:  # the user may keep rows that were taken for a title
+        start = heading.line or 0
+        heading.body[:0] = [
+            row for row in sample if start < row[0] < heading.body[0][0] and row[0] in choices.keep_lines
+        ]
+    return heading
+
+
+class _Hashed:
+    """The rows of full width that start with "# ".
+
+    Each is a comment if it has a word where others have numbers.
+    """
+
+    def __init__(self, choices: Choices, sample: list[Row]) -> None:
+        self._recorded, self._kept = choices.recorded, set(choices.keep_lines or ())
+        self._sample = sample
+        self._unsure: list[int] = []
+
+    def is_data(self, number: int, cells: list[str]) -> bool:
+        if number in self._kept:
+            return True
+        if self._recorded.lenient or is_prose(cells, self._sample):
+            return False
+        self._unsure.append(number)
+        return True
+
+    def doubt(self, sheet: Sheet, heading: Heading, width: int) -> None:
+        """In a file with no header, those above the first row count too."""
+        first = sheet.reading.first_line or 0
+        above = [(at, cells) for at, cells in self._sample if at < first and heading.names is None]
+        rows = [
+            at
+            for at, cells in above
+            if len(cells) == width and is_comment(cells, width) and not is_prose(cells, self._sample)
+        ]
+        if lines := rows + self._unsure:
+            skip, keep = (sheet.option_for_lines(name, lines) for name in ("skip-lines", "keep-lines"))
+            problem = f"{line_numbers(lines)} may be data or a comment, as it starts with # but has every cell"
+            sheet.doubt(problem, f"give {skip} to leave it out, or {keep} to keep it", lines[0])
+
+
+def is_prose(cells: list[str], sample: list[Row]) -> bool:
+    """Whether a row that starts with "# " cannot be data.
+
+    Its other cells are blank, or it has a word among numbers.
+    """
+    rows = [row for _, row in sample[-_FEW_ROWS:] if len(row) == len(cells) and not is_comment(row, len(row))]
+    own = [cells[0].lstrip("# "), *map(str.strip, cells[1:])]
+    words = [i for i, cell in enumerate(own) if not looks_numeric(cell) and not is_missing_number(cell)]
+    return not any(own[1:]) or any(2 * sum(looks_numeric(row[i]) for row in rows) > len(rows) for i in words)
 
 
 def _without_stops(cells: Cells) -> Cells:
     """Stata, SAS and SPSS write a full stop for a missing number."""
-    if f"{END}.{END}" not in cells.text and not cells.text.startswith("." + END):
+    if not cells.holds("."):
         return cells
     column = cells.split()
     others = set(column) - {".", MISSING, ""}
@@ -114,8 +195,23 @@ def _without_stops(cells: Cells) -> Cells:
     return Cells.of(MISSING if cell == "." else cell for cell in column)
 
 
-def layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[str]]:
-    """The delimiter, the number of columns, and all the lines again."""
+@dataclass(frozen=True)
+class Layout:
+    """How a file splits into `rows`, most of which have `width` cells.
+
+    `quotes_words` says that it puts words in quotes, as R does. Then a bare NA has been made a missing value.
+    """
+
+    delimiter: str
+    width: int
+    rows: Iterator[Row]
+    quotes_words: bool
+
+
+def layout(lines: Iterator[str], candidates: str, skipped: Collection[int] = (), na: bool = True) -> Layout:
+    """The `skipped` lines play no part. Without `na`, NA is a word whether or not it is in quotes."""
+    if skipped:
+        lines = ("\n" if number in skipped else line for number, line in enumerate(lines, 1))
     sample: list[str] = []
     size = 0
     for line in lines:
@@ -127,7 +223,17 @@ def layout(lines: Iterator[str], candidates: str) -> tuple[str, int, Iterable[st
     if SPACES in candidates and is_drawn_truth_table([line for line in sample[:_SAMPLE_ROWS] if line.strip()]):
         candidates, sample, lines = SPACES, list(without_bars(sample)), without_bars(lines)
     delimiter, width = choose_delimiter([line for line in sample if line.strip()][:_SAMPLE_ROWS], candidates)
-    return delimiter, width, chain(sample, lines)
+    if not (na and _QUOTED_WORD.search("".join(sample))):
+        return Layout(delimiter, width, split_rows(chain(sample, lines), delimiter), False)
+    marked = (line.replace(f'"{NA}"', f'"{_QUOTED_NA}"') for line in chain(sample, lines))
+    return Layout(delimiter, width, map(_without_bare_na, split_rows(marked, delimiter)), True)
+
+
+def _without_bare_na(row: Row) -> Row:
+    number, cells = row
+    if NA not in "".join(cells):
+        return row
+    return number, [MISSING if cell.strip() == NA else cell.replace(_QUOTED_NA, NA) for cell in cells]
 
 
 def data_rows(
@@ -135,13 +241,18 @@ def data_rows(
     width: int,
     names: list[str] | None,
     notes: list[str],
+    is_data: Callable[[int, list[str]], bool],
     faults: dict[int, str] | None = None,
 ) -> Iterator[Row]:
-    """A ragged row is an error; or, given `faults`, it comes with blank cells and is recorded there by line."""
+    """A ragged row is an error; or, given `faults`, it comes with blank cells and is recorded there by line.
+
+    `is_data` judges a row of full width that starts like a comment.
+    """
     left_out: dict[str, list[int]] = {"comments": [], "the header again": []}
     needed = max((i + 1 for i, name in enumerate(names or []) if name), default=width)
     for number, cells in rows:
-        if cells[0].startswith(COMMENT_MARKS) and is_comment(cells, width):
+        commented = cells[0].startswith(COMMENT_MARKS) and is_comment(cells, width)
+        if commented and not (len(cells) == width and is_data(number, cells)):
             left_out["comments"].append(number)
         elif names and cells[0].strip() == names[0] and list(map(str.strip, cells[:needed])) == names[:needed]:
             left_out["the header again"].append(number)
@@ -155,18 +266,3 @@ def data_rows(
             faults[number] = ragged(number, cells, width).cause
             yield number, [""] * width
     notes += [f"not data: {what} on {line_numbers(lines)}" for what, lines in left_out.items() if lines]
-
-
-def _drop_totals(sheet: Sheet) -> None:
-    if len(sheet.lines) < 3:
-        return
-    last = [cells.last() for cells in sheet.columns]
-    if (i := totals_label(last)) is not None and sheet.columns[i].text.count(last[i]) == 1:
-        sheet.notes.append(f"not data: totals on line {sheet.lines[-1]}")
-        sheet.keep_rows(np.asarray(sheet.lines != sheet.lines[-1]))
-
-
-def totals_label(row: list[str]) -> int | None:
-    """If this looks like a row of sums, whose only word is "total" or the like, the column of that word."""
-    words = [i for i, cell in enumerate(row) if cell and not looks_numeric(cell)]
-    return words[0] if len(words) == 1 and _SUMMARY.fullmatch(row[words[0]]) else None

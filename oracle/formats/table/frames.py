@@ -1,23 +1,23 @@
 """Tables from arrays, lists of rows and data frames, which are then read just as a file's cells are."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
 
-from oracle.arithmetic.floats import is_plain
 from oracle.arithmetic.sparse import SparseValues, is_matrix
+from oracle.concept.reading import Reading
 from oracle.concept.table import Table
 from oracle.errors import InputError
-from oracle.formats.cells.sheet import END, Cells, ColumnKind, Sheet, check_size
+from oracle.formats.cells.sheet import BYTES_PER_CELL, Sheet, check_rows_and_memory, check_size
 from oracle.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
 from oracle.formats.columns.choices import Choices, TableKeywords
-from oracle.formats.names import distinct
+from oracle.formats.names import distinct, unused_name
 from oracle.formats.table.build import make_table
+from oracle.formats.table.typed import cell_text, decode, sheet_of
 from oracle.formats.wording import count
-from oracle.limits import TABLE_COLUMNS
-
-_ABSENT = ("nan", "NaT", "<NA>", "None", "--")  # how the missing values of Python, NumPy and pandas print
+from oracle.migrations.readings import Recorded, Saved, recorded_in
 
 
 def from_rows(
@@ -26,61 +26,99 @@ def from_rows(
     *,
     columns: Sequence[str] | None = None,
     name: str = "table",
+    as_in: Saved | None = None,
     **keywords: Unpack[TableKeywords],
 ) -> Table:
-    """A table from a 2-D array, a SciPy matrix, a list of rows or of dicts, a dict of columns, or a data frame.
+    """Make a table from rows in memory.
 
-    The classes are `y`; or else a column, chosen as in a file. A float counts as the shortest decimal
-    that gives it back, so 0.1 is one tenth. None and NaN are missing. A sparse matrix stays sparse.
+    A float counts as the shortest decimal that gives it back, so 0.1 is one tenth. None and NaN are missing.
 
-    `missing` says what to do where a numeric column has no value: "refuse", the default; "drop" the row; or
-    "indicator", which puts 0 there and adds a binary column that marks it. `counts` says how many equal
-    rows each row stands for: it is a column, or a whole number for each row. With `prefer_numeric`, a column of
-    few distinct integers is numeric rather than categorical, as a regression would take it.
+    Args:
+        rows: a 2-D array, a SciPy matrix, a list of rows or of dicts, a dict of columns, or a data frame.
+            A sparse matrix stays sparse.
+        y: each row's class. Without it, the classes are a column, chosen as in a file.
+        columns: names for the columns.
+        name: the table's name in answers.
+        as_in: a saved answer. The rows are read as it records.
+        keywords: as for `read`. `counts` may also be a whole number for each row.
+
+    Raises:
+        InputError: the rows cannot be read, or only by a guess that could change the answer.
     """
+    if y is not None and keywords.get("target") is not None:
+        raise InputError("give the classes as `y` or name them with `target`, not both")
+    counts = keywords.pop("counts") if _is_sequence(keywords.get("counts")) else None
+    title = own if isinstance(own := getattr(y, "name", None), str) and own else "class"
+    added = {title: _labels(y)} if y is not None else {}
+    added |= {} if counts is None else {unused_name("counts", added): counts}
+    sheet, series = _sheet(rows, columns, added)
+    check_size(len(sheet.lines), len(series) - (counts is not None))
+    first = len(sheet.names) - sum(map(len, sheet.parts.values())) - len(added)
+    sheet.target = None if y is None else first
+    sheet.counts = None if counts is None else first + len(added) - 1
+    if y is not None and sheet.target not in sheet.numbers:
+        sheet.texts.add(first)
+    table = make_table(sheet, Choices(recorded=recorded_in(as_in) if as_in else Recorded(), **keywords), name)
+    target = series.get(sheet.positions[table.target])
+    return table if target is None or table.reading is None else _with_own_labels(table, target)
+
+
+def sheet_in_memory(rows: Any, columns: Sequence[str] | None = None) -> Sheet:
+    """The cells of whatever `from_rows` takes. There may be more columns than a table has, as a formula may."""
+    return _sheet(rows, columns, {})[0]
+
+
+def _sheet(rows: Any, given_names: Sequence[str] | None, added: dict[str, Any]) -> tuple[Sheet, dict[int, Any]]:
+    """The sheet of the rows and then the `added` columns; and the values of each column that is not sparse."""
     matrix = _sparse(rows)
     names, series = _columns(rows) if matrix is None else (None, [])
     width = len(series) if matrix is None else matrix.shape[1]
-    if columns is not None:
-        if isinstance(columns, str) or len(columns) != width:
-            raise InputError(f"`columns` must be a list of {count(width, 'name')}")
-        names = list(columns)
-    named = names is not None
-    names = [str(name) for name in names] if names is not None else [f"x{i}" for i in range(width)]
-    target = counted = None
-    if y is not None:
-        if keywords.get("target") is not None:
-            raise InputError("give the classes as `y` or name them with `target`, not both")
-        target = len(names)
-        names.append(own if isinstance(own := getattr(y, "name", None), str) and own else "class")
-        series.append(_labels(y))
-    if _is_sequence(keywords.get("counts")):
-        counted = len(names)
-        names.append("counts")
-        series.append(keywords.pop("counts"))
-    first = len(names) - len(series)  # the columns of a sparse matrix come before these
-    size = len(matrix) if matrix is not None else len(series[0]) if series else 0
-    check_size(size, len(series) - (counted is not None))
-    for title, column in zip(names[first:], series, strict=True):
+    if given_names is not None and (isinstance(given_names, str) or len(names := list(given_names)) != width):
+        raise InputError(f"`columns` must be a list of {count(width, 'name')}")
+    own = [f"x{i}" for i in range(width)] if names is None else list(map(str, names))
+    first, series = width - len(series), [*series, *added.values()]  # a sparse matrix's columns come first
+    titles = list(distinct([*own, *added]))
+    size = (
+        len(matrix)
+        if matrix is not None
+        else len(series[0])
+        if series
+        else len(rows)
+        if hasattr(rows, "__len__")
+        else 0
+    )
+    check_rows_and_memory(size, size * len(series) * BYTES_PER_CELL)
+    for title, column in zip(titles[first:], series, strict=True):
         if len(column) != size:
-            raise InputError(f"{title!r} has {count(len(column), 'value')}, but {names[0]!r} has {size:,}")
-    cells, lines = [_cells(column) for column in series], np.arange(1, size + 1)
-    declared = {i: ColumnKind.CATEGORICAL for i, column in enumerate(series, first) if _is_category(column)}
-    if matrix is None:
-        sheet = Sheet(distinct(names), cells, lines, named, None, declared=declared)
-    else:
-        declared |= _signed_columns(matrix)
+            raise InputError(f"{title!r} has {count(len(column), 'value')}, but {titles[0]!r} has {size:,}")
+    sheet = sheet_of([*own, *titles[width:]][first:], list(map(decode, series)), size, names is not None, None)
+    if matrix is not None:
         sheet = MatrixSheet(
-            distinct(names), MatrixColumns(matrix, cells), lines, named, None, declared=declared
+            titles,
+            MatrixColumns(matrix, list(sheet.columns)),
+            sheet.lines,
+            sheet.has_names,
+            None,
+            declared={first + i: kind for i, kind in sheet.declared.items()},
+            texts={first + i for i in sheet.texts},
+            numbers={*range(first), *(first + i for i in sheet.numbers)},
         )
-    sheet.target, sheet.counts = target, counted
-    return make_table(sheet, Choices(**keywords), name)
+    return sheet, dict(enumerate(series, first))
 
 
-def text_columns(rows: Any) -> tuple[list[str] | None, list[Cells]]:
-    """The names of the columns, if there are any, and their cells as a file would hold them."""
-    names, series = _columns(rows)
-    return None if names is None else list(map(str, names)), list(map(_cells, series))
+def _with_own_labels(table: Table, target: Any) -> Table:
+    """Record the caller's label for each class. The class "not x" has one only if it stands for just one."""
+    if hasattr(target, "to_pylist") or hasattr(target, "to_list"):
+        target = target.to_pylist() if hasattr(target, "to_pylist") else target.to_list()
+    values, reading, labels = list(target), table.reading or Reading(), {}
+    for code, first in zip(*np.unique(table.labels, return_index=True), strict=True):
+        name, label = table.classes[code], values[table.lines[first] - 1]
+        label = label.item() if isinstance(label, np.number | np.bool_ | np.str_) else label
+        joined = table.lines[table.labels == code].tolist() if name == f"not {reading.positive}" else []
+        is_class = type(label) is str and label == name
+        if not is_class and len({cell_text(values[line - 1]) for line in joined}) < 2:
+            labels[name] = label
+    return replace(table, reading=replace(reading, labels=tuple(labels.items())))
 
 
 def _sparse(rows: Any) -> SparseValues | None:
@@ -91,30 +129,25 @@ def _sparse(rows: Any) -> SparseValues | None:
     return SparseValues.of(rows)
 
 
-def _signed_columns(matrix: SparseValues) -> dict[int, ColumnKind]:
-    """In a very wide matrix, columns with a negative value are numeric. As levels, they would store zeros."""
-    if matrix.shape[1] <= TABLE_COLUMNS:
-        return {}
-    return dict.fromkeys(np.unique(matrix.columns[matrix.entries < 0]).tolist(), ColumnKind.NUMERIC)
-
-
 def _columns(rows: Any) -> tuple[list[Any] | None, list[Any]]:
     """The names, if there are any, and the columns."""
     if hasattr(rows, "iloc") and hasattr(rows, "columns"):
         return list(rows.columns), [rows.iloc[:, i] for i in range(len(rows.columns))]
     if hasattr(rows, "column_names"):  # Arrow
-        rows = rows.to_pydict()
-    elif hasattr(rows, "get_columns"):  # Polars
-        rows = {column.name: column.to_list() for column in rows.get_columns()}
-    elif hasattr(rows, "toarray"):  # a sparse matrix of unusual numbers, such as long floats
+        return list(rows.column_names), list(rows.columns)
+    if hasattr(rows, "get_columns"):  # Polars
+        return list(rows.columns), list(rows.get_columns())
+    if hasattr(rows, "toarray"):  # a sparse matrix of unusual numbers, such as long floats
         check_size(*rows.shape)
         rows = rows.toarray()
     if isinstance(rows, Mapping) and all(map(_is_sequence, rows.values())):
         return list(rows), list(rows.values())
     if isinstance(rows, np.ndarray) and rows.dtype.names and rows.ndim == 1:
         return list(rows.dtype.names), [rows[name] for name in rows.dtype.names]
+    if hasattr(rows, "__array__") and not hasattr(rows, "ndim"):
+        rows = np.asarray(rows)
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
-        check_size(*rows.shape)
+        check_rows_and_memory(len(rows), rows.size * BYTES_PER_CELL)
         return None, list((np.asarray(rows) if isinstance(rows, np.matrix) else rows).T)
     if isinstance(rows, str | bytes) or not isinstance(rows, Iterable) or getattr(rows, "ndim", 1) != 1:
         raise InputError("expected a 2-D array, a list of rows or a data frame; for a file use read")
@@ -124,7 +157,7 @@ def _columns(rows: Any) -> tuple[list[Any] | None, list[Any]]:
 def _transposed(rows: list[Any]) -> tuple[list[Any] | None, list[Any]]:
     if rows and all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
-        check_size(len(rows), len(names))
+        check_rows_and_memory(len(rows), len(rows) * len(names) * BYTES_PER_CELL)
         return names, [[row.get(name) for row in rows] for name in names]
     for number, row in enumerate(rows, 1):
         if not _is_sequence(row):
@@ -145,24 +178,3 @@ def _labels(y: Any) -> Any:
     if not _is_sequence(y) or any(map(_is_sequence, list(y[:1] if isinstance(y, list) else ()))):
         raise InputError("`y` must hold one class for each row; to name a column use `target`")
     return y
-
-
-def _is_category(column: Any) -> bool:
-    return str(getattr(column, "dtype", "")) == "category"
-
-
-def _cells(column: Any) -> Cells:
-    kind = getattr(column, "dtype", None)
-    if isinstance(kind, np.dtype) and is_plain(kind) and not np.ma.is_masked(column):
-        return Cells.of_array(np.asarray(column))
-    return Cells.of(map(cell_text, column))
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, str | bytes):
-        text = value if isinstance(value, str) else value.decode(errors="replace")
-        return text.replace(END, "").strip().encode(errors="replace").decode()
-    try:
-        return "" if (text := str(value)) in _ABSENT else text.replace(END, "")
-    except ValueError:
-        raise InputError("a number has too many digits") from None

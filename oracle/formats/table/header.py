@@ -5,9 +5,10 @@ Each cell of the first row votes: for a header if it is unlike the cells below i
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from oracle.concept.notes import ReadingWarning
+from oracle.concept.reading import Reading
 from oracle.errors import InputError
 from oracle.formats.cells.levels import MISSING, is_missing_number, value_of
 from oracle.formats.cells.numerals import looks_numeric
@@ -23,7 +24,10 @@ _NEEDS_NO_HEADER = re.compile(r"all|col[0-9]+|")
 
 @dataclass
 class Heading:
-    """`body` is the sampled rows of data. `names` is None with no header. The rest is as in `Sheet`."""
+    """`body` is the sampled rows of data.
+
+    `names` are on `line`, if there is a header. The rest is as in `Sheet`.
+    """
 
     body: list[Row]
     notes: list[str] = field(default_factory=list)
@@ -31,6 +35,8 @@ class Heading:
     target: int | None = None
     declared: dict[int, ColumnKind] = field(default_factory=dict)
     no_features: set[int] = field(default_factory=set)
+    line: int | None = None
+    doubts: list[tuple[str, int | None]] = field(default_factory=list)
 
 
 def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
@@ -43,16 +49,67 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
     if len(first) < width - 1 or any(first[width:]):
         raise ragged(number, first, width)
     if header is None:
-        heading = _guess(rows, width, _commented_names(title[-1][1], width) if title else None)
-        if heading.names is None and any(_heads_a_column(name, first, below) for name in wanted):
+        heading = _guess(rows, width, title[-1] if title else None)
+        if (heading.names is None or heading.doubts) and any(
+            _heads_a_column(name, first, below) for name in wanted
+        ):
             header = True
     if header:
-        heading = Heading(rows[1:], [f"header: line {number}"], _at_full_width(first, below, width))
+        heading = Heading(
+            rows[1:], [f"header: line {number}"], _at_full_width(first, below, width), line=number
+        )
     elif header is not None:
         heading = Heading(rows, [_NO_HEADER])
     if title:
         heading.notes.insert(0, f"not data: a title or comments on {line_numbers([at for at, _ in title])}")
     return heading
+
+
+def recorded_heading(sample: list[Row], width: int, reading: Reading) -> Heading:
+    """The heading that a saved result records. Nothing is guessed."""
+    body = [row for row in sample if row[0] >= (reading.first_line or 0)]
+    if (cells := dict(sample).get(reading.header_line or 0)) is None:
+        return Heading(body, [_NO_HEADER])
+    names = _commented_names(cells, width) if is_comment(cells, width) else None
+    names = names or _at_full_width(cells, _complete_rows(body, width), width)
+    return Heading(body, [f"header: line {reading.header_line}"], names, line=reading.header_line)
+
+
+def doubt_more_names(heading: Heading, width: int, kept_lines: Collection[int]) -> None:
+    """Doubt the first rows of the body that are like names: a second line of them, or the true header.
+
+    Such a row has a word in every cell, which is nowhere else in its column, though the column holds numbers or
+    repeats itself.
+    """
+    rows = [(at, cells) for at, cells in heading.body if len(cells) == width and cells != heading.names]
+    if len(rows) < 5 or not (lines := [at for at, cells in rows[:_TITLE_ROWS] if _are_words(cells)]):
+        return
+    columns = [Counter(column) for column in zip(*(cells for _, cells in rows), strict=True)]
+    regular = [
+        2 * len(column) <= len(rows) + 2 or 2 * sum(map(looks_numeric, column)) > len(column)
+        for column in columns
+    ]
+    odd = [
+        at
+        for at, cells in rows[:_TITLE_ROWS]
+        if at in lines
+        and at not in kept_lines
+        and all(column[cell] == 1 for column, cell in zip(columns, cells, strict=True))
+    ]
+    if odd and 3 * sum(regular) > 2 * width and 2 * len(odd) < len(rows):
+        listed = ",".join(map(str, odd))
+        advice = f"give --skip-lines {'1-' * (odd[0] > 2)}{odd[0] - 1} if it is the header, " * (
+            odd[0] > 1 and len(odd) == 1
+        )
+        advice += (
+            f"{'' if advice else 'give '}--skip-lines {listed} if it is no data,"
+            f" or --keep-lines {listed} if it is"
+        )
+        heading.doubts.append((f"{line_numbers(odd)} may hold names, not data; {advice}", odd[0]))
+
+
+def _are_words(cells: list[str]) -> bool:
+    return not any(looks_numeric(cell) or is_missing_number(cell) for cell in cells)
 
 
 def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool:
@@ -64,7 +121,8 @@ def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool
     return any(all(row == first or row[i : i + 1] != [first[i]] for row in below) for i in places)
 
 
-def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
+def _guess(rows: list[Row], width: int, above: Row | None) -> Heading:
+    """`above` is the last row of any title, which may hold the names as a comment."""
     (number, first), below = rows[0], _complete_rows(rows[1:], width)
     fitted = _at_full_width(first, below, width)
     names, values = _votes(fitted, below)
@@ -72,19 +130,16 @@ def _guess(rows: list[Row], width: int, commented: list[str] | None) -> Heading:
     if names == len(marked) == 1 and values > max(1, width // 2):
         note = f"header: none; line {number} has {quote(first[marked[0]])} for its class, so it is left out"
         return Heading(rows[1:], [note], target=marked[0])
+    unclear = f"line {number} may hold names or data; give --header if it is the header, or else --no-header"
     all_words = not any(map(looks_numeric, first)) and len(set(first)) == len(first)
     if names > values or (names == values and all_words):
-        if len(below) > 4 and below[0] not in below[1:] and _votes(below[0], below[1:])[0] == width:
-            cause = "this looks like a second line of names; remove it, or if it is a row of data give --header"
-            raise InputError(cause, line=next(at for at, cells in rows[1:] if cells is below[0]))
-        warning = ReadingWarning(f"line {number} was read as names", "if it is a row of data, give --no-header")
-        return Heading(
-            rows[1:], [f"header: line {number}"] + [warning.note] * (values > 0 or not names), fitted
-        )
-    if commented:
-        return Heading(rows, [f"header: the comment above line {number}"], commented)
-    warning = ReadingWarning(f"line {number} was read as data", "if it holds names, give --header")
-    return Heading(rows, [_NO_HEADER] + [warning.note] * (names > 0 or _may_be_numbered(first, below)))
+        heading, sure = Heading(rows[1:], [f"header: line {number}"], fitted, line=number), names and not values
+    elif above and (commented := _commented_names(above[1], width)):
+        return Heading(rows, [f"header: the comment above line {number}"], commented, line=above[0])
+    else:
+        heading, sure = Heading(rows, [_NO_HEADER]), not names and not _may_be_numbered(first, below)
+    heading.doubts += [(unclear, number)] * (not sure)
+    return heading
 
 
 def _may_be_numbered(first: list[str], below: list[list[str]]) -> bool:

@@ -16,9 +16,11 @@ from oracle.formats.text import Text
 from oracle.formats.wording import listing, quote
 from oracle.limits import TABLE_BYTES
 
-_NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
+_NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?>(?:[eE][-+]?+[0-9]++)?)"
 _ENTRY = re.compile(rf"[0-9]{{1,15}}+:{_NUMBER}")
-_ROW = re.compile(rf"\s*+(?P<label>[^\s:,]++)(?:\s++qid:[0-9]++)?+(?P<entries>(?:\s++{_ENTRY.pattern})*+)\s*+")
+_ROW = re.compile(
+    rf"\s*+(?P<label>[^\s:,]++)(?>(?:\s++qid:[0-9]++)?)(?P<entries>(?>(?:\s++{_ENTRY.pattern})*))\s*+"
+)
 _LONG_INTEGER = re.compile(r":[-+]?+([0-9]{16,}+)(?!\S)")
 
 
@@ -95,7 +97,11 @@ def _check_exact(entries: str, line: int) -> None:
 
 def _fault(words: list[str]) -> str:
     if ":" in words[0]:
-        return f"a row starts with its class, but this one with {quote(words[0])}"
+        return (
+            f"a row starts with its class, but this one with {quote(words[0])};"
+            " if that is a class and a weight,"
+            " remove the weights, or save the rows as CSV with a column for --counts"
+        )
     if "," in words[0]:
         return f"a row may have one class, but this one has several: {quote(words[0])}"
     stray = next((word for word in words[1:] if not _ENTRY.fullmatch(word)), "")

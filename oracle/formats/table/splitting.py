@@ -22,7 +22,7 @@ SPACES = " "
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", SPACES: "spaces"}
 COMMENT_MARKS = ("#", "%", "//", "```")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
-_DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?:\s++[01TFxX-])++\s*+\|(?:[\s|]*+[01TFxXd-])++[\s|]*+")
+_DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?>(?:\s++[01TFxX-])+)\s*+\|(?>(?:[\s|]*+[01TFxXd-])+)[\s|]*+")
 _RULE = re.compile(r"([-=~_─━═])\1")
 _LONGEST_ROW = 4 << 20
 _OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows

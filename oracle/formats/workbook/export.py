@@ -14,13 +14,24 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
+from oracle.formats.cells.errors import UNCALCULATED
+from oracle.formats.workbook.formulas import uncalculated_cells
 from oracle.formats.workbook.merges import Merge, fill_merged, merges_in_ods
 
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
 _LIKE_GROUPED = re.compile(r"-?[0-9]{1,3}\.[0-9]{3}")
 _BREAKS = re.compile(r"[\0\t\n\r]+")
+_PROTECTED = "it is protected by a password; save a copy without one"
+_OLE, _ENCRYPTED = b"\xd0\xcf\x11\xe0", "EncryptedPackage".encode("utf-16-le")
 _DIGITS = 15
 """Spreadsheets show and compare so many significant digits, so that 0.1 + 0.2 is 0.3."""
 
@@ -36,18 +47,27 @@ def main() -> None:
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(kind, (most, most))
     try:
-        reply = export(sys.stdin.buffer.read(), request["sheet"])
+        reply = export(sys.stdin.buffer.read(), request["sheet"], request["commas"], request["lenient"])
     except MemoryError:
         raise
     except PasswordError:
-        reply = {"error": "it is protected by a password; save a copy without one"}
+        reply = {"error": _PROTECTED}
     except Exception as error:
-        reply = {"error": f"it may be damaged, or be another kind of document ({error})"}
+        protected = "password" in str(error).lower()
+        reply = {
+            "error": _PROTECTED if protected else f"it may be damaged, or be another kind of document ({error})"
+        }
     sys.stdout.write(json.dumps(reply))
 
 
-def export(data: bytes, wanted: str | None) -> dict[str, Any]:
-    """`tables` has each table's title, its text, and whether it had merged cells; `passed` the other titles."""
+def export(data: bytes, wanted: str | None, commas: bool, lenient: bool) -> dict[str, Any]:
+    """`tables` has each table's title, its text, and whether it had merged cells; `passed` the other titles.
+
+    `commas` says that numbers typed as text have decimal commas. If `lenient`, an error is a blank, and a
+    formula that was never calculated is whatever the file stores.
+    """
+    if data.startswith(_OLE) and _ENCRYPTED in data:
+        raise PasswordError  # calamine notices that only in a file that it opens by its name
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if wanted is None:
@@ -56,11 +76,12 @@ def export(data: bytes, wanted: str | None) -> dict[str, Any]:
         numbered = [each.name for number, each in enumerate(sheets, 1) if str(number) == wanted]
         chosen = [each.name for each in sheets if each.name.casefold() == wanted.casefold()] or numbered
     tables, ods_merges = [], merges_in_ods(data)
+    uncalculated = {} if lenient else uncalculated_cells(data)
     for title in chosen:
         sheet = book.get_sheet_by_name(title, load_merged_cells=ods_merges is None)
         if sheet.height > 1 and sheet.width > 1:
             merges = sheet.merged_cell_ranges if ods_merges is None else ods_merges.get(title, [])
-            tables.append((title, *_as_text(sheet, merges)))
+            tables.append((title, *_as_text(sheet, merges, uncalculated.get(title, []), commas, lenient)))
     read = {table[0] for table in tables}
     return {
         "tables": tables,
@@ -69,11 +90,18 @@ def export(data: bytes, wanted: str | None) -> dict[str, Any]:
     }
 
 
-def _as_text(sheet: CalamineSheet, merges: list[Merge]) -> tuple[str, bool]:
+def _as_text(
+    sheet: CalamineSheet, merges: list[Merge], uncalculated: list[tuple[int, int]], commas: bool, lenient: bool
+) -> tuple[str, bool]:
     top, left = sheet.start or (0, 0)
-    rows: list[list[Any]] = sheet.to_python()
+    rows: list[list[Any]] = sheet.to_python(preserve_errors=not lenient)
+    for row, column in uncalculated:
+        if 0 <= row - top < len(rows) and 0 <= column - left < len(rows[0]):
+            rows[row - top][column - left] = UNCALCULATED
     filled = fill_merged(rows, [((a - top, b - left), (c - top, d - left)) for (a, b), (c, d) in merges])
-    commas = any(isinstance(value, str) and _DECIMAL_COMMA.search(value) for row in rows for value in row)
+    commas = commas or any(
+        isinstance(value, str) and _DECIMAL_COMMA.search(value) for row in rows for value in row
+    )
     text = io.StringIO()
     text.write("\n" * top)
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
@@ -85,6 +113,8 @@ def _cell(value: object, commas: bool) -> str:
     """Where numbers typed as text have `commas`, a true 1.234 is written 1.2340, or it could pass for 1234."""
     if isinstance(value, str):
         return _BREAKS.sub(" ", value)
+    if isinstance(value, CellError):
+        return "" if value.value == "#N/A" else value.value
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):

@@ -3,8 +3,9 @@
 import io
 import zipfile
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, TypeAlias
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import Element, iterparse
 
 Merge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
 """The row and column of the first cell, and of the last."""
@@ -40,11 +41,18 @@ def merges_in_ods(data: bytes) -> dict[str, list[Merge]] | None:
     ):
         return None
     content = archive.read("content.xml")
-    if b"-spanned" not in content:
-        return {}
+    merges: defaultdict[str, list[Merge]] = defaultdict(list)
+    for title, row, column, cell in ods_cells(content) if b"-spanned" in content else ():
+        down, across = (int(cell.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns"))
+        if down * across > 1:
+            merges[title].append(((row, column), (row + down - 1, column + across - 1)))
+    return merges
+
+
+def ods_cells(content: bytes) -> Iterator[tuple[str, int, int, Element]]:
+    """Each cell of an OpenDocument workbook, after its sheet's title, its row and its column."""
     if b"<!DOCTYPE" in content:
         raise ValueError("its XML has a DOCTYPE, which could declare entities")
-    merges: defaultdict[str, list[Merge]] = defaultdict(list)
     title, row = "", 0
     for event, element in iterparse(io.BytesIO(content), ("start", "end")):
         if (event, element.tag) == ("start", _TABLE + "table"):
@@ -52,12 +60,7 @@ def merges_in_ods(data: bytes) -> dict[str, list[Merge]] | None:
         elif (event, element.tag) == ("end", _TABLE + "table-row"):
             column = 0
             for cell in element:
-                down, across = (
-                    int(cell.get(f"{_TABLE}number-{way}-spanned", 1)) for way in ("rows", "columns")
-                )
-                if down * across > 1:
-                    merges[title].append(((row, column), (row + down - 1, column + across - 1)))
+                yield title, row, column, cell
                 column += int(cell.get(_TABLE + "number-columns-repeated", 1))
             row += int(element.get(_TABLE + "number-rows-repeated", 1))
             element.clear()
-    return merges

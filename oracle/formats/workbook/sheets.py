@@ -12,11 +12,13 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from oracle.concept.kinds import Unreadable
 from oracle.concept.table import Table
 from oracle.errors import InputError
+from oracle.formats.cells.sheet import END, Sheet
 from oracle.formats.columns.choices import Choices
 from oracle.formats.table.build import make_table
 from oracle.formats.table.delimited import read_delimited
@@ -39,15 +41,24 @@ def has_opening(head: bytes) -> bool:
 
 def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
     """The sheet that was chosen, or else every visible sheet that holds a table."""
-    wanted = None if choices.sheet is None else str(choices.sheet)
-    tables, passed = _sheets(text, wanted)
+    saved = choices.recorded.reading
+    wanted = str(choices.sheet) if choices.sheet is not None else saved.sheet if saved else None
+    tables, passed = _sheets(
+        text, wanted, (choices.decimal or (saved and saved.decimal)) == "comma" and not text.lenient
+    )
     others = f"; not read: {listing(passed)}" if passed else ""
     for title, cells, merged in tables:
         place = f"{text.source}, sheet {quote(title)}"
         own_name = text.name if len(tables) == 1 and wanted is None else text.name_of(title)
         note = f"cells: the sheet {quote(title)}" + ", with merged cells filled in" * merged + others
         try:
-            yield _table(Text(io.BytesIO(cells.encode()), place, own_name), choices, note)
+            own = replace(choices, recorded=choices.saved(own_name))
+            sheet = read_delimited(Text(io.BytesIO(cells.encode()), place, own_name), own, "\t")
+            sheet.notes[:] = [note if each.startswith("cells: ") else each for each in sheet.notes]
+            sheet.record(format="workbook", sheet=wanted and title)
+            if text.opening.startswith(_OLE) or text.source.lower().endswith(".xlsb"):
+                _mark_empty_columns(sheet)
+            yield make_table(sheet, own, own_name)
         except InputError as error:
             if len(tables) == 1:
                 raise InputError(f"in the sheet {quote(title)}, {error.cause}", line=error.line) from None
@@ -55,19 +66,21 @@ def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
             yield Unreadable(own_name, str(InputError(cause, place, error.line)))
 
 
-def only_sheet(text: Text, wanted: str | None) -> Text:
+def only_sheet(text: Text, wanted: str | None, commas: bool) -> Text:
     """The chosen sheet, or the only one that holds a table, as tab-separated text."""
-    tables, _ = _sheets(text, wanted)
+    tables, _ = _sheets(text, wanted, commas)
     if len(tables) > 1:
         raise InputError(f"choose a sheet with --sheet: {listing(title for title, *_ in tables)}")
     return Text(io.BytesIO(tables[0][1].encode()), text.source, text.name)
 
 
-def _sheets(text: Text, wanted: str | None) -> tuple[list[Any], list[str]]:
+def _sheets(text: Text, wanted: str | None, commas: bool) -> tuple[list[Any], list[str]]:
     """Each table's title, its text, and whether it had merged cells; and the titles of the other sheets."""
     if not has_opening(text.opening):
         raise InputError("this is no workbook; if it is a table of text, give --format table")
-    exported = _export(text.data(TABLE_BYTES, "a table"), wanted)
+    exported = _export(
+        text.data(TABLE_BYTES, "a table"), {"sheet": wanted, "commas": commas, "lenient": text.lenient}
+    )
     tables, passed = exported["tables"], exported["passed"]
     if not tables and wanted is not None and not exported["found"]:
         raise InputError(f"there is no sheet {quote(wanted)}; there are {listing(passed)}")
@@ -78,23 +91,16 @@ def _sheets(text: Text, wanted: str | None) -> tuple[list[Any], list[str]]:
     return tables, passed
 
 
-def _table(text: Text, choices: Choices, note: str) -> Table:
-    sheet = read_delimited(text, choices, "\t")
-    sheet.notes[:] = [note if each.startswith("cells: ") else each for each in sheet.notes]
-    if empty := [
-        name for name, cells in zip(sheet.names, sheet.columns, strict=True) if cells.distinct == {""}
-    ]:
-        advice = (
-            "if it holds formulas, open the workbook in a spreadsheet and save it, which stores their values"
-        )
-        sheet.warn(f"{listing(empty)} has no values", advice)
-    return make_table(sheet, choices, text.name)
+def _mark_empty_columns(sheet: Sheet) -> None:
+    """In the binary formats, formulas that were never calculated look like blanks."""
+    cause = "has no values; if it holds formulas, open the workbook in a spreadsheet and save it"
+    sheet.undecoded |= {i: cause for i, cells in enumerate(sheet.columns) if not cells.text.strip(END)}
 
 
-def _export(data: bytes, wanted: str | None) -> dict[str, Any]:
+def _export(data: bytes, asked: dict[str, object]) -> dict[str, Any]:
     size = _unzipped_size(data) if data.startswith(_ZIP) else len(data)
     memory = min(default_memory_limit(), _BASE_BYTES + _BYTES_PER_BYTE * size)
-    request = {"sheet": wanted, "memory": memory, "seconds": _BASE_SECONDS + int(_SECONDS_PER_BYTE * size)}
+    request = asked | {"memory": memory, "seconds": _BASE_SECONDS + int(_SECONDS_PER_BYTE * size)}
     done = subprocess.run(
         [sys.executable, "-P", "-m", "oracle.formats.workbook.export"],
         input=json.dumps(request).encode() + b"\n" + data,

@@ -1,14 +1,13 @@
 """The full report on one concept, for people."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from oracle.answer.answer import Answer, Status
 from oracle.batch.lines import Lines
 from oracle.batch.task import Item
 from oracle.concept.formula import Formula
 from oracle.concept.kinds import Concept, Unreadable, conflicts_of
-from oracle.concept.notes import plain_notes
 from oracle.formats.wording import shorten
 from oracle.report.phrases import contents
 from oracle.report.terminal.classifier import classifier_section
@@ -43,13 +42,12 @@ class Reports:
         return Lines.of(reports, counted)
 
     def sections(self, concept: Concept, answer: Answer, as_given: Answer | None = None) -> Iterator[Section]:
-        reading = plain_notes(answer.notes)  # warnings go with the first verdict
-        yield Section(shorten(answer.name, 4 * self.screen.width), [contents(concept), *reading])
+        yield Section(shorten(answer.name, 4 * self.screen.width), [contents(concept), *answer.notes])
         if as_given is not None:
             yield verdict_section(as_given, concept)
             yield from evidence_sections(as_given, concept, self.screen.table_width)
         yield from set_aside_sections(answer, unasked=as_given is not None)
-        yield verdict_section(answer if as_given is None else replace(answer, notes=()), concept)
+        yield verdict_section(answer, concept)
         yield from polynomial_sections(answer, self.paper_form)
         yield from evidence_sections(answer, concept, self.screen.table_width)
         if answer.classifier is not None:
@@ -71,5 +69,4 @@ def _as_given(concept: Concept, answer: Answer) -> Answer | None:
         Status.INSEPARABLE,
         classes=answer.classes,
         conflicts=conflicts,
-        notes=answer.notes,
     )

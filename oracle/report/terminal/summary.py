@@ -7,7 +7,7 @@ from dataclasses import replace
 from oracle.answer.answer import Answer, Status
 from oracle.batch.lines import Lines, Saved, Tally
 from oracle.batch.task import Item
-from oracle.concept.notes import regulators_in
+from oracle.concept.kinds import regulators_of
 from oracle.formats.wording import amount, count, printable, shorten
 from oracle.report.phrases import bounds_text, examples_text, headline, set_aside_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
@@ -22,17 +22,18 @@ _WIDEST_NAME = 48
 _NAME_SLACK = 3  # later names tend to end in larger numbers
 
 
-def render_rows(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
+def render_rows(items: Sequence[Item], answers: Sequence[Answer]) -> Lines:
     """A row for each answer, with tabs between its cells.
 
     `Columns` aligns them later, since a worker cannot know how wide earlier names were.
     """
-    lines = Lines.of(["\t".join(map(printable, _cells(answer))) for answer in answers], answers)
-    rules = (Saved(each.name, each.status, each.degree) for each in answers if regulators_in(each.notes))
+    pairs = list(zip(answers, map(regulators_of, items), strict=True))
+    lines = Lines.of(["\t".join(map(printable, _cells(*pair))) for pair in pairs], answers)
+    rules = (Saved(each.name, each.status, each.degree) for each, regulators in pairs if regulators)
     return replace(lines, rules=tuple(rules))
 
 
-def _cells(answer: Answer) -> list[str]:
+def _cells(answer: Answer, regulators: str | None) -> list[str]:
     if answer.status is Status.ERROR:
         return [answer.name, "", "", f"error: {answer.message}"]
     if answer.status is Status.UNDECIDED:
@@ -47,7 +48,7 @@ def _cells(answer: Answer) -> list[str]:
             remark = f"{answer.rung.replace('_', ' ')}  {remark}"
     if answer.set_aside and answer.status is not Status.INSEPARABLE:  # there the headline says it
         remark = f"{remark}  ({set_aside_text(answer)})".lstrip()
-    if regulators := regulators_in(answer.notes):
+    if regulators:
         remark = f"{remark}  [{regulators}]".lstrip()
     return [answer.name, str(len(answer.variables)), k, remark]
 

@@ -3,7 +3,6 @@
 from oracle.answer.answer import Answer, Objective, Status
 from oracle.answer.question import Basis, Minimise, Model
 from oracle.concept.kinds import Concept
-from oracle.concept.notes import warnings_in
 from oracle.formats.wording import count
 from oracle.report.phrases import (
     SAMPLE_CAVEAT,
@@ -19,7 +18,7 @@ from oracle.report.terminal.layout import Block, Section, TextTable
 
 
 def verdict_section(answer: Answer, concept: Concept) -> Section:
-    blocks: list[Block] = [f"{capital(warning.note)}." for warning in warnings_in(answer.notes)]
+    blocks: list[Block] = []
     if answer.status is Status.UNDECIDED:
         blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
     elif not _is_least(answer) and answer.bounds != (0, None):

@@ -18,7 +18,6 @@ from oracle.answer.stack import MOST_VARIABLES, AnswerStack, is_small_formula, m
 from oracle.arithmetic.integers import Ints
 from oracle.check.classifier.stack import StackClassifiers, recognising
 from oracle.check.stack import NO_UPPER_BOUND, proved
-from oracle.concept.notes import warnings_in
 from oracle.concept.space import Space
 from oracle.concept.truth_table import TruthTable, default_variables
 from oracle.concept.variants import variants
@@ -71,7 +70,7 @@ def answer_stacks(run: Sequence[Item], options: Options) -> Iterator[tuple[list[
         only_linear = False
         if type(item) is not TruthTable and is_small_formula(item):
             item, only_linear = item.truth_table(), options.detail is not Detail.DEGREE
-        if type(item) is TruthTable and not item.conflicts and not (options.strict and warnings_in(item.notes)):
+        if type(item) is TruthTable and not item.conflicts:
             groups[len(item.variables), only_linear][place] = item
     for (n, only_linear), placed in groups.items():
         if 0 < n <= MOST_VARIABLES:
@@ -94,8 +93,8 @@ def _suits_stacks(options: Options) -> bool:
 
 def stack_height(table: TruthTable, count: int, options: Options) -> int:
     """How many of so many tables like this one make a stack; 0 if they must be answered one by one."""
-    n, refused = len(table.variables), options.strict and warnings_in(table.notes)
-    if refused or not (0 < n <= MOST_VARIABLES and _suits_stacks(options)):
+    n = len(table.variables)
+    if not (0 < n <= MOST_VARIABLES and _suits_stacks(options)):
         return 0
     return math.ceil(count / math.ceil((count << n) / _RUN_POINTS))
 

@@ -48,7 +48,7 @@ class ClassifyCall(Call):
 def _solved(request: pb.ClassifyRequest, allowance: Allowance, response: pb.ClassifyResponse) -> Answer:
     """The whole answer. The response gets as much of it as was asked for."""
     options = field(request, "options", options_from_proto)
-    concept = field(request, "concept", concept_from_proto)
+    concept = field(request, "concept", concept_from_proto, None, options.question.terms)
     answer = answer_one(concept, allowance.applied(replace(options, detail=Detail.FULL)))
     detail = options.detail if request.options.detail else Detail.DEGREE
     response.answer.CopyFrom(answer_to_proto(answer.trimmed(detail), request.options.packed))

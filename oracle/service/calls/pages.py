@@ -8,15 +8,17 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 from oracle.answer.answer import Answer
 from oracle.concept.kinds import Concept, Unreadable
 from oracle.errors import InputError
 from oracle.formats.as_concept import as_concept
-from oracle.v1 import concept_pb2
+from oracle.v1 import concept_pb2, question_pb2
 from oracle.wire.proto import envelope
 from oracle.wire.proto.concept import concept_to_proto, concepts_in
 from oracle.wire.proto.fields import parsed, within
+from oracle.wire.proto.question import options_from_proto
 
 _PAGE_BYTES = 32 << 20
 _ITEM_BYTES = 64
@@ -45,13 +47,15 @@ def read_page(data: bytes, first: int | None) -> Page:
     request = parsed(envelope.SolveFileRequest, data)
     file = within("file", parsed, concept_pb2.File, request.file)
     page = Page(request.options, request.max_response_bytes)
-    within("file", _fill, page, file, first or file.concept_number or 1)
+    options = within("options", parsed, question_pb2.Options, request.options)
+    terms = within("options", options_from_proto, options).question.terms
+    within("file", _fill, page, file, terms, first or file.concept_number or 1)
     return page
 
 
-def _fill(page: Page, file: concept_pb2.File, first: int) -> None:
+def _fill(page: Page, file: concept_pb2.File, terms: Any, first: int) -> None:
     start, until, size = time.process_time(), None, 0
-    for number, item in islice(enumerate(_items(file), 1), first - 1, None):
+    for number, item in islice(enumerate(_items(file, terms), 1), first - 1, None):
         now = time.process_time()
         until = until or now + max(_FIRST_SECONDS, _GROWTH * (now - start))
         if now > until or size > _PAGE_BYTES:
@@ -66,9 +70,9 @@ def _fill(page: Page, file: concept_pb2.File, first: int) -> None:
             size += 16 * _ITEM_BYTES + len(item.name) + len(str(fault))
 
 
-def _items(file: concept_pb2.File) -> Iterator[Concept | Unreadable]:
+def _items(file: concept_pb2.File, terms: Any) -> Iterator[Concept | Unreadable]:
     """A fault in the file as a whole refuses the call, unless concepts came before it. Then it is the last."""
-    concepts = concepts_in(file)
+    concepts = concepts_in(file, None, terms)
     yield next(concepts)
     try:
         yield from concepts

@@ -20,6 +20,7 @@ from oracle.concept.kinds import Concept
 from oracle.diagnosis.separation import diagnose, undiagnosed
 from oracle.errors import LimitError, ProofError
 from oracle.explanation.explain import explain_one, overrun, unexplained
+from oracle.formats.wording import left_out_by
 from oracle.learning.learn import learn_one, unlearned
 from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.service.calls.allowance import Allowance
@@ -84,7 +85,9 @@ class ConceptCall(Call):
         return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT)) * self.overrun(options)
 
     def _read(self, request: Any) -> tuple[Any, Concept]:
-        return field(request, "options", self.read_options), field(request, "concept", concept_from_proto)
+        options = field(request, "options", self.read_options)
+        terms = options.question.terms if hasattr(options, "question") else None
+        return options, field(request, "concept", concept_from_proto, None, terms)
 
 
 class VerifyCall(Call):
@@ -102,6 +105,10 @@ class VerifyCall(Call):
             return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
         except LimitError as limit:
             return self.give_up(request, str(limit))
+        if request.concept.HasField("file") and (reading := concept.space.reading):
+            unchecked += (
+                f"reading: the file is meant as the answer records: {left_out_by(reading)}",
+            ) * reading.leaves_out
         return pb.VerifyResponse(verdict=pb.VERDICT_VALID, unchecked=unchecked)
 
     def give_up(self, request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:

@@ -44,6 +44,7 @@ _KEYS = {field.name for field in fields(Answer)} - {"space"} | {
     "format",
     "variables",
     "columns",
+    "reading",
     "groups",
     "posterior",
 }
@@ -65,6 +66,7 @@ def to_json_lines(answers: Iterable[Answer]) -> Iterator[str]:
         if (
             answer.polynomial is not None
             or answer.witness is not None
+            or answer.space.tabular
             or not _PLAIN_NAME.fullmatch(answer.name)
         ):
             yield to_json(answer)

@@ -13,7 +13,10 @@ def prediction_lines(block: Predictions) -> str:
     rows: list[dict[str, Any]] = [
         {"line": line, "class": label, "probabilities": dict(zip(names, shares, strict=True))}
         for line, label, shares in zip(
-            block.lines.tolist(), block.predicted, block.probabilities.tolist(), strict=True
+            block.lines.tolist(),
+            map([*block.classes, None].__getitem__, block.choices.tolist()),
+            block.probabilities.tolist(),
+            strict=True,
         )
     ]
     for at in block.lines.searchsorted(list(block.errors)).tolist():

@@ -23,6 +23,7 @@ from oracle.concept.terms import Term, Terms, bits_of
 from oracle.concept.truth_table import is_point_text, pack_points, point_text
 from oracle.limits import TRUTH_TABLE_VARIABLES
 from oracle.wire import validate
+from oracle.wire.json.reading import read_reading, write_reading
 from oracle.wire.json.values import Field
 from oracle.wire.schema import Scope
 
@@ -36,7 +37,8 @@ _HIGHEST_POWER = 10_000
 def write_space(space: Space) -> dict[str, Any]:
     """What an answer needs beside `variables`."""
     if space.columns is not None:
-        return {"columns": list(map(_write_column, space.columns))}
+        reading = {} if space.reading is None else {"reading": write_reading(space.reading)}
+        return {"columns": list(map(_write_column, space.columns))} | reading
     if space.groups is not None:
         return {"groups": [{"members": group.members, "negated": group.negated} for group in space.groups]}
     return {}
@@ -54,7 +56,8 @@ def read_space(answer: Field) -> Space:
     if "columns" in answer:
         if "groups" in answer:
             answer["groups"].refuse("cannot be given for a table")
-        return answer.passing(validate.table_space, variables, answer.each("columns", _read_column))
+        columns, reading = answer.each("columns", _read_column), answer.optional("reading", read_reading)
+        return answer.passing(validate.table_space, variables, columns, reading)
     if "groups" in answer:
         groups = answer.each("groups", partial(_read_group, Scope(Space(variables))))
         return answer.passing(validate.grouped_space, variables, groups)

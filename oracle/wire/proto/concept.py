@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,10 +16,10 @@ from oracle.concept.truth_table import TruthTable, check_listable, default_varia
 from oracle.errors import InputError
 from oracle.formats.as_concept import as_concept
 from oracle.formats.boolean.values import from_hex, from_truth_table
-from oracle.formats.formula.parser import from_formula
+from oracle.formats.formula.parser import from_formula, read_formula
 from oracle.formats.read import read
-from oracle.formats.recorded import Noted
 from oracle.limits import FORMULA_VARIABLES, SPARSE_COLUMNS, SPARSE_ENTRIES, TABLE_COLUMNS, TABLE_ROWS
+from oracle.migrations.readings import Saved
 from oracle.v1 import concept_pb2 as pb
 from oracle.v1 import numbers_pb2
 from oracle.wire.proto.fields import (
@@ -37,8 +37,16 @@ from oracle.wire.proto.numbers import (
     integers_from_proto,
     integers_to_proto,
 )
-from oracle.wire.proto.space import column_from_proto, column_to_proto, names_from_proto
+from oracle.wire.proto.space import (
+    column_from_proto,
+    column_to_proto,
+    names_from_proto,
+    reading_from_proto,
+    reading_to_proto,
+)
 from oracle.wire.validate import FieldError
+
+_Terms: TypeAlias = tuple[tuple[str, ...], ...] | None
 
 LABEL_BYTES = b"\x01\xff\x00"
 
@@ -56,12 +64,21 @@ def concept_to_proto(concept: Concept, named: bool = False) -> pb.Concept:
         raise InputError(f"{fault.object[:60]!r} is not Unicode text, so it cannot be sent") from None
 
 
-def concept_from_proto(message: pb.Concept, as_in: Noted | None = None) -> Concept:
-    """A file is read as it was for the answer `as_in`, if one is given."""
+def concept_from_proto(message: pb.Concept, as_in: Saved | None = None, terms: _Terms = None) -> Concept:
+    """A file is read as it was for the answer `as_in`, if one is given.
+
+    `terms` are those that are asked about.
+    """
     form = message.WhichOneof("form")
     if form is None:
         raise InputError(f"give one of {', '.join(_READERS)}")
-    concept = field(message, form, _file, as_in) if form == "file" else field(message, form, _READERS[form])
+    concept: Concept
+    if form == "file":
+        concept = field(message, form, _file, as_in, terms)
+    elif form == "formula":
+        concept = field(message, form, lambda text: read_formula(text, lenient=as_in is not None))
+    else:
+        concept = field(message, form, _READERS[form])
     if message.name or message.notes:
         return replace(concept, name=message.name or concept.name, notes=(*message.notes, *concept.notes))
     return concept
@@ -97,7 +114,7 @@ def _table_to_proto(table: Table) -> pb.Table:
         labels=integers_to_proto(table.labels, packed=True),
         lines=integers_to_proto(table.lines, packed=True),
         target=table.target,
-        guessed_levels=table.guessed_levels,
+        reading=reading_to_proto(table.reading),
     )
 
 
@@ -156,7 +173,7 @@ def _table(message: pb.Table) -> Table:
         np.arange(1, rows + 1) if lines is None else lines.ravel(),
         message.target if message.HasField("target") else "class",
         counts=None if counts is None else counts.ravel(),
-        guessed_levels=tuple(message.guessed_levels),
+        reading=optional(message, "reading", reading_from_proto),
     )
 
 
@@ -189,7 +206,9 @@ def _gate(message: pb.Gate) -> Gate:
     return Gate(op, tuple(message.inputs), repeated(message, "weights", integer_from_proto), threshold)
 
 
-def concepts_in(message: pb.File, as_in: Noted | None = None) -> Iterator[Concept | Unreadable]:
+def concepts_in(
+    message: pb.File, as_in: Saved | None = None, terms: _Terms = None
+) -> Iterator[Concept | Unreadable]:
     return read(
         io.BytesIO(message.data or message.text.encode()),
         name=message.name or "file",
@@ -206,12 +225,16 @@ def concepts_in(message: pb.File, as_in: Noted | None = None) -> Iterator[Concep
         sheet=optional(message, "sheet", str),
         cuts=optional(message, "cuts", int),
         decimal=optional(message, "decimal", str),
-        strict=message.strict,
+        categorical_up_to=optional(message, "categorical_up_to", int),
+        skip_lines=list(message.skip_lines),
+        keep_lines=list(message.keep_lines),
+        dates=optional(message, "dates", str),
+        terms=terms,
     )
 
 
-def _file(message: pb.File, as_in: Noted | None = None) -> Concept:
-    concepts, number = concepts_in(message, as_in), message.concept_number
+def _file(message: pb.File, as_in: Saved | None = None, terms: _Terms = None) -> Concept:
+    concepts, number = concepts_in(message, as_in, terms), message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))
     if len(found) != 1:
         cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"

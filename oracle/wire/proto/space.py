@@ -1,7 +1,9 @@
 """Spaces and their columns to and from protobuf."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from oracle.concept.reading import Lines, OwnLabels, Reading
 from oracle.concept.space import Column, Group, Space
 from oracle.errors import InputError
 from oracle.formats.cells.decimals import DIGITS
@@ -10,7 +12,8 @@ from oracle.v1 import answer_pb2 as pb
 from oracle.v1 import concept_pb2
 from oracle.wire import validate
 from oracle.wire.proto.fields import at_most, optional, repeated
-from oracle.wire.schema import Scope
+from oracle.wire.proto.records import record_from_proto, record_to_proto, register
+from oracle.wire.schema import NO_SCOPE, Scope, plain_label
 from oracle.wire.validate import FieldError
 
 
@@ -37,7 +40,12 @@ def column_from_proto(message: concept_pb2.Column) -> Column:
 def space_to_proto(space: Space) -> pb.Space:
     if space.columns is not None:
         columns = map(column_to_proto, space.columns)
-        return pb.Space(axes=pb.AXES_COLUMNS, variables=space.variables, columns=columns)
+        return pb.Space(
+            axes=pb.AXES_COLUMNS,
+            variables=space.variables,
+            columns=columns,
+            reading=reading_to_proto(space.reading),
+        )
     if space.groups is not None:
         groups = (pb.Group(members=group.members, negated=group.negated) for group in space.groups)
         return pb.Space(axes=pb.AXES_GROUPS, variables=space.variables, groups=groups)
@@ -50,7 +58,11 @@ def space_from_proto(message: pb.Space) -> Space:
     variables = tuple(message.variables)
     if message.axes == pb.AXES_COLUMNS:
         at_most(len(variables), len(message.columns), "columns", "columns")
-        return validate.table_space(variables, repeated(message, "columns", column_from_proto))
+        return validate.table_space(
+            variables,
+            repeated(message, "columns", column_from_proto),
+            optional(message, "reading", reading_from_proto),
+        )
     if message.axes == pb.AXES_GROUPS:
         at_most(len(variables), len(message.groups), "groups", "groups")
         return validate.grouped_space(variables, repeated(message, "groups", _group, Scope(Space(variables))))
@@ -61,3 +73,25 @@ def space_from_proto(message: pb.Space) -> Space:
 
 def _group(message: pb.Group, scope: Scope) -> Group:
     return validate.group(Group(tuple(message.members), tuple(message.negated)), scope)
+
+
+def reading_to_proto(reading: Reading | None) -> concept_pb2.Reading | None:
+    return None if reading is None else concept_pb2.Reading(**record_to_proto(reading, NO_SCOPE, packed=False))
+
+
+def reading_from_proto(message: concept_pb2.Reading) -> Reading:
+    return record_from_proto(Reading, message, NO_SCOPE)
+
+
+def _labels_to_proto(labels: OwnLabels, _: Scope, __: bool) -> list[dict[str, Any]]:
+    plain = [(name, plain_label(name, label)) for name, label in labels]
+    return [{"name": name, _LABEL_FORMS[type(label)]: label} for name, label in plain]
+
+
+def _labels_from_proto(given: Sequence[concept_pb2.Label], _: Scope) -> OwnLabels:
+    return tuple((label.name, getattr(label, label.WhichOneof("value") or "name")) for label in given)
+
+
+_LABEL_FORMS = {str: "text", int: "integer", float: "number", bool: "truth"}
+register(OwnLabels, _labels_to_proto, _labels_from_proto)
+register(Lines, lambda lines, _, __: lines, lambda given, _: tuple(given))

@@ -8,7 +8,7 @@ from scipy import sparse
 
 import oracle
 from oracle.arithmetic.sparse import SparseValues
-from oracle.concept.encoding import encode
+from oracle.formats.encoding import encode
 from oracle.errors import InputError
 from oracle.wire.proto.concept import concept_from_proto, concept_to_proto
 

@@ -35,7 +35,7 @@ def separation_from_json(line: str | bytes) -> Separation:
 
 def unknown_separation_fields(field: Field) -> tuple[str, ...]:
     """The keys that reading passes over, such as a later release may add."""
-    known = {*_FIRST, *(spec.name for spec in field_specs(Separation))} - {"space"}
+    known = {*_FIRST, "reading", *(spec.name for spec in field_specs(Separation))} - {"space"}
     return tuple(sorted(field.given_keys() - known))
 
 

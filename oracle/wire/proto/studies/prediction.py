@@ -11,8 +11,8 @@ from oracle.answer.prediction import NO_CLASS, Contribution, Predictions, Tally,
 from oracle.concept.space import Classes
 from oracle.errors import InputError
 from oracle.formats.stream import RowStream
-from oracle.formats.table.frames import cell_text
 from oracle.formats.table.splitting import Row
+from oracle.formats.table.typed import cell_text
 from oracle.formats.wording import count
 from oracle.prediction.predict import PredictOptions
 from oracle.v1 import concept_pb2
@@ -43,7 +43,7 @@ def _file(file: concept_pb2.File, options: PredictOptions) -> tuple[io.BytesIO, 
     stream.name = file.name or "file"
     return stream, replace(
         options,
-        target=options.target or optional(file, "target", str),
+        target=optional(file, "target", str) if options.target is None else options.target,
         format=optional(file, "format", str),
         header=optional(file, "header", bool),
         sheet=optional(file, "sheet", str),

@@ -1,0 +1,100 @@
+"""The record of how a table was read. It is saved with every result, so that other rows are read alike."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any, TypeAlias
+
+Lines: TypeAlias = Annotated[tuple[int, ...], "lines of a file, or positions of rows from 1"]
+OwnLabels: TypeAlias = Annotated[tuple[tuple[str, Any], ...], "pairs of a class and the caller's label for it"]
+
+
+class MissingRule(StrEnum):
+    """What to do about a missing value. Under `REFUSE`, only a missing number is an error."""
+
+    REFUSE = "refuse"
+    DROP = "drop"
+    INDICATOR = "indicator"
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+class DateOrder(StrEnum):
+    """Whether 01/02/2024 has the day or the month first."""
+
+    DMY = "dmy"
+    MDY = "mdy"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was decided in reading a table, beside the levels that its columns list. Columns go by name.
+
+    Attributes:
+        target: the column of classes.
+        target_column: its number in the source, from 1.
+        format: the reader's name, as `--format` takes it; None for rows that were in memory.
+        sheet: the sheet of a workbook, if the user chose one.
+        delimiter: what separates the cells of a text file.
+        named: whether the source names its columns. If not, they are col1, col2, … or x0, x1, ….
+        header_line: the line of a text file or sheet that holds the names.
+        first_line: its first line of data.
+        skipped_lines: later lines that are no data, such as a row of totals.
+        ignored: the columns that are left out.
+        counts: the column that says how many equal rows each row stands for.
+        positive: the class that is set against the rest.
+        declared_classes: whether the user or the source said that the target holds classes.
+        as_typed: the columns that are declared text, in which 3.1 and 3.10 are different levels.
+        days: the columns of dates, which count days from 1970-01-01.
+        seconds: the columns of dates with times of day, which count seconds from then.
+        date_order: of dates that end with the year.
+        decimal: the decimal mark, if the user gave it or some number showed it.
+        other_decimal: the columns that have the other mark.
+        percent: the columns of percentages, in which 5% is 5.
+        missing: the rule for missing values.
+        incomplete: the columns whose missing values made rows be left out.
+        labels: the caller's own label for each class that was not given as that very text.
+    """
+
+    target: str = "class"
+    target_column: int | None = None
+    format: str | None = None
+    sheet: str | None = None
+    delimiter: str | None = None
+    named: bool = True
+    header_line: int | None = None
+    first_line: int | None = None
+    skipped_lines: Lines = ()
+    ignored: tuple[str, ...] = ()
+    counts: str | None = None
+    positive: str | None = None
+    declared_classes: bool = False
+    as_typed: tuple[str, ...] = ()
+    days: tuple[str, ...] = ()
+    seconds: tuple[str, ...] = ()
+    date_order: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    other_decimal: tuple[str, ...] = ()
+    percent: tuple[str, ...] = ()
+    missing: MissingRule = MissingRule.REFUSE
+    incomplete: tuple[str, ...] = ()
+    labels: OwnLabels = ()
+
+    @property
+    def leaves_out(self) -> bool:
+        """Whether some column, line or distinction between classes of the source is not in the table."""
+        title = (self.first_line or 0) > 1 + bool(self.header_line)
+        return bool(self.ignored or self.skipped_lines or self.incomplete or self.positive or title)
+
+    def option(self, name: str, value: object) -> str:
+        """How the user would give an option: the reader of a file is most likely on the command line."""
+        if self.format is None:
+            return f"{name.replace('-', '_')}={value!r}"
+        return f"--{name}" if value is True else f"--{name} {value}"
+
+    def decimal_of(self, column: str) -> DecimalMark | None:
+        if column not in self.other_decimal:
+            return self.decimal
+        return DecimalMark.POINT if self.decimal is DecimalMark.COMMA else DecimalMark.COMMA

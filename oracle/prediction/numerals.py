@@ -1,0 +1,71 @@
+"""Numbers such as 1.234,5 or 12 % in a stream of new rows, made plain as those of the solved table were."""
+
+from collections.abc import Sequence
+
+from oracle.concept.reading import DecimalMark, Reading
+from oracle.concept.space import BINARY_LEVELS, Column
+from oracle.formats.cells.decimals import NUMBER, all_numbers
+from oracle.formats.cells.levels import MISSING
+from oracle.formats.cells.numerals import COMMA, POINT, SAY_THE_MARK, readings_of
+from oracle.formats.cells.sheet import Cells
+from oracle.formats.wording import quote
+
+
+class Numerals:
+    """Where 1,234 could be read two ways, the first of these that gives one decimal mark decides.
+
+    They are the user; the column's other numbers so far; those of all columns; and the saved reading.
+    Without `checks_percent`, the reading does not say which columns held percentages.
+    """
+
+    def __init__(
+        self, columns: Sequence[Column], reading: Reading, given: str | None, checks_percent: bool
+    ) -> None:
+        others = {*reading.as_typed, *reading.days, *reading.seconds}
+        self._names = {i: c.name for i, c in enumerate(columns) if _holds_numbers(c) and c.name not in others}
+        self._reading, self._checks_percent = reading, checks_percent
+        self._given = set() if given is None else {DecimalMark(given)}
+        self._shown: dict[int, set[DecimalMark]] = {i: set() for i in self._names}
+
+    def plain(self, columns: list[Sequence[str]], faults: dict[int, str]) -> list[Sequence[str]]:
+        """The columns, with each cell that is a number in some style rewritten. One left unsure is a fault."""
+        commas = {*self._given, *map(self._reading.decimal_of, self._names.values())}.union(
+            *self._shown.values()
+        )
+        if COMMA not in commas and all(all_numbers(Cells.of(columns[i])) for i in self._names):
+            return columns
+        readings = {i: {cell: readings_of(cell.strip()) for cell in set(columns[i])} for i in self._names}
+        for i, own in readings.items():
+            self._shown[i].update(mark for marks in own.values() if len(marks) == 1 for mark in marks)
+        columns = list(columns)
+        for i, own in readings.items():
+            texts = {cell: self._chosen(i, cell, marks) for cell, marks in own.items() if marks}
+            for row, cell in enumerate(columns[i] if None in texts.values() else ()):
+                if texts.get(cell, "") is None:
+                    faults.setdefault(row, self._fault(i, cell))
+            columns[i] = [texts.get(cell) or cell for cell in columns[i]]
+        return columns
+
+    def _chosen(self, i: int, cell: str, readings: dict[DecimalMark, str]) -> str | None:
+        if self._is_stray_percent(i, cell):
+            return None
+        if len(set(readings.values())) == 1:
+            return next(iter(readings.values()))
+        saved = set(filter(None, [self._reading.decimal_of(self._names[i])]))
+        for marks in (self._given, self._shown[i], set().union(*self._shown.values()), saved):
+            if len(marks) == 1:
+                return readings[next(iter(marks))]
+        return None if "," in cell else readings[POINT]
+
+    def _is_stray_percent(self, i: int, cell: str) -> bool:
+        return "%" in cell and self._checks_percent and self._names[i] not in self._reading.percent
+
+    def _fault(self, i: int, cell: str) -> str:
+        place = f"{quote(cell.strip())} in column {quote(self._names[i])}"
+        if self._is_stray_percent(i, cell):
+            return f"{place} is a percentage, but the solved table had plain numbers there"
+        return f"{place} may be {' or '.join(readings_of(cell.strip()).values())}; {SAY_THE_MARK}"
+
+
+def _holds_numbers(column: Column) -> bool:
+    return column.levels != BINARY_LEVELS and all(NUMBER.fullmatch(v) or v == MISSING for v in column.levels)

@@ -22,6 +22,7 @@ from harness import ONE_CORE, machine, print_header, print_row
 os.environ.update(ONE_CORE)
 
 import numpy as np
+import penn
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sklearn.model_selection import KFold, StratifiedKFold
@@ -105,7 +106,7 @@ def main() -> None:
         name = path.name.partition(".tsv")[0]
         if args.only and name not in args.only:
             continue
-        [table] = oracle.read(path, target="target")
+        table = penn.read(path)
         if len(table.labels) <= args.most_rows:
             results.append([measured(method, table) for method in METHODS.values()])
             print_row(name, f"{len(table.labels):,}", *(f"{accuracy:.3f}" for accuracy, _ in results[-1]))

@@ -16,7 +16,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +25,7 @@ from harness import ONE_CORE, machine, print_header, print_row, run_solve
 os.environ.update(ONE_CORE)
 
 import numpy as np
+import penn
 import textbook
 
 import oracle
@@ -33,7 +33,6 @@ from oracle.check.majority import apply_majority
 from oracle.limits import Budget
 
 OURS = "ours"
-READING = ("--target", "target")
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def capped(table: oracle.Table, solver: str, cap: float) -> Result:
 
 
 def verifies(answers: Path, path: Path) -> bool:
-    command = [sys.executable, "-m", "oracle", "verify", str(answers), str(path), *READING]
+    command = [sys.executable, "-m", "oracle", "verify", str(answers), str(path)]
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
@@ -95,20 +94,19 @@ def main() -> None:
     limit, tally = options.time_limit, Counter()
     compared = {solver: [] for solver in (*textbook.SOLVERS, OURS) if not options.ours_alone}
     results: dict[str, list[Result]] = {**compared, "ours, from the file": []}
-    warnings.simplefilter("ignore", oracle.InputWarning)
     warm_up()
     print(machine())
     print_header("table", "rows × columns, classes", "bounds", "peak MB", *results)
     with tempfile.TemporaryDirectory() as scratch:
         for path in sorted(options.folder.iterdir()):
             question = ("--conflicts", "majority", "--time-limit", limit)
-            run = run_solve(Path(scratch), path, *READING, *question, detail="proof")
+            run = run_solve(Path(scratch), path, *penn.flags(path), *question, detail="proof")
             answer = json.loads(run.answers.read_text())
             results["ours, from the file"].append(Result(answer.get("degree"), run.seconds))
             tally[answer["status"]] += 1
             tally["with a polynomial"] += answer.get("polynomial") is not None
             tally["verified"] += verifies(run.answers, path)
-            [table] = oracle.read(path, target="target")
+            table = penn.read(path)
             rest = apply_majority(table, Budget()).rest
             for solver, own in compared.items():
                 needed = solver != OURS or any(compared[s][-1].degree is not None for s in textbook.SOLVERS)

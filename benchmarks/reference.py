@@ -17,6 +17,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import penn
+
 import oracle
 from oracle import reference_checker
 
@@ -29,8 +31,8 @@ def inputs(data: Path) -> Iterator[list[str]]:
         if len(next(iter(oracle.read(path))).variables) <= MOST_INPUTS:
             yield [str(path)]
     for path in sorted((data / "pmlb").glob("*.tsv*")):
-        if len(next(iter(oracle.read(path, target="target"))).labels) <= MOST_ROWS:
-            yield [str(path), "--target", "target"]
+        if len(penn.read(path).labels) <= MOST_ROWS:
+            yield [str(path), *penn.flags(path)]
 
 
 def save(path: Path, *arguments: str) -> None:

@@ -187,7 +187,7 @@ def _uncovered(record: Any, concept: ListedOrWide, path: str) -> Iterator[tuple[
         if trust is not None and trust.condition(record, concept):
             yield path + name, trust.claim
         if not checked and trust is None and (name != "name" or value != concept.name):
-            yield path + name, None
+            yield name if name == "reading" else path + name, None  # a result and its models share one reading
         if checked and parts and _is_visited(parts[0].__class__, trust is not None):
             key = "posterior" if value.__class__ is PosteriorClassifier else name  # as it is in JSON
             for part in parts:

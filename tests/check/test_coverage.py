@@ -1,6 +1,7 @@
 """No field of a result is accepted in silence: it is checked, or named as unchecked, or named as a remark."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from functools import partial
@@ -101,6 +102,7 @@ def is_named(field, report):
     """Whether the field, something that holds it, or some part of it is reported."""
     names = [*(claim.partition(":")[0] for claim in report.unchecked), *report.remarks]
     field = field.replace("rests_on_solver", "bound")  # the flag asks for trust in the bound, which is named
+    field = re.sub(r".*\breading\b", "reading", field)  # which is named once for a result and its parts
     return any(f"{field}.".startswith(f"{name}.") or name.startswith(f"{field}.") for name in names)
 
 

@@ -14,14 +14,15 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("flags", [["--json"], ["-o", "out.jsonl"], ["-e", "a", "-e", "b", "-e", "c"]])
-def test_a_warning_goes_to_stderr_where_there_is_no_report(flags):
-    assert "t.csv: doubt: the target is a guess" in oracle("solve", "t.csv", "--jobs", 1, *flags).err
+def test_a_doubt_is_an_error_on_stderr_whatever_the_output(flags):
+    result = oracle("solve", "t.csv", "--jobs", 1, *flags)
+    assert result.code == 2 and "t.csv: the target may be column 3 or column 1" in result.err
 
 
-def test_a_warning_follows_the_verdict_until_the_target_is_given():
+def test_there_is_no_verdict_until_the_target_is_given():
     guessed, given = oracle("solve", "t.csv"), oracle("solve", "t.csv", "--target", 1, "--json")
-    assert "will do Doubt: the target is a guess; if the class is column 1, give --target 1." in guessed.words
-    assert (guessed.err, given.err, given.answers[0]["degree"]) == ("", "", 1)
+    assert (guessed.code, guessed.out) == (2, "") and "give --target 3 or --target 1" in guessed.err
+    assert (given.err, given.answers[0]["degree"]) == ("", 1)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,10 @@ def test_verify_refuses_a_file_that_holds_no_answers():
 def test_verify_recalls_the_reading_options():
     oracle("solve", "t.csv", "--target", 1, "-o", "out.jsonl")
     result = oracle("verify", "out.jsonl", "t.csv")
-    assert result.code == 1 and "the same --target" in result.err
+    assert result.code == 0 and "the target is 'col1'" in result.err
+    assert "no part of a proof: notes, " in result.out and "reading" not in result.out
+    assert "reading" in oracle("verify", "out.jsonl", "t.csv", "--json").answers[0]["remarks"]
+    assert oracle("verify", "out.jsonl", "t.csv", "--target", 3).code == 1
 
 
 def test_a_printed_game_can_be_typed_in_and_its_dummy_is_named():

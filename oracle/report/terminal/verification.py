@@ -58,7 +58,8 @@ class Tally:
 
     def add(self, question: str, report: Report) -> None:
         self._questions[question] += 1
-        self._remarks.update(report.remarks)
+        # To a reader, the record of how a table was read is one of its notes.
+        self._remarks.update("notes" if name == "reading" else name for name in report.remarks)
         if report.unchecked:
             self._claims.update(report.unchecked)
             self._trusting += 1

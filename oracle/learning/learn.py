@@ -69,7 +69,8 @@ def _check_order(concept: Concept, order: int) -> None:
     if not concept.space.finite and order > (2 if concept.space.all_numeric else 1):
         raise InputError(
             f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
-            "is full Gaussians, if every column is numeric; or read the columns as categorical",
+            "is full Gaussians, if every column is numeric; or read the columns as categorical, "
+            "with --categorical or --categorical-up-to N",
             concept.name,
         )
 

@@ -20,7 +20,8 @@ def check_categorical(concept: Concept, what: str) -> None:
         if column.numeric:
             raise InputError(
                 f"{what} needs categorical columns, and {column.name!r} is numeric; "
-                "read it as categorical or ignore it"
+                "read it as categorical, with --categorical or --categorical-up-to N,"
+                " or leave it out with --ignore"
             )
 
 

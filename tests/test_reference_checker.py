@@ -156,7 +156,7 @@ def test_the_check_of_stacks_reaches_its_verdicts():
 )
 def test_it_accepts_the_proofs_of_other_questions_and_names_the_rest(concept, options, unchecked):
     data = as_json(oracle.solve(concept, detail="proof", **options))
-    data.pop("notes", None)
+    data = {key: value for key, value in data.items() if key not in ("notes", "reading")}
     accepted, text = reference_checker.verdict(data, listed(concept))
     assert accepted and set(unchecked) <= set(json.loads(text.partition("not checked: ")[2] or "[]"))
     assert ("not checked" in text) == bool(unchecked)
@@ -180,6 +180,8 @@ def test_weights_of_any_length_are_exact():
 
 @pytest.mark.parametrize("name", ["iwls2022/ex08.truth.gz", "pmlb/hayes_roth.tsv.gz"])
 def test_it_accepts_the_answers_for_public_files(public_data, name):
-    for concept in oracle.read(public_data / name, **({"target": "target"} if "pmlb" in name else {})):
+    for concept in oracle.read(
+        public_data / name, **({"target": "target", "categorical_up_to": 12} if "pmlb" in name else {})
+    ):
         answer = oracle.solve(concept, detail="proof", conflicts="majority")
         assert reference_accepts(as_json(answer), listed(concept))

@@ -30,14 +30,14 @@ def just_answers(_, answers):
 def noisy_rows(seed):
     source = random.Random(seed)
     rows = [[source.randrange(4) for _ in range(5)] for _ in range(120)]
-    return oracle.from_rows(rows, [source.choice("pqr") for _ in rows])
+    return oracle.from_rows(rows, [source.choice("pqr") for _ in rows], categorical="all")
 
 
 @pytest.mark.parametrize(
     ("concept", "keywords"),
     [
-        (random_tables(1, 9)[0], {}),
-        (random_tables(1, 9)[0], {"degree": 3}),
+        (random_tables(1, 11)[0], {}),
+        (random_tables(1, 11)[0], {"degree": 3}),
         ("p ^ (q & (a & b | c & d | e & f))", {}),
         ("maj(x1..x31) ^ maj(y1..y31)", {}),
         (" | ".join(f"x{i} & x{i + 1}" for i in range(30)), {}),
@@ -69,7 +69,7 @@ def test_a_proof_that_was_checked_as_it_was_found_is_not_checked_again(monkeypat
         real(answer, *rest)
 
     monkeypatch.setattr(in_time, "check_upper_bound", counting)
-    answer = answer_one(random_tables(1, 9)[0], Options(), listener=lambda *_: None)
+    answer = answer_one(random_tables(1, 11)[0], Options(), listener=lambda *_: None)
     assert sum(each is answer.polynomial for each in checked) == 1
 
 

@@ -113,7 +113,14 @@ def test_unequal_classes_get_a_caution():
 
 def test_every_report_has_the_sentence_and_json_has_the_figures(tmp_path):
     rng, path = np.random.default_rng(0), tmp_path / "noise.csv"
-    np.savetxt(path, np.column_stack([rng.normal(size=(12, 9)), np.arange(12) % 2]), "%.3g", ",")
+    np.savetxt(
+        path,
+        np.column_stack([rng.normal(size=(12, 9)), np.arange(12) % 2]),
+        "%.3g",
+        ",",
+        header=",".join([*"abcdefghi", "class"]),
+        comments="",
+    )
     [table] = oracle.read(path)
     found = oracle.explain(table)
     sentence = chance_text(found.answer.chance)
@@ -133,6 +140,6 @@ def test_every_report_has_the_sentence_and_json_has_the_figures(tmp_path):
     [("credit_g", True), ("heart_statlog", True), ("diabetes", True), ("car", False), ("tic_tac_toe", False)],
 )
 def test_public_tables(public_data, name, likely):
-    [table] = oracle.read(public_data / f"pmlb/{name}.tsv.gz", target="target")
+    [table] = oracle.read(public_data / f"pmlb/{name}.tsv.gz", target="target", categorical_up_to=12)
     chance = oracle.solve(table, detail="degree").chance
     assert (chance.likely, chance.terms_is_bound) == (likely, False)

@@ -31,7 +31,8 @@ def test_the_advice_for_a_gaussian_model_of_mixed_columns_works(tmp_path, flags)
 
 
 def test_only_columns_of_numbers_are_to_be_read_as_numeric():
-    table = from_rows([["ash", 1, 0.5], ["elm", 2, None], ["ash", 3, 1.5]], [0, 1, 1], missing="indicator")
+    rows = [["ash", 1, 0.5], ["elm", 2, None], ["ash", 3, 1.5]]
+    table = from_rows(rows, [0, 1, 1], missing="indicator", categorical=["x1"])
     with pytest.raises(
         InputError, match=r"leave out 'x0' with --ignore; and read 'x1' with .*--missing drop.*'x2'"
     ):

@@ -55,7 +55,7 @@ def test_weights_beyond_float64_give_decimals_that_still_classify():
     labels = [i % 2 for i in range(n)]
     answer = oracle.solve(oracle.from_rows([[0] * n, *rows], [1, *labels]))
     assert (answer.degree, answer.classifier.high_precision) == (1, True)
-    assert answer.classifier.predict(rows) == list(map(str, labels))
+    assert answer.classifier.predict(rows) == labels
 
 
 def test_parameters_are_counted_as_for_the_whole_model():

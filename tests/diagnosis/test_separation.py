@@ -3,7 +3,6 @@ import pytest
 from scipy import sparse
 
 import oracle
-from oracle.concept.notes import warnings_in
 from oracle.diagnosis import overlap, signs
 from oracle.errors import TimeLimitError
 from tests.diagnosis.reference import diagnosis, tied_table
@@ -19,7 +18,8 @@ def summary(found):
 
 
 def numeric(points, labels, **keywords):
-    return oracle.from_rows(points, labels, numeric="all", **keywords)
+    """The limit on levels declares that an outcome of 0, 1 and 2 holds classes."""
+    return oracle.from_rows(points, labels, numeric="all", categorical_up_to=12, **keywords)
 
 
 def test_small_tables_with_ties_agree_with_an_independent_program():
@@ -54,7 +54,7 @@ def test_units_of_any_size_change_nothing(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_awkward_tables_are_completely_separated_just_if_degree_one_solves_them(seed):
     table = awkward_table(np.random.default_rng(seed), 60, 4, 2 + seed % 2)
-    found = oracle.separation(table)
+    found = oracle.separation(table, reference=table.classes[0])
     assert found.status == "solved"
     assert (found.separation == "complete") == (
         oracle.solve(table, degree=1, detail="degree").status == "solved"
@@ -132,7 +132,7 @@ def test_listed_terms_and_sparse_rows():
     points, labels = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), [0, 1, 1, 0]
     for table in (numeric(points, labels), numeric(sparse.csr_array(points), labels)):
         assert oracle.separation(table).separation == "none"
-        assert oracle.separation(table, terms=[["x0", "x1"]]).predicted == (4,)
+        assert oracle.separation(table, terms=[["x0", "x1"]], products_alone=True).predicted == (4,)
         assert oracle.separation(table, degree=2).separation == "complete"
 
 
@@ -140,11 +140,11 @@ def test_a_rounded_total_draws_a_warning():
     rng = np.random.default_rng(0)
     points, labels = rng.integers(1, 9, (60, 3)) / 4, rng.integers(2, size=60)
     points[:, 2] = points[:, 0] + points[:, 1]
-    assert not warnings_in(oracle.separation(numeric(points, labels)).notes)
+    assert "would be aliased" not in " ".join(oracle.separation(numeric(points, labels)).notes)
     points[7, 2] += 1e-13
     found = oracle.separation(numeric(points, labels))
     assert found.predicted == (8,)
-    assert "'x2' would be aliased" in warnings_in(found.notes)[0].problem
+    assert "'x2' would be aliased" in found.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -193,9 +193,12 @@ def test_the_published_examples(public_data):
     assert estimates(diagnosed("silvapulle1981.csv")) == ["minus_infinity", "plus_infinity"]
 
 
-def test_rows_lost_to_a_column_outside_the_model_are_warned_of():
-    rows = [[1.5, 30.5], [2.5, 41.5], [3.5, 52.5], [4.5, None]]
-    table = oracle.from_rows(rows, [0, 0, 1, 0], columns=["dose", "age"], missing="drop")
-    [warning] = warnings_in(oracle.separation(table, terms=[["dose"]]).notes)
-    assert "gaps in 'age', which the model does not use" in warning.problem
-    assert not warnings_in(oracle.separation(table, terms=[["dose"], ["age"]]).notes)
+def test_rows_are_not_lost_to_a_column_outside_the_model():
+    rows, labels = [[1.5, 30.5], [2.5, 41.5], [3.5, 52.5], [4.5, None]], [0, 0, 1, 0]
+    reading = {"columns": ["dose", "age"], "missing": "drop"}
+    table = oracle.from_rows(rows, labels, **reading)
+    with pytest.raises(oracle.InputError, match=r"'age'.* terms"):
+        oracle.separation(table, terms=[["dose"]])
+    assert oracle.separation(table, terms=[["dose"], ["age"]]).separation == "complete"
+    whole = oracle.from_rows(rows, labels, **reading, terms=[["dose"]])
+    assert (len(whole.labels), oracle.separation(whole, terms=[["dose"]]).separation) == (4, "none")

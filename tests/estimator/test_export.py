@@ -22,7 +22,7 @@ from tests.learning.oracles import cube
 )
 def test_exports_make_no_error_on_public_data(public_data, file, model, kind):
     path, numeric = public_data / "tables" / file, "all" if model == "gaussian" else None
-    (table,) = read(path, target=1, numeric=numeric)
+    (table,) = read(path, target=1, numeric=numeric, categorical_up_to=12)
     answer, frame = solve(table, model=model), pd.read_csv(path, header=None)
     rows, labels = frame.iloc[:, 1:], frame[0]
 
@@ -55,10 +55,10 @@ def test_a_wide_concept_is_exported():
 
 def test_a_pipeline_takes_columns_by_name():
     frame = pd.DataFrame({"sky": ["sun", "rain", "fog", "sun"], "floor": [1, 2, 2, 3]})
-    table = from_rows(frame, ["go", "stay", "go", "stay"])
+    table = from_rows(frame, ["go", "stay", "go", "stay"], categorical=["floor"])
     pipeline = to_sklearn(solve(table), table, encoder=True)
     assert pipeline.predict(frame[["floor", "sky"]]).tolist() == ["go", "stay", "go", "stay"]
-    with pytest.raises(InputError, match="'sky' has no level 'snow'"):
+    with pytest.raises(InputError, match="'sky' has the unseen level 'snow'"):
         pipeline.predict([["snow", 1]])
 
 

@@ -77,7 +77,7 @@ def test_a_data_frame_keeps_its_kinds_and_names():
     model = pickle.loads(pickle.dumps(MinimalOrderClassifier().fit(frame, labels)))
     assert [(c.name, c.numeric) for c in model.concept_.columns] == list(zip(frame, [1, 0, 0, 0], strict=True))
     assert model.predict(frame).tolist() == labels
-    with pytest.raises(InputError, match="'sky' has no level 'fog'"):
+    with pytest.raises(InputError, match="'sky' has the unseen level 'fog'"):
         model.predict(frame.assign(sky="fog"))
 
 

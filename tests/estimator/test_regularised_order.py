@@ -189,7 +189,7 @@ def test_bad_cells_and_weights_are_named():
     rows, labels = frame(50)
     model = RegularisedOrderClassifier(order=3).fit(rows, labels)
     for value, fault in [
-        (np.inf, "'heat' of X holds inf in row 0"),
+        (np.inf, "row 1: column 'heat' .* 'inf'"),
         ("hot", "'heat' .* 'hot'"),
         (1e300, "row 0"),
     ]:

@@ -84,7 +84,7 @@ def test_a_missing_number_in_a_witness_is_called_missing():
 
 
 def test_monk_1_is_a1_equals_a2_or_a5_is_1(public_data):
-    [full] = read(public_data / "tables/monks-1.data", target="1", ignore=["8"])
+    [full] = read(public_data / "tables/monks-1.data", target="1", ignore=["8"], categorical_up_to=12)
     found = explain(full, time_limit=5)
     assert (found.irrelevant, found.interchangeable) == ((2, 3, 5), (Group((0, 1)),))
     assert (found.unateness[0].trend, found.unateness[4].order[-1]) == (Trend.BINATE, "1")

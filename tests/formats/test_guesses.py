@@ -1,19 +1,13 @@
-"""Each guess of the reader is either safe, or a warning whose advice settles it."""
+"""Each guess of the reader is either safe, or an error whose advice settles it."""
 
 import itertools
 import json
-import re
 
 import pytest
 from scipy.sparse import csr_array
 
 import oracle
-from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
-
-
-def warnings_of(concept):
-    return " | ".join(map(str, warnings_in(concept.notes)))
 
 
 def csv(header, rows):
@@ -35,84 +29,135 @@ def numbered(numbers):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning", "settled_by"),
+    ("text", "doubt", "settled_by", "meant"),
     [
-        (csv("kept,sex,region", PEOPLE * 2), r"'kept' \(column 1\), give --target 1", {"target": 1}),
+        (
+            csv("kept,sex,region", PEOPLE * 2),
+            r"'kept' \(column 1\).* --target 1",
+            {"target": 1},
+            "sex region kept",
+        ),
         (
             csv("sex,Survived,port", [(s, k, r) for k, s, r in PEOPLE]),
             "'Survived' .* --target 2",
             {"target": 2},
+            "sex port Survived",
         ),
         (
             csv("y,x,group", [(i // 3, i + 0.5, "gh"[i % 2]) for i in range(6)]),
             "'y' .* --target 1",
             {"target": 1},
+            "x group y",
         ),
         (
             csv("Class,Sex,Survived", [(r, s, k) for k, s, r in PEOPLE]),
             "'Survived' .* --target 3",
             {"target": 3},
+            "Class Sex Survived",
         ),
-        (csv("label,a,class", XOR), "'label' .* --target 1", {"target": "class"}),
+        (csv("label,a,class", XOR), "'label' .* --target 1", {"target": "class"}, "label a class"),
         (
             csv("p,q,ill,Freq", TALLY),
             "'Freq' .* the target, but looks like a count.* --counts 4",
             {"counts": 4},
+            "p q ill",
         ),
         (
             csv("p,q,class,n", TALLY),
-            "'n' .* a feature, but looks like a count.* --counts 4",
+            "'n' .* a feature, but looks like a count.* --numeric 4",
             {"numeric": ["n"]},
+            "p q n class",
         ),
-        (csv("X,a,b,out", numbered(range(1, 99))), "'X' .* left out.* --numeric 1", {"ignore": [1]}),
-        (csv("dose,a,b,out", numbered(range(99))), "'dose' .* left out.* --numeric 1", {"numeric": [1]}),
-        (csv("serial,a,b,out", numbered(range(700, 999, 3))), "'serial' .* kept.* --ignore 1", {"ignore": [1]}),
+        (
+            csv("X,a,b,out", numbered(range(1, 99))),
+            "'X' .* row number.* --ignore 1",
+            {"ignore": [1]},
+            "a b out",
+        ),
+        (
+            csv("dose,a,b,out", numbered(range(99))),
+            "'dose' .* row number.* --numeric 1",
+            {"numeric": [1]},
+            "dose a b out",
+        ),
+        (
+            csv("serial,a,b,out", numbered(range(700, 999, 3))),
+            "'serial' .* row number.* --ignore 1",
+            {"ignore": [1]},
+            "a b out",
+        ),
         (
             csv("a,b,pos,out", [(a, b, i * 7 % 32, f) for i, (a, b, f) in enumerate(XOR)]),
-            "'pos' .* kept",
+            "'pos' .* row number.* --ignore 3",
             {"ignore": [3]},
+            "a b out",
         ),
-        (csv("0,1,2", XOR[14:18]), "line 1 was read as data.* --header", {"header": True, "target": 3}),
-        (csv("2019,2021,2024", XOR), "line 1 was read as data.* --header", {"header": True, "target": 3}),
+        (csv("0,1,2", XOR[14:18]), "may hold names or data.* --header", {"header": True, "target": 3}, "0 1 2"),
+        (
+            csv("2019,2021,2024", XOR),
+            "may hold names or data.* --header",
+            {"header": True, "target": 3},
+            "2019 2021 2024",
+        ),
         (
             csv("a,class", [(i % 2, f"seen on day {i // 2}") for i in range(12)]),
-            "free text.* --target",
-            {"categorical": [2]},
+            "free text.* --target 2",
+            {"target": 2},
+            "a class",
         ),
         (
             csv("a,b,class", [*XOR, (0, 0, "unknown")]),
-            "'unknown' .* a class.* --categorical 3",
+            "'unknown' .* no class.* --categorical 3",
             {"categorical": [3]},
+            "a b class",
+        ),
+        ("a,b,f\n0,0,0\n1,-,1\n0,1,1\n", "both 0 and 1.* --categorical 2", {"categorical": [2]}, "a b f"),
+        (
+            "w\tclass\n1,234\ta\n999\tb\n",
+            "may be 1234 or 1.234.* --decimal comma",
+            {"decimal": "comma"},
+            "w class",
         ),
         (
-            csv("v,class", [(v, v % 2) for v in (5, 3, 9, 4, 8)]),
-            "a level for each row.* --numeric 1",
-            {"numeric": [1]},
+            csv("p,q,class,Total", TALLY),
+            "'Total' .* looks like a count.* --counts 4",
+            {"counts": 4},
+            "p q class",
         ),
-        ("a,b,f\n0,0,0\n1,-,1\n0,1,1\n", "third level.* --categorical 2", {"categorical": [2]}),
-        ("w\tclass\n1,234\ta\n999\tb\n", "read as 1234.* --decimal", {"decimal": "comma"}),
-        (csv("p,q,class,Total", TALLY), "'Total' .* looks like a count.* --counts 4", {"counts": 4}),
-        (csv("p,q,class,n_obs", TALLY), "'n_obs' .* looks like a count.* --counts 4", {"counts": 4}),
+        (
+            csv("p,q,class,n_obs", TALLY),
+            "'n_obs' .* looks like a count.* --counts 4",
+            {"counts": 4},
+            "p q class",
+        ),
         (
             csv("who,a,b,f", [(n, *r) for n, r in zip("pqrs", GATES, strict=True)]),
-            "'who' has a level",
+            "'who' has a level.* --ignore 1",
             {"ignore": [1]},
+            "a b f",
         ),
-        (csv("a,b,sum,carry", ADDER), "'sum' was read as an input.* --ignore 3", {"ignore": [3]}),
-        (csv("both,a,b", [(c, a, b) for a, b, _, c in ADDER]), "'both' .* --target 1", {"target": 1}),
+        (csv("a,b,sum,carry", ADDER), "'sum' may be no input.* --ignore 3", {"ignore": [3]}, "a b carry"),
+        (
+            csv("both,a,b", [(c, a, b) for a, b, _, c in ADDER]),
+            "'both' .* --target 1",
+            {"target": 1},
+            "a b both",
+        ),
         (
             csv("a,b,res,part", [(*row, ["train", "test"][i % 2]) for i, row in enumerate(XOR)]),
-            "'part' .* a split.* --target",
+            "'part' .* --target",
             {"target": 3},
+            "a b part res",
         ),
     ],
-    ids=range(24),
+    ids=range(23),
 )
-def test_an_unsafe_guess_about_a_table_names_the_flag_that_settles_it(table, text, warning, settled_by):
-    assert re.search(warning, warnings_of(table(text)))
-    with pytest.raises(InputError, match=f"^t.csv: strict .*{warning}"):
-        table(text, strict=True)
-    assert warnings_of(table(text, strict=True, **settled_by)) == ""
+def test_an_unsafe_guess_about_a_table_names_the_flag_that_settles_it(table, text, doubt, settled_by, meant):
+    """`meant` is the variables and then the target."""
+    with pytest.raises(InputError, match=f"^t.csv.*{doubt}"):
+        table(text)
+    found = table(text, **settled_by)
+    assert [*found.variables, found.target] == meant.split()
 
 
 ADULT = [
@@ -132,33 +177,51 @@ ADULT = [
         csv("a,b,class", [(0, 1, "y"), (1, 0, "n")] * 4),
         csv("n,length,class", [(i % 4, i + 0.5, i % 2) for i in range(20)]),
         csv("x,class", [(i, i // 10) for i in range(20)]),
+        csv("v,class", [(v, v % 2) for v in (5, 3, 9, 4, 8)]),
         csv("sex,weight,class", [("fm"[i % 2], 50 + i * 7 % 31, i % 3 % 2) for i in range(40)]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
-def test_an_ordinary_table_gets_no_warning(table, text):
-    assert warnings_of(table(text)) == ""
+def test_an_ordinary_table_needs_no_flag(table, text):
+    found = table(text)
+    assert len(found.columns) + 1 == found.reading.target_column == text.split()[0].count(",") + 1
 
 
 @pytest.mark.parametrize("name", ["X", "...1", "V1", "Unnamed: 0.1", "rownames", "Obs"])
 @pytest.mark.parametrize("rows", [slice(14, 18), slice(None)])
 def test_row_numbers_that_a_program_saved_do_not_make_xor_linear(table, name, rows):
-    read = table(csv(f"{name},a,b,out", [(i, *row) for i, row in enumerate(XOR[rows], 1)]))
-    assert read.variables == ("a", "b")
+    text, is_a_variables_name = (
+        csv(f"{name},a,b,out", [(i, *row) for i, row in enumerate(XOR[rows], 1)]),
+        name in ("X", "V1"),
+    )
+    if is_a_variables_name:
+        with pytest.raises(InputError, match=r"looks like a row number.* --ignore 1"):
+            table(text)
+    assert table(text, ignore=[1] * is_a_variables_name).variables == ("a", "b")
 
 
-def test_a_first_variable_that_happens_to_count_is_kept(table):
-    assert table(csv("X1,X2,class", [(i, i % 2, i // 3) for i in range(1, 6)])).variables == ("X1", "X2")
+def test_a_first_variable_that_happens_to_count_can_be_kept(table):
+    text = csv("X1,X2,class", [(i, i % 2, i // 3) for i in range(1, 6)])
+    with pytest.raises(InputError, match=r"looks like a row number.* --numeric 1"):
+        table(text)
+    assert table(text, numeric=[1]).variables == ("X1", "X2")
 
 
 def test_one_level_in_two_encodings_is_pointed_out(table):
     joined = "town,class\nKöln,0\n".encode() + "Köln,1\n".encode("cp1252")
-    assert "'KÃ¶ln' in 'town' (column 1) looks like another level" in warnings_of(table(joined))
+    with pytest.raises(InputError, match=r"'KÃ¶ln' in 'town' .* another level.* --categorical 1"):
+        table(joined)
+    assert table(joined, categorical=[1]).columns[0].levels == ("KÃ¶ln", "Köln")
 
 
 def test_a_full_stop_among_numbers_is_missing(table):
-    read = table("w,a,ill\n1.5,0,0\n.,1,1\n2.5,.,1\n3.5,1,.\n", missing="drop")
-    assert (read.lines.tolist(), read.classes, read.columns[1].levels) == ([2, 4], ("0", "1"), ("0", "?"))
+    read = table("w,a,ill\n1.5,0,0\n.,1,1\n2.5,.,1\n3.5,1,.\n", missing="indicator")
+    assert (read.lines.tolist(), read.classes) == ([2, 3, 4], ("0", "1"))
+    assert read.values.tolist() == [[15, 0, 0], [0, 1, 1], [25, 0, 2]] and read.columns[2].levels == (
+        "0",
+        "1",
+        "?",
+    )
 
 
 @pytest.mark.parametrize(("decimal", "values"), [("point", [1234, 999]), ("comma", [1234, 999_000])])
@@ -199,7 +262,7 @@ def test_a_name_that_may_be_a_product_or_a_difference(read_text, formula):
 def test_the_advice_about_a_name_settles_it(formula, column, as_names, as_operations, degrees):
     with pytest.raises(InputError) as refusal:
         oracle.solve(formula)
-    answers = [oracle.solve(text, strict=True) for text in (as_names, as_operations)]
+    answers = [oracle.solve(text) for text in (as_names, as_operations)]
     assert refusal.value.column == column and [answer.degree for answer in answers] == degrees
     assert len(answers[0].space.variables) < len(answers[1].space.variables)
 
@@ -220,11 +283,11 @@ def test_the_advice_about_a_name_settles_it(formula, column, as_names, as_operat
     ],
 )
 def test_an_ordinary_name_is_not_doubted(formula):
-    assert warnings_of(oracle.from_formula(formula)) == ""
+    assert oracle.solve(formula).degree == 1
 
 
 @pytest.mark.parametrize(
-    ("text", "name", "warning"),
+    ("text", "name", "doubt"),
     [
         ("1001", "t.truth", "ABC writes hex"),
         ("1001\n6ca0\n", "t.truth", "other lines are hex"),
@@ -232,51 +295,36 @@ def test_an_ordinary_name_is_not_doubted(formula):
         ("12\n47\n80\n", "t.txt", "may be truth tables in hex"),
     ],
 )
-def test_digits_that_may_be_in_another_base(read_text, text, name, warning):
-    with pytest.raises(InputError, match=f"{warning}.* --format"):
+def test_digits_that_may_be_in_another_base(read_text, text, name, doubt):
+    with pytest.raises(InputError, match=f"{doubt}.* --format"):
         read_text(text, name)
-    assert warnings_of(read_text(text, name, format="hex")[0]) == ""
+    assert [len(each.labels) for each in read_text(text, name, format="hex")] == [
+        4 * len(line) for line in text.split()
+    ]
 
 
 LEVELS = [(dose, int(dose in (2, 3))) for dose in (1, 2, 3, 4)] * 2
 
 
 @pytest.mark.parametrize("sparse", [False, True])
-def test_levels_that_lower_the_degree_are_pointed_out(sparse):
+def test_few_integers_are_numbers_unless_they_are_declared_levels(sparse):
     rows, y = [[dose - 1] for dose, _ in LEVELS], [label for _, label in LEVELS]
     rows = csr_array(rows) if sparse else rows
-    with pytest.warns(oracle.InputWarning, match="'x0' were read as levels, and as numbers degree 1 is not"):
-        answer = oracle.solve(oracle.from_rows(rows, y))
-    assert (answer.degree, len(answer.warnings)) == (1, 1)
-    with pytest.raises(InputError, match="--numeric"):
-        oracle.solve(oracle.from_rows(rows, y), strict=True)
-    for kinds, degree in [({"numeric": "all"}, 2), ({"categorical": "all"}, 1)]:
-        assert oracle.solve(oracle.from_rows(rows, y, **kinds), strict=True).degree == degree
+    for kinds, degree in [
+        ({}, 2),
+        ({"numeric": "all"}, 2),
+        ({"categorical": "all"}, 1),
+        ({"categorical_up_to": 4}, 1),
+    ]:
+        assert oracle.solve(oracle.from_rows(rows, y, **kinds)).degree == degree
 
 
-def test_levels_that_make_no_difference_are_not():
-    table = oracle.from_rows([[-3, 0], [0, 1], [8, 0], [9, 1]], [0, 0, 1, 1])
-    assert table.guessed_levels == ("x0",) and oracle.solve(table, strict=True).warnings == ()
-
-
-def test_the_comparison_with_numbers_is_limited_by_work_and_not_by_the_time_limit(monkeypatch):
-    table = oracle.from_rows([[-3, 0], [0, 1], [8, 0], [9, 1]], [0, 0, 1, 1])
-    monkeypatch.setattr("oracle.separate.as_numbers._ALLOWANCE", 0)
-    with pytest.warns(oracle.InputWarning, match="degree 1 may not be enough"):
-        assert oracle.solve(table, time_limit=1000).degree == 1
-
-
-def test_rows_that_are_set_aside_are_not_compared_with_numbers():
-    table = oracle.from_rows([[1], [1], [1], [2], [3]], [0, 0, 1, 1, 1])
-    assert oracle.solve(table, conflicts="majority", strict=True).degree == 1
-
-
-def test_strict_refuses_only_the_doubtful_among_many():
-    answers = oracle.solve_many(["a & b"] * 40 + ["x1x2 | c"] + ["a | b"] * 40, strict=True)
+def test_only_the_doubtful_among_many_is_refused():
+    answers = oracle.solve_many(["a & b"] * 40 + ["x1x2 | c"] + ["a | b"] * 40)
     assert [at for at, answer in enumerate(answers) if answer.degree != 1] == [40]
 
 
-def test_the_public_tables_with_their_class_last_or_named_get_no_warning(public_data):
+def test_the_public_tables_with_their_class_last_or_named_need_no_flag(public_data):
     names = ["PlayTennis.csv", "car.data", "endometrial.csv", "iris.arff", "kr_vs_kp.tsv.gz", "lenses.data"]
     names += ["monks-1.train", "silvapulle1981.csv", "tic-tac-toe.data", "vote.arff", "weather.csv", "zoo.data"]
-    assert [name for name in names if warnings_of(next(oracle.read(public_data / "tables" / name)))] == []
+    assert all(len(next(oracle.read(public_data / "tables" / name)).classes) > 1 for name in names)

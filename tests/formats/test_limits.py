@@ -62,12 +62,12 @@ def test_a_formula_past_64_mb():
 
 
 def test_2000_columns_work_and_no_more(table):
-    assert len(table(("0," * 1999 + "1\n") * 2).columns) == 1999
+    assert len(table(("0," * 1999 + "1\n") * 2, target=2000).columns) == 1999
     with pytest.raises(InputError, match="2,000 columns; this one has 2,001"):
         table(("0," * 2000 + "1\n") * 2)
 
 
 def test_a_million_rows_work_and_no_more(table):
-    assert len(table("a,b\n" + "0,1\n" * 10**6).labels) == 10**6
+    assert len(table("a,b\n" + "0,1\n" * 10**6, target="b").labels) == 10**6
     with pytest.raises(InputError, match="1,000,000 rows"):
         table("a,b\n" + "0,1\n" * (10**6 + 1))

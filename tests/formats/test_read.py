@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from oracle.concept.kinds import Unreadable, list_if_narrow
-from oracle.errors import InputError
+from oracle.errors import InputError, InputWarning
 from oracle.formats.detect import detect
 from oracle.formats.read import read
 from oracle.formats.text import Text
@@ -163,10 +163,10 @@ def test_a_folder_is_read_in_order_and_tells_what_it_skips(tmp_path):
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    concepts = list(read(tmp_path))
+    with pytest.warns(InputWarning, match="2 files of no known format, left unread: 'a/loop', 'c.v'"):
+        concepts = list(read(tmp_path))
     assert [concept.name for concept in concepts] == ["a/y.pla", "a/z.truth:0", "b.hex:0"]
     assert isinstance(concepts[0], Unreadable) and "y.pla, line 1" in concepts[0].message
-    assert "2 files of no known format, left unread: 'a/loop', 'c.v'" in concepts[0].message
 
 
 def test_a_folder_with_nothing_to_read(tmp_path):

@@ -31,7 +31,9 @@ def proportional_fitting(data, order):
 def fitted(counts, **options):
     cells = list(product(*map(range, counts.shape[1:])))
     labels = np.arange(len(counts)).repeat(len(cells))
-    learning = learn(from_rows(cells * len(counts), labels), counts=counts.ravel(), **options)
+    learning = learn(
+        from_rows(cells * len(counts), labels, categorical="all"), counts=counts.ravel(), **options
+    )
     assert learning.convergence.converged
     return np.exp(learning.fitted.log_likelihood(cells)).T.reshape(counts.shape)
 

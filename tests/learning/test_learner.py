@@ -72,16 +72,14 @@ def test_decisions_ties_and_zeros_follow_the_definitions(smoothing):
     for _ in range(40):
         classes, rows = rng.integers(2, 4), rng.integers(0, 3, (rng.integers(4, 9), 3))
         labels = np.arange(len(rows)) % classes
-        table = from_rows(rows, labels)
+        table = from_rows(rows, labels, categorical="all")
         model, sizes = learn(table, smoothing=smoothing).fitted, table.space.sizes
         points = list(product(*(sorted(set(column)) for column in rows.T.tolist())))
         own = [rows[labels == c].tolist() for c in range(classes)]
         plain = [[likelihood(some, point, sizes, smoothing) for some in own] for point in points]
         joint = [[p * len(some) for p, some in zip(row, own, strict=True)] for row in plain]
-        assert model.predict(points) == [str(row.index(max(row))) for row in joint]
-        assert model.predict(points, classical=True) == [
-            str(classes - 1 - r[::-1].index(max(r))) for r in plain
-        ]
+        assert model.predict(points) == [row.index(max(row)) for row in joint]
+        assert model.predict(points, classical=True) == [classes - 1 - r[::-1].index(max(r)) for r in plain]
         expected = [[p / sum(row) if any(row) else 1 / classes for p in row] for row in joint]
         assert np.allclose(model.predict_proba(points), np.array(expected, float))
         ties += sum(row.count(max(row)) > 1 for row in joint)
@@ -97,9 +95,7 @@ def test_parity_is_one_big_tie():
 def test_a_lead_that_float64_cannot_see_is_no_tie():
     big = 10**400
     learning = learn(from_rows([[0], [1], [0], [1]], [0, 0, 1, 1]), counts=[big + 1, big, big, big + 1])
-    assert (
-        learning.fitted.predict(["0", "1"]) == learning.fitted.predict(["0", "1"], classical=True) == ["0", "1"]
-    )
+    assert learning.fitted.predict(["0", "1"]) == learning.fitted.predict(["0", "1"], classical=True) == [0, 1]
     assert (learning.bayesian.ties, learning.bayesian.errors, learning.rows) == (0, 2 * big, 4 * big + 2)
 
 
@@ -113,7 +109,7 @@ def test_only_the_bayesian_rule_learns_the_empty_concept():
 def test_naive_bayes_agrees_with_scikit_learn(levels, theirs, smoothing):
     rng = np.random.default_rng(levels)
     rows, labels, counts = rng.integers(0, levels, (300, 4)), rng.integers(0, 3, 300), rng.integers(0, 5, 300)
-    learning = learn(from_rows(rows, labels), smoothing=smoothing, counts=counts)
+    learning = learn(from_rows(rows, labels, categorical="all"), smoothing=smoothing, counts=counts)
     model = theirs(alpha=smoothing, force_alpha=True).fit(rows, labels, counts)
     assert np.allclose(learning.fitted.predict_proba(rows), model.predict_proba(rows), atol=1e-12)
     assert learning.bayesian.errors == counts[model.predict(rows) != labels].sum()

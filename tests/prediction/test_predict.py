@@ -131,7 +131,7 @@ def test_a_missing_number_needs_an_indicator():
     result = oracle.predict(answer, file("dose,age\n2.5,NA\n2.5,0\n,20.5\n1.5,old\n1e2000,1\n0.5,\n"))
     assert result.predicted == ["b", "a", None, None, None, "b"]
     assert result.errors == {
-        4: "column 'dose' is numeric, but its value is missing",
+        4: "column 'dose' is numeric, but its value is missing (blank or NaN)",
         5: "column 'age' is numeric, but 'old' is not a plain number",
         6: "column 'dose' is numeric, but '1e2000' has over 1,000 digits",
     }
@@ -160,12 +160,11 @@ def price():
     [
         "town,price\nKöln,1.234\nNew York,1234.5\n",
         "\ufeffPRICE , Town\r\n1.234, köln\r\n1234.5,new  york\r\n",
-        'Sales in May\n\n,town,price\n0,Köln,1.234\n1,New York,"1,234.50"\nTotal,,1235.734\n',
+        'Sales in May\n\n,town,price\n0,Köln,1.234\n1,New York,"1,234.50"\n',
         "town;price\nKöln;1,234\n\nNew York;1.234,5\n",
         "town\tprice\nKöln\t1,234 €\nNew York\t1234,5 €\n",
         '"town","price"\n"1","Köln",1.234\n"2","New York",1234.5\n',
         "# town,price\nKöln,1.234\nNew York,1234.5\n",
-        "Köln,1.234\nNew York,1234.5\n",
         "| town | price |\n|---|---|\n| Köln | 1.234 |\n| New York | 1234.5 |\n",
         '{"town": "Köln", "price": 1.234}\n{"price": 1234.5, "town": "New York", "note": [1]}\n',
         "@relation r\n@attribute price real\n@attribute town string\n@data\n1.234,Köln\n1234.5,'New York'\n",
@@ -183,9 +182,23 @@ def test_every_block_reads_an_ambiguous_number_as_the_first_did(price):
     assert result.tally.predicted == {"no": 9001} and list(result.errors) == [3]
 
 
-def test_a_guess_about_the_columns_or_numbers_is_a_warning(price):
-    assert "taken, in order, as 'town', 'price'" in oracle.predict(price, file("Köln,5\n")).notes[-1]
-    assert "was read as 1234" in " ".join(oracle.predict(price, file("town\tprice\nKöln\t1,234\n")).notes)
+def test_a_row_of_totals_has_its_own_output_row(price):
+    result = oracle.predict(price, file("town,price\nKöln,1.234\nNew York,1234.5\nTotal,1235.734\n"))
+    assert (result.predicted, list(result.errors)) == (["no", "yes", None], [4])
+
+
+def test_the_order_of_the_columns_is_not_guessed(price):
+    text = "Köln,1.234\nNew York,1234.5\n"
+    with pytest.raises(oracle.InputError, match="--no-header if they are 'town', 'price' in that order"):
+        oracle.predict(price, file(text))
+    assert oracle.predict(price, file(text), header=False).predicted == ["no", "yes"]
+
+
+def test_the_decimal_mark_is_that_of_the_solved_table_unless_given(price):
+    text = "town\tprice\nKöln\t1,234\n"
+    for mark, number in [(None, 1234), ("point", 1234), ("comma", 1.234)]:
+        found = oracle.predict(price, file(text), decimal=mark)
+        assert found.probabilities == pytest.approx(price.classifier.predict_proba([["Köln", number]]))
 
 
 def test_a_repeated_name_is_refused(price):
@@ -248,7 +261,9 @@ def test_an_endless_stream_is_read_a_block_at_a_time(price):
 def test_the_callers_own_labels_come_back(y):
     rows, y = [["p"], ["q"], ["r"]], list(y) if isinstance(y, str) else y
     answer = oracle.solve(oracle.from_rows(rows, y))
-    assert {type(label) for label in answer.predict(rows)} == {str}
+    assert [(type(label), label) for label in answer.predict(rows)] == [
+        (type(label), label) for label in np.ravel(y).tolist()
+    ]
     assert answer.predict(rows, labels=y) == np.ravel(y).tolist()
 
 

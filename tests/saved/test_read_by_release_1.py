@@ -36,7 +36,8 @@ def test_the_command_does_so_by_itself_and_says_it(order):
     Path("some.jsonl").write_text("\n".join(saved_for(*CHANGED)[::order]))
     result = command.oracle("verify", "some.jsonl", *(f"inputs/{file}" for file in CHANGED))
     assert result.code == 0 and "5 answers verified" in result.out
-    assert "c_rows.csv is read as its answer records" in result.err and "row number" in result.err
+    assert "c_rows.csv is read as its answer records" in result.err
+    assert "rests on a guess: 'X' has a level for each row" in result.err
 
 
 def test_a_table_of_mixed_encodings_still_verifies():

@@ -72,4 +72,4 @@ def test_more_time_never_gives_less_and_a_limit_leaves_a_classifier(monkeypatch)
     assert list(lower) == sorted(lower) and list(upper) == sorted(upper, reverse=True)
     assert answers[0].status == "undecided" and answers[-1].status == "solved"
     early = [answer for answer in answers if answer.status == "undecided" and answer.polynomial is not None]
-    assert early and all(answer.predict(x) == list(map(str, y)) for answer in early)
+    assert early and all(answer.predict(x) == y.tolist() for answer in early)

@@ -88,11 +88,13 @@ def test_a_long_file_resumes_on_another_replica_with_each_answer_once(server, or
 
 
 @pytest.mark.parametrize("verify", [False, True])
-def test_strict_turns_a_guess_into_an_error(server, verify):
-    text = b"a,b,class\n" + b"".join(
-        b"%d,%d,%s\n" % (a, b, b"pq"[a == 2 :][:1]) for a in (1, 2, 3) for b in (1, 2)
-    )
+def test_a_doubt_is_an_error_until_it_is_settled(server, verify):
+    text = b"".join(b"%s,%d,%d\n" % (b"pq"[a == 2 :][:1], a, b) for a in (1, 2, 3) for b in (1, 2))
     with oracle.Client(server.address, verify=verify) as client:
-        [lax], [strict] = (client.solve_file(io.BytesIO(text), strict=each) for each in (False, True))
-    assert lax.degree == 1 and "levels" in lax.warnings[0]
-    assert strict.status == "error" and "levels" in strict.message
+        with pytest.raises(oracle.InputError, match="--target 1"):
+            list(client.solve_file(io.BytesIO(text)))
+        [numbers], [levels] = (
+            client.solve_file(io.BytesIO(text), **reading)
+            for reading in ({"target": 1}, {"target": 1, "categorical_up_to": 3})
+        )
+    assert (numbers.degree, levels.degree) == (2, 1)

@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+import grpc
 import pandas
 import pytest
 from scipy import sparse
@@ -52,18 +53,17 @@ def test_a_file_may_be_in_any_format(stub):
         assert answer_from_proto(stub.solve(pb.SolveRequest(concept={"file": file})).answer).degree == 2
 
 
-DOSES = b"dose,class\n" + b"1,no\n2,yes\n3,no\n" * 20
+DOSES = b"dose\tclass\n" + b"1,250\tno\n2,250\tyes\n300\tno\n" * 20
 
 
-def test_a_warning_comes_with_the_answer_or_if_strict_in_its_place(stub, client):
-    (table,) = oracle.read(io.BytesIO(DOSES))
-    with pytest.warns(oracle.InputWarning, match="--numeric"):
-        assert client.solve(table).degree == 1
-    assert "--numeric" in stub.solve(pb.SolveRequest(concept={"file": {"data": DOSES}})).answer.notes[-1]
-    with pytest.raises(oracle.InputError, match="strict"):
-        client.solve(table, strict=True)
-    answers = client.solve_many([table, "a & b", "x1x2 | x3"], strict=True)
-    assert [answer.status for answer in answers] == ["error", "solved", "error"]
+def test_a_doubt_is_an_error_in_place_of_the_answer(stub, client):
+    with pytest.raises(grpc.RpcError) as refusal:
+        stub.solve(pb.SolveRequest(concept={"file": {"data": DOSES}}))
+    assert refusal.value.code() is grpc.StatusCode.INVALID_ARGUMENT and "--decimal" in refusal.value.details()
+    (table,) = oracle.read(io.BytesIO(DOSES), decimal="comma")
+    answers = list(client.solve_many([table, "a & b", "x1x2 | x3"]))
+    assert [answer.status for answer in answers] == ["solved", "solved", "error"]
+    assert (answers[0].degree, answers[0].reading) == (2, table.reading)
 
 
 def test_a_formula_may_nest_100_000_deep(stub, client):

@@ -85,7 +85,7 @@ def test_noisy_sets_teach_any_order(seed):
     learning = learn(from_rows(points, labels), counts=counts, order=teaching.order)
     assert learning.kind == "noisy"
     for classical in (False, True):
-        assert learning.fitted.predict(cube(n), classical=classical) == [str(int(label)) for label in positive]
+        assert learning.fitted.predict(cube(n), classical=classical) == positive.astype(int).tolist()
 
 
 def test_a_concept_that_is_not_linear_gets_its_witness():

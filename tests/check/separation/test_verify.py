@@ -71,7 +71,10 @@ def test_no_estimate_can_be_swapped_for_another():
     """Only `undecided` claims less than a sign does."""
     for table in (
         TABLE,
-        *(oracle.from_rows(*tied_table(np.random.default_rng(s)), numeric="all") for s in range(6)),
+        *(
+            oracle.from_rows(*tied_table(np.random.default_rng(s)), numeric="all", categorical_up_to=12)
+            for s in range(6)
+        ),
     ):
         found = oracle.separation(table)
         for at, each in enumerate(found.coefficients):

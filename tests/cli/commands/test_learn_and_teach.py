@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -43,11 +44,14 @@ def test_noisy_data_point_to_the_fewest_errors(run, tmp_path):
 
 
 @pytest.mark.parametrize("layout", ["--csv", "--rows"])
-@pytest.mark.parametrize("formula", ["atleast(3, x1..x7)", "y & (class | count)", "!a"])
+@pytest.mark.parametrize("formula", ["atleast(3, x1..x7)", "y & (class | count)", "y & (b | count)", "!a"])
 def test_learn_reads_back_what_teach_writes(run, tmp_path, layout, formula):
     taught = json.loads(run("teach", "-e", formula, "--json")[1])
     (tmp_path / "lesson.csv").write_text(run("teach", "-e", formula, layout)[1])
     learned = json.loads(run("learn", "lesson.csv", "--json")[1])
+    if "class" in taught["variables"]:  # so two columns are named like a class
+        advice = re.search(r"the target may be 'class_' .*? give (--target \d)", learned["message"])[1]
+        learned = json.loads(run("learn", "lesson.csv", "--json", *advice.split())[1])
     assert (learned["variables"], learned["rows"]) == (taught["variables"], taught["rows"])
     assert learned["bayesian"]["errors"] == 0
     ones = sum(e["count"] for e in taught["examples"] if e["label"] and e["point"][0] == "1")

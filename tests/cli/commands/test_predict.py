@@ -53,18 +53,18 @@ def test_the_target_brings_accuracy_and_a_confusion_table(tmp_path, picnic):
     rows = ["clear,calm,alone,yes", "rain,calm,alone,yes", "rain,calm,alone,", "rain,calm,alone,maybe"]
     new = written(tmp_path, "\n".join(["sky,wind,company,go", *rows]))
     result = oracle("predict", picnic, new)
-    assert result.code == 0
+    assert result.code == 2 and "'maybe'" in result.words
     assert "wrong: it is yes" in result.out.splitlines()[2]
-    assert "Accuracy 33.3%: 1 right and 2 wrong. That leaves out 1 row with no label." in result.words
-    assert "predicted no yes no 0 0 yes 1 1 (another label) 1 0" in result.words
+    assert "Accuracy 50.0%: 1 right and 1 wrong. That leaves out 1 row with no label." in result.words
+    assert "predicted no yes no 0 0 yes 1 1" in result.words
     [summary] = oracle("predict", picnic, new, "--summary", "--json").answers
-    assert (summary["rows"], summary["accuracy"], summary["predicted"]) == (4, 1 / 3, {"no": 3, "yes": 1})
+    assert (summary["rows"], summary["accuracy"], summary["predicted"]) == (4, 1 / 2, {"no": 2, "yes": 1})
     assert {"actual": "yes", "predicted": "no", "rows": 1} in summary["confusion"]
-    assert [row["right"] for row in oracle("predict", picnic, new, "--json").answers] == [
+    assert [row.get("right") for row in oracle("predict", picnic, new, "--json").answers] == [
         True,
         False,
         None,
-        False,
+        None,
     ]
 
 

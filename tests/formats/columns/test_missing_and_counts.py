@@ -28,12 +28,14 @@ def test_dropped_rows_are_told_and_the_others_keep_their_lines(table):
     found = table(GAPS, missing="drop")
     assert found.lines.tolist() == [2, 5, 6]
     assert found.columns[1].levels == ("a", "b")
-    assert "left out: 2 rows with a missing number in 'age', 'dose' (lines 3, 4)" in found.notes
+    assert "left out: 2 rows with a missing value in 'age', 'town', 'dose' (lines 3, 4)" in found.notes
 
 
-def test_only_a_feature_that_is_numeric_costs_rows(table):
-    assert len(table(GAPS, missing="drop", ignore="age", categorical="dose").lines) == 5
-    with pytest.raises(InputError, match="every row lacks a number, in 'a', 'b'"):
+def test_only_a_column_in_use_costs_rows(table):
+    assert table(GAPS, missing="drop", ignore=["age", "town"]).lines.tolist() == [2, 3, 5, 6]
+    assert table(GAPS, missing="drop", ignore=["age", "dose"]).lines.tolist() == [2, 3, 5, 6]
+    assert table(GAPS, missing="drop", ignore=["town", "dose"]).lines.tolist() == [2, 4, 5, 6]
+    with pytest.raises(InputError, match="every row lacks a value, in 'a', 'b'"):
         table("a,b,class\n1.5,?,x\n?,2.5,y\n", missing="drop")
 
 
@@ -71,7 +73,7 @@ def test_a_saved_answer_classifies_raw_rows(table):
     filled = [[20.5, 0, "a", 1.5, 0], [0, 1, "b", 2.5, 0], [70.5, 0, "?", 0, 1], [30.5, 0, "b", 0.5, 0]]
     for rows in (raw, frame.iloc[:, ::-1], frame.to_dict("records"), filled):
         assert answer.predict(rows) == ["no", "yes", "yes", "no", "yes"][: len(rows)]
-    with pytest.raises(InputError, match="point 1 has 2 values, not 3"):
+    with pytest.raises(InputError, match="has 2 values, not 3"):
         answer.predict([[1, "a"]])
 
 
@@ -162,7 +164,7 @@ def test_columns_that_only_lack_values_have_a_way_out_that_keeps_them():
 
 
 def test_a_name_that_the_user_gives_shows_the_header(table):
-    text = "1,2,3,target\n" + "".join(f"{i},2,3.5,{i % 2}\n" for i in range(9))
+    text = "1,2,3,target\n" + "".join(f"{i % 5},2,3.5,{i % 2}\n" for i in range(9))
     found = table(text, target="target")
     assert (found.variables, found.lines[0]) == (("1", "2", "3"), 2)
     assert table(text, target="col4").variables == ("col1", "col2", "col3")

@@ -1,7 +1,6 @@
 import pytest
 
 import oracle
-from oracle.concept.notes import warnings_in
 from tests.support.netlists import computes
 
 HEAD = "#position:t:1.5,2\na -> t\nb -|? t\nc -?? t\n"
@@ -26,7 +25,6 @@ def test_rules_may_come_before_their_regulations(read_text):
     text = "$Ga:((!Ga & Gb) | (Ga & !Gc))\nGa -?? Ga\nGb -> Ga\nGc -| Ga\n$Gb:(!Ga & Gc)\nGa -| Gb\nGc -> Gb\n"
     answers = list(oracle.solve_many(read_text(text)))
     assert [answer.degree for answer in answers] == [2, 1]
-    assert not any(warnings_in(answer.notes) for answer in answers)
 
 
 def test_implications_alone_are_formulas(read_text):

@@ -1,6 +1,5 @@
 import pytest
 
-from oracle.concept.notes import regulators_in
 from oracle.formats.network import signs
 
 
@@ -10,13 +9,15 @@ def test_signs_are_those_of_the_function(read_text, padding):
     more = [f"p{i}" for i in range(padding)]
     rule = " & ".join(["(a & b | a & !b | !b)", "(c & d | !c & !d)", "(e | !e)", *more])
     expected = ["a (+)", "b (-)", "c (+/-)", "d (+/-)", "e (no effect)", *(f"{name} (+)" for name in more)]
-    assert regulators_in(read_text(f"t, {rule}\n", "m.bnet")[0].notes) == f"regulators: {', '.join(expected)}"
+    (found,) = read_text(f"t, {rule}\n", "m.bnet")
+    assert found.signs == ("+", "-", "+/-", "+/-", "no effect", *"+" * padding)
+    assert f"regulators: {', '.join(expected)}" in found.notes
 
 
 def test_signs_that_cannot_be_found_in_time_are_unknown(read_text, monkeypatch):
     monkeypatch.setattr(signs, "_DIAGRAM_SECONDS", 0)
     (rule,) = read_text(f"t, {' | '.join(f'p{i}' for i in range(20))}\n", "m.bnet")
-    assert regulators_in(rule.notes).count("(?)") == 20
+    assert rule.signs == ("?",) * 20
 
 
 def test_declared_signs_are_checked(read_text):

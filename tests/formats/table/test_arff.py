@@ -23,10 +23,10 @@ HEAD = """% a comment
 def test_declarations_are_obeyed(table, rows):
     read = table(HEAD + rows, "t.train")
     assert [(c.name, c.levels) for c in read.columns] == [
-        ("the sky", ("?", "clear", "wet, cold")),
+        ("the sky", ("clear", "wet, cold", "?")),
         ("legs", ()),
     ]
-    assert read.values.tolist() == [[1, 0], [2, 4], [0, 2]]
+    assert read.values.tolist() == [[0, 0], [1, 4], [2, 2]]
     assert (read.classes, read.labels.tolist(), read.lines.tolist()) == (
         ("FALSE", "TRUE"),
         [1, 0, 1],

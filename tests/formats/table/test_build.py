@@ -14,20 +14,20 @@ def with_column(name, cells):
 @pytest.mark.parametrize(
     ("cells", "levels"),
     [
-        (range(-1, 11), tuple(map(str, range(-1, 11)))),
-        (range(5, 18), ()),
+        ([*range(-1, 11), 0], tuple(map(str, range(-1, 11)))),
+        ([*range(5, 18), 5], ()),
         (["1", "2.5", "1"], ()),
         (["1.0", "10", "01", "2"], ("1", "2", "10")),
         (["1", "1"], ("0", "1")),
         (["yes", "TRUE", "0", "No"], ("0", "1")),
         (["2", "", "?", "NA", "10"], ("2", "10", "?")),
-        (["none", "some", "", "some"], ("?", "none", "some")),
+        (["none", "some", "", "some"], ("none", "some", "?")),
         (["2", "3", "5more", "2"], ("2", "3", "5more")),
         (["AaBb", "AABB", "A", "a", "a"], ("A", "AABB", "AaBb", "a")),
     ],
 )
 def test_kinds_and_levels(table, cells, levels):
-    assert table(with_column("v", cells)).columns[0].levels == levels
+    assert table(with_column("v", cells), categorical_up_to=12).columns[0].levels == levels
 
 
 def test_reals_are_exact_with_the_fewest_places(table):
@@ -47,7 +47,7 @@ def test_reals_are_exact_with_the_fewest_places(table):
     ("header", "keywords", "target"),
     [
         ("a,Class,b", {}, "Class"),
-        ("label,class,b", {}, "class"),
+        ("label,class,b", {"ignore": ["label"]}, "class"),
         ("y,a,b", {}, "y"),
         ("x,y,colour", {}, "colour"),
         ("a,b,id", {}, "b"),
@@ -58,7 +58,9 @@ def test_reals_are_exact_with_the_fewest_places(table):
     ],
 )
 def test_the_target(table, header, keywords, target):
-    read = table(header + "\n0,1,1\n1,1,2\n0,0,3\n1,0,4\n", **keywords)
+    last = "1234" if header.endswith("id") else "2342"
+    rows = [f"{bits},{cell}" for bits, cell in zip(["0,1", "1,1", "0,0", "1,0"], last, strict=True)]
+    read = table("\n".join([header, *rows]), **keywords)
     assert read.target == target and target not in read.variables
     assert any(note.startswith(f"target: '{target}'") for note in read.notes)
 
@@ -71,9 +73,6 @@ def test_the_target(table, header, keywords, target):
         ("sample", range(1, 21), True),
         ("day", [f"D{i}" for i in range(8)], True),
         ("animal", [a + b for a in "abcde" for b in "vwxyz"], True),
-        ("x", range(20), False),
-        ("year", range(1990, 2010), False),
-        ("weight", [i * 7 for i in range(20)], False),
         ("id", [1, 2] * 10, False),
         ("valid", [7, 3, 9, 4], False),
         ("col1", [7, 3, 9, 4], False),
@@ -89,11 +88,21 @@ def test_the_only_column_is_never_an_id(table):
     assert table("row,class\n1,a\n2,a\n3,b\n4,b\n").variables == ("row",)
 
 
+@pytest.mark.parametrize(
+    ("name", "cells"), [("x", range(20)), ("year", range(1990, 2010)), ("weight", range(0, 140, 7))]
+)
+def test_what_may_be_a_row_number_is_kept_once_it_is_given_a_kind(table, name, cells):
+    with pytest.raises(InputError, match=r"looks like a row number.* --numeric 1"):
+        table(with_column(name, cells))
+    for kind in ("numeric", "categorical"):
+        assert name in table(with_column(name, cells), **{kind: [name]}).variables
+
+
 def test_kinds_can_be_given(table):
     text = "id,a,b,c,class\n1,1,0.5,no,x\n2,2,1.5,yes,y\n3,1,.50,no,x\n4,1,1.5,no,x\n"
     read = table(text, numeric="all", categorical=["b"])
-    assert [column.levels for column in read.columns] == [(), ("0.5", "1.5"), ()]
-    assert read.values.tolist()[:2] == [[1, 0, 0], [2, 1, 1]]
+    assert [column.levels for column in read.columns] == [(), (".50", "0.5", "1.5"), ()]
+    assert read.values.tolist()[:2] == [[1, 1, 0], [2, 2, 1]]
 
 
 @pytest.mark.parametrize(
@@ -113,12 +122,14 @@ def test_classes(table, cells, positive, classes, labels):
 
 
 def test_the_notes_always_tell_header_target_kinds_and_missing_values(table):
-    notes = dict(note.split(": ", 1) for note in table("a,1.5,x\n?,2.5,y\na,3.5,?\nb,1.5,x\n").notes)
+    text = "a,1.5,x\n?,2.5,y\na,3.5,?\nb,1.5,x\n"
+    with pytest.raises(InputError, match="--target 3 or --target 1"):
+        table(text)
+    notes = dict(note.split(": ", 1) for note in table(text, target=3).notes)
     assert notes["header"].startswith("none") and notes["target"].startswith("column 3")
     assert notes["columns"] == "1 categorical ('col1'); 1 numeric ('col2')"
     assert notes["missing values"].startswith("1 cell in 'col1'")
     assert notes["left out"] == "1 row with no class (line 3)"
-    assert "--target 1" in notes["doubt"]
 
 
 @pytest.mark.parametrize(
@@ -128,6 +139,7 @@ def test_the_notes_always_tell_header_target_kinds_and_missing_values(table):
         (["1.5", "inf", "2.5"], {}, "line 3: .* 'inf' is not a plain number"),
         ([f"{i} kg" for i in range(20)], {}, "line 2: .* '0 kg' is not a plain number"),
         (["1.5", "1e99999"], {}, "column 1.*1,000 digits"),
+        (["a", "*", "b"], {}, r"line 3: .* has \*, which usually stands for any level"),
         (["1", "*", "2"], {}, r"line 3: .* has \*, which usually stands for any level"),
         (["a", "b"], {"numeric": ["v"]}, "line 2: .* 'a' is not a plain number"),
         ([i / 2 for i in range(20)], {"target": "v"}, "20 different numbers"),
@@ -152,7 +164,7 @@ def test_a_fault_is_named(table, cells, keywords, message):
         ("balance-scale.data", 1, (625, 4), 3),
         ("house-votes-84.data", 1, (435, 16), 2),
         ("kr_vs_kp.tsv.gz", None, (3196, 36), 2),
-        ("lenses-spaces.data", None, (101, 4), 3),
+        ("lenses-spaces.data", 6, (101, 4), 3),
         ("lenses.data", None, (24, 4), 3),
         ("monks-1.data", 1, (556, 6), 2),
         ("monks-2-arff.train", None, (169, 6), 2),

@@ -73,8 +73,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(table, how):
 
 
 def test_commas_between_digits_are_decimal_only_if_spaces_cut_the_rows(table):
-    assert table("1,5 2,5 a\n0,5 3,5 b\n").values.tolist() == [[15, 25], [5, 35]]
-    assert table("1,5\n0,6\n").classes == ("5", "6")
+    assert table("1,5 2,5 a\n0,5 3,5 b\n", target=3).values.tolist() == [[15, 25], [5, 35]]
+    assert table("1,5\n0,6\n", target=2).classes == ("5", "6")
 
 
 def test_rows_keep_the_lines_of_the_file(table):
@@ -88,29 +88,37 @@ def test_rows_keep_the_lines_of_the_file(table):
         ("a,b,c\n0,1,0\n", True),
         ("0,1,0\n1,1,1\n", False),
         ("0,1,2\n1,1,1\n0,1,0\n", False),
-        ("sky,go\nclear,yes\nrain,no\n", True),
+        ("sky,go\n" + "clear,yes\nrain,no\n" * 2, True),
         ("clear,yes\nrain,no\nclear,no\n", False),
-        ("1.5,a\n2.5,b\n3.5,b\n", False),
+        ("1.5,a\n2.5,b\n3.5,a\n", False),
         ("0,1,2\n" + "1.5,2.5,a\n0.5,3.5,b\n" * 3, True),
         ("#f00,1,a\n#0f0,0,b\n#f00,0,a\nred,1,b\n", False),
     ],
 )
 def test_a_header_is_told_from_data(table, text, has_header):
-    read = table(text)
+    read = table(text, target=text.splitlines()[-1].count(",") + 1)
     assert len(read.labels) == text.count("\n") - has_header
     assert any(note.startswith("header: line 1" if has_header else "header: none") for note in read.notes)
+
+
+@pytest.mark.parametrize("text", ["sky,go\nclear,yes\nrain,no\n", "1.5,a\n2.5,b\n3.5,b\n"])
+def test_words_that_never_recur_leave_the_header_in_doubt(table, text):
+    with pytest.raises(InputError, match=r"may hold names or data.* --header.* --no-header"):
+        table(text, target=2)
+    assert [table(text, target=2, header=header).lines[0] for header in (True, False)] == [2, 1]
 
 
 def test_a_title_as_wide_as_the_table_is_never_data(table):
     rows = "0;1\n1;0\n" * 2
     assert table("Survey; 2024\n\na;b\n" + rows).variables == ("a",)
-    with pytest.raises(InputError, match="line 2: this looks like a second line of names"):
+    with pytest.raises(InputError, match=r"line 2.* may hold names, not data.* --skip-lines 1"):
         table("Survey; May\na;b\n" + rows)
+    assert table("Survey; May\na;b\n" + rows, skip_lines=[1]).variables == ("a",)
 
 
 def test_the_user_has_the_last_word_on_the_header(table):
-    assert table("1,2\n3,4\n", header=True).variables == ("1",)
-    assert len(table("a,b\nc,d\n", header=False).labels) == 2
+    assert table("1,2\n3,4\n", header=True, target=2).variables == ("1",)
+    assert len(table("a,b\nc,d\n", header=False, target=2).labels) == 2
 
 
 def test_a_first_row_with_a_name_for_its_class_marks_the_target(table):
@@ -118,10 +126,11 @@ def test_a_first_row_with_a_name_for_its_class_marks_the_target(table):
     assert (read.target, read.classes, read.lines.tolist()) == ("col1", ("0", "1"), [2, 3, 4])
 
 
-def test_a_comma_that_could_be_read_two_ways_is_pointed_out(table):
-    read = table("x\tclass\n1,234\ta\n999\tb\n", numeric="all")
-    assert read.values.tolist() == [[1234], [999]]
-    assert any("'1,234'" in note and note.startswith("doubt") for note in read.notes)
+def test_a_comma_that_could_be_read_two_ways_needs_the_decimal_mark(table):
+    text = "x\tclass\n1,234\ta\n999\tb\n"
+    with pytest.raises(InputError, match=r"line 2: '1,234' .* --decimal point"):
+        table(text, numeric="all")
+    assert table(text, numeric="all", decimal="point").values.tolist() == [[1234], [999]]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +141,7 @@ def test_a_comma_that_could_be_read_two_ways_is_pointed_out(table):
         ("1,2\n" + BODY, "line 1: this row has 2 cells"),
         ("17,Köln,no\n" + BODY * 2, "first row has 3 cells"),
         (CLEAN.replace("buys", '"buys', 1), "line 2: a quote .* is not closed"),
-        ("a,b\nunit,unit\n" + "x,p\ny,q\n" * 4, "line 2: this looks like a second line of names"),
+        ("a,b\nunit,unit\n" + "x,p\ny,q\n" * 4, "line 2.* may hold names, not data"),
         ("size,class\n", "no rows"),
         ("class\na\nb\n", "two columns or more"),
         ("x,class\n5%,a\n0.5,b\n1.5,a\n", "line 2: .* '5%' is not a plain number"),

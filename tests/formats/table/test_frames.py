@@ -31,8 +31,8 @@ COLUMNS = {"size": [0.1, 2.5, 1e-3], "sky": ["wet", None, "wet"], "class": [True
 )
 def test_every_container_reads_alike_with_floats_at_their_shortest(make):
     table = make()
-    assert [(c.name, c.levels, c.places) for c in table.columns] == [("size", (), 3), ("sky", ("?", "wet"), 0)]
-    assert table.values.tolist() == [[100, 1], [2500, 0], [1, 1]]
+    assert [(c.name, c.levels, c.places) for c in table.columns] == [("size", (), 3), ("sky", ("wet", "?"), 0)]
+    assert table.values.tolist() == [[100, 0], [2500, 1], [1, 0]]
     assert (table.classes, table.labels.tolist(), table.lines.tolist()) == (
         ("False", "True"),
         [1, 0, 1],
@@ -48,7 +48,10 @@ def test_every_dtype(kind):
 
 def test_sparse_and_masked_arrays():
     assert from_rows(scipy.sparse.eye(2, format="csr"), ["a", "b"]).values.tolist() == [[1, 0], [0, 1]]
-    assert from_rows(np.ma.masked_equal([[2], [9]], 9), ["a", "b"]).columns[0].levels == ("2", "?")
+    assert from_rows(np.ma.masked_equal([[2], [9]], 9), ["a", "b"], categorical="all").columns[0].levels == (
+        "2",
+        "?",
+    )
 
 
 def test_floats_far_apart_stay_exact():
@@ -61,7 +64,9 @@ def test_a_category_is_categorical_and_a_bare_array_has_no_id():
     frame = pd.DataFrame({"dose": pd.Categorical([0.5, 1.5]), "class": [0, 1]})
     assert from_rows(frame).columns[0].levels == ("0.5", "1.5")
     names = [[f"n{i}", i % 2] for i in range(20)]
-    assert from_rows(names, [0, 1] * 10).variables == ("x0", "x1")
+    with pytest.raises(InputError, match=r"'x0' has a level for each row.* categorical=\['x0'\]"):
+        from_rows(names, [0, 1] * 10)
+    assert from_rows(names, [0, 1] * 10, categorical=["x0"]).variables == ("x0", "x1")
     assert from_rows(names, [0, 1] * 10, columns=["who", "b"]).variables == ("b",)
 
 

@@ -8,7 +8,6 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from tests.support.tables import contents
 
@@ -49,9 +48,11 @@ def test_a_data_frames_index_is_not_its_target_and_its_categories_are_levels(tab
     assert indexed.columns[1].levels == ("1.5", "2.5")
 
 
-def test_lists_are_left_out_with_a_warning(table):
-    found = table(parquet({"a": [0, 1], "tags": [[1], [2, 3]], "class": [0, 1]}))
-    assert found.variables == ("a",) and "'tags' holds lists" in warnings_in(found.notes)[0].problem
+def test_lists_of_different_lengths_are_refused_unless_ignored(table):
+    data = parquet({"a": [0, 1], "tags": [[1], [2, 3]], "class": [0, 1]})
+    with pytest.raises(InputError, match=r"'tags' .* lists.* --ignore 2"):
+        table(data)
+    assert table(data, ignore=[2]).variables == ("a",)
 
 
 def test_small_files_of_huge_tables_are_refused(table):

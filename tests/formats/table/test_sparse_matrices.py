@@ -8,8 +8,8 @@ from scipy import sparse
 
 import oracle
 from oracle.arithmetic.sparse import SparseValues
-from oracle.formats.encoding import encode
 from oracle.errors import InputError
+from oracle.formats.encoding import encode
 from oracle.wire.proto.concept import concept_from_proto, concept_to_proto
 
 POOLS = [
@@ -29,7 +29,13 @@ POOLS = [
     [0, 1, np.nan],
     [0, 0.5, 2, np.nan],
 ]
-CHOICES = [{}, {"numeric": "all"}, {"categorical": "all"}, {"ignore": [2], "numeric": [1], "categorical": [3]}]
+CHOICES = [
+    {},
+    {"categorical_up_to": 12},
+    {"numeric": "all"},
+    {"categorical": "all"},
+    {"ignore": [2], "numeric": [1], "categorical": [3]},
+]
 
 
 def random_rows(seed, kind):
@@ -56,7 +62,7 @@ def reading(rows, *y, **choices):
 def test_a_matrix_gives_the_table_of_its_dense_twin(kind, missing):
     for seed in range(24):
         rows, y = random_rows(seed, kind)
-        choices = CHOICES[seed % 4] | {"missing": missing, "counts": np.arange(60) % 5 if seed % 3 else None}
+        choices = CHOICES[seed % 5] | {"missing": missing, "counts": np.arange(60) % 5 if seed % 3 else None}
         matrix = [sparse.csr_matrix, sparse.csc_array, sparse.coo_array, sparse.lil_matrix][seed // 6](rows)
         assert reading(matrix, y, **choices) == reading(rows, y, **choices)
 
@@ -81,16 +87,20 @@ def test_a_matrix_is_encoded_sent_and_solved_as_its_dense_twin(seed):
     assert (sent.columns, sent.values.tolist()) == (dense.columns, dense.values.tolist())
     answer = oracle.solve(table)
     assert answer.degree == oracle.solve(dense).degree
-    assert answer.predict(sparse.csr_array(rows)) == list(map(str, y))
+    assert answer.predict(sparse.csr_array(rows)) == y.tolist()
     if answer.classifier is not None:
         assert np.allclose(*map(answer.classifier.predict_proba, (sparse.csr_array(rows), rows)))
 
 
 def test_new_rows_keep_their_decimals_and_need_known_levels():
-    space = oracle.from_rows([[0.5, 1], [1.5, 2]], [0, 1]).space
+    space = oracle.from_rows([[0.5, 1], [1.5, 2]], [0, 1], categorical=[2]).space
     rows = np.array([[0.125, 2], [0, 1]])
     assert encode(space, sparse.csr_array(rows)).tolist() == encode(space, rows).tolist()
-    for bad, cause in [([[1, 0]], "no level '0'"), ([[np.nan, 1]], "was given 'nan'"), ([[1]], "not 2")]:
+    for bad, cause in [
+        ([[1, 0]], "unseen level '0'"),
+        ([[np.nan, 1]], "its value is missing"),
+        ([[1]], "not 2"),
+    ]:
         with pytest.raises(InputError, match=cause):
             encode(space, sparse.csr_array(bad))
 
@@ -127,7 +137,8 @@ def test_a_wide_matrix_takes_memory_for_its_entries_alone():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 50 << 20
-    assert [column.numeric for column in table.columns] == (matrix.min(axis=0).toarray() < 0).ravel().tolist()
+    only_bits = (matrix.min(axis=0).toarray() >= 0) & (matrix.max(axis=0).toarray() <= 1)
+    assert [column.numeric for column in table.columns] == (~only_bits).ravel().tolist()
 
 
 def test_too_many_columns_are_refused():

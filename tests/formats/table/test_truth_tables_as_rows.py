@@ -26,20 +26,21 @@ def test_an_output_that_does_not_matter_is_no_class(table, mark):
     assert len(table(text, categorical=["f"]).classes) == 3
 
 
-def test_an_input_that_does_not_matter_gets_a_warning(table):
+def test_an_input_that_may_not_matter_is_a_level_only_if_declared(table):
     text = "a,b,f\n0,0,0\n1,-,1\n0,1,1\n"
-    assert table(text).notes[-1].startswith("doubt: in 'b', - or x was read as a third level")
-    assert not any(note.startswith("doubt") for note in table(text, categorical="all").notes)
+    with pytest.raises(InputError, match="in 'b', - or x may stand for both 0 and 1"):
+        table(text)
+    assert set(table(text, categorical="all").columns[1].levels) == {"0", "1", "-"}
 
 
 @pytest.mark.parametrize("n", [2, 4])
 def test_points_in_one_column_are_not_taken_for_numbers(table, n):
     text = "".join(f"{point:0{n}b} {point.bit_count() % 2}\n" for point in range(1 << n))
     with pytest.raises(InputError, match="column 1 holds strings of bits"):
-        table(text, "t.txt")
-    assert len(table(text, "t.txt", categorical=[1]).columns[0].levels) == 1 << n
+        table(text, "t.txt", target=2)
+    assert len(table(text, "t.txt", target=2, categorical=[1]).columns[0].levels) == 1 << n
 
 
 def test_numbers_that_happen_to_have_only_zeros_and_ones_are_kept(table):
     rooms = table("room,class\n100,a\n101,b\n110,a\n111,b\n")
-    assert rooms.columns[0].levels == ("100", "101", "110", "111")
+    assert rooms.values.tolist() == [[100], [101], [110], [111]]

@@ -5,7 +5,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from oracle.concept.notes import warnings_in
 from oracle.errors import InputError
 from tests.support.command import oracle
 from tests.support.tables import contents
@@ -35,7 +34,7 @@ def test_a_sheet_as_people_lay_it_out_reads_like_clean_csv(table, write):
     rows = [[], [None, "Trial of 2024"], [], *body, [], [None, "Total", 13.5]]
     found = table(write({"Data": rows, "Notes": NOTES}, [(1, 1, 1, 5), (4, 1, 6, 1)]), "book")
     assert contents(found) == contents(table(CSV))
-    assert (found.name, found.lines.tolist(), warnings_in(found.notes)) == ("book", [5, 6, 7, 8], [])
+    assert (found.name, found.lines.tolist()) == ("book", [5, 6, 7, 8])
     assert "cells: the sheet 'Data', with merged cells filled in; not read: 'Notes'" in found.notes
 
 
@@ -76,9 +75,11 @@ def test_the_command_solves_and_verifies_a_sheet(tmp_path):
     assert oracle("verify", saved, path, "--sheet", "XOR").code == 0
 
 
-def test_formulas_that_were_never_calculated_draw_a_warning(table):
+def test_formulas_that_were_never_calculated_are_refused_unless_ignored(table):
     rows = [[row[0], "=A2+1" if i else "b", row[2]] for i, row in enumerate(XOR)]
-    assert warnings_in(table(xlsx({"Data": rows})).notes)[0].problem == "'b' has no values"
+    with pytest.raises(InputError, match=r"'b' .* a formula that was never calculated.* --ignore 2"):
+        table(xlsx({"Data": rows}))
+    assert table(xlsx({"Data": rows}), ignore=[2]).variables == ("a",)
 
 
 def test_an_error_names_the_sheet_and_its_row(table):

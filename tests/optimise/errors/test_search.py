@@ -31,7 +31,7 @@ def fewest(concept, **options):
     ],
 )
 def test_public_data_at_degree_one(public_data, file, reading, errors):
-    (concept,) = oracle.read(public_data / file, **reading)
+    (concept,) = oracle.read(public_data / file, **reading, categorical_up_to=12)
     assert len(fewest(concept, degree=1).wrong) == errors
 
 
@@ -67,9 +67,9 @@ def test_the_classifier_errs_on_just_the_rows_listed():
     random = np.random.default_rng(5)
     for classes in (2, 3) * 4:
         rows, labels = random.integers(3, size=(25, 3)), random.integers(classes, size=25)
-        answer = fewest(oracle.from_rows(rows, labels), degree=1)
+        answer = fewest(oracle.from_rows(rows, labels, categorical="all"), degree=1)
         for predictions in (answer.classifier.predict(rows), answer.predict(rows)):
-            assert tuple(1 + np.flatnonzero(np.array(predictions) != labels.astype(str))) == answer.wrong
+            assert tuple(1 + np.flatnonzero(np.array(predictions) != labels)) == answer.wrong
 
 
 def test_a_tie_among_some_of_the_classes_is_broken_the_cheaper_way():

@@ -38,7 +38,7 @@ def test_two_disjoint_products_have_a_tree_and_exactly_one_of_three_has_none(bac
     ],
 )
 def test_public_data(public_data, file, reading, status):
-    (table,) = oracle.read(public_data / "tables" / file, **reading)
+    (table,) = oracle.read(public_data / "tables" / file, **reading, categorical_up_to=12)
     answer = oracle.solve(table, model="tan")
     assert answer.status == status
     if status == "solved":
@@ -60,7 +60,7 @@ def test_trying_every_tree_agrees():
 def test_a_planted_tree_is_found_with_several_classes():
     random, rows = np.random.default_rng(1), np.array(list(product(range(3), repeat=4)))
     scores = sum(random.normal(size=(3, 3, 3))[rows[:, a], rows[:, b]] for a, b in [(0, 2), (2, 1), (2, 3)])
-    table = oracle.from_rows(rows, scores.argmax(axis=1))
+    table = oracle.from_rows(rows, scores.argmax(axis=1), categorical="all")
     assert_tables_recognise(oracle.solve(table, model="tan"), table)
 
 

@@ -151,7 +151,7 @@ def test_a_gap_beyond_the_solvers_range_is_admitted():
 def test_weights_apply_to_decimals_as_written():
     table = oracle.from_rows([[0.1], [0.4], [0.5], [0.9]], [0, 0, 1, 1])
     assert least(table) == (1, [2])
-    assert oracle.solve(table, minimise="weights").predict([[0.49], [0.5]]) == ["1", "1"]
+    assert oracle.solve(table, minimise="weights").predict([[0.49], [0.5]]) == [1, 1]
 
 
 def test_small_weights_are_found_where_the_relaxation_says_nothing():

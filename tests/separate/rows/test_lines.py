@@ -22,7 +22,7 @@ def test_one_column_needs_a_degree_for_each_change_of_label(seed):
     doses, labels = rng.permutation(np.arange(-300, 300))[:150] / 10, rng.integers(2, size=150)
     answer = oracle.solve(oracle.from_rows(doses[:, None], labels))
     assert answer.degree == np.count_nonzero(np.diff(labels[np.argsort(doses)])) > 50
-    assert answer.classifier.predict(doses[:, None]) == list(map(str, labels))
+    assert answer.classifier.predict(doses[:, None]) == labels.tolist()
 
 
 @pytest.mark.parametrize("seed", range(12))

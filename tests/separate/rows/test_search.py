@@ -38,7 +38,7 @@ def test_weights_apply_to_the_decimals_as_written():
 
 def test_an_unseen_level_is_named_with_its_column():
     model = oracle.solve(random_rows(np.random.default_rng(0), 10, 2)).classifier
-    with pytest.raises(oracle.InputError, match="column 'c1' has no level 'purple'"):
+    with pytest.raises(oracle.InputError, match="column 'c1' has the unseen level 'purple'"):
         model.predict([["a", "purple"]])
 
 

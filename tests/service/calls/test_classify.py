@@ -69,7 +69,7 @@ def test_a_concept_with_no_separator_is_an_ok_response_with_a_reason(plain):
         ({"answer": {"status": "STATUS_UNDECIDED"}, "points": {}}, "answer: no polynomial"),
         (
             {"concept": {"formula": "a & b"}, "points": {"columns": ["a"]}},
-            "points: the answer for 'a & b' needs",
+            "points: the answer needs the column 'b'",
         ),
         (
             {"concept": {"formula": "a"}, "file": {"text": "a\n1\n", "positive": "1"}},
@@ -111,7 +111,7 @@ def test_the_clients_give_what_the_library_gives(server, verify):
     with oracle.Client(server.address, verify=verify) as client:
         found = client.classify(answer, io.BytesIO(text), keep=["sky"], why=3)
         assert same(found, oracle.predict(answer, io.BytesIO(text), keep=["sky"], why=3))
-        assert (found.accuracy, list(found.errors)) == (12 / 13, [14])
+        assert (found.accuracy, list(found.errors)) == (1, [14, 15])
         assert client.classify("a & !b", ["10", "11"]).predicted == [1, 0]
         assert len(client.classify(answer, [])) == 0
         with pytest.raises(oracle.InputError, match="cannot predict"):

@@ -24,7 +24,9 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 RNG = np.random.default_rng(0)
 LEVELS, NUMBERS, LABELS = RNG.integers(0, 3, (20, 3)), RNG.normal(size=(20, 2)).round(2), np.arange(20) % 3
 MIXED = [[*numbers, "abc"[level]] for numbers, level in zip(NUMBERS.tolist(), LEVELS[:, 0], strict=True)]
-COUNTED = oracle.from_rows({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "n": [3, 0, 2, 5]}, ["x", "x", "x", "y"])
+COUNTED = oracle.from_rows(
+    {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "n": [3, 0, 2, 5]}, ["x", "x", "x", "y"], numeric=["n"]
+)
 WRITERS = {
     "learn": oracle.learning_to_json,
     "teach": oracle.teaching_to_json,
@@ -44,7 +46,11 @@ def rounded(line):
         ("learn", "a & !a & b", {"order": 2}),
         ("learn", "atleast(20, x1..x60)", {}),
         ("learn", "atleast(20, x1..x60)", {"order": 2, "smoothing": 1}),
-        ("learn", oracle.from_rows(LEVELS, LABELS), {"order": 3, "counts": [10**30] * 20, "smoothing": 10**18}),
+        (
+            "learn",
+            oracle.from_rows(LEVELS, LABELS, categorical="all"),
+            {"order": 3, "counts": [10**30] * 20, "smoothing": 10**18},
+        ),
         ("learn", oracle.from_rows(NUMBERS, LABELS), {"order": 2}),
         ("learn", oracle.from_rows(MIXED, LABELS), {"smoothing": 1}),
         ("learn", COUNTED, {"counts": "n", "order": 2}),
@@ -57,7 +63,7 @@ def rounded(line):
         ("teach", "atleast(20, x1..x70)", {}),
         ("teach", oracle.from_rows([["no", "no"], ["no", "yes"], ["yes", "yes"]], ["x", "x", "y"]), {}),
         ("explain", "1", {}),
-        ("explain", oracle.from_rows(LEVELS, LABELS), {"shuffles": 2, "folds": 3}),
+        ("explain", oracle.from_rows(LEVELS, LABELS, categorical="all"), {"shuffles": 2, "folds": 3}),
         ("explain", "exactly(40, x1..x80)", {"folds": 3}),
         ("explain", "a & !b | 0 & c", {}),
         ("explain", "s & a | !s & b", {"model": "tan"}),
@@ -100,7 +106,7 @@ def test_a_page_is_drawn_from_the_services_explanation(server, tmp_path):
 
 def test_a_concept_that_cannot_be_taught_is_bad_input(client):
     with pytest.raises(oracle.InputError, match="teaching needs two classes, not 3"):
-        client.teach(oracle.from_rows(LEVELS, LABELS))
+        client.teach(oracle.from_rows(LEVELS, LABELS, categorical="all"))
 
 
 @pytest.mark.parametrize(

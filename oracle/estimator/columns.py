@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ class Columns:
         sheet, plan = planned(rows, names, categorical)
         columns, also_levels, order = [], dict[int, tuple[str, ...]](), date_order(sheet, plan)
         for axis, (i, kind) in enumerate(plan.kinds.items()):
-            cells, levels = replace(sheet.columns[i]), tuple[str, ...]()
+            cells, levels = sheet.columns[i].uncached(), tuple[str, ...]()
             if kind is ColumnKind.DATE:
                 try:
                     dates_as_numbers(sheet, i, cells, order)

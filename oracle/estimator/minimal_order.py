@@ -23,9 +23,11 @@ from oracle.concept.table import Table
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.errors import InputError, LimitError
 from oracle.estimator.inputs import checked_rows, is_declared, planned
-from oracle.formats.columns.features import read_features
+from oracle.formats.cells.levels import is_missing_number
+from oracle.formats.cells.sheet import ColumnKind, Sheet
+from oracle.formats.columns.features import FeaturePlan, read_features
 from oracle.formats.encoding import encode
-from oracle.formats.wording import count, listing
+from oracle.formats.wording import count, listed, quote
 from oracle.limits import DEFAULT_TIME_LIMIT
 from oracle.optimise.majority import in_majority
 
@@ -150,12 +152,8 @@ def _table(rows: Any, names: Any, categorical: Any, classes: Any, labels: Ints) 
     The degree is the same, and a later 2 is no error.
     """
     sheet, plan = planned(rows, names, categorical)
-    columns, values = read_features(sheet, plan, indicate=True)
-    if gapped := [column.indicates for column in columns if column.indicates is not None]:
-        way_out = "fill the gaps first, as SimpleImputer(add_indicator=True) does"
-        raise InputError(
-            f"X has NaN in the numeric column{'s' * (len(gapped) > 1)} {listing(gapped, 100)}; {way_out}"
-        )
+    _refuse_gaps(sheet, plan)
+    columns, values = read_features(sheet, plan, indicate=False)
     if any(column.numeric for column in columns):
         columns = tuple(
             Column(column.name)
@@ -166,6 +164,28 @@ def _table(rows: Any, names: Any, categorical: Any, classes: Any, labels: Ints) 
     names = tuple(map(str, classes))
     reading = replace(sheet.reading, labels=tuple(zip(names, classes.tolist(), strict=True)))
     return Table(columns, values, names, labels, sheet.lines, reading=reading)
+
+
+def _refuse_gaps(sheet: Sheet, plan: FeaturePlan) -> None:
+    """Columns and rows count from 0, as scikit-learn's do."""
+    places = []
+    for i in sheet.maybe_missing([i for i, kind in plan.kinds.items() if kind is not ColumnKind.CATEGORICAL]):
+        cells = sheet.columns[i].uncached()
+        if not cells.are_numbers and (
+            bad := {c for c in cells.distinct if is_missing_number(c) or c.lstrip("-") == "inf"}
+        ):
+            row = next(row for row, cell in enumerate(cells.split()) if cell in bad)
+            places.append(f"{quote(sheet.names[i]) if sheet.has_names else i} (row {row})")
+    if places:
+        subject = (
+            "column {} of X is numeric but contains"
+            if len(places) == 1
+            else "columns {} of X are numeric but contain"
+        )
+        raise InputError(
+            f"{subject.format(listed(places, 100))} NaN or infinity;"
+            " fill the gaps first, as SimpleImputer(add_indicator=True) does"
+        )
 
 
 def _floats(scores: Ints, unit: Fraction) -> Floats:

@@ -1,7 +1,6 @@
 """The one encoder: new rows become the integers of a `Space`, as its `Reading` says that its own rows did."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,11 +12,12 @@ import numpy as np
 from oracle.arithmetic.floats import shifted, shortest_decimals
 from oracle.arithmetic.integers import Bools, Floats, Ints
 from oracle.arithmetic.sparse import SparseValues, is_matrix
-from oracle.concept.reading import Reading
+from oracle.concept.reading import DecimalMark, Reading
 from oracle.concept.space import Column, Space
 from oracle.errors import InputError
-from oracle.formats.cells.dates import in_days, seconds_of
+from oracle.formats.cells.dates import date_orders, in_days, seconds_of
 from oracle.formats.cells.decimals import DIGITS, NUMBER, all_numbers, is_too_long, mantissas
+from oracle.formats.cells.errors import is_error
 from oracle.formats.cells.levels import MISSING, LevelFinder, is_missing_number, value_of
 from oracle.formats.cells.sheet import Cells
 from oracle.formats.names import distinct, name_key
@@ -28,6 +28,9 @@ UNSEEN = -1
 """The code of a level that a column does not have."""
 
 INVENTED = re.compile(r"col([0-9]+)")
+_ENTRY = re.compile(r"(.*)\[[0-9]+\]")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{2}0")
+"""Such as 2.500, which was typed, since no float prints so."""
 
 
 class Numbers(NamedTuple):
@@ -42,9 +45,11 @@ class Encoder:
     """Turns columns of cells into points. A bad cell spoils only its row, whose fault is kept by its index.
 
     With `keeps_unseen`, a level that a table's column lacks is no fault, and has the code `UNSEEN`.
+    `made_plain` says that the caller has settled each number's decimal mark.
     """
 
-    def __init__(self, space: Space, keeps_unseen: bool = False) -> None:
+    def __init__(self, space: Space, keeps_unseen: bool = False, made_plain: bool = False) -> None:
+        self._made_plain = made_plain
         self.space, self.given = space, given_columns(space)
         self._reading, self._keeps_unseen = space.reading or Reading(), keeps_unseen and space.tabular
         self._marked = {column.indicates for column in space.all_columns}
@@ -88,17 +93,18 @@ class Encoder:
 
     def codes(self, column: Column, cells: Sequence[str], faults: dict[int, str]) -> Ints:
         codes = coded(cells, lambda cell: self.code(column, cell))
-        if self._keeps_unseen:
-            return codes
         for row in np.flatnonzero(codes == UNSEEN).tolist():
-            faults.setdefault(row, _no_level(column, cells[row].strip()))
-        return np.maximum(codes, 0)
+            cell = cells[row].strip()
+            if not self._keeps_unseen or is_error(cell):
+                faults.setdefault(row, _no_level(column, cell))
+        return codes if self._keeps_unseen else np.maximum(codes, 0)
 
     def numbers(self, column: Column, cells: Sequence[str], faults: dict[int, str], may_lack: bool) -> Numbers:
-        gaps, has_dates = (
-            np.zeros(len(cells), bool),
-            column.name in (*self._reading.days, *self._reading.seconds),
-        )
+        gaps = np.zeros(len(cells), bool)
+        has_dates = column.name in (*self._reading.days, *self._reading.seconds)
+        if not self._made_plain and self._reading.decimal_of(column.name) is DecimalMark.COMMA:
+            for row in compress(range(len(cells)), map(_GROUPED.fullmatch, cells)):
+                faults.setdefault(row, _may_be_grouped(column, cells[row]))
         if not len(cells):
             return Numbers(np.zeros(0, np.int64), column.places, gaps)
         if not has_dates and all_numbers(plain := Cells.of(cells)):
@@ -162,9 +168,18 @@ def _no_level(column: Column, cell: str) -> str:
     return f"column {quote(column.name)} {what}; its levels are {listing(column.levels)}"
 
 
+def _may_be_grouped(column: Column, cell: str) -> str:
+    return (
+        f"{quote(cell)} in column {quote(column.name)} may be {float(cell):g} or {cell.replace('.', '')},"
+        " as the solved table had decimal commas; write one of those"
+    )
+
+
 def _no_number(column: Column, cell: str, has_dates: bool = False) -> str:
     if is_blank(cell):
         cause = "its value is missing (blank or NaN)"
+    elif has_dates and len(date_orders([cell]) or ()) == 2:
+        cause = f"{quote(cell)} may have the day or the month first; write it like 2024-05-31"
     elif has_dates:
         cause = f"{quote(cell)} is no date such as 2024-05-31"
     else:
@@ -201,11 +216,7 @@ def places_by_name(space: Space, names: Sequence[str] | None, advice: str = "") 
     found = [index.places(name) for name in wanted]
     places = [own[0] for own in found if len(own) == 1]
     if len(set(places)) == len(wanted):
-        uses = Counter(names) - Counter(names[i] for i in places)
-        left_out = (*space.reading.ignored, space.reading.target) if space.reading else ()
-        accounted = {name.rpartition("#")[0] for name in left_out}
-        if repeated := [names[i] for i in places if names[i] and uses[names[i]] and names[i] not in accounted]:
-            raise InputError(f"several columns are called {quote(repeated[0])}; rename those not to be used")
+        _refuse_rivals(space, names, places)
         return places
     if not any(found) and (has_invented_names(space) or list(names) == list(map(str, range(len(names))))):
         return None
@@ -216,6 +227,20 @@ def places_by_name(space: Space, names: Sequence[str] | None, advice: str = "") 
         f"the answer needs the column{'s' * (len(absent) > 1)} {listing(absent, 12)},"
         f" but the rows have {listing(names, 30)}{advice * (not any(found))}"
     )
+
+
+def _refuse_rivals(space: Space, names: Sequence[str], places: list[int]) -> None:
+    """Refuse a namesake of a column in use, or a further entry of a list, that the solved table lacked."""
+    reading = space.reading or Reading()
+    known = {*space.variables, *reading.ignored, reading.target, reading.counts}
+    used, chosen = {names[i] for i in places} - {""}, set(places)
+    repeated = {name.rpartition("#")[0] for name in known if name}
+    lists = {found[1] for name in used if (found := _ENTRY.fullmatch(name))} if space.reading else set()
+    for name in (name for i, name in enumerate(names) if i not in chosen):
+        if name in used and name not in repeated:
+            raise InputError(f"several columns are called {quote(name)}; rename those not to be used")
+        if name not in known and (found := _ENTRY.fullmatch(name)) and found[1] in lists:
+            raise InputError(f"the lists in {quote(found[1])} are longer than those that were solved")
 
 
 def has_invented_names(space: Space) -> bool:
@@ -241,11 +266,30 @@ def cells_for(space: Space, rows: Any) -> tuple[list[list[str]], int]:
     names, shown = sheet.source_names if sheet.has_names else None, sheet.value_columns
     if (places := places_by_name(space, names)) is None:
         places = shown
+    marks = _given_marks(space, names, shown) if len(wanted) < len(space.all_columns) else {}
+    if marks and names is None:
+        places = [i for i in places if i not in marks.values()]
     if len(places) != len(wanted):
         raise InputError(f"each point has {count(len(places), 'value')}, not {len(wanted):,}")
     for i in set(places) & sheet.undecoded.keys():
         raise InputError(f"{sheet.describe(i)} {sheet.undecoded[i]}")
-    return [sheet.columns[i].split() for i in places], len(sheet.lines)
+    cells = {column.name: sheet.columns[i].split() for column, i in zip(wanted, places, strict=True)}
+    for name, i in marks.items():
+        marked = zip(cells[name], sheet.columns[i].split(), strict=True)
+        cells[name] = ["" if _truth(mark) == "1" else cell for cell, mark in marked]
+    return list(cells.values()), len(sheet.lines)
+
+
+def _given_marks(space: Space, names: Sequence[str] | None, places: list[int]) -> dict[str, int]:
+    """By numeric column, where the rows have the column that marks its gaps. They need have none."""
+    if names is None:
+        names = space.variables if len(places) == len(space.variables) else ()
+        found = dict(zip(names, places, strict=False))
+    else:
+        found = {name: i for i, name in enumerate(names)}
+    return {
+        c.indicates: found[c.name] for c in space.all_columns if c.indicates is not None and c.name in found
+    }
 
 
 def encode(space: Space, rows: Iterable[Any]) -> Any:
@@ -297,9 +341,9 @@ def _with_marks(matrix: SparseValues, columns: Sequence[Column]) -> SparseValues
     markers = {column.indicates: axis for axis, column in enumerate(columns) if column.indicates is not None}
     marks = {axis: markers[column.name] for axis, column in enumerate(columns) if column.name in markers}
     own = np.delete(np.arange(len(columns)), list(marks.values()))
-    if matrix.shape[1] != len(own):
+    if matrix.shape[1] not in (len(own), len(columns)):
         raise InputError(f"the matrix has {matrix.shape[1]:,} columns, not {len(own):,}")
-    if not marks:
+    if matrix.shape[1] == len(columns):
         return matrix
     axes, entries = own[matrix.columns], matrix.entries.copy()
     gaps = np.isnan(entries) & np.isin(axes, list(marks))

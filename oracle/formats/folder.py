@@ -1,17 +1,16 @@
 """Which files of a folder hold concepts."""
 
-import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from oracle.errors import InputError
 from oracle.formats.catalogue import EXTENSIONS, extension
+from oracle.formats.names import PAPERWORK
 from oracle.formats.table.parquet import holds_parts
 from oracle.formats.wording import as_unicode, count, listing
 
 _DETECTED_BY_CONTENT = (".txt", ".data", ".dat", ".train", ".test")
-_PAPERWORK = re.compile(r"(?:readme|licen[cs]e|copying|notice|authors|changelog)\b", re.IGNORECASE)
 
 
 def files_in(
@@ -34,7 +33,7 @@ def files_in(
         hint = f" (it holds {listing(names.values())}); name the files, or give --format" if others else ""
         raise InputError(f"the folder has no file of a known format{hint}", str(folder))
     wanted = [path for path in wanted if path.resolve() not in leave_out]
-    if not (skipped := [names[path] for path in others if not _PAPERWORK.match(path.name)]):
+    if not (skipped := [names[path] for path in others if not PAPERWORK.match(path.name)]):
         return wanted, None
     problem = (
         f"the folder has {count(len(skipped), 'file')} of no known format, left unread: {listing(skipped)}"
@@ -46,9 +45,8 @@ def _walk(folder: Path, join_parts: bool) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "~$", "__MACOSX")):
             continue
-        if (
-            path.is_dir() and not path.is_symlink() and not (join_parts and holds_parts(path))
-        ):  # a link could lead in a circle
+        is_folder = path.is_dir() and not path.is_symlink()  # a link could lead in a circle
+        if is_folder and not (join_parts and holds_parts(path)):
             yield from _walk(path, join_parts)
         else:
             yield path
@@ -67,4 +65,4 @@ def _holds_concepts(path: Path, any_extension: bool) -> bool:
     name = path.name
     if extension(name) in EXTENSIONS.keys() - {".json"}:  # in a folder, that is most likely settings
         return True
-    return (any_extension or extension(name) in _DETECTED_BY_CONTENT) and not _PAPERWORK.match(name)
+    return (any_extension or extension(name) in _DETECTED_BY_CONTENT) and not PAPERWORK.match(name)

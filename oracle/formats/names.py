@@ -1,8 +1,12 @@
 """Names of variables and columns, which must differ from one another."""
 
+import re
 from collections.abc import Container, Iterable
 
 from oracle.errors import InputError
+
+PAPERWORK = re.compile(r"(?:readme|licen[cs]e|copying|notice|authors|changelog)\b", re.IGNORECASE)
+"""The files in a folder that describe it, and hold no data."""
 
 
 def variable_names(names: Iterable[object]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ import json
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -23,12 +23,12 @@ from oracle.formats.columns.choices import Choices
 from oracle.formats.detect import detect
 from oracle.formats.names import name_key
 from oracle.formats.table.arff import ArffRows
-from oracle.formats.table.delimited import DELIMITED, data_rows, is_prose, layout
+from oracle.formats.table.delimited import DELIMITED, data_rows, layout
 from oracle.formats.table.frames import sheet_in_memory
 from oracle.formats.table.header import Heading, read_heading
 from oracle.formats.table.libsvm import written_out
 from oracle.formats.table.parquet import read_parquet
-from oracle.formats.table.splitting import SPACES, Row, is_comment
+from oracle.formats.table.splitting import SPACES, Row, is_comment, is_prose
 from oracle.formats.table.typed import cell_text
 from oracle.formats.text import Text, opened
 from oracle.formats.wording import quote
@@ -57,7 +57,8 @@ class RowStream:
 
     A row that could not be split comes with blank cells, and by then its line is in `faults`.
     `source` is None for rows that come from no file. `as_given` says that the user ruled out a header, or that
-    the format has none, so that columns may go by their order.
+    the format has none, so that columns may go by their order. `undecoded` is as in `Sheet`.
+    `of_workbook` says that the true numbers among the cells have a decimal point, whatever the text has.
     """
 
     rows: Iterator[Row]
@@ -68,6 +69,8 @@ class RowStream:
     notes: list[str] = field(default_factory=list)
     faults: dict[int, str] = field(default_factory=dict)
     as_given: bool = True
+    undecoded: dict[int, str] = field(default_factory=dict)
+    of_workbook: bool = False
 
 
 def is_file(source: object) -> bool:
@@ -101,7 +104,10 @@ def _of_sheet(sheet: Sheet) -> RowStream:
     places, names = sheet.value_columns, sheet.source_names
     cells = zip(*(sheet.columns[i].split() for i in places), strict=True) if places else [()] * len(sheet.lines)
     return RowStream(
-        enumerate(map(list, cells), 1), len(places), [names[i] for i in places] if sheet.has_names else None
+        enumerate(map(list, cells), 1),
+        len(places),
+        [names[i] for i in places] if sheet.has_names else None,
+        undecoded={at: sheet.undecoded[i] for at, i in enumerate(places) if i in sheet.undecoded},
     )
 
 
@@ -109,10 +115,9 @@ def _of_text(text: Text, expected: Expected, format: str, choices: Choices) -> R
     if format == "parquet":
         return _of_sheet(read_parquet(text, lambda _: ()))
     if format == "workbook":
-        text, format = (
-            only_sheet(text, None if choices.sheet is None else str(choices.sheet), expected.commas),
-            "tsv",
-        )
+        wanted = None if choices.sheet is None else str(choices.sheet)
+        sheet = only_sheet(text, wanted, expected.commas, min(2, len(expected.names)))
+        return replace(_of_text(sheet, expected, "tsv", choices), of_workbook=True)
     lines = (line for _, block in text.blocks() for line in io.StringIO(block))
     faults: dict[int, str] = {}
     if format == "arff":
@@ -142,9 +147,11 @@ def _delimited(lines: Iterator[str], candidates: str, expected: Expected, header
         raise InputError(cause, line=line)
     faults: dict[int, str] = {}
     rows = chain(heading.body, found.rows)
-    body = data_rows(
-        rows, found.width, heading.names, heading.notes, lambda _, row: not is_prose(row, sample), faults
-    )
+
+    def is_data(_: int, cells: list[str]) -> bool:
+        return cells[0].strip() in expected.levels or not is_prose(cells, sample)
+
+    body = data_rows(rows, found.width, heading.names, heading.notes, is_data, faults)
     return RowStream(
         body, found.width, heading.names, None, found.delimiter, heading.notes, faults, header is False
     )

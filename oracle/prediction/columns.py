@@ -60,10 +60,7 @@ def with_bits_apart(stream: RowStream, columns: Sequence[Column]) -> RowStream:
 
 
 def match(answer: Answer, reading: Reading, stream: RowStream, target: ColumnRef | None) -> Match:
-    """By name.
-
-    Columns go by their order only if one side has no names. A `target` of "" means that there is none.
-    """
+    """Columns go by name, or by their order if one side has no names. A `target` of "" means there is none."""
     wanted = [column.name for column in given_columns(answer.space)]
     given = None if target in (None, "") else find(stream, target or "", "target")
     saved_place = None if reading.target_column is None else reading.target_column - 1
@@ -72,6 +69,8 @@ def match(answer: Answer, reading: Reading, stream: RowStream, target: ColumnRef
     )
     if places is None:
         places = _by_position(answer.space, stream, saved_place if given is None else given)
+    for i in stream.undecoded.keys() & places:
+        raise InputError(f"{_describe(stream, i)} {stream.undecoded[i]}")
     rest = sorted(set(range(stream.width)) - set(places))
     if given is not None and given not in rest:
         raise InputError(f"the target cannot be {_describe(stream, given)}, which the answer uses to predict")

@@ -15,15 +15,21 @@ class Numerals:
     """Where 1,234 could be read two ways, the first of these that gives one decimal mark decides.
 
     They are the user; the column's other numbers so far; those of all columns; and the saved reading.
-    Without `checks_percent`, the reading does not say which columns held percentages.
+    Without `checks_percent`, the reading does not say which columns held percentages. In a workbook, a true
+    number says nothing about the mark of those typed as text, and a percentage is stored as a fraction.
     """
 
     def __init__(
-        self, columns: Sequence[Column], reading: Reading, given: str | None, checks_percent: bool
+        self,
+        columns: Sequence[Column],
+        reading: Reading,
+        given: str | None,
+        checks_percent: bool,
+        of_workbook: bool,
     ) -> None:
         others = {*reading.as_typed, *reading.days, *reading.seconds}
         self._names = {i: c.name for i, c in enumerate(columns) if _holds_numbers(c) and c.name not in others}
-        self._reading, self._checks_percent = reading, checks_percent
+        self._reading, self._checks_percent, self._of_workbook = reading, checks_percent, of_workbook
         self._given = set() if given is None else {DecimalMark(given)}
         self._shown: dict[int, set[DecimalMark]] = {i: set() for i in self._names}
 
@@ -32,11 +38,16 @@ class Numerals:
         commas = {*self._given, *map(self._reading.decimal_of, self._names.values())}.union(
             *self._shown.values()
         )
-        if COMMA not in commas and all(all_numbers(Cells.of(columns[i])) for i in self._names):
+        if (
+            COMMA not in commas
+            and not self._reading.percent
+            and all(all_numbers(Cells.of(columns[i])) for i in self._names)
+        ):
             return columns
         readings = {i: {cell: readings_of(cell.strip()) for cell in set(columns[i])} for i in self._names}
         for i, own in readings.items():
-            self._shown[i].update(mark for marks in own.values() if len(marks) == 1 for mark in marks)
+            shown = {mark for marks in own.values() if len(marks) == 1 for mark in marks}
+            self._shown[i] |= shown - {POINT} if self._of_workbook else shown
         columns = list(columns)
         for i, own in readings.items():
             texts = {cell: self._chosen(i, cell, marks) for cell, marks in own.items() if marks}
@@ -47,7 +58,7 @@ class Numerals:
         return columns
 
     def _chosen(self, i: int, cell: str, readings: dict[DecimalMark, str]) -> str | None:
-        if self._is_stray_percent(i, cell):
+        if self._is_stray_percent(i, cell) or self._may_be_a_fraction(i, cell):
             return None
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
@@ -60,10 +71,22 @@ class Numerals:
     def _is_stray_percent(self, i: int, cell: str) -> bool:
         return "%" in cell and self._checks_percent and self._names[i] not in self._reading.percent
 
+    def _may_be_a_fraction(self, i: int, cell: str) -> bool:
+        """Whether a bare number among percentages, such as 0.6, may stand for a hundred times as much."""
+        if "%" in cell or self._names[i] not in self._reading.percent:
+            return False
+        size = min(abs(float(number)) for number in readings_of(cell.strip()).values())
+        return size > 0 and (size <= 1 or self._of_workbook)
+
     def _fault(self, i: int, cell: str) -> str:
         place = f"{quote(cell.strip())} in column {quote(self._names[i])}"
         if self._is_stray_percent(i, cell):
             return f"{place} is a percentage, but the solved table had plain numbers there"
+        if self._may_be_a_fraction(i, cell):
+            return (
+                f"{place} may be a fraction, but the solved table had percentages there;"
+                " write it as text with %"
+            )
         return f"{place} may be {' or '.join(readings_of(cell.strip()).values())}; {SAY_THE_MARK}"
 
 

@@ -125,9 +125,11 @@ class _Run:
         self._classes, self._scorer, self._stream, self._why = answer.classes, scorer, stream, options.why
         self._answer, self._reading = answer, reading
         self._match = match(answer, reading, stream, options.target)
-        self._encoder = Encoder(answer.space, options.unseen == Unseen.AVERAGE)
+        self._encoder = Encoder(answer.space, options.unseen == Unseen.AVERAGE, bool(stream.delimiter))
         in_text = self._encoder.given if stream.delimiter else []
-        self._numerals = Numerals(in_text, reading, options.decimal, answer.space.reading is not None)
+        self._numerals = Numerals(
+            in_text, reading, options.decimal, answer.space.reading is not None, stream.of_workbook
+        )
         self._has_known_label = False
         kept = [find(stream, wanted, "keep") for wanted in column_refs(options.keep)]
         self._kept = {(stream.names and stream.names[i]) or f"col{i + 1}": i for i in kept}

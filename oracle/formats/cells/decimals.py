@@ -37,7 +37,7 @@ def _has_too_many_digits(number: str) -> bool:
 
 
 def all_numbers(cells: Cells) -> bool:
-    return not _NO_NUMBER.search(END + cells.text)
+    return cells.are_numbers or not _NO_NUMBER.search(END + cells.text)
 
 
 def mantissas(cells: Cells) -> tuple[Ints, int]:

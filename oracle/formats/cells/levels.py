@@ -36,11 +36,15 @@ def value_of(cell: str) -> Fraction | int | None:
     return exact(cell) if NUMBER.fullmatch(cell) else _TRUTHS.get(cell.lower())
 
 
-def missing_cells(cells: Collection[str]) -> set[str]:
-    """The spellings here that mean "missing". None and null do among numbers, but among words may be levels."""
+def missing_cells(cells: Collection[str], as_typed: bool = False) -> set[str]:
+    """The spellings here that mean "missing".
+
+    None and null do among numbers, but among words may be levels. In declared text, None always is one.
+    """
     present = [cell for cell in cells if not is_missing_number(cell)]
-    valued = present and all(NUMBER.fullmatch(cell) or cell.lower() in _TRUTHS for cell in present)
-    return {cell for cell in cells if (is_missing_number(cell) if valued else cell in _BLANKS)}
+    if present and all(NUMBER.fullmatch(cell) or cell.lower() in _TRUTHS for cell in present):
+        return {cell for cell in cells if is_missing_number(cell) and not (as_typed and cell.lower() == "none")}
+    return {cell for cell in cells if cell in _BLANKS}
 
 
 def dont_care_marks(cells: Collection[str]) -> set[str]:
@@ -59,7 +63,7 @@ class Spelling(Enum):
 
 def read_levels(sheet: Sheet, i: int, cells: Cells, rule: Spelling) -> tuple[tuple[str, ...], Ints]:
     """The sorted levels of column i, of which a missing one is last, and each cell's index among them."""
-    missing = missing_cells(cells.distinct)
+    missing = missing_cells(cells.distinct, rule is Spelling.AS_TYPED)
     present = sorted(cells.distinct - missing)
     spelling = _spellings(present, cells, Spelling.LOOSE if i in sheet.numbers else rule)
     keep_apart = sheet.option("categorical", i + 1)
@@ -165,10 +169,8 @@ def find_level(wanted: str, levels: Sequence[str]) -> int | None:
 
 def codes_among(sheet: Sheet, i: int, cells: Cells, levels: Sequence[str]) -> Ints:
     """Each cell's index among the levels that a saved result has for column i."""
-    finder, missing = (
-        LevelFinder(levels, sheet.names[i] in sheet.reading.as_typed),
-        missing_cells(cells.distinct),
-    )
+    as_typed = sheet.names[i] in sheet.reading.as_typed
+    finder, missing = LevelFinder(levels, as_typed), missing_cells(cells.distinct, as_typed)
     codes = {
         cell: finder.find(MISSING if cell in missing and cell not in levels else cell)
         for cell in cells.distinct

@@ -37,10 +37,12 @@ class Cells:
 
     That takes a tenth of a list's memory, and one regular expression can scan the whole column.
     If the text was written from an array of integers, `integers` keeps it, to save parsing them again.
+    `are_numbers` says that every cell is known to be a plain number.
     """
 
     text: str
     integers: Ints | None = field(default=None, compare=False)
+    are_numbers: bool = field(default=False, compare=False)
 
     @staticmethod
     def of(cells: Iterable[str]) -> "Cells":
@@ -54,8 +56,9 @@ class Cells:
         array = np.ascontiguousarray(array)
         listed = orjson.dumps(array, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
         text = listed.title() if array.dtype == bool else listed.replace("null", "")
+        are_numbers = array.dtype != bool and len(text) == len(listed)
         is_whole = array.dtype.kind in "iu" and largest(array) < INT64_SAFE and array.dtype != np.uint64
-        return Cells(text.replace(",", END) + END, array if is_whole else None)
+        return Cells(text.replace(",", END) + END, array if is_whole else None, are_numbers)
 
     def split(self) -> list[str]:
         return self.text.split(END)[:-1]
@@ -72,6 +75,10 @@ class Cells:
     @cached_property
     def distinct(self) -> frozenset[str]:
         return frozenset(self.split())
+
+    def uncached(self) -> "Cells":
+        """A copy, whose `distinct` cells are freed with it."""
+        return replace(self)
 
     def mapped(self, spellings: Mapping[str, str]) -> "Cells":
         return Cells.of(spellings.get(cell, cell) for cell in self.split()) if spellings else self

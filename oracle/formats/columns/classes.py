@@ -28,15 +28,16 @@ _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation",
 _POSITIVE = {"yes", "y", "true", "t", "positive", "pos", "+", "on", "ja", "present"}
 
 
-def drop_unlabelled(sheet: Sheet, target: int, as_written: bool) -> None:
+def drop_unlabelled(sheet: Sheet, target: int, keeps_marks: bool, as_typed: bool) -> None:
+    """With `keeps_marks`, - and x are classes even among 0 and 1."""
     if target in sheet.parts:
         raise sheet.error(
             f"the target, {sheet.describe(target)}, holds lists; give {sheet.option('target', 'COL')}"
         )
     _check_target_decoded(sheet, target)
     cells = sheet.columns[target]
-    blanks = missing_cells(cells.distinct)
-    if not as_written:
+    blanks = missing_cells(cells.distinct, as_typed)
+    if not keeps_marks:
         blanks |= dont_care_marks(cells.distinct - blanks)
     if not blanks:
         return

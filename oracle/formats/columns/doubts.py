@@ -8,9 +8,9 @@ from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import ColumnKind, Sheet
 from oracle.formats.columns.counts import looks_like_counts
 from oracle.formats.columns.features import FeaturePlan
-from oracle.formats.columns.selection import Roles
-from oracle.formats.columns.target import other_outputs
-from oracle.formats.wording import listing, quote
+from oracle.formats.columns.selection import Roles, named_like_a_class
+from oracle.formats.columns.target import name_stem, other_outputs
+from oracle.formats.wording import line_numbers, listing, quote
 
 
 def doubt_target(sheet: Sheet, target: int, roles: Roles) -> None:
@@ -24,7 +24,7 @@ def doubt_totals(sheet: Sheet, lines: list[int]) -> None:
     """Of the lines that may hold totals, those that have a class matter."""
     if lines := [line for line in lines if line in sheet.lines]:
         skip, keep = (sheet.option_for_lines(name, lines) for name in ("skip-lines", "keep-lines"))
-        problem = f"{sheet.row_noun} {lines[0]} may hold totals, and be no row of data"
+        problem = f"{line_numbers(lines, sheet.row_noun)} may hold totals, not data"
         sheet.doubt(problem, f"give {skip} to leave it out, or {keep} to keep it", lines[0])
 
 
@@ -37,8 +37,7 @@ def doubt_features(
     for column, i in unsure:
         if i in sheet.texts and i not in sheet.declared and column.levels:
             _doubt_numbers_as_text(sheet, i)
-    if sheet.source is not None and (outputs := set(other_outputs(sheet, list(plan.kinds))) - set(roles.kinds)):
-        names = [sheet.names[i] for i in sorted(outputs)]
+    if names := [sheet.names[i] for i in _likely_outputs(sheet, list(plan.kinds)) if i not in roles.kinds]:
         sheet.doubt(
             f"{listing(names)} may be no input, as the columns before it already list every point",
             f"give {sheet.option_for('ignore', names)} if it is another output,"
@@ -47,6 +46,14 @@ def doubt_features(
     expected = expects_counts and columns and columns[-1].name.rstrip("_").lower() == "count"
     if roles.counts is None and len(columns) > 1 and not expected:
         _doubt_counted_rows(sheet, places, roles)
+
+
+def _likely_outputs(sheet: Sheet, features: list[int]) -> list[int]:
+    """Of a truth table. Before a column named like a class, x3 is an input if x0 is."""
+    outputs = [] if sheet.source is None else other_outputs(sheet, features)
+    if not named_like_a_class(sheet.reading.target):
+        return outputs
+    return [i for i in outputs if name_stem(sheet, i) != name_stem(sheet, features[0])]
 
 
 def _doubt_levels(sheet: Sheet, columns: list[Column], plan: FeaturePlan) -> None:

@@ -70,10 +70,9 @@ def plan_features(
         if kind is None and i not in sheet.texts:
             guessed.add(i)
         if not isinstance(sheet, MatrixSheet):
-            cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
-            if kind is None and i not in sheet.texts:
-                kind = guess_kind(cells, up_to)
-            elif kind is not ColumnKind.CATEGORICAL and holds_dates(cells):
+            if i in guessed:
+                kind = _guessed_kind(sheet, i, up_to)
+            elif kind is not ColumnKind.CATEGORICAL and holds_dates(sheet.columns[i].uncached()):
                 kind = ColumnKind.DATE
             kind = kind or ColumnKind.CATEGORICAL
         kinds[i] = kind
@@ -83,18 +82,25 @@ def plan_features(
     return FeaturePlan(kinds, spellings, guessed, up_to=up_to)
 
 
+def _guessed_kind(sheet: Sheet, i: int, up_to: int) -> ColumnKind:
+    """Where the source stores numbers, an infinity is a bad number and not a word."""
+    cells = sheet.columns[i].uncached()
+    return ColumnKind.NUMERIC if i in sheet.numbers and "inf" in cells.text else guess_kind(cells, up_to)
+
+
 def gaps_in(sheet: Sheet, plan: FeaturePlan, i: int) -> Bools | None:
     """The rows in which column i has no value. None if there are none, or if the column is all blank."""
-    cells = replace(sheet.columns[i])  # a copy, so that what it caches is freed with it
+    cells = sheet.columns[i].uncached()
+    as_typed = plan.spellings.get(i) is Spelling.AS_TYPED or sheet.names[i] in sheet.reading.as_typed
     if plan.kinds[i] is not ColumnKind.CATEGORICAL:
         blanks = set(filter(is_missing_number, cells.distinct))
-    elif (blanks := missing_cells(cells.distinct)) == cells.distinct:
+    elif (blanks := missing_cells(cells.distinct, as_typed)) == cells.distinct:
         return None
     return np.array([cell in blanks for cell in cells.split()]) if blanks else None
 
 
-def drop_incomplete(sheet: Sheet, plan: FeaturePlan) -> None:
-    """Leave out the rows that lack a value in some column of the plan."""
+def drop_incomplete(sheet: Sheet, plan: FeaturePlan) -> FeaturePlan:
+    """Leave out the rows that lack a value in some column of the plan. Kinds are guessed again without them."""
     keep, incomplete = np.ones(len(sheet.lines), bool), []
     for i in sheet.maybe_missing(list(plan.kinds)):
         has_level = i in plan.known and MISSING in plan.known[i].levels
@@ -107,6 +113,8 @@ def drop_incomplete(sheet: Sheet, plan: FeaturePlan) -> None:
     if incomplete:
         sheet.leave_out(keep, f"with a missing value in {listing(incomplete)}")
         sheet.record(incomplete=tuple(incomplete))
+    numeric = [i for i in plan.guessed if incomplete and plan.kinds.get(i) is ColumnKind.NUMERIC]
+    return replace(plan, kinds=plan.kinds | {i: _guessed_kind(sheet, i, plan.up_to) for i in numeric})
 
 
 def read_features(sheet: Sheet, plan: FeaturePlan, indicate: bool) -> tuple[tuple[Column, ...], Points]:
@@ -126,9 +134,7 @@ def _read_sparse(
     sheet: MatrixSheet, plan: FeaturePlan, indicate: bool
 ) -> tuple[tuple[Column, ...], SparseValues]:
     read, entries = read_matrix(sheet, plan.kinds, plan.up_to)
-    rest = {
-        i: kind or guess_kind(sheet.columns[i], plan.up_to) for i, kind in plan.kinds.items() if i not in read
-    }
+    rest = {i: kind or _guessed_kind(sheet, i, plan.up_to) for i, kind in plan.kinds.items() if i not in read}
     # Column i takes place 2i, which leaves room for its indicator.
     columns = {2 * i: column for i, column in read.items()}
     entries = [(rows, 2 * axes, values) for rows, axes, values in entries]
@@ -148,10 +154,7 @@ def _read_text(sheet: Sheet, plan: FeaturePlan, indicate: bool) -> Iterator[tupl
     """Each column with its number in the sheet and its values. Faults are gathered, and raised at the end."""
     faults, names, order = [], set(sheet.names), date_order(sheet, plan)
     for i, kind in plan.kinds.items():
-        name, cells = (
-            sheet.names[i],
-            replace(sheet.columns[i]),
-        )  # a copy, so that what it caches is freed with it
+        name, cells = sheet.names[i], sheet.columns[i].uncached()
         try:
             check_decoded(sheet, i, plan.known.get(i))
             if kind is ColumnKind.CATEGORICAL:

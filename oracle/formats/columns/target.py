@@ -129,10 +129,12 @@ def _is_like_a_feature(sheet: Sheet, target: int, others: list[int]) -> bool:
     first, *rest = others
     if len(rest) < 2:
         return False
-    if _stem(sheet, target) == _stem(sheet, rest[-1]) != _stem(sheet, first):  # diagnosis, F1, F2, F3
+    if (
+        name_stem(sheet, target) == name_stem(sheet, rest[-1]) != name_stem(sheet, first)
+    ):  # diagnosis, F1, F2, F3
         return True
     return not own & _values(sheet, first) and all(_values(sheet, i) == own for i in rest)
 
 
-def _stem(sheet: Sheet, i: int) -> str:
+def name_stem(sheet: Sheet, i: int) -> str:
     return sheet.names[i].rstrip("0123456789")

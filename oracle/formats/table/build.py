@@ -40,7 +40,7 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
         raise sheet.error("the table has no rows")
     if lines := sorted(choices.skipped_lines):
         sheet.notes.append(f"not data, as asked: {line_numbers(lines, sheet.row_noun)}")
-    sheet.record(skipped_lines=tuple(lines))
+    sheet.record(skipped_lines=tuple(sorted({*lines, *sheet.reading.skipped_lines})))
     recorded = choices.recorded
     sheet.refuses_doubts = recorded.reading is None and not recorded.lenient
     if recorded.reading is not None:
@@ -67,7 +67,7 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
     doubt_target(sheet, target, roles)
     declared = roles.kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
     as_typed_target = declared or (target in sheet.texts and target not in explicit)
-    drop_unlabelled(sheet, target, declared)
+    drop_unlabelled(sheet, target, declared, as_typed_target)
     doubt_totals(sheet, totals)
     if not declared:
         check_discrete(sheet, target, guessed=roles.target is None)
@@ -75,7 +75,7 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
 
     plan = _plan(sheet, choices, roles, [i for i in kept if i != target])
     if choices.missing == MissingRule.DROP:
-        drop_incomplete(sheet, plan)
+        plan = drop_incomplete(sheet, plan)
     spelling = Spelling.AS_TYPED if as_typed_target else Spelling.LOOSE
     classes, labels = read_classes(sheet, target, choices.positive, spelling)
     if not declared:
@@ -147,7 +147,8 @@ def _as_recorded(sheet: Sheet, choices: Choices, name: str) -> Table:
     if sheet.numerals:
         mark = choices.decimal or (None if recorded.lenient else reading.decimal)
         normalise_numbers(sheet, {*known, target, counted}, () if recorded.lenient else as_typed, mark)
-    drop_unlabelled(sheet, target, target in as_typed or not {"-", "x", "X"}.isdisjoint(recorded.classes))
+    keeps_marks = target in as_typed or not {"-", "x", "X"}.isdisjoint(recorded.classes)
+    drop_unlabelled(sheet, target, keeps_marks, target in as_typed and not recorded.lenient)
     if reading.missing is MissingRule.DROP:
         drop_incomplete(sheet, plan)
     if reading.positive is None:

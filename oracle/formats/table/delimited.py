@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from oracle.concept.reading import Reading
 from oracle.errors import InputError
-from oracle.formats.cells.levels import MISSING, NA, is_missing_number
+from oracle.formats.cells.levels import MISSING, NA
 from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import END, Cells, Sheet, check_size, gather
 from oracle.formats.columns.choices import Choices
@@ -21,7 +21,9 @@ from oracle.formats.table.splitting import (
     Row,
     choose_delimiter,
     is_comment,
+    is_commented_row,
     is_drawn_truth_table,
+    is_prose,
     is_ruled,
     ragged,
     sample_rows,
@@ -36,7 +38,6 @@ ANY_DELIMITER = "".join(DELIMITERS)
 DELIMITED = {"table": ANY_DELIMITER, "csv": ";,", "tsv": "\t", "whitespace": SPACES}
 """The delimiters that each format may have."""
 _SAMPLE_ROWS = 300
-_FEW_ROWS = 20
 _SAMPLE_SIZE = 1 << 18
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?\s*')
 _QUOTED_WORD = re.compile(r'"[A-Za-z]+"')
@@ -78,7 +79,7 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
     check_size(0, width)
     rows = found.rows
     if not recorded.literal:
-        rows = (row for row in rows if row[1][0][:1].isalnum() or not is_ruled(row[1]))
+        rows = (row for row in rows if row[1][0][-1:].isalnum() or not is_ruled(row[1]))
     sample = [(number, [cell.strip() for cell in cells]) for number, cells in islice(rows, _SAMPLE_ROWS)]
     heading, hashed = _heading(sample, width, choices), _Hashed(choices, sample)
     body = data_rows(chain(heading.body, rows), width, heading.names, heading.notes, hashed.is_data)
@@ -102,6 +103,7 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
             delimiter=found.delimiter,
             header_line=heading.line,
             first_line=int(numbers[0]) if len(numbers) else None,
+            skipped_lines=tuple(hashed.comments),
         ),
         doubts=heading.doubts,
         target=None if heading.target is None else kept.index(heading.target),
@@ -112,8 +114,8 @@ def read_delimited(text: Text, choices: Choices, delimiters: str) -> Sheet:
         bare_na=not (recorded.lenient or found.quotes_words),
         numerals=True,
     )
-    hashed.doubt(sheet, heading, width)
     if recorded.reading is None and not recorded.lenient:
+        hashed.doubt(sheet, heading, width)
         sheet.refuse_doubts()
     return sheet
 
@@ -122,14 +124,10 @@ def _heading(sample: list[Row], width: int, choices: Choices) -> Heading:
     recorded = choices.recorded
     if not recorded.literal and choices.header is not False and (orange := orange_heading(sample, width)):
         return orange
-    if (
-        recorded.reading
-        and recorded.reading.first_line
-        and sample
-        and recorded.reading.first_line <= sample[-1][0]
-    ):
-        return recorded_heading(sample, width, recorded.reading)
-    heading = read_heading(sample, width, choices.header, choices.named_columns)
+    saved = recorded.reading
+    if saved and saved.first_line and sample and saved.first_line <= sample[-1][0]:
+        return recorded_heading(sample, width, saved)
+    heading = read_heading(sample, width, choices.header, choices.named_columns, recorded.lenient)
     doubt_more_names(heading, width, choices.keep_lines or ())
     if choices.keep_lines and heading.body:  # the user may keep rows that were taken for a title
         start = heading.line or 0
@@ -140,48 +138,49 @@ def _heading(sample: list[Row], width: int, choices: Choices) -> Heading:
 
 
 class _Hashed:
-    """The rows of full width that start with "# ".
+    """The rows of full width that start like a comment.
 
-    Each is a comment if it has a word where others have numbers.
+    One that cannot be data is among the `comments`, which the reading records. Any other is a doubt.
     """
 
     def __init__(self, choices: Choices, sample: list[Row]) -> None:
         self._recorded, self._kept = choices.recorded, set(choices.keep_lines or ())
         self._sample = sample
         self._unsure: list[int] = []
+        self.comments: list[int] = []
 
     def is_data(self, number: int, cells: list[str]) -> bool:
         if number in self._kept:
             return True
-        if self._recorded.lenient or is_prose(cells, self._sample):
-            return False
-        self._unsure.append(number)
-        return True
+        if self._recorded.lenient or self._recorded.reading is not None:
+            return not self._recorded.lenient
+        is_data = not is_prose(cells, self._sample)
+        (self._unsure if is_data else self.comments).append(number)
+        return is_data
 
     def doubt(self, sheet: Sheet, heading: Heading, width: int) -> None:
         """In a file with no header, those above the first row count too."""
         first = sheet.reading.first_line or 0
         above = [(at, cells) for at, cells in self._sample if at < first and heading.names is None]
-        rows = [
-            at
-            for at, cells in above
-            if len(cells) == width and is_comment(cells, width) and not is_prose(cells, self._sample)
-        ]
-        if lines := rows + self._unsure:
+        rows = [at for at, cells in above if is_commented_row(cells, width, self._sample)]
+        if lines := sorted({*rows, *self._unsure, *_marked_lines(sheet)} - self._kept):
             skip, keep = (sheet.option_for_lines(name, lines) for name in ("skip-lines", "keep-lines"))
-            problem = f"{line_numbers(lines)} may be data or a comment, as it starts with # but has every cell"
+            problem = (
+                f"{line_numbers(lines)} may be data or a comment, as it starts like one but has every cell"
+            )
             sheet.doubt(problem, f"give {skip} to leave it out, or {keep} to keep it", lines[0])
 
 
-def is_prose(cells: list[str], sample: list[Row]) -> bool:
-    """Whether a row that starts with "# " cannot be data.
-
-    Its other cells are blank, or it has a word among numbers.
-    """
-    rows = [row for _, row in sample[-_FEW_ROWS:] if len(row) == len(cells) and not is_comment(row, len(row))]
-    own = [cells[0].lstrip("# "), *map(str.strip, cells[1:])]
-    words = [i for i, cell in enumerate(own) if not looks_numeric(cell) and not is_missing_number(cell)]
-    return not any(own[1:]) or any(2 * sum(looks_numeric(row[i]) for row in rows) > len(rows) for i in words)
+def _marked_lines(sheet: Sheet) -> list[int]:
+    """Those that start with a cell such as #red or //2.5, where others start with red or with a number."""
+    if not sheet.columns or not any(END + mark in END + sheet.columns[0].text for mark in COMMENT_MARKS):
+        return []
+    cells = sheet.columns[0]
+    rests = {cell: cell.lstrip("#%/ ") for cell in cells.distinct if cell.startswith(COMMENT_MARKS)}
+    others = cells.distinct - rests.keys() - {""}
+    numeric = 2 * sum(map(looks_numeric, others)) > len(others)
+    marked = {cell for cell, rest in rests.items() if rest in others or (numeric and looks_numeric(rest))}
+    return [line for line, cell in zip(sheet.lines.tolist(), cells.split(), strict=True) if cell in marked]
 
 
 def _without_stops(cells: Cells) -> Cells:

@@ -1,6 +1,6 @@
 """Tables from arrays, lists of rows and data frames, which are then read just as a file's cells are."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -78,15 +78,8 @@ def _sheet(rows: Any, given_names: Sequence[str] | None, added: dict[str, Any]) 
     own = [f"x{i}" for i in range(width)] if names is None else list(map(str, names))
     first, series = width - len(series), [*series, *added.values()]  # a sparse matrix's columns come first
     titles = list(distinct([*own, *added]))
-    size = (
-        len(matrix)
-        if matrix is not None
-        else len(series[0])
-        if series
-        else len(rows)
-        if hasattr(rows, "__len__")
-        else 0
-    )
+    counted = matrix if matrix is not None else series[0] if series else rows
+    size = len(counted) if isinstance(counted, Sized) else 0
     check_rows_and_memory(size, size * len(series) * BYTES_PER_CELL)
     for title, column in zip(titles[first:], series, strict=True):
         if len(column) != size:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from oracle.concept.reading import Reading
 from oracle.errors import InputError
+from oracle.formats.cells.errors import is_error
 from oracle.formats.cells.levels import MISSING, is_missing_number, value_of
 from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import ColumnKind
@@ -39,8 +40,13 @@ class Heading:
     doubts: list[tuple[str, int | None]] = field(default_factory=list)
 
 
-def read_heading(sample: list[Row], width: int, header: bool | None, wanted: list[str]) -> Heading:
-    """`header` is what the user said, or None to guess. `wanted` holds the names that the user gave columns."""
+def read_heading(
+    sample: list[Row], width: int, header: bool | None, wanted: list[str], lenient: bool = False
+) -> Heading:
+    """`header` is what the user said, or None to guess. `wanted` holds the names that the user gave columns.
+
+    If `lenient`, a comment just above the data holds the names even if it looks like a row.
+    """
     start = _title_rows(sample, width)
     title, rows = sample[:start], sample[start:]
     if not rows:
@@ -49,7 +55,8 @@ def read_heading(sample: list[Row], width: int, header: bool | None, wanted: lis
     if len(first) < width - 1 or any(first[width:]):
         raise ragged(number, first, width)
     if header is None:
-        heading = _guess(rows, width, title[-1] if title else None)
+        above = title[-1] if title and (lenient or not _is_like_a_row(title[-1][1], width, below)) else None
+        heading = _guess(rows, width, above)
         if (heading.names is None or heading.doubts) and any(
             _heads_a_column(name, first, below) for name in wanted
         ):
@@ -97,19 +104,14 @@ def doubt_more_names(heading: Heading, width: int, kept_lines: Collection[int]) 
         and all(column[cell] == 1 for column, cell in zip(columns, cells, strict=True))
     ]
     if odd and 3 * sum(regular) > 2 * width and 2 * len(odd) < len(rows):
-        listed = ",".join(map(str, odd))
-        advice = f"give --skip-lines {'1-' * (odd[0] > 2)}{odd[0] - 1} if it is the header, " * (
-            odd[0] > 1 and len(odd) == 1
-        )
-        advice += (
-            f"{'' if advice else 'give '}--skip-lines {listed} if it is no data,"
-            f" or --keep-lines {listed} if it is"
-        )
+        listed, above = ",".join(map(str, odd)), f"{'1-' * (odd[-1] > 2)}{odd[-1] - 1}"
+        as_header = f"--skip-lines {above} if line {odd[-1]} is the header, " * (odd[-1] > 1)
+        advice = f"give {as_header}--skip-lines {listed} if it is no data, or --keep-lines {listed} if it is"
         heading.doubts.append((f"{line_numbers(odd)} may hold names, not data; {advice}", odd[0]))
 
 
 def _are_words(cells: list[str]) -> bool:
-    return not any(looks_numeric(cell) or is_missing_number(cell) for cell in cells)
+    return not any(looks_numeric(cell) or is_missing_number(cell) or is_error(cell) for cell in cells)
 
 
 def _heads_a_column(name: str, first: list[str], below: list[list[str]]) -> bool:
@@ -208,6 +210,13 @@ def _commented_names(cells: list[str], width: int) -> list[str] | None:
     """The header as numpy.savetxt writes it."""
     names = cells[1:] if cells[0] == "#" else [cells[0].lstrip("# "), *cells[1:]]
     return names if cells[0].startswith("#") and len(names) == width and all(names) else None
+
+
+def _is_like_a_row(comment: list[str], width: int, below: list[list[str]]) -> bool:
+    if (cells := _commented_names(comment, width)) is None:
+        return False
+    names, values = _votes(cells, below)
+    return not names and 2 * values > width
 
 
 def _votes(first: list[str], below: list[list[str]]) -> tuple[int, int]:

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
+from urllib.parse import unquote
 
 from oracle.errors import InputError, MissingExtraError
 from oracle.formats.cells.sheet import END, Cells, Sheet, check_size
+from oracle.formats.names import PAPERWORK
 from oracle.formats.table.typed import (
     Decoded,
     Storage,
@@ -28,8 +30,10 @@ Unused: TypeAlias = Callable[[Sheet], Collection[int]]
 
 _UNNAMED_INDEX = "__index_level_"
 _PART = re.compile(
-    r"(?:(?:part|data|chunk)[-_.][0-9]+(?![0-9a-z]).*|[0-9a-f-]{32,}-[0-9]+)\.parquet|.*-of-[0-9]{5}.*\.parquet"
+    r"(?:(?:part|data|chunk)[-_.]?[0-9]+(?![0-9a-z]).*|[0-9a-f-]{32,}-[0-9]+|0*[0-9]{1,2}|0[0-9]+|.*-of-[0-9]{5}.*)"
+    r"\.parquet"
 )
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _SPLIT = re.compile(r"(.*?)-[0-9]{5}-of-([0-9]{5})")
 
 
@@ -40,12 +44,36 @@ def has_opening(head: bytes) -> bool:
 
 def holds_parts(folder: Path) -> bool:
     """Whether a folder is one table in parts, as Spark, Dask, DuckDB, pandas and Hugging Face write it."""
-    entries = [path for path in folder.iterdir() if not path.name.startswith((".", "_"))]
+    entries = _entries(folder)
     if not entries or not any(folder.rglob("*.parquet")):
         return False
-    return folder.suffix == ".parquet" or all(
-        "=" in path.name if path.is_dir() else _PART.fullmatch(path.name) for path in entries
-    )
+    if folder.suffix == ".parquet" or all(path.is_dir() and "=" in path.name for path in entries):
+        return True
+    if (folder / "_SUCCESS").exists() or (folder / "_metadata").exists():
+        return all(path.suffix == ".parquet" for path in entries)
+    numbers = [int(path.stem) for path in entries if path.stem.isdecimal()]
+    return all(_PART.fullmatch(path.name) for path in entries) and not min(numbers, default=0)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Those that may hold rows."""
+    paths = sorted(folder.iterdir())
+    return [
+        path
+        for path in paths
+        if not path.name.startswith(".")
+        and ((path.is_dir() and "=" in path.name) or not (path.name[0] == "_" or PAPERWORK.match(path.name)))
+    ]
+
+
+def _parts(folder: Path, keys: dict[str, str]) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Each part, with the values that folders such as colour=red give to its partition columns."""
+    for path in _entries(folder):
+        if not path.is_dir():
+            yield path, keys
+        else:
+            name, named, value = map(unquote, as_unicode(path.name).partition("="))
+            yield from _parts(path, keys | ({name: value.replace(_NO_PARTITION, "")} if named else {}))
 
 
 def read_parquet(text: Text, unused: Unused) -> Sheet:
@@ -72,24 +100,19 @@ def _arrow() -> Iterator[Any]:
 
 
 def _read_parts(folder: Path, source: str, unused: Unused) -> Sheet:
-    import pyarrow.dataset
-
     if (folder / "_delta_log").exists() or (folder / ".hoodie").exists():
         raise InputError(
             "this table keeps a log, and some of its parts may be out of date; export it as Parquet"
         )
-    parts = sorted(
-        pyarrow.dataset.dataset(folder, partitioning="hive").get_fragments(), key=lambda part: part.path
-    )
-    splits = [found.groups() for part in parts if (found := _SPLIT.match(Path(part.path).name))]
+    parts = dict(_parts(folder, {}))
+    splits = [found.groups() for part in parts if (found := _SPLIT.match(part.name))]
     if len(names := dict.fromkeys(name for name, _ in splits)) > 1:
         raise InputError(
             f"it holds the parts of several tables, {listing(names)}; give each a folder of its own"
         )
     if splits and len(splits) != int(splits[0][1]):
         raise InputError(f"it holds {len(splits):,} of the table's {int(splits[0][1]):,} parts")
-    keys = [pyarrow.dataset.get_partition_keys(part.partition_expression) for part in parts]
-    return _read([part.path for part in parts], keys, source, unused)
+    return _read(list(map(str, parts)), list(parts.values()), source, unused)
 
 
 def _read(parts: list[Any], keys: list[dict[str, Any]], source: str, unused: Unused) -> Sheet:
@@ -203,7 +226,8 @@ def _as_described(column: Decoded, name: str, by_pandas: dict[str, Any], feature
     """Only the metadata says that integers are categories. In Hugging Face's ClassLabel, −1 is no label."""
     if isinstance(features.get(name), dict) and features[name].get("_type") == "ClassLabel":
         return replace(column, cells=column.cells.mapped({"-1": ""}), has_levels=True)
-    for own in by_pandas.get("columns") or ():
-        if isinstance(own, dict) and own.get("field_name") == name and own.get("pandas_type") == "categorical":
-            return replace(column, has_levels=True)
+    described = (own for own in by_pandas.get("columns") or () if isinstance(own, dict))
+    kind = next((own.get("pandas_type") for own in described if own.get("field_name") == name), None)
+    if kind == "categorical":
+        return replace(column, has_levels=True)
     return column

@@ -11,6 +11,8 @@ from typing import TypeAlias
 import numpy as np
 
 from oracle.errors import InputError
+from oracle.formats.cells.levels import is_missing_number
+from oracle.formats.cells.numerals import looks_numeric
 from oracle.formats.cells.sheet import TOO_MANY_ROWS
 from oracle.formats.text import Text, within
 from oracle.formats.wording import count
@@ -24,6 +26,7 @@ COMMENT_MARKS = ("#", "%", "//", "```")
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 _DRAWN_ROW = re.compile(r"[\s|]*+[01TFxX-](?>(?:\s++[01TFxX-])+)\s*+\|(?>(?:[\s|]*+[01TFxXd-])+)[\s|]*+")
 _RULE = re.compile(r"([-=~_─━═])\1")
+_FEW_ROWS = 20
 _LONGEST_ROW = 4 << 20
 _OTHER_LINES = 100_000  # room for a title, a header, comments and a spreadsheet's blank rows
 
@@ -108,7 +111,20 @@ def is_comment(cells: list[str], width: int) -> bool:
     """Whether the row is a comment. A full row that opens with a cell such as #1 or #ff0000 is not."""
     if cells[0].startswith("# "):
         return True
-    return cells[0].startswith(COMMENT_MARKS) and (len(cells) != width or not any(cells[1:]))
+    return cells[0].startswith(COMMENT_MARKS) and (len(cells) != width or (width > 1 and not any(cells[1:])))
+
+
+def is_prose(cells: list[str], sample: list[Row]) -> bool:
+    """Whether a comment cannot be data, because its other cells are blank or it has a word among numbers."""
+    rows = [row for _, row in sample[-_FEW_ROWS:] if len(row) == len(cells) and not is_comment(row, len(row))]
+    own = [cells[0].lstrip("# "), *map(str.strip, cells[1:])]
+    words = [i for i, cell in enumerate(own) if not looks_numeric(cell) and not is_missing_number(cell)]
+    return not any(own[1:]) or any(2 * sum(looks_numeric(row[i]) for row in rows) > len(rows) for i in words)
+
+
+def is_commented_row(cells: list[str], width: int, sample: list[Row]) -> bool:
+    """Whether the row starts like a comment, but could be data."""
+    return len(cells) == width and is_comment(cells, width) and not is_prose(cells, sample)
 
 
 def ragged(number: int, cells: list[str], width: int) -> InputError:

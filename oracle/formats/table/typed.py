@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -17,14 +17,8 @@ from oracle.formats.cells.decimals import DIGITS
 from oracle.formats.cells.sheet import END, Cells, ColumnKind, Sheet, check_size
 from oracle.formats.names import distinct, repeated_names
 
-_ABSENT = (
-    "nan",
-    "NaN",
-    "NaT",
-    "<NA>",
-    "None",
-    "--",
-)  # how the missing values of Python, NumPy and pandas print
+_ABSENT = ("nan", "NaN", "NaT", "<NA>", "None", "--")
+"""How the missing values of Python, NumPy and pandas print."""
 _NUMBERS = (Number, np.bool_)
 _DATES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
 _LISTS = (list, tuple, np.ndarray)
@@ -86,10 +80,7 @@ def sheet_of(
 
 
 def decode(column: Any) -> Decoded:
-    """A series of pandas or Polars, a column of Arrow, an array, or a list.
-
-    Only in the first three is a str text.
-    """
+    """A column of pandas, Polars or Arrow; or an array or list, whose strings declare nothing."""
     if hasattr(column, "to_pylist"):
         return decode_arrow(column)
     kind = getattr(column, "dtype", None)
@@ -97,6 +88,8 @@ def decode(column: Any) -> Decoded:
         return Decoded(Cells.of_array(np.asarray(column)), Storage.NUMBERS)
     is_series = hasattr(column, "to_list")
     values = column.to_list() if is_series else column
+    if is_series and "float32" in str(kind).lower():  # `to_list` has widened them, which adds digits
+        values = [value if _is_absent(value) else np.array(value, np.float32)[()] for value in values]
     types = set(map(type, values))
     if any(issubclass(each, _LISTS) and each is not type(np.ma.masked) for each in types):
         return _decode_lists(values)
@@ -119,24 +112,20 @@ def decode_arrow(column: Any) -> Decoded:
 
     has_levels = pyarrow.types.is_dictionary(column.type)
     kind = column.type.value_type if has_levels else column.type
+    if pyarrow.types.is_duration(kind):  # as text it would be in the column's own unit
+        return decode(list(column.cast(kind).to_numpy(zero_copy_only=False)))
+    if getattr(kind, "extension_name", "").startswith("pandas."):  # periods and intervals
+        return replace(decode(column.cast(kind).to_pandas()), has_levels=has_levels)
     if pyarrow.types.is_nested(kind):
-        is_list = "list" in str(kind).partition("<")[0]
-        return (
-            _decode_lists(column.to_numpy(zero_copy_only=False))
-            if is_list
-            else undecoded(len(column), "holds records")
-        )
+        if "list" not in str(kind).partition("<")[0]:
+            return undecoded(len(column), "holds records")
+        return _decode_lists(column.to_numpy(zero_copy_only=False))
     try:
         texts = column.cast(kind).cast(pyarrow.large_string()).fill_null("").to_pylist()
     except pyarrow.ArrowException:
         return undecoded(len(column), "holds neither numbers nor text")
-    storage = (
-        Storage.TEXT
-        if is_arrow_text(kind)
-        else Storage.UNSAID
-        if pyarrow.types.is_temporal(kind)
-        else Storage.NUMBERS
-    )
+    storage = Storage.UNSAID if pyarrow.types.is_temporal(kind) else Storage.NUMBERS
+    storage = Storage.TEXT if is_arrow_text(kind) else storage
     return Decoded(Cells.of(text.replace(END, "") for text in texts).stripped(), storage, has_levels)
 
 

@@ -23,8 +23,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from oracle.formats.cells.errors import UNCALCULATED
-from oracle.formats.workbook.formulas import uncalculated_cells
+from oracle.formats.workbook.formulas import Marks, valueless_cells
 from oracle.formats.workbook.merges import Merge, fill_merged, merges_in_ods
 
 _DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
@@ -47,7 +46,7 @@ def main() -> None:
         with suppress(ValueError):  # a lower limit is in force already
             resource.setrlimit(kind, (most, most))
     try:
-        reply = export(sys.stdin.buffer.read(), request["sheet"], request["commas"], request["lenient"])
+        reply = export(sys.stdin.buffer.read(), **request["options"])
     except MemoryError:
         raise
     except PasswordError:
@@ -60,11 +59,12 @@ def main() -> None:
     sys.stdout.write(json.dumps(reply))
 
 
-def export(data: bytes, wanted: str | None, commas: bool, lenient: bool) -> dict[str, Any]:
+def export(data: bytes, wanted: str | None, commas: bool, lenient: bool, narrowest: int) -> dict[str, Any]:
     """`tables` has each table's title, its text, and whether it had merged cells; `passed` the other titles.
 
     `commas` says that numbers typed as text have decimal commas. If `lenient`, an error is a blank, and a
-    formula that was never calculated is whatever the file stores.
+    formula that was never calculated is whatever the file stores. A table has at least the `narrowest` number
+    of columns.
     """
     if data.startswith(_OLE) and _ENCRYPTED in data:
         raise PasswordError  # calamine notices that only in a file that it opens by its name
@@ -76,12 +76,13 @@ def export(data: bytes, wanted: str | None, commas: bool, lenient: bool) -> dict
         numbered = [each.name for number, each in enumerate(sheets, 1) if str(number) == wanted]
         chosen = [each.name for each in sheets if each.name.casefold() == wanted.casefold()] or numbered
     tables, ods_merges = [], merges_in_ods(data)
-    uncalculated = {} if lenient else uncalculated_cells(data)
+    marks = {} if lenient else valueless_cells(data)
     for title in chosen:
         sheet = book.get_sheet_by_name(title, load_merged_cells=ods_merges is None)
-        if sheet.height > 1 and sheet.width > 1:
+        top, left, rows = _rows(sheet, marks.get(title, {}), lenient)
+        if len(rows) > 1 and len(rows[0]) >= narrowest:
             merges = sheet.merged_cell_ranges if ods_merges is None else ods_merges.get(title, [])
-            tables.append((title, *_as_text(sheet, merges, uncalculated.get(title, []), commas, lenient)))
+            tables.append((title, *_as_text(rows, top, left, merges, commas)))
     read = {table[0] for table in tables}
     return {
         "tables": tables,
@@ -90,14 +91,21 @@ def export(data: bytes, wanted: str | None, commas: bool, lenient: bool) -> dict
     }
 
 
-def _as_text(
-    sheet: CalamineSheet, merges: list[Merge], uncalculated: list[tuple[int, int]], commas: bool, lenient: bool
-) -> tuple[str, bool]:
-    top, left = sheet.start or (0, 0)
+def _rows(sheet: CalamineSheet, marks: Marks, lenient: bool) -> tuple[int, int, list[list[Any]]]:
+    """The top row and left column of the cells in use, and their values.
+
+    Calamine's range may lack the marks.
+    """
     rows: list[list[Any]] = sheet.to_python(preserve_errors=not lenient)
-    for row, column in uncalculated:
-        if 0 <= row - top < len(rows) and 0 <= column - left < len(rows[0]):
-            rows[row - top][column - left] = UNCALCULATED
+    top, left = sheet.start or (0, 0)
+    if not marks:
+        return top, left, rows
+    cells = {(i, j): value for i, row in enumerate(rows, top) for j, value in enumerate(row, left)} | marks
+    down, across = (range(min(own), max(own) + 1) for own in zip(*cells, strict=True))
+    return down.start, across.start, [[cells.get((i, j), "") for j in across] for i in down]
+
+
+def _as_text(rows: list[list[Any]], top: int, left: int, merges: list[Merge], commas: bool) -> tuple[str, bool]:
     filled = fill_merged(rows, [((a - top, b - left), (c - top, d - left)) for (a, b), (c, d) in merges])
     commas = commas or any(
         isinstance(value, str) and _DECIMAL_COMMA.search(value) for row in rows for value in row

@@ -1,20 +1,28 @@
-"""Formulas that were never calculated. A program that writes a workbook stores no value for them, or a 0."""
+"""Formulas with no value, which calamine would give as blanks or zeros.
+
+A program that writes a workbook stores no value for a formula, or a 0. OpenDocument does the same for an error.
+"""
 
 import io
 import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
+from typing import TypeAlias
 from xml.etree.ElementTree import Element, iterparse
 
+from oracle.formats.cells.errors import SPREADSHEET_ERROR, UNCALCULATED
 from oracle.formats.workbook.merges import ods_cells
 
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 
+Marks: TypeAlias = dict[tuple[int, int], str]
+"""What to write in some cells, by their row and column from 0."""
 
-def uncalculated_cells(data: bytes) -> dict[str, list[tuple[int, int]]]:
-    """By sheet, the row and column from 0 of each. The binary formats, .xls and .xlsb, are not searched."""
+
+def valueless_cells(data: bytes) -> dict[str, Marks]:
+    """By sheet. The binary formats, .xls and .xlsb, are not searched."""
     if not data.startswith(b"PK"):
         return {}
     archive = zipfile.ZipFile(io.BytesIO(data))
@@ -32,7 +40,7 @@ def uncalculated_cells(data: bytes) -> dict[str, list[tuple[int, int]]]:
         link = next((links.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
         path = posixpath.normpath(posixpath.join("/xl", link)).lstrip("/")
         if path in names and _FORMULA.search(content := archive.read(path)):
-            found[sheet.get("name", "")] = _in_sheet(content, provisional)
+            found[sheet.get("name", "")] = dict.fromkeys(_in_sheet(content, provisional), UNCALCULATED)
     return found
 
 
@@ -56,12 +64,19 @@ def _in_sheet(content: bytes, provisional: bool) -> list[tuple[int, int]]:
     return absent + [(row, column) for row, column in zeros if column not in calculated]
 
 
-def _in_ods(content: bytes) -> dict[str, list[tuple[int, int]]]:
-    found: dict[str, list[tuple[int, int]]] = {}
+def _in_ods(content: bytes) -> dict[str, Marks]:
+    found: dict[str, Marks] = {}
     for title, row, column, cell in ods_cells(content) if b":formula=" in content else ():
-        keys = {key.rpartition("}")[2] for key in cell.attrib}
-        if "formula" in keys and "value-type" not in keys and not len(cell):
-            found.setdefault(title, []).append((row, column))
+        attributes = [(key.rpartition("}")[2], value) for key, value in cell.items()]
+        keys, shown = {key for key, _ in attributes}, "".join(cell.itertext()).strip()
+        if ("value-type", "error") in attributes and shown != "#N/A":
+            found.setdefault(title, {})[row, column] = (
+                shown if SPREADSHEET_ERROR.fullmatch(shown) else "#ERROR!"
+            )
+        elif ("value-type", "error") in attributes:
+            found.setdefault(title, {})[row, column] = ""
+        elif "formula" in keys and "value-type" not in keys and not len(cell):
+            found.setdefault(title, {})[row, column] = UNCALCULATED
     return found
 
 

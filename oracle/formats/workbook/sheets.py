@@ -66,20 +66,22 @@ def read_workbook(text: Text, choices: Choices) -> Iterator[Table | Unreadable]:
             yield Unreadable(own_name, str(InputError(cause, place, error.line)))
 
 
-def only_sheet(text: Text, wanted: str | None, commas: bool) -> Text:
+def only_sheet(text: Text, wanted: str | None, commas: bool, narrowest: int) -> Text:
     """The chosen sheet, or the only one that holds a table, as tab-separated text."""
-    tables, _ = _sheets(text, wanted, commas)
+    tables, _ = _sheets(text, wanted, commas, narrowest)
+    tables = [table for table in tables if "\t" in table[1]] or tables  # a lone column is likelier to be notes
     if len(tables) > 1:
         raise InputError(f"choose a sheet with --sheet: {listing(title for title, *_ in tables)}")
     return Text(io.BytesIO(tables[0][1].encode()), text.source, text.name)
 
 
-def _sheets(text: Text, wanted: str | None, commas: bool) -> tuple[list[Any], list[str]]:
+def _sheets(text: Text, wanted: str | None, commas: bool, narrowest: int = 2) -> tuple[list[Any], list[str]]:
     """Each table's title, its text, and whether it had merged cells; and the titles of the other sheets."""
     if not has_opening(text.opening):
         raise InputError("this is no workbook; if it is a table of text, give --format table")
     exported = _export(
-        text.data(TABLE_BYTES, "a table"), {"sheet": wanted, "commas": commas, "lenient": text.lenient}
+        text.data(TABLE_BYTES, "a table"),
+        {"wanted": wanted, "commas": commas, "lenient": text.lenient, "narrowest": narrowest},
     )
     tables, passed = exported["tables"], exported["passed"]
     if not tables and wanted is not None and not exported["found"]:
@@ -100,7 +102,7 @@ def _mark_empty_columns(sheet: Sheet) -> None:
 def _export(data: bytes, asked: dict[str, object]) -> dict[str, Any]:
     size = _unzipped_size(data) if data.startswith(_ZIP) else len(data)
     memory = min(default_memory_limit(), _BASE_BYTES + _BYTES_PER_BYTE * size)
-    request = asked | {"memory": memory, "seconds": _BASE_SECONDS + int(_SECONDS_PER_BYTE * size)}
+    request = {"options": asked, "memory": memory, "seconds": _BASE_SECONDS + int(_SECONDS_PER_BYTE * size)}
     done = subprocess.run(
         [sys.executable, "-P", "-m", "oracle.formats.workbook.export"],
         input=json.dumps(request).encode() + b"\n" + data,

@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import numpy as np
 import psutil
 
-from oracle.batch.lines import JSON_LINES
+from oracle.report.lines import JSON_LINES
 from tests.support.command import COMMAND, write_tables
 from tests.support.server import Server
 

@@ -20,8 +20,8 @@ from ortools.linear_solver import pywraplp
 
 from oracle import Objective, from_json, solve, to_json, verify
 from oracle.check.optimum.measures import quota_form
-from oracle.concept.truth_table import TruthTable, unpack_points
-from oracle.formats.boolean.values import from_array
+from oracle.concepts.formats.boolean.values import from_array
+from oracle.concepts.truth_table import TruthTable, unpack_points
 
 LARGEST_WEIGHT = {2: 1, 3: 2, 4: 3, 5: 5, 6: 9, 7: 18}
 """OEIS A003218, by the number of variables."""

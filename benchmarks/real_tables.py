@@ -29,8 +29,8 @@ import penn
 import textbook
 
 import oracle
+from oracle.base.limits import Budget
 from oracle.check.majority import apply_majority
-from oracle.limits import Budget
 
 OURS = "ours"
 

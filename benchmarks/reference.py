@@ -20,7 +20,7 @@ from pathlib import Path
 import penn
 
 import oracle
-from oracle import reference_checker
+from oracle.check import reference_checker
 
 MOST_INPUTS, MOST_ROWS = 12, 2000
 

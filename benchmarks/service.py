@@ -24,10 +24,10 @@ import grpc
 import numpy as np
 import psutil
 
-from oracle.answer.answer import Answer, Status
+from oracle.answers.answer import Answer, Status
 from oracle.api import solve, solve_many
 from oracle.client.sync import Client
-from oracle.concept.truth_table import TruthTable, default_variables
+from oracle.concepts.truth_table import TruthTable, default_variables
 from tests.support.server import Server
 
 _BLOCK = 10_000

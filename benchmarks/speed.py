@@ -26,8 +26,8 @@ import numpy as np
 import textbook
 
 import oracle
-from oracle.arithmetic.transforms import degrees_of_masks, walsh_values
-from oracle.concept.truth_table import unpack_points
+from oracle.base.arithmetic.transforms import degrees_of_masks, walsh_values
+from oracle.concepts.truth_table import unpack_points
 
 
 class Bench:

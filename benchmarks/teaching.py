@@ -16,12 +16,12 @@ from pathlib import Path
 
 import numpy as np
 
-from oracle.concept.truth_table import TruthTable, default_variables
-from oracle.limits import Budget
-from oracle.teaching.frequencies import guaranteed
-from oracle.teaching.linear import Threshold
-from oracle.teaching.rows import noise_free_rows
-from oracle.teaching.teach import teach
+from oracle.base.limits import Budget
+from oracle.concepts.truth_table import TruthTable, default_variables
+from oracle.studies.teach.frequencies import guaranteed
+from oracle.studies.teach.linear import Threshold
+from oracle.studies.teach.rows import noise_free_rows
+from oracle.studies.teach.teach import teach
 
 
 def learned_signs(examples, points):

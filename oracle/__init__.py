@@ -13,18 +13,21 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from oracle import installed as _installed
+from oracle.base import installed as _installed
+from oracle.migrations import modules as _modules
+
+_modules.install()
 
 _STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
 _HOMES = {name: module for module, name in re.findall(r"^from (\S+) import (\w+) as ", _STUB, re.MULTILINE)}
 
-_SOLVING = re.compile(r"oracle\.(?:api|diagnosis|estimator|explanation|learning|optimise|teaching)\b")
+_SOLVING = re.compile(r"oracle\.(?:api|search|studies\.(?:estimators|(\w+)\.(?:\1|diagnose)))\b")
 
 __all__ = sorted(
     name for name, home in _HOMES.items() if _installed.is_installed("ortools") or not _SOLVING.match(home)
 )
 if not _installed.is_installed("sklearn"):  # `from oracle import *` must work without the extra
-    __all__ = [name for name in __all__ if not _HOMES[name].startswith("oracle.estimator.")]
+    __all__ = [name for name in __all__ if not _HOMES[name].startswith("oracle.studies.estimators.")]
 
 
 def __getattr__(name: str) -> Any:

@@ -4,24 +4,24 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias, Unpack
 
-from oracle.answer.answer import Answer, Status, blank_answer
-from oracle.answer.families import refuse_lost_rows
-from oracle.answer.placed import Placed, unstacked
-from oracle.answer.question import Conflicts, Detail, Keywords, Model, Options
-from oracle.answer.stack import AnswerStack
-from oracle.arithmetic.integers import Ints
+from oracle.answers.answer import Answer, Status, blank_answer
+from oracle.answers.families import refuse_lost_rows
+from oracle.answers.placed import Placed, unstacked
+from oracle.answers.question import Conflicts, Detail, Keywords, Model, Options
+from oracle.answers.stack import AnswerStack
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.errors import InputError, LimitError
+from oracle.base.limits import Budget, limit_reason
 from oracle.check.as_found import CheckAsFound, Listener, improves
 from oracle.check.chance import with_chance
 from oracle.check.in_time import checked, grace_seconds, settled_seconds, with_earlier_proofs
 from oracle.check.majority import apply_majority, leaves_nothing
-from oracle.concept.kinds import Concept, ListedOrWide, list_if_narrow
-from oracle.concept.truth_table import TruthTable
+from oracle.concepts.formats.as_concept import Item, as_concept, name_of
+from oracle.concepts.kinds import Concept, ListedOrWide, list_if_narrow
+from oracle.concepts.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
-from oracle.errors import InputError, LimitError
-from oracle.formats.as_concept import Item, as_concept, name_of
-from oracle.limits import Budget, limit_reason
-from oracle.separate.search import search
-from oracle.separate.stack.answers import answer_labels, answer_stacks, runs_of_small, stack_height
+from oracle.search.least_degree import search
+from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_small, stack_height
 
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
 
@@ -215,11 +215,11 @@ def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answe
     """What the search that suits the question finds. The rarer searches are imported only when needed."""
     question = options.question
     if question.model is Model.GAUSSIAN:
-        from oracle.separate.gaussian import search_rungs
+        from oracle.search.gaussian import search_rungs
 
         return search_rungs(concept, question, budget, options.method)
     if question.optimises:
-        from oracle.optimise.search import optimise
+        from oracle.search.optimise.best import optimise
 
         return optimise(concept, options, budget)
     return search(concept, question, budget, options.method)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import oracle
+from oracle.base.limits import Budget
 from oracle.check.classifier.log_linear import check_classifier
-from oracle.concept.space import Space
-from oracle.concept.terms import Terms
-from oracle.limits import Budget
+from oracle.concepts.space import Space
+from oracle.concepts.terms import Terms
 from tests.support.concepts import points_of, table_of
 
 

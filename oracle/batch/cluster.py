@@ -6,10 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
+from oracle.base.errors import MissingExtraError, ServiceError
 from oracle.batch.pool import Pending, Pool, recovering
 from oracle.batch.task import Output, Task, run_packed
-from oracle.errors import MissingExtraError, ServiceError
-from oracle.workers.protocol import Crashed
+from oracle.batch.workers.protocol import Crashed
 
 try:
     from distributed import Client, KilledWorker

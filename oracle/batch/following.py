@@ -8,14 +8,14 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Options, Question
-from oracle.arithmetic.sparse import stored
+from oracle.answers.answer import Answer, Status
+from oracle.answers.question import Options, Question
+from oracle.base.arithmetic.sparse import stored
+from oracle.batch.workers.protocol import Parent, Report
 from oracle.check.as_found import improves
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
-from oracle.workers.protocol import Parent, Report
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.table import Table
 
 _QUICK_VARIABLES, _QUICK_TO_OPTIMISE = 12, 8
 _QUICK_GATES, _QUICK_ROWS, _QUICK_COLUMNS = 1000, 32, 64

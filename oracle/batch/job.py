@@ -18,17 +18,17 @@ from typing import Any, TypeAlias
 
 import orjson
 
-from oracle.answer.answer import Status
-from oracle.answer.question import Method, Options
+from oracle.answers.answer import Status
+from oracle.answers.json.answer import write_question
+from oracle.answers.json.values import json_line
+from oracle.answers.question import Method, Options
+from oracle.base.errors import InputError
+from oracle.base.wording import count
 from oracle.batch.journal import Journal, is_journal, lock
-from oracle.batch.lines import Layout, Lines, Saved, Tally, drop_torn_line
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
-from oracle.errors import InputError
-from oracle.formats.wording import count
-from oracle.wire.json.answer import write_question
-from oracle.wire.json.values import json_line
+from oracle.report.lines import Layout, Lines, Saved, Tally, drop_torn_line
 
 _Hold: TypeAlias = Callable[[Path], None]
 """Locks a file until the job ends."""

@@ -14,14 +14,14 @@ from typing import Any, BinaryIO
 
 import orjson
 
-from oracle.arithmetic.sparse import SparseValues
-from oracle.batch.lines import drop_torn_line
+from oracle.answers.json.values import json_line
+from oracle.base.arithmetic.sparse import SparseValues
+from oracle.base.errors import InputError
 from oracle.batch.task import Item
-from oracle.concept.formula import Formula
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import InputError
-from oracle.wire.json.values import json_line
+from oracle.concepts.formula import Formula
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable
+from oracle.report.lines import drop_torn_line
 
 _FORMAT = 1
 _OPENING = b'{"format":'

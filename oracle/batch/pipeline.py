@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Generator, Iterable
 from typing import Generic
 
-from oracle.answer.question import Options
+from oracle.answers.question import Options
 from oracle.batch.following import is_quick
 from oracle.batch.pool import Pending, Pool
 from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_scaling, item_cost

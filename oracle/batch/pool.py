@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeAlias
 
-from oracle.answer.answer import Answer
+from oracle.answers.answer import Answer
+from oracle.base.errors import LimitError
 from oracle.batch.task import Output, Task
-from oracle.errors import LimitError
-from oracle.workers.protocol import Crashed
+from oracle.batch.workers.protocol import Crashed
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from oracle.batch.pool import Pending, Pool
 from oracle.batch.task import Item, Output, Task
 from oracle.client.sync import Client
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable
 
 _Request: TypeAlias = tuple[Task[Any], Future[Any]]
 

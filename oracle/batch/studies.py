@@ -5,24 +5,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar, Unpack
 
-from oracle.answer.explanation import ExplainKeywords, ExplainOptions, Explanation, explain_options
-from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
-from oracle.answer.question import LEAST_DEGREE
-from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
-from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
+from oracle.answers.question import LEAST_DEGREE
+from oracle.base.errors import LimitError
+from oracle.base.limits import default_memory_limit
+from oracle.base.machine import usable_cores
 from oracle.batch.following import Best, is_quick, longest_run, stopped
 from oracle.batch.local import CAN_FORK, LocalPool
-from oracle.concept.kinds import Concept
-from oracle.diagnosis.separation import diagnose, undiagnosed
-from oracle.errors import LimitError
-from oracle.explanation.explain import explain_one, overrun, unexplained
-from oracle.learning.learn import learn_one, unlearned
-from oracle.limits import default_memory_limit
-from oracle.machine import usable_cores
-from oracle.teaching.teach import teach_one, untaught
-from oracle.workers.pool import Limits
-from oracle.workers.protocol import Parent, Report
-from oracle.workers.tuning import allowed_threads, blas_threads
+from oracle.batch.workers.pool import Limits
+from oracle.batch.workers.protocol import Parent, Report
+from oracle.batch.workers.tuning import allowed_threads, blas_threads
+from oracle.concepts.kinds import Concept
+from oracle.studies.explain.explain import explain_one, overrun, unexplained
+from oracle.studies.explain.result import ExplainKeywords, ExplainOptions, Explanation, explain_options
+from oracle.studies.learn.learn import learn_one, unlearned
+from oracle.studies.learn.result import Learning, LearnKeywords, LearnOptions
+from oracle.studies.separation.diagnose import diagnose, undiagnosed
+from oracle.studies.separation.result import Separation, SeparationKeywords, SeparationOptions
+from oracle.studies.teach.result import Teaching, TeachKeywords, TeachOptions
+from oracle.studies.teach.teach import teach_one, untaught
 
 _Result = TypeVar("_Result")
 

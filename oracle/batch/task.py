@@ -12,21 +12,21 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.answer.placed import PlacedAnswers
-from oracle.answer.question import Detail, Minimise, Model, Options
-from oracle.answer.stack import MOST_VARIABLES
-from oracle.arithmetic.integers import Ints
-from oracle.arithmetic.sparse import stored
+from oracle.answers.answer import Answer
+from oracle.answers.placed import PlacedAnswers
+from oracle.answers.question import Detail, Minimise, Model, Options
+from oracle.answers.stack import MOST_VARIABLES
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.arithmetic.sparse import stored
+from oracle.base.errors import InputError
+from oracle.base.limits import TRUTH_TABLE_VARIABLES
+from oracle.base.variants import variants
 from oracle.batch.following import answer_followed, is_quick, stopped
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.concept.variants import variants
-from oracle.errors import InputError
-from oracle.limits import TRUTH_TABLE_VARIABLES
-from oracle.workers.tuning import blas_threads
+from oracle.batch.workers.tuning import blas_threads
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable
 
 Output = TypeVar("Output")
 Item: TypeAlias = Concept | Unreadable
@@ -76,7 +76,7 @@ class Task(Generic[Output]):
 
     def abandon(self, reason: str, last: Answer | None = None) -> Output:
         """The output for one concept whose worker was lost, from the `last` answer that it reported."""
-        from oracle.answer.answer import blank_answer
+        from oracle.answers.answer import blank_answer
 
         [item] = self.items
         if isinstance(item, Unreadable):

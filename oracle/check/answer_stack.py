@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Question
-from oracle.answer.stack import AnswerStack, masks_up_to
-from oracle.arithmetic.integers import Bools, Ints
+from oracle.answers.answer import Answer, Status
+from oracle.answers.question import Question
+from oracle.answers.stack import AnswerStack, masks_up_to
+from oracle.base.arithmetic.integers import Bools, Ints
 from oracle.check.classifier.stack import StackClassifiers, recognising
 from oracle.check.stack import NO_UPPER_BOUND, StackProofs, proved
-from oracle.concept.space import Space
-from oracle.concept.truth_table import TruthTable
+from oracle.concepts.space import Space
+from oracle.concepts.truth_table import TruthTable
 
 
 def accepted(stack: AnswerStack, concepts: Sequence[object]) -> list[bool]:

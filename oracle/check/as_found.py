@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
-from oracle.answer.answer import Answer, Status
+from oracle.answers.answer import Answer, Status
+from oracle.base.limits import Budget
 from oracle.check.in_time import INTERIM_FAILURES, Halves, settled_seconds, undecided
 from oracle.check.verify import check_claims, check_subject
-from oracle.concept.kinds import ListedOrWide
-from oracle.limits import Budget
+from oracle.concepts.kinds import ListedOrWide
 
 Listener: TypeAlias = Callable[[Answer | None, float], None]
 """Gets a checked answer that improves on the last, or None, and the seconds that the work now has left."""

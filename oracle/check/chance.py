@@ -11,22 +11,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Rung
-from oracle.answer.families import family_on, named_family, rung_family
-from oracle.answer.overfitting import Chance, cover_probability
-from oracle.answer.question import Model
-from oracle.arithmetic.integers import Floats, Ints
-from oracle.arithmetic.rank import MOST_PRODUCTS, PRIME, modular_rank, reduced, residues
-from oracle.arithmetic.sparse import Points, SparseValues
+from oracle.answers.answer import Answer, Rung
+from oracle.answers.families import family_on, named_family, rung_family
+from oracle.answers.overfitting import Chance, cover_probability
+from oracle.answers.question import Model
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.base.arithmetic.rank import MOST_PRODUCTS, PRIME, modular_rank, reduced, residues
+from oracle.base.arithmetic.sparse import Points, SparseValues
+from oracle.base.errors import LimitError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.wide.gates import checked_network
 from oracle.check.wide.points import listed_points
-from oracle.concept.kinds import ListedOrWide, is_wide
-from oracle.concept.space import Space
-from oracle.concept.table import Table
-from oracle.concept.terms import Term
-from oracle.concept.truth_table import unpack_points
-from oracle.errors import LimitError, ProofError
-from oracle.limits import Budget
+from oracle.concepts.kinds import ListedOrWide, is_wide
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Term
+from oracle.concepts.truth_table import unpack_points
 
 _MOST_CELLS = 1_300_000
 """The rank of a larger matrix would take over a tenth of a second, so the number of terms stands in for it."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oracle.arithmetic.sparse import first_equal_rows
-from oracle.concept.kinds import Concept
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import ProofError
+from oracle.base.arithmetic.sparse import first_equal_rows
+from oracle.base.errors import ProofError
+from oracle.concepts.kinds import Concept
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable
 
 
 def check_conflicts(concept: Concept, conflicts: Sequence[Sequence[int]]) -> None:

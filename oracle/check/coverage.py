@@ -14,25 +14,25 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from oracle.answer.answer import Answer, Objective, Obstruction
-from oracle.answer.certificate import Certificate, Node
-from oracle.answer.explanation import Explanation
-from oracle.answer.learning import Learning, Mistakes
-from oracle.answer.overfitting import Chance
-from oracle.answer.question import Minimise, Question
-from oracle.answer.separation import Coefficient, Separation
-from oracle.answer.teaching import Teaching
+from oracle.answers.answer import Answer, Objective, Obstruction
+from oracle.answers.certificate import Certificate, Node
+from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.gaussian import GaussianClassifier
+from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
+from oracle.answers.classifiers.mixed import MixedNaiveBayes
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.overfitting import Chance
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.proof.witness import Witness
+from oracle.answers.question import Minimise, Question
 from oracle.check.classifier.posterior import naive_bayes_decides
 from oracle.check.optimum.measures import error_floor
-from oracle.classifier.fitted_naive import FittedNaiveBayes
-from oracle.classifier.gaussian import GaussianClassifier
-from oracle.classifier.log_linear import LogLinearClassifier, ProbabilityTable
-from oracle.classifier.mixed import MixedNaiveBayes
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.kinds import ListedOrWide, is_wide
-from oracle.concept.space import Column, Group, Space
-from oracle.proof.polynomial import Polynomial
-from oracle.proof.witness import Witness
+from oracle.concepts.kinds import ListedOrWide, is_wide
+from oracle.concepts.space import Column, Group, Space
+from oracle.studies.explain.result import Explanation
+from oracle.studies.learn.result import Learning, Mistakes
+from oracle.studies.separation.result import Coefficient, Separation
+from oracle.studies.teach.result import Teaching
 
 
 class Trust(NamedTuple):

@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.answer import Answer, Objective, Status, cleared, misplaced_fields
+from oracle.answers.answer import Answer, Objective, Status, cleared, misplaced_fields
+from oracle.base.errors import LimitError, ProofError
+from oracle.base.limits import Budget, limit_reason
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
-from oracle.concept.kinds import ListedOrWide
-from oracle.errors import LimitError, ProofError
-from oracle.limits import Budget, limit_reason
+from oracle.concepts.kinds import ListedOrWide
 
 INTERIM_FAILURES = (LimitError, MemoryError, ProofError)
 """A proof from the middle of a search is passed over if its check raises one of these.

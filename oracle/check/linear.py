@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.limits import Budget
 from oracle.check.polynomial import check_polynomial
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
-from oracle.concept.terms import Term
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import Space
+from oracle.concepts.terms import Term
 
 
 def check_linear(

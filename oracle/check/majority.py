@@ -9,17 +9,17 @@ from itertools import product
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Ints
+from oracle.base.arithmetic.integers import Bools, Ints
+from oracle.base.errors import InputError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.wide.gates import checked_network
 from oracle.check.wide.points import classes_on_grid, listed_points
-from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
-from oracle.concept.table import Table, distinct_rows
-from oracle.concept.truth_table import TruthTable, pack_points, point_text
-from oracle.concept.wide.listing import grid_cells
-from oracle.concept.wide.network import Network
-from oracle.errors import InputError, ProofError
-from oracle.limits import Budget
+from oracle.concepts.formula import Formula, Gate, Op
+from oracle.concepts.kinds import Concept, ListedOrWide, WideFormula, is_wide, without
+from oracle.concepts.table import Table, distinct_rows
+from oracle.concepts.truth_table import TruthTable, pack_points, point_text
+from oracle.concepts.wide.listing import grid_cells
+from oracle.concepts.wide.network import Network
 
 _MOST_POINTS = 1 << 16
 """The most points with both labels that are listed for a wide concept that is not a list of examples."""
@@ -142,7 +142,7 @@ def _without_overlap(formula: Formula, negative: int) -> Formula:
 def _points_with_both_labels(network: Network, formula: Formula, budget: Budget) -> tuple[int, ...]:
     from oracle.check.wide.diagrams import checked_diagram
     from oracle.check.wide.groups import check_groups
-    from oracle.concept.wide.diagram import within_capacity
+    from oracle.concepts.wide.diagram import within_capacity
 
     if grid_cells(groups := network.groups) <= _SMALL_GRID:
         check_groups(formula, groups, budget)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 
-from oracle.concept.terms import Term
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.concepts.terms import Term
 
 
 def is_near_multiple(polynomial: Polynomial, separator: Mapping[Term, int], margin: int) -> bool:

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints, integers, largest
-from oracle.arithmetic.sparse import SparseValues, stored
-from oracle.concept.kinds import Concept, class_sizes
-from oracle.concept.space import Space
-from oracle.concept.table import Table
-from oracle.concept.terms import Terms
-from oracle.concept.truth_table import TruthTable, point_text
-from oracle.errors import ProofError
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Ints, integers, largest
+from oracle.base.arithmetic.sparse import SparseValues, stored
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
+from oracle.concepts.kinds import Concept, class_sizes
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Terms
+from oracle.concepts.truth_table import TruthTable, point_text
 
 _PURPOSE = "checking the polynomial"
 _BLOCK_BYTES = 1 << 25

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.arithmetic.integers import FLOAT_EXACT, Bools, Floats, Ints
-from oracle.arithmetic.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
+from oracle.base.arithmetic.integers import FLOAT_EXACT, Bools, Floats, Ints
+from oracle.base.arithmetic.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable
 
 NO_UPPER_BOUND = -1
 

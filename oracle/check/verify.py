@@ -3,25 +3,25 @@
 import math
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Rung, Status, misplaced_fields
-from oracle.answer.families import named_family, rung_family
-from oracle.answer.question import Conflicts, Minimise, Model
-from oracle.answer.separation import Separation
+from oracle.answers.answer import Answer, Rung, Status, misplaced_fields
+from oracle.answers.classifiers.gaussian import GaussianClassifier
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.families import named_family, rung_family
+from oracle.answers.question import Conflicts, Minimise, Model
+from oracle.base.errors import InputError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
 from oracle.check.conflicts import check_conflicts
 from oracle.check.majority import check_set_aside
 from oracle.check.polynomial import check_polynomial, has_two_classes
 from oracle.check.witness import check_witness
-from oracle.classifier.gaussian import GaussianClassifier
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.kinds import Concept, ListedOrWide, is_wide, list_if_narrow, without
-from oracle.concept.table import Table
-from oracle.concept.terms import Term
-from oracle.errors import InputError, ProofError
-from oracle.formats.as_concept import as_concept
-from oracle.limits import Budget
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow, without
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Term
 from oracle.migrations.readings import with_saved_levels
+from oracle.studies.separation.result import Separation
 
 
 def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf) -> None:
@@ -40,7 +40,7 @@ def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Bud
     if isinstance(concept, Table):
         concept = with_saved_levels(concept, answer.space)
     if isinstance(answer, Separation):
-        from oracle.check.separation.verify import check_separation
+        from oracle.studies.separation.audit.verify import check_separation
 
         check_separation(answer, concept, budget)
         return concept

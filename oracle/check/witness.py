@@ -7,20 +7,20 @@ from itertools import islice
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints, holding, product, total
-from oracle.arithmetic.sparse import Points, SparseValues, first_equal_rows
-from oracle.arithmetic.transforms import degrees_of_masks, superset_sums
+from oracle.answers.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
+from oracle.answers.proof.witness import Witness
+from oracle.base.arithmetic.integers import Ints, holding, product, total
+from oracle.base.arithmetic.sparse import Points, SparseValues, first_equal_rows
+from oracle.base.arithmetic.transforms import degrees_of_masks, superset_sums
+from oracle.base.errors import ProofError
+from oracle.base.limits import TRUTH_TABLE_VARIABLES, Budget
 from oracle.check.polynomial import check_integers
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
-from oracle.concept.table import Table
-from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable, pack_points
-from oracle.errors import ProofError
-from oracle.limits import TRUTH_TABLE_VARIABLES, Budget
-from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
-from oracle.proof.witness import Witness
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Term
+from oracle.concepts.truth_table import TruthTable, pack_points
 
 _UNBALANCED = "the witness does not balance: a term's weighted sum differs between the classes"
 _MANY_POINTS, _LONGEST_SIDE = 64, 32

@@ -15,7 +15,7 @@ class Exit(IntEnum):
 
 def exit_for(statuses: Container[str]) -> Exit:
     """From the statuses of a run's answers. Bad input outranks an undecided answer."""
-    from oracle.answer.answer import Status  # it loads NumPy, which help does not need
+    from oracle.answers.answer import Status  # it loads NumPy, which help does not need
 
     if Status.ERROR in statuses:
         return Exit.BAD_INPUT

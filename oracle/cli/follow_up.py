@@ -7,14 +7,14 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
 
-from oracle.answer.question import Conflicts, Minimise, Options
-from oracle.batch.lines import Lines
+from oracle.answers.question import Conflicts, Minimise, Options
+from oracle.base.errors import LimitError
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
 from oracle.check.majority import leaves_nothing, listed_set_aside
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import LimitError
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.report.lines import Lines
 from oracle.report.terminal.answer import Reports
 
 

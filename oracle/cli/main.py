@@ -16,13 +16,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from oracle.base.errors import LimitError, OracleError, ProofError
+from oracle.base.installed import require_full_package, version
+from oracle.base.wording import printable
+from oracle.batch.workers.tuning import blas_environment
 from oracle.cli.exit_codes import Exit
 from oracle.cli.interrupt import prompt_interrupt
 from oracle.cli.output import complain, log_shown
-from oracle.errors import LimitError, OracleError, ProofError
-from oracle.formats.wording import printable
-from oracle.installed import require_full_package, version
-from oracle.workers.tuning import blas_environment
 
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",

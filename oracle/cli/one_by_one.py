@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from oracle.answer.answer import Answer, Status
+from oracle.answers.answer import Answer, Status
+from oracle.answers.json.answer import to_json
+from oracle.base.errors import InputError
+from oracle.base.wording import shorten
 from oracle.cli.exit_codes import Exit, exit_for
 from oracle.cli.output import complain, print_json
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import InputError
-from oracle.formats.wording import shorten
-from oracle.wire.json.answer import to_json
+from oracle.concepts.kinds import Concept, Unreadable
 
 _Result = TypeVar("_Result")
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from oracle.formats.wording import printable
+from oracle.base.wording import printable
 from oracle.report.terminal.layout import Screen, Section
 
 _NARROWEST_PAGE = 40

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
-from oracle.answer.answer import Answer
-from oracle.formats.wording import printable
-from oracle.installed import is_installed
+from oracle.answers.answer import Answer
+from oracle.base.installed import is_installed
+from oracle.base.wording import printable
 
 if TYPE_CHECKING:
     import rich.progress

@@ -10,13 +10,11 @@ from typing import Any, Self, Unpack
 
 import grpc
 
-from oracle.answer.answer import Answer
-from oracle.answer.explanation import ExplainKeywords, Explanation, explain_options
-from oracle.answer.learning import Learning, LearnKeywords, LearnOptions
-from oracle.answer.prediction import Predictions
-from oracle.answer.question import Keywords, Options
-from oracle.answer.separation import Separation, SeparationKeywords, SeparationOptions
-from oracle.answer.teaching import Teaching, TeachKeywords, TeachOptions
+from oracle.answers.answer import Answer
+from oracle.answers.predicting.predictions import Predictions
+from oracle.answers.question import Keywords, Options
+from oracle.base.errors import InputError
+from oracle.base.limits import DEFAULT_TIME_LIMIT
 from oracle.client import streams, studies, unary
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import ResponseStream
@@ -24,12 +22,14 @@ from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
 from oracle.client.classifying import ClassifyKeywords, classify
 from oracle.client.streams import FileKeywords, split_keywords
-from oracle.concept.kinds import Concept
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import InputError
-from oracle.formats.as_concept import Item
-from oracle.formats.read import read
-from oracle.limits import DEFAULT_TIME_LIMIT
+from oracle.concepts.formats.as_concept import Item
+from oracle.concepts.formats.read import read
+from oracle.concepts.kinds import Concept
+from oracle.concepts.truth_table import TruthTable
+from oracle.studies.explain.result import ExplainKeywords, Explanation, explain_options
+from oracle.studies.learn.result import Learning, LearnKeywords, LearnOptions
+from oracle.studies.separation.result import Separation, SeparationKeywords, SeparationOptions
+from oracle.studies.teach.result import Teaching, TeachKeywords, TeachOptions
 
 _LONG_RESPONSE = 1 << 16
 

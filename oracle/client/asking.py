@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options
-from oracle.auditing.audit import Result, checked_report
-from oracle.concept.kinds import Concept
-from oracle.errors import InputError, ProofError, ServiceError
-from oracle.limits import Budget
-from oracle.wire.proto.question import options_to_bytes
+from oracle.answers.answer import Answer, Status
+from oracle.answers.proto.question import options_to_bytes
+from oracle.answers.question import Detail, Options
+from oracle.base.errors import InputError, ProofError, ServiceError
+from oracle.base.limits import Budget
+from oracle.concepts.kinds import Concept
+from oracle.studies.audit import Result, checked_report
 
 _Value = TypeVar("_Value")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import grpc
 
+from oracle.base.errors import ServiceError
 from oracle.client.endpoint import Metadata, method_path
 from oracle.client.retry import Backoff, RetryPolicy, library_error
-from oracle.errors import ServiceError
 
 
 class Attempts:

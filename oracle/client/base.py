@@ -4,7 +4,8 @@ import itertools
 import weakref
 from collections.abc import Callable, Sequence
 
-from oracle.answer.question import Options
+from oracle.answers.question import Options
+from oracle.base.errors import ServiceError
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import Attempts
 from oracle.client.batch.ledger import Ledger
@@ -20,7 +21,6 @@ from oracle.client.endpoint import (
     split_addresses,
 )
 from oracle.client.retry import RetryPolicy
-from oracle.errors import ServiceError
 
 
 class BaseClient:

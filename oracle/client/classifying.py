@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.prediction import Predictions, Unseen
-from oracle.answer.question import Detail, Keywords, Options
+from oracle.answers.answer import Answer, Status
+from oracle.answers.predicting.predict import PredictKeywords, PredictOptions, predict_blocks
+from oracle.answers.predicting.predictions import Predictions, Unseen
+from oracle.answers.proto.answer import answer_from_proto, answer_to_proto
+from oracle.answers.proto.concept import concept_to_proto
+from oracle.answers.proto.fields import choice_to_proto, parsed
+from oracle.answers.proto.prediction import points_to_proto, predictions_from_proto, rows_from_proto
+from oracle.answers.proto.question import options_to_proto
+from oracle.answers.question import Detail, Keywords, Options
+from oracle.base.errors import InputError, LimitError, ProofError
 from oracle.client.asking import check_remote, from_server, warn_of
 from oracle.client.files import file_message
 from oracle.client.unary import Exchange
-from oracle.concept.kinds import Concept
-from oracle.concept.space import own_labels
-from oracle.errors import InputError, LimitError, ProofError
-from oracle.formats.as_concept import as_concept
-from oracle.formats.columns.choices import column_refs
-from oracle.formats.stream import is_file, rows_in_memory
-from oracle.prediction.predict import PredictKeywords, PredictOptions, predict_blocks
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.formats.columns.choices import column_refs
+from oracle.concepts.formats.new_rows import is_file, rows_in_memory
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import own_labels
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
-from oracle.wire.proto.concept import concept_to_proto
-from oracle.wire.proto.fields import choice_to_proto, parsed
-from oracle.wire.proto.question import options_to_proto
-from oracle.wire.proto.studies.prediction import points_to_proto, predictions_from_proto, rows_from_proto
 
 
 class ClassifyKeywords(PredictKeywords, Keywords, total=False):

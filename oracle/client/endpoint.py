@@ -15,9 +15,9 @@ from typing import TypeAlias
 
 import grpc
 
-from oracle.errors import InputError
-from oracle.limits import MESSAGE_BYTES
-from oracle.wire.proto.envelope import PING_MILLISECONDS, REQUEST_ID, REQUEST_ID_PATTERN, SERVICE
+from oracle.answers.proto.envelope import PING_MILLISECONDS, REQUEST_ID, REQUEST_ID_PATTERN, SERVICE
+from oracle.base.errors import InputError
+from oracle.base.limits import MESSAGE_BYTES
 
 File: TypeAlias = str | os.PathLike[str]
 Metadata: TypeAlias = tuple[tuple[str, str], ...]

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from oracle.errors import InputError
-from oracle.formats.columns.choices import column_refs
-from oracle.formats.wording import as_unicode
+from oracle.base.errors import InputError
+from oracle.base.wording import as_unicode
+from oracle.concepts.formats.columns.choices import column_refs
 from oracle.v1.concept_pb2 import File
 
 _LISTS = ("ignore", "numeric", "categorical")

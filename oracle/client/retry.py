@@ -7,8 +7,8 @@ from typing import Any
 
 import grpc
 
-from oracle.errors import InputError, OracleError, ServiceError
-from oracle.wire.proto.envelope import REQUEST_ID
+from oracle.answers.proto.envelope import REQUEST_ID
+from oracle.base.errors import InputError, OracleError, ServiceError
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 2.0
 _OVERLOAD_WAIT = 0.2

@@ -4,22 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.answer import Answer
-from oracle.answer.question import Keywords, Options
+from oracle.answers.answer import Answer
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_from_proto
+from oracle.answers.proto.fields import parsed
+from oracle.answers.proto.question import options_to_proto
+from oracle.answers.question import Keywords, Options
+from oracle.base.errors import ServiceError
+from oracle.base.limits import MESSAGE_BYTES
 from oracle.check.as_found import improves
 from oracle.client import unary
 from oracle.client.asking import SolveSettings, from_server
 from oracle.client.attempts import ResponseStream
 from oracle.client.files import file_message
-from oracle.concept.kinds import Concept
-from oracle.errors import ServiceError
-from oracle.formats.read import ReadKeywords
-from oracle.limits import MESSAGE_BYTES
+from oracle.concepts.formats.read import ReadKeywords
+from oracle.concepts.kinds import Concept
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto import envelope
-from oracle.wire.proto.answer import answer_from_proto
-from oracle.wire.proto.fields import parsed
-from oracle.wire.proto.question import options_to_proto
 
 
 class FileKeywords(ReadKeywords, Keywords, total=False):

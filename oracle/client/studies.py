@@ -4,25 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from oracle.answer.explanation import ExplainOptions, Explanation, Omission
-from oracle.answer.learning import Learning, LearnOptions
-from oracle.answer.separation import Separation, SeparationOptions
-from oracle.answer.teaching import Teaching, TeachOptions
-from oracle.check.separation.model import regression_table
+from oracle.answers.proto.concept import concept_to_proto
+from oracle.answers.proto.fields import parsed
+from oracle.base.errors import ProofError
 from oracle.client.asking import check_remote, from_server, warn_of
 from oracle.client.unary import Exchange, Value
-from oracle.concept.kinds import Concept
-from oracle.concept.table import Table, dense_twin
-from oracle.errors import ProofError
-from oracle.formats.as_concept import as_concept
-from oracle.learning.counts import split_counts
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import Concept
+from oracle.concepts.table import Table, dense_twin
+from oracle.studies.explain.proto_form import explain_options_to_proto, explanation_from_proto
+from oracle.studies.explain.result import ExplainOptions, Explanation, Omission
+from oracle.studies.learn.counts import split_counts
+from oracle.studies.learn.proto_form import learn_options_to_proto, learning_from_proto
+from oracle.studies.learn.result import Learning, LearnOptions
+from oracle.studies.separation.audit.model import regression_table
+from oracle.studies.separation.proto_form import separation_from_proto, separation_options_to_proto
+from oracle.studies.separation.result import Separation, SeparationOptions
+from oracle.studies.teach.proto_form import teach_options_to_proto, teaching_from_proto
+from oracle.studies.teach.result import Teaching, TeachOptions
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto.concept import concept_to_proto
-from oracle.wire.proto.fields import parsed
-from oracle.wire.proto.studies.explanation import explain_options_to_proto, explanation_from_proto
-from oracle.wire.proto.studies.learning import learn_options_to_proto, learning_from_proto
-from oracle.wire.proto.studies.separation import separation_from_proto, separation_options_to_proto
-from oracle.wire.proto.studies.teaching import teach_options_to_proto, teaching_from_proto
 
 
 def learn(given: Concept | str, options: LearnOptions, verify: bool) -> Exchange[Learning]:

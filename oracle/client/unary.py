@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.question import Detail, Options
-from oracle.answer.separation import Separation
+from oracle.answers.answer import Answer, Status
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_from_bytes, answer_to_proto
+from oracle.answers.proto.concept import concept_to_proto
+from oracle.answers.question import Detail, Options
+from oracle.base.errors import LimitError, ProofError
 from oracle.client.asking import SolveSettings, from_server, warn_of
-from oracle.concept.kinds import Concept
-from oracle.errors import LimitError, ProofError
-from oracle.formats.as_concept import as_concept
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import Concept
+from oracle.studies.separation.proto_form import separation_to_proto
+from oracle.studies.separation.result import Separation
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto import envelope
-from oracle.wire.proto.answer import answer_from_bytes, answer_to_proto
-from oracle.wire.proto.concept import concept_to_proto
-from oracle.wire.proto.studies.separation import separation_to_proto
 
 Value = TypeVar("Value")
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.blocks import Block, log_cell_sizes, outer_sum
-from oracle.classifier.numbers import log_sum_exp
-from oracle.concept.space import Space
+from oracle.answers.classifiers.blocks import Block, log_cell_sizes, outer_sum
+from oracle.answers.classifiers.numbers import log_sum_exp
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.concepts.space import Space
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, AnyClassifier, Status
-from oracle.answer.question import Model
+from oracle.answers.answer import Answer, AnyClassifier, Status
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Model
+from oracle.base.errors import LimitError, ProofError
+from oracle.base.limits import Budget, limit_reason
 from oracle.check.verify import check_answer_classifier, without_wrong
-from oracle.concept.kinds import ListedOrWide
-from oracle.concept.table import Table
+from oracle.concepts.kinds import ListedOrWide
+from oracle.concepts.table import Table
 from oracle.construct.log_linear import construct
 from oracle.construct.mixed import construct_mixed
 from oracle.construct.posterior import construct_posterior
-from oracle.errors import LimitError, ProofError
-from oracle.limits import Budget, limit_reason
-from oracle.proof.polynomial import Polynomial
 
 
 def with_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:

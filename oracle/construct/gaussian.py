@@ -13,14 +13,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from oracle.answers.classifiers.gaussian import FLOAT_RANGE, GaussianClassifier
+from oracle.answers.classifiers.matrices import Fractions, inverted, nearest, times, to_decimal
+from oracle.answers.classifiers.numbers import as_fractions, with_digits
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.errors import InputError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.classifier.gaussian import check_rows
-from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier
-from oracle.classifier.matrices import Fractions, inverted, nearest, times, to_decimal
-from oracle.classifier.numbers import as_fractions, with_digits
-from oracle.concept.table import Table, dense_twin
-from oracle.errors import InputError, ProofError
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.table import Table, dense_twin
 
 _SAMPLE_ROWS = 2000
 _LARGEST_SHIFT = 2

@@ -12,23 +12,23 @@ from decimal import ROUND_DOWN, Context, Decimal
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints, largest, product, total
+from oracle.answers.classifiers.blocks import listed_cells, oversized_axes, split
+from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
+from oracle.answers.classifiers.tables import probability_tables
+from oracle.answers.proof.bases import to_sign_basis
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Floats, Ints, largest, product, total
+from oracle.base.errors import LimitError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.classifier.log_linear import LARGEST_TERM, check_decisions, rounding_error
 from oracle.check.classifier.sums import cancels, log_masses, term_peaks
-from oracle.classifier.blocks import listed_cells, oversized_axes, split
-from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
-from oracle.classifier.tables import probability_tables
-from oracle.concept.kinds import ListedOrWide, is_wide
-from oracle.concept.space import Classes, Space
-from oracle.concept.terms import Term, Terms, in_order
-from oracle.concept.truth_table import TruthTable
+from oracle.concepts.kinds import ListedOrWide, is_wide
+from oracle.concepts.space import Classes, Space
+from oracle.concepts.terms import Term, Terms, in_order
+from oracle.concepts.truth_table import TruthTable
 from oracle.construct.balance import balance, distances
 from oracle.construct.pinning import pin
-from oracle.errors import LimitError, ProofError
-from oracle.limits import Budget
-from oracle.proof.bases import to_sign_basis
-from oracle.proof.polynomial import Polynomial
 
 _LARGEST_PARAMETER_SUM = 2000.0
 _PIN_DEPTH = 50.0

@@ -7,13 +7,13 @@ are chosen so that the model lies near the rows and has about equal priors, whic
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints
-from oracle.arithmetic.sparse import SparseValues
-from oracle.classifier.mixed import Layout, MixedNaiveBayes
-from oracle.classifier.mixed_parts import column_ranges, linear_parts, log_odds_at
-from oracle.classifier.numbers import log_softmax
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.table import Table
+from oracle.answers.classifiers.mixed import Layout, MixedNaiveBayes
+from oracle.answers.classifiers.mixed_parts import column_ranges, linear_parts, log_odds_at
+from oracle.answers.classifiers.numbers import log_softmax
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.base.arithmetic.sparse import SparseValues
+from oracle.concepts.table import Table
 from oracle.construct.posterior import evenly_spread
 
 _SAMPLE_CELLS = 1 << 20

@@ -8,12 +8,12 @@ axes are pinned to the values that those points share.
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints
-from oracle.concept.formula import Formula
-from oracle.concept.space import Space
-from oracle.concept.table import Table
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.limits import Budget
+from oracle.concepts.formula import Formula
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table
 
 
 def pin(
@@ -44,7 +44,7 @@ def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -
     """A labelled point of each class that has one, in the order of the classes."""
     if isinstance(concept, Table):
         return np.asarray(concept.values[np.unique(concept.labels, return_index=True)[1]])
-    from oracle.concept.wide.sampling import labelled_points
+    from oracle.concepts.wide.sampling import labelled_points
 
     rows = labelled_points(concept, budget)
     return space.points_of(rows)

@@ -4,13 +4,13 @@ from decimal import MAX_EMAX, MIN_EMIN, Context
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints, holding, total
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Classes, Space
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Ints, holding, total
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import Classes, Space
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable
 
 MEDIAN_LOG_ODDS = 4
 _FEWEST_POINTS, _MOST_POINTS = 11, 201

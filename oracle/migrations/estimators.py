@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from oracle.concept.space import Column, Space
+from oracle.concepts.space import Column, Space
 
 
 def columns_state(state: dict[str, Any]) -> dict[str, Any]:

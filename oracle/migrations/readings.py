@@ -11,9 +11,9 @@ from typing import Protocol
 
 import numpy as np
 
-from oracle.concept.reading import DecimalMark, MissingRule, Reading
-from oracle.concept.space import Classes, Column, Space
-from oracle.concept.table import Table
+from oracle.concepts.reading import DecimalMark, MissingRule, Reading
+from oracle.concepts.space import Classes, Column, Space
+from oracle.concepts.table import Table
 
 _TABLES_OF_1_0 = {"cells: separated by ": "table", "header: the ARFF declarations": "arff"}
 _STRAY_BYTES = "encoding: not UTF-8, so read as Windows-1252"

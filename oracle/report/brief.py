@@ -3,19 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from oracle.answer.answer import Answer, AnyClassifier, Objective, Status
-from oracle.answer.explanation import Explanation
-from oracle.answer.question import Minimise
-from oracle.answer.separation import Separation
+from oracle.answers.answer import Answer, AnyClassifier, Objective, Status
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Minimise
+from oracle.base.errors import ProofError
+from oracle.base.wording import amount, count, listed, printable, shorten
 from oracle.check.optimum.measures import quota_form
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.truth_table import point_text
-from oracle.errors import ProofError
-from oracle.formats.wording import amount, count, listed, printable, shorten
-from oracle.proof.polynomial import Polynomial
-from oracle.report.findings import Finding, errors_text, findings, obstructions_finding
+from oracle.concepts.truth_table import point_text
 from oracle.report.markup import Html, tag
-from oracle.report.overfitting import order_advice, shuffles_verdict
 from oracle.report.phrases import (
     bounds_text,
     capital,
@@ -28,7 +24,11 @@ from oracle.report.phrases import (
     signed_terms,
     whole,
 )
-from oracle.report.separation import separation_findings, separation_verdict
+from oracle.studies.explain.findings import Finding, errors_text, findings, obstructions_finding
+from oracle.studies.explain.overfitting_words import order_advice, shuffles_verdict
+from oracle.studies.explain.result import Explanation
+from oracle.studies.separation.findings import separation_findings, separation_verdict
+from oracle.studies.separation.result import Separation
 
 _MOST_TERMS = 12
 _MOST_EXAMPLES = 6

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
-from oracle.formats.wording import printable
+from oracle.base.wording import printable
 
 _VOID = frozenset({"meta"})
 

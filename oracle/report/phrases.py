@@ -6,21 +6,21 @@ from decimal import Decimal
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Objective, Rung, Status
-from oracle.answer.overfitting import Chance
-from oracle.answer.question import Model
-from oracle.arithmetic.integers import Ints, total
-from oracle.classifier.numbers import exact_decimals
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Column, Space
-from oracle.concept.table import Table
-from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable
-from oracle.explanation.missing import missing_cells
-from oracle.formats.wording import count, listed, quote
-from oracle.proof.finder import Finder
-from oracle.proof.witness import Witness
+from oracle.answers.answer import Answer, Objective, Rung, Status
+from oracle.answers.classifiers.numbers import exact_decimals
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.overfitting import Chance
+from oracle.answers.proof.finder import Finder
+from oracle.answers.proof.witness import Witness
+from oracle.answers.question import Model
+from oracle.base.arithmetic.integers import Ints, total
+from oracle.base.wording import count, listed, quote
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import Column, Space
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Term
+from oracle.concepts.truth_table import TruthTable
+from oracle.studies.explain.missing import missing_cells
 
 _MOST_DIGITS = 24
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from oracle.answer.prediction import NO_CLASS, Predictions, Tally, Why
-from oracle.concept.space import Classes
-from oracle.formats.wording import count, printable, shorten
+from oracle.answers.predicting.predictions import NO_CLASS, Predictions, Tally, Why
+from oracle.base.wording import count, printable, shorten
+from oracle.concepts.space import Classes
 from oracle.report.phrases import real
 from oracle.report.spreadsheet import as_text
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, display_width, pad

@@ -5,16 +5,16 @@ import io
 import re
 from collections.abc import Sequence
 
-from oracle.answer.answer import Answer, Status
-from oracle.arithmetic.digits import from_digits
-from oracle.batch.lines import Layout, Lines, Saved
+from oracle.answers.answer import Answer, Status
+from oracle.answers.json.answer import FORMAT
+from oracle.base.arithmetic.digits import from_digits
+from oracle.base.wording import printable
 from oracle.batch.task import Item
-from oracle.concept.kinds import regulators_of
-from oracle.concept.truth_table import point_text
-from oracle.formats.wording import printable
+from oracle.concepts.kinds import regulators_of
+from oracle.concepts.truth_table import point_text
+from oracle.report.lines import Layout, Lines, Saved
 from oracle.report.phrases import examples_text, set_aside_text
 from oracle.report.terminal.polynomial import one_line
-from oracle.wire.json.answer import FORMAT
 
 _COLUMNS = (
     "name,status,degree,lower_bound,upper_bound,variables,rung,objective,optimal,polynomial,message,format"

@@ -8,16 +8,16 @@ import psutil
 import pytest
 
 import oracle
-from oracle.answer.answer import Status
-from oracle.answer.question import Options
+from oracle.answers.answer import Status
+from oracle.answers.question import Options
 from oracle.api import answer_one
 from oracle.batch.local import LocalPool
 from oracle.batch.pipeline import run_batch
 from oracle.batch.task import Task
+from oracle.batch.workers import pool as worker_pool
 from oracle.check import in_time
 from oracle.check.as_found import improves
-from oracle.formats.as_concept import as_concept
-from oracle.workers import pool as worker_pool
+from oracle.concepts.formats.as_concept import as_concept
 from tests.support.command import started
 from tests.support.server import wait_until
 from tests.support.workloads import hard_cnf, hard_table, random_tables

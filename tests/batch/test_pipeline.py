@@ -8,15 +8,15 @@ import psutil
 import pytest
 
 from oracle import api
-from oracle.answer.answer import Status
-from oracle.answer.question import Detail, Options
+from oracle.answers.answer import Status
+from oracle.answers.question import Detail, Options
+from oracle.base.errors import InputError
 from oracle.batch.local import LocalPool
 from oracle.batch.pipeline import run_batch
 from oracle.batch.task import Task
-from oracle.concept.kinds import Unreadable
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import InputError
-from oracle.formats.formula.parser import from_formula
+from oracle.concepts.formats.formula.parser import from_formula
+from oracle.concepts.kinds import Unreadable
+from oracle.concepts.truth_table import TruthTable
 from tests.support.command import started, write_tables
 from tests.support.server import wait_until
 

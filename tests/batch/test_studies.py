@@ -2,10 +2,10 @@
 
 import pytest
 
+from oracle.answers.json.answer import from_json
+from oracle.answers.json.values import json_line
 from oracle.batch import studies
 from oracle.check.verify import verify
-from oracle.wire.json.answer import from_json
-from oracle.wire.json.values import json_line
 from tests.support.command import oracle
 
 MAZE = " | ".join(f"x{i} & x{(i * 7 + 1) % 24} & !x{(i * 5 + 2) % 24}" for i in range(24))

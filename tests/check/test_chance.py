@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.overfitting import Chance, cover_probability
-from oracle.arithmetic.rank import modular_rank, residues
+from oracle.answers.overfitting import Chance, cover_probability
+from oracle.base.arithmetic.rank import modular_rank, residues
 from oracle.check import chance as counting
 from oracle.report.phrases import chance_text
 from tests.support.command import oracle as command

@@ -13,8 +13,8 @@ import pytest
 import oracle
 from oracle.check.coverage import COVERAGE, report_on
 from oracle.client.unary import ServerInfo
-from oracle.concept.kinds import list_if_narrow
-from oracle.formats.as_concept import as_concept
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import list_if_narrow
 from tests.support import command
 from tests.support.checkers import as_json, corruptions, listed, reference_accepts, report_or_none
 

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.question import Options
+from oracle.answers.question import Options
 from oracle.api import answer_one
+from oracle.base.limits import Budget
 from oracle.check import in_time as salvage
-from oracle.limits import Budget
 from tests.support.concepts import random_rows
 
 TABLE = random_rows(np.random.default_rng(0), 30, 4)

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.question import Options
-from oracle.answer.stack import AnswerStack
+from oracle.answers.question import Options
+from oracle.answers.stack import AnswerStack
 from oracle.api import answer_in_stacks
-from oracle.arithmetic.integers import integers
-from oracle.concept.formula import Formula
-from oracle.concept.space import Column
-from oracle.concept.table import Table
+from oracle.base.arithmetic.integers import integers
+from oracle.concepts.formula import Formula
+from oracle.concepts.space import Column
+from oracle.concepts.table import Table
 from tests.support.concepts import random_table
 
 VOTES = "a,b,class\n0,0,p\n0,0,q\n0,0,p\n0,1,q\n1,0,q\n1,1,p\n1,1,q\n"

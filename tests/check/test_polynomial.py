@@ -7,10 +7,10 @@ import pytest
 
 import oracle
 from oracle import LimitError, Polynomial, ProofError
+from oracle.base.limits import Budget
 from oracle.check import polynomial as module
 from oracle.check.polynomial import check_polynomial
-from oracle.concept.space import Space
-from oracle.limits import Budget
+from oracle.concepts.space import Space
 
 
 def test_long_weights_on_a_cube_are_a_memory_limit():

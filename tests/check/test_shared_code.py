@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.concept.space import Group
+from oracle.concepts.space import Group
 from tests.support.checkers import as_json, listed, reference_accepts, report_or_none
 from tests.support.formulas import comparator
 
@@ -113,7 +113,7 @@ def test_a_fault_is_caught(target, fault, concept, options, monkeypatch):
     """By the check that every answer gets; or, for a concept that can be listed, by the reference checker."""
     build = concept if callable(concept) else lambda: oracle.from_formula(concept)
     options = {"detail": "proof"} | options
-    monkeypatch.setattr("oracle.concept.sums._FEW_CELLS", 0)  # so that a small table takes the modular sums
+    monkeypatch.setattr("oracle.concepts.sums._FEW_CELLS", 0)  # so that a small table takes the modular sums
     # This also imports all that the fault touches.
     assert oracle.solve(build(), **options).status != "undecided"
     with monkeypatch.context() as patch:

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.answer import Status
-from oracle.answer.question import Model, Question
-from oracle.concept.formula import Gate, Op
-from oracle.concept.terms import Terms
+from oracle.answers.answer import Status
+from oracle.answers.question import Model, Question
+from oracle.concepts.formula import Gate, Op
+from oracle.concepts.terms import Terms
 from tests.support.concepts import random_rows, random_table, table_of
 from tests.support.formulas import padded
 

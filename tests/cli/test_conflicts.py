@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oracle as library
-from oracle.arithmetic.sparse import SparseValues
+from oracle.base.arithmetic.sparse import SparseValues
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.layout import Screen
 from tests.support.command import oracle

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from oracle.api import solve_many
+from oracle.base.errors import InputError, ProofError
 from oracle.client.aio import AsyncClient
-from oracle.errors import InputError, ProofError
 from tests.support.server import wait_until
 from tests.support.workloads import hard_table, random_tables
 

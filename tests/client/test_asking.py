@@ -9,18 +9,18 @@ import pytest
 
 import oracle
 from oracle import from_truth_table
-from oracle.answer.question import Options
-from oracle.answer.teaching import Outcome
+from oracle.answers.proto.answer import answer_to_proto
+from oracle.answers.proto.stack import stack_to_proto
+from oracle.answers.question import Options
 from oracle.api import solve
+from oracle.base.errors import ProofError, ServiceError
 from oracle.client.sync import Client
-from oracle.errors import ProofError, ServiceError
-from oracle.separate.stack.answers import answer_stacks
+from oracle.search.stack.settle import answer_stacks
+from oracle.studies.learn.proto_form import learning_to_proto
+from oracle.studies.teach.proto_form import teaching_to_proto
+from oracle.studies.teach.result import Outcome
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto.answer import answer_to_proto
-from oracle.wire.proto.stack import stack_to_proto
-from oracle.wire.proto.studies.learning import learning_to_proto
-from oracle.wire.proto.studies.teaching import teaching_to_proto
 
 
 @contextmanager

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from oracle.answer.answer import Status
+from oracle.answers.answer import Status
 from oracle.api import solve_many
+from oracle.base.errors import InputError, LimitError, ServiceError
 from oracle.client.batch.stream import WINDOW_ITEMS
 from oracle.client.sync import Client
-from oracle.concept.kinds import Unreadable
-from oracle.errors import InputError, LimitError, ServiceError
-from oracle.formats.read import read
+from oracle.concepts.formats.read import read
+from oracle.concepts.kinds import Unreadable
 from tests.support.server import Server, wait_until
 from tests.support.workloads import hard_table, random_tables
 

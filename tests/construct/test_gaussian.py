@@ -8,13 +8,13 @@ import pytest
 from scipy import sparse
 from scipy.stats import multivariate_normal
 
-from oracle.answer.answer import Rung, Status
+from oracle.answers.answer import Rung, Status
+from oracle.answers.json.answer import from_json, to_json
 from oracle.api import solve
+from oracle.base.errors import InputError, ProofError
 from oracle.check.verify import verify
-from oracle.errors import InputError, ProofError
-from oracle.formats.read import read
-from oracle.formats.table.frames import from_rows
-from oracle.wire.json.answer import from_json, to_json
+from oracle.concepts.formats.read import read
+from oracle.concepts.formats.table.frames import from_rows
 
 CORNERS = [[0, 0], [1, 1], [0, 1], [1, 0]]
 RING = [[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]]

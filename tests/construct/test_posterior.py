@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.answer import blank_answer
-from oracle.answer.question import Options
-from oracle.arithmetic.integers import integers
-from oracle.arithmetic.sparse import SparseValues
-from oracle.concept.space import Column
-from oracle.concept.table import Table
-from oracle.concept.terms import Terms
+from oracle.answers.answer import blank_answer
+from oracle.answers.proto.answer import answer_from_proto, answer_to_proto
+from oracle.answers.question import Options
+from oracle.base.arithmetic.integers import integers
+from oracle.base.arithmetic.sparse import SparseValues
+from oracle.base.limits import Budget
+from oracle.concepts.space import Column
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Terms
 from oracle.construct.choice import with_classifier
-from oracle.limits import Budget
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.proto.answer import answer_from_proto, answer_to_proto
 from tests.support.concepts import random_rows
 
 

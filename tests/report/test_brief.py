@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from oracle.answer.answer import Answer
+from oracle.answers.answer import Answer
 from oracle.api import solve
-from oracle.explanation.explain import explain
-from oracle.formats.table.frames import from_rows
+from oracle.concepts.formats.table.frames import from_rows
 from oracle.report.brief import as_html
+from oracle.studies.explain.explain import explain
 
 
 def test_an_answer_prints_briefly():

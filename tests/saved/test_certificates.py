@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import oracle
+from oracle.answers.proto.answer import answer_from_proto
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.proto.answer import answer_from_proto
 
 SAVED = Path(__file__).parent / "additions"
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import oracle
+from oracle.answers.proto.answer import answer_from_proto
 from oracle.v1 import answer_pb2
-from oracle.wire.proto.answer import answer_from_proto
 from tests.release_1.support import losses
 from tests.saved.release_1_1.observe import READERS, WRITERS, predictions, seen
 from tests.support.command import oracle as command
@@ -77,7 +77,9 @@ def test_the_library_verifies_a_result_against_its_formula(name):
 
 def test_an_answer_about_decimal_commas_reads_new_rows_with_them():
     """Release 1.1.0 read the new row 1,250 as a thousand times that, and so got its class wrong."""
-    printed = command("predict", "results/decimal_given.jsonl", f"inputs/{RESULTS['decimal_given']['new']}", "--json")
+    printed = command(
+        "predict", "results/decimal_given.jsonl", f"inputs/{RESULTS['decimal_given']['new']}", "--json"
+    )
     assert [(row["class"], row["right"]) for row in printed.answers] == [("yes", True), ("no", True)]
 
 

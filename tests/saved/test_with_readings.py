@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import oracle
-from oracle.concept.reading import Reading
+from oracle.answers.proto.answer import answer_from_proto
+from oracle.concepts.reading import Reading
 from oracle.v1 import answer_pb2
-from oracle.wire.proto.answer import answer_from_proto
 from tests.support.command import oracle as command
 
 SAVED = Path(__file__).with_name("with_readings")

@@ -4,12 +4,12 @@ import copy
 import json
 
 import oracle
-from oracle import reference_checker
-from oracle.auditing.audit import checked_report
-from oracle.concept.kinds import list_if_narrow
-from oracle.formats.as_concept import as_concept
-from oracle.limits import Budget
-from oracle.wire.json.listing import listing_lines
+from oracle.answers.json.listing import listing_lines
+from oracle.base.limits import Budget
+from oracle.check import reference_checker
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import list_if_narrow
+from oracle.studies.audit import checked_report
 
 
 def as_json(answer):

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from oracle.concept.space import Column
-from oracle.concept.table import Table
-from oracle.concept.truth_table import TruthTable, default_variables, unpack_points
-from oracle.limits import Budget
-from oracle.separate.bounds import Bounds
-from oracle.separate.rows.data import Family, Rows
-from oracle.separate.rows.dense import written_out
+from oracle.base.limits import Budget
+from oracle.concepts.space import Column
+from oracle.concepts.table import Table
+from oracle.concepts.truth_table import TruthTable, default_variables, unpack_points
+from oracle.search.bounds import Bounds
+from oracle.search.rows.data import Family, Rows
+from oracle.search.rows.dense import written_out
 
 
 def table_of(labels):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.truth_table import default_variables
+from oracle.concepts.formula import Formula, Gate, Op
+from oracle.concepts.truth_table import default_variables
 
 
 def random_formula(random, n, partial=False):

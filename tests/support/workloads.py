@@ -5,10 +5,10 @@ import dataclasses
 import grpc
 import numpy as np
 
-from oracle.concept.truth_table import TruthTable, default_variables
-from oracle.limits import MESSAGE_BYTES
+from oracle.answers.proto.concept import concept_to_proto
+from oracle.base.limits import MESSAGE_BYTES
+from oracle.concepts.truth_table import TruthTable, default_variables
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto.concept import concept_to_proto
 
 
 def random_tables(count, n=6, seed=0):

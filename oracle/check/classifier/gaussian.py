@@ -5,14 +5,14 @@ from decimal import Decimal
 
 import numpy as np
 
+from oracle.answers.classifiers.gaussian import FLOAT_RANGE, GaussianClassifier
+from oracle.answers.classifiers.matrices import compact
+from oracle.answers.classifiers.numbers import Reals, exact_decimals
+from oracle.base.errors import InputError, ProofError
+from oracle.base.limits import Budget
 from oracle.check.classifier.sums import check_priors
-from oracle.classifier.gaussian import FLOAT_RANGE, GaussianClassifier
-from oracle.classifier.matrices import compact
-from oracle.classifier.numbers import Reals, exact_decimals
-from oracle.concept.table import Table, dense_twin
-from oracle.concept.terms import Term
-from oracle.errors import InputError, ProofError
-from oracle.limits import Budget
+from oracle.concepts.table import Table, dense_twin
+from oracle.concepts.terms import Term
 
 _BLOCK_CELLS = 1 << 17
 

@@ -6,7 +6,13 @@ from functools import reduce
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, integers, largest
+from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF, Reals, as_fractions
+from oracle.answers.proof.bases import from_sign_basis
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Floats, integers, largest
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.classifier.sums import TOLERANCE, check_priors, check_sums, term_peaks
 from oracle.check.classifier.tables import (
     check_distributions,
@@ -16,16 +22,10 @@ from oracle.check.classifier.tables import (
 )
 from oracle.check.multiples import is_near_multiple
 from oracle.check.polynomial import check_polynomial, check_terms
-from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import UNIT_ROUNDOFF, Reals, as_fractions
-from oracle.concept.kinds import Concept, without
-from oracle.concept.table import Table
-from oracle.concept.terms import Terms, in_order
-from oracle.concept.truth_table import TruthTable, point_text
-from oracle.errors import ProofError
-from oracle.limits import Budget
-from oracle.proof.bases import from_sign_basis
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.kinds import Concept, without
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Terms, in_order
+from oracle.concepts.truth_table import TruthTable, point_text
 
 LARGEST_TERM = 10**290
 _BLOCK_CELLS = 1 << 20

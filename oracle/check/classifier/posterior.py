@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from oracle.answers.classifiers.base import row_blocks
+from oracle.answers.classifiers.mixed import MixedNaiveBayes
+from oracle.answers.classifiers.mixed_parts import column_ranges, linear_parts, log_odds_at
+from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF
+from oracle.answers.classifiers.posterior import LEAST_LOG_ODDS, PosteriorClassifier
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.errors import InputError, ProofError
 from oracle.check.classifier.sums import TOLERANCE, check_priors
-from oracle.classifier.base import row_blocks
-from oracle.classifier.mixed import MixedNaiveBayes
-from oracle.classifier.mixed_parts import column_ranges, linear_parts, log_odds_at
-from oracle.classifier.numbers import UNIT_ROUNDOFF
-from oracle.classifier.posterior import LEAST_LOG_ODDS, PosteriorClassifier
-from oracle.concept.kinds import Concept
-from oracle.concept.table import Table
-from oracle.errors import InputError, ProofError
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.kinds import Concept
+from oracle.concepts.table import Table
 
 LOG_ODDS_TOLERANCE = 1e-5
 """How far the naive Bayes model's log-odds may be from the posterior's, anywhere in the columns' ranges."""

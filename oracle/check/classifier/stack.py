@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Floats, Ints
-from oracle.arithmetic.transforms import degrees_of_masks, walsh_values
+from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF
+from oracle.base.arithmetic.integers import Bools, Floats, Ints
+from oracle.base.arithmetic.transforms import degrees_of_masks, walsh_values
 from oracle.check.classifier.sums import TOLERANCE
-from oracle.classifier.numbers import UNIT_ROUNDOFF
 
 
 @dataclass(frozen=True, slots=True)

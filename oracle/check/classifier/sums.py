@@ -5,9 +5,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from oracle.arithmetic.integers import Floats, Ints
-from oracle.classifier.base import Classifier
-from oracle.classifier.blocks import (
+from oracle.answers.classifiers.base import Classifier
+from oracle.answers.classifiers.blocks import (
     LISTED_CELLS,
     MOST_CELLS,
     axis_basis,
@@ -19,11 +18,12 @@ from oracle.classifier.blocks import (
     oversized_axes,
     split,
 )
-from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import UNIT_ROUNDOFF, exact_decimals, log_sum_exp
-from oracle.concept.space import Space
-from oracle.concept.terms import Terms
-from oracle.errors import ProofError
+from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF, exact_decimals, log_sum_exp
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.base.errors import ProofError
+from oracle.concepts.space import Space
+from oracle.concepts.terms import Terms
 
 TOLERANCE = 1e-9
 _LARGEST_FLOAT_SUM = 2.0**19

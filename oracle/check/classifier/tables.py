@@ -12,10 +12,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.numbers import PLAIN_TOLERANCE, exact_decimals
-from oracle.concept.terms import Term
-from oracle.errors import ProofError
+from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.numbers import PLAIN_TOLERANCE, exact_decimals
+from oracle.base.errors import ProofError
+from oracle.concepts.terms import Term
 
 Coefficients: TypeAlias = dict[Term, Decimal]
 """Of one class's log-probability, on the 0/1 indicators of the single variables."""

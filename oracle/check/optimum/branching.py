@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from oracle.answer.certificate import Node
-from oracle.errors import ProofError
-from oracle.limits import Budget
+from oracle.answers.certificate import Node
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 
 Row: TypeAlias = tuple[dict[int, int], int]
 """A coefficient for some of the unknowns, and the least that their weighted sum may be."""

@@ -9,22 +9,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.answer.certificate import Certificate
-from oracle.answer.families import family_of
-from oracle.answer.question import Basis, Minimise
-from oracle.arithmetic.integers import Ints, integers, product
+from oracle.answers.answer import Answer
+from oracle.answers.certificate import Certificate
+from oracle.answers.families import family_of
+from oracle.answers.proof.examples import example_values, rows_of_lines
+from oracle.answers.proof.witness import Witness
+from oracle.answers.question import Basis, Minimise
+from oracle.base.arithmetic.integers import Ints, integers, product
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.optimum.branching import IntegerProgram, Row, check_tree
 from oracle.check.witness import class_signs, signed_weights
-from oracle.concept.kinds import Listed, ListedOrWide, is_wide
-from oracle.concept.space import Space
-from oracle.concept.table import Table, dense_twin, distinct_rows
-from oracle.concept.terms import Term
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import ProofError
-from oracle.limits import Budget
-from oracle.proof.examples import example_values, rows_of_lines
-from oracle.proof.witness import Witness
+from oracle.concepts.kinds import Listed, ListedOrWide, is_wide
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table, dense_twin, distinct_rows
+from oracle.concepts.terms import Term
+from oracle.concepts.truth_table import TruthTable
 
 QUOTA = 0
 """For least weights, unknown j is the weight of term j. The quota takes the place of the constant."""

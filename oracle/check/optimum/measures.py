@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.answer.question import Minimise
-from oracle.arithmetic.integers import Ints, integers
-from oracle.concept.kinds import (
+from oracle.answers.answer import Answer
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Minimise
+from oracle.base.arithmetic.integers import Ints, integers
+from oracle.base.errors import ProofError
+from oracle.concepts.kinds import (
     Listed,
     ListedOrWide,
     class_sizes,
     is_wide,
 )
-from oracle.concept.space import Space
-from oracle.concept.table import Table, distinct_rows
-from oracle.concept.terms import Term, Terms, in_order
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import ProofError
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table, distinct_rows
+from oracle.concepts.terms import Term, Terms, in_order
+from oracle.concepts.truth_table import TruthTable
 
 
 def quota_form(space: Space, polynomial: Polynomial) -> tuple[dict[Term, int], int]:

@@ -11,22 +11,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from oracle.answer.answer import Answer, Objective
-from oracle.answer.question import Basis, Minimise
+from oracle.answers.answer import Answer, Objective
+from oracle.answers.proof.bases import from_sign_basis, reserve_change
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Basis, Minimise
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.optimum.certificate import check_certificate
 from oracle.check.optimum.measures import count_terms, evident_bound, in_each_class, leads, quota_form
 from oracle.check.polynomial import check_integers, check_terms
-from oracle.concept.kinds import (
+from oracle.concepts.kinds import (
     Listed,
     ListedOrWide,
     count_examples,
     is_wide,
 )
-from oracle.concept.terms import Term
-from oracle.errors import ProofError
-from oracle.limits import Budget
-from oracle.proof.bases import from_sign_basis, reserve_change
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.terms import Term
 
 
 def check_objective(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:

@@ -1,18 +1,18 @@
 """The check that tree-augmented naive Bayes will do, or that its obstructions rule out every tree."""
 
-from oracle.answer.answer import Answer, Status
+from oracle.answers.answer import Answer, Status
+from oracle.answers.proof.forests import forest_meeting, trees_of
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.polynomial import has_two_classes
 from oracle.check.witness import check_witness
-from oracle.concept.kinds import (
+from oracle.concepts.kinds import (
     Concept,
     ListedOrWide,
     is_wide,
 )
-from oracle.concept.space import Space
-from oracle.errors import ProofError
-from oracle.limits import Budget
-from oracle.proof.forests import forest_meeting, trees_of
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.space import Space
 
 
 def check_tan(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:

@@ -8,11 +8,11 @@ from functools import partial
 
 from oxidd.bdd import BDDFunction
 
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.wide.gates import by_cases, confirmed
-from oracle.concept.wide.diagram import Diagram, diagram_of
-from oracle.concept.wide.network import Network
-from oracle.errors import ProofError
-from oracle.limits import Budget
+from oracle.concepts.wide.diagram import Diagram, diagram_of
+from oracle.concepts.wide.network import Network
 
 FALSE, TRUE = 0, 1
 _SPARE_NODES = 1 << 15

@@ -13,9 +13,9 @@ from operator import and_, or_
 from oxidd.bdd import BDDFunction
 from oxidd.util import DDMemoryError
 
-from oracle.concept.wide.diagram import Diagram
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.limits import Budget
+from oracle.concepts.wide.diagram import Diagram
 
 _DIGITS_PER_TERM = 2
 _FEW_VARIABLES = 18

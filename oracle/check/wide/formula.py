@@ -5,7 +5,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from oracle.arithmetic.integers import Ints
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
+from oracle.base.wording import listed
 from oracle.check.wide.diagrams import checked_diagram, plain_nodes
 from oracle.check.wide.digit_sums import has_few_digits, wrong_points
 from oracle.check.wide.gates import checked_network
@@ -13,18 +17,14 @@ from oracle.check.wide.grid_signs import doubtful_cells
 from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
 from oracle.check.wide.sign_steps import is_near_sign_form
 from oracle.check.wide.sweep import Sweep
-from oracle.concept.formula import Formula
-from oracle.concept.space import Group, Space, counts_of
-from oracle.concept.terms import Term, Terms
-from oracle.concept.truth_table import unpack_points
-from oracle.concept.wide.diagram import within_capacity
-from oracle.concept.wide.listing import GRID_CELLS, grid_cells
-from oracle.concept.wide.network import Network
-from oracle.concept.wide.sampling import labelled_points
-from oracle.errors import ProofError
-from oracle.formats.wording import listed
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.formula import Formula
+from oracle.concepts.space import Group, Space, counts_of
+from oracle.concepts.terms import Term, Terms
+from oracle.concepts.truth_table import unpack_points
+from oracle.concepts.wide.diagram import within_capacity
+from oracle.concepts.wide.listing import GRID_CELLS, grid_cells
+from oracle.concepts.wide.network import Network
+from oracle.concepts.wide.sampling import labelled_points
 
 _BLOCK_CELLS = 1 << 20
 

@@ -10,10 +10,10 @@ from itertools import accumulate
 from typing import TypeVar
 from weakref import ReferenceType, WeakKeyDictionary, ref
 
-from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.wide.network import Network, Sum, network_of
-from oracle.errors import ProofError
-from oracle.limits import Budget
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
+from oracle.concepts.formula import Formula, Gate, Op
+from oracle.concepts.wide.network import Network, Sum, network_of
 
 _Function = TypeVar("_Function")
 _CONFIRMED: WeakKeyDictionary[object, ReferenceType[object]] = WeakKeyDictionary()

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Ints, product, total
-from oracle.arithmetic.transforms import along_axes, merge_axes
-from oracle.concept.space import Space
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.arithmetic.integers import Bools, Ints, product, total
+from oracle.base.arithmetic.transforms import along_axes, merge_axes
+from oracle.concepts.space import Space
 
 
 def doubtful_cells(space: Space, polynomial: Polynomial, classes: Bools, margin: int) -> list[Ints]:

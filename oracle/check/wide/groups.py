@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.wide.diagrams import checked_diagram, is_unchanged
 from oracle.check.wide.gates import checked_network
-from oracle.concept.formula import Formula
-from oracle.concept.space import Group
-from oracle.concept.wide.diagram import within_capacity
-from oracle.concept.wide.network import Network
-from oracle.errors import ProofError
-from oracle.limits import Budget
+from oracle.concepts.formula import Formula
+from oracle.concepts.space import Group
+from oracle.concepts.wide.diagram import within_capacity
+from oracle.concepts.wide.network import Network
 
 
 def check_groups(formula: Formula, groups: Sequence[Group], budget: Budget) -> None:

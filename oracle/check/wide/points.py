@@ -9,12 +9,12 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from oracle.arithmetic.integers import Bools, Ints
+from oracle.base.arithmetic.integers import Bools, Ints
+from oracle.base.limits import Budget
 from oracle.check.wide.gates import is_conjunction
-from oracle.concept.space import Group
-from oracle.concept.wide.listing import SPARE_EXAMPLES
-from oracle.concept.wide.network import Network, Sum
-from oracle.limits import Budget
+from oracle.concepts.space import Group
+from oracle.concepts.wide.listing import SPARE_EXAMPLES
+from oracle.concepts.wide.network import Network, Sum
 
 _ROW_CELLS = 1 << 12
 _BLOCK_CELLS = 1 << 22

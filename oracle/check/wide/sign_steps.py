@@ -15,12 +15,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.limits import Budget
 from oracle.check.multiples import is_near_multiple
 from oracle.check.wide.gates import by_cases, confirmed, is_conjunction
-from oracle.concept.wide.network import Network, Sum
-from oracle.concept.wide.sign_form import SignClaim, Veto, sign_claim
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.wide.network import Network, Sum
+from oracle.concepts.wide.sign_form import SignClaim, Veto, sign_claim
 
 _Form: TypeAlias = dict[frozenset[int], int]
 _ONE: _Form = {frozenset(): 1}

@@ -15,11 +15,11 @@ from functools import cache
 from itertools import accumulate, groupby
 from typing import NamedTuple, TypeAlias
 
+from oracle.base.limits import Budget
 from oracle.check.wide.diagrams import FALSE, TRUE
-from oracle.concept.space import Group
-from oracle.concept.terms import Term
-from oracle.concept.wide.diagram import Diagram
-from oracle.limits import Budget
+from oracle.concepts.space import Group
+from oracle.concepts.terms import Term
+from oracle.concepts.wide.diagram import Diagram
 
 Residue: TypeAlias = frozenset[tuple[Term, int]]
 """What is left of the terms of degree 2 or more that have been touched."""

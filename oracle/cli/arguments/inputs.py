@@ -14,20 +14,20 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from oracle.answer.question import Model
+from oracle.answers.question import Model
+from oracle.base.errors import InputError
+from oracle.base.limits import CUT_LEAVES
+from oracle.base.wording import as_unicode, quote, shorten
 from oracle.cli.arguments.names import uniquely_named
 from oracle.cli.arguments.questions import values_of
 from oracle.cli.output import say
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.reading import DateOrder, DecimalMark, MissingRule
-from oracle.errors import InputError
-from oracle.formats.catalogue import EXTENSIONS, FORMATS, extension
-from oracle.formats.columns.choices import Choices
-from oracle.formats.folder import files_in, is_one_source
-from oracle.formats.formula.parser import read_formula
-from oracle.formats.read import SKIPPED_FILES, ReadKeywords, read_with
-from oracle.formats.wording import as_unicode, quote, shorten
-from oracle.limits import CUT_LEAVES
+from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
+from oracle.concepts.formats.columns.choices import Choices
+from oracle.concepts.formats.folder import files_in, is_one_source
+from oracle.concepts.formats.formula.parser import read_formula
+from oracle.concepts.formats.read import SKIPPED_FILES, ReadKeywords, read_with
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
 from oracle.migrations.readings import Recorded
 
 STDIN = "-"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 
-from oracle.concept.kinds import Concept, Unreadable
+from oracle.concepts.kinds import Concept, Unreadable
 
 _NUMBERED = re.compile(r"(.*?)([1-9][0-9]{0,14})?\Z", re.DOTALL)
 _NUMBERS = 10**15

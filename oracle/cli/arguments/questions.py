@@ -7,9 +7,9 @@ from enum import StrEnum
 from functools import partial
 from typing import TypedDict
 
-from oracle.answer.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
-from oracle.formats.wording import as_unicode
-from oracle.limits import DEFAULT_TIME_LIMIT
+from oracle.answers.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
+from oracle.base.limits import DEFAULT_TIME_LIMIT
+from oracle.base.wording import as_unicode
 
 _SIZE = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
 _POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")

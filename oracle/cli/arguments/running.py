@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from oracle.base.errors import InputError
+from oracle.base.machine import usable_cores
 from oracle.batch.job import IfExists
 from oracle.batch.pool import Pool
+from oracle.batch.workers.tuning import collect_rarely
 from oracle.cli.arguments.connection import add_server_arguments, connect
-from oracle.errors import InputError
-from oracle.machine import usable_cores
-from oracle.workers.tuning import collect_rarely
 
 
 def add_running_arguments(parser: argparse.ArgumentParser, output_help: str) -> None:

@@ -5,13 +5,23 @@ from contextlib import closing
 
 import numpy as np
 
-from oracle.answer.question import Detail, Options
-from oracle.arithmetic.integers import Ints
+from oracle.answers.json.answer import FORMAT
+from oracle.answers.json.values import json_line
+from oracle.answers.question import Detail, Options
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.errors import InputError
+from oracle.base.wording import count
+from oracle.batch.census.population import (
+    CONFIDENCE,
+    Counts,
+    NpnClasses,
+    RandomFunctions,
+    degrees_of,
+    render_degrees,
+)
 from oracle.batch.job import Job, run_job
-from oracle.batch.lines import JSON_LINES
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.census.population import CONFIDENCE, Counts, NpnClasses, RandomFunctions, degrees_of, render_degrees
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.arguments.running import (
     add_running_arguments,
@@ -22,12 +32,9 @@ from oracle.cli.arguments.running import (
 from oracle.cli.exit_codes import Exit
 from oracle.cli.output import print_json, say
 from oracle.cli.progress import Progress
-from oracle.errors import InputError
-from oracle.formats.wording import count
+from oracle.report.lines import JSON_LINES
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.layout import TextTable, table_lines
-from oracle.wire.json.answer import FORMAT
-from oracle.wire.json.values import json_line
 
 DESCRIPTION = """\
 Count the Boolean functions of N variables, and their NPN classes, by degree. Every class is proved.

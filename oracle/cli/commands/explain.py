@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from oracle.answer.answer import Answer, Status
-from oracle.answer.explanation import Explanation, explain_options
-from oracle.answer.question import Model
+from oracle.answers.answer import Answer, Status
+from oracle.answers.question import Model
+from oracle.base.errors import InputError
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_choice, add_limit_arguments, limits_of
@@ -17,12 +17,12 @@ from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
 from oracle.cli.output import print_json, say, screen_for
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import InputError
-from oracle.explanation.explain import as_explained
-from oracle.report.page.document import page_html
-from oracle.report.terminal.explanation import explanation_sections
-from oracle.wire.json.studies.explanation import explanation_to_json
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.studies.explain.explain import as_explained
+from oracle.studies.explain.json_form import explanation_to_json
+from oracle.studies.explain.page.document import page_html
+from oracle.studies.explain.result import Explanation, explain_options
+from oracle.studies.explain.terminal import explanation_sections
 
 DESCRIPTION = """\
 Describe the structure behind each concept's least degree.

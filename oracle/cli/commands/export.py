@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from oracle.answers.json.answer import FORMAT
+from oracle.answers.json.values import json_line
+from oracle.base.errors import InputError
+from oracle.base.wording import count, listing, printable, quote
 from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.output import print_json, say
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import InputError
-from oracle.formats.wording import count, listing, printable, quote
-from oracle.wire.json.answer import FORMAT
-from oracle.wire.json.values import json_line
+from oracle.concepts.kinds import Concept, Unreadable
 
 DESCRIPTION = """\
 Write the degree-k linear program, or the least-weights integer program, for another solver.
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         check_output_file(args.output, inputs, args.overwrite)
     concept = _chosen(inputs.concepts(), args.concept)
-    from oracle.optimise.export import to_pulp  # PuLP is slow to load, and help does not need it
+    from oracle.search.optimise.pulp_export import to_pulp  # PuLP is slow to load, and help does not need it
 
     model = to_pulp(concept, degree=args.degree, terms=args.terms, minimise=args.minimise, **limits_of(args))
     text = model.text(file_format)

@@ -5,19 +5,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from oracle.answer.learning import Learning, LearnOptions
+from oracle.base.errors import InputError
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
-from oracle.concept.kinds import Concept
-from oracle.concept.space import BINARY_LEVELS
-from oracle.concept.table import Table
-from oracle.errors import InputError
-from oracle.learning.counts import split_counts
-from oracle.report.terminal.learning import learning_sections
-from oracle.wire.json.studies.learning import learning_to_json
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import BINARY_LEVELS
+from oracle.concepts.table import Table
+from oracle.studies.learn.counts import split_counts
+from oracle.studies.learn.json_form import learning_to_json
+from oracle.studies.learn.result import Learning, LearnOptions
+from oracle.studies.learn.terminal import learning_sections
 
 DESCRIPTION = """\
 Fit a classifier by maximum likelihood, and set its errors beside those of the constructed one.

@@ -4,15 +4,15 @@ import argparse
 import sys
 from importlib.resources import files
 
-from oracle.answer.question import Model
+from oracle.answers.json.listing import listing_lines
+from oracle.answers.question import Model
+from oracle.base.errors import InputError
+from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import values_of
 from oracle.cli.exit_codes import Exit
 from oracle.cli.output import complain, write_bytes
-from oracle.concept.kinds import Unreadable, is_wide, list_if_narrow
-from oracle.errors import InputError
-from oracle.limits import TRUTH_TABLE_VARIABLES
-from oracle.wire.json.listing import listing_lines
+from oracle.concepts.kinds import Unreadable, is_wide, list_if_narrow
 
 DESCRIPTION = """\
 Write concepts out as they were read, one example to a line of JSON. With this listing, saved answers can be

@@ -4,22 +4,22 @@ import argparse
 import sys
 from collections.abc import Iterable
 
-from oracle.answer.answer import Answer
-from oracle.answer.prediction import Predictions, Tally, Unseen
+from oracle.answers.answer import Answer
+from oracle.answers.json.prediction import prediction_lines, tally_line, why_line
+from oracle.answers.predicting.predict import NO_CLASSIFIER, PredictKeywords, PredictOptions, predict_blocks
+from oracle.answers.predicting.predictions import Predictions, Tally, Unseen
+from oracle.base.errors import InputError
+from oracle.base.wording import listing, quote
+from oracle.batch.workers.tuning import collect_rarely
 from oracle.cli.arguments.inputs import STDIN, column_list
 from oracle.cli.arguments.questions import add_choice
 from oracle.cli.exit_codes import Exit
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import print_json, print_sections, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
-from oracle.concept.reading import DecimalMark
-from oracle.errors import InputError
-from oracle.formats.stream import ROW_FORMATS
-from oracle.formats.wording import listing, quote
-from oracle.prediction.predict import NO_CLASSIFIER, PredictKeywords, PredictOptions, predict_blocks
+from oracle.concepts.formats.new_rows import ROW_FORMATS
+from oracle.concepts.reading import DecimalMark
 from oracle.report import predictions as report
-from oracle.wire.json.prediction import prediction_lines, tally_line, why_line
-from oracle.workers.tuning import collect_rarely
 
 DESCRIPTION = """\
 Classify new rows with a saved answer: a class and probabilities for each row. Columns are matched by

@@ -4,16 +4,16 @@ import argparse
 from collections.abc import Callable
 from functools import partial
 
-from oracle.answer.separation import Separation
+from oracle.base.errors import InputError
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
-from oracle.concept.kinds import Concept
-from oracle.errors import InputError
-from oracle.report.terminal.separation import separation_sections
-from oracle.wire.json.studies.separation import separation_to_json
+from oracle.concepts.kinds import Concept
+from oracle.studies.separation.json_form import separation_to_json
+from oracle.studies.separation.result import Separation
+from oracle.studies.separation.terminal import separation_sections
 
 DESCRIPTION = """\
 Will a logistic regression converge? Find complete or quasi-complete separation, the rows that are predicted

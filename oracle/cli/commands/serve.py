@@ -6,14 +6,14 @@ import os
 import re
 from collections.abc import Callable
 
+from oracle.base.errors import InputError
+from oracle.base.limits import MESSAGE_BYTES, default_memory_limit
+from oracle.base.machine import usable_cores
+from oracle.batch.workers.tuning import blas_environment
 from oracle.cli.arguments.connection import read_token
 from oracle.cli.exit_codes import Exit
-from oracle.errors import InputError
-from oracle.limits import MESSAGE_BYTES, default_memory_limit
-from oracle.machine import usable_cores
-from oracle.service.log import LEVELS, start_logging
-from oracle.service.settings import Settings, Tls
-from oracle.workers.tuning import blas_environment
+from oracle.server.log import LEVELS, start_logging
+from oracle.server.settings import Settings, Tls
 
 DESCRIPTION = """\
 Run the gRPC service, until SIGTERM or Ctrl-C.
@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     os.environ.update(blas_environment(1))
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # its lines are not JSON
     settings = _settings(args)
-    from oracle.service.server import serve
+    from oracle.server.server import serve
 
     start_logging(args.log_level)
     serve(settings)

@@ -10,10 +10,10 @@ from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 
-from oracle.answer.answer import Status
-from oracle.answer.question import Detail, Minimise
+from oracle.answers.answer import Status
+from oracle.answers.question import Detail, Minimise
+from oracle.base.errors import InputError
 from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
-from oracle.batch.lines import JSON_LINES, Lines, Saved, Tally
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.batch.task import Item
@@ -28,7 +28,7 @@ from oracle.cli.follow_up import followed_up
 from oracle.cli.models import Models
 from oracle.cli.output import complain, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
-from oracle.errors import InputError
+from oracle.report.lines import JSON_LINES, Lines, Saved, Tally
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.summary import Columns, closing_summary, errors_sections, render_rows

@@ -9,20 +9,20 @@ from decimal import Decimal
 from functools import partial
 from itertools import islice, repeat
 
-from oracle.answer.teaching import Lesson, Outcome, Teaching
+from oracle.base.errors import InputError
+from oracle.base.limits import TABLE_ROWS
+from oracle.base.wording import count
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections, say
-from oracle.concept.kinds import Concept
-from oracle.errors import InputError
-from oracle.formats.names import unused_name
-from oracle.formats.wording import count
-from oracle.limits import TABLE_ROWS
+from oracle.concepts.formats.names import unused_name
+from oracle.concepts.kinds import Concept
 from oracle.report.spreadsheet import as_text
-from oracle.report.terminal.teaching import teaching_sections
-from oracle.wire.json.studies.teaching import teaching_to_json
+from oracle.studies.teach.json_form import teaching_to_json
+from oracle.studies.teach.result import Lesson, Outcome, Teaching
+from oracle.studies.teach.terminal import teaching_sections
 
 DESCRIPTION = """\
 Find a small noise-free data set from which maximum-likelihood naive Bayes learns a concept.

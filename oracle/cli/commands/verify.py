@@ -8,8 +8,12 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from oracle.answer.answer import Status
-from oracle.answer.question import Model
+from oracle.answers.answer import Status
+from oracle.answers.json.values import json_line
+from oracle.answers.question import Model
+from oracle.base.errors import InputError
+from oracle.base.wording import count, printable, shorten
+from oracle.batch.workers.tuning import collect_rarely
 from oracle.cli.arguments.inputs import (
     INPUT_USAGE,
     STDIN,
@@ -26,12 +30,8 @@ from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import print_json
 from oracle.cli.progress import Progress
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.errors import InputError
-from oracle.formats.wording import count, printable, shorten
+from oracle.concepts.kinds import Concept, Unreadable
 from oracle.report.terminal.verification import Tally, question_text
-from oracle.wire.json.values import json_line
-from oracle.workers.tuning import collect_rarely
 
 DESCRIPTION = """\
 Check saved answers in exact arithmetic, with no solver. Name the concepts; a table is read as its answer

@@ -10,23 +10,23 @@ from pathlib import Path
 
 import orjson
 
-from oracle.answer.answer import Status
+from oracle.answers.answer import Status
+from oracle.base.errors import InputError
+from oracle.base.wording import left_out_by
 from oracle.batch.job import journal_path
-from oracle.batch.lines import JSON_LINES, Layout
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
 from oracle.cli.arguments.names import without_position
 from oracle.cli.files.fingerprint import RULES, RULES_KEY
 from oracle.cli.files.pairing import Entry
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import say
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.table import Table
-from oracle.errors import InputError
-from oracle.formats.catalogue import EXTENSIONS, extension
-from oracle.formats.cells.column import FEW_LEVELS
-from oracle.formats.read import ReadKeywords
-from oracle.formats.wording import left_out_by
+from oracle.concepts.formats.catalogue import EXTENSIONS, extension
+from oracle.concepts.formats.cells.column import FEW_LEVELS
+from oracle.concepts.formats.read import ReadKeywords
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.table import Table
 from oracle.migrations.readings import Recorded, guesses_in, recorded_in
+from oracle.report.lines import JSON_LINES, Layout
 
 _BOOLEAN = Recorded(lenient=True)
 _LONGEST_NAME = 4096

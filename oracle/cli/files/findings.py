@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from oracle.answer.answer import Status
-from oracle.answer.stack import AnswerStack, is_small_formula
-from oracle.auditing.audit import checked_report
+from oracle.answers.answer import Status
+from oracle.answers.stack import AnswerStack, is_small_formula
+from oracle.base.errors import InputError, LimitError, ProofError
+from oracle.base.limits import Budget
+from oracle.base.wording import shorten
 from oracle.check.answer_stack import accepted
 from oracle.check.coverage import Report
 from oracle.cli.files.pairing import Entry, Pair
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, Unreadable
-from oracle.concept.truth_table import TruthTable
-from oracle.errors import InputError, LimitError, ProofError
-from oracle.formats.wording import shorten
-from oracle.limits import Budget
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.truth_table import TruthTable
+from oracle.studies.audit import checked_report
 
 _MOST_HELD = 2048
 

@@ -4,10 +4,10 @@ import hashlib
 import re
 from pathlib import Path
 
+from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import Inputs, Source
-from oracle.errors import InputError
-from oracle.formats.catalogue import EXTENSIONS, extension
-from oracle.formats.text import unpacked
+from oracle.concepts.formats.catalogue import EXTENSIONS, extension
+from oracle.concepts.formats.text import unpacked
 
 RULES_KEY, RULES = "the rules of reading", 3
 """Tells a job from one that 1.1 began, which has 2 there, and from one of 1.0, which has no such key."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import STDIN, Inputs
-from oracle.errors import InputError
 
 
 def check_output_file(path: Path, inputs: Inputs, overwrite: bool) -> None:

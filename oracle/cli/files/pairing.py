@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
-from oracle.answer.answer import Answer
-from oracle.answer.separation import Separation
-from oracle.answer.stack import AnswerStack
-from oracle.concept.kinds import Concept, Unreadable
+from oracle.answers.answer import Answer
+from oracle.answers.stack import AnswerStack
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.studies.separation.result import Separation
 
 
 class Entry(NamedTuple):

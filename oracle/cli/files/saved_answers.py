@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
+from oracle.answers.json.answer import read_nested_answer, unknown_fields
+from oracle.answers.json.stack_reading import read_stacks
+from oracle.answers.json.values import Field
+from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.pairing import Entry
-from oracle.errors import InputError
-from oracle.formats.text import decode, unpacked
-from oracle.wire.json.answer import read_nested_answer, unknown_fields
-from oracle.wire.json.stack.reading import read_stacks
-from oracle.wire.json.studies.separation import separation_from_json, unknown_separation_fields
-from oracle.wire.json.values import Field
+from oracle.concepts.formats.text import decode, unpacked
+from oracle.studies.separation.json_form import separation_from_json, unknown_separation_fields
 
 _BLOCK_CHARACTERS = 1 << 20
 _OPENING = 5  # lines; if none of them is a JSON object, this is another kind of file and not a damaged one

@@ -9,8 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from itertools import islice
 
+from oracle.base.errors import InputError
 from oracle.client.batch.replies import Reply
-from oracle.errors import InputError
 
 _MESSAGE_ITEMS = 2048
 _MESSAGE_BYTES = 512 << 10

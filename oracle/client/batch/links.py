@@ -7,13 +7,13 @@ from typing import Any
 
 import grpc
 
+from oracle.answers.proto import envelope
+from oracle.base.errors import ServiceError
 from oracle.client.batch.ledger import Assignment, Ledger
 from oracle.client.batch.replies import Reply
 from oracle.client.endpoint import Endpoint, Metadata, method_path
 from oracle.client.retry import Backoff, RetryPolicy, library_error
-from oracle.errors import ServiceError
 from oracle.v1 import service_pb2 as pb
-from oracle.wire.proto import envelope
 
 _INFO_SECONDS = 10
 _FRAMING_BYTES = 64

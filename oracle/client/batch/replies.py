@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from oracle.answer.answer import Answer
-from oracle.answer.stack import AnswerStack
+from oracle.answers.answer import Answer
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_from_bytes
+from oracle.answers.proto.fields import parsed, within
+from oracle.answers.proto.stack import stack_from_proto
+from oracle.answers.stack import AnswerStack
+from oracle.base.errors import InputError
 from oracle.check.answer_stack import accepted
-from oracle.concept.kinds import Concept
-from oracle.errors import InputError
+from oracle.concepts.kinds import Concept
 from oracle.v1 import answer_pb2 as pb
-from oracle.wire.proto import envelope
-from oracle.wire.proto.answer import answer_from_bytes
-from oracle.wire.proto.fields import parsed, within
-from oracle.wire.proto.stack import stack_from_proto
 
 
 class Reply:

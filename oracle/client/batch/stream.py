@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import TypeAlias
 
-from oracle.answer.answer import Answer
+from oracle.answers.answer import Answer
+from oracle.answers.proto.bulk_concepts import ConceptWriter
+from oracle.base.errors import InputError, ServiceError
 from oracle.client.asking import SolveSettings, from_server
 from oracle.client.batch.ledger import Ledger, Result
 from oracle.client.batch.links import Links
 from oracle.client.batch.replies import Reply
-from oracle.concept.kinds import Concept
-from oracle.errors import InputError, ServiceError
-from oracle.formats.as_concept import Item, as_concept, name_of
-from oracle.wire.proto.bulk_concepts import ConceptWriter
+from oracle.concepts.formats.as_concept import Item, as_concept, name_of
+from oracle.concepts.kinds import Concept
 
 Progress: TypeAlias = Callable[[int], object]
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from oracle.answer.answer import Answer, Status
-from oracle.batch.lines import Lines
+from oracle.answers.answer import Answer, Status
+from oracle.base.wording import shorten
 from oracle.batch.task import Item
-from oracle.concept.formula import Formula
-from oracle.concept.kinds import Concept, Unreadable, conflicts_of
-from oracle.formats.wording import shorten
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept, Unreadable, conflicts_of
+from oracle.report.lines import Lines
 from oracle.report.phrases import contents
 from oracle.report.terminal.classifier import classifier_section
 from oracle.report.terminal.evidence import evidence_sections, set_aside_sections

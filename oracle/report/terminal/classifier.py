@@ -8,23 +8,23 @@ from typing import TypeAlias
 
 import numpy as np
 
-from oracle.answer.answer import AnyClassifier
-from oracle.answer.learning import Fitted
-from oracle.arithmetic.integers import Floats
-from oracle.classifier.base import Classifier, free_parameters
-from oracle.classifier.fitted import FittedLogLinear
-from oracle.classifier.fitted_gaussian import FittedGaussian
-from oracle.classifier.fitted_naive import FittedNaiveBayes
-from oracle.classifier.gaussian import GaussianClassifier
-from oracle.classifier.log_linear import LogLinearClassifier
-from oracle.classifier.mixed import MixedNaiveBayes
-from oracle.classifier.numbers import Reals, log_sum_exp
-from oracle.classifier.posterior import PosteriorClassifier
-from oracle.concept.space import BINARY_LEVELS, BOOLEAN_CLASSES
+from oracle.answers.answer import AnyClassifier
+from oracle.answers.classifiers.base import Classifier, free_parameters
+from oracle.answers.classifiers.fitted import FittedLogLinear
+from oracle.answers.classifiers.fitted_gaussian import FittedGaussian
+from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.gaussian import GaussianClassifier
+from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.mixed import MixedNaiveBayes
+from oracle.answers.classifiers.numbers import Reals, log_sum_exp
+from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.base.arithmetic.integers import Floats
+from oracle.base.wording import amount
+from oracle.concepts.space import BINARY_LEVELS, BOOLEAN_CLASSES
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
-from oracle.formats.wording import amount
 from oracle.report.phrases import capital, posterior_rule, real, whole
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable
+from oracle.studies.learn.result import Fitted
 
 _MOST_PROBABILITIES = 40
 _SAMPLE_ROWS = 6

@@ -6,16 +6,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.arithmetic.integers import Ints, integers
-from oracle.arithmetic.sparse import Points, SparseValues
-from oracle.concept.kinds import Concept
-from oracle.concept.space import Space
-from oracle.concept.table import Table, lines_by_label
-from oracle.formats.wording import count, line_numbers, listed, quote, shorten
-from oracle.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
-from oracle.proof.witness import Witness
-from oracle.report.findings import obstruction_choices
+from oracle.answers.answer import Answer
+from oracle.answers.proof.examples import NO_CLASS, example_classes, example_values, rows_of_lines
+from oracle.answers.proof.witness import Witness
+from oracle.base.arithmetic.integers import Ints, integers
+from oracle.base.arithmetic.sparse import Points, SparseValues
+from oracle.base.wording import count, line_numbers, listed, quote, shorten
+from oracle.concepts.kinds import Concept
+from oracle.concepts.space import Space
+from oracle.concepts.table import Table, lines_by_label
 from oracle.report.phrases import (
     axis_name,
     example_noun,
@@ -27,6 +26,7 @@ from oracle.report.phrases import (
     witness_reason,
 )
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, display_width
+from oracle.studies.explain.findings import obstruction_choices
 
 _Column: TypeAlias = tuple[str, list[str]]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from oracle.formats.wording import printable
-from oracle.installed import is_installed
+from oracle.base.installed import is_installed
+from oracle.base.wording import printable
 
 MOST_ROWS = 20
 """A longer table is cut short."""

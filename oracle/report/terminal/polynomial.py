@@ -6,15 +6,15 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from oracle.answer.answer import Answer
-from oracle.answer.question import Minimise
-from oracle.arithmetic.integers import largest
-from oracle.concept.space import Space
-from oracle.formats.wording import count, listed
-from oracle.proof.polynomial import Polynomial
+from oracle.answers.answer import Answer
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Minimise
+from oracle.base.arithmetic.integers import largest
+from oracle.base.wording import count, listed
+from oracle.concepts.space import Space
 from oracle.report.phrases import GROUPS_LEGEND, found_by, signed_terms, whole
 from oracle.report.terminal.layout import MOST_ROWS, Block, Run, Section, TextTable
-from oracle.separate.grid.counts import ungrouped_polynomial
+from oracle.search.grid.counts import ungrouped_polynomial
 
 _MOST_TERMS = 64
 _SAMPLE_TERMS = 12

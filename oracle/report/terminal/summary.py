@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from oracle.answer.answer import Answer, Status
-from oracle.batch.lines import Lines, Saved, Tally
+from oracle.answers.answer import Answer, Status
+from oracle.base.wording import amount, count, printable, shorten
 from oracle.batch.task import Item
-from oracle.concept.kinds import regulators_of
-from oracle.formats.wording import amount, count, printable, shorten
+from oracle.concepts.kinds import regulators_of
+from oracle.report.lines import Lines, Saved, Tally
 from oracle.report.phrases import bounds_text, examples_text, headline, set_aside_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line

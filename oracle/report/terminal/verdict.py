@@ -1,9 +1,9 @@
 """What an answer means, in a headline and a few sentences."""
 
-from oracle.answer.answer import Answer, Objective, Status
-from oracle.answer.question import Basis, Minimise, Model
-from oracle.concept.kinds import Concept
-from oracle.formats.wording import count
+from oracle.answers.answer import Answer, Objective, Status
+from oracle.answers.question import Basis, Minimise, Model
+from oracle.base.wording import count
+from oracle.concepts.kinds import Concept
 from oracle.report.phrases import (
     SAMPLE_CAVEAT,
     bounds_text,

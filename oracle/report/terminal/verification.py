@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from oracle.answer.answer import Answer
-from oracle.answer.question import Basis, Conflicts, Minimise, Model, Question
-from oracle.answer.separation import Separation
+from oracle.answers.answer import Answer
+from oracle.answers.question import Basis, Conflicts, Minimise, Model, Question
+from oracle.base.wording import count, shorten
 from oracle.check.coverage import Report
-from oracle.formats.wording import count, shorten
+from oracle.studies.separation.result import Separation
 
 _MODELS = {
     Model.POLYNOMIAL: "the least degree",

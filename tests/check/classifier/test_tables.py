@@ -9,16 +9,16 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answer.question import Question
+from oracle.answers.classifiers.log_linear import ProbabilityTable
+from oracle.answers.classifiers.tables import probability_tables
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.question import Question
+from oracle.base.limits import Budget
 from oracle.check.classifier.sums import TOLERANCE, log_masses
-from oracle.classifier.log_linear import ProbabilityTable
-from oracle.classifier.tables import probability_tables
-from oracle.concept.space import Group, Space
-from oracle.concept.terms import Terms
+from oracle.concepts.space import Group, Space
+from oracle.concepts.terms import Terms
 from oracle.construct.log_linear import construct
 from oracle.construct.mixed import construct_mixed
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
 from tests.support.checkers import as_json, report_or_none
 
 LEVELS = oracle.from_rows([["a", "p"], ["a", "q"], ["b", "p"], ["c", "q"]], list("xyzz"))

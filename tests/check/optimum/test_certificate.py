@@ -9,12 +9,12 @@ import pytest
 
 import oracle
 from oracle import Polynomial, ProofError
-from oracle.answer.certificate import Certificate, Node
-from oracle.arithmetic.integers import integers
+from oracle.answers.certificate import Certificate, Node
+from oracle.base.arithmetic.integers import integers
+from oracle.base.limits import Budget
 from oracle.check.optimum.branching import IntegerProgram, check_tree
 from oracle.check.optimum.certificate import check_certificate
-from oracle.concept.kinds import list_if_narrow
-from oracle.limits import Budget
+from oracle.concepts.kinds import list_if_narrow
 from tests.support.concepts import random_rows
 
 RNG = np.random.default_rng(0)

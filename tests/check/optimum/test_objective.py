@@ -5,7 +5,7 @@ import pytest
 
 import oracle
 from oracle import Objective, Polynomial, ProofError, Status
-from oracle.answer.question import Minimise, Model, Question
+from oracle.answers.question import Minimise, Model, Question
 
 PRODUCTS, ONE_OF_THREE = "a & b | c & d", "exactly(1, a, b, c)"
 

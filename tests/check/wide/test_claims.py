@@ -5,15 +5,15 @@ from random import Random
 
 import numpy as np
 
+from oracle.answers.proof.polynomial import Polynomial
+from oracle.base.limits import Budget
 from oracle.check.wide import diagrams, gates, sign_steps
 from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
-from oracle.concept.formula import Formula, Gate, Op
-from oracle.concept.space import Group, Space
-from oracle.concept.wide.diagram import diagram_of
-from oracle.concept.wide.network import network_of
-from oracle.concept.wide.sign_form import SignClaim, Veto, sign_claim
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.formula import Formula, Gate, Op
+from oracle.concepts.space import Group, Space
+from oracle.concepts.wide.diagram import diagram_of
+from oracle.concepts.wide.network import network_of
+from oracle.concepts.wide.sign_form import SignClaim, Veto, sign_claim
 from tests.support.formulas import cube_rows, random_formula
 
 ROWS = cube_rows(5)

@@ -7,21 +7,21 @@ from random import Random
 import numpy as np
 import pytest
 
+from oracle.answers.proof.polynomial import Polynomial
 from oracle.api import solve
+from oracle.base.errors import ProofError
+from oracle.base.limits import Budget
 from oracle.check.verify import verify
 from oracle.check.wide.diagrams import plain_nodes
 from oracle.check.wide.digit_sums import wrong_points
 from oracle.check.wide.formula import check_signs
 from oracle.check.wide.groups import check_groups
 from oracle.check.wide.sweep import Sweep
-from oracle.concept.space import Group, Space, counts_of
-from oracle.concept.wide.diagram import diagram_of
-from oracle.concept.wide.network import network_of
-from oracle.concept.wide.sampling import labelled_points
-from oracle.errors import ProofError
-from oracle.formats.formula.parser import from_formula
-from oracle.limits import Budget
-from oracle.proof.polynomial import Polynomial
+from oracle.concepts.formats.formula.parser import from_formula
+from oracle.concepts.space import Group, Space, counts_of
+from oracle.concepts.wide.diagram import diagram_of
+from oracle.concepts.wide.network import network_of
+from oracle.concepts.wide.sampling import labelled_points
 from tests.support.formulas import comparator, cube_rows, padded, random_formula
 
 TWO_HOUSES = "sum(a1..a20) - c >= 10 & sum(b1..b20) >= 11"

@@ -2,7 +2,7 @@ import random
 import tracemalloc
 
 from oracle.cli.arguments.names import uniquely_named
-from oracle.concept.kinds import Unreadable
+from oracle.concepts.kinds import Unreadable
 
 
 def unique(names):

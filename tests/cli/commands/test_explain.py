@@ -1,7 +1,7 @@
 import pytest
 
 from oracle.cli.main import main
-from oracle.wire.json.studies.explanation import explanation_from_json
+from oracle.studies.explain.json_form import explanation_from_json
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from oracle.cli.main import main
-from tests.optimise.other_solvers import by_cbc, by_scip
+from tests.search.optimise.other_solvers import by_cbc, by_scip
 
 EEC = "4*fr + 4*de + 4*it + 2*be + 2*nl + lu >= 12"
 

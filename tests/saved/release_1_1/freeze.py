@@ -6,9 +6,9 @@ import shlex
 from pathlib import Path
 
 from observe import WRITERS, as_given, predictions, seen
+from oracle.wire.proto.answer import answer_to_proto
 
 import oracle
-from oracle.wire.proto.answer import answer_to_proto
 from tests.support.command import oracle as run
 
 WIDE = "atleast(7, x1..x30) | (y & z)"

@@ -1,1 +1,0 @@
-"""`audit`: checking any result against its concept, and saying which of its claims were not checked."""

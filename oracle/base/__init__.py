@@ -1,0 +1,1 @@
+"""What every other package needs: errors, limits, the machine, wording, and exact arithmetic on arrays."""

@@ -1,0 +1,66 @@
+"""Users' text and counts, as they appear in messages and notes."""
+
+import os
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from oracle.concepts.reading import Reading
+
+
+def as_unicode(name: str) -> str:
+    """A file's name or a shell's argument need not be Unicode, but JSON and protobuf need it to be."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
+def printable(text: str) -> str:
+    """The text with each control or invisible character spelt out, so that a name cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def shorten(text: str, width: int = 40) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def quote(text: str) -> str:
+    """The text in quotes, cut short, with control characters spelt out."""
+    return repr(shorten(text))
+
+
+def amount(number: int) -> str:
+    """A count, with its thousands marked, unless it is too long to read."""
+    return f"{number:,}" if number < 10**18 else f"≈{Decimal(number):.2e}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{amount(number)} {noun}" + ("" if number == 1 else "es" if noun.endswith("s") else "s")
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """The first few, and how many more there are."""
+    texts = list(map(str, items))
+    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
+
+
+def listing(texts: Iterable[str], most: int = 8) -> str:
+    """`listed` for users' text, with each item in quotes."""
+    return listed(map(quote, texts), most)
+
+
+def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
+    return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
+
+
+def left_out_by(reading: Reading) -> str:
+    """What a reading makes the classes, and what of its source it leaves out."""
+    parts = [f"the target is {quote(reading.target)}"]
+    parts += [f"{quote(reading.positive)} is set against the other classes"] if reading.positive else []
+    parts += [f"{quote(reading.counts)} counts the rows"] if reading.counts else []
+    parts += [f"without the columns {listing(reading.ignored)}"] if reading.ignored else []
+    parts += (
+        [f"from line {reading.first_line}"] if (reading.first_line or 0) > 1 + bool(reading.header_line) else []
+    )
+    parts += [f"without {line_numbers(reading.skipped_lines)}"] if reading.skipped_lines else []
+    parts += [f"without the rows that lack {listing(reading.incomplete)}"] if reading.incomplete else []
+    return "; ".join(parts)

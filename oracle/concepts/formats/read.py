@@ -1,0 +1,132 @@
+"""The one way from a file, folder or stream to concepts."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, BinaryIO, Unpack
+
+from oracle.base.errors import InputError, InputWarning
+from oracle.base.wording import as_unicode, quote
+from oracle.concepts.formats.catalogue import FORMATS
+from oracle.concepts.formats.columns.choices import Choices, TableKeywords
+from oracle.concepts.formats.detect import detect
+from oracle.concepts.formats.folder import files_in, is_one_source
+from oracle.concepts.formats.text import opened
+from oracle.concepts.kinds import Concept, Unreadable
+from oracle.migrations.readings import Recorded, Saved, recorded_in
+
+SKIPPED_FILES = "skipped files"
+
+
+class ReadKeywords(TableKeywords, total=False):
+    format: str | None
+    header: bool | None
+    name: str | None
+    sheet: str | int | None
+    cuts: int | None
+    decimal: str | None
+    as_in: Saved | None
+    expects_counts: bool
+
+
+def read(
+    source: str | os.PathLike[str] | BinaryIO,
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    name: str | None = None,
+    sheet: str | int | None = None,
+    cuts: int | None = None,
+    decimal: str | None = None,
+    as_in: Saved | None = None,
+    **keywords: Unpack[TableKeywords],
+) -> Iterator[Concept | Unreadable]:
+    """Read the concepts in a source, lazily and in order.
+
+    A bad concept among many, or a bad file in a folder, comes as `Unreadable`. A column is given by its name,
+    or by its number from 1.
+
+    Args:
+        source: a file, a folder, a binary stream, or "-" for standard input.
+        format: by default it is told from the content and the extension.
+        header: whether a table's first row names its columns.
+        name: stands in for the source's own name in those of its concepts.
+        sheet: one sheet of a workbook, by its name or its number from 1.
+        cuts: a netlist gives every node's cuts of up to so many inputs, in place of its outputs.
+        decimal: "point" or "comma", where a number such as 1,234 could have either mark.
+        as_in: a saved answer. The source is read as it records, with no other keyword needed.
+        keywords: for tables, these.
+            target: the column of classes. positive: a class to set against the rest.
+            ignore, numeric, categorical: lists of columns, or "all".
+            categorical_up_to: a column of at most so many different integers is categorical.
+            missing: "refuse" a missing number, "drop" each row with a missing value, or add an "indicator"
+                column.
+            counts: the column that says how many equal rows each row stands for.
+            skip_lines, keep_lines: lines that are no data, and lines that are although they look otherwise.
+            dates: "dmy" or "mdy", where a date such as 01/02/2024 could have either order.
+            terms: those that will be asked about. Gaps in any other column then cost no rows.
+            strict: refuse a folder that has files of no known format, in place of an `InputWarning`.
+
+    Raises:
+        InputError: the source as a whole cannot be read, or only by a guess that could change the answer.
+    """
+    recorded = recorded_in(as_in) if as_in is not None else Recorded()
+    choices = Choices(
+        header=header,
+        sheet=sheet,
+        cuts=cuts,
+        decimal=decimal,
+        saved=lambda _: recorded,
+        recorded=recorded,
+        **keywords,
+    )
+    return read_with(source, name, format, choices)
+
+
+def read_with(
+    source: Any, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    """`read`, for a caller that has made its `Choices`."""
+    if format is not None and format not in FORMATS:
+        raise InputError(f"there is no format {quote(str(format))}; there are {', '.join(FORMATS)}")
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise InputError(f"expected a path or a binary stream, not {type(source).__name__}")
+    is_path = isinstance(source, str | os.PathLike) and source != "-"
+    if is_path and not is_one_source(Path(source), join_parts=not choices.recorded.lenient):
+        return _read_folder(Path(source), name, format, choices)
+    return _read_one(source, name, format, choices)
+
+
+def _read_folder(
+    folder: Path, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    files, skipped = files_in(folder, format is not None, join_parts=not choices.recorded.lenient)
+    if skipped and choices.strict:
+        yield Unreadable(SKIPPED_FILES, skipped)
+    elif skipped:
+        warnings.warn(f"{as_unicode(str(folder))}: {skipped}", InputWarning, stacklevel=2)
+    for path in files:
+        inner = as_unicode((Path(name or "") / path.relative_to(folder)).as_posix())
+        try:
+            yield from _read_one(path, inner, format, choices)
+        except InputError as error:
+            yield Unreadable(inner, str(error))
+
+
+def _read_one(
+    source: object, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    with opened(source, name) as text:
+        text.recorded = choices.saved(text.name)
+        format = format or text.recorded.format
+        text.format_given = format is not None
+        text.format = format = format if format and format in FORMATS else detect(text)
+        if choices.cuts is not None and not FORMATS[format].has_cuts:
+            raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
+        concepts = FORMATS[format].read(text, replace(choices, recorded=text.recorded))
+        if (first := next(concepts, None)) is None:
+            raise InputError(f"read as {format}, it holds no concept")
+        yield first
+        yield from concepts

@@ -1,1 +1,0 @@
-"""The separator with the fewest terms."""

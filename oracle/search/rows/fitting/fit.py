@@ -1,0 +1,162 @@
+"""A fit of some rows with a set of terms that may grow: the terms' basis, and the hinge loss upon it.
+
+Whether rows are separable does not depend on the basis, nor on a positive factor for each row, but the speed
+of a fit does. So the fit works on rows of unit length, and changes basis where that helps.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dpotrf
+from scipy.sparse import csr_array
+
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.base.limits import Budget
+from oracle.concepts.terms import Term
+from oracle.search.rows.centring import centred
+from oracle.search.rows.data import Family, Rows
+from oracle.search.rows.fitting.basis import Basis, PlainBasis, row_lengths
+from oracle.search.rows.fitting.features import Features
+from oracle.search.rows.fitting.hinge import Hinge
+from oracle.search.steps import Steps, cost
+
+_BLOCK_TERMS = 512
+_MOST_CANCELLATION = 1e13
+"""Of float64's 16 digits, this leaves a vector of the basis three."""
+_FIRST_DAMPING, _LEAST_DAMPING = 1e-3, 1e-11
+_NEWTON_WORTH = 20
+"""L-BFGS goes on, while the loss falls, until it has cost as much as this many Newton steps would."""
+
+
+class Fit:
+    """Call `add` for the terms and then `restart`. After that, `descend` and `converge` improve the weights.
+
+    A `plain` fit, like any on sparse values, does without an orthonormal basis.
+
+    Attributes:
+        rows: the given rows, moved to `origins`.
+        present: the classes that have rows. The hinge loss numbers them from 0.
+        scales: by what each row of the basis was multiplied to make the hinge's matrix.
+    """
+
+    hinge: Hinge
+
+    def __init__(self, rows: Rows, family: Family, budget: Budget, plain: bool = False) -> None:
+        self.rows, self.origins = centred(rows, family)
+        self.present, self._labels = np.unique(rows.labels, return_inverse=True)
+        budget.reserve(100 * len(rows) * len(self.present), "the scores of the classes")
+        self.features, self._budget = Features(self.rows, family.degree, budget), budget
+        self._plain = plain or self.features.sparse
+        self.basis = PlainBasis(len(rows), self.features.sparse) if self._plain else Basis(len(rows), budget)
+        self.scales = np.ones(len(rows))
+        self._changes: list[Callable[[Floats], Floats]] = []
+        """For each change of basis since the last restart, the map from the new weights to the old."""
+        self._damping, self._descent_cost = _FIRST_DAMPING, 0.0
+
+    def add(self, terms: list[Term], cancellation: float = _MOST_CANCELLATION) -> Steps[None]:
+        """Extend the basis by those of the terms that are independent; see `Basis.add`."""
+        step = max(1, len(terms)) if self._plain else _BLOCK_TERMS
+        for start in range(0, len(terms), step):
+            if self.basis.is_full:
+                return
+            block = terms[start : start + step]
+            yield len(block) * (2e-6 if self.features.sparse else cost(cells=6 * len(self.rows)) / 2)
+            yield from self.basis.add(block, self.features.values(block), cancellation)
+
+    def restart(self) -> Steps[None]:
+        """Begin to fit with all the terms added so far, from the weights reached with the earlier ones."""
+        vectors = self.basis.vectors
+        yield cost(cells=10 * vectors.size)
+        weights = np.zeros((vectors.shape[0], len(self.present) - 1))
+        if hasattr(self, "hinge"):
+            weights[: len(self.hinge.weights)] = self.basis_weights()
+            del self.hinge  # its matrix is as large as the new one
+        self._changes, self.scales = [], np.ones(len(self.rows))
+        self._use(csr_array(vectors.T) if self.features.sparse else vectors.T.copy(), weights)
+        # Scaling rows of very different lengths has undone the columns' orthogonality.
+        if np.quantile(self.scales, 0.75) > 3 * np.quantile(self.scales, 0.01):
+            everyone = np.arange(len(self.rows))
+            yield from self.rescale(everyone, 1e-10 * len(everyone) / len(weights))
+
+    def rescale(self, rows: Ints, ridge: float) -> Steps[None]:
+        """Shrink each direction by how far these rows extend in it, so that what tells them apart weighs more.
+
+        That multiplies the matrix by (G + ridge · I)^−½, for the rows' Gram matrix G.
+        A plain fit keeps its basis.
+        """
+        if self._plain or not len(rows):
+            return
+        matrix, weights = self.hinge.matrix, self.hinge.weights
+        if 4 * len(rows) < len(weights):
+            yield cost(4 * len(rows) * (matrix.size + 10 * len(rows) * len(weights)), 10 * matrix.size)
+            _, extents, directions = np.linalg.svd(matrix[rows], full_matrices=False)
+            factors = (1 + extents[:, None] ** 2 / ridge) ** -0.5
+            self._changes.append(partial(_scaled_along, directions, factors))
+            matrix -= matrix @ directions.T @ ((1 - factors) * directions)
+            self._use(matrix, _scaled_along(directions, 1 / factors, weights))
+            return
+        yield cost((len(rows) + len(matrix) + len(weights) / 3) * len(weights) ** 2, 6 * matrix.size)
+        part = matrix if len(rows) == len(matrix) else matrix[rows]
+        triangle, failed = dpotrf(part.T @ part + ridge * np.eye(len(weights)), lower=1)
+        if not failed:
+            self._changes.append(partial(solve_triangular, triangle, trans="T", lower=True, check_finite=False))
+            self._use(dtrsm(1.0, triangle, matrix.T, lower=1, overwrite_b=True).T, triangle.T @ weights)
+
+    def descend(self, steps: int) -> Steps[None]:
+        """Cheap steps, which separate easy rows outright and give a rough idea of the hard ones."""
+        self._descent_cost += steps * self.hinge.gradient_cost
+        yield from self.hinge.descend(steps)
+
+    def converge(self, newton_steps: int) -> Steps[bool]:
+        """Gives whether the fit has ended: the rows are separated, or the loss no longer falls.
+
+        The Newton steps have Levenberg–Marquardt damping: less after a long step, and more after a short one.
+        """
+        hinge = self.hinge
+        while not hinge.separated and self._descent_cost < _NEWTON_WORTH * hinge.newton_cost:
+            loss = hinge.loss
+            yield from self.descend(10)
+            if hinge.loss > loss * (1 - 1e-4):
+                break
+        for _ in range(newton_steps):
+            if hinge.separated:
+                break
+            self._budget.reserve(hinge.newton_bytes, "a step of the fit")
+            yield hinge.newton_cost
+            loss, length = hinge.loss, hinge.newton_step(self._damping)
+            if (flat := hinge.loss > loss * (1 - 1e-7)) and self._damping <= _LEAST_DAMPING:
+                return True
+            if flat or length > 0.7:
+                self._damping = max(_LEAST_DAMPING, self._damping / (1000 if flat else 10))
+            elif length < 0.2:
+                self._damping *= 4
+        return hinge.separated
+
+    def weights(self) -> Floats:
+        """On the features' terms: a row for each term, and a column for each class that is present."""
+        return np.asarray(self.basis.weights_of_terms(self.basis_weights()) @ self.hinge.codes.T)
+
+    def basis_weights(self) -> Floats:
+        """The hinge's weights, on the vectors of the basis."""
+        weights = self.hinge.weights
+        for change in reversed(self._changes):
+            weights = change(weights)
+        return weights
+
+    def _use(self, matrix: Floats, weights: Floats) -> None:
+        """Fit on this matrix, with its rows scaled to unit length."""
+        scales = 1 / np.maximum(row_lengths(matrix), 1e-150)
+        if self.features.sparse:
+            matrix = csr_array(matrix * scales[:, None])
+        else:
+            matrix *= scales[:, None]
+        self.scales, self._damping, self._descent_cost = self.scales * scales, _FIRST_DAMPING, 0.0
+        self.hinge = Hinge(matrix, self._labels, len(self.present), weights)
+
+
+def _scaled_along(directions: Floats, factors: Floats, weights: Floats) -> Floats:
+    """The weights multiplied by a factor along each of some orthonormal directions."""
+    return np.asarray(weights + directions.T @ ((factors - 1) * (directions @ weights)))

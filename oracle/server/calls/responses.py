@@ -1,0 +1,85 @@
+"""The responses that carry a chunk's answers: one for each stack, and as few as may be for the rest.
+
+None is larger than its caller can receive.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from oracle.answers.answer import Answer
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_to_proto
+from oracle.answers.proto.stack import stack_to_proto
+from oracle.answers.stack import AnswerStack
+from oracle.base.limits import MESSAGE_BYTES
+from oracle.server.calls.shortening import FRAMING_BYTES, STOCK_RESPONSE_BYTES, error_answer, shortened
+
+TOO_LARGE = f"the response would pass the limit of {MESSAGE_BYTES >> 20} MB on a message; ask for less detail"
+
+
+@dataclass(frozen=True, slots=True)
+class ResponseFormat:
+    """How the caller wants its answers written. `most_bytes` is None if it set no limit."""
+
+    packed: bool
+    stacks: bool
+    most_bytes: int | None = None
+
+
+def batch_responses(ids: Sequence[int], answers: Sequence[bytes], form: ResponseFormat) -> list[bytes]:
+    """Even with no limit, answers are never put together beyond what a stock client accepts."""
+    room = (form.most_bytes or MESSAGE_BYTES) - FRAMING_BYTES
+    shared = min(form.most_bytes or STOCK_RESPONSE_BYTES, STOCK_RESPONSE_BYTES)
+    responses, size = [], shared
+    for number, answer in zip(ids, answers, strict=True):
+        if too_large := len(answer) > room:
+            answer = shortened(answer, room) if form.most_bytes else error_answer("", TOO_LARGE)
+        if (size := size + len(answer) + FRAMING_BYTES) > shared:
+            responses.append(envelope.SolveBatchResponse())
+            size = len(answer) + FRAMING_BYTES
+        responses[-1].ids.append(number)
+        responses[-1].answers.append(answer)
+        if too_large and form.most_bytes:
+            responses[-1].shortened.append(number)
+    return [response.SerializeToString() for response in responses]
+
+
+class Responses:
+    """`positions` are those of the items answered so far, and `statuses` counts their answers."""
+
+    def __init__(self, ids: list[int], form: ResponseFormat) -> None:
+        self.positions: list[int] = []
+        self.statuses: Counter[str] = Counter()
+        self._ids, self._form = ids, form
+        self._stacks: list[bytes] = []
+        self._single_ids: list[int] = []
+        self._singles: list[bytes] = []
+
+    def add(self, position: int, answer: Answer) -> None:
+        self.positions.append(position)
+        self.statuses[answer.status] += 1
+        self._single_ids.append(self._ids[position])
+        self._singles.append(answer_to_proto(answer, self._form.packed).SerializeToString())
+
+    def add_stack(self, positions: list[int], stack: AnswerStack, names: Iterable[str]) -> None:
+        """The names are drawn only for a caller that takes no stacks."""
+        if not self._form.stacks:
+            for row, (position, name) in enumerate(zip(positions, names, strict=False)):
+                self.add(position, stack.answer(row, name))
+            return
+        ids, data = [self._ids[position] for position in positions], stack_to_proto(stack).SerializeToString()
+        response = envelope.SolveBatchResponse(ids=ids, stack=data).SerializeToString()
+        if len(response) <= (self._form.most_bytes or STOCK_RESPONSE_BYTES):
+            self._stacks.append(response)
+            self.positions += positions
+            for choice, count in Counter(stack.choices).items():
+                self.statuses[stack.verdicts[choice].status] += count
+        elif half := len(positions) // 2:
+            for rows in (slice(half), slice(half, None)):
+                self.add_stack(positions[rows], stack.part(rows), ())
+        else:
+            self.add(positions[0], stack.answer(0, ""))
+
+    def serialised(self) -> list[bytes]:
+        return self._stacks + batch_responses(self._single_ids, self._singles, self._form)

@@ -1,0 +1,191 @@
+"""The unary calls, as they run in a worker.
+
+To add one, declare it in service.proto and list it in `CALLS`. Deadlines, cancelling, fairness, errors and
+metrics then apply to it. A call whose request is a concept with options needs only a `ConceptCall`.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+
+from oracle.answers.answer import Answer, blank_answer
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_from_proto, answer_to_proto
+from oracle.answers.proto.concept import concept_from_proto
+from oracle.answers.proto.fields import field, optional, parsed, within
+from oracle.answers.proto.question import options_from_proto
+from oracle.answers.question import Options
+from oracle.answers.validate import FieldError
+from oracle.base.errors import LimitError, ProofError
+from oracle.base.limits import DEFAULT_TIME_LIMIT
+from oracle.base.wording import left_out_by
+from oracle.batch.following import answer_followed
+from oracle.concepts.kinds import Concept
+from oracle.server.calls.allowance import Allowance
+from oracle.server.calls.call import Call
+from oracle.server.calls.classify import ClassifyCall
+from oracle.server.calls.responses import TOO_LARGE
+from oracle.server.refusal import Refusal
+from oracle.studies.audit import audit
+from oracle.studies.explain.explain import explain_one, overrun, unexplained
+from oracle.studies.explain.proto_form import explain_options_from_proto, explanation_to_proto
+from oracle.studies.learn.learn import learn_one, unlearned
+from oracle.studies.learn.proto_form import learn_options_from_proto, learning_to_proto
+from oracle.studies.separation.diagnose import diagnose, undiagnosed
+from oracle.studies.separation.proto_form import (
+    separation_from_proto,
+    separation_options_from_proto,
+    separation_to_proto,
+)
+from oracle.studies.teach.proto_form import teach_options_from_proto, teaching_to_proto
+from oracle.studies.teach.teach import teach_one, untaught
+from oracle.v1 import answer_pb2, question_pb2
+from oracle.v1 import service_pb2 as pb
+from oracle.v1.explanation_pb2 import ExplainOptions
+from oracle.v1.learning_pb2 import LearnOptions
+from oracle.v1.separation_pb2 import SeparationOptions
+from oracle.v1.teaching_pb2 import TeachOptions
+
+
+@dataclass(frozen=True)
+class ConceptCall(Call):
+    """A call whose request has the layout of a `SolveRequest`: a concept, and options with limits.
+
+    Attributes:
+        options_type: the message class of the options, which `read_options` converts.
+        work: from the concept and the options to the result.
+        abandon: from the concept, the options and a reason to an undecided result.
+        respond: from the result, and whether to pack its arrays, to the response.
+        overrun: from the options' message to the factor by which the work may pass its time limit. The
+            server's limit covers it all.
+    """
+
+    options_type: type[Message]
+    read_options: Callable[[Any], Any]
+    work: Callable[[Concept, Any], Any]
+    abandon: Callable[[Concept, Any, str], Any]
+    respond: Callable[[Any, bool], Message]
+    overrun: Callable[[Any], float] = lambda _: 1
+
+    def run(self, request: Any, allowance: Allowance) -> Message:
+        options, concept = self._read(request)
+        options = allowance.applied(options, self.overrun(request.options))
+        return self.respond(self.work(concept, options), request.options.packed)
+
+    def give_up(self, request: Any, reason: str) -> Message:
+        options, concept = self._read(request)
+        return self.respond(self.abandon(concept, options, reason), request.options.packed)
+
+    def time_limit(self, data: bytes) -> float:
+        options: Any = within("options", parsed, self.options_type, parsed(envelope.SolveRequest, data).options)
+        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT)) * self.overrun(options)
+
+    def _read(self, request: Any) -> tuple[Any, Concept]:
+        options = field(request, "options", self.read_options)
+        terms = options.question.terms if hasattr(options, "question") else None
+        return options, field(request, "concept", concept_from_proto, None, terms)
+
+
+class VerifyCall(Call):
+    def run(self, request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
+        asked = request.time_limit if request.HasField("time_limit") else math.inf
+        within("time_limit", lambda: Options(time_limit=asked))
+        diagnosis = optional(request, "separation", separation_from_proto)
+        if diagnosis is not None and request.HasField("answer"):
+            raise FieldError("stands in place of an answer, so give only one of them", "separation")
+        answer = diagnosis or field(request, "answer", answer_from_proto)
+        concept = field(request, "concept", concept_from_proto, answer)
+        try:
+            unchecked = audit(answer, concept, time_limit=allowance.time_limit(asked))
+        except ProofError as fault:
+            return pb.VerifyResponse(verdict=pb.VERDICT_INVALID, reason=str(fault))
+        except LimitError as limit:
+            return self.give_up(request, str(limit))
+        if request.concept.HasField("file") and (reading := concept.space.reading):
+            unchecked += (
+                f"reading: the file is meant as the answer records: {left_out_by(reading)}",
+            ) * reading.leaves_out
+        return pb.VerifyResponse(verdict=pb.VERDICT_VALID, unchecked=unchecked)
+
+    def give_up(self, request: pb.VerifyRequest, reason: str) -> pb.VerifyResponse:
+        return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)
+
+
+CALLS: dict[str, Call] = {
+    "Solve": ConceptCall(
+        question_pb2.Options,
+        options_from_proto,
+        answer_followed,
+        lambda concept, options, reason: blank_answer(concept, options.question, reason),
+        lambda answer, packed: pb.SolveResponse(answer=answer_to_proto(answer, packed)),
+    ),
+    "Learn": ConceptCall(
+        LearnOptions,
+        learn_options_from_proto,
+        learn_one,
+        unlearned,
+        lambda learning, packed: pb.LearnResponse(learning=learning_to_proto(learning, packed)),
+    ),
+    "Teach": ConceptCall(
+        TeachOptions,
+        teach_options_from_proto,
+        teach_one,
+        untaught,
+        lambda teaching, packed: pb.TeachResponse(teaching=teaching_to_proto(teaching, packed)),
+    ),
+    "Explain": ConceptCall(
+        ExplainOptions,
+        explain_options_from_proto,
+        explain_one,
+        unexplained,
+        lambda found, packed: pb.ExplainResponse(explanation=explanation_to_proto(found, packed)),
+        lambda options: overrun(options.shuffles, options.folds),
+    ),
+    "FindSeparation": ConceptCall(
+        SeparationOptions,
+        separation_options_from_proto,
+        diagnose,
+        undiagnosed,
+        lambda found, packed: pb.FindSeparationResponse(separation=separation_to_proto(found, packed)),
+    ),
+    "Verify": VerifyCall(),
+    "Classify": ClassifyCall(),
+}
+_REQUESTS = {name: getattr(pb, f"{name}Request") for name in CALLS}
+
+
+def _is_final(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
+    """Whether more time could not have given a better answer."""
+    answer = response.answer
+    brief = request.options.detail in (question_pb2.DETAIL_DEGREE, question_pb2.DETAIL_PROOF)
+    whole = brief or answer.HasField("classifier") or answer.status == answer_pb2.STATUS_INSEPARABLE
+    optimal = all(each.value == each.bound for each in (answer.objective, *answer.errors_by_degree))
+    return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
+
+
+CACHEABLE: dict[str, Callable[[Any, Any], bool]] = {"Solve": _is_final}
+"""The calls that use the cache, each with the test of whether a response to a request may be kept."""
+
+
+def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
+    """The response to a serialised request, and whether it may be cached."""
+    request = parsed(_REQUESTS[name], data)
+    response = CALLS[name].run(request, allowance)
+    serialised = response.SerializeToString()
+    if len(serialised) > allowance.response_bytes:
+        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, TOO_LARGE)
+    return serialised, name in CACHEABLE and CACHEABLE[name](request, response)
+
+
+def give_up(name: str, data: bytes, reason: str) -> bytes:
+    return CALLS[name].give_up(parsed(_REQUESTS[name], data), reason).SerializeToString()
+
+
+def interim_response(data: bytes, answer: Answer) -> bytes:
+    """The response to a serialised `SolveRequest` that carries an answer which its worker reported."""
+    options = parsed(question_pb2.Options, parsed(envelope.SolveRequest, data).options)
+    return pb.SolveResponse(answer=answer_to_proto(answer, options.packed)).SerializeToString()

@@ -1,0 +1,226 @@
+"""One batch call: its items go to the workers in chunks, and its answers back as they finish.
+
+The next message is read only while the stream holds little, and an item is held until its answer has
+been written. So a caller that sends faster than it is served, or does not read, is simply made to wait.
+"""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from functools import partial
+
+import grpc
+from google.protobuf.message import DecodeError
+
+from oracle.answers.answer import Answer
+from oracle.answers.proto import envelope
+from oracle.answers.proto.answer import answer_to_proto
+from oracle.answers.proto.fields import parsed, within
+from oracle.answers.proto.question import options_from_proto
+from oracle.answers.question import Options
+from oracle.base.errors import LimitError, OracleError
+from oracle.batch.workers.pool import Limits
+from oracle.batch.workers.protocol import Crashed
+from oracle.batch.workers.turns import Lane
+from oracle.server.calls.allowance import Allowance
+from oracle.server.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
+from oracle.server.calls.responses import ResponseFormat, batch_responses
+from oracle.server.calls.shortening import response_limit
+from oracle.server.engine import LONG_MESSAGE, Engine
+from oracle.server.refusal import Refusal
+from oracle.v1 import answer_pb2, question_pb2
+
+_HELD_BYTES = 16 << 20
+_ITEM_BYTES = 1024
+"""What holding an item costs beyond its own bytes, if it has to wait alone."""
+
+_CHUNK_SECONDS = 0.1
+_SMALLEST_CHUNK, _LARGEST_CHUNK = 64, 2048
+"""A chunk's size follows the cost of the last ones. Truth tables are cheap only when they fill a stack, so
+chunks below the smallest size would look costly and never grow again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    """Serialised concepts that share their options."""
+
+    ids: list[int]
+    concepts: list[bytes]
+    serialised_options: bytes
+    options: Options
+    form: ResponseFormat
+
+    @staticmethod
+    def of(ids: list[int], concepts: list[bytes], options: bytes, stacks: bool, most_bytes: int) -> "Items":
+        """From the fields of a request."""
+        message = within("options", parsed, question_pb2.Options, options)
+        form = ResponseFormat(message.packed, stacks, response_limit(most_bytes) or None)
+        return Items(ids, concepts, options, within("options", options_from_proto, message), form)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, which: slice | Sequence[int]) -> "Items":
+        if isinstance(which, slice):
+            return replace(self, ids=self.ids[which], concepts=self.concepts[which])
+        return replace(self, ids=[self.ids[i] for i in which], concepts=[self.concepts[i] for i in which])
+
+    def size(self) -> int:
+        return sum(map(len, self.concepts)) + _ITEM_BYTES * len(self)
+
+
+class Stream:
+    def __init__(self, engine: Engine, context: grpc.aio.ServicerContext[bytes, bytes]) -> None:
+        self._engine, self._context = engine, context
+        self._allowance = Allowance.of(engine.settings, context.time_remaining())
+        self._tasks = asyncio.TaskGroup()
+        self._writing = asyncio.Lock()
+        self._progress = asyncio.Event()
+        # Chunks and lone items queue apart, so that hard items do not hold up the cheap ones behind them.
+        self._chunk_lane, self._alone_lane = Lane(), Lane()
+        self._alone_places = asyncio.Semaphore(engine.settings.workers + 16)
+        self._chunk_size = _SMALLEST_CHUNK
+        self._chunks = self._held = 0
+
+    async def run(self) -> None:
+        """Returns once every item is answered. A draining server answers what it has read, then refuses."""
+        try:
+            async with self._tasks:
+                reading = self._tasks.create_task(self._read_all())
+                draining = self._tasks.create_task(self._engine.draining.wait())
+                await asyncio.wait((reading, draining), return_when=asyncio.FIRST_COMPLETED)
+                reading.cancel()
+                draining.cancel()
+        except ExceptionGroup as faults:
+            raise faults.exceptions[0] from None
+        finally:
+            self._engine.queue.give_back(self._held)
+        if reading.cancelled():
+            raise Refusal(grpc.StatusCode.UNAVAILABLE, "the server is shutting down; send the rest elsewhere")
+
+    async def _read_all(self) -> None:
+        async with aclosing(self._arrivals()) as arrivals:
+            async for items in arrivals:
+                await self._admit(items)
+                await self._until(lambda: self._held < _HELD_BYTES)
+
+    async def _arrivals(self) -> AsyncGenerator[Items, None]:
+        """The items of each request, which is read only when they are asked for."""
+        received = 0
+        while isinstance(data := await self._context.read(), bytes):
+            await self._await_room(len(data))
+            with self._engine.queue.holding(len(data)):
+                if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
+                    opened = await self._engine.pool.run(Lane(urgent=True), open_message, data)
+                else:
+                    opened = open_message(data)
+            ids, concepts, options, stacks, most_bytes = opened
+            first, received = received, received + len(concepts)
+            yield Items.of(ids or list(range(first, received)), concepts, options, stacks, most_bytes)
+
+    async def _admit(self, items: Items) -> None:
+        """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
+        queue, start = self._engine.queue, 0
+        while start < len(items):
+            await self._until(
+                lambda: self._chunks < self._engine.settings.workers + 2 and self._held < _HELD_BYTES
+            )
+            chunk = items[start : start + self._chunk_size]
+            size, start = chunk.size(), start + len(chunk)
+            await self._await_room(size)
+            queue.take(size)
+            self._held += size
+            if max(map(len, chunk.concepts)) > CHUNK_ITEM_BYTES:
+                long = [len(concept) > CHUNK_ITEM_BYTES for concept in chunk.concepts]
+                self._start_alone(chunk[[i for i, is_long in enumerate(long) if is_long]])
+                chunk = chunk[[i for i, is_long in enumerate(long) if not is_long]]
+            self._start_chunk(chunk)
+
+    async def _await_room(self, size: int) -> None:
+        """A stream waits for its own items to leave the server's queue. If others fill it, it is refused."""
+        await self._until(lambda: not self._held or self._engine.queue.has_room(size))
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while not condition():
+            self._progress.clear()
+            await self._progress.wait()
+
+    def _start_chunk(self, items: Items) -> None:
+        if len(items) > 1:
+            self._chunks += 1
+            self._tasks.create_task(self._answer_chunk(items))
+        else:
+            self._start_alone(items)
+
+    def _start_halves(self, items: Items) -> None:
+        self._start_chunk(items[: len(items) // 2])
+        self._start_chunk(items[len(items) // 2 :])
+
+    def _start_alone(self, items: Items) -> None:
+        for i in range(len(items)):
+            self._tasks.create_task(self._answer_alone(items[i : i + 1]))
+
+    async def _answer_chunk(self, items: Items) -> None:
+        arguments = items.ids, items.concepts, items.options, items.form, self._allowance
+        try:
+            result = await self._engine.pool.run(
+                self._chunk_lane, answer_chunk, *arguments, limits=Limits(longest=10)
+            )
+        except (Crashed, LimitError):
+            self._start_halves(items)  # until the item at fault stands alone
+        else:
+            answered = result.statuses.total()
+            fitting = int(_CHUNK_SECONDS * (answered + len(result.alone)) / max(result.seconds, 1e-4))
+            self._chunk_size = max(_SMALLEST_CHUNK, min(fitting, 4 * self._chunk_size, _LARGEST_CHUNK))
+            alone, unreached = items[result.alone], items[result.unreached]
+            self._start_alone(alone)
+            self._start_halves(unreached)
+            if answered:
+                await self._send(
+                    result.responses, result.statuses, items.size() - alone.size() - unreached.size()
+                )
+        self._chunks -= 1
+        self._progress.set()
+
+    async def _answer_alone(self, item: Items) -> None:
+        async with self._alone_places:
+            request = envelope.SolveRequest(concept=item.concepts[0], options=item.serialised_options)
+            seconds = min(self._allowance.seconds, item.options.time_limit)
+            allowance = self._allowance._replace(seconds=seconds, response_bytes=math.inf)  # it is fitted below
+            try:
+                data = await self._engine.respond(
+                    "Solve", request.SerializeToString(), allowance, self._alone_lane
+                )
+                answer = envelope.SolveResponse.FromString(data).answer
+            except OracleError as fault:
+                error = Answer.error(_name(item.concepts[0]), str(Refusal.of(fault)))
+                answer = answer_to_proto(error, packed=True).SerializeToString()
+            fit = partial(batch_responses, item.ids, [answer], item.form)
+            responses = await asyncio.to_thread(fit) if len(answer) > LONG_MESSAGE else fit()
+            await self._send(responses, Counter([_status(answer)]), item.size())
+
+    async def _send(self, responses: list[bytes], statuses: Counter[str], size: int) -> None:
+        async with self._writing:
+            for response in responses:
+                await self._context.write(response)
+        for status, count in statuses.items():
+            self._engine.metrics.items.labels(status).inc(count)
+        self._held -= size
+        self._engine.queue.give_back(size)
+        self._progress.set()
+
+
+def _name(concept: bytes) -> str:
+    try:
+        return str(envelope.Concept.FromString(concept).name)
+    except DecodeError:
+        return ""
+
+
+def _status(answer: bytes) -> str:
+    return (
+        str(answer_pb2.Status.Name(answer_pb2.Answer.FromString(answer).status)).removeprefix("STATUS_").lower()
+    )

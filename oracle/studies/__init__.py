@@ -1,0 +1,1 @@
+"""Further questions about a concept, a folder for each."""

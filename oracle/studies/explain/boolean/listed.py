@@ -1,0 +1,70 @@
+"""The structure of a Boolean concept whose points, or counts within groups, are listed."""
+
+from oracle.concepts.space import Group
+from oracle.concepts.symmetry import interchangeable
+from oracle.concepts.truth_table import NEGATIVE, POSITIVE, UNLABELLED, TruthTable
+from oracle.studies.explain.boolean.variables import irrelevant_variables, lattice_general, lattice_unateness
+from oracle.studies.explain.components import lattice_components
+from oracle.studies.explain.draft import Draft
+from oracle.studies.explain.geodesics import cube_detour
+from oracle.studies.explain.lattice import Lattice
+from oracle.studies.explain.result import Part, Region, Trend, Unateness
+
+_LABELS = (NEGATIVE, POSITIVE)
+
+
+def add_truth_table(draft: Draft, table: TruthTable) -> None:
+    lattice = Lattice.of_table(table)
+    add_lattice(draft, lattice, interchangeable(table.labels, (group.members[0] for group in lattice.groups)))
+
+
+def add_lattice(draft: Draft, lattice: Lattice, groups: tuple[Group, ...]) -> None:
+    add_symmetry(draft, irrelevant_variables(lattice), groups)
+    draft.add(
+        regions=tuple(Region(lattice.size_of(label)) for label in _LABELS),
+        unlabelled=lattice.size_of(UNLABELLED),
+    )
+    with draft.attempt(Part.GENERALITY):
+        draft.add(general=lattice_general(lattice, draft.budget))
+    with draft.attempt(Part.UNATENESS):
+        add_unateness(draft, lattice_unateness(lattice, draft.budget))
+    if not add_unate_regions(draft):
+        with draft.attempt(Part.COMPONENTS, Part.GEODETIC):
+            for label, count in enumerate(lattice_components(lattice, draft.budget)):
+                draft.add_components(label, count)
+            _add_geodesics(draft, lattice)
+
+
+def add_symmetry(draft: Draft, irrelevant: tuple[int, ...], groups: tuple[Group, ...]) -> None:
+    idle = set(irrelevant)
+    swappable = tuple(group for group in groups if len(group.members) > 1 and group.members[0] not in idle)
+    draft.add(irrelevant=irrelevant, interchangeable=swappable)
+
+
+def add_unateness(draft: Draft, found: tuple[Unateness, ...]) -> None:
+    """Only with every point labelled do unate variables make a unate concept."""
+    draft.add(unateness=found)
+    if draft.explanation.unlabelled == 0:
+        draft.add(unate=all(entry.trend is not Trend.BINATE for entry in found))
+
+
+def add_unate_regions(draft: Draft) -> bool:
+    """Records that each class of a unate concept is connected and geodetic (Jaeger 2003, section 4).
+
+    Returns whether the concept is known to be unate. If it is not, nothing is recorded.
+    """
+    if not draft.explanation.unate or draft.explanation.unlabelled != 0:
+        return False
+    for label, region in enumerate(draft.explanation.regions):
+        draft.amend_region(label, components=int(region.size != 0), geodetic=True)
+    return True
+
+
+def _add_geodesics(draft: Draft, lattice: Lattice) -> None:
+    for label in (label for label, region in enumerate(draft.explanation.regions) if region.components == 1):
+        if not lattice.is_cube:
+            draft.omit("the concept is too wide to list", Part.GEODETIC)
+            return
+        with draft.attempt(Part.GEODETIC):
+            cells = cube_detour(lattice.labels == _LABELS[label], draft.budget)
+            draft.amend_region(label, geodetic=cells is None, detour=cells and tuple(map(lattice.point, cells)))

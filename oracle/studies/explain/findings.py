@@ -1,0 +1,264 @@
+"""An explanation in plain words, the same in a terminal, on a page and in a notebook."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from oracle.answers.answer import Answer, Objective, Rung
+from oracle.base.wording import amount, count, listed
+from oracle.check.optimum.measures import error_floor
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept
+from oracle.concepts.truth_table import point_text
+from oracle.report.phrases import capital, class_phrase, found_nothing
+from oracle.studies.explain.result import Explanation, ModelSize, Part, Region, Step, Trend, Unateness
+
+_MOST_DETAILS = 4
+_MOST_OBSTRUCTIONS = 8
+_LONGEST_POINT = 40
+
+_PARTS = {
+    Part.SYMMETRY: "irrelevant and interchangeable variables",
+    Part.UNATENESS: "unateness",
+    Part.UNATE_FORMULA: "the unate formula",
+    Part.GENERALITY: "generality",
+    Part.COMPONENTS: "components",
+    Part.GEODETIC: "geodetic connectedness",
+    Part.DEPENDENCE: "dependence",
+    Part.ERRORS: "errors against order",
+    Part.SHUFFLES: "shuffled labels",
+    Part.CROSS_VALIDATION: "cross-validation",
+}
+_TRENDS = {
+    Trend.BINATE: "Binate in",
+    Trend.INCREASING: "Increasing in",
+    Trend.DECREASING: "Decreasing in",
+    Trend.ORDERED: "Monotone, for some order of the levels, in",
+}
+_SHARE_TRENDS = {
+    Trend.INCREASING: "rises with",
+    Trend.DECREASING: "falls with",
+    Trend.ORDERED: "rises, for some order of the levels, with",
+    Trend.BINATE: "moves both ways with",
+}
+_RUNG_MODELS = {
+    Rung.SHARED: "shared covariance",
+    Rung.NAIVE: "Gaussian naive Bayes",
+    Rung.FULL: "full covariance",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One fact about a concept, under a `title` that `gloss` may explain in a few words.
+
+    `lines` state the fact, and `details` give the evidence. If `verbatim`, the lines are formulas.
+    """
+
+    title: str
+    lines: tuple[str, ...]
+    details: tuple[str, ...] = ()
+    verbatim: bool = False
+    gloss: str = ""
+
+
+def findings(explanation: Explanation) -> Iterator[Finding]:
+    """Most tables have no symmetry, few neighbours and no constant column, so only a departure is reported."""
+    answer, always = explanation.answer, not explanation.answer.space.tabular
+    # A table is a function of its columns if it lacks no point and has no conflict, which components imply.
+    has_components = any(region.components is not None for region in explanation.regions)
+    function = always or (explanation.unlabelled == 0 and has_components)
+    if explanation.irrelevant is not None and (always or explanation.irrelevant):
+        gloss = "" if function else "given the other columns"
+        yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),), gloss=gloss)
+    if explanation.interchangeable is not None and (always or explanation.interchangeable):
+        groups = (
+            listed("!" * (i in group.negated) + answer.variables[i] for i in group.members)
+            for group in explanation.interchangeable
+        )
+        yield Finding("Interchangeable", (listed((f"{{{group}}}" for group in groups), 8) or "None",))
+    has_steps = any(entry.trend not in (Trend.FLAT, Trend.UNKNOWN) for entry in explanation.unateness or ())
+    if has_steps or (always and explanation.unate is not None):
+        yield _unateness(explanation) if function else _share_trends(explanation)
+    if explanation.unate_formula is not None:
+        gloss = "" if function else "one of those that fit the rows"
+        yield Finding("Unate formula", (explanation.unate_formula,), verbatim=True, gloss=gloss)
+    if explanation.general is not None and (always or 0 < len(explanation.general) < len(answer.variables)):
+        yield Finding("General in", (_names(answer, explanation.general),), gloss="varies in every class")
+    if function and has_components:
+        yield _components(answer, list(enumerate(explanation.regions)))
+    reasons: dict[str, list[str]] = {}
+    for omission in explanation.left_out:
+        if _applies(omission.part, answer):
+            reasons.setdefault(omission.reason, []).append(_PARTS[omission.part])
+    if reasons:
+        lines = (f"{capital(listed(parts))}: {reason}" for reason, parts in reasons.items())
+        yield Finding("Left out", tuple(lines))
+
+
+def _applies(part: Part, answer: Answer) -> bool:
+    """Whether this kind of concept has such a part at all."""
+    if part in (Part.COMPONENTS, Part.GEODETIC):
+        return answer.space.finite and not (answer.space.tabular and answer.conflicts)
+    return part is not Part.UNATENESS or len(answer.classes) <= 2
+
+
+def _names(answer: Answer, variables: Iterable[int]) -> str:
+    chosen = set(variables)
+    others = [name for i, name in enumerate(answer.variables) if i not in chosen]
+    if len(chosen) > max(6, 2 * len(others)):
+        return f"All but {listed(others)}" if others else f"All {len(chosen):,}"
+    return listed(answer.variables[i] for i in sorted(chosen)) or "None"
+
+
+def _unateness(explanation: Explanation) -> Finding:
+    answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
+    lines = [] if explanation.unate is None else ["Yes" if explanation.unate else "No"]
+    for trend, opening in _TRENDS.items():
+        chosen = [i for i, entry in entries if entry.trend is trend]
+        if chosen:
+            lines.append(f"{opening} {listed(_rising(answer, i, trend) for i in chosen)}")
+    flat = [i for i, entry in entries if entry.trend is Trend.FLAT]
+    if flat and len(flat) == len(entries) > len(explanation.irrelevant or ()):
+        lines.append("No two examples of different classes differ in just one place")
+    elif flat := sorted({*flat} - {*(explanation.irrelevant or ())}):
+        lines.append(f"No evidence either way for {listed(answer.variables[i] for i in flat)}")
+    text = ". ".join(lines) + "." * (len(lines) > 1)
+    return Finding("Unate", (text,), _trend_details(answer, entries), gloss="each variable pushes one way")
+
+
+def _share_trends(explanation: Explanation) -> Finding:
+    """For a sample or noisy rows. Each trend is that of the rows that could be compared, which may be few."""
+    answer, entries = explanation.answer, list(enumerate(explanation.unateness or ()))
+    rows = sum(region.size or 0 for region in explanation.regions)
+
+    def named(i: int, entry: Unateness) -> str:
+        some = f" ({amount(entry.compared)} of {amount(rows)} rows)" if entry.compared else ""
+        return _rising(answer, i, entry.trend) + some * (entry.compared != rows)
+
+    lines = []
+    for trend, verb in _SHARE_TRENDS.items():
+        if chosen := [named(i, entry) for i, entry in entries if entry.trend is trend]:
+            lines.append(f"The share of {class_phrase(answer, 1)} {verb} {listed(chosen)}")
+    if unknown := [answer.variables[i] for i, entry in entries if entry.trend is Trend.UNKNOWN]:
+        lines.append(f"No evidence either way for {listed(unknown)}")
+    gloss = "among rows that differ in just that column"
+    return Finding("Trends", tuple(lines), _trend_details(answer, entries), gloss=gloss)
+
+
+def _trend_details(answer: Answer, entries: list[tuple[int, Unateness]]) -> tuple[str, ...]:
+    if not answer.space.tabular and len(answer.variables) > _LONGEST_POINT:
+        return ()
+    shown = [(i, entry) for i, entry in entries if entry.counterexample]
+    shown += [(i, entry) for i, entry in entries if entry.order]
+    details = [_evidence(answer, i, entry) for i, entry in shown[:_MOST_DETAILS]]
+    if len(shown) > len(details):
+        details.append(f"The JSON has {len(shown) - len(details):,} more")
+    return tuple(details)
+
+
+def _rising(answer: Answer, variable: int, trend: Trend) -> str:
+    """The variable's name; for a categorical column, with the level that counts as the higher one."""
+    if answer.space.columns and trend in (Trend.INCREASING, Trend.DECREASING):
+        return answer.space.describe(answer.space.factors_by_axis[variable])
+    return answer.variables[variable]
+
+
+def _evidence(answer: Answer, variable: int, entry: Unateness) -> str:
+    name = answer.variables[variable]
+    if entry.order:
+        return f"{name}: towards {class_phrase(answer, 1)} in the order {listed(entry.order)}"
+    if answer.space.tabular:
+        pairs = " and ".join(f"{step.negative} → {step.positive}" for step in entry.counterexample)
+        how = "opposite changes" if len(entry.counterexample) == 2 else "a circle of changes"
+        return f"{name}: lines {pairs} each lead towards {class_phrase(answer, 1)}, by {how}"
+    up, down = entry.counterexample
+    return f"{name}: {_rise(answer, up)} turns positive, but {_rise(answer, down)} turns negative"
+
+
+def _rise(answer: Answer, step: Step) -> str:
+    return " → ".join(_example(answer, point) for point in sorted((step.negative, step.positive)))
+
+
+def _example(answer: Answer, example: int) -> str:
+    return f"line {example}" if answer.space.tabular else point_text(example, len(answer.variables))
+
+
+def _components(answer: Answer, labelled: list[tuple[int, Region]]) -> Finding:
+    regions = labelled[::-1] if len(answer.classes) == 2 else labelled[:12]
+    lines = [f"{capital(class_phrase(answer, label))}: {_shape(answer, region)}" for label, region in regions]
+    more = len(labelled) - len(regions)
+    detours = [region.detour for _, region in regions if region.detour][:_MOST_DETAILS]
+    details = [
+        f"Every shortest path from {_example(answer, a)} to {_example(answer, b)} leaves their class"
+        for a, b in detours
+    ]
+    return Finding("Components", (*lines, *[f"and {more:,} more classes"] * (more > 0)), tuple(details))
+
+
+def _shape(answer: Answer, region: Region) -> str:
+    if not region.components:
+        return "empty" if region.components == 0 else "not counted"
+    unit = ("row" if answer.space.tabular else "point") + "s" * (region.size != 1)
+    size = "" if region.size is None else f"{amount(region.size)} {unit} in "
+    if region.components > 1:
+        return f"{size}{amount(region.components)} components"
+    paths = {True: ", geodetically connected", False: ", not geodetically connected", None: ""}
+    return f"{size}one component{paths[region.geodetic]}"
+
+
+def obstruction_choices(answer: Answer) -> list[str]:
+    """For each of the first few obstructions, the pairs of which a separator of degree 2 must join one."""
+    names = answer.variables
+    return [
+        listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
+        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
+    ]
+
+
+def obstructions_finding(answer: Answer) -> Finding:
+    """For a concept of degree 2 that no tree of pairs can recognise."""
+    choices = obstruction_choices(answer)
+    more = len(answer.obstructions) - len(choices)
+    return Finding(
+        "No tree",
+        ("Every separator of degree 2 joins a pair from each set, and any such choice closes a cycle",),
+        (*(f"{{{choice}}}" for choice in choices), *[f"The JSON has {more:,} more"] * (more > 0)),
+    )
+
+
+def order_name(answer: Answer, order: int) -> str:
+    known = {0: "constant", 1: "naive Bayes" if answer.space.finite else "linear"}
+    return f"{order} ({known[order]})" if order in known else str(order)
+
+
+def errors_text(errors: tuple[Objective, ...], entry: Objective) -> str:
+    """One entry's count, or the range that it is proved to lie in."""
+    if found_nothing(errors, entry):
+        return "unknown"
+    return f"{entry.value:,}" if entry.optimal else f"{entry.bound:,}–{entry.value:,}"
+
+
+def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
+    remarks = []
+    if errors[-1].value and not isinstance(concept, Formula) and errors[-1].value == error_floor(concept):
+        remarks.append(f"No order does better: the conflicts force {count(errors[-1].value, 'error')}.")
+    if not all(entry.optimal or found_nothing(errors, entry) for entry in errors):
+        remarks.append("Where time ran out, the true figure lies in the range.")
+    if any(found_nothing(errors, entry) for entry in errors):
+        remarks.append("Unknown means that time ran out before that order's search found anything.")
+    if any(entry.rests_on_solver for entry in errors):
+        remarks.append("The lower bounds rest on the integer solver's word.")
+    return remarks
+
+
+def needed_model(explanation: Explanation) -> ModelSize | None:
+    """The first of the listed models that the answer proves to be enough."""
+    answer, upper = explanation.answer, explanation.answer.bounds[1]
+    if answer.rung is not None:
+        enough = [size for size in explanation.model_sizes if size.model == _RUNG_MODELS.get(answer.rung)]
+    elif upper is None:
+        enough = []
+    else:  # Gaussian naive Bayes lacks the products of degree 2
+        whole = (size for size in explanation.model_sizes if size.model != _RUNG_MODELS[Rung.NAIVE])
+        enough = [size for size in whole if size.order is not None and size.order >= upper]
+    return enough[0] if enough else None

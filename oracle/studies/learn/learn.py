@@ -1,0 +1,116 @@
+"""`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
+
+from dataclasses import replace
+from typing import Unpack
+
+import numpy as np
+
+from oracle.answers.answer import Answer, blank_answer
+from oracle.answers.question import Model, Options, Question
+from oracle.api import answer_one
+from oracle.base.arithmetic.integers import Ints
+from oracle.base.errors import InputError, LimitError
+from oracle.base.limits import Budget, limit_reason
+from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
+from oracle.concepts.table import Table, dense_twin
+from oracle.studies.learn.closed_form import fit_gaussian, fit_naive_bayes
+from oracle.studies.learn.counts import split_counts
+from oracle.studies.learn.iterative import fit_log_linear
+from oracle.studies.learn.mistakes import count_mistakes
+from oracle.studies.learn.result import DataKind, Learning, LearnKeywords, LearnOptions
+from oracle.studies.learn.sample import Sample, sample_of_table, sample_of_truth_table
+from oracle.studies.learn.wide import sample_of_formula
+
+
+def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
+    """The maximum-likelihood classifier for a table's rows, or for each labelled point of a concept once.
+
+    >>> learning = learn("atleast(3, x1..x7)")
+    >>> learning.bayesian.errors, learning.constructed.degree
+    (21, 1)
+
+    Args:
+        concept: a concept, or the text of a formula.
+        order: 1, the default, is naive Bayes. On numeric columns it is Gaussian, and 2 is full Gaussians.
+        smoothing: added to every count of a level; 0 by default, and 1 is Laplace's rule.
+        counts: how often each row of a table occurs: the name of a column, or a number for each row.
+        time_limit: in seconds, shared between the fit and the construction; 60 by default.
+        memory_limit: in bytes; half of the machine's memory by default.
+
+    Raises:
+        InputError: the concept or an option cannot be used.
+    """
+    return learn_one(as_concept(concept), LearnOptions.of(**options))
+
+
+def learn_one(concept: Concept, options: LearnOptions) -> Learning:
+    budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
+    concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
+    _check_order(concept, options.order)
+    constructed = answer_one(concept, Options(question_for(concept)), budget.part(half))
+    return _learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
+
+
+def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
+    """The undecided result for a concept on which no work was done."""
+    concept, _ = split_counts(concept, options.counts)
+    undecided = blank_answer(concept, question_for(concept), reason)
+    return Learning(undecided, options.order, options.smoothing, reason=reason)
+
+
+def question_for(concept: Concept) -> Question:
+    gaussian = concept.space.all_numeric and concept.variables
+    return Question(model=Model.GAUSSIAN if gaussian else Model.POLYNOMIAL)
+
+
+def _check_order(concept: Concept, order: int) -> None:
+    """Numeric columns are fitted by Gaussians, which come in two orders."""
+    if not concept.space.finite and order > (2 if concept.space.all_numeric else 1):
+        raise InputError(
+            f"order {order} cannot be fitted to numeric columns: order 1 is Gaussian naive Bayes, and order 2 "
+            "is full Gaussians, if every column is numeric; or read the columns as categorical, "
+            "with --categorical or --categorical-up-to N",
+            concept.name,
+        )
+
+
+def _learn_beside(
+    constructed: Answer, concept: Concept, counts: Ints | None, options: LearnOptions, budget: Budget
+) -> Learning:
+    """`constructed` is the checked answer for the concept."""
+    learning = Learning(constructed, options.order, options.smoothing)
+    try:
+        sample, kind = sample_of(list_if_narrow(concept, budget), counts, budget)
+        learning = replace(learning, kind=kind, rows=sum(sample.class_counts.tolist()))
+        if not learning.rows:
+            raise InputError("no point is labelled, so there is nothing to learn from", concept.name)
+        learning = _with_fit(learning, sample, budget)
+        assert learning.fitted is not None
+        lines = concept.lines if isinstance(concept, Table) else None
+        bayesian, classical = count_mistakes(learning.fitted, sample, budget, lines)
+    except (LimitError, MemoryError) as limit:
+        return replace(learning, reason=learning.reason or limit_reason(limit))
+    return replace(learning, bayesian=bayesian, classical=classical)
+
+
+def sample_of(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+    if isinstance(concept, Table):
+        return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
+    if is_wide(concept):
+        return sample_of_formula(concept, budget)
+    return sample_of_truth_table(concept)
+
+
+def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
+    order, smoothing = learning.order, learning.smoothing
+    if sample.points is not None and not sample.space.finite:
+        gaussian, notes = fit_gaussian(sample, sample.points, order, smoothing, budget)
+        return replace(learning, fitted=gaussian, notes=notes)
+    if min(order, len(sample.space.variables)) <= 1:
+        return replace(learning, fitted=fit_naive_bayes(sample, smoothing, budget))
+    fitting = budget.share(0.8)  # the rest is for counting the errors
+    model, convergence = fit_log_linear(sample, order, smoothing, fitting)
+    cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.time_limit:g} s"
+    reason = None if convergence.converged else f"the fit {cause} before it converged"
+    return replace(learning, fitted=model, convergence=convergence, reason=reason)

@@ -1,0 +1,119 @@
+"""A diagnosis of separation in words: what it means for the fit, and what to do about it."""
+
+from collections.abc import Iterator, Sequence
+
+from oracle.base.wording import count, line_numbers, listed, listing, quote
+from oracle.report.phrases import signed_terms
+from oracle.studies.explain.findings import Finding
+from oracle.studies.separation.result import Coefficient, Estimate, Separation, SeparationKind
+
+_MOST_TERMS = 12
+_MOST_NAMES = 24
+_MOST_LINES = 15
+
+_VERDICTS = {
+    SeparationKind.COMPLETE: "Complete separation: the logistic regression will not converge",
+    SeparationKind.QUASI: "Quasi-complete separation: the logistic regression will not converge",
+    SeparationKind.NONE: "No separation: the logistic regression has finite estimates",
+}
+_ESTIMATES = {
+    Estimate.PLUS_INFINITY: ("Estimate +∞", ""),
+    Estimate.MINUS_INFINITY: ("Estimate −∞", ""),
+    Estimate.INDETERMINATE: (
+        "Indeterminate",
+        "Each of these can go to +∞ or −∞, or be held at any value, and the fit is as good. The sign that a "
+        "fitting program prints is an accident.",
+    ),
+    Estimate.UNDECIDED: ("Sign undecided", "None of these has a finite estimate."),
+    Estimate.FINITE: ("Finite", ""),
+    Estimate.ALIASED: (
+        "Aliased",
+        "On these rows each is a combination of other terms, so it is left out of the model. That is no "
+        "separation, but the data cannot tell its effect from theirs.",
+    ),
+}
+
+
+def separation_verdict(found: Separation) -> str:
+    return f"Undecided: {found.reason}" if found.separation is None else _VERDICTS[found.separation]
+
+
+def separation_findings(found: Separation) -> Iterator[Finding]:
+    if found.separation is None:
+        return
+    yield Finding("Model", (_model(found),))
+    if found.predicted or found.partly_predicted:
+        yield Finding("Predicted", tuple(_predicted(found)), tuple(_direction(found)))
+    for estimate, (title, meaning) in _ESTIMATES.items():
+        if alike := [each for each in found.coefficients if each.estimate is estimate]:
+            cause = f" Their signs were not found, as {found.reason}." * (estimate is Estimate.UNDECIDED)
+            yield Finding(title, tuple(_names(found, alike)), (meaning + cause,) * bool(meaning))
+    if found.separation is not SeparationKind.NONE:
+        yield Finding("What to do", tuple(_advice(found)))
+
+
+def _model(found: Separation) -> str:
+    reference, *others = found.classes
+    compared = quote(others[0]) if len(others) == 1 else f"each of {listing(others)}"
+    size = count(len(found.coefficients), "coefficient")
+    return f"The log-odds of {compared} against {quote(reference)}, with {size}."
+
+
+def _predicted(found: Separation) -> Iterator[str]:
+    def rows(lines: Sequence[int]) -> str:
+        return f"{count(len(lines), 'row')} ({line_numbers(lines, most=_MOST_LINES)})"
+
+    if found.separation is SeparationKind.COMPLETE:
+        yield f"Every one of the {count(len(found.predicted), 'row')} is fitted perfectly in the limit."
+    elif found.predicted:
+        yield f"In the limit, the fit gives probability 1 to the class of {rows(found.predicted)}."
+    if found.partly_predicted:
+        yield f"It rules out some wrong classes, but not all, for {rows(found.partly_predicted)}."
+
+
+def _direction(found: Separation) -> Iterator[str]:
+    """For two classes, the sum of terms that does it, if it is short enough to read."""
+    direction = found.directions[0]
+    if len(found.classes) == 2 and direction.degree and len(direction.terms) <= _MOST_TERMS:
+        negative, positive = map(quote, found.classes)
+        tied = " It is 0 on all the other rows." * (found.separation is SeparationKind.QUASI)
+        total = " ".join(signed_terms(found.space, direction.items()))
+        yield f"Wherever {total} is above 0, the class is {positive}; wherever it is below, {negative}.{tied}"
+
+
+def _names(found: Separation, alike: list[Coefficient]) -> Iterator[str]:
+    """A line for each class, but just one if they would all be the same."""
+    by_class: dict[str, list[str]] = {label: [] for label in found.classes[1:]}
+    for each in alike:
+        by_class[each.label].append(each.term)
+    first, *others = by_class.values()
+    if all(terms == first for terms in others):
+        yield "for every class: " * bool(others) + listed(first, _MOST_NAMES)
+        return
+    lines = [f"for {quote(label)}: {listed(terms, _MOST_NAMES)}" for label, terms in by_class.items() if terms]
+    yield from lines[:_MOST_LINES]
+    if len(lines) > _MOST_LINES:
+        yield f"and some for {count(len(lines) - _MOST_LINES, 'more class')}"
+
+
+def _advice(found: Separation) -> Iterator[str]:
+    yield (
+        "A fitting program will stop at some large values, perhaps with no warning. For a coefficient with no "
+        "finite estimate, its value, standard error and Wald test mean nothing. A likelihood-ratio test or a "
+        "profile-likelihood interval can still be worked out."
+    )
+    if any(each.estimate is Estimate.FINITE for each in found.coefficients):
+        rest = "the rows that are not predicted" if len(found.classes) == 2 else "the classes not ruled out"
+        yield f"The finite coefficients do converge, to what a fit of just {rest} gives."
+    if len(found.classes) > 2:
+        yield "Which coefficients are finite depends on the reference class; another may leave more of them so."
+    yield (
+        "For finite estimates of them all, penalise the likelihood: Firth's method (brglm2 or logistf in R), a "
+        "weakly informative prior, or a ridge penalty."
+    )
+    if any(each.term.startswith("[") for each in found.infinite):
+        yield "Where a level has no rows of some class, merging it with a similar level may end the separation."
+    yield (
+        "Check that no column gives the outcome away by mistake, and that the terms are not too many for the "
+        "rows. Do not drop a column only because it separates: it may be the strongest predictor."
+    )

@@ -1,1 +1,0 @@
-"""Concepts and answers as JSON and as protobuf."""

@@ -1,1 +1,0 @@
-"""The lines of many answers about small truth tables, written and read as arrays."""

@@ -1,1 +1,0 @@
-"""The results of `explain`, `learn` and `teach` as JSON."""

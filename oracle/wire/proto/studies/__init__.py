@@ -1,1 +1,0 @@
-"""The options and results of `explain`, `learn` and `teach` as protobuf messages."""

@@ -18,10 +18,9 @@ import numpy as np
 
 from oracle.base.limits import Budget
 from oracle.concepts.truth_table import TruthTable, default_variables
-from oracle.studies.teach.frequencies import guaranteed
-from oracle.studies.teach.linear import Threshold
-from oracle.studies.teach.rows import noise_free_rows
+from oracle.studies.teach.linear import Threshold, guaranteed
 from oracle.studies.teach.teach import teach
+from oracle.studies.teach.teacher import noise_free_rows
 
 
 def learned_signs(examples, points):

@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from oracle.base import installed as _installed
+from oracle.base import machine as _installed
 from oracle.migrations import modules as _modules
 
 _modules.install()

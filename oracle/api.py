@@ -6,9 +6,8 @@ from typing import TypeAlias, Unpack
 
 from oracle.answers.answer import Answer, Status, blank_answer
 from oracle.answers.families import refuse_lost_rows
-from oracle.answers.placed import Placed, unstacked
 from oracle.answers.question import Conflicts, Detail, Keywords, Model, Options
-from oracle.answers.stack import AnswerStack
+from oracle.answers.stack import AnswerStack, Placed, unstacked
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason

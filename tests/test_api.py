@@ -124,6 +124,6 @@ def test_every_public_name_loads():
 
 
 def test_the_verifier_loads_no_solver():
-    solvers = {"ortools", "scipy", "pulp", "oracle.separate"}
+    solvers = {"ortools", "scipy", "pulp", "oracle.search"}
     script = f"import sys, oracle; oracle.verify; print({solvers} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

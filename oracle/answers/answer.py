@@ -1,4 +1,7 @@
-"""The result of a question about one concept."""
+"""The result of a question about one concept.
+
+Which of an answer's classes a user's label stands for.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +11,13 @@ from enum import StrEnum
 from functools import cache
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from oracle.answers.annotations import AxisPairs, BigInt, Examples
 from oracle.answers.certificate import Certificate
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier
-from oracle.answers.labels import labels_among
 from oracle.answers.overfitting import Chance
 from oracle.answers.printable import Printable
 from oracle.answers.proof.polynomial import Polynomial
@@ -21,6 +25,8 @@ from oracle.answers.proof.witness import Witness
 from oracle.answers.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.base.errors import InputError
 from oracle.base.pickling import gains_fields
+from oracle.base.wording import listing, quote
+from oracle.concepts.formats.cells.levels import LevelFinder, is_missing_number
 from oracle.concepts.formats.encoding import encode
 from oracle.concepts.kinds import Concept
 from oracle.concepts.reading import Reading
@@ -238,3 +244,28 @@ def blank_answer(concept: Concept, question: Question, reason: str | None = None
         reason=reason,
         notes=concept.notes,
     )
+
+
+def labels_among(classes: Classes, labels: Iterable[Any]) -> list[Any]:
+    """For each class, the one of these labels that it was made from."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise InputError("`labels` must hold the labels that the table was made from, such as y")
+    names = tuple(map(str, classes))
+    finder = LevelFinder(names, any_case=True)
+    found: list[dict[Any, None]] = [{} for _ in classes]
+    for label in dict.fromkeys(np.asarray(labels).ravel() if hasattr(labels, "__array__") else labels):
+        text = label.decode(errors="replace") if isinstance(label, bytes) else str(label)
+        index = finder.find(text.strip())
+        if index is None and names[0] == f"not {names[-1]}" and not is_missing_number(text):
+            index = 0
+        if index is not None:
+            found[index][label] = None
+    for name, own in zip(map(str, classes), found, strict=True):
+        if not own:
+            raise InputError(f"none of the labels is the class {quote(name)}; give a label for every class")
+        if len(own) > 1 and name == f"not {classes[-1]}":
+            raise InputError(
+                f"the class {quote(name)} stands for several labels ({listing(map(str, own))});"
+                f" leave out `labels`, and compare with {quote(str(classes[-1]))}"
+            )
+    return [next(iter(own)) for own in found]

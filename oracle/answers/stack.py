@@ -1,10 +1,13 @@
-"""The answers for many small truth tables of one size, held in arrays with a row for each table."""
+"""The answers for many small truth tables of one size, held in arrays with a row for each table.
+
+The answers for a run of items, most of which may still be in stacks.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -133,3 +136,36 @@ def is_small_formula(item: object) -> TypeGuard[Formula]:
     return (
         isinstance(item, Formula) and len(item.variables) <= MOST_VARIABLES and len(item.gates) <= _MOST_GATES
     )
+
+
+Placed: TypeAlias = tuple[list[int], AnswerStack | Answer]
+"""Answers with the positions of their items: a stack with a position for each row, or one answer with one."""
+
+
+def unstacked(placed: Placed, names: Sequence[str]) -> Iterator[tuple[int, Answer]]:
+    """Each position with its answer. `names` are the items', by position."""
+    positions, found = placed
+    if isinstance(found, Answer):
+        return iter([(positions[0], found)])
+    return ((position, found.answer(row, names[position])) for row, position in enumerate(positions))
+
+
+class PlacedAnswers(Sequence[Answer]):
+    """They leave their stacks only when one is asked for. A caller that can use the `parts` saves that."""
+
+    def __init__(self, parts: list[Placed], names: list[str]) -> None:
+        self.parts, self.names = parts, names
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._answers[index]
+
+    def __iter__(self) -> Iterator[Answer]:
+        return iter(self._answers)
+
+    @cached_property
+    def _answers(self) -> list[Answer]:
+        found = dict(pair for part in self.parts for pair in unstacked(part, self.names))
+        return [found[position] for position in range(len(self))]

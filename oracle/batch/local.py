@@ -12,9 +12,8 @@ from oracle.answers.answer import Answer
 from oracle.batch.following import Best
 from oracle.batch.pool import Pending, Pool, recovering
 from oracle.batch.task import CHUNK_COST, Output, Task, run_followed, run_packed
-from oracle.batch.workers.pool import Limits, WorkerPool
+from oracle.batch.workers.pool import Lane, Limits, WorkerPool
 from oracle.batch.workers.tuning import allowed_threads
-from oracle.batch.workers.turns import Lane
 
 CAN_FORK = hasattr(os, "fork")
 

@@ -13,9 +13,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import numpy as np
 
 from oracle.answers.answer import Answer
-from oracle.answers.placed import PlacedAnswers
 from oracle.answers.question import Detail, Minimise, Model, Options
-from oracle.answers.stack import MOST_VARIABLES
+from oracle.answers.stack import MOST_VARIABLES, PlacedAnswers
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.arithmetic.sparse import stored
 from oracle.base.errors import InputError

@@ -11,8 +11,7 @@ from oracle.answers.answer import Answer, Status
 from oracle.answers.question import Question
 from oracle.answers.stack import AnswerStack, masks_up_to
 from oracle.base.arithmetic.integers import Bools, Ints
-from oracle.check.classifier.stack import StackClassifiers, recognising
-from oracle.check.stack import NO_UPPER_BOUND, StackProofs, proved
+from oracle.check.stack import NO_UPPER_BOUND, StackClassifiers, StackProofs, proved, recognising
 from oracle.concepts.space import Space
 from oracle.concepts.truth_table import TruthTable
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from oracle.answers.answer import Answer, Objective, Obstruction
 from oracle.answers.certificate import Certificate, Node
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.answers.classifiers.mixed import MixedNaiveBayes

@@ -1,18 +1,24 @@
-"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer."""
+"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer.
+
+The check that one point carries two labels, which no degree can separate.
+"""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from oracle.answers.answer import Answer, Rung, Status, misplaced_fields
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.answers.families import named_family, rung_family
 from oracle.answers.question import Conflicts, Minimise, Model
+from oracle.base.arithmetic.sparse import first_equal_rows
 from oracle.base.errors import InputError, ProofError
 from oracle.base.limits import Budget
 from oracle.check.classifier.log_linear import check_classifier
 from oracle.check.classifier.posterior import check_posterior
-from oracle.check.conflicts import check_conflicts
 from oracle.check.majority import check_set_aside
 from oracle.check.polynomial import check_polynomial, has_two_classes
 from oracle.check.witness import check_witness
@@ -20,6 +26,7 @@ from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow, without
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term
+from oracle.concepts.truth_table import TruthTable
 from oracle.migrations.readings import with_saved_levels
 from oracle.studies.separation.result import Separation
 
@@ -256,3 +263,28 @@ def _check_inseparable(answer: Answer) -> None:
         asked = question.degree if question.model is Model.POLYNOMIAL else 2
     holds = asked is not None and witness.degree is not None and witness.degree >= asked
     require(holds, "the witness does not rule out what was asked")
+
+
+def check_conflicts(concept: Concept, conflicts: Sequence[Sequence[int]]) -> None:
+    """Each entry must be the lines of equal rows with different labels, or a point with both labels."""
+    if isinstance(concept, Table):
+        rows = {line: row for row, line in enumerate(concept.lines.tolist())}
+        holds = all(_disagree(concept, [rows.get(line, -1) for line in lines]) for lines in conflicts)
+    elif isinstance(concept, TruthTable):
+        holds = set(map(tuple, conflicts)) <= {(point,) for point in concept.conflicts}
+    else:
+        n = len(concept.variables)
+        holds = all(
+            len(entry) == 1
+            and not entry[0] >> n
+            and all(concept.evaluate([np.array([entry[0] >> i & 1], bool) for i in range(n)], 1))
+            for entry in conflicts
+        )
+    if not holds:
+        raise ProofError("a conflict that the answer lists is not one")
+
+
+def _disagree(table: Table, rows: list[int]) -> bool:
+    return (
+        -1 not in rows and len(set(table.labels[rows])) > 1 and not first_equal_rows(table.values[rows]).any()
+    )

@@ -2,6 +2,8 @@
 
 A subcommand is a module of `commands` with a `DESCRIPTION`, `configure(parser)` and `run(args) -> int`. Only
 the chosen one is imported, so that help is instant and `oracle verify` loads no solver.
+
+A prompt Ctrl-C. Python acts on a signal only between bytecodes, and a solver may run for minutes.
 """
 
 import argparse
@@ -9,20 +11,22 @@ import difflib
 import io
 import os
 import re
+import signal
+import socket
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from oracle.base.errors import LimitError, OracleError, ProofError
-from oracle.base.installed import require_full_package, version
+from oracle.base.machine import require_full_package, version
 from oracle.base.wording import printable
 from oracle.batch.workers.tuning import blas_environment
-from oracle.cli.exit_codes import Exit
-from oracle.cli.interrupt import prompt_interrupt
-from oracle.cli.output import complain, log_shown
+from oracle.cli.output import Exit, complain, log_shown
 
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",
@@ -50,6 +54,9 @@ examples:
 
 commands:
 """
+
+_GRACE = 0.7
+"""Seconds that the main thread gets to stop in good order."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -159,3 +166,39 @@ def _discard_unwritable_output() -> None:
         sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def prompt_interrupt() -> Iterator[None]:
+    """Ends the process shortly after SIGINT, if the block has not been left by then."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    listener, sender = socket.socketpair()
+    sender.setblocking(False)
+    left = threading.Event()
+    threading.Thread(target=_watch, args=(listener, left), daemon=True).start()
+    before = signal.set_wakeup_fd(sender.fileno(), warn_on_full_buffer=False)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job ignores it
+        signal.signal(signal.SIGINT, _interrupt_once)
+    try:
+        yield
+    finally:
+        if signal.getsignal(signal.SIGINT) is _interrupt_once:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        left.set()
+        signal.set_wakeup_fd(before)
+        sender.close()
+
+
+def _interrupt_once(*_: object) -> NoReturn:
+    """A second Ctrl-C exits at once. Raised as an exception during shutdown, it would print a traceback."""
+    signal.signal(signal.SIGINT, lambda *_: os._exit(Exit.INTERRUPTED))
+    raise KeyboardInterrupt
+
+
+def _watch(listener: socket.socket, left: threading.Event) -> None:
+    with listener:
+        while signals := listener.recv(64):
+            if signal.SIGINT in signals and not left.wait(_GRACE):
+                os._exit(Exit.INTERRUPTED)

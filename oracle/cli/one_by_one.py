@@ -7,8 +7,7 @@ from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import to_json
 from oracle.base.errors import InputError
 from oracle.base.wording import shorten
-from oracle.cli.exit_codes import Exit, exit_for
-from oracle.cli.output import complain, print_json
+from oracle.cli.output import Exit, complain, exit_for, print_json
 from oracle.concepts.kinds import Concept, Unreadable
 
 _Result = TypeVar("_Result")

@@ -1,17 +1,39 @@
-"""What the commands print: JSON or reports on stdout, and messages on stderr."""
+"""What the commands print: JSON or reports on stdout, and messages on stderr.
+
+What the command's exit status says. Scripts rely on these.
+"""
 
 import logging
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
+from enum import IntEnum
 from typing import TextIO
 
 from oracle.base.wording import printable
 from oracle.report.terminal.layout import Screen, Section
 
 _NARROWEST_PAGE = 40
+
+
+class Exit(IntEnum):
+    OK = 0
+    PROOF_FAILED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141  # as a shell reports for any filter whose reader has left
+
+
+def exit_for(statuses: Container[str]) -> Exit:
+    """From the statuses of a run's answers. Bad input outranks an undecided answer."""
+    from oracle.answers.answer import Status  # it loads NumPy, which help does not need
+
+    if Status.ERROR in statuses:
+        return Exit.BAD_INPUT
+    return Exit.UNDECIDED if Status.UNDECIDED in statuses else Exit.OK
 
 
 def write_bytes(text: bytes) -> None:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from oracle.answers.answer import Answer
-from oracle.base.installed import is_installed
+from oracle.base.machine import is_installed
 from oracle.base.wording import printable
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from oracle.answers.question import Options
 from oracle.base.errors import ServiceError
 from oracle.client.asking import SolveSettings
-from oracle.client.attempts import Attempts
+from oracle.client.attempts import Attempts, RetryPolicy
 from oracle.client.batch.ledger import Ledger
 from oracle.client.batch.links import Links
 from oracle.client.batch.stream import Batch, Progress
@@ -20,7 +20,6 @@ from oracle.client.endpoint import (
     check_token,
     split_addresses,
 )
-from oracle.client.retry import RetryPolicy
 
 
 class BaseClient:

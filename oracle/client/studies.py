@@ -14,9 +14,9 @@ from oracle.concepts.kinds import Concept
 from oracle.concepts.table import Table, dense_twin
 from oracle.studies.explain.proto_form import explain_options_to_proto, explanation_from_proto
 from oracle.studies.explain.result import ExplainOptions, Explanation, Omission
-from oracle.studies.learn.counts import split_counts
 from oracle.studies.learn.proto_form import learn_options_to_proto, learning_from_proto
 from oracle.studies.learn.result import Learning, LearnOptions
+from oracle.studies.learn.sample import split_counts
 from oracle.studies.separation.audit.model import regression_table
 from oracle.studies.separation.proto_form import separation_from_proto, separation_options_to_proto
 from oracle.studies.separation.result import Separation, SeparationOptions

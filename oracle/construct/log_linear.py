@@ -3,36 +3,125 @@
 Each class gets its share of s·p, for a small scale s, plus a part that all classes have in common.
 The common part cancels in the log-odds, so it may be rounded freely; it is chosen to make two classes'
 normalisers agree, and to pin the axes of any component that is too large to sum over.
+
+The shift that makes two classes' normalisers agree: equations (14) and (17) of Jaeger (2003).
+
+With P±(x) ∝ exp(−τ·d(x, z) ± p(x)/2), the log-odds are p exactly when both sums are equal. As τ grows
+both distributions close in on z, so if p(z) opposes the imbalance at τ = 0, some τ ≥ 0 removes it.
+
+Where to concentrate a classifier whose space is too large to sum over.
+
+Such a classifier holds some axes at one value each. They are *pinned*: every other value is so unlikely that it
+can be left out of the sum. Two classes can have equal priors only if the polynomial changes sign where the
+probability lies. So bisection finds two points that differ on one axis and have opposite signs, and the other
+axes are pinned to the values that those points share.
 """
 
 import math
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context, Decimal
 
 import numpy as np
 
-from oracle.answers.classifiers.blocks import listed_cells, oversized_axes, split
-from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.blocks import (
+    Block,
+    listed_cells,
+    log_cell_sizes,
+    outer_sum,
+    oversized_axes,
+    split,
+)
+from oracle.answers.classifiers.log_linear import LogLinearClassifier, probability_tables
 from oracle.answers.classifiers.numbers import LARGEST_LOG_ODDS, Reals, as_decimals, exact_decimals, log_sum_exp
-from oracle.answers.classifiers.tables import probability_tables
-from oracle.answers.proof.bases import to_sign_basis
-from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial, to_sign_basis
 from oracle.base.arithmetic.integers import Floats, Ints, largest, product, total
 from oracle.base.errors import LimitError, ProofError
 from oracle.base.limits import Budget
 from oracle.check.classifier.log_linear import LARGEST_TERM, check_decisions, rounding_error
 from oracle.check.classifier.sums import cancels, log_masses, term_peaks
+from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import ListedOrWide, is_wide
 from oracle.concepts.space import Classes, Space
+from oracle.concepts.table import Table
 from oracle.concepts.terms import Term, Terms, in_order
 from oracle.concepts.truth_table import TruthTable
-from oracle.construct.balance import balance, distances
-from oracle.construct.pinning import pin
 
 _LARGEST_PARAMETER_SUM = 2000.0
 _PIN_DEPTH = 50.0
 """Each other value of a pinned axis is at least this much less likely, in nats."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shift:
+    """−`rate` times the distance from the point that has the value `centre[a]` on axis a."""
+
+    centre: dict[int, int]
+    rate: float
+
+
+def distances(space: Space, axis: int, centre: int) -> Ints:
+    """The distance d of each value of an axis from its `centre`.
+
+    It must be a polynomial in the axis's terms. So for a count it is linear if the centre is at either end,
+    and otherwise quadratic.
+    """
+    offsets = np.abs(np.arange(space.sizes[axis]) - centre)
+    if not space.grouped:
+        return np.asarray(np.minimum(offsets, 1))
+    return np.asarray(offsets if centre in (0, len(offsets) - 1) else offsets**2)
+
+
+def balance(space: Space, constant: float, blocks: list[Block]) -> Shift:
+    """The shift for p = constant + Σ blocks, which must take both signs."""
+    halves = [block.values[0] * [[-0.5], [0.5]] + log_cell_sizes(space, block.axes) for block in blocks]
+    imbalance = constant + sum(float(np.diff(log_sum_exp(half))[0]) for half in halves)
+    if abs(imbalance) < 1e-13:
+        return Shift({}, 0.0)
+    centre: dict[int, int] = {}
+    histograms = []
+    for block, half in zip(blocks, halves, strict=True):
+        cell = int(block.values.argmin() if imbalance > 0 else block.values.argmax())
+        for axis in block.axes:
+            cell, centre[axis] = divmod(cell, space.sizes[axis])
+        away = outer_sum([distances(space, axis, centre[axis]) for axis in block.axes])
+        histograms.append(_by_distance(half, away))
+    lengths = [len(steps) for steps, _ in histograms]
+    starts = np.cumsum([0, *lengths[:-1]])
+    steps, masses = (np.concatenate(parts, axis=-1) for parts in zip(*histograms, strict=True))
+
+    def remaining(rate: float) -> float:
+        logs = masses - rate * steps
+        logs -= np.repeat(np.maximum.reduceat(logs[0], starts), lengths)
+        negative, positive = np.add.reduceat(np.exp(logs), starts, axis=1)
+        return float(np.sign(imbalance) * (constant + np.log(positive / negative).sum()))
+
+    return Shift(centre, _root(remaining))
+
+
+def _by_distance(logs: Floats, away: Ints) -> tuple[Ints, Floats]:
+    """The distances that occur, and the logarithm of each class's mass at each."""
+    peaks = np.full(away.max() + 1, -np.inf)
+    np.maximum.at(peaks, away, logs[0])
+    steps = np.flatnonzero(peaks > -np.inf)
+    masses = np.array([np.bincount(away, np.exp(row - peaks[away]))[steps] for row in logs])
+    return steps, np.log(masses) + peaks[steps]
+
+
+def _root(function: Callable[[float], float]) -> float:
+    """A zero of a function that is positive at 0 and tends to a value of at most 0, by the Illinois rule."""
+    low, at_low, high = 0.0, function(0.0), 1.0
+    while (at_high := function(high)) > 1e-13 and high < 4096:
+        low, at_low, high = high, at_high, 2 * high
+    for _ in range(200):
+        if abs(at_high) <= 1e-13 or at_low * at_high > 0 or math.isclose(low, high, rel_tol=1e-15):
+            break
+        guess = high - at_high * (high - low) / (at_high - at_low)
+        at_guess = function(guess)
+        low, at_low = (high, at_high) if at_guess * at_high < 0 else (low, at_low / 2)
+        high, at_high = guess, at_guess
+    return high
 
 
 def construct(
@@ -153,3 +242,37 @@ def _normalised(model: LogLinearClassifier, balanced: bool) -> LogLinearClassifi
         log_priors, overall = as_decimals(log_priors), as_decimals(overall)
     model.parameters[:, 0] -= log_priors + overall
     return replace(model, log_priors=log_priors)
+
+
+def pin(
+    concept: Table | Formula, space: Space, polynomial: Polynomial, axes: list[int], budget: Budget
+) -> tuple[Polynomial, dict[int, int]]:
+    """A separator that is nowhere 0, and a value for each of `axes` except the one where its sign changes."""
+    ends = _one_of_each_class(concept, space, budget)
+    if polynomial.weights.ndim == 2 or len(ends) < 2:
+        return polynomial, {axis: int(ends[0, axis]) if len(ends) else 0 for axis in axes}
+    doubled = {term: 2 * weight for term, weight in polynomial.items()}
+    polynomial = Polynomial.of(doubled | {(): doubled.get((), 0) - 1})
+
+    def walked(steps: int) -> Ints:
+        return np.concatenate([ends[1, :steps], ends[0, steps:]])
+
+    negative, positive = 0, ends.shape[1]
+    while positive - negative > 1:
+        middle = (negative + positive) // 2
+        if polynomial.scores(space, walked(middle)[None])[0, 1] > 0:
+            positive = middle
+        else:
+            negative = middle
+    start = walked(negative)
+    return polynomial, {axis: int(start[axis]) for axis in axes if axis != negative}
+
+
+def _one_of_each_class(concept: Table | Formula, space: Space, budget: Budget) -> Ints:
+    """A labelled point of each class that has one, in the order of the classes."""
+    if isinstance(concept, Table):
+        return np.asarray(concept.values[np.unique(concept.labels, return_index=True)[1]])
+    from oracle.concepts.wide.sampling import labelled_points
+
+    rows = labelled_points(concept, budget)
+    return space.points_of(rows)

@@ -14,7 +14,7 @@ import numpy as np
 from oracle.answers.classifiers.numbers import LARGEST_LOG_ODDS
 from oracle.base.arithmetic.integers import Floats, Ints
 from oracle.base.arithmetic.transforms import VALUES, degrees_of_masks, on_each_variable, walsh_sums
-from oracle.check.classifier.stack import StackClassifiers
+from oracle.check.stack import StackClassifiers
 
 _SIGNS = np.array([-1.0, 1.0])
 _FEW_ROWS = 24

@@ -24,8 +24,14 @@ from oracle.report.phrases import (
     signed_terms,
     whole,
 )
-from oracle.studies.explain.findings import Finding, errors_text, findings, obstructions_finding
-from oracle.studies.explain.overfitting_words import order_advice, shuffles_verdict
+from oracle.studies.explain.findings import (
+    Finding,
+    errors_text,
+    findings,
+    obstructions_finding,
+    order_advice,
+    shuffles_verdict,
+)
 from oracle.studies.explain.result import Explanation
 from oracle.studies.separation.findings import separation_findings, separation_verdict
 from oracle.studies.separation.result import Separation

@@ -13,8 +13,8 @@ import orjson
 from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import to_json, to_json_lines
 from oracle.answers.json.stack_writing import stack_lines
-from oracle.answers.placed import PlacedAnswers
-from oracle.base.arithmetic.digits import from_digits
+from oracle.answers.stack import PlacedAnswers
+from oracle.base.arithmetic.integers import from_digits
 from oracle.base.errors import InputError
 from oracle.batch.task import Item, Render
 

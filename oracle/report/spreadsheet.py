@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import FORMAT
-from oracle.base.arithmetic.digits import from_digits
+from oracle.base.arithmetic.integers import from_digits
 from oracle.base.wording import printable
 from oracle.batch.task import Item
 from oracle.concepts.kinds import regulators_of

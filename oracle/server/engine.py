@@ -1,23 +1,27 @@
-"""What all calls share: the workers, the cache and the quotas; and one request's way through them."""
+"""What all calls share: the workers, the cache and the quotas; and one request's way through them.
+
+Bounds on what a server holds at once. Past one, a caller is told to try again.
+"""
 
 import asyncio
 import hashlib
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from cachetools import LRUCache
 
 from oracle.base.errors import LimitError
 from oracle.batch.following import Best, longest_run, stopped
-from oracle.batch.workers.pool import Limits, WorkerPool
-from oracle.batch.workers.turns import Lane
-from oracle.server.calls.allowance import Allowance
+from oracle.batch.workers.pool import Lane, Limits, WorkerPool
+from oracle.server.calls.call import Allowance
 from oracle.server.calls.small import small_response
 from oracle.server.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
 from oracle.server.identity import Tracer
 from oracle.server.log import log
 from oracle.server.metrics import Metrics
-from oracle.server.quota import Quota
+from oracle.server.refusal import Refusal
 from oracle.server.settings import Settings
 
 LONG_MESSAGE = 4 << 20
@@ -35,6 +39,32 @@ _PRELOAD = (
     "scipy.optimize",
     "scipy.sparse",
 )
+
+
+class Quota:
+    def __init__(self, limit: int, what: str) -> None:
+        self.limit, self._what = limit, what
+        self.used = 0
+
+    def has_room(self, amount: int) -> bool:
+        """An empty quota takes anything, or a request larger than the whole could never be served."""
+        return not self.used or self.used + amount <= self.limit
+
+    def take(self, amount: int) -> None:
+        if not self.has_room(amount):
+            raise Refusal.overloaded(f"it has reached its limit of {self.limit:,} {self._what}")
+        self.used += amount
+
+    def give_back(self, amount: int) -> None:
+        self.used -= amount
+
+    @contextmanager
+    def holding(self, amount: int = 1) -> Iterator[None]:
+        self.take(amount)
+        try:
+            yield
+        finally:
+            self.give_back(amount)
 
 
 class Engine:

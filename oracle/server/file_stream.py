@@ -7,11 +7,9 @@ from oracle.answers.answer import Status
 from oracle.answers.proto.answer import answer_to_proto
 from oracle.base.errors import InputError
 from oracle.batch.following import longest_run
-from oracle.batch.workers.pool import Limits
-from oracle.batch.workers.turns import Lane
+from oracle.batch.workers.pool import Lane, Limits
 from oracle.server.calls.pages import read_page
-from oracle.server.calls.responses import batch_responses
-from oracle.server.calls.shortening import STOCK_RESPONSE_BYTES
+from oracle.server.calls.responses import STOCK_RESPONSE_BYTES, batch_responses
 from oracle.server.stream import Items, Stream
 
 

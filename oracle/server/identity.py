@@ -9,7 +9,7 @@ import grpc
 
 from oracle.answers.proto.envelope import REQUEST_ID, REQUEST_ID_PATTERN, SERVICE
 from oracle.base.errors import MissingExtraError
-from oracle.base.installed import version
+from oracle.base.machine import version
 
 _SERVER_FAULTS = ("UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS")
 """The codes for which OpenTelemetry's conventions mark a server's span as failed."""

@@ -22,13 +22,11 @@ from oracle.answers.proto.fields import parsed, within
 from oracle.answers.proto.question import options_from_proto
 from oracle.answers.question import Options
 from oracle.base.errors import LimitError, OracleError
-from oracle.batch.workers.pool import Limits
+from oracle.batch.workers.pool import Lane, Limits
 from oracle.batch.workers.protocol import Crashed
-from oracle.batch.workers.turns import Lane
-from oracle.server.calls.allowance import Allowance
+from oracle.server.calls.call import Allowance
 from oracle.server.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
-from oracle.server.calls.responses import ResponseFormat, batch_responses
-from oracle.server.calls.shortening import response_limit
+from oracle.server.calls.responses import ResponseFormat, batch_responses, response_limit
 from oracle.server.engine import LONG_MESSAGE, Engine
 from oracle.server.refusal import Refusal
 from oracle.v1 import answer_pb2, question_pb2

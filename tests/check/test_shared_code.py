@@ -185,7 +185,7 @@ def trusted_paths():
 def test_each_shared_module_has_a_fault_or_is_trusted():
     graph = grimp.build_graph("oracle", cache_dir=None)
     checker = graph.find_upstream_modules("oracle.check", as_package=True)
-    searches = ("oracle.separate", "oracle.optimise", "oracle.construct", "oracle.diagnosis")
+    searches = ("oracle.search", "oracle.construct", "oracle.studies.separation.diagnose")
     shared = checker & set().union(*(graph.find_upstream_modules(each, as_package=True) for each in searches))
     trusted, tried = trusted_paths(), {target.partition(":")[0] for target, *_ in FAULTS}
     modules = {module.removeprefix("oracle.") for module in shared} - tried

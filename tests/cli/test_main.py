@@ -31,7 +31,7 @@ def test_verify_loads_no_solver(tmp_path):
     oracle("solve", "-e", "a ^ b", "-o", tmp_path / "answers.jsonl")
     loaded = modules_loaded_by("verify", tmp_path / "answers.jsonl", "-e", "a ^ b")
     assert "oracle.check.verify" in loaded
-    assert not loaded & {"oracle.separate", "oracle.optimise", "ortools", "scipy", "pulp"}
+    assert not loaded & {"oracle.search", "ortools", "scipy", "pulp"}
 
 
 @pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)], ids=str)
@@ -96,7 +96,7 @@ def test_one_job_means_one_blas_thread():
 
 def test_ctrl_c_ends_a_call_that_never_returns_to_python():
     script = (
-        "import hashlib, os, signal, threading; from oracle.cli.interrupt import prompt_interrupt\n"
+        "import hashlib, os, signal, threading; from oracle.cli.main import prompt_interrupt\n"
         "threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()\n"
         "with prompt_interrupt(): hashlib.pbkdf2_hmac('sha512', b'', b'', 2**31 - 1)"
     )
@@ -105,7 +105,7 @@ def test_ctrl_c_ends_a_call_that_never_returns_to_python():
 
 def test_a_second_ctrl_c_during_shutdown_is_quiet():
     script = (
-        "import atexit, signal; from oracle.cli.interrupt import prompt_interrupt\n"
+        "import atexit, signal; from oracle.cli.main import prompt_interrupt\n"
         "atexit.register(signal.raise_signal, signal.SIGINT)\n"
         "try:\n"
         "    with prompt_interrupt(): signal.raise_signal(signal.SIGINT)\n"

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import oracle
-from oracle.base.arithmetic.digits import from_digits, to_digits
+from oracle.base.arithmetic.integers import from_digits, to_digits
 from oracle.cli.main import main
 
 

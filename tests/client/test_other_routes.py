@@ -9,7 +9,7 @@ import grpc
 import pytest
 
 import oracle
-from oracle.client import retry
+from oracle.client import attempts as retry
 from oracle.client.endpoint import Endpoint
 from tests.support.slow_link import SlowLink
 

@@ -3,16 +3,15 @@ import itertools
 import numpy as np
 import pytest
 
-from oracle.answers.proof.bases import from_sign_basis, to_sign_basis
-from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.proof.polynomial import Polynomial, from_sign_basis, to_sign_basis
 from oracle.base.arithmetic.integers import integers, product
 from oracle.base.arithmetic.transforms import subset_sums, superset_sums, walsh_sums, walsh_values
 from oracle.base.errors import InputError
 from oracle.concepts.formats.formula.parser import from_formula
 from oracle.concepts.space import Column, Group, Space
-from oracle.concepts.symmetry import interchangeable, relevant_variables
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Terms
+from oracle.concepts.truth_table import interchangeable, relevant_variables
 from tests.support.concepts import points_of
 
 

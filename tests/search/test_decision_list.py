@@ -7,7 +7,7 @@ from oracle.check.polynomial import check_polynomial
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import list_if_narrow
 from oracle.search.bounds import Bounds
-from oracle.search.cube.degree_search import _as_bit_sets
+from oracle.search.cube.truth_table import _as_bit_sets
 from oracle.search.decision_list import search_decision_list
 from tests.support.concepts import random_table
 

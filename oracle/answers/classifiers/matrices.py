@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oracle.answers.classifiers.numbers import Reals
-from oracle.base.installed import require_full_package
+from oracle.base.machine import require_full_package
 
 Fractions: TypeAlias = NDArray[Any]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from oracle.answers.json.space import write_space
 from oracle.answers.json.values import json_line
-from oracle.base.arithmetic.digits import to_digits
+from oracle.base.arithmetic.integers import to_digits
 from oracle.concepts.kinds import Listed
 from oracle.concepts.space import Column
 from oracle.concepts.table import Table

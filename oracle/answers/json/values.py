@@ -12,8 +12,7 @@ import numpy as np
 import orjson
 
 from oracle.answers.validate import FieldError, path_to
-from oracle.base.arithmetic.digits import from_digits, to_digits
-from oracle.base.arithmetic.integers import FLOAT_EXACT, Ints, integers
+from oracle.base.arithmetic.integers import FLOAT_EXACT, Ints, from_digits, integers, to_digits
 from oracle.base.errors import InputError
 
 _Choice = TypeVar("_Choice", bound=StrEnum)

@@ -11,8 +11,7 @@ import numpy as np
 from oracle.answers.classifiers.numbers import Reals
 from oracle.answers.proto.fields import within
 from oracle.answers.validate import FieldError
-from oracle.base.arithmetic.digits import from_digits, to_digits
-from oracle.base.arithmetic.integers import Ints, integers, largest
+from oracle.base.arithmetic.integers import Ints, from_digits, integers, largest, to_digits
 from oracle.base.errors import InputError
 from oracle.v1 import numbers_pb2 as pb
 

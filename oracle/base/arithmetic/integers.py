@@ -1,11 +1,20 @@
-"""Arrays of exact integers: int64 where a bound shows that nothing overflows, else Python integers."""
+"""Arrays of exact integers: int64 where a bound shows that nothing overflows, else Python integers.
+
+Integers of any length to and from decimal text.
+
+Python refuses more than 4,300 digits, and takes time quadratic in their number. A witness's weights can have
+tens of thousands, so long integers are converted by FLINT. The light client has none, and takes longer.
+"""
 
 import math
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from oracle.base.machine import is_installed
 
 Ints: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[Any]
@@ -19,6 +28,8 @@ _FEWEST_ROWS = 64
 """BLAS is slow on a matrix with fewer."""
 _MOST_SUMMANDS = 1 << 20
 """So many products of two 16-bit digits sum to less than 2^53, and 256 such sums to less than 2^62."""
+
+_SHORT_BITS, _SHORT_DIGITS = 2048, 512
 
 
 def integers(values: Iterable[Any]) -> Ints:
@@ -113,3 +124,25 @@ def primitive(values: Ints) -> Ints:
     """The values divided by their greatest common divisor."""
     divisor = math.gcd(*values.ravel().tolist()) if values.dtype == object else np.gcd.reduce(values.ravel())
     return integers(values // divisor if divisor > 1 else values)
+
+
+def to_digits(number: int) -> str:
+    if number.bit_length() <= _SHORT_BITS:
+        return str(number)
+    if not is_installed("flint"):
+        return str(Decimal(number))
+    from flint import fmpz
+
+    return str(fmpz(number))
+
+
+def from_digits(text: str) -> int:
+    """The text is ASCII digits, perhaps after a minus."""
+    if len(text) <= _SHORT_DIGITS:
+        return int(text)
+    if not is_installed("flint"):
+        low, sign = len(text) // 2, -1 if text[0] == "-" else 1
+        return int(from_digits(text[:-low]) * 10**low + sign * from_digits(text[-low:]))
+    from flint import fmpz
+
+    return int(fmpz(text))

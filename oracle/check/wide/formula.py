@@ -1,19 +1,36 @@
-"""The exact check of a polynomial on a concept too wide to list. A decision diagram is the last resort."""
+"""The exact check of a polynomial on a concept too wide to list. A decision diagram is the last resort.
+
+The signs of a polynomial whose weights have few binary digits, as those of a decision list do.
+
+The digits are added from the highest down. The points with each partial sum form a decision diagram, and they
+are dropped as soon as the digits still to come cannot change their sign. If the higher digits outweigh the
+lower ones, as they do in a decision list, only a few partial sums are ever open.
+
+A quick and exact first pass over a grid of counts, which leaves few cells for long integers.
+
+The weights are cut to their leading bits so that every sum is an integer below 2^53, which float64 holds
+exactly. Cutting a weight changes a cell's value by less than its term's largest value.
+"""
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import and_, or_
 
 import numpy as np
+from oxidd.bdd import BDDFunction
+from oxidd.util import DDMemoryError
 
 from oracle.answers.proof.polynomial import Polynomial
-from oracle.base.arithmetic.integers import Ints
+from oracle.base.arithmetic.integers import Bools, Ints, product, total
+from oracle.base.arithmetic.transforms import along_axes, merge_axes
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.base.wording import listed
 from oracle.check.wide.diagrams import checked_diagram, plain_nodes
-from oracle.check.wide.digit_sums import has_few_digits, wrong_points
 from oracle.check.wide.gates import checked_network
-from oracle.check.wide.grid_signs import doubtful_cells
 from oracle.check.wide.points import classes_on_grid, counts_at, listed_points
 from oracle.check.wide.sign_steps import is_near_sign_form
 from oracle.check.wide.sweep import Sweep
@@ -21,12 +38,17 @@ from oracle.concepts.formula import Formula
 from oracle.concepts.space import Group, Space, counts_of
 from oracle.concepts.terms import Term, Terms
 from oracle.concepts.truth_table import unpack_points
-from oracle.concepts.wide.diagram import within_capacity
+from oracle.concepts.wide.diagram import Diagram, within_capacity
 from oracle.concepts.wide.listing import GRID_CELLS, grid_cells
 from oracle.concepts.wide.network import Network
 from oracle.concepts.wide.sampling import labelled_points
 
 _BLOCK_CELLS = 1 << 20
+
+_DIGITS_PER_TERM = 2
+_FEW_VARIABLES = 18
+_MOST_SUMS = 300
+_GARBAGE_NODES = 200_000
 
 
 def check_signs(formula: Formula, space: Space, polynomial: Polynomial, margin: int, budget: Budget) -> None:
@@ -167,3 +189,88 @@ def _wrong_at(space: Space, row: Ints) -> ProofError:
     return ProofError(
         f"the polynomial has the wrong sign where the true variables are: {listed(true, 40) or 'none'}"
     )
+
+
+def has_few_digits(polynomial: Polynomial) -> bool:
+    """Whether this check is the one to try. Small or linear polynomials have quicker ones."""
+    digits = sum(1 for weight in polynomial.weights.tolist() for _ in _signed_digits(weight))
+    many_variables = len(set().union(*polynomial.terms)) > _FEW_VARIABLES
+    return polynomial.degree > 1 and many_variables and digits <= _DIGITS_PER_TERM * len(polynomial.terms)
+
+
+def wrong_points(diagram: Diagram, polynomial: Polynomial, margin: int, budget: Budget) -> BDDFunction | None:
+    """Some labelled points at which label · polynomial ≤ margin. The set is empty only if there is none.
+
+    None if too many sums stay open, which proves nothing.
+    """
+    digits = [(digit, term) for term, weight in polynomial.items() for digit in _signed_digits(weight)]
+    manager = diagram.manager
+    digits.sort(key=lambda pair: (-abs(pair[0]), sorted(map(diagram.levels.__getitem__, pair[1]))))
+    with suppress(DDMemoryError):
+        products = [
+            reduce(and_, (manager.var(manager.level_to_var(diagram.levels[v])) for v in term), manager.true())
+            for _, term in digits
+        ]
+        for label, points in ((-1, diagram.negative), (1, diagram.positive)):
+            wrong = _too_low(points, [label * digit for digit, _ in digits], products, margin, budget)
+            if wrong is None or wrong.satisfiable():
+                return wrong
+        return manager.false()
+    return None
+
+
+def _signed_digits(weight: int) -> Iterator[int]:
+    """As few numbers ±2^e as can sum to the weight."""
+    while weight:
+        lowest = weight & -weight
+        yield (digit := -lowest if weight & 2 * lowest else lowest)
+        weight -= digit
+
+
+def _too_low(
+    points: BDDFunction, weights: list[int], products: list[BDDFunction], margin: int, budget: Budget
+) -> BDDFunction | None:
+    """As `wrong_points`, for Σ weight · product on these points."""
+    least_to_come, most_to_come = sum(min(w, 0) for w in weights), sum(max(w, 0) for w in weights)
+    manager, open_sums, collect_at = points.manager, {0: points}, _GARBAGE_NODES
+    for weight, term in zip(weights, products, strict=True):
+        budget.check()
+        least_to_come, most_to_come = least_to_come - min(weight, 0), most_to_come - max(weight, 0)
+        following: dict[int, BDDFunction] = {}
+        for before, some in open_sums.items():
+            for value, part in ((before, some & ~product), (before + weight, some & product)):
+                if value + least_to_come > margin or not part.satisfiable():
+                    continue
+                if value + most_to_come <= margin:
+                    return part
+                following[value] = following[value] | part if value in following else part
+        if len(open_sums := following) > _MOST_SUMS:
+            return None
+        if manager.approx_num_inner_nodes() > collect_at:
+            manager.gc()
+            collect_at = manager.num_inner_nodes() + _GARBAGE_NODES
+    return reduce(or_, open_sums.values(), manager.false())
+
+
+def doubtful_cells(space: Space, polynomial: Polynomial, classes: Bools, margin: int) -> list[Ints]:
+    """The negative and the positive cells at which label · polynomial > margin is not yet certain."""
+    peaks = space.design(np.array([space.sizes], np.int64) - 1, polynomial.terms)[0]
+    orders = [[term.count(axis) for term in polynomial.terms] for axis in range(len(space.sizes))]
+    shape = [max(along, default=0) + 1 for along in orders]
+    # C(m, j) is largest at j = m / 2, so the bases may hold entries larger than any term's peak.
+    entries = math.prod(
+        math.comb(size - 1, min(n - 1, size // 2)) for size, n in zip(space.sizes, shape, strict=True)
+    )
+    if total(peaks) >> 50 or entries >> 1000:
+        return [np.flatnonzero(cells) for cells in classes]
+    shift = max(0, (int(product(np.abs(polynomial.weights), peaks)) + margin).bit_length() - 52)
+    table = np.zeros(math.prod(shape))
+    places = np.cumprod([1, *shape])[:-1] @ np.array(orders, np.int64).reshape(len(shape), len(peaks))
+    np.add.at(table, places, (polynomial.weights >> shift).astype(float))
+    bases = [
+        np.array([[math.comb(c, j) for j in range(n)] for c in range(size)], float)
+        for size, n in zip(space.sizes, shape, strict=True)
+    ]
+    values = along_axes(table, merge_axes(bases))
+    needed = (margin >> shift) + (total(peaks) + 1 if shift else 0)
+    return [np.flatnonzero(classes[0] & (values >= -needed)), np.flatnonzero(classes[1] & (values <= needed))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oracle.base.errors import InputError
-from oracle.base.installed import require_full_package
+from oracle.base.machine import require_full_package
 
 if TYPE_CHECKING:
     from oracle.batch.studies import LocalStudies

@@ -29,8 +29,7 @@ from oracle.cli.arguments.running import (
     open_pool,
     positive_integer,
 )
-from oracle.cli.exit_codes import Exit
-from oracle.cli.output import print_json, say
+from oracle.cli.output import Exit, print_json, say
 from oracle.cli.progress import Progress
 from oracle.report.lines import JSON_LINES
 from oracle.report.spreadsheet import CSV

@@ -13,10 +13,9 @@ from oracle.base.errors import InputError
 from oracle.cli.arguments.connection import add_server_arguments, client_or_library
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_choice, add_limit_arguments, limits_of
-from oracle.cli.exit_codes import exit_for
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.one_by_one import results
-from oracle.cli.output import print_json, say, screen_for
+from oracle.cli.output import exit_for, print_json, say, screen_for
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.studies.explain.explain import as_explained
 from oracle.studies.explain.json_form import explanation_to_json

@@ -12,9 +12,8 @@ from oracle.base.errors import InputError
 from oracle.base.wording import count, listing, printable, quote
 from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
-from oracle.cli.exit_codes import Exit
 from oracle.cli.files.overwriting import check_output_file
-from oracle.cli.output import print_json, say
+from oracle.cli.output import Exit, print_json, say
 from oracle.concepts.kinds import Concept, Unreadable
 
 DESCRIPTION = """\

@@ -14,9 +14,9 @@ from oracle.cli.output import print_json, print_sections
 from oracle.concepts.kinds import Concept
 from oracle.concepts.space import BINARY_LEVELS
 from oracle.concepts.table import Table
-from oracle.studies.learn.counts import split_counts
 from oracle.studies.learn.json_form import learning_to_json
 from oracle.studies.learn.result import Learning, LearnOptions
+from oracle.studies.learn.sample import split_counts
 from oracle.studies.learn.terminal import learning_sections
 
 DESCRIPTION = """\

@@ -10,8 +10,7 @@ from oracle.base.errors import InputError
 from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import values_of
-from oracle.cli.exit_codes import Exit
-from oracle.cli.output import complain, write_bytes
+from oracle.cli.output import Exit, complain, write_bytes
 from oracle.concepts.kinds import Unreadable, is_wide, list_if_narrow
 
 DESCRIPTION = """\

@@ -13,9 +13,8 @@ from oracle.base.wording import listing, quote
 from oracle.batch.workers.tuning import collect_rarely
 from oracle.cli.arguments.inputs import STDIN, column_list
 from oracle.cli.arguments.questions import add_choice
-from oracle.cli.exit_codes import Exit
 from oracle.cli.files.saved_answers import read_answers
-from oracle.cli.output import print_json, print_sections, say, screen_for, write_bytes
+from oracle.cli.output import Exit, print_json, print_sections, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
 from oracle.concepts.formats.new_rows import ROW_FORMATS
 from oracle.concepts.reading import DecimalMark

@@ -11,9 +11,9 @@ from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_
 from oracle.cli.one_by_one import one_by_one
 from oracle.cli.output import print_json, print_sections
 from oracle.concepts.kinds import Concept
+from oracle.studies.separation.findings import separation_sections
 from oracle.studies.separation.json_form import separation_to_json
 from oracle.studies.separation.result import Separation
-from oracle.studies.separation.terminal import separation_sections
 
 DESCRIPTION = """\
 Will a logistic regression converge? Find complete or quasi-complete separation, the rows that are predicted

@@ -11,7 +11,7 @@ from oracle.base.limits import MESSAGE_BYTES, default_memory_limit
 from oracle.base.machine import usable_cores
 from oracle.batch.workers.tuning import blas_environment
 from oracle.cli.arguments.connection import read_token
-from oracle.cli.exit_codes import Exit
+from oracle.cli.output import Exit
 from oracle.server.log import LEVELS, start_logging
 from oracle.server.settings import Settings, Tls
 

@@ -22,13 +22,11 @@ from oracle.cli.arguments.inputs import (
     reading_keywords,
 )
 from oracle.cli.arguments.questions import add_choice, seconds
-from oracle.cli.exit_codes import Exit
 from oracle.cli.files.as_saved import SavedReadings
-from oracle.cli.files.findings import CheckStatus, Finding, findings
+from oracle.cli.files.findings import CheckStatus, Entry, Finding, findings, paired
 from oracle.cli.files.fingerprint import rough_count
-from oracle.cli.files.pairing import Entry, paired
 from oracle.cli.files.saved_answers import read_answers
-from oracle.cli.output import print_json
+from oracle.cli.output import Exit, print_json
 from oracle.cli.progress import Progress
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.report.terminal.verification import Tally, question_text

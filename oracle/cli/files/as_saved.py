@@ -16,8 +16,8 @@ from oracle.base.wording import left_out_by
 from oracle.batch.job import journal_path
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
 from oracle.cli.arguments.names import without_position
+from oracle.cli.files.findings import Entry
 from oracle.cli.files.fingerprint import RULES, RULES_KEY
-from oracle.cli.files.pairing import Entry
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import say
 from oracle.concepts.formats.catalogue import EXTENSIONS, extension

@@ -11,7 +11,7 @@ from oracle.answers.json.stack_reading import read_stacks
 from oracle.answers.json.values import Field
 from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import STDIN
-from oracle.cli.files.pairing import Entry
+from oracle.cli.files.findings import Entry
 from oracle.concepts.formats.text import decode, unpacked
 from oracle.studies.separation.json_form import separation_from_json, unknown_separation_fields
 

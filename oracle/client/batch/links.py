@@ -9,10 +9,10 @@ import grpc
 
 from oracle.answers.proto import envelope
 from oracle.base.errors import ServiceError
+from oracle.client.attempts import Backoff, RetryPolicy, library_error
 from oracle.client.batch.ledger import Assignment, Ledger
 from oracle.client.batch.replies import Reply
 from oracle.client.endpoint import Endpoint, Metadata, method_path
-from oracle.client.retry import Backoff, RetryPolicy, library_error
 from oracle.v1 import service_pb2 as pb
 
 _INFO_SECONDS = 10

@@ -14,8 +14,7 @@ from oracle.concepts.formats.columns.selection import unused_columns
 from oracle.concepts.formats.formula import lines as formula_lines
 from oracle.concepts.formats.netlist import aiger, bench, blif
 from oracle.concepts.formats.netlist.cuts import cut_concepts
-from oracle.concepts.formats.netlist.netlist import Netlist
-from oracle.concepts.formats.netlist.outputs import output_concepts
+from oracle.concepts.formats.netlist.netlist import Netlist, output_concepts
 from oracle.concepts.formats.network import aeon, bnet, sbml
 from oracle.concepts.formats.table import arff, delimited, libsvm, parquet
 from oracle.concepts.formats.table.make_table import make_table

@@ -21,8 +21,8 @@ from oracle.concepts.formats.cells.levels import MISSING, is_missing_number
 from oracle.concepts.formats.cells.numerals import looks_numeric
 from oracle.concepts.formats.cells.sheet import Sheet
 from oracle.concepts.formats.columns.choices import Choices
-from oracle.concepts.formats.detect import detect
 from oracle.concepts.formats.names import name_key
+from oracle.concepts.formats.read import detect
 from oracle.concepts.formats.table.arff import ArffRows
 from oracle.concepts.formats.table.delimited import DELIMITED, data_rows, layout
 from oracle.concepts.formats.table.frames import sheet_in_memory

@@ -1,4 +1,7 @@
-"""The one way from a file, folder or stream to concepts."""
+"""The one way from a file, folder or stream to concepts.
+
+Detecting an input's format. A format is chosen only on evidence for it: none is what is left over.
+"""
 
 import os
 import warnings
@@ -9,15 +12,18 @@ from typing import Any, BinaryIO, Unpack
 
 from oracle.base.errors import InputError, InputWarning
 from oracle.base.wording import as_unicode, quote
-from oracle.concepts.formats.catalogue import FORMATS
+from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.concepts.formats.columns.choices import Choices, TableKeywords
-from oracle.concepts.formats.detect import detect
 from oracle.concepts.formats.folder import files_in, is_one_source
-from oracle.concepts.formats.text import opened
+from oracle.concepts.formats.foreign import refuse_foreign
+from oracle.concepts.formats.table.parquet import holds_parts
+from oracle.concepts.formats.text import Text, opened
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.migrations.readings import Recorded, Saved, recorded_in
 
 SKIPPED_FILES = "skipped files"
+
+_SAMPLE_LINES = 40
 
 
 class ReadKeywords(TableKeywords, total=False):
@@ -130,3 +136,38 @@ def _read_one(
             raise InputError(f"read as {format}, it holds no concept")
         yield first
         yield from concepts
+
+
+def detect(text: Text, otherwise: str | None = None) -> str:
+    """The format's name. It waits for one line only, so that a slow pipe is answered; if in doubt, for more."""
+    if text.folder is not None:
+        if not holds_parts(text.folder):
+            raise InputError("it is a folder, and not one of Parquet parts")
+        return "parquet"
+    for name, format in FORMATS.items():
+        if format.opening and format.opening(text.opening):
+            return name
+    if not (head := text.head(1)):
+        raise InputError("there is nothing to read: it is empty, or opens with nothing but comments")
+    found = None if head[0].startswith("<") else _by_lines(head, text.source)  # XML tells its kind later
+    if found in (None, "table"):
+        found = _by_lines(text.head(_SAMPLE_LINES), text.source) or otherwise
+    if found is None:
+        raise InputError(
+            f"the format is not recognised (it opens with {quote(head[0])});"
+            f" if it is one of {', '.join(FORMATS)}, say which with --format"
+        )
+    return found
+
+
+def _by_lines(head: list[str], source: str) -> str | None:
+    whole = [line.partition("#")[0].rstrip() for line in head]
+    lines, by_extension = whole[:_SAMPLE_LINES], EXTENSIONS.get(extension(source))
+    if by_extension and FORMATS[by_extension].opening and not FORMATS[by_extension].signature:
+        by_extension = None  # that format is not text, and many programs call their tables of text .xls
+    for name, format in FORMATS.items():
+        if format.signature and format.signature(whole):
+            return name
+    refuse_foreign(lines[:1] if by_extension else lines)  # a table's cell may hold any text
+    fitting = (name for name, format in FORMATS.items() if format.look and format.look(lines))
+    return by_extension or next(fitting, None)

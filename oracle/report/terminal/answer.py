@@ -1,20 +1,33 @@
-"""The full report on one concept, for people."""
+"""The full report on one concept, for people.
+
+What an answer means, in a headline and a few sentences.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from oracle.answers.answer import Answer, Status
-from oracle.base.wording import shorten
+from oracle.answers.answer import Answer, Objective, Status
+from oracle.answers.question import Basis, Minimise, Model
+from oracle.base.wording import count, shorten
 from oracle.batch.task import Item
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Unreadable, conflicts_of
 from oracle.report.lines import Lines
-from oracle.report.phrases import contents
+from oracle.report.phrases import (
+    SAMPLE_CAVEAT,
+    bounds_text,
+    capital,
+    chance_text,
+    contents,
+    found_nothing,
+    headline,
+    is_sample,
+    whole,
+)
 from oracle.report.terminal.classifier import classifier_section
 from oracle.report.terminal.evidence import evidence_sections, set_aside_sections
-from oracle.report.terminal.layout import Screen, Section
+from oracle.report.terminal.layout import Block, Screen, Section, TextTable
 from oracle.report.terminal.polynomial import polynomial_sections
-from oracle.report.terminal.verdict import verdict_section
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +83,51 @@ def _as_given(concept: Concept, answer: Answer) -> Answer | None:
         classes=answer.classes,
         conflicts=conflicts,
     )
+
+
+def verdict_section(answer: Answer, concept: Concept) -> Section:
+    blocks: list[Block] = []
+    if answer.status is Status.UNDECIDED:
+        blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
+    elif not _is_least(answer) and answer.bounds != (0, None):
+        blocks.append(f"Proved about the least degree: {bounds_text(answer)}.")
+    if answer.objective is not None:
+        blocks.append(f"{capital(objective_text(answer, answer.objective))}.")
+    if len(answer.errors_by_degree) > 1:
+        rows = [_errors_row(answer, entry) for entry in answer.errors_by_degree]
+        blocks.append(TextTable(["degree", "errors", "standing"], rows))
+    if answer.status is Status.SOLVED and is_sample(concept):
+        blocks.append(SAMPLE_CAVEAT)
+    if answer.chance is not None:
+        blocks.append(chance_text(answer.chance))
+    return Section(headline(answer), blocks)
+
+
+def _errors_row(answer: Answer, entry: Objective) -> list[str]:
+    if found_nothing(answer.errors_by_degree, entry):
+        return [str(entry.degree), "unknown", "a limit cut the search short; it may do better"]
+    return [str(entry.degree), whole(entry.value), _standing(entry)]
+
+
+def _is_least(answer: Answer) -> bool:
+    question = answer.question
+    plain = question.degree is None and question.terms is None and question.model is not Model.TAN
+    return plain and answer.status is Status.SOLVED and not answer.wrong
+
+
+def objective_text(answer: Answer, objective: Objective) -> str:
+    if answer.question.minimise is Minimise.WEIGHTS:
+        value = f"the weights sum to {whole(objective.value)}"
+    elif answer.question.minimise is Minimise.TERMS:
+        basis = "±1" if answer.question.basis is Basis.SIGN else "0/1"
+        value = f"{count(objective.value, 'term')} in the {basis} basis"
+    else:
+        value = count(objective.value, "error")
+    return f"{value}: {_standing(objective)}"
+
+
+def _standing(objective: Objective) -> str:
+    word = ", on the integer solver's word" if objective.rests_on_solver else ", proved exactly"
+    if objective.optimal:
+        return f"optimal{word}"
+    return f"the best found within the limits; at least {whole(objective.bound)}{word}"

@@ -10,9 +10,7 @@ import numpy as np
 
 from oracle.answers.answer import AnyClassifier
 from oracle.answers.classifiers.base import Classifier, free_parameters
-from oracle.answers.classifiers.fitted import FittedLogLinear
-from oracle.answers.classifiers.fitted_gaussian import FittedGaussian
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.classifiers.mixed import MixedNaiveBayes

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from oracle.base.installed import is_installed
+from oracle.base.machine import is_installed
 from oracle.base.wording import printable
 
 MOST_ROWS = 20

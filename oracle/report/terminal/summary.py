@@ -10,9 +10,9 @@ from oracle.batch.task import Item
 from oracle.concepts.kinds import regulators_of
 from oracle.report.lines import Lines, Saved, Tally
 from oracle.report.phrases import bounds_text, examples_text, headline, set_aside_text
+from oracle.report.terminal.answer import objective_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line
-from oracle.report.terminal.verdict import objective_text
 
 _HEADER = "concept\tvariables\tk\tpolynomial, or why there is none\n"
 _MOST_TERMS = 12

@@ -2,11 +2,18 @@
 
 Each step returns a proof, or None if it does not apply or finds nothing. All that passes from one step to the
 next is the spectral search, whose rough witness shows where an exact one is likely to be.
+
+Minors: smaller concepts inside a truth table, whose witnesses lift to witnesses for the whole.
+
+A *face* fixes one variable. A *difference* keeps the edges along one variable on which the label flips:
+there a separator's difference has the sign of the label, and one degree less. Unlike a reduction, a minor may
+be easier than the whole, so a polynomial for it proves nothing.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
@@ -14,10 +21,10 @@ import numpy as np
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
-from oracle.base.arithmetic.integers import FLOAT_EXACT, Ints
-from oracle.base.arithmetic.transforms import degrees_of_masks
+from oracle.base.arithmetic.integers import FLOAT_EXACT, Floats, Ints
+from oracle.base.arithmetic.transforms import degrees_of_masks, halves
 from oracle.base.limits import Budget
-from oracle.search.cube.minors import heaviest_differences, most_promising
+from oracle.search.cube.peeling import Xor
 from oracle.search.cube.spectral import (
     PATIENCE,
     SMALL_RESIDUAL,
@@ -28,7 +35,7 @@ from oracle.search.cube.spectral import (
 )
 from oracle.search.cube.witness_repair import repaired_witness
 from oracle.search.grid.decide import is_narrow, probe, program_bytes
-from oracle.search.grid.grid import Grid, heaviest_faces
+from oracle.search.grid.grid import Face, Grid, heaviest_faces
 from oracle.search.grid.system import GridSystem
 from oracle.search.reduction import Proof
 
@@ -39,6 +46,11 @@ _SLOW_LP_TERMS = 4000
 _MINORS_AT_ONCE = 6
 _TIDY_POINTS = 1 << 16
 """On a larger cube it takes too long to look for smaller weights."""
+
+Minor: TypeAlias = Face | Xor
+
+_RACE_STEPS = 80
+"""After these, the minor that is ahead goes on alone."""
 
 
 class Trial:
@@ -174,3 +186,42 @@ def _rounded_witness(trial: Trial) -> Witness | None:
     if weights is None or weights.min() < 1 or weights.max() * len(weights) ** 0.5 >= FLOAT_EXACT:
         return None
     return Witness(trial.degree, np.arange(len(weights)), weights.astype(np.int64), method=Finder.SPECTRAL)
+
+
+def heaviest_differences(labels: Ints, weights: Floats) -> list[Xor]:
+    """The difference along each variable. Those that hold most of the points' weights come first."""
+    found = []
+    for variable in range(len(labels).bit_length() - 1):
+        low, high = halves(labels, variable)
+        rest = (low * (low == -high)).ravel()
+        on_edges = np.minimum(*halves(weights, variable)).ravel()
+        found.append((min(on_edges @ (rest > 0), on_edges @ (rest < 0)), Xor(rest, variable)))
+    return [minor for _, minor in sorted(found, key=lambda entry: -entry[0])]
+
+
+def most_promising(minors: Sequence[Minor], degree: int, budget: Budget) -> tuple[Minor, SpectralSearch] | None:
+    """Of minors of one kind, the likeliest to give a witness against this degree; None if all are separable.
+
+    The spectral search runs on all at once, and drops each for which it finds a polynomial. The winner
+    comes with its search, which can go on from there.
+    """
+    race = SpectralSearch(np.stack([minor.rest for minor in minors]), degree - minors[0].gain)
+    while minors:
+        budget.check()
+        separated, refuted = race.step()
+        if refuted.any():
+            return _winner(minors, race, int(refuted.argmax()))
+        if separated.any():
+            race.keep(np.flatnonzero(~separated))
+            minors = list(compress(minors, ~separated))
+        elif race.steps % 8 == 0:
+            residuals = race.residuals()
+            if residuals.min() < SMALL_RESIDUAL or race.steps >= _RACE_STEPS:
+                return _winner(minors, race, int(residuals.argmin()))
+    return None
+
+
+def _winner(minors: Sequence[Minor], race: SpectralSearch, row: int) -> tuple[Minor, SpectralSearch]:
+    race.keep(np.array([row]))
+    race.step()
+    return minors[row], race

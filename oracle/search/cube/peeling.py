@@ -14,8 +14,8 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints, holding, total
 from oracle.base.arithmetic.transforms import halves, subset_sums
-from oracle.concepts.symmetry import relevant_variables, same
 from oracle.concepts.terms import Terms
+from oracle.concepts.truth_table import relevant_variables, same
 
 
 def find_reduction(labels: Ints) -> Irrelevant | Xor | Forcing | None:

@@ -1,21 +1,35 @@
-"""The least degree of one truth table: reduce it, take the cheap lower bound, then search what is left."""
+"""The least degree of one truth table: reduce it, take the cheap lower bound, then search what is left.
+
+Which degrees to try on a cube that no reduction shrinks, and in what order.
+
+The reduction of a truth table to counts within groups of interchangeable variables, and its lifts.
+
+Averaging a separator over the swaps gives one that depends on the counts alone, of no higher degree.
+"""
 
 import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
-from oracle.base.arithmetic.integers import Ints
+from oracle.base.arithmetic.integers import Bools, Ints, holding, total
+from oracle.base.arithmetic.transforms import degrees_of_masks, halves, walsh_sums
+from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
-from oracle.concepts.symmetry import interchangeable
-from oracle.concepts.truth_table import TruthTable, default_variables
+from oracle.concepts.space import Group, Space
+from oracle.concepts.truth_table import TruthTable, default_variables, interchangeable
+from oracle.concepts.wide.listing import coordinates, grid_sizes
 from oracle.search.bounds import Bounds
-from oracle.search.cube.counting import Counting
-from oracle.search.cube.degree_search import search_degrees
+from oracle.search.cube.one_degree import Trial, settle, try_quickly
 from oracle.search.cube.parity import parity_witness
 from oracle.search.cube.parts import search_parts
 from oracle.search.cube.peeling import find_reduction
+from oracle.search.decision_list import Sets, search_decision_list
+from oracle.search.grid.counts import subset_masks, ungrouped_witness, unions
 from oracle.search.grid.decide import search_grid
 from oracle.search.grid.grid import Grid
 from oracle.search.rows.data import Rows
@@ -26,6 +40,50 @@ _SAMPLE_POINTS, _SAMPLE_SPARSITY = 50_000, 32
 """A table is treated as rows if it has at most so many labelled points, and at most one point in so many."""
 _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
+
+_MANY_POINTS = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Counting:
+    """A `Reduction` whose smaller concept is `grid`. Every variable of the table is in one of the groups."""
+
+    labels: Ints
+    groups: tuple[Group, ...]
+    gain: int = 0
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return grid_sizes(self.groups)
+
+    @cached_property
+    def _negated(self) -> int:
+        return sum(1 << variable for group in self.groups for variable in group.negated)
+
+    @cached_property
+    def grid(self) -> Grid:
+        """A cell has the label of the point at which the first so many members of each group count as true."""
+        firsts = [np.cumsum([0, *(1 << variable for variable in group.members)]) for group in self.groups]
+        return Grid(self.sizes, self.labels[unions(firsts) ^ self._negated])
+
+    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
+        """C(c, j) is the sum of all products of j members; then put 1 − x for each negated member."""
+        n = len(self.labels).bit_length() - 1
+        weights = holding(polynomial.weights, total(polynomial.weights) << n)
+        table = np.zeros(1 << n, weights.dtype)
+        for term, weight in zip(polynomial.terms, weights, strict=True):
+            table[unions([subset_masks(self.groups[g].members, term.count(g)) for g in set(term)])] = weight
+        for variable in (variable for group in self.groups for variable in group.negated):
+            absent, present = halves(table, variable)
+            absent += present
+            present *= -1
+        return Polynomial.from_table(table)
+
+    def lift_witness(self, witness: Witness) -> Witness:
+        space = Space(default_variables(len(self.labels).bit_length() - 1), groups=self.groups)
+        lifted = ungrouped_witness(space, replace(witness, points=coordinates(witness.points, self.sizes)))
+        assert lifted is not None
+        return lifted
 
 
 def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:
@@ -92,3 +150,73 @@ def _by_counting(labels: Ints, bounds: Bounds, budget: Budget) -> None:
     if math.prod(counting.sizes) * _WORTHWHILE_SHRINK <= len(labels) or len(counting.sizes) == 1:
         with bounds.through(counting) as inner:
             search_grid(counting.grid, inner, budget)
+
+
+def search_degrees(labels: Ints, bounds: Bounds, budget: Budget) -> None:
+    """Go up to a degree that has a polynomial, then down to one that has a witness."""
+    if bounds.asked is not None:
+        bounds.record(settle(Trial(labels, bounds.asked, budget)))
+        return
+    degree = first = max(bounds.lower, _likely_degree(labels))
+    unsettled: dict[int, Trial] = {}  # only the latest, as each holds several copies of the cube
+    while degree < _known_upper(bounds):
+        trial = Trial(labels, degree, budget)
+        if proof := try_quickly(trial):
+            bounds.record(proof)
+        else:
+            unsettled = {degree: trial}
+        if degree == first and _known_upper(bounds) == math.inf and _may_be_a_list(labels):
+            search_decision_list(_as_bit_sets(labels), bounds, min(2.0, 2e-6 * len(labels)), budget)
+        degree += 1
+    while not bounds.settled:
+        degree = int(_known_upper(bounds)) - 1
+        try:
+            bounds.record(
+                settle(unsettled.pop(degree) if degree in unsettled else Trial(labels, degree, budget))
+            )
+        except LimitError:
+            _raise_lower_bound(labels, degree, bounds, budget)
+            if not bounds.settled:
+                raise
+
+
+def _known_upper(bounds: Bounds) -> float:
+    return min(bounds.ceiling, math.inf if bounds.upper is None else bounds.upper)
+
+
+def _may_be_a_list(labels: Ints) -> bool:
+    """Whether the cube is so large that a thin margin would be slow, and few edges join the two classes."""
+    n = len(labels).bit_length() - 1
+    crossing = (np.count_nonzero(np.not_equal(*halves(labels, variable))) for variable in range(n))
+    return len(labels) >= _MANY_POINTS and int(sum(crossing)) < n * len(labels) / 10
+
+
+def _as_bit_sets(labels: Ints) -> Sets[int]:
+    """Bit i of a set says whether it has point i."""
+    n, points = len(labels).bit_length() - 1, np.arange(len(labels), dtype=np.uint32)
+
+    def as_set(members: Bools) -> int:
+        return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+
+    def example(members: int) -> dict[int, bool] | None:
+        return {v: bool(members.bit_length() - 1 >> v & 1) for v in range(n)} if members else None
+
+    literals = {literal: as_set(points >> literal // 2 & 1 == literal % 2) for literal in range(2 * n)}
+    return Sets((as_set(labels < 0), as_set(labels > 0)), literals, example, 1e-6 + 2e-11 * len(labels))
+
+
+def _raise_lower_bound(labels: Ints, ceiling: int, bounds: Bounds, budget: Budget) -> None:
+    """A degree may be given up because it is expected to pass a limit. That leaves time for those below it."""
+    with suppress(LimitError):
+        while bounds.lower < ceiling and not bounds.settled:
+            budget.check()
+            bounds.record(settle(Trial(labels, bounds.lower, budget)))
+
+
+def _likely_degree(labels: Ints) -> int:
+    """The spectrum's median degree, less what unlabelled points save. Only the running time depends on it."""
+    n = len(labels).bit_length() - 1
+    if n <= 8:
+        return 0
+    weights = np.cumsum(np.bincount(degrees_of_masks(n), np.square(walsh_sums(labels.astype(np.float32)))))
+    return int(np.searchsorted(weights, 0.45 * weights[-1] * np.count_nonzero(labels) / len(labels)))

@@ -7,7 +7,7 @@ from oracle.concepts.kinds import ListedOrWide, is_wide
 from oracle.concepts.table import dense_twin
 from oracle.search.optimise.errors.fewest_errors import answer_errors
 from oracle.search.optimise.fewest_terms import answer_terms
-from oracle.search.optimise.refusals import too_wide
+from oracle.search.optimise.optimum import too_wide
 from oracle.search.optimise.tan import answer_tan
 from oracle.search.optimise.weights.least_weights import answer_weights
 

@@ -1,23 +1,145 @@
-"""Fewest terms as an answer: the plain search's polynomial, improved."""
+"""Fewest terms as an answer: the plain search's polynomial, improved.
 
-from dataclasses import replace
+Fewest terms, as a hitting set.
+
+With two classes an item is a term with a sign, since a core can then say which sign a term must have, and so
+rules out more. With more classes an item is a term.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
 
 from oracle.answers.answer import Answer, Status
+from oracle.answers.certificate import Certificate
 from oracle.answers.families import family_of
-from oracle.answers.proof.bases import to_sign_basis
 from oracle.answers.proof.finder import Finder
-from oracle.answers.proof.polynomial import Polynomial
-from oracle.answers.question import Basis, Options
-from oracle.base.arithmetic.integers import primitive
+from oracle.answers.proof.polynomial import Polynomial, to_sign_basis
+from oracle.answers.question import Backend, Basis, Options
+from oracle.base.arithmetic.integers import Bools, Floats, Ints, primitive, product
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
 from oracle.check.optimum.measures import count_terms, in_each_class
 from oracle.concepts.kinds import Listed, class_sizes
 from oracle.concepts.space import Space
+from oracle.concepts.terms import Term
 from oracle.search.least_degree import search
-from oracle.search.optimise.optimum import Optimum, with_optimum
-from oracle.search.optimise.refusals import check_categorical, check_closed
-from oracle.search.optimise.term_sets import fewest_terms
+from oracle.search.linear.system import Dependency, Separator, System
+from oracle.search.optimise.optimum import (
+    Bound,
+    Optimum,
+    check_categorical,
+    check_closed,
+    system_of,
+    with_optimum,
+)
+from oracle.search.optimise.selection import Selection
+from oracle.search.optimise.solvers.hitting import Core, HittingSet, close_gap
+
+
+def fewest_terms(
+    concept: Listed,
+    family: Sequence[Term],
+    basis: Basis,
+    start: Polynomial,
+    ceiling: int,
+    backend: Backend,
+    budget: Budget,
+) -> Optimum:
+    """Improve on `start`, which has `ceiling` terms in this basis. The result is always on 0/1 variables."""
+    binary = system_of(concept, family, budget)
+    signed = _SignSystem(binary, _expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
+    search = _Search(signed or binary, len(family), ceiling, budget)
+    hitting, limit = HittingSet(np.ones(search.selection.count, np.int64), backend), None
+    try:
+        with suppress(LimitError, MemoryError):
+            search.cores(np.ones(search.selection.count, bool), budget.share(0.5))
+        close_gap(search, hitting, budget)
+    except (LimitError, MemoryError) as reached:
+        limit = limit_reason(reached)
+
+    def prove(degree: int, budget: Budget) -> tuple[int, Certificate]:
+        proved, cores = hitting.proof(budget)
+        witnesses = tuple(binary.witness(search.dependencies[core], None) for core in cores)
+        return proved.bound, Certificate(degree, proved.tree, witnesses=witnesses)
+
+    bound = Bound(hitting.bound, prove)
+    if search.weights is None:
+        return Optimum(start, bound, limit)
+    weights = product(signed.expansion, search.weights) if signed else search.weights
+    return Optimum(binary.polynomial(Separator(primitive(weights), Finder.INTEGER_PROGRAM)), bound, limit)
+
+
+class _Search:
+    """The `Problem` for the hitting set. `weights` are the best so far, if any beat the ceiling."""
+
+    def __init__(self, system: System, terms: int, ceiling: int, budget: Budget) -> None:
+        term_of = np.arange(system.width) % terms
+        self.selection = Selection(
+            system, np.stack([term_of, term_of + terms * (system.width == terms)]), budget
+        )
+        self.value, self._terms = ceiling, terms
+        self.weights: Ints | None = None
+        self.dependencies: dict[Core, Dependency] = {}
+
+    def cores(self, chosen: Bools, budget: Budget) -> list[Core]:
+        result = self.selection.decide(chosen, budget)
+        if not isinstance(result, Separator):
+            result = self.selection.tightened(self.selection.core(result), budget) or result
+            self.dependencies[core := self.selection.core(result)] = result
+            return [core]
+        self._keep(result)
+        sizes = np.abs(result.weights).reshape(-1, self._terms).max(axis=0)
+        lightest_first = sorted(self.selection.items_of(result.weights), key=lambda i: sizes[i % self._terms])
+        if pruned := self.selection.pruned(lightest_first, budget):
+            self._keep(pruned)
+        return []
+
+    def cuts(self, chosen: Floats) -> list[Core]:
+        return []
+
+    def _keep(self, separator: Separator) -> None:
+        count = len(self.selection.items_of(separator.weights))
+        if count < self.value:
+            self.value, self.weights = count, separator.weights
+
+
+@dataclass(frozen=True, slots=True)
+class _SignSystem:
+    """The same inequalities on weights of ±1 products, which `expansion` turns into those of 0/1 products."""
+
+    binary: System
+    expansion: Ints
+
+    @property
+    def width(self) -> int:
+        return self.binary.width
+
+    def seeds(self) -> list[int]:
+        return self.binary.seeds()
+
+    def rows(self, keys: list[int]) -> Ints:
+        return product(self.binary.rows(keys), self.expansion)
+
+    def violated(self, weights: Ints, most: int) -> list[int]:
+        return self.binary.violated(product(self.expansion, weights), most)
+
+
+def _expansion(family: Sequence[Term], width: int, budget: Budget) -> Ints:
+    """Π_I (2x − 1) is the sum over H ⊆ I of 2^|H| (−1)^|I − H| Π_H x; once for each class but the first."""
+    budget.reserve(32 * width**2, "the change of basis")
+    position = {term: j for j, term in enumerate(family)}
+    matrix = np.zeros((len(family), len(family)), np.int64)
+    for j, term in enumerate(family):
+        budget.check()
+        for size in range(len(term) + 1):
+            matrix[[position[part] for part in combinations(term, size)], j] = 2**size * (-1) ** (
+                len(term) - size
+            )
+    return np.kron(np.eye(width // len(family), dtype=np.int64), matrix)
 
 
 def answer_terms(concept: Listed, options: Options, budget: Budget) -> Answer:

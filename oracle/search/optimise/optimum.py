@@ -1,16 +1,31 @@
-"""A better separator, and how good it is proved to be, put into the answer to the plain question of degree."""
+"""A better separator, and how good it is proved to be, put into the answer to the plain question of degree.
 
-from collections.abc import Callable
+A concept's inequalities on a family of terms.
+
+Questions that make no sense for a concept, or that cannot be answered for one so wide.
+"""
+
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
 
 from oracle.answers.answer import Answer, Objective
 from oracle.answers.certificate import Certificate
 from oracle.answers.proof.polynomial import Polynomial
-from oracle.base.errors import LimitError
-from oracle.base.limits import Budget, limit_reason
+from oracle.answers.question import Question
+from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.base.errors import InputError, LimitError
+from oracle.base.limits import TRUTH_TABLE_VARIABLES, Budget, limit_reason
 from oracle.check.optimum.measures import evident_bound
-from oracle.concepts.kinds import ListedOrWide
+from oracle.concepts.formula import Formula
+from oracle.concepts.kinds import Concept, Listed, ListedOrWide
+from oracle.concepts.table import Table
+from oracle.concepts.terms import Term, Terms
+from oracle.search.grid.system import GridSystem
+from oracle.search.rows.data import Rows
+from oracle.search.rows.system import RowSystem
 
 Prover: TypeAlias = Callable[[int, Budget], tuple[int, Certificate]]
 """From a degree to a certificate, with the bound that it proves: the search's, unless a solver was wrong."""
@@ -72,4 +87,52 @@ def with_optimum(answer: Answer, concept: ListedOrWide, optimum: Optimum, value:
         objective=objective,
         certificates=certificates,
         notes=(*answer.notes, *notes),
+    )
+
+
+def system_of(concept: Listed, terms: Iterable[Term], budget: Budget) -> GridSystem | RowSystem:
+    if isinstance(concept, Table):
+        return RowSystem(Rows.of(concept, budget), terms, budget)
+    budget.reserve(32 * len(concept.labels), "the polynomial's values")
+    return GridSystem.on_cube(concept.labels, Terms(terms))
+
+
+def unit_columns(matrix: Ints) -> tuple[Floats, Ints]:
+    """The matrix in floats with no entry above 1, and what each column was divided by."""
+    scales = np.maximum(np.abs(matrix).max(axis=0, initial=0), 1)
+    return np.asarray(matrix / scales, float), scales
+
+
+def check_two_classes(concept: Concept) -> None:
+    if len(concept.classes) > 2:
+        raise InputError(
+            f"weights and a quota tell two classes apart, and this table has {len(concept.classes)}; "
+            "name one class as the positive one"
+        )
+
+
+def check_categorical(concept: Concept, what: str) -> None:
+    for column in concept.space.columns or ():
+        if column.numeric:
+            raise InputError(
+                f"{what} needs categorical columns, and {column.name!r} is numeric; "
+                "read it as categorical, with --categorical or --categorical-up-to N,"
+                " or leave it out with --ignore"
+            )
+
+
+def check_closed(question: Question) -> None:
+    """A product of ±1 variables, multiplied out, has every part of itself as a term."""
+    listed = {frozenset(names) for names in question.terms or ()}
+    for names in question.terms or ():
+        for name in names:
+            if len(names) > 1 and frozenset(names) - {name} not in listed:
+                part = "*".join(other for other in names if other != name)
+                raise InputError(f"in the ±1 basis the term {'*'.join(names)} includes {part}; list that too")
+
+
+def too_wide(concept: Formula, what: str) -> InputError:
+    return InputError(
+        f"{what} needs a list of the points, so at most {TRUTH_TABLE_VARIABLES} variables; "
+        f"this concept has {len(concept.variables):,}"
     )

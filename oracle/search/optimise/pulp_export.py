@@ -27,9 +27,8 @@ from oracle.concepts.table import dense_twin
 from oracle.concepts.terms import Term, Terms
 from oracle.search.least_degree import search
 from oracle.search.linear.rounding import recognised
-from oracle.search.optimise.inequalities import inequalities_of
-from oracle.search.optimise.pulp_problem import Unknown, build_problem
-from oracle.search.optimise.refusals import check_two_classes, too_wide
+from oracle.search.optimise.optimum import check_two_classes, too_wide
+from oracle.search.optimise.pulp_problem import Unknown, build_problem, inequalities_of
 from oracle.search.optimise.weights.conditions import quota_polynomial
 
 _KEY = "Each NAME below has the value pos_NAME - neg_NAME. A part that must be 0 is left out."

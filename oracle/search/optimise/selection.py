@@ -17,8 +17,8 @@ from oracle.base.limits import Budget
 from oracle.search.linear.proposals import Proposal, by_nearest_point
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Dependency, Separator, System
+from oracle.search.optimise.optimum import unit_columns
 from oracle.search.optimise.solvers.hitting import Core, shrunk
-from oracle.search.optimise.systems import unit_columns
 
 FREE = -1
 """In place of an item in `owners`: the unknown may always have this sign."""

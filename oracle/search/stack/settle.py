@@ -18,8 +18,7 @@ from oracle.answers.stack import MOST_VARIABLES, AnswerStack, is_small_formula, 
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
 from oracle.base.variants import variants
-from oracle.check.classifier.stack import StackClassifiers, recognising
-from oracle.check.stack import NO_UPPER_BOUND, proved
+from oracle.check.stack import NO_UPPER_BOUND, StackClassifiers, proved, recognising
 from oracle.concepts.formats.as_concept import Item, as_concept
 from oracle.concepts.space import Space
 from oracle.concepts.truth_table import TruthTable, default_variables

@@ -1,10 +1,15 @@
-"""Cheap lower bounds. A witness for a small part of a concept is one for the whole."""
+"""Cheap lower bounds. A witness for a small part of a concept is one for the whole.
+
+A cheap upper bound: a decision list, with the sets of points held as decision diagrams.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from oxidd.bdd import BDDFunction
+from oxidd.util import DDMemoryError
 
 from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Bools, Ints
@@ -17,6 +22,7 @@ from oracle.concepts.wide.listing import on_grid
 from oracle.concepts.wide.network import Network
 from oracle.search.bounds import Bounds
 from oracle.search.cube.truth_table import search_cube
+from oracle.search.decision_list import Sets, search_decision_list
 from oracle.search.rows.data import Family, Rows
 from oracle.search.rows.dense import written_out
 
@@ -27,6 +33,10 @@ _PARITY_VARIABLES = 8
 _PARITY_STEPS = 400
 _PARITY_NODES = 10_000_000
 _THINNED_TERMS = 100
+
+_SECONDS = 2.0
+_MOST_TERMS = 500
+_GARBAGE_NODES = 100_000
 
 
 def search_windows(network: Network, ends: Ints, bounds: Bounds, budget: Budget) -> None:
@@ -104,3 +114,31 @@ def _parities(settings: Diagram, chosen: list[int], level: int) -> Iterator[tupl
             low, high = (settings.restricted({variable: value}) for value in (0, 1))
             flipping = settings.with_classes(low.negative & high.positive, low.positive & high.negative)
             yield from _parities(flipping, [*chosen, variable], following)
+
+
+def search_list(diagram: Diagram, variables: list[int], bounds: Bounds, budget: Budget) -> None:
+    """`variables` are those that matter."""
+    manager = diagram.manager
+    literals: dict[int, BDDFunction] = {}
+    for variable in sorted(variables, key=diagram.levels.__getitem__):
+        test = manager.var(diagram.levels[variable])
+        literals |= {2 * variable: ~test, 2 * variable + 1: test}
+    collect_at = manager.approx_num_inner_nodes() + _GARBAGE_NODES
+
+    def example(points: BDDFunction) -> dict[int, bool | None] | None:
+        nonlocal collect_at
+        if manager.approx_num_inner_nodes() > collect_at:
+            manager.gc()
+            collect_at = manager.num_inner_nodes() + _GARBAGE_NODES
+        values = points.pick_cube()
+        return None if values is None else dict(zip(diagram.order, values, strict=True))
+
+    cost = 2e-6 + 1e-9 * sum(points.node_count() for points in diagram.classes)
+    trial = replace(bounds, improved=None)
+    with suppress(DDMemoryError):
+        search_decision_list(Sets(diagram.classes, literals, example, cost), trial, _SECONDS, budget)
+    manager.gc()
+    # A list that is too slow to check must not displace a polynomial that can be checked.
+    found = trial.polynomial
+    if found and found is not bounds.polynomial and len(found.terms) <= _MOST_TERMS:
+        bounds.record(found)

@@ -1,12 +1,57 @@
-"""What a unary call must provide."""
+"""What a unary call must provide.
+
+What a server grants one job: its own limits, shortened to fit the caller's deadline.
+"""
+
+from __future__ import annotations
 
 import math
+import time
 from abc import ABC, abstractmethod
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
-from oracle.server.calls.allowance import Allowance
+from oracle.answers.proto.question import Limited
+from oracle.base.limits import MESSAGE_BYTES
+from oracle.server.settings import Settings
+
+_OVERSHOOT = 0.8
+"""Seconds by which solvers may pass a time limit."""
+
+
+class Allowance(NamedTuple):
+    """The most `seconds` and bytes of `memory` that a job may use, and its two deadlines.
+
+    The job should stop itself by `stop_by`. If it has not, its worker is killed at `kill_by`, which still
+    leaves time to tell the caller. Both are on the monotonic clock, which all processes of a machine share.
+    A response of more than `response_bytes` is refused.
+    """
+
+    seconds: float
+    memory: int
+    stop_by: float = math.inf
+    kill_by: float = math.inf
+    response_bytes: float = MESSAGE_BYTES
+
+    @classmethod
+    def of(cls, settings: Settings, remaining: float | None) -> Allowance:
+        if remaining is None:
+            return cls(settings.max_time_limit, settings.memory_limit)
+        deadline = time.monotonic() + remaining
+        margin = min(remaining / 2, _OVERSHOOT + min(remaining / 10, 5))
+        return cls(settings.max_time_limit, settings.memory_limit, deadline - margin, deadline - margin / 3)
+
+    def time_limit(self, asked: float = math.inf) -> float:
+        """For work that starts now."""
+        return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
+
+    def applied(self, options: Limited, overrun: float = 1) -> Limited:
+        """For work that may take `overrun` times its time limit."""
+        seconds = min(options.time_limit, self.time_limit() / overrun)
+        memory = min(options.memory_limit or self.memory, self.memory)
+        return replace(options, time_limit=seconds, memory_limit=memory)
 
 
 class Call(ABC):

@@ -18,7 +18,7 @@ from oracle.base.errors import InputError
 from oracle.batch.task import CHUNK_COST, cost_scaling, item_cost
 from oracle.concepts.kinds import Concept
 from oracle.search.stack.settle import stack_height
-from oracle.server.calls.allowance import Allowance
+from oracle.server.calls.call import Allowance
 from oracle.server.calls.responses import ResponseFormat, Responses
 from oracle.server.settings import BATCH_MESSAGE_ITEMS
 

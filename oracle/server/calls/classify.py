@@ -15,8 +15,7 @@ from oracle.answers.question import Detail
 from oracle.answers.validate import FieldError
 from oracle.api import answer_one
 from oracle.base.errors import InputError
-from oracle.server.calls.allowance import Allowance
-from oracle.server.calls.call import Call
+from oracle.server.calls.call import Allowance, Call
 from oracle.v1 import service_pb2 as pb
 
 _GIVEN = {"answer": answer_from_proto, "answer_json": from_json}

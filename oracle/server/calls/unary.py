@@ -25,8 +25,7 @@ from oracle.base.limits import DEFAULT_TIME_LIMIT
 from oracle.base.wording import left_out_by
 from oracle.batch.following import answer_followed
 from oracle.concepts.kinds import Concept
-from oracle.server.calls.allowance import Allowance
-from oracle.server.calls.call import Call
+from oracle.server.calls.call import Allowance, Call
 from oracle.server.calls.classify import ClassifyCall
 from oracle.server.calls.responses import TOO_LARGE
 from oracle.server.refusal import Refusal

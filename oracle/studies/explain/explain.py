@@ -1,35 +1,50 @@
-"""`explain`: a concept's checked answer, its structure, and how close each lower order comes."""
+"""`explain`: a concept's checked answer, its structure, and how close each lower order comes.
+
+The fewest errors at each order, from a short search and from what the answer has already proved.
+
+Everything in an explanation that needs no solver, given the concept's checked answer.
+"""
 
 import math
+from dataclasses import replace
 from typing import Unpack
 
-from oracle.answers.answer import blank_answer
+from oracle.answers.answer import Answer, Objective, blank_answer
+from oracle.answers.classifiers.base import free_parameters
+from oracle.answers.question import Detail, Minimise, Options, Question
 from oracle.api import answer_one
 from oracle.base.errors import LimitError
-from oracle.base.limits import limit_reason
+from oracle.base.limits import Budget, limit_reason
 from oracle.check.as_found import Listener
 from oracle.concepts.formats.as_concept import as_concept
-from oracle.concepts.kinds import Concept, is_wide, list_if_narrow
-from oracle.concepts.table import dense_twin
+from oracle.concepts.kinds import Concept, Listed, ListedOrWide, is_wide, list_if_narrow
+from oracle.concepts.space import BINARY_LEVELS
+from oracle.concepts.table import Table, dense_twin
+from oracle.studies.explain.boolean.listed import add_truth_table, add_wide_formula
+from oracle.studies.explain.boolean.unate_formula import unate_formula
 from oracle.studies.explain.draft import Draft
-from oracle.studies.explain.fewest_errors import add_fewest_errors
 from oracle.studies.explain.result import (
     TESTS,
     ExplainKeywords,
     ExplainOptions,
     Explanation,
+    ModelSize,
     Omission,
     Part,
+    Trend,
     explain_options,
 )
 from oracle.studies.explain.shuffles import add_shuffles
-from oracle.studies.explain.structure import structure
+from oracle.studies.explain.table.structure import add_table
+from oracle.studies.teach.linear import Threshold
 
 _STRUCTURE_SHARE = 0.25
 """The part of the time limit that the structure gets even if the answer has used it all."""
 
 _ERRORS_SHARE = 0.1
 """Proving the fewest errors can take as long as it is given, and ranges say nearly as much."""
+
+_ORDERS_LISTED = 4
 
 
 def overrun(shuffles: int, folds: int) -> float:
@@ -95,3 +110,77 @@ def unexplained(concept: Concept, options: ExplainOptions, reason: str) -> Expla
 def as_explained(concept: Concept, explanation: Explanation) -> Concept:
     """The concept in the form that reports need: listed, unless that has already run out of time."""
     return list_if_narrow(concept) if explanation.model_sizes else concept
+
+
+def add_fewest_errors(draft: Draft, concept: Listed) -> None:
+    fewest = answer_one(concept, Options(Question(minimise=Minimise.ERRORS), Detail.DEGREE), draft.budget)
+    if fewest.errors_by_degree:
+        draft.add(errors=within_bounds(fewest.errors_by_degree, *draft.answer.bounds))
+    elif fewest.bounds[1] is None:
+        draft.omit(str(fewest.reason), Part.ERRORS)
+    else:  # it found a separator but did not prove it least, which the answer may have done
+        draft.omit(str(draft.budget.spent()), Part.ERRORS)
+
+
+def within_bounds(errors: tuple[Objective, ...], lower: int, upper: int | None) -> tuple[Objective, ...]:
+    """With what the bounds on the least degree add: an error at each order below `lower`, and none at `upper`.
+
+    The answer had ten times as long as the search for errors, which may not have got that far.
+    """
+    entries = list(errors[:upper])
+    while upper is not None and len(entries) < upper and entries[-1].value:
+        entries.append(Objective(entries[-1].value, 0, False, len(entries)))
+    entries = [replace(each, bound=max(each.bound, int(each.degree < lower))) for each in entries]
+    if upper is not None and all(each.value for each in entries):
+        entries.append(Objective(0, 0, False, upper))
+    return tuple(entries)
+
+
+def structure(concept: ListedOrWide, answer: Answer, budget: Budget) -> Explanation:
+    draft = Draft(Explanation(answer), budget)
+    draft.add(model_sizes=_model_sizes(answer))
+    if draft.linear:
+        _add_unate_formula(draft)
+    if isinstance(concept, Table):
+        add_table(draft, concept)
+    elif is_wide(concept):
+        add_wide_formula(draft, concept)
+    else:
+        add_truth_table(draft, concept)
+    if any(entry.trend is Trend.BINATE for entry in draft.explanation.unateness or ()):
+        draft.add(unate=False)
+    return draft.explanation
+
+
+def _add_unate_formula(draft: Draft) -> None:
+    """Theorem 4.2. A formula can name a table's columns only if they hold 0 and 1."""
+    space, polynomial = draft.answer.space, draft.answer.polynomial
+    draft.add(unate=True)
+    if polynomial is not None and all(column.levels == BINARY_LEVELS for column in space.columns or ()):
+        with draft.attempt(Part.UNATE_FORMULA):
+            rule = Threshold.of(space, polynomial)
+            draft.add(unate_formula=unate_formula(rule, space.variables, draft.budget))
+
+
+def _model_sizes(answer: Answer) -> tuple[ModelSize, ...]:
+    """The lowest orders, the concept's own, and the full table; or the Gaussian models, for numbers."""
+    space, classes = answer.space.ungrouped, len(answer.classes)
+    varying, numeric = sum(size > 1 for size in space.sizes), len(space.numeric_axes)
+    cells, covariances = math.prod(filter(None, space.sizes)), math.comb(numeric + 1, 2)
+
+    def size(model: str, order: int | None, each: int, shared: int = 0) -> ModelSize:
+        return ModelSize(model, order, free_parameters(classes, each, shared))
+
+    if numeric and not varying:
+        return (
+            size("shared covariance", 1, numeric, covariances),
+            size("Gaussian naive Bayes", 2, 2 * numeric),
+            size("full covariance", 2, numeric + covariances),
+        )
+    if numeric:
+        naive = sum(levels - 1 if levels else 2 for levels in space.sizes)
+        full = cells * (1 + numeric + covariances) - 1
+        return size("naive Bayes", None, naive), size("full table of Gaussians", None, full)
+    orders = sorted({*range(1, _ORDERS_LISTED + 1), answer.degree or 1} & set(range(1, varying)))
+    lower = [size("naive Bayes" if k == 1 else f"order {k}", k, space.count_terms(k) - 1) for k in orders]
+    return *lower, size("full table", varying, cells - 1)

@@ -14,8 +14,7 @@ from oracle.base.arithmetic.integers import Ints, binomials
 from oracle.base.limits import Budget
 from oracle.concepts.formula import Formula
 from oracle.concepts.space import Group, Space
-from oracle.concepts.symmetry import relevant_variables
-from oracle.concepts.truth_table import TruthTable, pack_points
+from oracle.concepts.truth_table import TruthTable, pack_points, relevant_variables
 from oracle.concepts.wide.listing import coordinates, grid_sizes, on_grid
 from oracle.concepts.wide.network import network_of
 from oracle.search.grid.grid import Grid

@@ -8,11 +8,15 @@ from oracle.base.wording import amount
 from oracle.concepts.kinds import Concept
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.layout import Screen, Section, TextTable
-from oracle.studies.explain.findings import errors_remarks, errors_text, findings, needed_model, order_name
-from oracle.studies.explain.overfitting_words import (
+from oracle.studies.explain.findings import (
     degree_text,
+    errors_remarks,
+    errors_text,
+    findings,
     fits_lead,
+    needed_model,
     order_advice,
+    order_name,
     shuffle_tally,
     shuffles_verdict,
 )

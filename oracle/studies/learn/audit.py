@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.limits import Budget
 from oracle.check.verify import check_answer, require
 from oracle.concepts.kinds import ListedOrWide

@@ -5,8 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from oracle.answers.classifiers.fitted_gaussian import FittedGaussian, part_of
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes, log_shares
+from oracle.answers.classifiers.fitted import FittedGaussian, FittedNaiveBayes, log_shares, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.base.arithmetic.integers import Floats, Ints, integers
 from oracle.base.errors import InputError

@@ -12,8 +12,7 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.answers.classifiers.blocks import axis_basis, log_cell_sizes, log_irrelevant, orders
-from oracle.answers.classifiers.fitted import FittedLogLinear, Margin
-from oracle.answers.classifiers.fitted_naive import log_shares
+from oracle.answers.classifiers.fitted import FittedLogLinear, Margin, log_shares
 from oracle.answers.classifiers.numbers import log_softmax, log_sum_exp
 from oracle.base.arithmetic.integers import Bools, Floats
 from oracle.base.arithmetic.transforms import merge_axes
@@ -21,8 +20,7 @@ from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
 from oracle.concepts.space import Space
 from oracle.concepts.terms import Terms
-from oracle.studies.learn.hessian import Hessian
-from oracle.studies.learn.newton import TOLERANCE, Basis, maximise_likelihood
+from oracle.studies.learn.newton import TOLERANCE, Basis, Hessian, maximise_likelihood
 from oracle.studies.learn.result import Convergence
 from oracle.studies.learn.sample import Sample
 

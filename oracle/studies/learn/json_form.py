@@ -10,9 +10,7 @@ import numpy as np
 
 from oracle.answers import validate
 from oracle.answers.answer import Status
-from oracle.answers.classifiers.fitted import FittedLogLinear, Margin
-from oracle.answers.classifiers.fitted_gaussian import FittedGaussian, part_of
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes, Margin, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.json.answer import FORMAT, parse_result, read_nested_answer

@@ -1,6 +1,14 @@
-"""`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs."""
+"""`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs.
 
+The data set that holds each point of a wide formula once, without listing the points.
+
+Points are counted by how many members of each group of interchangeable variables are true: in groups of m
+members, Π C(m, c) points share the counts c.
+"""
+
+import math
 from dataclasses import replace
+from functools import reduce
 from typing import Unpack
 
 import numpy as np
@@ -8,19 +16,26 @@ import numpy as np
 from oracle.answers.answer import Answer, blank_answer
 from oracle.answers.question import Model, Options, Question
 from oracle.api import answer_one
-from oracle.base.arithmetic.integers import Ints
+from oracle.base.arithmetic.integers import Ints, binomials
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason
 from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
+from oracle.concepts.space import BOOLEAN_CLASSES, Space
 from oracle.concepts.table import Table, dense_twin
+from oracle.concepts.wide.diagram import diagram_of, within_capacity
+from oracle.concepts.wide.listing import examples, grid_cells, on_grid
+from oracle.concepts.wide.network import network_of
+from oracle.search.wide.groups import merged_groups
 from oracle.studies.learn.closed_form import fit_gaussian, fit_naive_bayes
-from oracle.studies.learn.counts import split_counts
 from oracle.studies.learn.iterative import fit_log_linear
 from oracle.studies.learn.mistakes import count_mistakes
 from oracle.studies.learn.result import DataKind, Learning, LearnKeywords, LearnOptions
-from oracle.studies.learn.sample import Sample, sample_of_table, sample_of_truth_table
-from oracle.studies.learn.wide import sample_of_formula
+from oracle.studies.learn.sample import Sample, kind_of, sample_of_table, sample_of_truth_table, split_counts
+
+_FEW_CELLS = 1 << 18
+_MOST_CELLS = 1 << 22
 
 
 def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
@@ -114,3 +129,34 @@ def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
     cause = "stalled" if fitting.remaining else f"reached the time limit of {budget.time_limit:g} s"
     reason = None if convergence.converged else f"the fit {cause} before it converged"
     return replace(learning, fitted=model, convergence=convergence, reason=reason)
+
+
+def sample_of_formula(concept: Formula, budget: Budget) -> tuple[Sample, DataKind]:
+    """Each labelled point once."""
+    network, n = network_of(concept, budget), len(concept.variables)
+    if (listed := examples(network, budget)) is not None:
+        return _sample_of_examples(concept.space, *listed)
+    groups = network.groups
+    if grid_cells(groups) > _FEW_CELLS:
+        with within_capacity():
+            groups = merged_groups(diagram_of(network, budget), groups, budget)
+    if (cells := grid_cells(groups)) > _MOST_CELLS:
+        raise LimitError(
+            f"the 2^{n} points are too many to count: groups of interchangeable variables leave "
+            f"10^{math.log10(cells):.1f} cases, and the limit is {_MOST_CELLS:,}"
+        )
+    budget.reserve(3 * cells * (40 + n / 7), "counting the points of each class")
+    present, members = on_grid(network, groups, budget), [len(group.members) for group in groups]
+    irrelevant = np.array([1 << (n - sum(members))], object)
+    arrangements = (np.fromiter(binomials(m), object) for m in members)
+    sizes = reduce(lambda fast, slow: np.multiply.outer(slow, fast).ravel(), arrangements, irrelevant)
+    space = Space(concept.variables, groups=groups)
+    return Sample(space, BOOLEAN_CLASSES, np.where(present, sizes, 0)), kind_of(present)
+
+
+def _sample_of_examples(space: Space, negative: Ints, positive: Ints) -> tuple[Sample, DataKind]:
+    points, places = np.unique(np.concatenate([negative, positive]), axis=0, return_inverse=True)
+    counts = np.zeros((2, len(points)), np.int64)
+    counts[np.repeat([0, 1], [len(negative), len(positive)]), places] = 1
+    kind = DataKind.NOISY if counts.all(axis=0).any() else DataKind.NOISE_FREE
+    return Sample(space, BOOLEAN_CLASSES, counts, points), kind

@@ -7,9 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.answers import validate
-from oracle.answers.classifiers.fitted import FittedLogLinear, Margin
-from oracle.answers.classifiers.fitted_gaussian import FittedGaussian, part_of
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes, Margin, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.proto.answer import answer_from_proto
 from oracle.answers.proto.classifier import classifier_from_proto, classifier_to_proto, table_to_proto

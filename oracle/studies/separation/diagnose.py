@@ -1,22 +1,28 @@
-"""`separation`: the one path from a table to its checked diagnosis."""
+"""`separation`: the one path from a table to its checked diagnosis.
+
+Refusing to diagnose a model that may not be the one that the user means.
+"""
 
 from dataclasses import replace
+from itertools import chain, combinations
 from typing import Unpack
 
 import numpy as np
 
-from oracle.base.errors import LimitError
+from oracle.answers.families import refuse_lost_rows
+from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.base.wording import listing
+from oracle.base.wording import listed, listing, quote
 from oracle.check.in_time import grace_seconds
+from oracle.concepts.formats.cells.decimals import NUMBER
+from oracle.concepts.formats.cells.levels import MISSING
 from oracle.concepts.kinds import Concept
+from oracle.concepts.reading import MissingRule, Reading
 from oracle.concepts.table import Table
 from oracle.studies.separation.audit.model import coefficient_names, model_terms, regression_table, unaliased
 from oracle.studies.separation.audit.pairs import Pairs
 from oracle.studies.separation.audit.verify import check_separation, outcome
-from oracle.studies.separation.doubts import refuse_unclear_model
-from oracle.studies.separation.face import Face
-from oracle.studies.separation.overlap import split
+from oracle.studies.separation.overlap import Face, split
 from oracle.studies.separation.result import (
     Coefficient,
     Estimate,
@@ -27,6 +33,8 @@ from oracle.studies.separation.result import (
 from oracle.studies.separation.signs import Signs
 
 _NEARLY_ALIASED = 1e-7
+
+_MOST_FACTORS = 10
 
 
 def separation(table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
@@ -116,3 +124,53 @@ def _rounding_notes(pairs: Pairs, face: Face) -> list[str]:
     problem = f"but for the last digits, {listing(names)} would be aliased, so the separation may rest on those"
     advice = "leave out any column that was computed from the others"
     return [f"{problem}; {advice}"] if names else []
+
+
+def refuse_unclear_model(table: Table, options: SeparationOptions) -> None:
+    reading, terms = table.reading or Reading(declared_classes=True), options.question.terms
+    refuse_lost_rows(table.space, terms)
+    if terms is not None and not options.products_alone:
+        _refuse_lone_products(terms, table)
+    used = set(table.variables if terms is None else chain.from_iterable(terms))
+    gapped = [
+        column.name
+        for column in table.columns
+        if column.name in used and MISSING in column.levels and len(column.levels) > 1
+    ]
+    if gapped and options.question.degree != 0 and reading.missing is not MissingRule.INDICATOR:
+        drop, keep = (
+            reading.option("missing", rule.value) for rule in (MissingRule.DROP, MissingRule.INDICATOR)
+        )
+        raise InputError(
+            f"{listing(gapped)} has missing values; give {drop} to leave out those rows, as glm does,"
+            f" or {keep} to give them a level of their own",
+            table.name,
+        )
+    amounts = len(table.classes) > 2 and all(
+        NUMBER.fullmatch(name) and name[0] != "-" for name in table.classes
+    )
+    if amounts and not reading.declared_classes and options.reference is None:
+        raise InputError(
+            f"the outcome {quote(table.target)} holds {listed(table.classes, 6)},"
+            " which may be counts and not classes."
+            f" For successes out of trials, write a row of successes and a row of failures, and give"
+            f" {reading.option('counts', 'COL')};"
+            f" for classes give {reading.option('categorical', reading.target_column)}",
+            table.name,
+        )
+
+
+def _refuse_lone_products(terms: tuple[tuple[str, ...], ...], table: Table) -> None:
+    """To a statistician a*b means a, b and their product. A power of one column is plain enough."""
+    given = {frozenset(term) for term in terms}
+    for term in terms:
+        names = list(dict.fromkeys(term))[:_MOST_FACTORS]
+        lower = [part for size in range(1, len(names)) for part in combinations(names, size)]
+        if set(names) <= set(table.variables) and (
+            absent := [part for part in lower if frozenset(part) not in given]
+        ):
+            raise InputError(
+                f"the product {'*'.join(term)} comes without its main effects or lower products,"
+                f" {listed(map('*'.join, absent))}; add them to the terms, or if that is meant give"
+                f" {(table.reading or Reading()).option('products-alone', True)}"
+            )

@@ -1,9 +1,13 @@
-"""A diagnosis of separation in words: what it means for the fit, and what to do about it."""
+"""A diagnosis of separation in words: what it means for the fit, and what to do about it.
+
+A diagnosis of separation for people at a terminal.
+"""
 
 from collections.abc import Iterator, Sequence
 
-from oracle.base.wording import count, line_numbers, listed, listing, quote
-from oracle.report.phrases import signed_terms
+from oracle.base.wording import count, line_numbers, listed, listing, quote, shorten
+from oracle.report.phrases import sentences, signed_terms
+from oracle.report.terminal.layout import Section
 from oracle.studies.explain.findings import Finding
 from oracle.studies.separation.result import Coefficient, Estimate, Separation, SeparationKind
 
@@ -117,3 +121,9 @@ def _advice(found: Separation) -> Iterator[str]:
         "Check that no column gives the outcome away by mistake, and that the terms are not too many for the "
         "rows. Do not drop a column only because it separates: it may be the strongest predictor."
     )
+
+
+def separation_sections(found: Separation) -> list[Section]:
+    findings = [Section(each.title, [*each.lines, *each.details]) for each in separation_findings(found)]
+    verdict = Section(separation_verdict(found), findings[0].blocks if findings else [])
+    return [Section(shorten(found.name, 400), sentences(found.notes)), verdict, *findings[1:]]

@@ -12,7 +12,7 @@ from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints, integers, primitive, product
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Separator
-from oracle.studies.separation.face import Face, scaled_columns
+from oracle.studies.separation.overlap import Face, scaled_columns
 from oracle.studies.separation.result import Estimate
 
 

@@ -16,8 +16,7 @@ import numpy as np
 
 from oracle.base.arithmetic.integers import Bools, Floats, Ints
 from oracle.base.limits import Budget
-from oracle.studies.teach.frequencies import Frequencies, guaranteed
-from oracle.studies.teach.linear import Threshold
+from oracle.studies.teach.linear import Frequencies, Threshold, guaranteed
 
 _LOG_ZERO = -1e9
 _LISTED_CELLS = 1 << 16

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget

@@ -1,14 +1,27 @@
-"""Data sets that teach a concept, or mislead about it. Each is learned from, and the result checked, first."""
+"""Data sets that teach a concept, or mislead about it. Each is learned from, and the result checked, first.
 
-from collections.abc import Iterable, Iterator
+Noisy data that teach an order-k classifier: a representative sample of each of its distributions.
+
+The fit to the exact distributions is the classifier itself, and the fit is continuous in the frequencies,
+so a large enough sample teaches the concept (Jaeger 2003, section 3).
+
+Rows in which each variable is true as often as given frequencies say.
+
+Equal rows are held as one block with a count. Each variable splits at most one block of each class, so there
+are few distinct rows.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, pairwise
+from typing import TypeAlias
 
 import numpy as np
 
 from oracle.answers.answer import Answer, Status
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import integers
@@ -18,22 +31,23 @@ from oracle.concepts.kinds import Concept
 from oracle.concepts.space import BOOLEAN_CLASSES, Space
 from oracle.concepts.truth_table import POSITIVE, TruthTable, pack_points, point_text, unpack_points
 from oracle.studies.learn.closed_form import fit_naive_bayes
+from oracle.studies.learn.iterative import fit_log_linear
 from oracle.studies.learn.mistakes import count_mistakes
-from oracle.studies.learn.sample import Sample, sample_of_rows
-from oracle.studies.teach.boolean import completed
-from oracle.studies.teach.frequencies import Frequencies
-from oracle.studies.teach.linear import Threshold
+from oracle.studies.learn.sample import Sample, sample_of_rows, sample_of_truth_table
+from oracle.studies.teach.boolean import LISTED_VARIABLES, completed
+from oracle.studies.teach.linear import Frequencies, Threshold
 from oracle.studies.teach.misleading import misleading_counts, why_none_misleads
 from oracle.studies.teach.proposals import proposals
 from oracle.studies.teach.recognition import recognises
-from oracle.studies.teach.representative import representative_sample
 from oracle.studies.teach.result import Example, Lesson, Outcome, Teaching
-from oracle.studies.teach.rows import RowCounts, nested_rows, noise_free_rows
 
 _CONSTANT = (
     "the concept is constant, and one distribution cannot be above another at every point, "
     "so no data teach it to the classical learner without a tie"
 )
+
+RowCounts: TypeAlias = Counter[tuple[int, int]]
+"""How many rows there are of each label and point. Bit i of a point is variable i."""
 
 
 def teach_from(answer: Answer, concept: Concept, blank: Teaching, budget: Budget) -> Teaching:
@@ -147,3 +161,73 @@ def _check_noise_free(sample: Sample, model: FittedNaiveBayes, budget: Budget) -
     """The model is proved to recognise the concept, so a row that it gets right has the concept's label."""
     if any(mistakes.errors for mistakes in count_mistakes(model, sample, budget)):
         raise ProofError("an example has the wrong label; please report this")
+
+
+def representative_sample(model: LogLinearClassifier, concept: Concept, budget: Budget) -> Sample:
+    """Each point has both labels at least once, so the fit has no zero and converges quickly."""
+    n = len(concept.variables)
+    if not isinstance(concept, TruthTable) or n > LISTED_VARIABLES:
+        raise LimitError(
+            f"a sample for order {model.order} lists every point, so it may have {LISTED_VARIABLES} variables; "
+            f"this concept has {n}"
+        )
+    truth, _ = sample_of_truth_table(concept)
+    probabilities = np.exp(model.on_cube())
+    for bits in range(n, 60, 1 + n // 6):
+        sample = Sample(truth.space, truth.classes, np.maximum(np.rint(probabilities * 2**bits), 1).astype(int))
+        fitted, convergence = fit_log_linear(sample, model.order, Fraction(0), budget)
+        if convergence.converged and not any(m.errors or m.ties for m in count_mistakes(fitted, truth, budget)):
+            return sample
+        budget.check()
+    raise LimitError("the classifier's margins are too fine for a fit in float64 to confirm a sample")
+
+
+def noise_free_rows(rule: Threshold, wanted: Frequencies, budget: Budget) -> RowCounts | None:
+    """Rows that the rule labels rightly, or None if the greedy packing finds none.
+
+    Negatives start from the lowest point and gain weight; positives start from the highest and lose it.
+    """
+    highest = rule.negated ^ ((1 << len(rule.weights)) - 1)
+    lacking = [wanted.rows - count for count in wanted.positive]
+    rows: RowCounts = Counter()
+    for label, start, flips, room in (
+        (0, rule.negated, wanted.negative, rule.quota - 1),
+        (1, highest, lacking, rule.spare),
+    ):
+        if (blocks := _pack(rule.weights, flips, wanted.rows, room, budget)) is None:
+            return None
+        for _, flipped, copies in blocks:
+            rows[label, start ^ flipped] += copies
+    return rows
+
+
+def _pack(
+    weights: Sequence[int], flips: Sequence[int], rows: int, room: int, budget: Budget
+) -> list[tuple[int, int, int]] | None:
+    """Blocks of (load, flipped variables, rows). Each variable, heaviest first, takes the lightest rows."""
+    blocks = [(0, 0, rows)]
+    for variable in sorted(range(len(weights)), key=lambda i: -weights[i]):
+        budget.check()
+        left, packed = flips[variable], []
+        for load, flipped, copies in blocks:
+            if taken := min(left, copies):
+                packed.append((load + weights[variable], flipped | 1 << variable, taken))
+            if taken < copies:
+                packed.append((load, flipped, copies - taken))
+            left -= taken
+        blocks = sorted(packed)
+        if blocks[-1][0] > room:
+            return None
+    return blocks
+
+
+def nested_rows(rule: Threshold, wanted: Frequencies) -> RowCounts:
+    """Row r of a class has each variable that is true in more than r of them, whatever the rule says of it."""
+    rows: RowCounts = Counter()
+    for label, counts in enumerate((wanted.negative, wanted.positive)):
+        steps = sorted({0, *counts, wanted.rows})
+        for low, high in pairwise(steps):
+            rows[label, rule.negated ^ sum(1 << i for i, count in enumerate(counts) if count > low)] = (
+                high - low
+            )
+    return rows

@@ -6,8 +6,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from oracle.base.arithmetic.digits import from_digits, to_digits
-from oracle.base.arithmetic.integers import integers, product
+from oracle.base.arithmetic.integers import from_digits, integers, product, to_digits
 from oracle.concepts.modular import modular_sums
 from oracle.concepts.space import Column, Space
 from oracle.concepts.terms import Terms

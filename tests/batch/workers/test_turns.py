@@ -1,6 +1,6 @@
 import asyncio
 
-from oracle.batch.workers.turns import Lane, Turns
+from oracle.batch.workers.pool import Lane, Turns
 
 
 def test_a_long_lane_does_not_keep_a_newcomer_waiting():

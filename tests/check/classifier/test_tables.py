@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.answers.classifiers.log_linear import ProbabilityTable
-from oracle.answers.classifiers.tables import probability_tables
+from oracle.answers.classifiers.log_linear import ProbabilityTable, probability_tables
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Question
 from oracle.base.limits import Budget

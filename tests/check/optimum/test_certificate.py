@@ -13,7 +13,7 @@ from oracle.answers.certificate import Certificate, Node
 from oracle.base.arithmetic.integers import integers
 from oracle.base.limits import Budget
 from oracle.check.optimum.branching import IntegerProgram, check_tree
-from oracle.check.optimum.certificate import check_certificate
+from oracle.check.optimum.objective import check_certificate
 from oracle.concepts.kinds import list_if_narrow
 from tests.support.concepts import random_rows
 

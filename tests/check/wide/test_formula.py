@@ -13,8 +13,7 @@ from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.verify import verify
 from oracle.check.wide.diagrams import plain_nodes
-from oracle.check.wide.digit_sums import wrong_points
-from oracle.check.wide.formula import check_signs
+from oracle.check.wide.formula import check_signs, wrong_points
 from oracle.check.wide.groups import check_groups
 from oracle.check.wide.sweep import Sweep
 from oracle.concepts.formats.formula.parser import from_formula

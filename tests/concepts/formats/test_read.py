@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from oracle.base.errors import InputError, InputWarning
-from oracle.concepts.formats.detect import detect
-from oracle.concepts.formats.read import read
+from oracle.concepts.formats.read import detect, read
 from oracle.concepts.formats.text import Text
 from oracle.concepts.kinds import Unreadable, list_if_narrow
 

@@ -3,7 +3,7 @@ import pytest
 
 import oracle
 from oracle.base.arithmetic.transforms import degrees_of_masks, halves, walsh_values
-from oracle.search.cube import degree_search
+from oracle.search.cube import truth_table as degree_search
 from tests.support.concepts import plain_degree, points_of, random_table, scrambled, table_of
 
 

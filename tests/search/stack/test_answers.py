@@ -6,12 +6,10 @@ import pytest
 import oracle
 from oracle.answers.question import Options
 from oracle.base.limits import Budget
-from oracle.check.classifier.stack import recognising
-from oracle.check.stack import proved
+from oracle.check.stack import proved, recognising
 from oracle.construct.stack import construct_stack
 from oracle.search.cube.parity import parity_witness
-from oracle.search.stack.parities import parity_bounds
-from oracle.search.stack.proposals import search_stack
+from oracle.search.stack.proposals import parity_bounds, search_stack
 from oracle.search.stack.settle import answer_stacks
 from tests.support.concepts import plain_degree, random_table, structured_table
 

@@ -11,10 +11,9 @@ import pytest
 import oracle
 from oracle.answers.answer import Objective
 from oracle.answers.overfitting import DegreeRange, Shuffles
-from oracle.report.terminal.verdict import verdict_section
-from oracle.studies.explain.fewest_errors import within_bounds
-from oracle.studies.explain.findings import findings
-from oracle.studies.explain.overfitting_words import shuffles_verdict
+from oracle.report.terminal.answer import verdict_section
+from oracle.studies.explain.explain import within_bounds
+from oracle.studies.explain.findings import findings, shuffles_verdict
 from oracle.studies.explain.result import Part
 from tests.support.command import oracle as command
 

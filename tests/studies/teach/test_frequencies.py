@@ -2,9 +2,8 @@ import random
 
 from oracle.base.limits import Budget
 from oracle.concepts.truth_table import point_text
-from oracle.studies.teach.frequencies import guaranteed
-from oracle.studies.teach.linear import Threshold
-from oracle.studies.teach.rows import nested_rows, noise_free_rows
+from oracle.studies.teach.linear import Threshold, guaranteed
+from oracle.studies.teach.teacher import nested_rows, noise_free_rows
 from tests.studies.learn.oracles import cube, is_noise_free, teaches
 
 

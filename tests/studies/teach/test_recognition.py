@@ -1,7 +1,7 @@
 import numpy as np
 
 from oracle import from_formula
-from oracle.answers.classifiers.fitted_naive import FittedNaiveBayes
+from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.limits import Budget
 from oracle.concepts.space import Group, Space
 from oracle.studies.teach.recognition import recognises

@@ -1,18 +1,21 @@
-"""Formulas, parsed by operator precedence on explicit stacks, so that no depth meets the recursion limit."""
+"""Formulas, parsed by operator precedence on explicit stacks, so that no depth meets the recursion limit.
+
+A weighted game in the notation of voting theory, [quota; weights], as `--minimise weights` prints it.
+"""
 
 import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_BYTES, FORMULA_NESTING
 from oracle.base.wording import listing, quote, shorten
-from oracle.concepts.formats.cells.decimals import exact
+from oracle.concepts.formats.cells.decimals import NUMBER, exact
 from oracle.concepts.formats.formula.circuit import Circuit
 from oracle.concepts.formats.formula.definition import split_definition, unquoted
 from oracle.concepts.formats.formula.doubts import hyphenated, place_of, refuse_ambiguous
-from oracle.concepts.formats.formula.game import add_game, is_game
 from oracle.concepts.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.concepts.formats.formula.tokens import AEON, FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
 from oracle.concepts.formats.names import variable_names
@@ -34,6 +37,12 @@ _MISTAKES = {
     ".": "a run of names is written sum(x1..x9)",
 }
 _TOO_LONG = f"a formula may take {FORMULA_BYTES >> 20} MB, with its runs written out; this one takes more"
+
+_GAME = re.compile(rf"\s*+[\[({{<⟨]\s*+({NUMBER.pattern})\s*+[;:]([^\])}}>⟩]*+)[\])}}>⟩]\s*+(?:#.*+\s*+)?")
+_OPENING = re.compile(rf"\s*+(?:\[|[({{<⟨]\s*+(?:{NUMBER.pattern})\s*+[;:])")
+_WEIGHT = re.compile(rf"({NUMBER.pattern})(?>(?:\s*+[×x]\s*+([0-9]{{1,9}}+))?)(?![^\s,])|[^\s,]++")
+_GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?>(?:,[0-9]{3}){1,999})(?![0-9])")
+_EXAMPLE = "[39; 7, 7, 7, 7, 7, 1 × 10]"
 
 
 def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str | None = None) -> Formula:
@@ -237,3 +246,23 @@ class _Parser:
             else:
                 self._values[-1] = self._operators.infix(operator.symbol, self._values[-1], right)
         self.at = at
+
+
+def is_game(text: str) -> bool:
+    return bool(_OPENING.match(text))
+
+
+def add_game(circuit: Circuit, text: str) -> int:
+    """The literal that is true when the voters x1, x2, … reach the quota. `1 × 10` is ten weights of 1."""
+    if not (game := _GAME.fullmatch(text.replace("−", "-"))):
+        raise InputError(f"a weighted game stands alone, and is written [quota; weights], as in {_EXAMPLE}")
+    if (grouped := _GROUPED.search(game[2])) and (len(game[2].split()) > 1 or ",0" in grouped[0]):
+        raise InputError(f"{quote(grouped[0])} may be one weight or several; drop its commas, or space them")
+    weights: dict[int, Fraction] = {}
+    for item in _WEIGHT.finditer(game[2]):
+        if item[1] is None:
+            raise InputError(f"{quote(item[0])} is not a weight; a game is written as in {_EXAMPLE}")
+        weight = exact(item[1])
+        for _ in range(int(item[2] or 1)):
+            weights[circuit.variable(f"x{len(weights) + 1}")] = weight
+    return circuit.at_least(weights, exact(game[1]), strict=False)

@@ -4,8 +4,16 @@ No polynomial gets all the rows of a witness right, so at least one of them must
 
 A concept too large to hold is searched on a sample. A lower bound for the sample holds for the whole concept,
 and a polynomial's errors are always counted on the whole.
+
+The certificate of a bound on errors: a witness for each core that the hitting set's proof needs.
+
+Witnesses of four rows, found by hashing: a + b = c + d, with a and b of one class and c and d of another.
+
+The segments ab and cd then *cross*, in the space of the terms' values. Such small cores raise a hitting set's
+bound far faster than the large witnesses that a linear program returns.
 """
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,11 +21,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from oracle.answers.certificate import Certificate
 from oracle.answers.proof.examples import example_classes, example_values, rows_of_lines
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.proof.witness import Witness
 from oracle.answers.question import Backend
-from oracle.base.arithmetic.integers import Bools, Floats, Ints, largest, total
+from oracle.base.arithmetic.integers import Bools, Floats, Ints, largest, product, total
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
 from oracle.check.optimum.measures import error_floor, leads
@@ -28,17 +38,86 @@ from oracle.concepts.truth_table import TruthTable
 from oracle.search.linear.rounding import rounded
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Dependency, MatrixSystem, Separator
-from oracle.search.optimise.errors.certificate import CoreWitnesses, certify_errors
-from oracle.search.optimise.errors.crossings import Crossings
 from oracle.search.optimise.errors.descent import Descent, whitening_cost
-from oracle.search.optimise.optimum import Bound
+from oracle.search.optimise.optimum import Bound, unit_columns
 from oracle.search.optimise.solvers.hitting import Core, HittingSet, close_gap
 from oracle.search.optimise.solvers.relaxation import FLOAT_RANGE
-from oracle.search.optimise.systems import unit_columns
 from oracle.search.rows.data import Rows
 from oracle.search.rows.system import RowSystem
 
+_MOST_PAIRS = 1_000_000
+_MODULUS = (1 << 61) - 1
+
+
 _MOST_CELLS = 20_000_000
+
+
+class Crossings:
+    """The pairs of rows of one class whose sum is also that of a pair of another class."""
+
+    def __init__(self, design: Ints, labels: Ints) -> None:
+        self._design, self._random = design, np.random.default_rng(0)
+        classes = np.unique(labels)
+        most = math.isqrt(2 * _MOST_PAIRS // len(classes))
+        members = [self._random.permutation(np.flatnonzero(labels == label))[:most] for label in classes]
+        hashes, mixer = np.zeros(len(design), np.int64), self._random.integers(1 << 40, size=design.shape[1:])
+        for rows in members:
+            hashes[rows] = product(design[rows], mixer) % _MODULUS
+        pairs = np.hstack([rows[np.array(np.triu_indices(len(rows)))] for rows in members])
+        _, first, sums = np.unique(hashes[pairs].sum(axis=0) % _MODULUS, return_index=True, return_inverse=True)
+        sides = labels[pairs[0]] != labels[pairs[0, first[sums]]]
+        mixed = np.isin(sums, sums[sides])
+        self._pairs, self._buckets = pairs[:, mixed], (2 * sums + sides)[mixed]
+
+    def missed(self, chosen: Floats, most: int) -> list[Core]:
+        """Up to `most` cores on whose rows `chosen`, which may hold fractions, sums to less than 1.
+
+        Pairs with one sum share no row, so those of its two sides are matched off, the least chosen first.
+        Sums that give many cores go first.
+        """
+        loads = chosen[self._pairs].sum(axis=0) + 1e-4 * self._random.random(len(self._buckets))
+        order = np.flatnonzero(loads < 0.99)
+        order = order[np.argsort(self._buckets[order] + loads[order])]
+        buckets = self._buckets[order]
+        ranks = np.arange(len(order)) - np.searchsorted(buckets, buckets)
+        partners = np.searchsorted(buckets, buckets + 1) + ranks
+        matched = (buckets % 2 == 0) & (partners < np.searchsorted(buckets, buckets + 2))
+        first, second = order[matched], order[partners[matched]]
+        gains = np.maximum(0.99 - loads[first] - loads[second], 0)
+        promise = np.bincount(buckets[matched], gains)[buckets[matched]] * (gains > 0)
+        picked = np.argsort(-promise)[: min(most, np.count_nonzero(promise))]
+        a, b, c, d = rows = np.vstack([self._pairs[:, first[picked]], self._pairs[:, second[picked]]])
+        exact = (self._design[a] - self._design[c] == self._design[d] - self._design[b]).all(axis=1)
+        return [tuple(sorted(set(core))) for core in rows.T[exact].tolist()]
+
+
+class CoreWitnesses:
+    """Those that a linear program has `found` are kept. Those of conflicts and crossings are rebuilt."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.names, self._labels, self._classes = rows.names, rows.labels, rows.classes
+        self.found: dict[Core, Witness] = {}
+
+    def of(self, core: Core) -> Witness:
+        """In a conflict or a crossing, the classes' rows have one mean. Each class is set against the next."""
+        if core in self.found:
+            return self.found[core]
+        rows = np.array(core)[np.argsort(self.names[list(core)])]
+        present, places, sizes = np.unique(self._labels[rows], return_inverse=True, return_counts=True)
+        rivals = np.roll(present, -1)[places] if self._classes > 2 else None
+        return Witness(None, self.names[rows], sizes.max() // sizes[places], rivals, Finder.STRUCTURE)
+
+
+def certify_errors(
+    hitting: HittingSet, witnesses: CoreWitnesses, forced: int, degree: int, budget: Budget
+) -> tuple[int, Certificate]:
+    """`forced` errors come on top of the hitting set's. A certificate's unknowns are named as examples are."""
+    proved, cores = hitting.proof(budget)
+    tree = tuple(
+        node if node.unknown is None else replace(node, unknown=int(witnesses.names[node.unknown]))
+        for node in proved.tree
+    )
+    return proved.bound + forced, Certificate(degree, tree, witnesses=tuple(map(witnesses.of, cores)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from oracle.base.arithmetic.integers import Floats, Ints, holding, integers, lar
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
 from oracle.check.optimum.branching import IntegerProgram
-from oracle.check.optimum.certificate import QUOTA
+from oracle.check.optimum.objective import QUOTA
 from oracle.search.linear.program import Domain, Program, Solution
 from oracle.search.linear.rounding import rescaled, rounded
 from oracle.search.optimise.optimum import NO_BOUND, Bound

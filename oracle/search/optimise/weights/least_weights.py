@@ -19,8 +19,7 @@ from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable
 from oracle.search.grid.counts import ungrouped_polynomial, ungrouped_witness
 from oracle.search.least_degree import search
-from oracle.search.optimise.optimum import Optimum, with_optimum
-from oracle.search.optimise.refusals import check_two_classes, too_wide
+from oracle.search.optimise.optimum import Optimum, check_two_classes, too_wide, with_optimum
 from oracle.search.optimise.weights.conditions import (
     Conditions,
     game_conditions,

@@ -1,15 +1,43 @@
-"""Three bar charts: errors against order, dependent pairs of columns, and the sizes of models."""
+"""Three bar charts: errors against order, dependent pairs of columns, and the sizes of models.
+
+Two figures on whether k is more than memory: shuffled labels, and held-out errors by order.
+"""
 
 import math
 
 from oracle.answers.answer import Objective
+from oracle.answers.overfitting import CrossValidation
 from oracle.base.wording import amount
 from oracle.concepts.kinds import Concept
-from oracle.report.markup import Html, tag
+from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import found_nothing
-from oracle.studies.explain.findings import errors_remarks, errors_text, needed_model, order_name
-from oracle.studies.explain.page.widgets import Card, card, gauge, mark, note, row, span, table
+from oracle.studies.explain.findings import (
+    degree_text,
+    errors_remarks,
+    errors_text,
+    fits_lead,
+    needed_model,
+    order_advice,
+    order_name,
+    shuffle_tally,
+    shuffles_verdict,
+)
+from oracle.studies.explain.page.widgets import (
+    Card,
+    card,
+    drawing,
+    gauge,
+    mark,
+    note,
+    row,
+    span,
+    svg_text,
+    table,
+)
 from oracle.studies.explain.result import Explanation
+
+_WIDTH, _HEIGHT = 440, 250
+_LEFT, _RIGHT, _TOP, _BOTTOM = 48, 432, 12, 206
 
 
 def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
@@ -96,3 +124,104 @@ def sizes_card(explanation: Explanation) -> Card | None:
             figures=(amount(s.parameters) for s in sizes),
         ),
     )
+
+
+def shuffles_card(explanation: Explanation) -> Card | None:
+    if (shuffles := explanation.shuffles) is None:
+        return None
+    tally = dict(shuffle_tally(shuffles))
+    rows, actual = [], "commonest labels" if explanation.answer.conflicts else "real labels"
+    for degree in sorted({shuffles.actual: 0} | tally, key=lambda each: each.lower):
+        chip = tag("span", actual, class_="chip") if degree == shuffles.actual else None
+        times, kind = tally.get(degree, 0), "bar" if degree.lower == degree.upper else "bar unproved"
+        bar = span(0, times / len(shuffles.shuffled), kind) if times else None
+        rows.append(row((degree_text(degree), " ", chip), gauge(f"{times:,}", bar)))
+    return card(
+        "Shuffled labels",
+        "The least degree when the same labels are dealt to the examples at random.",
+        table("Shuffled labels", ["Degree", "Shuffles"], rows, "bars words"),
+        tag("p", shuffles_verdict(shuffles, explanation.answer), class_="advice"),
+        wide=True,
+    )
+
+
+def cross_validation_card(explanation: Explanation) -> Card | None:
+    if (validation := explanation.cross_validation) is None:
+        return None
+    rows = [
+        row(
+            (
+                str(fit.order),
+                " ",
+                tag("span", "use", class_="chip") if fit.order == validation.order_to_use else None,
+            ),
+            amount(fit.parameters),
+            f"{fit.training_errors:,}",
+            f"{fit.held_out_errors:,} ± {fit.standard_error:,.0f}",
+        )
+        for fit in validation.fits
+    ]
+    keys = tag("span", "Training", class_="key c7"), tag("span", "Held out", class_="key c1")
+    figures = (
+        table("Errors at each order", ["Order", "Parameters", "Training", "Held out"], rows, "points"),
+        note("The upright bars, and ±, give one standard error."),
+    )
+    return card(
+        "The order to use",
+        fits_lead(validation),
+        tag(
+            "div",
+            tag("div", _curves(validation), tag("div", keys, class_="legend")),
+            tag("div", figures),
+            class_="beside",
+        ),
+        tag("p", order_advice(validation), class_="advice"),
+        wide=True,
+    )
+
+
+def _curves(validation: CrossValidation) -> Html:
+    """Both kinds of error against order, as percentages, with a band behind the order to use."""
+    fits, percent = validation.fits, 100 / validation.examples
+    peak = percent * max(max(fit.training_errors, fit.held_out_errors + fit.standard_error) for fit in fits)
+    tick, slot = _round_step(peak / 5), (_RIGHT - _LEFT) / len(fits)
+    ticks = math.ceil(peak / tick)
+
+    def x(order: int) -> float:
+        return round(_LEFT + (order + 0.5) * slot, 1)
+
+    def y(errors: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * max(0, errors) * percent / (ticks * tick), 1)
+
+    def curve(errors: list[int], kind: str) -> Html:
+        points = [(x(order), y(value)) for order, value in enumerate(errors)]
+        line = tag("polyline", points=" ".join(f"{a},{b}" for a, b in points))
+        return tag("g", line, (tag("circle", cx=a, cy=b, r=4) for a, b in points), class_=f"curve {kind}")
+
+    start = round(x(validation.order_to_use) - slot / 2, 1)
+    shapes: list[Content] = [
+        tag("rect", x=start, y=_TOP, width=round(slot, 1), height=_BOTTOM - _TOP, class_="chosen")
+    ]
+    for level in (step * tick for step in range(ticks + 1)):
+        height = y(level / percent)
+        shapes.append(tag("path", d=f"M{_LEFT} {height}H{_RIGHT}", class_="gridline"))
+        shapes.append(svg_text(f"{level:g}%", _LEFT - 6, height, "end", "tick"))
+    for fit in fits:
+        low, high = (y(fit.held_out_errors + sign * fit.standard_error) for sign in (-1, 1))
+        shapes.append(tag("path", d=f"M{x(fit.order)} {low}V{high}", class_="spread c1"))
+        shapes.append(svg_text(str(fit.order), x(fit.order), _BOTTOM + 15, "middle", "tick"))
+    return drawing(
+        _WIDTH,
+        _HEIGHT,
+        "Training and held-out errors against order. The table gives the figures.",
+        shapes,
+        svg_text("Order", (_LEFT + _RIGHT) / 2, _BOTTOM + 34, "middle"),
+        curve([fit.training_errors for fit in fits], "training c7"),
+        curve([fit.held_out_errors for fit in fits], "c1"),
+    )
+
+
+def _round_step(least: float) -> float:
+    """The first of 1, 2 or 5 times a power of ten that is at least this large."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)

@@ -25,13 +25,17 @@ from oracle.report.phrases import (
 from oracle.studies.explain.explain import as_explained
 from oracle.studies.explain.findings import findings
 from oracle.studies.explain.page.boundary import boundary_card
-from oracle.studies.explain.page.charts import dependence_card, errors_card, sizes_card
+from oracle.studies.explain.page.charts import (
+    cross_validation_card,
+    dependence_card,
+    errors_card,
+    shuffles_card,
+    sizes_card,
+)
 from oracle.studies.explain.page.evidence import conflicts_card, obstructions_card, witness_card
-from oracle.studies.explain.page.interactions import interactions_card
+from oracle.studies.explain.page.interactions import interactions_card, weights_card
 from oracle.studies.explain.page.karnaugh import karnaugh_card
-from oracle.studies.explain.page.overfitting import cross_validation_card, shuffles_card
 from oracle.studies.explain.page.probabilities import posterior_card, probabilities_card
-from oracle.studies.explain.page.weights import weights_card
 from oracle.studies.explain.page.widgets import card, card_rows, note
 from oracle.studies.explain.result import Explanation
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from oracle.base.limits import Budget
-from oracle.search.optimise.weights import games
+from oracle.search.optimise.weights import conditions as games
 from tests.support.concepts import points_of
 
 

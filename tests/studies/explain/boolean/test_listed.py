@@ -13,8 +13,8 @@ from oracle.concepts.formats.formula.parser import from_formula
 from oracle.concepts.space import Group, Space
 from oracle.concepts.truth_table import TruthTable, default_variables
 from oracle.studies.explain import geodesics
+from oracle.studies.explain.explain import structure
 from oracle.studies.explain.result import Part, Trend
-from oracle.studies.explain.structure import structure
 from tests.studies.explain import definitions
 
 TRENDS = {

@@ -8,8 +8,8 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.limits import Budget
 from oracle.concepts.formats.formula.parser import from_formula
 from oracle.concepts.space import Space
+from oracle.studies.explain.explain import structure
 from oracle.studies.explain.result import Part
-from oracle.studies.explain.structure import structure
 
 
 def linear(weights, quota, names=None):

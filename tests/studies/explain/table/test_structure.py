@@ -15,8 +15,8 @@ from oracle.answers.question import LEAST_DEGREE
 from oracle.base.limits import Budget
 from oracle.concepts.space import Column, Group
 from oracle.concepts.table import Table
+from oracle.studies.explain.explain import structure
 from oracle.studies.explain.result import Part, Trend
-from oracle.studies.explain.structure import structure
 from tests.studies.explain import definitions
 
 FIRST_LINE = 2

@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from oracle.concepts.reading import Reading
-
 
 def as_unicode(name: str) -> str:
     """A file's name or a shell's argument need not be Unicode, but JSON and protobuf need it to be."""
@@ -50,17 +48,3 @@ def listing(texts: Iterable[str], most: int = 8) -> str:
 
 def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
     return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
-
-
-def left_out_by(reading: Reading) -> str:
-    """What a reading makes the classes, and what of its source it leaves out."""
-    parts = [f"the target is {quote(reading.target)}"]
-    parts += [f"{quote(reading.positive)} is set against the other classes"] if reading.positive else []
-    parts += [f"{quote(reading.counts)} counts the rows"] if reading.counts else []
-    parts += [f"without the columns {listing(reading.ignored)}"] if reading.ignored else []
-    parts += (
-        [f"from line {reading.first_line}"] if (reading.first_line or 0) > 1 + bool(reading.header_line) else []
-    )
-    parts += [f"without {line_numbers(reading.skipped_lines)}"] if reading.skipped_lines else []
-    parts += [f"without the rows that lack {listing(reading.incomplete)}"] if reading.incomplete else []
-    return "; ".join(parts)

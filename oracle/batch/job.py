@@ -27,8 +27,7 @@ from oracle.base.wording import count
 from oracle.batch.journal import Journal, is_journal, lock
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.batch.task import Item
-from oracle.report.lines import Layout, Lines, Saved, Tally, drop_torn_line
+from oracle.report.lines import Item, Layout, Lines, Saved, Tally, drop_torn_line
 
 _Hold: TypeAlias = Callable[[Path], None]
 """Locks a file until the job ends."""

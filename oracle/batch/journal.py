@@ -17,11 +17,10 @@ import orjson
 from oracle.answers.json.values import json_line
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.base.errors import InputError
-from oracle.batch.task import Item
 from oracle.concepts.formula import Formula
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
-from oracle.report.lines import drop_torn_line
+from oracle.report.lines import Item, drop_torn_line
 
 _FORMAT = 1
 _OPENING = b'{"format":'

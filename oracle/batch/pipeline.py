@@ -12,7 +12,8 @@ from typing import Generic
 from oracle.answers.question import Options
 from oracle.batch.following import is_quick
 from oracle.batch.pool import Pending, Pool
-from oracle.batch.task import CHUNK_COST, Item, Output, Render, Task, cost_scaling, item_cost
+from oracle.batch.task import CHUNK_COST, Output, Task, cost_scaling, item_cost
+from oracle.report.lines import Item, Render
 
 _FILL_SECONDS = 0.03
 """Seconds that a chunk may wait to be filled while there is nothing else to do."""

@@ -8,10 +8,11 @@ from concurrent.futures import Future
 from typing import Any, TypeAlias
 
 from oracle.batch.pool import Pending, Pool
-from oracle.batch.task import Item, Output, Task
+from oracle.batch.task import Output, Task
 from oracle.client.sync import Client
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
+from oracle.report.lines import Item
 
 _Request: TypeAlias = tuple[Task[Any], Future[Any]]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 import pickle
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -23,14 +23,12 @@ from oracle.base.variants import variants
 from oracle.batch.following import answer_followed, is_quick, stopped
 from oracle.batch.workers.tuning import blas_threads
 from oracle.concepts.formula import Formula
-from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.kinds import Unreadable
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
+from oracle.report.lines import Item, Render
 
 Output = TypeVar("Output")
-Item: TypeAlias = Concept | Unreadable
-Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], Output]
-"""Turns a chunk's answers into what the parent wants. It runs in the worker, so it must pickle."""
 
 CHUNK_COST = 2048.0
 """Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""

@@ -11,10 +11,9 @@ from oracle.answers.question import Conflicts, Minimise, Options
 from oracle.base.errors import LimitError
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.batch.task import Item
 from oracle.check.majority import leaves_nothing, listed_set_aside
 from oracle.concepts.kinds import Concept, Unreadable
-from oracle.report.lines import Lines
+from oracle.report.lines import Item, Lines
 from oracle.report.terminal.answer import Reports
 
 

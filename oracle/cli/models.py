@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from oracle.batch.task import Item
 from oracle.cli.arguments.inputs import Inputs
 from oracle.cli.arguments.names import without_position
 from oracle.cli.output import say
 from oracle.concepts.formats.network.identity import model_digest, rule_digest
 from oracle.concepts.formula import Formula
-from oracle.report.lines import Saved, Tally
+from oracle.report.lines import Item, Saved, Tally
 from oracle.report.terminal.layout import Section
 from oracle.report.terminal.summary import model_sections
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
 
+from oracle.base.wording import line_numbers, listing, quote
+
 Lines: TypeAlias = Annotated[tuple[int, ...], "lines of a file, or positions of rows from 1"]
 OwnLabels: TypeAlias = Annotated[tuple[tuple[str, Any], ...], "pairs of a class and the caller's label for it"]
 
@@ -98,3 +100,17 @@ class Reading:
         if column not in self.other_decimal:
             return self.decimal
         return DecimalMark.POINT if self.decimal is DecimalMark.COMMA else DecimalMark.COMMA
+
+
+def left_out_by(reading: Reading) -> str:
+    """What a reading makes the classes, and what of its source it leaves out."""
+    parts = [f"the target is {quote(reading.target)}"]
+    parts += [f"{quote(reading.positive)} is set against the other classes"] if reading.positive else []
+    parts += [f"{quote(reading.counts)} counts the rows"] if reading.counts else []
+    parts += [f"without the columns {listing(reading.ignored)}"] if reading.ignored else []
+    parts += (
+        [f"from line {reading.first_line}"] if (reading.first_line or 0) > 1 + bool(reading.header_line) else []
+    )
+    parts += [f"without {line_numbers(reading.skipped_lines)}"] if reading.skipped_lines else []
+    parts += [f"without the rows that lack {listing(reading.incomplete)}"] if reading.incomplete else []
+    return "; ".join(parts)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import orjson
@@ -16,7 +16,12 @@ from oracle.answers.json.stack_writing import stack_lines
 from oracle.answers.stack import PlacedAnswers
 from oracle.base.arithmetic.integers import from_digits
 from oracle.base.errors import InputError
-from oracle.batch.task import Item, Render
+from oracle.concepts.kinds import Concept, Unreadable
+
+_Output = TypeVar("_Output")
+Item: TypeAlias = Concept | Unreadable
+Render: TypeAlias = Callable[[Sequence[Item], Sequence[Answer]], _Output]
+"""Turns a chunk's answers into what the parent wants. It runs in a worker, so it must pickle."""
 
 Tally: TypeAlias = Counter[tuple[Status, int | None]]
 """How many answers have each status and degree."""

@@ -9,10 +9,9 @@ from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import FORMAT
 from oracle.base.arithmetic.integers import from_digits
 from oracle.base.wording import printable
-from oracle.batch.task import Item
 from oracle.concepts.kinds import regulators_of
 from oracle.concepts.truth_table import point_text
-from oracle.report.lines import Layout, Lines, Saved
+from oracle.report.lines import Item, Layout, Lines, Saved
 from oracle.report.phrases import examples_text, set_aside_text
 from oracle.report.terminal.polynomial import one_line
 

@@ -64,36 +64,36 @@ def one_group(real):
 MAJORITY = {"conflicts": "majority"}
 FAULTS = [
     # the function, what goes wrong with it, and a concept and question on which that matters
-    ("concept.wide.sign_form:_Forms._vote_sign", result(one_too_high), VOTE, {}),
-    ("concept.wide.sign_form:_extreme", result(lambda bound: bound // 2), "sum(x1..x30) >= 9 & y", {}),
-    ("concept.wide.network:_normal_form", result(higher_quota), VOTE, {}),
-    ("concept.wide.network:Network.groups", one_group, HOUSES, {}),
-    ("concept.wide.network:_apply", result(np.logical_not), HOUSES, {}),
-    ("concept.wide.listing:on_grid", result(lambda cells: np.roll(cells, 1, axis=1)), HOUSES, {}),
-    ("concept.wide.listing:examples", result(lambda rows: rows and (rows[0][1:], rows[1])), cover, {}),
+    ("concepts.wide.sign_form:_Forms._vote_sign", result(one_too_high), VOTE, {}),
+    ("concepts.wide.sign_form:_extreme", result(lambda bound: bound // 2), "sum(x1..x30) >= 9 & y", {}),
+    ("concepts.wide.network:_normal_form", result(higher_quota), VOTE, {}),
+    ("concepts.wide.network:Network.groups", one_group, HOUSES, {}),
+    ("concepts.wide.network:_apply", result(np.logical_not), HOUSES, {}),
+    ("concepts.wide.listing:on_grid", result(lambda cells: np.roll(cells, 1, axis=1)), HOUSES, {}),
+    ("concepts.wide.listing:examples", result(lambda rows: rows and (rows[0][1:], rows[1])), cover, {}),
     (
-        "concept.wide.diagram:_Builder._vote",
+        "concepts.wide.diagram:_Builder._vote",
         lambda real: lambda *given: real(*given[:-1], given[-1] + 1),
         HOUSES,
         {"method": "lp", "degree": 1},
     ),
-    ("concept.wide.diagram:Diagram.restricted", lambda real: lambda diagram, values: diagram, CHAIN, {}),
-    ("concept.wide.sampling:sampled_points", result(lambda rows: rows[[0, 0]]), VOTE, {}),
-    ("arithmetic.integers:primitive", result(lambda values: values + 1), levels, MAJORITY),
-    ("arithmetic.sparse:first_equal_rows", result(np.zeros_like), long_numbers, {}),
-    ("arithmetic.transforms:subset_sums", result(lambda values: values + 2), "a & b | c & d", {}),
-    ("concept.kinds:without", lambda real: lambda table, lines: real(table, [*lines, 2]), levels, MAJORITY),
-    ("concept.modular:modular_sums", result(np.negative), long_numbers, {}),
+    ("concepts.wide.diagram:Diagram.restricted", lambda real: lambda diagram, values: diagram, CHAIN, {}),
+    ("concepts.wide.sampling:sampled_points", result(lambda rows: rows[[0, 0]]), VOTE, {}),
+    ("base.arithmetic.integers:primitive", result(lambda values: values + 1), levels, MAJORITY),
+    ("base.arithmetic.sparse:first_equal_rows", result(np.zeros_like), long_numbers, {}),
+    ("base.arithmetic.transforms:subset_sums", result(lambda values: values + 2), "a & b | c & d", {}),
+    ("concepts.kinds:without", lambda real: lambda table, lines: real(table, [*lines, 2]), levels, MAJORITY),
+    ("concepts.modular:modular_sums", result(np.negative), long_numbers, {}),
     (
-        "concept.space:Space.terms_on",
+        "concepts.space:Space.terms_on",
         lambda real: lambda space, axes: real(space, axes[:1]),
         "a ^ b",
         {"terms": [["a"], ["b"], ["a", "b"]]},
     ),
-    ("concept.sums:weighted_sums", result(np.negative), levels, MAJORITY),
-    ("concept.terms:Terms.degree", lambda real: property(lambda terms: min(1, real.fget(terms))), "a ^ b", {}),
-    ("proof.examples:example_classes", result(np.sort), "a ^ b", {}),
-    ("proof.polynomial:Polynomial.table", result(np.negative), "a ^ b", {}),
+    ("concepts.sums:weighted_sums", result(np.negative), levels, MAJORITY),
+    ("concepts.terms:Terms.degree", lambda real: property(lambda terms: min(1, real.fget(terms))), "a ^ b", {}),
+    ("answers.proof.examples:example_classes", result(np.sort), "a ^ b", {}),
+    ("answers.proof.polynomial:Polynomial.table", result(np.negative), "a ^ b", {}),
 ]
 
 
@@ -122,7 +122,7 @@ def test_a_fault_is_caught(target, fault, concept, options, monkeypatch):
             answer = oracle.solve(build(), time_limit=20, **options)
         except oracle.ProofError:
             return
-    assert not target.startswith("concept.wide"), "verify itself must catch a fault in what the search derives"
+    assert not target.startswith("concepts.wide"), "verify itself must catch a fault in what the search derives"
     assert not reference_accepts(as_json(answer), listed(build()))
     assert report_or_none(as_json(answer), build()) is None
 
@@ -147,13 +147,13 @@ def held_too_low(found):
 
 
 SHORT_CUTS = [
-    ("separate.decision_list:_as_polynomial", result(lighter_first_rule), DECISION_LIST),
-    ("separate.decision_list:_Search.needed_rules", result(lambda rules: rules[:-1]), DECISION_LIST),
-    ("separate.wide.peeling:_peelable", result(held_too_low), CARRY),
-    ("separate.wide.peeling:_reach", result(lambda bound: bound // 8), CARRY),
-    ("separate.wide.peeling:Peeling.witness_from_peels", result(one_degree_more), CARRY),
-    ("separate.cube.parts:_joined_polynomial", result(negated), XOR_OF_PARTS),
-    ("separate.cube.parts:_joined_witness", result(one_degree_more), XOR_OF_PARTS),
+    ("search.decision_list:_as_polynomial", result(lighter_first_rule), DECISION_LIST),
+    ("search.decision_list:_Search.needed_rules", result(lambda rules: rules[:-1]), DECISION_LIST),
+    ("search.wide.peeling:_peelable", result(held_too_low), CARRY),
+    ("search.wide.peeling:_reach", result(lambda bound: bound // 8), CARRY),
+    ("search.wide.peeling:Peeling.witness_from_peels", result(one_degree_more), CARRY),
+    ("search.cube.parts:_joined_polynomial", result(negated), XOR_OF_PARTS),
+    ("search.cube.parts:_joined_witness", result(one_degree_more), XOR_OF_PARTS),
 ]
 
 
@@ -171,7 +171,7 @@ def test_the_sums_of_digits_do_not_take_the_searchs_diagram_on_trust(monkeypatch
     monkeypatch.setattr("oracle.check.wide.formula._on_used_variables", None)  # no later check is reached
     oracle.verify(answer, DECISION_LIST)
     without_positives = result(lambda diagram: replace(diagram, positive=diagram.manager.false()))
-    put_fault(monkeypatch, "concept.wide.diagram:diagram_of", without_positives)
+    put_fault(monkeypatch, "concepts.wide.diagram:diagram_of", without_positives)
     with pytest.raises(oracle.ProofError, match="diagram was built wrongly"):
         oracle.verify(answer, DECISION_LIST)
 

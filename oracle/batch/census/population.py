@@ -22,9 +22,8 @@ import numpy as np
 from oracle.answers.answer import Answer
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
-from oracle.batch.task import Item
 from oracle.concepts.truth_table import TruthTable, check_listable, default_variables, unpack_points
-from oracle.report.lines import Saved
+from oracle.report.lines import Item, Saved
 
 MOST_VARIABLES = 5
 

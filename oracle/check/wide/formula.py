@@ -238,7 +238,7 @@ def _too_low(
         least_to_come, most_to_come = least_to_come - min(weight, 0), most_to_come - max(weight, 0)
         following: dict[int, BDDFunction] = {}
         for before, some in open_sums.items():
-            for value, part in ((before, some & ~product), (before + weight, some & product)):
+            for value, part in ((before, some & ~term), (before + weight, some & term)):
                 if value + least_to_come > margin or not part.satisfiable():
                     continue
                 if value + most_to_come <= margin:

@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     if args.checker:
         if args.files or args.formulas:
             raise InputError("--checker writes the program alone; list the concepts in a run without it")
-        write_bytes(files("oracle").joinpath("reference_checker.py").read_bytes())
+        write_bytes(files("oracle.check").joinpath("reference_checker.py").read_bytes())
         return Exit.OK
     code = Exit.OK
     for item in inputs_of(args).concepts():

@@ -16,7 +16,6 @@ from oracle.base.errors import InputError
 from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.batch.task import Item
 from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of
 from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
@@ -27,7 +26,7 @@ from oracle.cli.follow_up import followed_up
 from oracle.cli.models import Models
 from oracle.cli.output import complain, exit_for, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
-from oracle.report.lines import JSON_LINES, Lines, Saved, Tally
+from oracle.report.lines import JSON_LINES, Item, Lines, Saved, Tally
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.summary import Columns, closing_summary, errors_sections, render_rows

@@ -12,7 +12,6 @@ import orjson
 
 from oracle.answers.answer import Status
 from oracle.base.errors import InputError
-from oracle.base.wording import left_out_by
 from oracle.batch.job import journal_path
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
 from oracle.cli.arguments.names import without_position
@@ -24,6 +23,7 @@ from oracle.concepts.formats.catalogue import EXTENSIONS, extension
 from oracle.concepts.formats.cells.column import FEW_LEVELS
 from oracle.concepts.formats.read import ReadKeywords
 from oracle.concepts.kinds import Concept, Unreadable
+from oracle.concepts.reading import left_out_by
 from oracle.concepts.table import Table
 from oracle.migrations.readings import Recorded, guesses_in, recorded_in
 from oracle.report.lines import JSON_LINES, Layout

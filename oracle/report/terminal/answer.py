@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from oracle.answers.answer import Answer, Objective, Status
 from oracle.answers.question import Basis, Minimise, Model
 from oracle.base.wording import count, shorten
-from oracle.batch.task import Item
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Unreadable, conflicts_of
-from oracle.report.lines import Lines
+from oracle.report.lines import Item, Lines
 from oracle.report.phrases import (
     SAMPLE_CAVEAT,
     bounds_text,

@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from oracle.answers.answer import Answer, Status
 from oracle.base.wording import amount, count, printable, shorten
-from oracle.batch.task import Item
 from oracle.concepts.kinds import regulators_of
-from oracle.report.lines import Lines, Saved, Tally
+from oracle.report.lines import Item, Lines, Saved, Tally
 from oracle.report.phrases import bounds_text, examples_text, headline, set_aside_text
 from oracle.report.terminal.answer import objective_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad

@@ -22,9 +22,9 @@ from oracle.answers.question import Options
 from oracle.answers.validate import FieldError
 from oracle.base.errors import LimitError, ProofError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.base.wording import left_out_by
 from oracle.batch.following import answer_followed
 from oracle.concepts.kinds import Concept
+from oracle.concepts.reading import left_out_by
 from oracle.server.calls.call import Allowance, Call
 from oracle.server.calls.classify import ClassifyCall
 from oracle.server.calls.responses import TOO_LARGE

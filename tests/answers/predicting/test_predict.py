@@ -13,7 +13,7 @@ import oracle
 from oracle import InputError
 from oracle.answers.predicting.predict import PredictOptions, predict_blocks
 
-SAVED = Path(__file__).parent.parent / "saved"
+SAVED = Path(__file__).parents[2] / "saved"
 
 
 def file(text):

@@ -116,7 +116,10 @@ def test_a_limit_with_a_polynomial_is_a_warning(monkeypatch):
 
 
 def test_without_scikit_learn_the_extra_is_named():
-    script = "import sys; sys.modules['sklearn'] = None; import oracle.studies.learn.learn, oracle.studies.estimators.export"
+    script = (
+        "import sys; sys.modules['sklearn'] = None; import oracle.studies.learn.learn,"
+        " oracle.studies.estimators.export"
+    )
     failure = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr
     assert 'MissingExtraError: this needs the "sklearn" extra' in failure
 

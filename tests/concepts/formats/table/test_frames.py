@@ -91,5 +91,8 @@ def test_a_fault_is_named(arguments, message):
 
 
 def test_pandas_is_not_imported():
-    script = "import sys, oracle.concepts.formats.read, oracle.concepts.formats.table.frames; sys.exit('pandas' in sys.modules)"
+    script = (
+        "import sys, oracle.concepts.formats.read, oracle.concepts.formats.table.frames;"
+        " sys.exit('pandas' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -11,9 +11,9 @@ from oracle.answers.stack import AnswerStack, Placed, unstacked
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.check.as_found import CheckAsFound, Listener, improves
+from oracle.check.as_found import CheckAsFound, Listener, tightened
 from oracle.check.chance import with_chance
-from oracle.check.in_time import checked, grace_seconds, settled_seconds, with_earlier_proofs
+from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concepts.formats.as_concept import Item, as_concept, name_of
 from oracle.concepts.kinds import Concept, ListedOrWide, list_if_narrow
@@ -25,7 +25,7 @@ from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_sma
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
 
 
-def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
+def solve(concept: Concept | str, *, earlier: Answer | None = None, **options: Unpack[Keywords]) -> Answer:
     """The least degree that separates a concept, with its proof and its classifier.
 
     >>> answer = solve("a ^ b")
@@ -34,6 +34,8 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
 
     Args:
         concept: a concept, or the text of a formula.
+        earlier: an answer about the same concept, such as an undecided one. Its proofs are checked, and the
+            search starts from their bounds.
         degree: ask about this degree alone.
         terms: ask about one family of terms, such as `[["a"], ["b"], ["a", "b"]]`.
         model: "polynomial", "tan" or "gaussian".
@@ -50,13 +52,17 @@ def solve(concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
     Raises:
         InputError: the concept or an option cannot be used.
     """
-    return answer_one(as_concept(concept), Options.of(**options))
+    return answer_one(as_concept(concept), Options.of(**options), earlier=earlier)
 
 
 def solve_many(concepts: Iterable[Item], **options: Unpack[Keywords]) -> Iterator[Answer]:
     """`solve` for each concept, lazily and in order. A bad concept gets an answer with the status `error`.
 
     Small truth tables are solved many at a time, which is far faster than calling `solve` on each.
+
+    Args:
+        concepts: concepts, or texts of formulas. They are read only as answers are taken.
+        options: those of `solve`, applied to each concept.
     """
     if isinstance(concepts, str):
         raise InputError("solve_many takes several concepts; use solve for one")
@@ -124,12 +130,17 @@ def _answer_or_error(item: Item, options: Options) -> Answer:
 
 
 def answer_one(
-    concept: Concept, options: Options, budget: Budget | None = None, listener: Listener | None = None
+    concept: Concept,
+    options: Options,
+    budget: Budget | None = None,
+    listener: Listener | None = None,
+    earlier: Answer | None = None,
 ) -> Answer:
     """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer.
 
     A caller that can spare only a part of its own time gives that `budget`, in place of the options' limits.
     A `listener` is told each improvement of the checked bounds, as an answer that could stand as the last.
+    The proofs of an `earlier` answer are checked, and the search starts from their bounds.
     """
     refuse_lost_rows(concept.space, options.question.terms)
     for _, stack in answer_stacks([concept], options):
@@ -146,54 +157,39 @@ def answer_one(
         if options.question.conflicts is Conflicts.MAJORITY:
             set_aside, concept = _majority(concept, options, budget)
         refusing = options.with_conflicts(Conflicts.REFUSE)
-        if listener is not None:
-            return as_asked(
-                _followed(
-                    concept, refusing, budget, lambda found, left: listener(found and as_asked(found), left)
-                )
-            )
-        return as_asked(_checked_at_the_end(concept, refusing, budget))
+        relay = listener and (lambda found, left: listener(found and as_asked(found), left))
+        return as_asked(_search_and_check(concept, refusing, budget, relay, earlier))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
 
 
-def _checked_at_the_end(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
-    """The steps of `answer_one`, with only the best proofs checked, unless that takes too long."""
-    earlier: list[Answer] = []
-    keep = None if isinstance(concept, TruthTable) else earlier.append  # its checks are always quick
-    with budget.telling(keep):
-        found = _unchecked(concept, options, budget)
-    grace = budget.part(grace_seconds(budget))
-    answer = checked(found, concept, budget)
-    if answer.status is Status.UNDECIDED and answer.bounds != found.bounds:
-        answer = with_earlier_proofs(answer, earlier, concept, budget)
-    return _completed(with_chance(answer, concept, grace), concept, options, grace, budget)
-
-
-def _followed(concept: ListedOrWide, options: Options, budget: Budget, listener: Listener) -> Answer:
-    """The steps of `answer_one`, with each proof checked as it is found, and the listener kept up to date."""
+def _search_and_check(
+    concept: ListedOrWide, options: Options, budget: Budget, listener: Listener | None, earlier: Answer | None
+) -> Answer:
+    """Run the search, checking each proof as it is found, and complete the answer."""
 
     def tell(answer: Answer | None, seconds: float) -> None:
+        if listener is None:
+            return
         # Equal bounds will be followed by the settled answer, so they are not worth a posterior.
         if answer is not None and (answer.bounds[0] != answer.bounds[1] or options.detail is not Detail.FULL):
             answer = _completed(answer, concept, options, budget, budget)
         listener(answer, seconds)
 
     checks = CheckAsFound(concept, budget, tell)
+    if earlier is not None:
+        checks.start_from(earlier, options.question)
     try:
-        with budget.telling(checks.found):
+        with budget.telling(checks.found, checks.best):
             answer = _unchecked(concept, options, budget)
         grace = budget.part(grace_seconds(budget))
         if answer.status is not Status.UNDECIDED:
-            listener(None, 3 * settled_seconds(budget))
+            tell(None, 3 * settled_seconds(budget))
         answer = checked(answer, concept, budget, checks.halves)
     except (LimitError, MemoryError) as limit:
         answer, grace = blank_answer(concept, options.question, limit_reason(limit)), budget
-    undecided = answer.status is Status.UNDECIDED
-    if undecided and checks.best is not None and improves(checks.best.bounds, answer.bounds):
-        answer = replace(checks.best, reason=answer.reason)
-    answer = with_chance(answer, concept, grace)
-    if not undecided and options.detail is Detail.FULL:
+    answer = with_chance(tightened(answer, checks.best), concept, grace)
+    if listener and answer.status is not Status.UNDECIDED and options.detail is Detail.FULL:
         listener(answer, grace_seconds(budget) + budget.seconds)
     return _completed(answer, concept, options, grace, budget)
 

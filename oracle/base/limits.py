@@ -41,8 +41,9 @@ def limit_reason(limit: LimitError | MemoryError) -> str:
 class Budget:
     """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`.
 
-    If `found` is set, the search calls it with its unchecked answer whenever that improves. A part of a budget
-    has none, as it may be spent on another concept or question.
+    If `found` is set, the search calls it with its unchecked answer whenever that improves. If `proved` is
+    set, the search starts from that checked answer's bounds. A part of a budget has neither, as it may be spent
+    on another concept or question.
     """
 
     def __init__(self, seconds: float = math.inf, memory: int | None = None) -> None:
@@ -50,6 +51,7 @@ class Budget:
         self.memory = memory or default_memory_limit()
         self._deadline = time.monotonic() + seconds
         self.found: Callable[[Any], None] | None = None
+        self.proved: Any = None
 
     @property
     def remaining(self) -> float:
@@ -57,13 +59,13 @@ class Budget:
         return max(0.0, self._deadline - time.monotonic())
 
     @contextmanager
-    def telling(self, found: Callable[[Any], None] | None) -> Iterator[None]:
-        """Sets `found` for the search that runs in this block."""
-        self.found = found
+    def telling(self, found: Callable[[Any], None] | None, proved: Any = None) -> Iterator[None]:
+        """Sets `found` and `proved` for the search that runs in this block."""
+        self.found, self.proved = found, proved
         try:
             yield
         finally:
-            self.found = None
+            self.found = self.proved = None
 
     def part(self, seconds: float) -> "Budget":
         """So many seconds from now. Its messages still name the `time_limit` that the user set."""

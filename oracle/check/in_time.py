@@ -1,25 +1,18 @@
-"""The check of an answer that the search has just found, within the question's limits.
+"""Checks an answer that the search has just found, within the question's limits.
 
 If the witness or the polynomial cannot be checked in time, it is dropped along with the bound that it would
-have proved. The other keeps its bound, and a weaker proof from earlier in the search may take the place.
+have proved. The other keeps its bound.
 """
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from oracle.answers.answer import Answer, Objective, Status, cleared, misplaced_fields
-from oracle.base.errors import LimitError, ProofError
+from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
 from oracle.concepts.kinds import ListedOrWide
-
-INTERIM_FAILURES = (LimitError, MemoryError, ProofError)
-"""A proof from the middle of a search is passed over if its check raises one of these.
-
-It may be too slow to check, or false because the concept has a conflict that the search has yet to find.
-"""
 
 _LEAST_SECONDS = 4.0
 _GRACE = 0.2
@@ -54,7 +47,7 @@ class Halves:
         self._once(check_upper_bound, answer, budget, answer.polynomial, answer.wrong)
 
     def _once(self, check: Callable[..., Any], answer: Answer, budget: Budget, *proof: object) -> Any:
-        """The outcome is remembered for the very objects that were checked, not for equal ones."""
+        """Run a check, unless its last run was on these very objects. Equal ones are checked again."""
         subject = (answer.space, *proof)
         before, seconds, outcome = self._last.get(check, ((), 0.0, None))
         same = list(map(id, before)) == list(map(id, subject))
@@ -70,7 +63,7 @@ class Halves:
 
 
 def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halves | None = None) -> Answer:
-    """As much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
+    """Return as much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
 
     The check has a clock of its own, so that what was found in time is not lost. Each half of a settled
     answer gets a whole time limit; the halves of an undecided one share `grace_seconds`. `halves` remembers
@@ -98,26 +91,6 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halve
             return checked(_without_certificates(answer, limit_reason(limit)), concept, search, halves)
         answer = undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
         check_claims(answer, concept, lower, budget)
-    return answer
-
-
-def with_earlier_proofs(
-    answer: Answer, earlier: Iterable[Answer], concept: ListedOrWide, search: Budget
-) -> Answer:
-    """A checked, undecided answer, with the tightest of the search's earlier bounds that check quickly."""
-    halves, budget = Halves(concept), search.part(grace_seconds(search) / 4)
-    for found in earlier:
-        if found.space != answer.space:
-            continue
-        (lower, upper), (found_lower, found_upper) = answer.bounds, found.bounds
-        with suppress(*INTERIM_FAILURES):
-            if found_lower > lower:
-                lower = halves.lower(found, budget)
-                answer = replace(answer, witness=found.witness, bounds=(lower, upper))
-        with suppress(*INTERIM_FAILURES):
-            if found_upper is not None and (upper is None or found_upper < upper):
-                halves.upper(found, budget)
-                answer = replace(answer, polynomial=found.polynomial, bounds=(lower, found_upper))
     return answer
 
 
@@ -153,7 +126,7 @@ def _without_certificates(answer: Answer, cause: str) -> Answer:
 
 
 def undecided(answer: Answer, reason: str) -> Answer:
-    """With its bounds and no other claim. A polynomial that gives up rows proves no bound."""
+    """Return the answer with its bounds and no other claim. A polynomial that gives up rows proves no bound."""
     polynomial = None if answer.wrong else answer.polynomial
     answer = replace(answer, status=Status.UNDECIDED, reason=reason, degree=None, polynomial=polynomial)
     return cleared(answer, misplaced_fields(answer))

@@ -31,6 +31,8 @@ def search(concept: ListedOrWide, question: Question, budget: Budget, method: Me
     if conflicts := conflicts_of(concept):
         return replace(answer, status=Status.INSEPARABLE, conflicts=conflicts)
     bounds = Bounds(question.degree)
+    if (proved := budget.proved) and proved.question == question and family is None:
+        bounds.polynomial, bounds.witness = proved.polynomial, proved.witness
     if tell := budget.found:
         bounds.improved = lambda _: tell(with_bounds(answer, bounds))
     try:

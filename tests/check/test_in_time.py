@@ -9,6 +9,7 @@ from oracle.answers.question import Options
 from oracle.api import answer_one
 from oracle.base.limits import Budget
 from oracle.check import in_time as salvage
+from oracle.check.as_found import CheckAsFound, tightened
 from tests.support.concepts import random_rows
 
 TABLE = random_rows(np.random.default_rng(0), 30, 4)
@@ -54,9 +55,14 @@ def test_an_earlier_polynomial_is_taken_only_if_it_is_true():
         replace(oracle.solve(table, detail="proof"), chance=None)
         for table in (TABLE, replace(TABLE, labels=1 - TABLE.labels))
     )
-    answer = salvage.checked(best, TABLE, Budget(memory=1))
-    assert salvage.with_earlier_proofs(answer, [other], TABLE, Budget()) == answer
-    answer = salvage.with_earlier_proofs(answer, [other, best], TABLE, Budget())
+    answer, checks = (
+        salvage.checked(best, TABLE, Budget(memory=1)),
+        CheckAsFound(TABLE, Budget(), lambda *_: None),
+    )
+    checks.found(other)
+    assert tightened(answer, checks.best) == answer
+    checks.found(best)
+    answer = tightened(answer, checks.best)
     assert answer.polynomial == best.polynomial
     oracle.verify(answer, TABLE)
 

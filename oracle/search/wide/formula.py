@@ -69,6 +69,13 @@ class WideBounds:
         self.on_variables, self._on_counts = Bounds(asked), Bounds(asked)
         self.conflicts: list[int] = []
         self._expandable = False
+        self._earlier: Answer | None = None
+
+    def start_from(self, proved: Answer) -> None:
+        """Take a checked answer's proofs. Those on counts are taken once the search finds the same groups."""
+        self._earlier = proved
+        if proved.space.groups is None:
+            self.on_variables.polynomial, self.on_variables.witness = proved.polynomial, proved.witness
 
     def follow(self, improved: Callable[[object], None]) -> None:
         """Have it called whenever either kind of bounds improves."""
@@ -80,6 +87,11 @@ class WideBounds:
         `expandable` says that the checker could also verify a polynomial that is rewritten on the variables.
         """
         self.space, self._expandable = Space(self.variables, groups=tuple(groups)), expandable
+        if self._earlier and self._earlier.space.groups == self.space.groups:
+            self._on_counts.polynomial, self._on_counts.witness = (
+                self._earlier.polynomial,
+                self._earlier.witness,
+            )
         if self.on_variables.witness is not None:
             self._on_counts.record(grouped_witness(self.space, self.on_variables.witness))
         return self._on_counts
@@ -140,6 +152,8 @@ def search_wide(formula: Formula, question: Question, budget: Budget, method: Me
     blank = blank_answer(formula, question)
     family = None if question.terms is None else named_family(blank.space, question.terms)
     found, reason = WideBounds(formula.variables, question.degree), None
+    if (proved := budget.proved) and proved.question == question and family is None:
+        found.start_from(proved)
     if tell := budget.found:
         found.follow(lambda _: tell(found.answer(blank, None)))
     try:

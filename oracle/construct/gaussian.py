@@ -1,4 +1,4 @@
-"""Gaussians whose log-odds are a small multiple s of given polynomials of degree 2 or less.
+"""Build Gaussians whose log-odds are a small multiple s of given polynomials of degree 2 or less.
 
 In standard scores z, let class c's polynomial, less the mean of them all, be z·A·z + b·z + e. Adding the common
 part −z·z / 2 gives the density with the inverse covariance P = I − 2sA and the mean μ = P⁻¹sb, under the

@@ -1,20 +1,8 @@
-"""The classifier that the proof of Jaeger's Theorem 2.6, (ii) ⇒ (iii), builds from a polynomial p.
+"""Build class distributions from a polynomial p, as the proof of Jaeger's Theorem 2.6, (ii) ⇒ (iii), does.
 
-Each class gets its share of s·p, for a small scale s, plus a part that all classes have in common.
-The common part cancels in the log-odds, so it may be rounded freely; it is chosen to make two classes'
-normalisers agree, and to pin the axes of any component that is too large to sum over.
-
-The shift that makes two classes' normalisers agree: equations (14) and (17) of Jaeger (2003).
-
-With P±(x) ∝ exp(−τ·d(x, z) ± p(x)/2), the log-odds are p exactly when both sums are equal. As τ grows
-both distributions close in on z, so if p(z) opposes the imbalance at τ = 0, some τ ≥ 0 removes it.
-
-Where to concentrate a classifier whose space is too large to sum over.
-
-Such a classifier holds some axes at one value each. They are *pinned*: every other value is so unlikely that it
-can be left out of the sum. Two classes can have equal priors only if the polynomial changes sign where the
-probability lies. So bisection finds two points that differ on one axis and have opposite signs, and the other
-axes are pinned to the values that those points share.
+Each class gets its share of s·p, for a scale s, plus a part that all classes have in common. The common part
+cancels in the log-odds, so it may be rounded freely. It has two jobs: `balance` uses it to make two classes'
+normalisers agree, and `pin` to concentrate a component that is too large to sum over.
 """
 
 import math
@@ -74,7 +62,12 @@ def distances(space: Space, axis: int, centre: int) -> Ints:
 
 
 def balance(space: Space, constant: float, blocks: list[Block]) -> Shift:
-    """The shift for p = constant + Σ blocks, which must take both signs."""
+    """Find the shift that makes two classes' normalisers agree: equations (14) and (17) of Jaeger (2003).
+
+    Here p = constant + Σ blocks must take both signs. With P±(x) ∝ exp(−τ·d(x, z) ± p(x)/2), the log-odds are p
+    exactly when both sums are equal. As τ grows both distributions close in on z, so if p(z) opposes the
+    imbalance at τ = 0, some τ ≥ 0 removes it.
+    """
     halves = [block.values[0] * [[-0.5], [0.5]] + log_cell_sizes(space, block.axes) for block in blocks]
     imbalance = constant + sum(float(np.diff(log_sum_exp(half))[0]) for half in halves)
     if abs(imbalance) < 1e-13:
@@ -247,7 +240,12 @@ def _normalised(model: LogLinearClassifier, balanced: bool) -> LogLinearClassifi
 def pin(
     concept: Table | Formula, space: Space, polynomial: Polynomial, axes: list[int], budget: Budget
 ) -> tuple[Polynomial, dict[int, int]]:
-    """A separator that is nowhere 0, and a value for each of `axes` except the one where its sign changes."""
+    """Choose a value at which to hold each of `axes`, so that the sum over the space can leave out the others.
+
+    Two classes can have equal priors only if the polynomial changes sign where the probability lies. So
+    bisection finds two points that differ on one axis and have opposite signs, and the other axes are pinned to
+    the values that those points share. Also returns an equivalent separator that is nowhere 0.
+    """
     ends = _one_of_each_class(concept, space, budget)
     if polynomial.weights.ndim == 2 or len(ends) < 2:
         return polynomial, {axis: int(ends[0, axis]) if len(ends) else 0 for axis in axes}

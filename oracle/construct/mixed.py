@@ -1,4 +1,4 @@
-"""A mixed naive Bayes model with a given linear posterior.
+"""Build a mixed naive Bayes model with a given linear posterior.
 
 Gaussians with the means m + σ²·θ_class and one variance σ² add θ_class · x to the log-odds, and tables that
 are proportional to exp(θ_class, level) add those. The priors absorb the constants. Any m and σ would do; they

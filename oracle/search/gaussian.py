@@ -1,4 +1,4 @@
-"""The lowest Gaussian model that classifies a table's rows without error.
+"""Find the simplest Gaussian model that classifies a table's rows without error.
 
 On finitely many rows, one shared covariance can do what linear polynomials can; Gaussian naive Bayes, what
 polynomials in x_i and x_i² can; and full covariances, what all quadratics can.

@@ -8,7 +8,7 @@ from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable, default_variables, unpack_points
 from oracle.search.bounds import Bounds
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.dense import written_out
+from oracle.search.rows.system import written_out
 
 
 def table_of(labels):

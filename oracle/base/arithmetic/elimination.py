@@ -17,7 +17,20 @@ def independent_columns(matrix: Ints, budget: Budget) -> Ints:
     budget.check()
     budget.expect(20 * matrix.size * min(matrix.shape))
     budget.reserve(64 * matrix.size, "the exact elimination")
-    return _pivots(*nmod_mat(len(matrix), matrix.shape[1], (matrix % _PRIME).ravel().tolist(), _PRIME).rref())
+    return pivot_columns(matrix, _PRIME)
+
+
+def flint_matrix(matrix: Ints) -> fmpz_mat:
+    return fmpz_mat(len(matrix), matrix.shape[1], matrix.ravel().tolist())
+
+
+def modular_matrix(matrix: Ints, prime: int) -> nmod_mat:
+    return nmod_mat(len(matrix), matrix.shape[1], (matrix % prime).ravel().tolist(), prime)
+
+
+def pivot_columns(matrix: Ints, prime: int) -> Ints:
+    """The columns that are no combination of earlier ones, modulo this prime."""
+    return _pivots(*modular_matrix(matrix, prime).rref())
 
 
 def null_space(matrix: Ints, budget: Budget) -> Ints:
@@ -34,7 +47,7 @@ def null_space(matrix: Ints, budget: Budget) -> Ints:
         bits = sum(peak.bit_length() for peak in np.abs(matrix[:, pivots]).max(axis=0).tolist())
         budget.expect(rank**2 * bits * (25 + len(used) - rank))
         budget.reserve(rank * (len(used) - rank) * (40 + bits // 4), "the exact elimination")
-        echelon, denominator, rank = fmpz_mat(len(matrix), len(used), matrix.ravel().tolist()).rref()
+        echelon, denominator, rank = flint_matrix(matrix).rref()
         pivots, sign = _pivots(echelon, rank), 1 if denominator > 0 else -1
         for free in np.setdiff1d(np.arange(len(used)), pivots).tolist():
             vector = [-sign * int(echelon[row, free]) for row in range(rank)] + [sign * int(denominator)]

@@ -1,16 +1,13 @@
-"""Rational arithmetic, with FLINT: a dependency from its support, and a solver that needs no floats."""
+"""Decide a system in rational arithmetic alone, with FLINT. It is slow, and takes over where floats fail."""
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from oracle.answers.proof.finder import Finder
+from oracle.base.arithmetic.elimination import flint_matrix, null_space
 from oracle.base.arithmetic.integers import Ints, integers, primitive
 from oracle.base.limits import Budget
 from oracle.search.linear.system import Dependency, Separator
-
-
-def flint_matrix(matrix: Ints) -> fmpz_mat:
-    return fmpz_mat(len(matrix), matrix.shape[1], matrix.ravel().tolist())
 
 
 def _numerators(column: fmpq_mat) -> Ints:
@@ -25,13 +22,10 @@ def _expect_elimination(rows: Ints, budget: Budget) -> None:
 
 def dependency_among(matrix: Ints, budget: Budget) -> Dependency | None:
     """A positive combination of these rows that is zero, if a basis vector of their null space is one."""
-    _expect_elimination(matrix, budget)
-    basis, nullity = flint_matrix(matrix[:, matrix.any(axis=0)].T).nullspace()
-    for j in range(nullity):
-        vector = integers(int(basis[i, j]) for i in range(len(matrix)))
-        if vector.min() >= 0 or vector.max() <= 0:
+    for vector in null_space(matrix.T, budget).T:
+        if vector.min() >= 0:
             used = np.flatnonzero(vector)
-            return Dependency(used.tolist(), primitive(np.abs(vector[used])))
+            return Dependency(used.tolist(), integers(vector[used]))
     return None
 
 

@@ -1,13 +1,16 @@
-"""The exact solution of a linear system with long entries, by Dixon's p-adic lifting on BLAS.
+"""Solve a square linear system with long entries exactly, by Dixon's p-adic lifting.
 
 With the inverse modulo a prime p, each step finds one more base-p digit of the solution and divides the
 residual by p. When there are enough digits, rational reconstruction turns them into fractions. The matrix is
 held as base-p digits too, so that every product is exact in float64, and the steps can be interrupted.
+
+Where the entries are small, `repair.lifted_solution` is several times faster, as it needs no modular inverse.
 """
 
 import numpy as np
-from flint import fmpz, fmpz_poly, nmod_mat
+from flint import fmpz, fmpz_poly
 
+from oracle.base.arithmetic.elimination import modular_matrix, pivot_columns
 from oracle.base.arithmetic.integers import Floats, Ints, largest
 from oracle.search.steps import Steps, cost
 
@@ -27,27 +30,20 @@ def combination(rows: Ints, target: Ints) -> Steps[tuple[Ints, int] | None]:
     if len(rows) > _MOST_UNKNOWNS:
         return None
     yield 3e-7 * rows.size + 3e-10 * rows.size * len(rows)
-    echelon, rank = _modular(np.vstack([rows, target])).rref()
-    if rank != len(rows):
-        return None
-    pivots, column = [], 0
-    for row in range(rank):
-        while not echelon[row, column]:
-            column += 1
-        pivots.append(column)
+    pivots = pivot_columns(np.vstack([rows, target]), PRIME)
     square = rows[:, pivots].T
-    return (yield from _solved(square, target[pivots])) if _modular(square).rank() == rank else None
-
-
-def _modular(matrix: Ints) -> nmod_mat:
-    return nmod_mat(len(matrix), matrix.shape[1], (matrix % PRIME).ravel().tolist(), PRIME)
+    if not len(pivots) == len(rows) == modular_matrix(square, PRIME).rank():
+        return None
+    return (yield from _solved(square, target[pivots]))
 
 
 def _solved(square: Ints, target: Ints) -> Steps[tuple[Ints, int]]:
     """The x with square · x = target, for a matrix that is invertible modulo p."""
     size = len(target)
     yield 5e-10 * size**3 + 1e-7 * square.size * (5 + largest(square).bit_length() / 20)
-    inverse = _balanced(np.array(list(map(int, _modular(square).inv().entries()))).reshape(size, size))
+    inverse = _balanced(
+        np.array(list(map(int, modular_matrix(square, PRIME).inv().entries()))).reshape(size, size)
+    )
     inverse, limbs = inverse.astype(float), np.concatenate(_digits(square))
     residual = np.array(_digits(target), np.int64)
     residual = np.pad(residual, ((0, max(0, len(limbs) // size + 1 - len(residual))), (0, 0)))

@@ -1,4 +1,4 @@
-"""Floating-point guesses at a written-out system. Nothing here is believed until it is checked exactly."""
+"""Guess at the solution of a written-out system in floating point. Callers check each guess exactly."""
 
 from dataclasses import dataclass
 

@@ -1,8 +1,9 @@
-"""An exact dependency from a rough one, for wide systems with small entries.
+"""Turn rough multipliers into an exact dependency, for wide systems with small entries.
 
 Choose a basis among the rows, round the other rows' weights, and solve exactly for the basis. The solve is
 Wan's numeric lifting: one float LU factorisation yields some 30 more bits of the solution per step, the
 residual staying a small exact integer, until continued fractions reveal the common denominator.
+Long entries would make the residual inexact; `lifting` serves those.
 """
 
 from collections.abc import Callable

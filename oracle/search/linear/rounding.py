@@ -1,4 +1,4 @@
-"""From approximate weights to small integer ones."""
+"""Round approximate weights to small integers."""
 
 import math
 from collections.abc import Callable

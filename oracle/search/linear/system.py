@@ -1,6 +1,6 @@
-"""The one problem behind every question: find w with A·w > 0, or show that there is none.
+"""Systems of inequalities A·w > 0, to which every question comes down, and their two kinds of answer.
 
-By Gordan's theorem there is none exactly when some positive combination of the rows of A is zero.
+Either some w satisfies them all, or by Gordan's theorem some positive combination of the rows of A is zero.
 """
 
 from dataclasses import dataclass

@@ -1,12 +1,8 @@
-"""One family of terms on some rows: fit first, and refute on few classes and few rows.
+"""Decide one family of terms on some rows, by fitting a polynomial or else finding a witness.
 
 A witness on some of the rows is one on all of them. So wherever the fit slows down, the rows that hold it
-back are tried on their own, by this same method and at the same time. A part that proves separable costs
-little, and one that does not gives a small witness.
-
-Small sets of rows that may hold a witness, as a fit that has slowed down points them out.
-
-Each set is an array of row numbers. A witness on any of them is one on the whole table.
+back (a *part*, given as an array of row numbers) are tried on their own, by this same method and at the same
+time. A part that proves separable costs little, and one that does not gives a small witness.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -20,11 +16,11 @@ from oracle.base.arithmetic.integers import Ints
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.base.limits import Budget
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.dense import is_small, written_out_in_turn
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.rows.fitting.growth import Growth
 from oracle.search.rows.fitting.sharpening import can_be_sharpened, sharpen, sharpened_polynomial
 from oracle.search.rows.separator import if_exact, polynomial_of
+from oracle.search.rows.system import is_small, written_out_in_turn
 from oracle.search.rows.witness import witness_of
 from oracle.search.steps import Race, Steps, cost
 
@@ -53,7 +49,7 @@ _FEW_PAIRS = 200
 
 
 class Parts:
-    """Offers no pair of classes twice, and no row twice as the centre of slices."""
+    """Picks small sets of rows that may hold a witness, from a fit that has slowed down. None comes twice."""
 
     def __init__(self, fit: Fit) -> None:
         self._fit = fit

@@ -1,4 +1,4 @@
-"""A new origin for numeric columns, as the powers of a column that lies far from 0 are all but parallel.
+"""Move numeric columns to a new origin, since the powers of a column far from 0 are nearly parallel.
 
 Moving a column's origin maps the polynomials of each degree onto themselves. So a witness holds as it is,
 and a separator is carried back by the binomial theorem.

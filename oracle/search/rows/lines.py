@@ -1,4 +1,4 @@
-"""Proofs from rows that differ in just one numeric column, and so lie on a line.
+"""Prove bounds from rows that differ in just one numeric column, and so lie on a line.
 
 Along it a polynomial of degree d changes its sign at most d times. So m + 1 rows whose labels alternate are a
 witness against degree m − 1, with the weights of a divided difference. If the table has no other column,

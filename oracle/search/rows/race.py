@@ -1,4 +1,4 @@
-"""The least degree of labelled rows, with two proved bounds as early as can be.
+"""Find the least degree of labelled rows, proving a lower and an upper bound as early as possible.
 
 Two searches share the time. One works on the lowest degree still open. The other works on a higher degree,
 where terms are plentiful and a polynomial comes easily, and moves down each time that it finds one.
@@ -18,8 +18,8 @@ from oracle.base.limits import Budget
 from oracle.concepts.terms import Terms
 from oracle.search.bounds import Bounds
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.dense import is_small, written_out, written_out_cost, written_out_in_turn
 from oracle.search.rows.lines import search_lines
+from oracle.search.rows.system import is_small, written_out, written_out_cost, written_out_in_turn
 from oracle.search.steps import Race, Steps, finish
 
 _HEAD_START = 1.5

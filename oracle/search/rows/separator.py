@@ -1,4 +1,4 @@
-"""From a fit that separates the rows to a polynomial with short integer weights."""
+"""Round a fit that separates the rows to a polynomial with short integer weights."""
 
 import math
 

@@ -1,15 +1,20 @@
-"""The inequalities of labelled rows over a family of terms, written out exactly, for any number of classes."""
+"""Write out the inequalities of labelled rows over a family of terms, and decide them exactly.
+
+This serves any number of classes. It is quick while the system is small, and certain at any size.
+"""
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
+from oracle.answers.question import Method
 from oracle.base.arithmetic.integers import (
     FLOAT_EXACT,
     Floats,
@@ -23,8 +28,12 @@ from oracle.base.arithmetic.integers import (
 )
 from oracle.base.limits import Budget
 from oracle.concepts.terms import Term, Terms
+from oracle.search.linear.proposals import SIMPLEX_CELLS
+from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Dependency, Separator, spread, worst
-from oracle.search.rows.data import Rows
+from oracle.search.rows.centring import centred, translated
+from oracle.search.rows.data import Family, Rows
+from oracle.search.steps import Steps, in_rations
 
 _BLOCK_CELLS = 1 << 20
 
@@ -121,3 +130,35 @@ def _design(rows: Rows, terms: Terms, budget: Budget) -> Ints:
             budget.reserve(size, "the values of the terms")
         blocks.append(block)
     return np.concatenate(blocks, axis=0 if tall else 1)
+
+
+def is_small(rows: Rows, family: Family) -> bool:
+    """Whether OR-Tools settles the whole program about as fast as a fit would."""
+    return math.prod(_program_shape(rows, family)) <= SIMPLEX_CELLS
+
+
+def written_out_in_turn(rows: Rows, family: Family, budget: Budget) -> Steps[Polynomial | Witness]:
+    """`written_out` as steps of a search."""
+    return in_rations(partial(written_out, rows, family), written_out_cost(rows, family), budget)
+
+
+def written_out_cost(rows: Rows, family: Family) -> float:
+    height, width = _program_shape(rows, family)
+    return 1e-3 + 1e-9 * min(height * width * min(height, width), 1 << 100)
+
+
+def _program_shape(rows: Rows, family: Family) -> tuple[int, int]:
+    """The numbers of inequalities and of unknowns."""
+    return len(rows) * (rows.classes - 1), family.size(rows.space) * (rows.classes - 1)
+
+
+def written_out(
+    rows: Rows, family: Family, budget: Budget, method: Method = Method.AUTO
+) -> Polynomial | Witness:
+    budget.reserve(24 * len(rows) * family.size(rows.space), f"degree {family.degree}")
+    moved, origins = centred(rows, family)
+    system = RowSystem(moved, family.listed or rows.space.terms_up_to(family.degree), budget)
+    result = decide(system, budget, once=True, method=method)
+    if isinstance(result, Dependency):
+        return system.witness(result, family.witness_degree)
+    return translated(system.polynomial(result), rows.space, origins)

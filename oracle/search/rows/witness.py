@@ -1,4 +1,4 @@
-"""From a fit that stalls to an exact witness.
+"""Turn a fit that has stalled into an exact witness.
 
 The fit's shortfalls weigh some (row, rival) pairs so that every term nearly balances. Choose a basis among
 those pairs, round the weights of the others, and solve exactly for the basis. A vertex has just one pair

@@ -24,7 +24,7 @@ from oracle.search.bounds import Bounds
 from oracle.search.cube.truth_table import search_cube
 from oracle.search.decision_list import Sets, search_decision_list
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.dense import written_out
+from oracle.search.rows.system import written_out
 
 _WINDOW = 8
 _TRIES = 4

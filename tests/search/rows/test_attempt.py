@@ -11,7 +11,7 @@ from oracle.check.polynomial import check_polynomial
 from oracle.check.witness import check_witness
 from oracle.search.rows.attempt import by_fitting
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.dense import written_out
+from oracle.search.rows.system import written_out
 from oracle.search.steps import finish
 from tests.support.concepts import random_rows
 from tests.support.tables import awkward_table

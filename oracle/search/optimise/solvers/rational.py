@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq_mat
 
+from oracle.base.arithmetic.elimination import flint_matrix
 from oracle.base.arithmetic.integers import Ints, integers
 from oracle.base.limits import Budget
-from oracle.search.linear.exact import flint_matrix
 
 
 class RationalProgram:

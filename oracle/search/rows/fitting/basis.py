@@ -20,7 +20,7 @@ _WELL_SEPARATED = 1e-8
 """The least squared sine between vectors that are made orthogonal together, through their Gram matrix."""
 
 
-class Basis:
+class OrthonormalBasis:
     """Orthonormal `vectors`, each a combination of `terms`, with an entry for each row of the table."""
 
     def __init__(self, rows: int, budget: Budget) -> None:
@@ -123,7 +123,7 @@ def _well_separated(vectors: Floats, most: int) -> tuple[Ints, Floats]:
 
 
 class PlainBasis:
-    """Stands in for `Basis` where that would cost too much, or make sparse values dense.
+    """Stands in for `OrthonormalBasis` where that would cost too much, or make sparse values dense.
 
     Its vectors are the terms' own values, scaled to unit length.
     """

@@ -1,12 +1,7 @@
-"""A fit of some rows with a set of terms that may grow: the terms' basis, and the hinge loss upon it.
+"""Fit a polynomial to some rows, by minimising the hinge loss on a basis of terms that may grow.
 
 Whether rows are separable does not depend on the basis, nor on a positive factor for each row, but the speed
 of a fit does. So the fit works on rows of unit length, and changes basis where that helps.
-
-The values of terms in floating point, scaled so that neither a column's unit nor an outlier matters.
-
-Each numeric column is divided by a power of 2 near its typical size. Each row is divided by its largest
-value to the power of the degree, which changes no sign and keeps every term between −1 and 1.
 """
 
 from collections.abc import Callable
@@ -24,7 +19,7 @@ from oracle.base.limits import Budget
 from oracle.concepts.terms import Term
 from oracle.search.rows.centring import centred
 from oracle.search.rows.data import Family, Rows
-from oracle.search.rows.fitting.basis import Basis, PlainBasis, row_lengths
+from oracle.search.rows.fitting.basis import OrthonormalBasis, PlainBasis, row_lengths
 from oracle.search.rows.fitting.hinge import Hinge
 from oracle.search.steps import Steps, cost
 
@@ -41,10 +36,14 @@ _NEWTON_WORTH = 20
 """L-BFGS goes on, while the loss falls, until it has cost as much as this many Newton steps would."""
 
 
-class Features:
-    """`factors` has a row for each factor of the space, and a column for each row of the table.
+class ScaledTerms:
+    """Gives the values of terms in floating point, scaled so that neither units nor outliers matter.
+
+    Each numeric column is divided by a power of 2 near its typical size. Each row is divided by its largest
+    value to the power of the degree, which changes no sign and keeps every term between −1 and 1.
 
     Attributes:
+        factors: a row for each live factor, and a column for each row of the table.
         exponents: for each factor, the power of 2 by which its integer values were divided.
         live: the factors that are not 0 on every row.
     """
@@ -155,16 +154,18 @@ class Fit:
         self.rows, self.origins = centred(rows, family)
         self.present, self._labels = np.unique(rows.labels, return_inverse=True)
         budget.reserve(100 * len(rows) * len(self.present), "the scores of the classes")
-        self.features, self._budget = Features(self.rows, family.degree, budget), budget
+        self.features, self._budget = ScaledTerms(self.rows, family.degree, budget), budget
         self._plain = plain or self.features.sparse
-        self.basis = PlainBasis(len(rows), self.features.sparse) if self._plain else Basis(len(rows), budget)
+        self.basis = (
+            PlainBasis(len(rows), self.features.sparse) if self._plain else OrthonormalBasis(len(rows), budget)
+        )
         self.scales = np.ones(len(rows))
         self._changes: list[Callable[[Floats], Floats]] = []
         """For each change of basis since the last restart, the map from the new weights to the old."""
         self._damping, self._descent_cost = _FIRST_DAMPING, 0.0
 
     def add(self, terms: list[Term], cancellation: float = _MOST_CANCELLATION) -> Steps[None]:
-        """Extend the basis by those of the terms that are independent; see `Basis.add`."""
+        """Extend the basis by those of the terms that are independent; see `OrthonormalBasis.add`."""
         step = max(1, len(terms)) if self._plain else _BLOCK_TERMS
         for start in range(0, len(terms), step):
             if self.basis.is_full:

@@ -1,4 +1,4 @@
-"""Which terms to add to a fit next: products of a term that it has and one more factor.
+"""Choose the terms to add to a fit next: products of a term that it has and one more factor.
 
 If a term depends on others of no higher degree, so do its multiples. Hence the products of the basis's terms
 span all the polynomials of the next degree, and there are never more of them than rows times factors.

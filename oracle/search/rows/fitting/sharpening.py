@@ -1,7 +1,7 @@
-"""A second fit, for rows that the first one separated only by rounding error.
+"""Recompute a fit's basis exactly, where the rows seemed separated only because of rounding.
 
-Near twins with different labels make a fit magnify the directions that tell them apart, and the error in its
-basis with them. So each vector's recipe is fixed in integers, and its values are worked out exactly. The
+Nearly equal rows with different labels make a fit magnify the directions that tell them apart, and the error in
+its basis with them. So each vector's recipe is fixed in integers, and its values are worked out exactly. The
 vectors are then true polynomials, and still nearly orthonormal.
 """
 
@@ -13,7 +13,7 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Floats, Ints, integers, primitive, product
 from oracle.base.limits import Budget
 from oracle.concepts.terms import Terms
-from oracle.search.rows.fitting.basis import Basis
+from oracle.search.rows.fitting.basis import OrthonormalBasis
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.steps import Steps
 
@@ -23,7 +23,7 @@ _FLOAT_BITS = 53
 
 
 def can_be_sharpened(fit: Fit) -> bool:
-    return isinstance(fit.basis, Basis) and len(fit.basis.terms) <= _MOST_TERMS
+    return isinstance(fit.basis, OrthonormalBasis) and len(fit.basis.terms) <= _MOST_TERMS
 
 
 def sharpen(fit: Fit, budget: Budget) -> Steps[Ints]:

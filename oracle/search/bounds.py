@@ -1,4 +1,4 @@
-"""What has been proved about a concept's degree so far."""
+"""The best proofs about a concept's degree so far, and how those of a smaller concept are carried over."""
 
 from __future__ import annotations
 
@@ -6,17 +6,35 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Protocol, TypeAlias
 
 from oracle.answers.answer import Answer, Status
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
-from oracle.search.reduction import Proof, Reduction
+
+Proof: TypeAlias = Polynomial | Witness
+"""What settles one degree: a polynomial if it is enough, and a witness if it is not."""
+
+
+class Reduction(Protocol):
+    """A smaller concept that is as hard as the whole, with the way to rewrite its proofs for the whole.
+
+    That rewriting is called *lifting*. `Bounds.through` applies it, and carries over each proof's `method`.
+    """
+
+    @property
+    def gain(self) -> int:
+        """How much the whole concept's degree exceeds the smaller one's, if the smaller has both labels."""
+
+    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial: ...
+
+    def lift_witness(self, witness: Witness) -> Witness: ...
 
 
 @dataclass(slots=True)
 class Bounds:
-    """A search records its best polynomial and witness here, so they outlive a `LimitError`.
+    """The best polynomial and witness that a search has recorded. They outlive a `LimitError`.
 
     With `asked`, the search is over once that one degree is settled.
     """

@@ -7,11 +7,11 @@ just where methods in floating point fail, as they do on many circuits and regul
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import combinations, groupby
+from itertools import groupby
 from operator import and_
 from random import Random
 from typing import Generic, Protocol, Self, TypeAlias, TypeVar
@@ -21,6 +21,7 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.limits import Budget
 from oracle.concepts.terms import Term
 from oracle.search.bounds import Bounds
+from oracle.search.grid.counts import multiplied_out
 
 Cube: TypeAlias = tuple[int, ...]
 """Literals that must all hold. Literal 2v + b says that variable v has the value b."""
@@ -173,21 +174,14 @@ class _Search(Generic[_Points]):
 
 
 def _as_polynomial(rules: list[Rule]) -> Polynomial:
-    """The last rule comes first. Neighbours of one class share a weight: a power of 2, for a quick check."""
+    """Weigh the rules, given last first. Neighbours of one class share a power of 2, for a quick check."""
     weights: dict[Term, int] = defaultdict(int)
     totals = [0, 0]
     for label, run in groupby(rules, key=lambda rule: rule[0]):
         weight = 1 << totals[1 - label].bit_length()
         for _, cube in run:
             totals[label] += weight
-            for term, sign in _multiplied_out(cube):
+            negated = {literal >> 1 for literal in cube if not literal & 1}
+            for term, sign in multiplied_out(sorted(literal >> 1 for literal in cube), negated):
                 weights[term] += sign * (weight if label else -weight)
     return Polynomial.of(weights)
-
-
-def _multiplied_out(cube: Cube) -> Iterable[tuple[Term, int]]:
-    """The terms of a cube's product, in which a negative literal is 1 − x."""
-    true, false = ([literal >> 1 for literal in cube if literal & 1 == value] for value in (1, 0))
-    for size in range(len(false) + 1):
-        for chosen in combinations(false, size):
-            yield tuple(sorted((*true, *chosen))), (-1) ** size

@@ -1,4 +1,4 @@
-"""Answers to the plain questions: the least degree, one degree, or one family of terms."""
+"""Choose and run the search for a plain question: the least degree, one degree, or one family of terms."""
 
 from dataclasses import replace
 

@@ -1,12 +1,10 @@
-"""The check of an objective: least weights, fewest terms or fewest errors.
+"""Check what an answer claims of its objective: least weights, fewest terms or fewest errors.
 
-Its value is recomputed from the polynomial. Its lower bound must have a certificate, or be *evident*: follow
+The value is recomputed from the polynomial. The lower bound must have a certificate, or be *evident*: follow
 from counting and from the answer's witness. Only one that says it rests on a solver may have neither.
 
-The check of a certificate of optimality.
-
-From the concept and the certificate we build an integer program, such that a separator that beat the bound
-would give a solution that does. The certificate's tree must then show that there is no such solution.
+To check a certificate, we build an integer program from it and the concept, such that a separator that beat the
+bound would give a solution that does. The certificate's tree must then show that there is no such solution.
 """
 
 import math

@@ -1,13 +1,12 @@
-"""One degree on a cube that no reduction shrinks: the steps that may settle it, in the order of their cost.
+"""Decide whether one degree separates a truth table, by trying several methods from the cheapest up.
 
 Each step returns a proof, or None if it does not apply or finds nothing. All that passes from one step to the
 next is the spectral search, whose rough witness shows where an exact one is likely to be.
 
-Minors: smaller concepts inside a truth table, whose witnesses lift to witnesses for the whole.
-
-A *face* fixes one variable. A *difference* keeps the edges along one variable on which the label flips:
-there a separator's difference has the sign of the label, and one degree less. Unlike a reduction, a minor may
-be easier than the whole, so a polynomial for it proves nothing.
+One step looks in *minors*: smaller concepts inside the table, whose witnesses lift to the whole. A *face* fixes
+one variable. A *difference* keeps the edges along one variable on which the label flips: there a separator's
+difference has the sign of the label, and one degree less. Unlike a reduction, a minor may be easier than the
+whole, so a polynomial for it proves nothing.
 """
 
 import math
@@ -24,7 +23,8 @@ from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import FLOAT_EXACT, Floats, Ints
 from oracle.base.arithmetic.transforms import degrees_of_masks, halves
 from oracle.base.limits import Budget
-from oracle.search.cube.peeling import Xor
+from oracle.search.bounds import Proof
+from oracle.search.cube.reductions import Xor
 from oracle.search.cube.spectral import (
     PATIENCE,
     SMALL_RESIDUAL,
@@ -37,7 +37,6 @@ from oracle.search.cube.witness_repair import repaired_witness
 from oracle.search.grid.decide import is_narrow, probe, program_bytes
 from oracle.search.grid.grid import Face, Grid, heaviest_faces
 from oracle.search.grid.system import GridSystem
-from oracle.search.reduction import Proof
 
 _QUICK_LP_TERMS = 1200
 """A linear program with this many terms takes about a second."""
@@ -71,7 +70,7 @@ _Step: TypeAlias = Callable[[Trial], Proof | None]
 
 
 def try_quickly(trial: Trial) -> Proof | None:
-    """For the way up the degrees, where a costly witness would be wasted if the next degree failed too."""
+    """Try the cheap steps only. On the way up the degrees, a costly witness is wasted if the next fails too."""
     steps = (
         _narrow_program,  # with few terms, a linear program is the fastest of all
         _short_spectral_search,  # settles most degrees outright
@@ -81,7 +80,7 @@ def try_quickly(trial: Trial) -> Proof | None:
 
 
 def settle(trial: Trial) -> Proof:
-    """A proof either way, or `LimitError`. After `try_quickly` it goes on from where that stopped."""
+    """Find a polynomial or a witness, or raise `LimitError`. It goes on from where `try_quickly` stopped."""
     steps = (
         _narrow_program,
         _short_spectral_search,
@@ -109,7 +108,7 @@ def _quick_program(trial: Trial) -> Proof | None:
 
 
 def _short_spectral_search(trial: Trial) -> Proof | None:
-    """Until it stalls, or until a witness is likely: a minor is then the quicker way to one."""
+    """Iterate until the search stalls, or until a witness is likely: a minor is then the quicker way to one."""
     while trial.spectral.steps < PATIENCE and not trial.witness_is_likely:
         if proof := _iterate(trial, until=max(24, trial.spectral.steps + 8)):
             return proof
@@ -117,7 +116,7 @@ def _short_spectral_search(trial: Trial) -> Proof | None:
 
 
 def _long_spectral_search(trial: Trial) -> Proof | None:
-    """For about as long as the linear program would take; without end, if there is no memory for that."""
+    """Iterate for about as long as the linear program would take, or without end if that has no room."""
     affordable = program_bytes(trial.width) <= trial.budget.memory
     allowed = trial.width**3 / 400 / (len(trial.labels) + 4000) if affordable else math.inf
     while trial.spectral.steps < allowed:
@@ -132,7 +131,7 @@ def _early_repair(trial: Trial) -> Witness | None:
 
 
 def _repair(trial: Trial) -> Witness | None:
-    """The iteration never ends on a witness that must be 0 somewhere, but it comes close enough to repair."""
+    """Make the rough witness exact. The iteration only comes close to one that must be 0 somewhere."""
     if trial.spectral.residuals()[0] > SMALL_RESIDUAL / 10:
         return None
     return repaired_witness(trial.labels, trial.degree, trial.spectral, trial.budget)

@@ -1,35 +1,23 @@
-"""The least degree of one truth table: reduce it, take the cheap lower bound, then search what is left.
-
-Which degrees to try on a cube that no reduction shrinks, and in what order.
-
-The reduction of a truth table to counts within groups of interchangeable variables, and its lifts.
-
-Averaging a separator over the swaps gives one that depends on the counts alone, of no higher degree.
-"""
+"""Find the least degree of one truth table: reduce it, take a cheap lower bound, then search what is left."""
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
-from oracle.base.arithmetic.integers import Bools, Ints, holding, total
+from oracle.base.arithmetic.integers import Bools, Ints
 from oracle.base.arithmetic.transforms import degrees_of_masks, halves, walsh_sums
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
-from oracle.concepts.space import Group, Space
 from oracle.concepts.truth_table import TruthTable, default_variables, interchangeable
-from oracle.concepts.wide.listing import coordinates, grid_sizes
 from oracle.search.bounds import Bounds
 from oracle.search.cube.one_degree import Trial, settle, try_quickly
 from oracle.search.cube.parity import parity_witness
 from oracle.search.cube.parts import search_parts
-from oracle.search.cube.peeling import find_reduction
+from oracle.search.cube.reductions import Counting, find_reduction
 from oracle.search.decision_list import Sets, search_decision_list
-from oracle.search.grid.counts import subset_masks, ungrouped_witness, unions
 from oracle.search.grid.decide import search_grid
 from oracle.search.grid.grid import Grid
 from oracle.search.rows.data import Rows
@@ -42,48 +30,6 @@ _WORTHWHILE_SHRINK = 8
 """Counting gives up the Walsh–Hadamard transform, so it must make the grid this much smaller than the cube."""
 
 _MANY_POINTS = 1 << 17
-
-
-@dataclass(frozen=True, eq=False)
-class Counting:
-    """A `Reduction` whose smaller concept is `grid`. Every variable of the table is in one of the groups."""
-
-    labels: Ints
-    groups: tuple[Group, ...]
-    gain: int = 0
-
-    @property
-    def sizes(self) -> tuple[int, ...]:
-        return grid_sizes(self.groups)
-
-    @cached_property
-    def _negated(self) -> int:
-        return sum(1 << variable for group in self.groups for variable in group.negated)
-
-    @cached_property
-    def grid(self) -> Grid:
-        """A cell has the label of the point at which the first so many members of each group count as true."""
-        firsts = [np.cumsum([0, *(1 << variable for variable in group.members)]) for group in self.groups]
-        return Grid(self.sizes, self.labels[unions(firsts) ^ self._negated])
-
-    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
-        """C(c, j) is the sum of all products of j members; then put 1 − x for each negated member."""
-        n = len(self.labels).bit_length() - 1
-        weights = holding(polynomial.weights, total(polynomial.weights) << n)
-        table = np.zeros(1 << n, weights.dtype)
-        for term, weight in zip(polynomial.terms, weights, strict=True):
-            table[unions([subset_masks(self.groups[g].members, term.count(g)) for g in set(term)])] = weight
-        for variable in (variable for group in self.groups for variable in group.negated):
-            absent, present = halves(table, variable)
-            absent += present
-            present *= -1
-        return Polynomial.from_table(table)
-
-    def lift_witness(self, witness: Witness) -> Witness:
-        space = Space(default_variables(len(self.labels).bit_length() - 1), groups=self.groups)
-        lifted = ungrouped_witness(space, replace(witness, points=coordinates(witness.points, self.sizes)))
-        assert lifted is not None
-        return lifted
 
 
 def search_cube(labels: Ints, bounds: Bounds, budget: Budget) -> None:

@@ -1,4 +1,4 @@
-"""Proofs on the counts of groups, rewritten on the variables themselves; and the other way.
+"""Rewrite proofs on the counts of groups as proofs on the variables themselves, and the other way round.
 
 C(c, j) is the sum of all products of j members. A witness's weight on a row of counts is shared equally among
 the points that have those counts, within the least subcube that has all of the witness's counts.
@@ -24,7 +24,7 @@ from oracle.concepts.truth_table import pack_points, unpack_points
 
 
 def grouped_witness(space: Space, witness: Witness) -> Witness:
-    """A witness on variables is one on counts, whose terms are sums of its own."""
+    """Rewrite a witness on the counts. It still balances, as each term there is a sum of its own terms."""
     weights: Counter[tuple[int, ...]] = Counter()
     counts = space.points_of(unpack_points(witness.points, len(space.variables)))
     for row, weight in zip(counts.tolist(), witness.weights.tolist(), strict=True):
@@ -44,7 +44,7 @@ def averaged_polynomial(space: Space, polynomial: Polynomial) -> Polynomial:
     negated = {member for group in groups for member in group.negated}
     weights: dict[Term, Fraction] = defaultdict(Fraction)
     for term, weight in polynomial.items():
-        for members, sign in _multiplied_out(list(term), negated) if axes.keys() >= set(term) else ():
+        for members, sign in multiplied_out(list(term), negated) if axes.keys() >= set(term) else ():
             counted = tuple(sorted(axes[member] for member in members))
             ways = math.prod(math.comb(len(group.members), j) for group, j in _shape(space, counted))
             weights[counted] += Fraction(sign * weight, ways)
@@ -60,13 +60,14 @@ def ungrouped_size(space: Space, polynomial: Polynomial) -> int:
 
 
 def ungrouped_polynomial(space: Space, polynomial: Polynomial) -> Polynomial:
+    """Rewrite a polynomial on the variables."""
     if space.groups is None:
         return polynomial
     negated = {member for group in space.groups for member in group.negated}
     weights: dict[Term, int] = defaultdict(int)
     for counted, weight in polynomial.items():
         for parts in product(*(combinations(group.members, j) for group, j in _shape(space, counted))):
-            for term, sign in _multiplied_out(sorted(v for part in parts for v in part), negated):
+            for term, sign in multiplied_out(sorted(v for part in parts for v in part), negated):
                 weights[term] += sign * weight
     return replace(Polynomial.of(weights), method=polynomial.method)
 
@@ -76,7 +77,7 @@ def _shape(space: Space, term: Term) -> list[tuple[Group, int]]:
     return [((space.groups or ())[axis], j) for axis, j in Counter(term).items()]
 
 
-def _multiplied_out(members: list[int], negated: set[int]) -> Iterator[tuple[Term, int]]:
+def multiplied_out(members: list[int], negated: set[int]) -> Iterator[tuple[Term, int]]:
     """The terms of a product in which each negated member is 1 − x."""
     optional = [member for member in members if member in negated]
     for size in range(len(optional) + 1):
@@ -85,7 +86,7 @@ def _multiplied_out(members: list[int], negated: set[int]) -> Iterator[tuple[Ter
 
 
 def ungrouped_witness(space: Space, witness: Witness, most: float = math.inf) -> Witness | None:
-    """None if it would have more than `most` points."""
+    """Rewrite a witness on the variables, or return None if it would have more than `most` points."""
     groups, counts = space.groups or (), witness.points
     if witness.degree == 0:
         return replace(witness, points=pack_points(space.representatives(counts)))

@@ -1,13 +1,7 @@
-"""Deciding a degree on a grid by linear programming, exactly.
+"""Decide a degree on a grid exactly, by linear programming.
 
 A *rough* witness is one in floating point: a weight for each cell, under which the terms nearly cancel. Making
 it exact can cost more than finding it, so that is put off until the witness is known to be needed.
-
-A grid's system as the interior-point method needs it, with no matrix written out.
-
-With each count scaled to z in [−1, 1], the terms are monomials z^j. The Gram entry of two terms is the
-weighted sum of z^(j + j′), so the whole Gram matrix is read from one table of moments. On an axis
-with two values z² = 1, and the exponents add modulo 2.
 """
 
 import math
@@ -20,86 +14,18 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
 from oracle.answers.question import Method
 from oracle.base.arithmetic.integers import Floats, largest
-from oracle.base.arithmetic.transforms import along_axes, merge_axes
 from oracle.base.limits import Budget
-from oracle.search.bounds import Bounds
+from oracle.search.bounds import Bounds, Proof
 from oracle.search.grid.grid import Grid, heaviest_faces
-from oracle.search.grid.system import GridSystem
+from oracle.search.grid.system import GridOperator, GridSystem, moment_shape
 from oracle.search.linear.interior import by_interior_point
 from oracle.search.linear.repair import VERTEX_WIDTH, repaired
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import spread
-from oracle.search.reduction import Proof
 
 _NARROW = 48
 """Up to this many unknowns, row generation is the fastest method on a grid of any size."""
 _MOST_MOMENTS = 1 << 25
-
-
-def moment_shape(system: GridSystem) -> list[int]:
-    """How many powers of each axis the table of moments holds."""
-    return [
-        2 if size == 2 else 2 * length - 1 for size, length in zip(system.grid.sizes, system.shape, strict=True)
-    ]
-
-
-class GridOperator:
-    """An `Operator` whose rows are the labelled `cells`, and whose unknowns are weights on the monomials."""
-
-    def __init__(self, system: GridSystem) -> None:
-        self._system = system
-        labels, lengths = system.grid.labels, moment_shape(system)
-        self.cells = np.flatnonzero(labels)
-        self.shape = (len(self.cells), system.width)
-        self.gram_cost = 100 * (math.prod(lengths) + system.width**2)
-        self._signs = labels[self.cells].astype(float)
-        self._labelled = slice(None) if len(self.cells) == len(labels) else self.cells
-        powers = [
-            np.vander(np.linspace(-1, 1, size), length, increasing=True)
-            for size, length in zip(system.grid.sizes, lengths, strict=True)
-        ]
-        self._bases = [table[:, :length] for table, length in zip(powers, system.shape, strict=True)]
-        self._forward = merge_axes(self._bases)
-        self._backward = [block.T.copy() for block in self._forward]
-        self._moments = merge_axes([table.T for table in powers])
-        if system.grid.is_cube:
-            self._entries = system.places[:, None] ^ system.places
-        else:
-            steps = system.orders * np.cumprod([1, *lengths[:-1]])
-            binary = np.equal(lengths, 2)
-            squares = steps[:, binary].astype(float) @ system.orders[:, binary].T.astype(float)
-            self._entries = np.add.outer(steps.sum(axis=1), steps.sum(axis=1)) - 2 * squares.astype(np.int64)
-
-    def margins(self, weights: Floats) -> Floats:
-        return np.asarray(along_axes(self._table(weights), self._forward)[self._labelled] * self._signs)
-
-    def sums(self, multipliers: Floats) -> Floats:
-        return np.asarray(
-            along_axes(self.on_grid(multipliers * self._signs), self._backward)[self._system.places]
-        )
-
-    def gram(self, diagonal: Floats) -> Floats:
-        return np.asarray(along_axes(self.on_grid(diagonal), self._moments).take(self._entries))
-
-    def on_grid(self, values: Floats) -> Floats:
-        """One value for each labelled cell, spread over all cells."""
-        if isinstance(self._labelled, slice):
-            return values
-        table = np.zeros(len(self._system.grid.labels))
-        table[self.cells] = values
-        return table
-
-    def binomial_weights(self, weights: Floats) -> Floats:
-        """The same polynomial on the system's own terms: those weights are its finite differences at 0."""
-        changes = [
-            np.array([np.diff(basis, j, axis=0)[0] for j in range(basis.shape[1])]) for basis in self._bases
-        ]
-        return np.asarray(along_axes(self._table(weights), merge_axes(changes))[self._system.places])
-
-    def _table(self, weights: Floats) -> Floats:
-        table = np.zeros(math.prod(self._system.shape))
-        table[self._system.places] = weights
-        return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,12 +96,12 @@ def is_narrow(width: int, cells: int) -> bool:
 
 
 def program_bytes(width: int) -> int:
-    """For three square arrays: the Gram matrix, its entries' places among the moments, its factor."""
+    """The memory for three square arrays: the Gram matrix, its places among the moments, and its factor."""
     return 24 * width**2
 
 
 def probe(grid: Grid, degree: int, budget: Budget) -> Probe:
-    """By the interior-point method; or by row generation, if the program is narrow or does not suit floats."""
+    """Solve one degree's program by the interior-point method, or by row generation if it is narrow or huge."""
     budget.check()
     budget.reserve(program_bytes(grid.space.count_terms(degree)), f"the linear program of degree {degree}")
     system = GridSystem(grid, degree)

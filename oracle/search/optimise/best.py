@@ -1,4 +1,4 @@
-"""The way in: questions that ask for a best separator, or for a tree of pairs."""
+"""Choose and run the search for a best separator, or for a tree of pairs."""
 
 from oracle.answers.answer import Answer
 from oracle.answers.question import Minimise, Model, Options

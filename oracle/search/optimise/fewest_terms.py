@@ -1,6 +1,4 @@
-"""Fewest terms as an answer: the plain search's polynomial, improved.
-
-Fewest terms, as a hitting set.
+"""Find the separator with the fewest terms, as a hitting set, starting from the plain search's polynomial.
 
 With two classes an item is a term with a sign, since a core can then say which sign a term must have, and so
 rules out more. With more classes an item is a term.

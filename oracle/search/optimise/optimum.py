@@ -1,8 +1,6 @@
-"""A better separator, and how good it is proved to be, put into the answer to the plain question of degree.
+"""What the searches for a best separator share: their result, its certificate, and the checks of the question.
 
-A concept's inequalities on a family of terms.
-
-Questions that make no sense for a concept, or that cannot be answered for one so wide.
+Each starts from the answer to the plain question of degree, and `with_optimum` puts a better separator into it.
 """
 
 from collections.abc import Callable, Iterable
@@ -59,7 +57,7 @@ class Certified(NamedTuple):
 
 
 def certified(value: int, bound: Bound, evident: int, degree: int, budget: Budget) -> Certified:
-    """`evident` is the bound that needs no certificate."""
+    """Prove a search's bound, unless it is no more than `evident`, which needs no certificate."""
     if bound.value <= evident or bound.prover is None:
         return Certified(Objective(value, evident, False, degree))
     try:
@@ -71,7 +69,7 @@ def certified(value: int, bound: Bound, evident: int, degree: int, budget: Budge
 
 
 def with_optimum(answer: Answer, concept: ListedOrWide, optimum: Optimum, value: int, budget: Budget) -> Answer:
-    """`value` is the objective that the optimum's polynomial reaches."""
+    """Put the optimum and its certificate into the answer. `value` is the objective that it reaches."""
     polynomial = optimum.polynomial
     degree = polynomial.degree if answer.question.terms is not None else answer.degree or 0
     evident = evident_bound(answer, concept, degree)
@@ -91,6 +89,7 @@ def with_optimum(answer: Answer, concept: ListedOrWide, optimum: Optimum, value:
 
 
 def system_of(concept: Listed, terms: Iterable[Term], budget: Budget) -> GridSystem | RowSystem:
+    """A concept's inequalities on a family of terms."""
     if isinstance(concept, Table):
         return RowSystem(Rows.of(concept, budget), terms, budget)
     budget.reserve(32 * len(concept.labels), "the polynomial's values")
@@ -122,7 +121,7 @@ def check_categorical(concept: Concept, what: str) -> None:
 
 
 def check_closed(question: Question) -> None:
-    """A product of ±1 variables, multiplied out, has every part of itself as a term."""
+    """Refuse a list of terms that lacks a part of one, as a product of ±1 variables has all its parts."""
     listed = {frozenset(names) for names in question.terms or ()}
     for names in question.terms or ():
         for name in names:

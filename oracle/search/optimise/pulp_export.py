@@ -156,10 +156,21 @@ def to_pulp(
     time_limit: float = DEFAULT_TIME_LIMIT,
     memory_limit: int | None = None,
 ) -> PulpModel:
-    """The program whose solutions separate a concept, at `degree`, on `terms`, or else at the least degree.
+    """Build the PuLP problem whose solutions separate a concept.
 
-    By default it is the linear program: p ≥ 1 on the positives and p ≤ −1 on the negatives, with the least
-    sum of magnitudes, the constant's aside. `minimise="weights"` gives the least-weights integer program.
+    By default it is the linear program at the least degree: p ≥ 1 on the positives and p ≤ −1 on the negatives,
+    with the least sum of magnitudes, the constant's aside.
+
+    Args:
+        concept: a table, or a Boolean concept or formula text of at most 24 variables.
+        degree: allow every term up to this degree.
+        terms: allow the constant and these products, such as `[["a"], ["b"], ["a", "b"]]`.
+        minimise: "weights" gives the integer program of least weights, for two classes.
+        time_limit: in seconds, for finding the least degree and writing the problem; 60 by default.
+        memory_limit: in bytes; half of the machine's memory by default.
+
+    Returns:
+        The problem, with the expression for each weight and the way back from a solution to a polynomial.
 
     Raises:
         InputError: the concept or an option cannot be used.

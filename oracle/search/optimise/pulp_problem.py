@@ -1,11 +1,8 @@
-"""A concept's inequalities as a PuLP problem with readable names.
+"""Write out a concept's inequalities as a PuLP problem, for others to solve.
 
-Each weight is pos_NAME − neg_NAME, both at least 0. That makes its magnitude linear, and it avoids free
-variables, with which the bundled CBC often calls a feasible program infeasible.
-
-Names that every solver's file format accepts, as near to the user's own as that allows.
-
-A concept's inequalities written out in full, with a name for each, for a model that others will solve.
+Names are as near to the user's own as every solver's file format allows. Each weight is pos_NAME − neg_NAME,
+both at least 0. That makes its magnitude linear, and it avoids free variables, with which the bundled CBC often
+calls a feasible program infeasible.
 """
 
 import re

@@ -1,10 +1,8 @@
-"""A tree of pairs as an answer. Only degree 2 needs a search: below, no pair is needed; above, none helps.
+"""Decide whether tree-augmented naive Bayes will do: has some separator of degree 2 pairs that form a forest?
 
-Tree-augmented naive Bayes: is there a separator of degree 2 whose pairs of axes form a forest?
-
-This is a hitting set whose items are the pairs. A forest is grown greedily, by a pair from each new core. When
-it can grow no further, an integer program picks other pairs; each cycle among those is forbidden, and it picks
-again.
+Only degree 2 needs a search: below it no pair is needed, and above it none helps. The search is a hitting set
+whose items are the pairs. A forest is grown greedily, by a pair from each new core. When it can grow no
+further, an integer program picks other pairs; each cycle among those is forbidden, and it picks again.
 """
 
 import math

@@ -1,9 +1,4 @@
-"""The search on a formula of more variables than a truth table can list. The cheapest steps come first.
-
-What the search on a wide concept has proved, on variables and on counts, and which of the two to report.
-
-Proofs on the variables are easier to read and to check, so they are preferred unless they are much longer.
-"""
+"""Find the degree of a formula that has more variables than a truth table can list, cheapest steps first."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -30,7 +25,7 @@ from oracle.concepts.wide.listing import GRID_CELLS, coordinates, examples, grid
 from oracle.concepts.wide.network import Network, network_of
 from oracle.concepts.wide.sampling import sampled_points
 from oracle.concepts.wide.sign_form import sign_form
-from oracle.search.bounds import Bounds, with_bounds
+from oracle.search.bounds import Bounds, Proof, with_bounds
 from oracle.search.cube.truth_table import search_cells
 from oracle.search.grid.counts import (
     averaged_polynomial,
@@ -41,13 +36,12 @@ from oracle.search.grid.counts import (
     ungrouped_witness,
 )
 from oracle.search.grid.grid import Grid
-from oracle.search.reduction import Proof
 from oracle.search.rows.data import Family, Rows
 from oracle.search.rows.race import search_rows, separate_rows
-from oracle.search.wide.generation import PointPool
+from oracle.search.wide.diagram_program import PointPool
 from oracle.search.wide.groups import merged_groups
-from oracle.search.wide.lower import search_list, search_parities, search_windows
 from oracle.search.wide.peeling import Peeling
+from oracle.search.wide.quick_bounds import search_list, search_parities, search_windows
 
 _FEW_TERMS = 100
 _GROWTH = 4
@@ -62,7 +56,10 @@ _QUICK_GRID = 1 << 16
 
 
 class WideBounds:
-    """Bounds on the variables and, after `count_in`, on the counts of `space`; or points with both labels."""
+    """What has been proved on the variables and, after `count_in`, on the counts of `space`; and any conflicts.
+
+    Proofs on the variables are easier to read and to check, so they are reported unless they are much longer.
+    """
 
     def __init__(self, variables: tuple[str, ...], asked: int | None) -> None:
         self.variables, self.space = variables, Space(variables)
@@ -111,10 +108,10 @@ class WideBounds:
         return with_bounds(replace(blank, space=self.space), bounds, reason)
 
     def thin_witness(self, network: Network, budget: Budget) -> None:
-        """An answer cannot join a polynomial on the variables with a witness on counts.
+        """Look for a short witness on the variables, among a sample of the points with the witness's counts.
 
-        If that witness is too long to write out, a sample of the points with its counts often holds a
-        short one.
+        An answer cannot join a polynomial on the variables with a witness on counts, and that witness may be
+        too long to write out whole.
         """
         witness = self._on_counts.witness
         if self.settled or witness is None or self.on_variables.polynomial is None:

@@ -1,7 +1,4 @@
-"""Formulas, parsed by operator precedence on explicit stacks, so that no depth meets the recursion limit.
-
-A weighted game in the notation of voting theory, [quota; weights], as `--minimise weights` prints it.
-"""
+"""Parse formulas by operator precedence, on explicit stacks so that no depth meets the recursion limit."""
 
 import re
 import zlib

@@ -1,16 +1,13 @@
-"""Fewest errors at one degree, as a hitting set whose items are the distinct rows that may be given up.
+"""Find the fewest errors at one degree, as a hitting set whose items are the distinct rows to give up.
 
 No polynomial gets all the rows of a witness right, so at least one of them must be given up: they form a core.
+The certificate of the bound has a witness for each core that the hitting set's proof needs.
+
+The first cores are *crossings*, found by hashing: rows a and b of one class and c and d of another, whose
+terms' values have a + b = c + d. Such small cores raise the bound far faster than a linear program's witnesses.
 
 A concept too large to hold is searched on a sample. A lower bound for the sample holds for the whole concept,
 and a polynomial's errors are always counted on the whole.
-
-The certificate of a bound on errors: a witness for each core that the hitting set's proof needs.
-
-Witnesses of four rows, found by hashing: a + b = c + d, with a and b of one class and c and d of another.
-
-The segments ab and cd then *cross*, in the space of the terms' values. Such small cores raise a hitting set's
-bound far faster than the large witnesses that a linear program returns.
 """
 
 import math

@@ -3,13 +3,10 @@
 There are too many points to hand to a solver, so each kind of concept offers those that matter most to
 given weights. A point is the row of its terms' values, without the constant, all multiplied by `unit`.
 
-A weighted game, of any number of voters, as the conditions on its other representations.
-
-Some representation of least weight sum has the signs of any other, and magnitudes in the same order;
-`check.optimum.certificate` gives the proof. The search assumes both.
-
-Interchangeable voters are *not* given equal weights, since from eight voters on that can cost more.
-Coalitions are never listed: the critical ones are shortest paths in the game's decision diagram.
+A weighted game's coalitions are never listed: the critical ones are shortest paths in its decision diagram.
+Some representation of least weight sum has the signs of any other, and magnitudes in the same order, as
+`check.optimum.objective` proves. The search assumes both. Interchangeable voters are *not* given equal weights,
+since from eight voters on that can cost more.
 """
 
 from collections.abc import Callable, Sequence
@@ -118,7 +115,7 @@ class Conditions:
 
 
 def game_conditions(voters: list[int], weights: Ints, quota: int, budget: Budget) -> Conditions:
-    """`voters` are the variables that have the weights. Any others are irrelevant, and 0 in the examples."""
+    """The conditions of a weighted game among these `voters`. Other variables are 0 in the examples."""
     budget.reserve(200 * len(weights) ** 2, "the integer program")
     game = Game(weights, quota, budget)
 
@@ -132,7 +129,7 @@ def game_conditions(voters: list[int], weights: Ints, quota: int, budget: Budget
 
 
 def listed_conditions(concept: Listed, terms: Sequence[Term], budget: Budget) -> Conditions:
-    """For terms other than the constant."""
+    """The conditions of a truth table or a table, on terms other than the constant."""
     most = max(len(terms), 20)
     budget.reserve(200 * most * len(terms), "the integer program")
     signs = np.zeros(len(terms), np.int64)

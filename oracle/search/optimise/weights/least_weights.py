@@ -1,4 +1,4 @@
-"""Least weights as an answer: the plain search's polynomial, improved."""
+"""Answer a question of least weights, starting from the plain search's polynomial."""
 
 from collections.abc import Sequence
 from dataclasses import replace

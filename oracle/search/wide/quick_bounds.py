@@ -1,6 +1,7 @@
-"""Cheap lower bounds. A witness for a small part of a concept is one for the whole.
+"""Bounds on a wide concept's degree that take little time.
 
-A cheap upper bound: a decision list, with the sets of points held as decision diagrams.
+Lower bounds come from small subcubes, since a witness for a part of a concept is one for the whole. An upper
+bound comes from a decision list, with its sets of points held as decision diagrams.
 """
 
 from collections.abc import Iterator
@@ -117,7 +118,7 @@ def _parities(settings: Diagram, chosen: list[int], level: int) -> Iterator[tupl
 
 
 def search_list(diagram: Diagram, variables: list[int], bounds: Bounds, budget: Budget) -> None:
-    """`variables` are those that matter."""
+    """Record a decision list on the `variables` that matter, if one is found that is quick to check."""
     manager = diagram.manager
     literals: dict[int, BDDFunction] = {}
     for variable in sorted(variables, key=diagram.levels.__getitem__):

@@ -1,12 +1,13 @@
-"""Reductions that take variables out of a truth table, each beside the lift of both proofs.
+"""Ways to make a truth table smaller, each with the lift of both proofs back to the whole.
 
-Each has the labels of the smaller table as its `rest`. A concept with both labels has the degree
-max(1, `gain` + the degree of `rest`).
+Those that take a variable out have the labels of the smaller table as their `rest`. A concept with both labels
+then has the degree max(1, `gain` + the degree of `rest`).
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -14,8 +15,12 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints, holding, total
 from oracle.base.arithmetic.transforms import halves, subset_sums
+from oracle.concepts.space import Group, Space
 from oracle.concepts.terms import Terms
-from oracle.concepts.truth_table import relevant_variables, same
+from oracle.concepts.truth_table import default_variables, relevant_variables, same
+from oracle.concepts.wide.listing import coordinates, grid_sizes
+from oracle.search.grid.counts import subset_masks, ungrouped_witness, unions
+from oracle.search.grid.grid import Grid
 
 
 def find_reduction(labels: Ints) -> Irrelevant | Xor | Forcing | None:
@@ -130,3 +135,49 @@ class Forcing:
         return Witness(
             witness.degree, _inserted(witness.points, self.variable, 1 - self.value), witness.weights
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Counting:
+    """Replaces groups of interchangeable variables by their counts, which leaves the smaller concept `grid`.
+
+    Averaging a separator over the swaps gives one that depends on the counts alone, of no higher degree.
+    Every variable of the table is in one of the groups.
+    """
+
+    labels: Ints
+    groups: tuple[Group, ...]
+    gain: int = 0
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return grid_sizes(self.groups)
+
+    @cached_property
+    def _negated(self) -> int:
+        return sum(1 << variable for group in self.groups for variable in group.negated)
+
+    @cached_property
+    def grid(self) -> Grid:
+        """A cell has the label of the point at which the first so many members of each group count as true."""
+        firsts = [np.cumsum([0, *(1 << variable for variable in group.members)]) for group in self.groups]
+        return Grid(self.sizes, self.labels[unions(firsts) ^ self._negated])
+
+    def lift_polynomial(self, polynomial: Polynomial) -> Polynomial:
+        """C(c, j) is the sum of all products of j members; then put 1 − x for each negated member."""
+        n = len(self.labels).bit_length() - 1
+        weights = holding(polynomial.weights, total(polynomial.weights) << n)
+        table = np.zeros(1 << n, weights.dtype)
+        for term, weight in zip(polynomial.terms, weights, strict=True):
+            table[unions([subset_masks(self.groups[g].members, term.count(g)) for g in set(term)])] = weight
+        for variable in (variable for group in self.groups for variable in group.negated):
+            absent, present = halves(table, variable)
+            absent += present
+            present *= -1
+        return Polynomial.from_table(table)
+
+    def lift_witness(self, witness: Witness) -> Witness:
+        space = Space(default_variables(len(self.labels).bit_length() - 1), groups=self.groups)
+        lifted = ungrouped_witness(space, replace(witness, points=coordinates(witness.points, self.sizes)))
+        assert lifted is not None
+        return lifted

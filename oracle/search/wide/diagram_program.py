@@ -1,4 +1,4 @@
-"""Row generation over a decision diagram: the checker's sweep finds the points that a polynomial gets wrong."""
+"""Solve a wide concept's linear program by row generation. A sweep of its diagram finds the violated rows."""
 
 import heapq
 import math
@@ -20,10 +20,9 @@ from oracle.concepts.space import Group, Space, counts_of
 from oracle.concepts.terms import Term, Terms
 from oracle.concepts.truth_table import unpack_points
 from oracle.concepts.wide.diagram import Diagram
-from oracle.search.bounds import Bounds
+from oracle.search.bounds import Bounds, Proof
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Separator, spread, worst
-from oracle.search.reduction import Proof
 
 _BEAMS = (8, 256, None)
 """How many partial points a sweep keeps at each level. Only the last, which keeps all, can accept."""

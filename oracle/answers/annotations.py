@@ -1,6 +1,6 @@
 """Annotations that say what a result's integers and strings stand for.
 
-The JSON and protobuf codecs work from the annotations of a result's fields (see `wire.schema`). To a type
+The JSON and protobuf codecs work from the annotations of a result's fields (see `answers.schema`). To a type
 checker each name here is its plain type. To the codecs it says how the value is spelt and what is in range.
 A plain `int` is a whole number below 2^31, such as a degree.
 """

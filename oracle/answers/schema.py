@@ -1,8 +1,8 @@
 """What the codecs know about a record, which is any dataclass that is saved or sent: its annotations.
 
-`wire.json.records` and `wire.proto.records` write and read a record field by field, choosing the form of
+`answers.codec` writes and reads a record field by field, for JSON and for protobuf, choosing the form of
 each by its type. They know plain values, enums, `X | None`, `tuple[X, ...]`, other records, the names in
-`answer.annotations`, polynomials and witnesses. So a new field of such a type needs no code here: it has the
+`answers.annotations`, polynomials and witnesses. So a new field of such a type needs no code here: it has the
 same name in the dataclass, in JSON and in the proto. Any other type is given a form with `register`.
 """
 

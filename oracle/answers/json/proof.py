@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from oracle.answers.json.records import register
 from oracle.answers.json.space import read_points, read_terms, write_points, write_terms
 from oracle.answers.json.values import Field
 from oracle.answers.proof.polynomial import Polynomial
@@ -55,3 +56,7 @@ def read_witness(field: Field, scope: Scope) -> Witness:
 
 def _points_key(space: Space) -> str:
     return "lines" if space.tabular else "points"
+
+
+register(Polynomial, write_polynomial, read_polynomial)
+register(Witness, write_witness, read_witness)

@@ -18,11 +18,13 @@ import numpy as np
 from orjson import Fragment
 
 from oracle.answers import validate
-from oracle.answers.json.reading import read_reading, write_reading
+from oracle.answers.annotations import ExamplePair, Examples
+from oracle.answers.json.records import read_record, register, write_changed
 from oracle.answers.json.values import Field
-from oracle.answers.schema import Scope
+from oracle.answers.schema import NO_SCOPE, Scope, plain_label
 from oracle.base.arithmetic.integers import Ints, integers
 from oracle.base.limits import TRUTH_TABLE_VARIABLES
+from oracle.concepts.reading import Lines, OwnLabels, Reading
 from oracle.concepts.space import Column, Group, Space
 from oracle.concepts.terms import Term, Terms, bits_of
 from oracle.concepts.truth_table import is_point_text, pack_points, point_text
@@ -37,7 +39,7 @@ _HIGHEST_POWER = 10_000
 def write_space(space: Space) -> dict[str, Any]:
     """What an answer needs beside `variables`."""
     if space.columns is not None:
-        reading = {} if space.reading is None else {"reading": write_reading(space.reading)}
+        reading = {} if space.reading is None else {"reading": _write_reading(space.reading)}
         return {"columns": list(map(_write_column, space.columns))} | reading
     if space.groups is not None:
         return {"groups": [{"members": group.members, "negated": group.negated} for group in space.groups]}
@@ -56,7 +58,7 @@ def read_space(answer: Field) -> Space:
     if "columns" in answer:
         if "groups" in answer:
             answer["groups"].refuse("cannot be given for a table")
-        columns, reading = answer.each("columns", _read_column), answer.optional("reading", read_reading)
+        columns, reading = answer.each("columns", _read_column), answer.optional("reading", _read_reading)
         return answer.passing(validate.table_space, variables, columns, reading)
     if "groups" in answer:
         groups = answer.each("groups", partial(_read_group, Scope(Space(variables))))
@@ -211,3 +213,35 @@ def write_examples(space: Space, examples: tuple[int, ...]) -> object:
 
 def read_examples(space: Space, field: Field) -> tuple[int, ...]:
     return tuple(read_points(space.ungrouped, field).tolist())
+
+
+def _read_example_pair(field: Field, scope: Scope) -> tuple[int, ...]:
+    field.raw_entries(2)
+    return read_examples(scope.space, field)
+
+
+def _write_reading(reading: Reading) -> dict[str, Any]:
+    return {"target": reading.target} | write_changed(reading, NO_SCOPE)
+
+
+def _read_reading(field: Field) -> Reading:
+    return read_record(Reading, field, NO_SCOPE)
+
+
+def _read_label(pair: Field) -> tuple[str, Any]:
+    name, label = pair.entries(2)
+    return name.text(), label.value if isinstance(label.value, str | int | float) else label.expected("a label")
+
+
+register(
+    Examples,
+    lambda examples, scope: write_examples(scope.space, examples),
+    lambda field, scope: read_examples(scope.space, field),
+)
+register(ExamplePair, lambda pair, scope: write_examples(scope.space, pair), _read_example_pair)
+register(Lines, lambda lines, _: lines, lambda field, _: tuple(map(Field.index, field.entries())))
+register(
+    OwnLabels,
+    lambda labels, _: [(name, plain_label(name, label)) for name, label in labels],
+    lambda field, _: tuple(map(_read_label, field.entries())),
+)

@@ -1,7 +1,5 @@
 """Answers to and from protobuf, with nothing lost."""
 
-from typing import Any
-
 from oracle.answers import validate
 from oracle.answers.answer import Answer, AnyClassifier, Objective
 from oracle.answers.classifiers.posterior import PosteriorClassifier
@@ -34,8 +32,6 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
         fields["posterior"] = posterior_to_proto(model, packed)
     elif model is not None:
         fields["classifier"] = classifier_to_proto(model, space, classes, packed)
-    if answer.certificates:
-        _mark_certified(fields, {certificate.degree for certificate in answer.certificates})
     return pb.Answer(
         lower_bound=answer.bounds[0],
         upper_bound=answer.bounds[1],
@@ -46,14 +42,8 @@ def answer_to_proto(answer: Answer, packed: bool) -> pb.Answer:
     )
 
 
-def _mark_certified(fields: dict[str, Any], degrees: set[int]) -> None:
-    """Release 1's client sees no certificate, and would refuse a bound that claims to need no trust."""
-    for objective in filter(None, (fields.get("objective"), *fields.get("errors_by_degree", ()))):
-        if objective["degree"] in degrees and not objective["rests_on_solver"]:
-            objective |= {"rests_on_solver": True, "certified": True}
-
-
 def _objective_from_proto(message: pb.Objective, scope: Scope) -> Objective:
+    """A stored message may have `certified`, which overrides `rests_on_solver`."""
     trusted = message.rests_on_solver and not message.certified
     return record_from_proto(Objective, message, scope, rests_on_solver=trusted)
 

@@ -7,7 +7,6 @@ import hashlib
 import json
 import pickle
 import re
-import shutil
 import sys
 
 import oracle
@@ -50,7 +49,6 @@ def main():
         write(HERE / "names.json", dict(public(names.describe_package(client.info()))))
     commands = ["oracle", *(f"oracle {name}" for name in COMMANDS)]
     write(HERE / "flags.json", json.loads(output([sys.executable, "-P", HERE / "flags.py", *commands])))
-    shutil.copytree(ROOT / "protos", HERE / "protos", ignore=shutil.ignore_patterns("*.sh"), dirs_exist_ok=True)
 
     tables = {name: samples.table(name) for name in samples.ROWS | samples.SPARSE}
     answers = {

@@ -32,12 +32,9 @@ def test_the_least_detail_keeps_the_verdict_and_leaves_out_the_certificates(clie
         assert answer.certificates == answer.other_polynomials == ()
 
 
-def test_a_reader_that_knows_no_certificates_is_told_to_trust_the_bound():
-    """Release 1's client drops the fields that it does not know, and its check must pass on the rest."""
-    message = answer_to_proto(oracle.solve(CONCEPT, minimise="errors"), packed=True)
-    for entry in message.errors_by_degree:
-        entry.ClearField("certified")
-    del message.certificates[:], message.other_polynomials[:]
-    answer = answer_from_proto(message)
-    oracle.verify(answer, CONCEPT)
-    assert [entry.rests_on_solver for entry in answer.errors_by_degree] == [False, True, False]
+def test_a_stored_bound_that_is_marked_certified_needs_no_trust():
+    answer = oracle.solve(CONCEPT, minimise="errors")
+    message = answer_to_proto(answer, packed=True)
+    assert not any(entry.rests_on_solver or entry.certified for entry in message.errors_by_degree)
+    message.errors_by_degree[1].rests_on_solver = message.errors_by_degree[1].certified = True
+    assert answer_from_proto(message).errors_by_degree == answer.errors_by_degree

@@ -19,7 +19,7 @@ import numpy as np
 from oracle.base.limits import Budget
 from oracle.concepts.truth_table import TruthTable, default_variables
 from oracle.studies.teach.linear import Threshold, guaranteed
-from oracle.studies.teach.teach import teach
+from oracle.studies.teach.study import teach
 from oracle.studies.teach.teacher import noise_free_rows
 
 

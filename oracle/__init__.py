@@ -21,7 +21,7 @@ _modules.install()
 _STUB = Path(__file__).with_suffix(".pyi").read_text("utf-8")
 _HOMES = {name: module for module, name in re.findall(r"^from (\S+) import (\w+) as ", _STUB, re.MULTILINE)}
 
-_SOLVING = re.compile(r"oracle\.(?:api|search|studies\.(?:estimators|(\w+)\.(?:\1|diagnose)))\b")
+_SOLVING = re.compile(r"oracle\.(?:api|search|studies\.(?:estimators|\w+\.study))\b")
 
 __all__ = sorted(
     name for name, home in _HOMES.items() if _installed.is_installed("ortools") or not _SOLVING.match(home)

@@ -1,4 +1,4 @@
-"""Whether a degree is more than memory: by Cover's count, by shuffled labels, and by held-out errors."""
+"""Cover's count: how likely random labels are to be fitted by as many terms as an answer's."""
 
 from __future__ import annotations
 
@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-
-from oracle.answers.annotations import BigInt
 
 LIKELY = 0.05
 """From this probability on, a fit is called no better than chance."""
@@ -55,64 +53,3 @@ def cover_probability(rows: int, terms: int) -> float:
     heads = np.arange(1, terms)
     log_binomials = np.append(0, np.cumsum(np.log((rows - heads) / heads)))
     return float(f"{np.exp(log_binomials - (rows - 1) * math.log(2)).sum():.6g}")
-
-
-@dataclass(frozen=True, slots=True)
-class DegreeRange:
-    """Proved bounds on a least degree. They are equal unless a limit was reached."""
-
-    lower: int
-    upper: int | None
-
-
-@dataclass(frozen=True, slots=True)
-class Shuffles:
-    """The least degree with the `actual` labels, and with each shuffle of them among the distinct examples.
-
-    Of equal rows with different labels, the commonest label is taken.
-    """
-
-    actual: DegreeRange
-    shuffled: tuple[DegreeRange, ...] = ()
-
-    @property
-    def higher(self) -> int:
-        """How many shuffles are proved to need a higher degree than the actual labels."""
-        upper = self.actual.upper
-        return 0 if upper is None else sum(each.lower > upper for each in self.shuffled)
-
-    @property
-    def no_higher(self) -> int:
-        """How many are proved not to."""
-        return sum(each.upper is not None and each.upper <= self.actual.lower for each in self.shuffled)
-
-
-@dataclass(frozen=True, slots=True)
-class OrderFit:
-    """How a regularised classifier of one order does.
-
-    Attributes:
-        parameters: a weight for each term up to that order, in each class but one.
-        training_errors: when it is fitted to all the examples.
-        held_out_errors: summed over the folds, each predicted by a fit to the others.
-        standard_error: of that sum.
-    """
-
-    order: int
-    parameters: BigInt
-    training_errors: BigInt
-    held_out_errors: BigInt
-    standard_error: float
-
-
-@dataclass(frozen=True, slots=True)
-class CrossValidation:
-    """Regularised classifiers of each order from 0, on so many `examples` in so many `folds`.
-
-    `order_to_use` is the lowest whose held-out errors are within one standard error of the fewest.
-    """
-
-    folds: int
-    examples: BigInt
-    order_to_use: int
-    fits: tuple[OrderFit, ...] = ()

@@ -1,6 +1,7 @@
 """What becomes of each field of a result: it is checked, or reported as taken on trust, or a mere remark.
 
-`COVERAGE` has an entry for each record that a result can hold. After adding a field, name it there:
+`COVERAGE` has an entry for each record that a result can hold; a study adds its own beside its audit. After
+adding a field, name it there:
 
 - under `checked`, once a check rejects every false value of it. Records inside it need entries of their own;
 - under `trusted`, with the claim that it makes. If only some values lack a proof, name it under both;
@@ -16,7 +17,6 @@ from typing import Any, NamedTuple
 
 from oracle.answers.answer import Answer, Objective, Obstruction
 from oracle.answers.certificate import Certificate, Node
-from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.answers.classifiers.mixed import MixedNaiveBayes
@@ -29,10 +29,6 @@ from oracle.check.classifier.posterior import naive_bayes_decides
 from oracle.check.optimum.measures import error_floor
 from oracle.concepts.kinds import ListedOrWide, is_wide
 from oracle.concepts.space import Column, Group, Space
-from oracle.studies.explain.result import Explanation
-from oracle.studies.learn.result import Learning, Mistakes
-from oracle.studies.separation.result import Coefficient, Separation
-from oracle.studies.teach.result import Teaching
 
 
 class Trust(NamedTuple):
@@ -82,22 +78,6 @@ def _has_uncounted_errors(answer: Answer, _: ListedOrWide) -> bool:
     )
 
 
-_STRUCTURE = {
-    "irrelevant": "the concept does not depend on these variables",
-    "interchangeable": "these variables can be swapped",
-    "unateness": "the trend of each variable",
-    "unate": "whether the concept is unate",
-    "unate_formula": "this formula computes the concept",
-    "general": "the variables in which no class is constant",
-    "regions": "the size and shape of each class",
-    "unlabelled": "the number of points with no label",
-    "dependences": "the mutual information of these columns",
-    "model_sizes": "the number of parameters of each model",
-    "errors": "the fewest errors at each order",
-    "shuffles": "the least degree under shuffled labels",
-    "cross_validation": "the errors of a regularised classifier of each order",
-}
-
 COVERAGE: dict[type, Coverage] = {
     Answer: Coverage(
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
@@ -137,34 +117,6 @@ COVERAGE: dict[type, Coverage] = {
         },
     ),
     MixedNaiveBayes: Coverage("space classes log_priors log_probabilities means variances"),
-    Separation: Coverage(
-        "space classes question separation predicted partly_predicted coefficients directions overlap",
-        remarks="name reason notes",
-    ),
-    Coefficient: Coverage("term label estimate proof"),
-    Learning: Coverage(
-        "constructed order smoothing kind rows fitted bayesian classical",
-        remarks="reason notes",
-        trusted={
-            "fitted": Trust(
-                "this model has the greatest likelihood at its order",
-                lambda learning, _: not isinstance(learning.fitted, FittedNaiveBayes),
-            ),
-            "convergence": Trust("how near the fit came to the maximum"),
-        },
-    ),
-    FittedNaiveBayes: Coverage("space classes log_priors class_counts counts smoothing"),
-    Mistakes: Coverage("errors ties first_wrong"),
-    Teaching: Coverage(
-        "variables kind status examples order misclassified answer",
-        remarks="name reason notes",
-        trusted={
-            "examples": Trust("a learner of this order learns the concept", lambda lesson, _: lesson.order != 1)
-        },
-    ),
-    Explanation: Coverage(
-        "answer", remarks="left_out", trusted={name: Trust(claim) for name, claim in _STRUCTURE.items()}
-    ),
 }
 
 _UNKNOWN = Trust("the checker does not know this field")

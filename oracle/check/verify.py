@@ -1,7 +1,4 @@
-"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer.
-
-The check that one point carries two labels, which no degree can separate.
-"""
+"""The verifier: does an answer prove what it claims about a concept? It trusts nothing in the answer."""
 
 import math
 from collections.abc import Sequence
@@ -28,29 +25,18 @@ from oracle.concepts.table import Table
 from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable
 from oracle.migrations.readings import with_saved_levels
-from oracle.studies.separation.result import Separation
 
 
-def verify(answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf) -> None:
-    """Check an answer's proofs in exact arithmetic, with no solver. `audit` also lists what is unproved.
-
-    Raises:
-        ProofError: a claim is false or has no proof, as in an answer made with `detail="degree"`.
-        LimitError: the time limit came first.
-    """
+def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:
+    """Raise `ProofError` unless the answer's proofs hold. `oracle.verify` also takes a study's result."""
     budget = Budget(time_limit)
     check_answer(answer, list_if_narrow(as_concept(concept, lenient=True), budget), budget)
 
 
-def check_answer(answer: Answer | Separation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
+def check_answer(answer: Answer, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
     """All of `verify`. Returns what the answer is about: the concept without what is set aside."""
     if isinstance(concept, Table):
         concept = with_saved_levels(concept, answer.space)
-    if isinstance(answer, Separation):
-        from oracle.studies.separation.audit.verify import check_separation
-
-        check_separation(answer, concept, budget)
-        return concept
     concept = _checked_rest(answer, concept, budget)
     check_proof(answer, concept, budget)
     check_answer_classifier(answer, concept, budget)

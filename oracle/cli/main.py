@@ -1,9 +1,7 @@
 """The `oracle` command: picks a subcommand, and turns every expected failure into a message and a code.
 
-A subcommand is a module of `commands` with a `DESCRIPTION`, `configure(parser)` and `run(args) -> int`. Only
-the chosen one is imported, so that help is instant and `oracle verify` loads no solver.
-
-A prompt Ctrl-C. Python acts on a signal only between bytecodes, and a solver may run for minutes.
+A subcommand is a module of `commands` with a `DESCRIPTION`, `configure(parser)` and `run(args) -> int`, or
+else a study. Only the chosen one is imported, so that help is instant and `oracle verify` loads no solver.
 """
 
 import argparse
@@ -20,23 +18,21 @@ from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from oracle.base.errors import LimitError, OracleError, ProofError
 from oracle.base.machine import require_full_package, version
 from oracle.base.wording import printable
 from oracle.batch.workers.tuning import blas_environment
 from oracle.cli.output import Exit, complain, log_shown
+from oracle.studies.table import STUDIES
 
 COMMANDS = {
     "solve": "find the least degree, with its proof and its classifier",
     "verify": "check saved answers against their concepts, with no solver",
     "predict": "classify new rows with a saved answer",
     "listing": "write concepts out in full, for the reference checker",
-    "explain": "describe a concept's structure, in text or as a web page",
-    "learn": "fit a classifier by maximum likelihood and count its errors",
-    "teach": "find examples from which naive Bayes learns a concept",
-    "separation": "will a logistic regression converge? find its infinite estimates",
+    **STUDIES,
     "export": "write the linear or integer program for another solver",
     "census": "count the Boolean functions of N variables by degree",
     "serve": "run the gRPC service",
@@ -103,7 +99,7 @@ def _dispatch(arguments: list[str]) -> int:
     if command in ("export", "serve"):
         require_full_package(f"oracle {command}")
     _limit_blas(arguments)
-    module = import_module(f"oracle.cli.commands.{command}")
+    module = _load(command)
     parser = _Parser(f"oracle {command}", module.DESCRIPTION)
     module.configure(parser)
     args, unknown = parser.parse_known_intermixed_args(_formulas_attached(arguments[1:]))
@@ -113,6 +109,14 @@ def _dispatch(arguments: list[str]) -> int:
         return int(module.run(args))
     with prompt_interrupt(), log_shown():
         return int(module.run(args))
+
+
+def _load(command: str) -> Any:
+    if command not in STUDIES:
+        return import_module(f"oracle.cli.commands.{command}")
+    from oracle.cli.commands.study import StudyCommand
+
+    return StudyCommand(command)
 
 
 def _formulas_attached(arguments: list[str]) -> list[str]:
@@ -170,7 +174,10 @@ def _discard_unwritable_output() -> None:
 
 @contextmanager
 def prompt_interrupt() -> Iterator[None]:
-    """Ends the process shortly after SIGINT, if the block has not been left by then."""
+    """Ends the process shortly after SIGINT, if the block has not been left by then.
+
+    Python acts on a signal only between bytecodes, and a solver may run for minutes.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return

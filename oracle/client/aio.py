@@ -15,26 +15,26 @@ from oracle.answers.predicting.predictions import Predictions
 from oracle.answers.question import Keywords, Options
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.client import streams, studies, unary
+from oracle.client import streams, unary
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import ResponseStream
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
 from oracle.client.classifying import ClassifyKeywords, classify
 from oracle.client.streams import FileKeywords, split_keywords
+from oracle.client.studies import StudyMethods, study_exchange
 from oracle.concepts.formats.as_concept import Item
 from oracle.concepts.formats.read import read
 from oracle.concepts.kinds import Concept
 from oracle.concepts.truth_table import TruthTable
-from oracle.studies.explain.result import ExplainKeywords, Explanation, explain_options
-from oracle.studies.learn.result import Learning, LearnKeywords, LearnOptions
-from oracle.studies.separation.result import Separation, SeparationKeywords, SeparationOptions
-from oracle.studies.teach.result import Teaching, TeachKeywords, TeachOptions
+from oracle.studies.contract import Options as StudyOptions
+from oracle.studies.contract import Result, Study
+from oracle.studies.separation.result import Separation
 
 _LONG_RESPONSE = 1 << 16
 
 
-class AsyncClient(BaseClient):
+class AsyncClient(BaseClient, StudyMethods):
     """`Client` for asyncio. Cancelling a task cancels its call, which frees the server's worker."""
 
     async def __aenter__(self) -> Self:
@@ -70,21 +70,11 @@ class AsyncClient(BaseClient):
         """As `Client.classify`."""
         return await self._call(await asyncio.to_thread(classify, using, rows, self._verify, **options))
 
-    async def learn(self, concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
-        """As `oracle.learn`."""
-        return await self._call(studies.learn(concept, LearnOptions.of(**options), self._verify))
-
-    async def teach(self, concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
-        """As `oracle.teach`."""
-        return await self._call(studies.teach(concept, TeachOptions.of(**options), self._verify))
-
-    async def explain(self, concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
-        """As `oracle.explain`."""
-        return await self._call(studies.explain(concept, explain_options(**options), self._verify))
-
-    async def separation(self, table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
-        """As `oracle.separation`."""
-        return await self._call(studies.separation(table, SeparationOptions.of(**options), self._verify))
+    async def run_study(
+        self, study: Study[StudyOptions, Result], concept: Concept, options: StudyOptions
+    ) -> Result:
+        """Ask for any study. The methods named after the studies, such as `explain`, call this."""
+        return await self._call(study_exchange(study, concept, options, self._verify))
 
     async def info(self) -> unary.ServerInfo:
         """The version and limits of one of the servers."""

@@ -1,86 +1,102 @@
-"""`Learn`, `Teach`, `Explain` and `FindSeparation`. With `verify`, each result is audited here."""
+"""Gives both clients a method for each study in the table."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Coroutine
+from functools import cache, wraps
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, Protocol, overload
 
 from oracle.answers.proto.concept import concept_to_proto
 from oracle.answers.proto.fields import parsed
-from oracle.base.errors import ProofError
 from oracle.client.asking import check_remote, from_server, warn_of
-from oracle.client.unary import Exchange, Value
+from oracle.client.unary import Exchange
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept
-from oracle.concepts.table import Table, dense_twin
-from oracle.studies.explain.proto_form import explain_options_to_proto, explanation_from_proto
-from oracle.studies.explain.result import ExplainOptions, Explanation, Omission
-from oracle.studies.learn.proto_form import learn_options_to_proto, learning_from_proto
-from oracle.studies.learn.result import Learning, LearnOptions
-from oracle.studies.learn.sample import split_counts
-from oracle.studies.separation.audit.model import regression_table
-from oracle.studies.separation.proto_form import separation_from_proto, separation_options_to_proto
-from oracle.studies.separation.result import Separation, SeparationOptions
-from oracle.studies.teach.proto_form import teach_options_to_proto, teaching_from_proto
-from oracle.studies.teach.result import Teaching, TeachOptions
+from oracle.studies.contract import Options, Result, Study
+from oracle.studies.table import STUDIES, study_named
 from oracle.v1 import service_pb2 as pb
 
+_Arguments = ParamSpec("_Arguments")
 
-def learn(given: Concept | str, options: LearnOptions, verify: bool) -> Exchange[Learning]:
-    concept = as_concept(given)
 
-    def read(data: bytes) -> Learning:
-        learning = learning_from_proto(parsed(pb.LearnResponse, data).learning)
+def study_exchange(
+    study: Study[Options, Result], concept: Concept, options: Options, verify: bool
+) -> Exchange[Result]:
+    """Return the call that asks a server for a study. With `verify`, its result is audited here."""
+    subject = study.subject(concept, options)
+
+    def read(data: bytes) -> Result:
+        response = parsed(getattr(pb, f"{study.rpc}Response"), data)
+        result = study.from_proto(getattr(response, response.DESCRIPTOR.fields[0].name))
         if verify:
-            rows, counts = split_counts(dense_twin(concept, "learning"), options.counts)
-            rows = replace(rows, counts=counts) if isinstance(rows, Table) else rows
-            as_asked = (learning.order, learning.smoothing) == (options.order, options.smoothing)
-            warn_of(check_remote(learning, rows, as_asked))
-        return learning
+            warn_of(check_remote(result, subject, study.as_asked(result, concept, options)))
+        return result
 
-    return _exchange("Learn", concept, learn_options_to_proto(options), read)
-
-
-def teach(given: Concept | str, options: TeachOptions, verify: bool) -> Exchange[Teaching]:
-    concept = as_concept(given)
-
-    def read(data: bytes) -> Teaching:
-        teaching = teaching_from_proto(parsed(pb.TeachResponse, data).teaching)
-        if verify:
-            warn_of(check_remote(teaching, concept, teaching.kind is options.kind))
-        return teaching
-
-    return _exchange("Teach", concept, teach_options_to_proto(options), read)
+    request = getattr(pb, f"{study.rpc}Request")(
+        concept=concept_to_proto(concept, named=True), options=study.options_to_proto(options)
+    )
+    return Exchange(study.rpc, request.SerializeToString(), lambda data: from_server(concept.name, read, data))
 
 
-def explain(given: Concept | str, options: ExplainOptions, verify: bool) -> Exchange[Explanation]:
-    concept = as_concept(given)
+@cache
+def _method(name: str, asynchronous: bool) -> Any:
+    """Return a study's method, with the signature and docstring of the library's function."""
+    study = study_named(name)
+    signature = inspect.signature(study.function)
 
-    def read(data: bytes) -> Explanation:
-        found = explanation_from_proto(parsed(pb.ExplainResponse, data).explanation)
-        if verify:
-            warn_of(check_remote(found, concept, found.answer.question == options.question))
-        listed = {omission.part for omission in found.left_out}
-        ignored = (part for part in options.tests if getattr(found, part) is None and part not in listed)
-        more = (Omission(part, "the server is too old to offer this") for part in ignored)
-        return replace(found, left_out=(*found.left_out, *more))
+    def blocking(self: Any, *given: Any, **keywords: Any) -> Any:
+        bound = signature.bind(*given, **keywords)
+        return self.run_study(study, as_concept(bound.args[0]), study.options(**bound.kwargs))
 
-    return _exchange("Explain", concept, explain_options_to_proto(options), read)
+    async def awaited(self: Any, *given: Any, **keywords: Any) -> Any:
+        return await blocking(self, *given, **keywords)
 
-
-def separation(given: Concept, options: SeparationOptions, verify: bool) -> Exchange[Separation]:
-    classes = regression_table(given, options.reference).classes
-
-    def read(data: bytes) -> Separation:
-        found = separation_from_proto(parsed(pb.FindSeparationResponse, data).separation)
-        if verify:
-            warn_of(check_remote(found, given, found.question == options.question))
-            if found.classes != classes:
-                raise ProofError(f"the server's answer for {found.name!r} has another reference class")
-        return found
-
-    return _exchange("FindSeparation", given, separation_options_to_proto(options), read)
+    method: Any = wraps(study.function)(awaited if asynchronous else blocking)
+    first = inspect.Parameter("self", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    method.__signature__ = signature.replace(parameters=[first, *signature.parameters.values()])
+    return method
 
 
-def _exchange(method: str, concept: Concept, options: Any, read: Callable[[bytes], Value]) -> Exchange[Value]:
-    request = getattr(pb, f"{method}Request")(concept=concept_to_proto(concept, named=True), options=options)
-    return Exchange(method, request.SerializeToString(), lambda data: from_server(concept.name, read, data))
+class _LazyMethod:
+    """Makes a study's method on first use, so that a client loads only the studies that it asks for."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, client: object, owner: Any) -> Any:
+        asynchronous = inspect.iscoroutinefunction(getattr(owner, "run_study", None))
+        return _method(self._name, asynchronous).__get__(client, owner)
+
+
+if TYPE_CHECKING:
+    import oracle
+
+    class _Awaiting(Protocol):
+        async def __aenter__(self) -> Any: ...
+
+    class _Typed(Generic[_Arguments, Result]):
+        """Tells a type checker that a method is like this function, but awaited on the asyncio client."""
+
+        def __init__(self, function: Callable[_Arguments, Result]) -> None: ...
+        @overload
+        def __get__(
+            self, client: _Awaiting, owner: Any
+        ) -> Callable[_Arguments, Coroutine[Any, Any, Result]]: ...
+        @overload
+        def __get__(self, client: object, owner: Any) -> Callable[_Arguments, Result]: ...
+        def __get__(self, client: object, owner: Any) -> Any: ...
+
+
+class StudyMethods:
+    """A base class for a client that has `run_study`."""
+
+    if TYPE_CHECKING:  # which cannot run the loop below
+        explain = _Typed(oracle.explain)
+        learn = _Typed(oracle.learn)
+        teach = _Typed(oracle.teach)
+        separation = _Typed(oracle.separation)
+
+
+for _name in STUDIES:
+    setattr(StudyMethods, _name, _LazyMethod(_name))

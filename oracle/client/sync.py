@@ -14,23 +14,23 @@ from oracle.answers.predicting.predictions import Predictions
 from oracle.answers.question import Keywords, Options
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.client import streams, studies, unary
+from oracle.client import streams, unary
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import ResponseStream
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import Progress
 from oracle.client.classifying import ClassifyKeywords, classify
 from oracle.client.streams import FileKeywords, split_keywords
+from oracle.client.studies import StudyMethods, study_exchange
 from oracle.concepts.formats.as_concept import Item
 from oracle.concepts.formats.read import read
 from oracle.concepts.kinds import Concept
-from oracle.studies.explain.result import ExplainKeywords, Explanation, explain_options
-from oracle.studies.learn.result import Learning, LearnKeywords, LearnOptions
-from oracle.studies.separation.result import Separation, SeparationKeywords, SeparationOptions
-from oracle.studies.teach.result import Teaching, TeachKeywords, TeachOptions
+from oracle.studies.contract import Options as StudyOptions
+from oracle.studies.contract import Result, Study
+from oracle.studies.separation.result import Separation
 
 
-class Client(BaseClient):
+class Client(BaseClient, StudyMethods):
     """Asks one or more servers, with the library's own arguments and answers. Threads may share it.
 
     Calls raise `InputError` for bad input, and `ServiceError` if no server can be reached or one refuses.
@@ -70,21 +70,9 @@ class Client(BaseClient):
         """As `oracle.predict`. A concept is solved first, with any keywords of `solve`."""
         return self._call(classify(using, rows, self._verify, **options))
 
-    def learn(self, concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
-        """As `oracle.learn`."""
-        return self._call(studies.learn(concept, LearnOptions.of(**options), self._verify))
-
-    def teach(self, concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
-        """As `oracle.teach`."""
-        return self._call(studies.teach(concept, TeachOptions.of(**options), self._verify))
-
-    def explain(self, concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
-        """As `oracle.explain`."""
-        return self._call(studies.explain(concept, explain_options(**options), self._verify))
-
-    def separation(self, table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
-        """As `oracle.separation`."""
-        return self._call(studies.separation(table, SeparationOptions.of(**options), self._verify))
+    def run_study(self, study: Study[StudyOptions, Result], concept: Concept, options: StudyOptions) -> Result:
+        """Ask for any study. The methods named after the studies, such as `explain`, call this."""
+        return self._call(study_exchange(study, concept, options, self._verify))
 
     def info(self) -> unary.ServerInfo:
         """The version and limits of one of the servers."""

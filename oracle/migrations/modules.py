@@ -24,9 +24,9 @@ MOVED = {
     "arithmetic.sparse": "oracle.base.arithmetic.sparse",
     "classifier.base": "oracle.answers.classifiers.base",
     "classifier.blocks": "oracle.answers.classifiers.blocks",
-    "classifier.fitted": "oracle.answers.classifiers.fitted",
-    "classifier.fitted_gaussian": "oracle.answers.classifiers.fitted",
-    "classifier.fitted_naive": "oracle.answers.classifiers.fitted",
+    "classifier.fitted": "oracle.studies.learn.fitted",
+    "classifier.fitted_gaussian": "oracle.studies.learn.fitted",
+    "classifier.fitted_naive": "oracle.studies.learn.fitted",
     "classifier.gaussian": "oracle.answers.classifiers.gaussian",
     "classifier.log_linear": "oracle.answers.classifiers.log_linear",
     "classifier.mixed": "oracle.answers.classifiers.mixed",
@@ -56,7 +56,12 @@ MOVED = {
 }
 """From a module of 1.0 or 1.1, without the package's name, to the one that has its classes now."""
 
-RENAMED: dict[str, str] = {}
+RENAMED: dict[str, str] = {
+    "answer.overfitting.CrossValidation": "oracle.studies.explain.result.CrossValidation",
+    "answer.overfitting.DegreeRange": "oracle.studies.explain.result.DegreeRange",
+    "answer.overfitting.OrderFit": "oracle.studies.explain.result.OrderFit",
+    "answer.overfitting.Shuffles": "oracle.studies.explain.result.Shuffles",
+}
 """From a class of such a module to its full name now, where its own name has changed too."""
 
 

@@ -1,7 +1,8 @@
 """Results in brief: as text for `print`, and as a fragment of HTML for a notebook."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from oracle.answers.answer import Answer, AnyClassifier, Objective, Status
 from oracle.answers.classifiers.posterior import PosteriorClassifier
@@ -11,6 +12,7 @@ from oracle.base.errors import ProofError
 from oracle.base.wording import amount, count, listed, printable, shorten
 from oracle.check.optimum.measures import quota_form
 from oracle.concepts.truth_table import point_text
+from oracle.report.findings import Finding, errors_by_order, obstructions_finding
 from oracle.report.markup import Html, tag
 from oracle.report.phrases import (
     bounds_text,
@@ -24,17 +26,6 @@ from oracle.report.phrases import (
     signed_terms,
     whole,
 )
-from oracle.studies.explain.findings import (
-    Finding,
-    errors_text,
-    findings,
-    obstructions_finding,
-    order_advice,
-    shuffles_verdict,
-)
-from oracle.studies.explain.result import Explanation
-from oracle.studies.separation.findings import separation_findings, separation_verdict
-from oracle.studies.separation.result import Separation
 
 _MOST_TERMS = 12
 _MOST_EXAMPLES = 6
@@ -54,42 +45,46 @@ _STYLE = """
 """
 
 
-def as_text(result: Answer | Explanation | Separation) -> str:
-    """What `print` shows."""
-    name, verdict, found = _summary(result)
-    lines = [shorten(name, 200), verdict]
-    tabular = isinstance(result, Explanation) and result.answer.space.tabular
-    for finding in found:
-        gloss = [f"({finding.gloss})"] * bool(finding.gloss and tabular)
-        for index, line in enumerate((*finding.lines, *gloss, *finding.details)):
-            lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
-    return "\n".join(map(printable, lines))
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A result in brief: its name, its verdict, the facts that support that, and any notes.
+
+    If `glossed`, the text also gives the few words that explain each finding's title, as the HTML always does.
+    """
+
+    name: str
+    verdict: str
+    findings: Sequence[Finding]
+    notes: tuple[str, ...] = ()
+    glossed: bool = False
+
+    def text(self) -> str:
+        """Return what `print` shows."""
+        lines = [shorten(self.name, 200), self.verdict]
+        for finding in self._with_notes():
+            gloss = [f"({finding.gloss})"] * bool(finding.gloss and self.glossed)
+            for index, line in enumerate((*finding.lines, *gloss, *finding.details)):
+                lines.append(f"  {'' if index else finding.title:16} {shorten(line, _LONGEST_LINE)}")
+        return "\n".join(map(printable, lines))
+
+    def html(self) -> str:
+        """Return what a notebook shows."""
+        return tag(
+            "div",
+            tag("style", Html(_STYLE)),
+            tag("div", shorten(self.name, 200), class_="oracle-name"),
+            tag("div", self.verdict, class_="oracle-verdict"),
+            findings_html(self._with_notes()),
+            class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
+        ).text
+
+    def _with_notes(self) -> list[Finding]:
+        return [*self.findings, *[Finding("Notes", (), self.notes)] * bool(self.notes)]
 
 
-def as_html(result: Answer | Explanation | Separation) -> str:
-    """What a notebook shows."""
-    name, verdict, found = _summary(result)
-    return tag(
-        "div",
-        tag("style", Html(_STYLE)),
-        tag("div", shorten(name, 200), class_="oracle-name"),
-        tag("div", verdict, class_="oracle-verdict"),
-        findings_html(found),
-        class_="oracle-brief tex2jax_ignore mathjax_ignore",  # else a name with $ in it is typeset
-    ).text
-
-
-def _summary(result: Answer | Explanation | Separation) -> tuple[str, str, list[Finding]]:
-    if isinstance(result, Separation):
-        notes = [Finding("Notes", (), result.notes)] * bool(result.notes)
-        return result.name, separation_verdict(result), [*separation_findings(result), *notes]
-    answer = result.answer if isinstance(result, Explanation) else result
-    found = list(_facts(answer))
-    if isinstance(result, Explanation):
-        found += _structure(result)
-    if answer.notes:
-        found.append(Finding("Notes", (), answer.notes))
-    return answer.name, headline(answer), found
+def summary(answer: Answer) -> Summary:
+    """Return an answer in brief."""
+    return Summary(answer.name, headline(answer), list(_facts(answer)), answer.notes)
 
 
 def findings_html(found: Iterable[Finding]) -> Html:
@@ -142,7 +137,7 @@ def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
     """The value reached, and the form of the separator in which it was counted."""
     goal = answer.question.minimise
     standing = "optimal" if objective.optimal else f"the best found; at least {whole(objective.bound)}"
-    details = [_by_order(answer.errors_by_degree)] if answer.errors_by_degree else []
+    details = [errors_by_order(answer.errors_by_degree)] if answer.errors_by_degree else []
     details += [f"Wrong: {_examples(answer, list(answer.wrong))}"] if answer.wrong else []
     title = "Least weight sum" if goal is Minimise.WEIGHTS else f"Fewest {goal}"
     yield Finding(title, (f"{whole(objective.value)} ({standing})",), tuple(details))
@@ -153,31 +148,6 @@ def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
             weights, quota = quota_form(answer.space, answer.polynomial)
             (total,) = polynomial_lines(answer, Polynomial.of(weights))
             yield Finding("Positive when", (f"{total} ≥ {whole(quota)}",), verbatim=True)
-
-
-def _by_order(errors: tuple[Objective, ...]) -> str:
-    return "; ".join(f"{errors_text(errors, entry)} at order {entry.degree}" for entry in errors)
-
-
-def _structure(explanation: Explanation) -> Iterator[Finding]:
-    names = explanation.answer.variables
-    if any(entry.value for entry in explanation.errors):
-        yield Finding("Fewest errors", (_by_order(explanation.errors),))
-    if explanation.dependences:
-        pairs = (
-            f"{' and '.join(names[c] for c in pair.columns)}: {pair.bits:.3f} bits, {pair.chance:.3f} by chance"
-            for pair in explanation.dependences[:3]
-        )
-        yield Finding("Most dependent", tuple(pairs))
-    if explanation.model_sizes:
-        sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
-        yield Finding("Parameters", ("; ".join(sizes),))
-    yield from findings(explanation)
-    if explanation.shuffles is not None:
-        yield Finding("Shuffled labels", (shuffles_verdict(explanation.shuffles, explanation.answer),))
-    if (validation := explanation.cross_validation) is not None:
-        errors = "; ".join(f"{fit.held_out_errors:,} at order {fit.order}" for fit in validation.fits)
-        yield Finding("Held-out errors", (errors, order_advice(validation)))
 
 
 def polynomial_lines(answer: Answer, polynomial: Polynomial) -> tuple[str, ...]:

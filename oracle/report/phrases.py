@@ -16,11 +16,11 @@ from oracle.answers.question import Model
 from oracle.base.arithmetic.integers import Ints, total
 from oracle.base.wording import count, listed, quote
 from oracle.concepts.kinds import Concept
+from oracle.concepts.missing import missing_cells
 from oracle.concepts.space import Column, Space
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable
-from oracle.studies.explain.missing import missing_cells
 
 _MOST_DIGITS = 24
 

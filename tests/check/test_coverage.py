@@ -15,6 +15,7 @@ from oracle.check.coverage import COVERAGE, report_on
 from oracle.client.unary import ServerInfo
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import list_if_narrow
+from oracle.studies.table import STUDIES as STUDY_TABLE
 from tests.support import command
 from tests.support.checkers import as_json, corruptions, listed, reference_accepts, report_or_none
 
@@ -29,7 +30,11 @@ def records_in(annotation):
 
 def test_every_field_of_every_result_is_accounted_for():
     """After adding a field or a call of the client, name the new fields in oracle/check/coverage.py."""
-    calls = [call for name, call in vars(oracle.Client).items() if callable(call) and not name.startswith("_")]
+    calls = [
+        getattr(oracle.Client, name)
+        for name in (*vars(oracle.Client), *STUDY_TABLE)
+        if not name.startswith("_")
+    ]
     pending = {record for call in calls for record in records_in(get_type_hints(call).get("return"))}
     pending, seen = pending - {ServerInfo, oracle.Predictions}, set()  # a client that verifies predicts afresh
     while pending:

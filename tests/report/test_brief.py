@@ -5,8 +5,7 @@ import pytest
 from oracle.answers.answer import Answer
 from oracle.api import solve
 from oracle.concepts.formats.table.frames import from_rows
-from oracle.report.brief import as_html
-from oracle.studies.explain.explain import explain
+from oracle.studies.explain.study import explain
 
 
 def test_an_answer_prints_briefly():
@@ -53,14 +52,14 @@ def test_a_table_without_columns_still_names_its_lines():
 
 def test_names_stay_text():
     answer = Answer.error("<b>\x1b[31m", "<img src=x> & \udcff")
-    assert "&lt;b&gt;\\x1b[31m" in as_html(answer) and "<img" not in as_html(answer)
+    assert "&lt;b&gt;\\x1b[31m" in (answer)._repr_html_() and "<img" not in (answer)._repr_html_()
     assert "\x1b" not in str(answer)
-    assert as_html(answer).encode() and str(answer).encode()
+    assert (answer)._repr_html_().encode() and str(answer).encode()
 
 
 def test_a_fragments_styles_reach_nothing_outside_it():
     explanation = explain("a & (b | !c)")
     fragment = explanation._repr_html_()
-    assert fragment == as_html(explanation) and "<code>a &amp; (b | !c)</code>" in fragment
+    assert fragment == (explanation)._repr_html_() and "<code>a &amp; (b | !c)</code>" in fragment
     rules = re.findall(r"([^{}]+)\{", re.search("<style>(.*)</style>", fragment, re.DOTALL)[1])
     assert rules and all(part.strip().startswith(".oracle-brief") for rule in rules for part in rule.split(","))

@@ -2,23 +2,31 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 from google.protobuf.message import Message
 
 from oracle.answers.proto.fields import optional
 from oracle.answers.proto.records import record_from_proto, record_to_proto, register
-from oracle.answers.question import Conflicts, Options, Question
+from oracle.answers.question import Options, Question
 from oracle.answers.schema import NO_SCOPE
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.studies.explain.result import ExplainOptions
-from oracle.studies.learn.result import LearnOptions
-from oracle.studies.separation.result import SeparationOptions
-from oracle.studies.teach.result import TeachOptions
 from oracle.v1 import question_pb2 as pb
 
-Limited = TypeVar("Limited", Options, ExplainOptions, LearnOptions, TeachOptions, SeparationOptions)
-"""Options that have a time limit and a memory limit."""
+
+class HasLimits(Protocol):
+    """A dataclass of options that has a time limit and a memory limit."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    @property
+    def time_limit(self) -> float: ...
+
+    @property
+    def memory_limit(self) -> int | None: ...
+
+
+Limited = TypeVar("Limited", bound=HasLimits)
 
 _REMEMBERED, _SHORT_BYTES = 32, 1024
 """Callers repeat their options, and converting them costs a fair part of a small call, so a few are kept."""
@@ -28,8 +36,6 @@ def question_to_proto(question: Question) -> pb.Question:
     fields = record_to_proto(question, NO_SCOPE, packed=True, skip=("terms",))
     if question.terms is not None:
         fields["terms"] = pb.Family(products=[pb.Product(names=term) for term in question.terms])
-    if question.conflicts is Conflicts.REFUSE:
-        del fields["conflicts"]  # so that such a question has the same bytes as in release 1
     return pb.Question(**fields)
 
 
@@ -39,7 +45,7 @@ def question_from_proto(message: pb.Question) -> Question:
 
 
 def options_to_proto(options: Options) -> pb.Options:
-    return pb.Options(**record_to_proto(options, NO_SCOPE, packed=True), packed=True)
+    return pb.Options(**mirrored_fields(options))
 
 
 def options_from_proto(message: pb.Options) -> Options:
@@ -57,13 +63,18 @@ def _options_from_bytes(data: bytes) -> Options:
     return mirrored_options(pb.Options.FromString(data), Options)
 
 
+def mirrored_fields(options: HasLimits) -> dict[str, Any]:
+    """Return the fields of a message that mirrors the options' dataclass. They ask for packed results."""
+    return record_to_proto(options, NO_SCOPE, packed=True) | {"packed": True}
+
+
 def mirrored_options(message: Message, kind: type[Limited]) -> Limited:
     """Reads options whose message has the same fields as their dataclass."""
     options = record_from_proto(kind, message, NO_SCOPE, time_limit=DEFAULT_TIME_LIMIT, memory_limit=None)
     return with_limits(message, options)
 
 
-def limits_to_proto(options: Limited) -> dict[str, Any]:
+def limits_to_proto(options: HasLimits) -> dict[str, Any]:
     """The fields that every call's options share. They ask for packed results, as a program wants them."""
     return {"time_limit": options.time_limit, "memory_limit": options.memory_limit, "packed": True}
 

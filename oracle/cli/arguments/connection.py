@@ -11,7 +11,6 @@ from oracle.base.errors import InputError
 from oracle.base.machine import require_full_package
 
 if TYPE_CHECKING:
-    from oracle.batch.studies import LocalStudies
     from oracle.client.sync import Client
 
 
@@ -45,15 +44,6 @@ def connect(args: argparse.Namespace) -> Client | None:
         tls_key=args.tls_key,
         verify=args.verify,
     )
-
-
-def client_or_library(args: argparse.Namespace) -> Client | LocalStudies:
-    """For a `with` statement. Both have `learn`, `teach`, `explain` and `separation`."""
-    if (client := connect(args)) is not None:
-        return client
-    from oracle.batch.studies import LocalStudies
-
-    return LocalStudies()
 
 
 def read_token(file: str | None) -> str | None:

@@ -19,7 +19,6 @@ from oracle.base.errors import InputError
 from oracle.base.limits import CUT_LEAVES
 from oracle.base.wording import as_unicode, quote, shorten
 from oracle.cli.arguments.names import uniquely_named
-from oracle.cli.arguments.questions import values_of
 from oracle.cli.output import say
 from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.concepts.formats.columns.choices import Choices
@@ -29,6 +28,7 @@ from oracle.concepts.formats.read import SKIPPED_FILES, ReadKeywords, read_with
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
 from oracle.migrations.readings import Recorded
+from oracle.studies.flags import values_of
 
 STDIN = "-"
 INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"

@@ -3,16 +3,14 @@
 import argparse
 import math
 import re
-from enum import StrEnum
 from functools import partial
 from typing import TypedDict
 
 from oracle.answers.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.base.wording import as_unicode
+from oracle.studies.flags import add_choice, term_list
 
 _SIZE = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
-_POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
 
 
 def add_question_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,20 +75,6 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
     )
 
 
-def term_list(text: str) -> list[list[str]]:
-    """`a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
-    terms = []
-    for product in filter(None, map(str.strip, as_unicode(text).split(","))):
-        names: list[str] = []
-        for factor in map(str.strip, product.split("*")):
-            if not factor:
-                raise argparse.ArgumentTypeError(f"{product!r} lacks a name beside a *; a power is written t^2")
-            power = _POWER.fullmatch(factor)
-            names += [power[1]] * int(power[2]) if power else [factor]
-        terms += [names] * (product != "1")
-    return terms
-
-
 def seconds(text: str) -> float:
     try:
         value = float(text)
@@ -108,13 +92,3 @@ def size(text: str) -> int:
     if value < 1 << 20:
         raise argparse.ArgumentTypeError(f"expected a size of at least 1M, such as 500M or 4G, not {text!r}")
     return value
-
-
-def values_of(kind: type[StrEnum]) -> list[str]:
-    return [choice.value for choice in kind]
-
-
-def add_choice(
-    group: argparse._ActionsContainer, flag: str, kind: type[StrEnum], help: str, default: StrEnum | None = None
-) -> None:
-    group.add_argument(flag, choices=values_of(kind), default=default, help=help)

@@ -11,10 +11,11 @@ from oracle.answers.json.values import json_line
 from oracle.base.errors import InputError
 from oracle.base.wording import count, listing, printable, quote
 from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
-from oracle.cli.arguments.questions import add_limit_arguments, limits_of, term_list
+from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.output import Exit, print_json, say
 from oracle.concepts.kinds import Concept, Unreadable
+from oracle.studies.flags import term_list
 
 DESCRIPTION = """\
 Write the degree-k linear program, or the least-weights integer program, for another solver.

@@ -9,9 +9,9 @@ from oracle.answers.question import Model
 from oracle.base.errors import InputError
 from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
-from oracle.cli.arguments.questions import values_of
 from oracle.cli.output import Exit, complain, write_bytes
 from oracle.concepts.kinds import Unreadable, is_wide, list_if_narrow
+from oracle.studies.flags import values_of
 
 DESCRIPTION = """\
 Write concepts out as they were read, one example to a line of JSON. With this listing, saved answers can be

@@ -17,7 +17,7 @@ from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
 from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of
-from oracle.cli.arguments.questions import add_choice, add_question_arguments, options_of
+from oracle.cli.arguments.questions import add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.files.as_saved import continued
 from oracle.cli.files.fingerprint import RULES, fingerprint, rough_count
@@ -30,6 +30,7 @@ from oracle.report.lines import JSON_LINES, Item, Lines, Saved, Tally
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.summary import Columns, closing_summary, errors_sections, render_rows
+from oracle.studies.flags import add_choice
 
 DESCRIPTION = """\
 Find the least degree k that separates each concept, with a proof and a classifier.

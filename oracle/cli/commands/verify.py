@@ -21,7 +21,7 @@ from oracle.cli.arguments.inputs import (
     inputs_of,
     reading_keywords,
 )
-from oracle.cli.arguments.questions import add_choice, seconds
+from oracle.cli.arguments.questions import seconds
 from oracle.cli.files.as_saved import SavedReadings
 from oracle.cli.files.findings import CheckStatus, Entry, Finding, findings, paired
 from oracle.cli.files.fingerprint import rough_count
@@ -30,6 +30,7 @@ from oracle.cli.output import Exit, print_json
 from oracle.cli.progress import Progress
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.report.terminal.verification import Tally, question_text
+from oracle.studies.flags import add_choice
 
 DESCRIPTION = """\
 Check saved answers in exact arithmetic, with no solver. Name the concepts; a table is read as its answer

@@ -1,7 +1,7 @@
-"""A constructed or fitted classifier for people: its probabilities, means or parameters, and their number."""
+"""A constructed classifier for people: its probabilities, means or parameters, and their number."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import TypeAlias
@@ -10,19 +10,17 @@ import numpy as np
 
 from oracle.answers.answer import AnyClassifier
 from oracle.answers.classifiers.base import Classifier, free_parameters
-from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes
 from oracle.answers.classifiers.gaussian import GaussianClassifier
-from oracle.answers.classifiers.log_linear import LogLinearClassifier
+from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.answers.classifiers.mixed import MixedNaiveBayes
 from oracle.answers.classifiers.numbers import Reals, log_sum_exp
 from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.base.arithmetic.integers import Floats
 from oracle.base.wording import amount
-from oracle.concepts.space import BINARY_LEVELS, BOOLEAN_CLASSES
+from oracle.concepts.space import BINARY_LEVELS, BOOLEAN_CLASSES, Space
 from oracle.construct.posterior import MEDIAN_LOG_ODDS
-from oracle.report.phrases import capital, posterior_rule, real, whole
+from oracle.report.phrases import capital, posterior_rule, real
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable
-from oracle.studies.learn.result import Fitted
 
 _MOST_PROBABILITIES = 40
 _SAMPLE_ROWS = 6
@@ -47,24 +45,6 @@ def classifier_section(model: AnyClassifier) -> Section:
     return Section(title, [*blocks, _parameter_count(model), _ROUNDED + precision])
 
 
-def fitted_section(model: Fitted) -> Section:
-    """Fitted probabilities may be exactly 0 or 1, so they are written as plain numbers."""
-    blocks: list[Block] = []
-    if isinstance(model, FittedLogLinear):
-        rows, total = _term_rows(model, model.parameters[:, :MOST_ROWS].round(9) + 0), len(model.terms)
-        zeros = f" It is −∞ where a class has no row with some {model.order} of the values."
-        blocks.append(f"{_formula(model.space.boolean)}.{zeros if model.margins else ''}")
-    elif isinstance(model, FittedGaussian):
-        rows = [*_gaussian_rows(model.numeric), *_probability_rows(model.categorical, _plain_probability)]
-        total = len(rows)
-    else:
-        rows = list(_probability_rows(model, _plain_probability))
-        total = len(rows)
-    blocks.append(_table(model, rows[:MOST_ROWS], total, _plain_probability))
-    size = f"Free parameters: {whole(model.parameter_count)}; --json gives them all, unrounded."
-    return Section("The fitted classifier", [*blocks, size])
-
-
 def _posterior_section(posterior: PosteriorClassifier) -> Section:
     rule = (
         f"{capital(posterior_rule(posterior))}. That scale gives a typical example log-odds of about "
@@ -79,7 +59,7 @@ def _posterior_section(posterior: PosteriorClassifier) -> Section:
         "Within each class, a numeric column's mean and standard deviation, and a categorical one's "
         "probabilities. They are built to make no error, not fitted to the rows:"
     )
-    return Section("Naive Bayes classifier", [legend, _table(model, rows, total), rule, size, _ROUNDED])
+    return Section("Naive Bayes classifier", [legend, class_table(model, rows, total), rule, size, _ROUNDED])
 
 
 def _mixed_rows(model: MixedNaiveBayes) -> Iterator[list[str]]:
@@ -104,11 +84,9 @@ def _small(log: float) -> str:
     return f"{Decimal(log).exp():.1e}".replace("-", "−") if log > -1e6 else f"exp({real(log)})"
 
 
-def _plain_probability(logs: Floats, i: int) -> str:
-    return real(math.exp(logs[i]))
-
-
-def _table(model: Classifier, rows: list[list[str]], total: int, spell: _Spelling = _probability) -> TextTable:
+def class_table(
+    model: Classifier, rows: list[list[str]], total: int, spell: _Spelling = _probability
+) -> TextTable:
     """A column for each class, with the priors first. `rows` are the first of `total`."""
     names = ("negative", "positive") if model.classes == BOOLEAN_CLASSES else map(str, model.classes)
     logs = model.log_priors.astype(float)
@@ -120,15 +98,16 @@ def _table_blocks(model: LogLinearClassifier) -> list[Block]:
     names = model.space.variables
     edges = [f"{names[t.parent]} → {names[i]}" for i, t in enumerate(model.tables) if t.parent is not None]
     tree = [f"Its tree: {', '.join(edges)}."] if edges else []
-    rows = list(_probability_rows(model, _probability))
-    table = _table(model, rows[:_MOST_PROBABILITIES], len(rows))
+    rows = list(probability_rows(model.space, model.tables, _probability))
+    table = class_table(model, rows[:_MOST_PROBABILITIES], len(rows))
     return [*tree, "The probabilities within each class:", table]
 
 
-def _probability_rows(model: LogLinearClassifier | FittedNaiveBayes, spell: _Spelling) -> Iterator[list[str]]:
-    names, columns = model.space.variables, model.space.columns
+def probability_rows(space: Space, tables: Sequence[ProbabilityTable], spell: _Spelling) -> Iterator[list[str]]:
+    """Yield a row for each conditional probability, with a cell for each class."""
+    names, columns = space.variables, space.columns
     levels = [BINARY_LEVELS] * len(names) if columns is None else [column.levels for column in columns]
-    for name, own, table in zip(names, levels, model.tables, strict=True):
+    for name, own, table in zip(names, levels, tables, strict=True):
         parent = table.parent
         conditions = [""] if parent is None else [f" | {names[parent]} = {level}" for level in levels[parent]]
         for u, condition in enumerate(conditions):
@@ -139,22 +118,22 @@ def _probability_rows(model: LogLinearClassifier | FittedNaiveBayes, spell: _Spe
 
 def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:
     most = MOST_ROWS if len(model.terms) <= MOST_ROWS else _SAMPLE_ROWS
-    table = _table(model, _term_rows(model, model.parameters[:, :most]), len(model.terms))
-    return [f"{_formula(model.space.boolean and model.order > 0)}:", table]
+    table = class_table(model, term_rows(model, model.parameters[:, :most]), len(model.terms))
+    return [f"{parameters_legend(model.space.boolean and model.order > 0)}:", table]
 
 
-def _formula(signs: bool) -> str:
+def parameters_legend(signs: bool) -> str:
     text = "log P(x | class) is the sum of these parameters times their terms"
     return f"{text}, with each variable as +1 or −1" if signs else text
 
 
-def _term_rows(model: LogLinearClassifier, parameters: Reals) -> list[list[str]]:
+def term_rows(model: LogLinearClassifier, parameters: Reals) -> list[list[str]]:
     """`parameters` are those of the model's first terms."""
     shown = zip(model.terms, parameters.T.tolist(), strict=False)
     return [[model.space.describe(term) if term else "normaliser", *map(real, own)] for term, own in shown]
 
 
-def _gaussian_rows(model: GaussianClassifier) -> list[list[str]]:
+def gaussian_rows(model: GaussianClassifier) -> list[list[str]]:
     means, variances = model.means.T.tolist(), np.diagonal(model.covariances, axis1=1, axis2=2).T.tolist()
     return [
         [name, *map(_mean_and_deviation, *per_class)]
@@ -167,11 +146,11 @@ def _mean_and_deviation(mean: float | Decimal, variance: float | Decimal) -> str
 
 
 def _gaussian_blocks(model: GaussianClassifier) -> list[Block]:
-    rows = _gaussian_rows(model)
+    rows = gaussian_rows(model)
     return [
         "Each column's mean and standard deviation within each class. They are built to make no error, not "
         "fitted to the rows; --json gives the covariance matrices.",
-        _table(model, rows[:MOST_ROWS], len(rows)),
+        class_table(model, rows[:MOST_ROWS], len(rows)),
     ]
 
 

@@ -15,6 +15,7 @@ from oracle.base.wording import count, line_numbers, listed, quote, shorten
 from oracle.concepts.kinds import Concept
 from oracle.concepts.space import Space
 from oracle.concepts.table import Table, lines_by_label
+from oracle.report.findings import obstruction_choices
 from oracle.report.phrases import (
     axis_name,
     example_noun,
@@ -26,7 +27,6 @@ from oracle.report.phrases import (
     witness_reason,
 )
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable, display_width
-from oracle.studies.explain.findings import obstruction_choices
 
 _Column: TypeAlias = tuple[str, list[str]]
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Protocol
 
 from oracle.answers.answer import Answer
 from oracle.answers.question import Basis, Conflicts, Minimise, Model, Question
 from oracle.base.wording import count, shorten
 from oracle.check.coverage import Report
-from oracle.studies.separation.result import Separation
 
 _MODELS = {
     Model.POLYNOMIAL: "the least degree",
@@ -22,9 +22,16 @@ _GOALS = {
 }
 
 
-def question_text(result: Answer | Separation) -> str:
+class _Asked(Protocol):
+    """An answer, or the diagnosis of a regression."""
+
+    @property
+    def question(self) -> Question: ...
+
+
+def question_text(result: _Asked) -> str:
     """An answer proves only what it says was asked, so the reader must be able to see what that is."""
-    return _question_text(result.question, isinstance(result, Separation))
+    return _question_text(result.question, not isinstance(result, Answer))
 
 
 @lru_cache(maxsize=16)

@@ -47,9 +47,9 @@ class Allowance(NamedTuple):
         """For work that starts now."""
         return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
 
-    def applied(self, options: Limited, overrun: float = 1) -> Limited:
-        """For work that may take `overrun` times its time limit."""
-        seconds = min(options.time_limit, self.time_limit() / overrun)
+    def applied(self, options: Limited) -> Limited:
+        """Return the options with their limits cut to this allowance."""
+        seconds = min(options.time_limit, self.time_limit())
         memory = min(options.memory_limit or self.memory, self.memory)
         return replace(options, time_limit=seconds, memory_limit=memory)
 

@@ -1,7 +1,7 @@
 """The unary calls, as they run in a worker.
 
 To add one, declare it in service.proto and list it in `CALLS`. Deadlines, cancelling, fairness, errors and
-metrics then apply to it. A call whose request is a concept with options needs only a `ConceptCall`.
+metrics then apply to it. A study gets its call from its line in `studies/table.py`.
 """
 
 import math
@@ -30,24 +30,13 @@ from oracle.server.calls.classify import ClassifyCall
 from oracle.server.calls.responses import TOO_LARGE
 from oracle.server.refusal import Refusal
 from oracle.studies.audit import audit
-from oracle.studies.explain.explain import explain_one, overrun, unexplained
-from oracle.studies.explain.proto_form import explain_options_from_proto, explanation_to_proto
-from oracle.studies.learn.learn import learn_one, unlearned
-from oracle.studies.learn.proto_form import learn_options_from_proto, learning_to_proto
-from oracle.studies.separation.diagnose import diagnose, undiagnosed
+from oracle.studies.contract import Study
 from oracle.studies.separation.proto_form import (
     separation_from_proto,
-    separation_options_from_proto,
-    separation_to_proto,
 )
-from oracle.studies.teach.proto_form import teach_options_from_proto, teaching_to_proto
-from oracle.studies.teach.teach import teach_one, untaught
+from oracle.studies.table import STUDIES, study_named
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
-from oracle.v1.explanation_pb2 import ExplainOptions
-from oracle.v1.learning_pb2 import LearnOptions
-from oracle.v1.separation_pb2 import SeparationOptions
-from oracle.v1.teaching_pb2 import TeachOptions
 
 
 @dataclass(frozen=True)
@@ -59,8 +48,6 @@ class ConceptCall(Call):
         work: from the concept and the options to the result.
         abandon: from the concept, the options and a reason to an undecided result.
         respond: from the result, and whether to pack its arrays, to the response.
-        overrun: from the options' message to the factor by which the work may pass its time limit. The
-            server's limit covers it all.
     """
 
     options_type: type[Message]
@@ -68,11 +55,10 @@ class ConceptCall(Call):
     work: Callable[[Concept, Any], Any]
     abandon: Callable[[Concept, Any, str], Any]
     respond: Callable[[Any, bool], Message]
-    overrun: Callable[[Any], float] = lambda _: 1
 
     def run(self, request: Any, allowance: Allowance) -> Message:
         options, concept = self._read(request)
-        options = allowance.applied(options, self.overrun(request.options))
+        options = allowance.applied(options)
         return self.respond(self.work(concept, options), request.options.packed)
 
     def give_up(self, request: Any, reason: str) -> Message:
@@ -81,7 +67,7 @@ class ConceptCall(Call):
 
     def time_limit(self, data: bytes) -> float:
         options: Any = within("options", parsed, self.options_type, parsed(envelope.SolveRequest, data).options)
-        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT)) * self.overrun(options)
+        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT))
 
     def _read(self, request: Any) -> tuple[Any, Concept]:
         options = field(request, "options", self.read_options)
@@ -114,6 +100,17 @@ class VerifyCall(Call):
         return pb.VerifyResponse(verdict=pb.VERDICT_UNDECIDED, reason=reason)
 
 
+def _study_call(study: Study[Any, Any]) -> ConceptCall:
+    options, response = getattr(pb, f"{study.rpc}Request")().options, getattr(pb, f"{study.rpc}Response")
+    return ConceptCall(
+        type(options),
+        study.options_from_proto,
+        study.run,
+        study.undecided,
+        lambda result, packed: response(**{response.DESCRIPTOR.fields[0].name: study.to_proto(result, packed)}),
+    )
+
+
 CALLS: dict[str, Call] = {
     "Solve": ConceptCall(
         question_pb2.Options,
@@ -122,35 +119,7 @@ CALLS: dict[str, Call] = {
         lambda concept, options, reason: blank_answer(concept, options.question, reason),
         lambda answer, packed: pb.SolveResponse(answer=answer_to_proto(answer, packed)),
     ),
-    "Learn": ConceptCall(
-        LearnOptions,
-        learn_options_from_proto,
-        learn_one,
-        unlearned,
-        lambda learning, packed: pb.LearnResponse(learning=learning_to_proto(learning, packed)),
-    ),
-    "Teach": ConceptCall(
-        TeachOptions,
-        teach_options_from_proto,
-        teach_one,
-        untaught,
-        lambda teaching, packed: pb.TeachResponse(teaching=teaching_to_proto(teaching, packed)),
-    ),
-    "Explain": ConceptCall(
-        ExplainOptions,
-        explain_options_from_proto,
-        explain_one,
-        unexplained,
-        lambda found, packed: pb.ExplainResponse(explanation=explanation_to_proto(found, packed)),
-        lambda options: overrun(options.shuffles, options.folds),
-    ),
-    "FindSeparation": ConceptCall(
-        SeparationOptions,
-        separation_options_from_proto,
-        diagnose,
-        undiagnosed,
-        lambda found, packed: pb.FindSeparationResponse(separation=separation_to_proto(found, packed)),
-    ),
+    **{study.rpc: _study_call(study) for study in map(study_named, STUDIES)},
     "Verify": VerifyCall(),
     "Classify": ClassifyCall(),
 }

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from oracle.answers.overfitting import CrossValidation, OrderFit
 from oracle.base.arithmetic.integers import Floats, total
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
 from oracle.concepts.kinds import Listed, class_sizes
+from oracle.concepts.missing import indicators, missing_cells
 from oracle.concepts.table import Table
 from oracle.search.rows.data import Rows
 from oracle.studies.explain.draft import Draft
-from oracle.studies.explain.missing import indicators, missing_cells
-from oracle.studies.explain.result import Part
+from oracle.studies.explain.result import CrossValidation, OrderFit, Part
 from oracle.studies.fit.features import Features
 from oracle.studies.fit.sample import MOST_COPIES, Sample, with_indicators
 from oracle.studies.fit.validation import (

@@ -1,13 +1,7 @@
-"""`explain`: a concept's checked answer, its structure, and how close each lower order comes.
-
-The fewest errors at each order, from a short search and from what the answer has already proved.
-
-Everything in an explanation that needs no solver, given the concept's checked answer.
-"""
+"""Works out an explanation: the checked answer, its structure, and how close each lower order comes."""
 
 import math
 from dataclasses import replace
-from typing import Unpack
 
 from oracle.answers.answer import Answer, Objective, blank_answer
 from oracle.answers.classifiers.base import free_parameters
@@ -16,7 +10,6 @@ from oracle.api import answer_one
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
 from oracle.check.as_found import Listener
-from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, Listed, ListedOrWide, is_wide, list_if_narrow
 from oracle.concepts.space import BINARY_LEVELS
 from oracle.concepts.table import Table, dense_twin
@@ -25,77 +18,58 @@ from oracle.studies.explain.boolean.unate_formula import unate_formula
 from oracle.studies.explain.draft import Draft
 from oracle.studies.explain.result import (
     TESTS,
-    ExplainKeywords,
     ExplainOptions,
     Explanation,
     ModelSize,
     Omission,
     Part,
     Trend,
-    explain_options,
 )
 from oracle.studies.explain.shuffles import add_shuffles
 from oracle.studies.explain.table.structure import add_table
 from oracle.studies.teach.linear import Threshold
 
-_STRUCTURE_SHARE = 0.25
-"""The part of the time limit that the structure gets even if the answer has used it all."""
+_WEIGHTS = {"answer": 10, "structure": 2, Part.ERRORS: 1, Part.SHUFFLES: 10, Part.CROSS_VALIDATION: 10}
+"""The steps share the time limit in these proportions. What one leaves unused goes to those after it."""
 
 _ERRORS_SHARE = 0.1
-"""Proving the fewest errors can take as long as it is given, and ranges say nearly as much."""
+"""The most of the limit for the fewest errors.
+
+They can take as long as they are given, and ranges say nearly as much.
+"""
 
 _ORDERS_LISTED = 4
 
 
-def overrun(shuffles: int, folds: int) -> float:
-    """How many times its time limit an explanation may take. Each of the two tests has that limit to itself."""
-    return 1 + _STRUCTURE_SHARE + _ERRORS_SHARE + bool(shuffles) + bool(folds)
-
-
-def explain(concept: Concept | str, **options: Unpack[ExplainKeywords]) -> Explanation:
-    """A concept's least degree, with the structure that lies behind it.
-
-    >>> explanation = explain("2*a + b - c >= 2")
-    >>> explanation.answer.degree, explanation.unate_formula
-    (1, 'a & (b | !c)')
-
-    Args:
-        concept: a concept, or the text of a formula.
-        model: "polynomial", "tan" or "gaussian", as for `solve`.
-        shuffles: find the least degree under so many shuffles of the labels.
-        folds: cross-validate a regularised classifier of each order in so many folds; name the order to use.
-        time_limit: in seconds; 60 by default. What does not fit is listed in `left_out`, never guessed.
-        memory_limit: in bytes; half of the machine's memory by default.
-
-    Raises:
-        InputError: the concept or an option cannot be used.
-    """
-    return explain_one(as_concept(concept), explain_options(**options))
-
-
 def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | None = None) -> Explanation:
-    """The answer has the whole time limit, as in `solve`. The rest may take the total to `overrun` times it."""
+    """Explain a concept, all within the one time limit. `listener` is told of each better answer."""
     budget = options.budget()
+    waiting = {step: weight for step, weight in _WEIGHTS.items() if step not in TESTS or step in options.tests}
+
+    def seconds_for(step: str) -> float:
+        total = sum(waiting.values())
+        return budget.remaining * waiting.pop(step) / total
+
     try:
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
-    answer = answer_one(concept, options, listener=listener)
+    answer = answer_one(concept, options, budget.part(seconds_for("answer")), listener)
     if listener is not None:
         listener(answer, math.inf)
-    found = structure(concept, answer, budget.part(max(budget.remaining, _STRUCTURE_SHARE * budget.time_limit)))
-    draft = Draft(found, budget.part(_ERRORS_SHARE * budget.time_limit))
+    found = structure(concept, answer, budget.part(seconds_for("structure")))
+    draft = Draft(found, budget.part(min(seconds_for(Part.ERRORS), _ERRORS_SHARE * budget.time_limit)))
     if is_wide(concept):
         draft.omit("the concept is too wide to list", Part.ERRORS, *options.tests)
         return draft.explanation
     add_fewest_errors(draft, concept)
     if options.shuffles:
-        draft.budget = options.budget()
+        draft.budget = budget.part(seconds_for(Part.SHUFFLES))
         add_shuffles(draft, concept, options.shuffles)
     if options.folds:
         from oracle.studies.explain.cross_validation import add_cross_validation  # it loads SciPy
 
-        draft.budget = options.budget()
+        draft.budget = budget.part(seconds_for(Part.CROSS_VALIDATION))
         add_cross_validation(draft, concept, options.folds)
     return draft.explanation
 

@@ -1,24 +1,34 @@
-"""An explanation in plain words, the same in a terminal, on a page and in a notebook.
-
-What shuffled labels and held-out errors say, alike in a terminal, on a page and in a notebook.
-"""
+"""An explanation in plain words, the same in a terminal, on a page and in a notebook."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from oracle.answers.answer import Answer, Objective, Rung
-from oracle.answers.overfitting import LIKELY, CrossValidation, DegreeRange, Shuffles
+from oracle.answers.overfitting import LIKELY
 from oracle.base.wording import amount, count, listed
 from oracle.check.optimum.measures import error_floor
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept
 from oracle.concepts.truth_table import point_text
+from oracle.report.brief import Summary
+from oracle.report.brief import summary as answer_summary
+from oracle.report.findings import Finding, errors_by_order
 from oracle.report.phrases import capital, class_phrase, found_nothing, range_text
-from oracle.studies.explain.result import Explanation, ModelSize, Part, Region, Step, Trend, Unateness
+from oracle.studies.explain.result import (
+    CrossValidation,
+    DegreeRange,
+    Explanation,
+    ModelSize,
+    Part,
+    Region,
+    Shuffles,
+    Step,
+    Trend,
+    Unateness,
+)
 
 _MOST_DETAILS = 4
-_MOST_OBSTRUCTIONS = 8
 _LONGEST_POINT = 40
 
 _PARTS = {
@@ -52,20 +62,6 @@ _RUNG_MODELS = {
 }
 
 _ENOUGH_SHUFFLES = round(1 / LIKELY)
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """One fact about a concept, under a `title` that `gloss` may explain in a few words.
-
-    `lines` state the fact, and `details` give the evidence. If `verbatim`, the lines are formulas.
-    """
-
-    title: str
-    lines: tuple[str, ...]
-    details: tuple[str, ...] = ()
-    verbatim: bool = False
-    gloss: str = ""
 
 
 def findings(explanation: Explanation) -> Iterator[Finding]:
@@ -213,36 +209,9 @@ def _shape(answer: Answer, region: Region) -> str:
     return f"{size}one component{paths[region.geodetic]}"
 
 
-def obstruction_choices(answer: Answer) -> list[str]:
-    """For each of the first few obstructions, the pairs of which a separator of degree 2 must join one."""
-    names = answer.variables
-    return [
-        listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
-        for obstruction in answer.obstructions[:_MOST_OBSTRUCTIONS]
-    ]
-
-
-def obstructions_finding(answer: Answer) -> Finding:
-    """For a concept of degree 2 that no tree of pairs can recognise."""
-    choices = obstruction_choices(answer)
-    more = len(answer.obstructions) - len(choices)
-    return Finding(
-        "No tree",
-        ("Every separator of degree 2 joins a pair from each set, and any such choice closes a cycle",),
-        (*(f"{{{choice}}}" for choice in choices), *[f"The JSON has {more:,} more"] * (more > 0)),
-    )
-
-
 def order_name(answer: Answer, order: int) -> str:
     known = {0: "constant", 1: "naive Bayes" if answer.space.finite else "linear"}
     return f"{order} ({known[order]})" if order in known else str(order)
-
-
-def errors_text(errors: tuple[Objective, ...], entry: Objective) -> str:
-    """One entry's count, or the range that it is proved to lie in."""
-    if found_nothing(errors, entry):
-        return "unknown"
-    return f"{entry.value:,}" if entry.optimal else f"{entry.bound:,}–{entry.value:,}"
 
 
 def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
@@ -328,3 +297,31 @@ def order_advice(validation: CrossValidation) -> str:
     else:
         rest = "and no higher order that was tried does better"
     return f"Use order {chosen.order}: it gets {wrong}, {rest}."
+
+
+def summary(explanation: Explanation) -> Summary:
+    """Return an explanation in brief, for `print` and a notebook."""
+    brief = answer_summary(explanation.answer)
+    found = [*brief.findings, *_structure(explanation)]
+    return replace(brief, findings=found, glossed=explanation.answer.space.tabular)
+
+
+def _structure(explanation: Explanation) -> Iterator[Finding]:
+    names = explanation.answer.variables
+    if any(entry.value for entry in explanation.errors):
+        yield Finding("Fewest errors", (errors_by_order(explanation.errors),))
+    if explanation.dependences:
+        pairs = (
+            f"{' and '.join(names[c] for c in pair.columns)}: {pair.bits:.3f} bits, {pair.chance:.3f} by chance"
+            for pair in explanation.dependences[:3]
+        )
+        yield Finding("Most dependent", tuple(pairs))
+    if explanation.model_sizes:
+        sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
+        yield Finding("Parameters", ("; ".join(sizes),))
+    yield from findings(explanation)
+    if explanation.shuffles is not None:
+        yield Finding("Shuffled labels", (shuffles_verdict(explanation.shuffles, explanation.answer),))
+    if (validation := explanation.cross_validation) is not None:
+        errors = "; ".join(f"{fit.held_out_errors:,} at order {fit.order}" for fit in validation.fits)
+        yield Finding("Held-out errors", (errors, order_advice(validation)))

@@ -10,10 +10,11 @@ from numbers import Integral
 from typing import TypedDict, Unpack, cast
 
 from oracle.answers.annotations import BigInt, ExamplePair, Variable
-from oracle.answers.answer import Answer, Objective
-from oracle.answers.overfitting import CrossValidation, Shuffles
+from oracle.answers.answer import Answer, Objective, Status
 from oracle.answers.printable import Printable
 from oracle.answers.question import Keywords, Options, refuse_unknown
+from oracle.answers.schema import Scope
+from oracle.answers.validate import RULES, require_field
 from oracle.base.errors import InputError
 from oracle.base.pickling import gains_fields
 from oracle.concepts.space import Group
@@ -96,7 +97,7 @@ class Part(StrEnum):
 
 
 TESTS = (Part.SHUFFLES, Part.CROSS_VALIDATION)
-"""The parts that are worked out only on request. Release 1 cannot read their names, and never asks for them."""
+"""The parts that are worked out only on request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +163,67 @@ class ModelSize:
 
 
 @dataclass(frozen=True, slots=True)
+class DegreeRange:
+    """Proved bounds on a least degree. They are equal unless a limit was reached."""
+
+    lower: int
+    upper: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffles:
+    """The least degree with the `actual` labels, and with each shuffle of them among the distinct examples.
+
+    Of equal rows with different labels, the commonest label is taken.
+    """
+
+    actual: DegreeRange
+    shuffled: tuple[DegreeRange, ...] = ()
+
+    @property
+    def higher(self) -> int:
+        """How many shuffles are proved to need a higher degree than the actual labels."""
+        upper = self.actual.upper
+        return 0 if upper is None else sum(each.lower > upper for each in self.shuffled)
+
+    @property
+    def no_higher(self) -> int:
+        """How many are proved not to."""
+        return sum(each.upper is not None and each.upper <= self.actual.lower for each in self.shuffled)
+
+
+@dataclass(frozen=True, slots=True)
+class OrderFit:
+    """How a regularised classifier of one order does.
+
+    Attributes:
+        parameters: a weight for each term up to that order, in each class but one.
+        training_errors: when it is fitted to all the examples.
+        held_out_errors: summed over the folds, each predicted by a fit to the others.
+        standard_error: of that sum.
+    """
+
+    order: int
+    parameters: BigInt
+    training_errors: BigInt
+    held_out_errors: BigInt
+    standard_error: float
+
+
+@dataclass(frozen=True, slots=True)
+class CrossValidation:
+    """Regularised classifiers of each order from 0, on so many `examples` in so many `folds`.
+
+    `order_to_use` is the lowest whose held-out errors are within one standard error of the fewest.
+    """
+
+    folds: int
+    examples: BigInt
+    order_to_use: int
+    fits: tuple[OrderFit, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Omission:
     part: Part
     reason: str
@@ -189,6 +251,8 @@ class Explanation(Printable):
         cross_validation: the errors of regularised classifiers and the order to use, if folds were asked for.
     """
 
+    _WORDING = "oracle.studies.explain.findings"
+
     answer: Answer
     irrelevant: tuple[Variable, ...] | None = None
     interchangeable: tuple[Group, ...] | None = None
@@ -205,5 +269,39 @@ class Explanation(Printable):
     shuffles: Shuffles | None = None
     cross_validation: CrossValidation | None = None
 
+    @property
+    def status(self) -> Status:
+        return self.answer.status
+
     def __repr__(self) -> str:
         return f"<Explanation of {self.answer!r}>"
+
+
+def _explanation(found: Explanation, scope: Scope) -> Explanation:
+    n, classes = len(scope.space.variables), len(scope.classes)
+    one_each = found.unateness is None or len(found.unateness) == n
+    require_field(one_each, f"must have {n:,} entries, one for each variable", "unateness")
+    require_field(
+        len(found.regions) in (0, classes), f"must have {classes:,} entries, one for each class", "regions"
+    )
+    return found
+
+
+def _shuffles(found: Shuffles, _: Scope) -> Shuffles:
+    require_field(found.shuffled, "must not be empty", "shuffled")
+    return found
+
+
+def _cross_validation(found: CrossValidation, _: Scope) -> CrossValidation:
+    orders = [fit.order for fit in found.fits]
+    require_field(orders == list(range(len(orders))), "must have an entry for each order from 0", "fits")
+    require_field(found.order_to_use in orders, "must be the order of one of the fits", "order_to_use")
+    require_field(0 < found.examples < 1 << 63, "must be a positive number of examples", "examples")
+    counts = [n for fit in found.fits for n in (fit.training_errors, fit.held_out_errors, fit.standard_error)]
+    require_field(
+        min(counts) >= 0 and 0 < max(counts) <= found.examples, "must count some of the examples", "fits"
+    )
+    return found
+
+
+RULES.update({Explanation: _explanation, Shuffles: _shuffles, CrossValidation: _cross_validation})

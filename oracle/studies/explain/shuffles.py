@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from oracle.answers.answer import Answer
-from oracle.answers.overfitting import DegreeRange, Shuffles
 from oracle.answers.question import LEAST_DEGREE, Detail, Options
 from oracle.api import answer_one
 from oracle.base.limits import Budget
@@ -13,7 +12,7 @@ from oracle.concepts.kinds import Listed, without
 from oracle.concepts.table import Table
 from oracle.search.optimise.majority import in_majority
 from oracle.studies.explain.draft import Draft
-from oracle.studies.explain.result import Part
+from oracle.studies.explain.result import DegreeRange, Part, Shuffles
 
 _LEAST_SHARE = 0.25
 """A shuffle may take this much of the time that is left, since a few settled ones say more than many ranges."""

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from oracle.answers.overfitting import CrossValidation
 from oracle.answers.question import Detail
 from oracle.base.wording import amount
 from oracle.concepts.kinds import Concept
+from oracle.report.findings import errors_text
 from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.layout import Screen, Section, TextTable
 from oracle.studies.explain.findings import (
     degree_text,
     errors_remarks,
-    errors_text,
     findings,
     fits_lead,
     needed_model,
@@ -20,7 +19,7 @@ from oracle.studies.explain.findings import (
     shuffle_tally,
     shuffles_verdict,
 )
-from oracle.studies.explain.result import Explanation
+from oracle.studies.explain.result import CrossValidation, Explanation
 
 
 def explanation_sections(explanation: Explanation, concept: Concept, screen: Screen) -> Iterator[Section]:

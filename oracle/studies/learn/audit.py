@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.limits import Budget
+from oracle.check.coverage import COVERAGE, Coverage, Trust
 from oracle.check.verify import check_answer, require
 from oracle.concepts.kinds import ListedOrWide
 from oracle.concepts.table import Table
 from oracle.studies.learn.closed_form import fit_naive_bayes
+from oracle.studies.learn.fitted import FittedNaiveBayes
 from oracle.studies.learn.learn import question_for, sample_of
 from oracle.studies.learn.mistakes import count_mistakes
-from oracle.studies.learn.result import Learning
+from oracle.studies.learn.result import Learning, Mistakes
 
 
 def check_learning(learning: Learning, concept: ListedOrWide, budget: Budget) -> None:
@@ -42,3 +43,22 @@ def check_learning(learning: Learning, concept: ListedOrWide, budget: Budget) ->
         require(same and own.smoothing == fitted.smoothing, "the fitted model does not hold the data's counts")
     if mistakes != (None, None):
         require(mistakes == count_mistakes(fitted, sample, budget, lines), "the model makes other mistakes")
+
+
+COVERAGE.update(
+    {
+        Learning: Coverage(
+            "constructed order smoothing kind rows fitted bayesian classical",
+            remarks="reason notes",
+            trusted={
+                "fitted": Trust(
+                    "this model has the greatest likelihood at its order",
+                    lambda learning, _: not isinstance(learning.fitted, FittedNaiveBayes),
+                ),
+                "convergence": Trust("how near the fit came to the maximum"),
+            },
+        ),
+        FittedNaiveBayes: Coverage("space classes log_priors class_counts counts smoothing"),
+        Mistakes: Coverage("errors ties first_wrong"),
+    }
+)

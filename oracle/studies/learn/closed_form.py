@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from oracle.answers.classifiers.fitted import FittedGaussian, FittedNaiveBayes, log_shares, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.base.arithmetic.integers import Floats, Ints, integers
 from oracle.base.errors import InputError
 from oracle.base.limits import Budget
 from oracle.concepts.space import Space
+from oracle.studies.learn.fitted import FittedGaussian, FittedNaiveBayes, log_shares, part_of
 from oracle.studies.learn.sample import Sample
 
 _VARIANCE_FLOOR = 1e-9

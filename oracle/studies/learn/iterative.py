@@ -12,7 +12,6 @@ from fractions import Fraction
 import numpy as np
 
 from oracle.answers.classifiers.blocks import axis_basis, log_cell_sizes, log_irrelevant, orders
-from oracle.answers.classifiers.fitted import FittedLogLinear, Margin, log_shares
 from oracle.answers.classifiers.numbers import log_softmax, log_sum_exp
 from oracle.base.arithmetic.integers import Bools, Floats
 from oracle.base.arithmetic.transforms import merge_axes
@@ -20,7 +19,8 @@ from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
 from oracle.concepts.space import Space
 from oracle.concepts.terms import Terms
-from oracle.studies.learn.newton import TOLERANCE, Basis, Hessian, maximise_likelihood
+from oracle.studies.learn.fitted import FittedLogLinear, Margin, log_shares
+from oracle.studies.learn.newton import TOLERANCE, GridFunctions, Hessian, maximise_likelihood
 from oracle.studies.learn.result import Convergence
 from oracle.studies.learn.sample import Sample
 
@@ -85,8 +85,8 @@ class _Bases:
     each cell stands for.
     """
 
-    basis: Basis
-    to_classifier: Basis
+    basis: GridFunctions
+    to_classifier: GridFunctions
     log_sizes: Floats
 
     @classmethod
@@ -102,8 +102,8 @@ class _Bases:
         places = np.array([sum(strides[a] * j for a, j in orders(space, term).items()) for term in terms], int)
         direct = not space.grouped and len(terms) <= _DIRECT_TERMS
         return cls(
-            Basis(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
-            Basis(merge_axes(changes), places),
+            GridFunctions(merge_axes(bases), places, Hessian.of(bases, places) if direct else None),
+            GridFunctions(merge_axes(changes), places),
             np.broadcast_to(log_cell_sizes(space, range(len(bases))), math.prod(space.sizes)),
         )
 

@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from oracle.answers import validate
 from oracle.answers.answer import Status
-from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes, Margin, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.json.answer import FORMAT, parse_result, read_nested_answer
@@ -21,6 +19,15 @@ from oracle.answers.json.values import Field, json_line
 from oracle.answers.schema import Scope
 from oracle.base.arithmetic.integers import integers
 from oracle.concepts.space import Classes, Space
+from oracle.studies.learn.fitted import (
+    FittedGaussian,
+    FittedLogLinear,
+    FittedNaiveBayes,
+    Margin,
+    margin_shape,
+    naive_bayes_counts,
+    part_of,
+)
 from oracle.studies.learn.result import Fitted, Learning
 
 _FRACTION = re.compile(r"[0-9]{1,2000}(/[1-9][0-9]{0,2000})?")
@@ -108,13 +115,13 @@ def _read_naive_bayes(space: Space, classes: Classes, smoothing: Fraction, field
         integers([row.integers(size).tolist() for row in table.entries(len(classes))])
         for size, table in zip(space.sizes, field["counts"].entries(len(space.sizes)), strict=True)
     ]
-    counts = field.passing(validate.naive_bayes_counts, space, totals, tables)
+    counts = field.passing(naive_bayes_counts, space, totals, tables)
     return FittedNaiveBayes(space, classes, totals, counts, smoothing)
 
 
 def _read_margin(scope: Scope, field: Field) -> Margin:
     axes = tuple(axis.index() for axis in field["axes"].entries())
-    shape = field.passing(validate.margin_shape, axes, scope)
+    shape = field.passing(margin_shape, axes, scope)
     seen = [entry.flag() for entry in field["seen"].entries(math.prod(shape))]
     return Margin(axes, np.array(seen, bool).reshape(shape))
 

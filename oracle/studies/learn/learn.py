@@ -1,15 +1,8 @@
-"""`learn`: what maximum likelihood makes of data, beside the classifier that the proof constructs.
-
-The data set that holds each point of a wide formula once, without listing the points.
-
-Points are counted by how many members of each group of interchangeable variables are true: in groups of m
-members, Π C(m, c) points share the counts c.
-"""
+"""Fits a classifier by maximum likelihood, and sets it beside the one that the proof constructs."""
 
 import math
 from dataclasses import replace
 from functools import reduce
-from typing import Unpack
 
 import numpy as np
 
@@ -19,7 +12,6 @@ from oracle.api import answer_one
 from oracle.base.arithmetic.integers import Ints, binomials
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow
 from oracle.concepts.space import BOOLEAN_CLASSES, Space
@@ -31,32 +23,11 @@ from oracle.search.wide.groups import merged_groups
 from oracle.studies.learn.closed_form import fit_gaussian, fit_naive_bayes
 from oracle.studies.learn.iterative import fit_log_linear
 from oracle.studies.learn.mistakes import count_mistakes
-from oracle.studies.learn.result import DataKind, Learning, LearnKeywords, LearnOptions
+from oracle.studies.learn.result import DataKind, Learning, LearnOptions
 from oracle.studies.learn.sample import Sample, kind_of, sample_of_table, sample_of_truth_table, split_counts
 
 _FEW_CELLS = 1 << 18
 _MOST_CELLS = 1 << 22
-
-
-def learn(concept: Concept | str, **options: Unpack[LearnKeywords]) -> Learning:
-    """The maximum-likelihood classifier for a table's rows, or for each labelled point of a concept once.
-
-    >>> learning = learn("atleast(3, x1..x7)")
-    >>> learning.bayesian.errors, learning.constructed.degree
-    (21, 1)
-
-    Args:
-        concept: a concept, or the text of a formula.
-        order: 1, the default, is naive Bayes. On numeric columns it is Gaussian, and 2 is full Gaussians.
-        smoothing: added to every count of a level; 0 by default, and 1 is Laplace's rule.
-        counts: how often each row of a table occurs: the name of a column, or a number for each row.
-        time_limit: in seconds, shared between the fit and the construction; 60 by default.
-        memory_limit: in bytes; half of the machine's memory by default.
-
-    Raises:
-        InputError: the concept or an option cannot be used.
-    """
-    return learn_one(as_concept(concept), LearnOptions.of(**options))
 
 
 def learn_one(concept: Concept, options: LearnOptions) -> Learning:
@@ -132,7 +103,11 @@ def _with_fit(learning: Learning, sample: Sample, budget: Budget) -> Learning:
 
 
 def sample_of_formula(concept: Formula, budget: Budget) -> tuple[Sample, DataKind]:
-    """Each labelled point once."""
+    """Return the data set that holds each labelled point of a wide formula once, without listing the points.
+
+    Points are counted by how many members of each group of interchangeable variables are true: in groups of m
+    members, Π C(m, c) points share the counts c.
+    """
     network, n = network_of(concept, budget), len(concept.variables)
     if (listed := examples(network, budget)) is not None:
         return _sample_of_examples(concept.space, *listed)

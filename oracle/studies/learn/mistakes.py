@@ -3,10 +3,10 @@
 import numpy as np
 
 from oracle.answers.classifiers.base import best_classes
-from oracle.answers.classifiers.fitted import FittedClassifier, FittedLogLinear
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.limits import Budget
 from oracle.concepts.truth_table import pack_points
+from oracle.studies.learn.fitted import FittedClassifier, FittedLogLinear
 from oracle.studies.learn.result import Mistakes
 from oracle.studies.learn.sample import Sample
 

@@ -60,7 +60,7 @@ class Hessian:
 
 
 @dataclass(frozen=True, slots=True)
-class Basis:
+class GridFunctions:
     """The columns `places` of the Kronecker product of `matrices`: functions on a grid, the first constant."""
 
     matrices: list[Floats]
@@ -77,13 +77,15 @@ class Basis:
         return np.asarray(along_axes(masses, [matrix.T for matrix in self.matrices])[self.places])
 
 
-def maximise_likelihood(basis: Basis, data: Floats, start: Floats, budget: Budget) -> tuple[Floats, int, float]:
+def maximise_likelihood(
+    basis: GridFunctions, data: Floats, start: Floats, budget: Budget
+) -> tuple[Floats, int, float]:
     """Weights for which P ∝ exp(start + Σ weights · basis) has the data's means; the steps; the gap left.
 
     Where the maximum lies at infinity the gap still shrinks by a steady factor at each step.
     """
     weights, steps = np.zeros(len(basis.places)), 0
-    squares = Basis([matrix**2 for matrix in basis.matrices], basis.places)
+    squares = GridFunctions([matrix**2 for matrix in basis.matrices], basis.places)
     scales = np.sqrt(np.maximum(squares.sums(data), 1))
     while True:
         logs = start + basis.values(weights)
@@ -102,7 +104,9 @@ def maximise_likelihood(basis: Basis, data: Floats, start: Floats, budget: Budge
         weights, steps = weights + length * direction, steps + 1
 
 
-def _newton_direction(basis: Basis, model: Floats, gradient: Floats, damping: float, budget: Budget) -> Floats:
+def _newton_direction(
+    basis: GridFunctions, model: Floats, gradient: Floats, damping: float, budget: Budget
+) -> Floats:
     """Solve (covariance + ridge) · direction = gradient. The ridge covers terms that the data fix."""
     size = float(np.linalg.norm(gradient))
     ridge = damping * (1e-4 * min(size, 1) + 1e-13)

@@ -6,8 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from oracle.answers import validate
-from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes, Margin, part_of
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.proto.answer import answer_from_proto
 from oracle.answers.proto.classifier import classifier_from_proto, classifier_to_proto, table_to_proto
@@ -18,6 +16,15 @@ from oracle.answers.proto.records import record_from_proto, record_to_proto
 from oracle.answers.schema import Scope
 from oracle.answers.validate import FieldError
 from oracle.concepts.space import Classes, Space
+from oracle.studies.learn.fitted import (
+    FittedGaussian,
+    FittedLogLinear,
+    FittedNaiveBayes,
+    Margin,
+    margin_shape,
+    naive_bayes_counts,
+    part_of,
+)
 from oracle.studies.learn.result import Fitted, Learning, LearnOptions, as_smoothing
 from oracle.v1 import learning_pb2 as pb
 
@@ -98,13 +105,13 @@ def _naive_bayes(
     message: pb.NaiveBayes, space: Space, classes: Classes, smoothing: Fraction
 ) -> FittedNaiveBayes:
     totals = field(message, "class_counts", integers_from_proto, len(classes)).ravel()
-    counts = validate.naive_bayes_counts(space, totals, repeated(message, "counts", integers_from_proto))
+    counts = naive_bayes_counts(space, totals, repeated(message, "counts", integers_from_proto))
     return FittedNaiveBayes(space, classes, totals, counts, smoothing)
 
 
 def _margin(message: pb.Margin, scope: Scope) -> Margin:
     axes = tuple(message.axes)
-    shape = validate.margin_shape(axes, scope)
+    shape = margin_shape(axes, scope)
     if len(message.seen) != math.prod(shape):
         raise FieldError(f"expected {math.prod(shape):,} entries", "seen")
     return Margin(axes, np.array(message.seen, bool).reshape(shape))

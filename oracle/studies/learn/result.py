@@ -12,10 +12,10 @@ from typing import Any, TypeAlias, TypedDict, Unpack
 
 from oracle.answers.annotations import BigInt, Examples
 from oracle.answers.answer import Answer, Status
-from oracle.answers.classifiers.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes
 from oracle.answers.question import normalise_limits, refuse_unknown
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
+from oracle.studies.learn.fitted import FittedGaussian, FittedLogLinear, FittedNaiveBayes
 
 Fitted: TypeAlias = FittedNaiveBayes | FittedLogLinear | FittedGaussian
 

@@ -1,12 +1,22 @@
 """What was learned, for people: the data, the errors of both classifiers, and the fitted parameters."""
 
+import math
+
 from oracle.answers.answer import Answer, Status
+from oracle.base.arithmetic.integers import Floats
 from oracle.base.wording import amount, count, listed, shorten
 from oracle.concepts.truth_table import point_text
-from oracle.report.phrases import bounds_text, headline, real, sentences
-from oracle.report.terminal.classifier import fitted_section
-from oracle.report.terminal.layout import Block, Section, TextTable
-from oracle.studies.learn.result import Convergence, DataKind, Learning, Mistakes
+from oracle.report.phrases import bounds_text, headline, real, sentences, whole
+from oracle.report.terminal.classifier import (
+    class_table,
+    gaussian_rows,
+    parameters_legend,
+    probability_rows,
+    term_rows,
+)
+from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable
+from oracle.studies.learn.fitted import FittedGaussian, FittedLogLinear
+from oracle.studies.learn.result import Convergence, DataKind, Fitted, Learning, Mistakes
 
 _KINDS = {
     DataKind.NOISY: "noisy: equal rows have different labels",
@@ -86,3 +96,28 @@ def _constructed_section(learning: Learning) -> Section:
     if (answer.degree or 0) > learning.order and answer.space.finite:
         blocks.append(f"So every classifier of order {learning.order} errs somewhere, however it is fitted.")
     return Section(f"Constructed: a classifier of order {answer.degree} makes no error", blocks)
+
+
+def fitted_section(model: Fitted) -> Section:
+    """Fitted probabilities may be exactly 0 or 1, so they are written as plain numbers."""
+    blocks: list[Block] = []
+    if isinstance(model, FittedLogLinear):
+        rows, total = term_rows(model, model.parameters[:, :MOST_ROWS].round(9) + 0), len(model.terms)
+        zeros = f" It is −∞ where a class has no row with some {model.order} of the values."
+        blocks.append(f"{parameters_legend(model.space.boolean)}.{zeros if model.margins else ''}")
+    elif isinstance(model, FittedGaussian):
+        rows = [
+            *gaussian_rows(model.numeric),
+            *probability_rows(model.categorical.space, model.categorical.tables, _plain_probability),
+        ]
+        total = len(rows)
+    else:
+        rows = list(probability_rows(model.space, model.tables, _plain_probability))
+        total = len(rows)
+    blocks.append(class_table(model, rows[:MOST_ROWS], total, _plain_probability))
+    size = f"Free parameters: {whole(model.parameter_count)}; --json gives them all, unrounded."
+    return Section("The fitted classifier", [*blocks, size])
+
+
+def _plain_probability(logs: Floats, i: int) -> str:
+    return real(math.exp(logs[i]))

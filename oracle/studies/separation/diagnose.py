@@ -1,11 +1,7 @@
-"""`separation`: the one path from a table to its checked diagnosis.
-
-Refusing to diagnose a model that may not be the one that the user means.
-"""
+"""Diagnoses separation in a table, and checks the result. A model that may not be meant is refused."""
 
 from dataclasses import replace
 from itertools import chain, combinations
-from typing import Unpack
 
 import numpy as np
 
@@ -27,7 +23,6 @@ from oracle.studies.separation.result import (
     Coefficient,
     Estimate,
     Separation,
-    SeparationKeywords,
     SeparationOptions,
 )
 from oracle.studies.separation.signs import Signs
@@ -35,29 +30,6 @@ from oracle.studies.separation.signs import Signs
 _NEARLY_ALIASED = 1e-7
 
 _MOST_FACTORS = 10
-
-
-def separation(table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
-    """Whether a logistic regression on a table has finite estimates, and if not, which are infinite and why.
-
-    >>> from oracle import from_rows
-    >>> found = separation(from_rows([[0.5], [1.5], [1.5], [2.5]], [0, 0, 1, 1]))
-    >>> print(found.separation, found.predicted)
-    quasi (1, 4)
-
-    Args:
-        table: from `read` or `from_rows`.
-        degree: the model has every term up to this degree; 1 by default.
-        terms: or else the intercept and these terms, such as `[["a"], ["b"], ["a", "b"]]`.
-        reference: the class against which the log-odds are taken; the table's first by default.
-        products_alone: a product in `terms` is meant without its main effects.
-        time_limit: in seconds; 60 by default. A limit leaves the result, or just some signs, undecided.
-        memory_limit: in bytes; half of the machine's memory by default.
-
-    Raises:
-        InputError: the table or an option cannot be used.
-    """
-    return diagnose(table, SeparationOptions.of(**options))
 
 
 def diagnose(concept: Concept, options: SeparationOptions) -> Separation:

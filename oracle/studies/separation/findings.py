@@ -1,14 +1,12 @@
-"""A diagnosis of separation in words: what it means for the fit, and what to do about it.
-
-A diagnosis of separation for people at a terminal.
-"""
+"""A diagnosis of separation in words: what it means for the fit, and what to do about it."""
 
 from collections.abc import Iterator, Sequence
 
 from oracle.base.wording import count, line_numbers, listed, listing, quote, shorten
+from oracle.report.brief import Summary
+from oracle.report.findings import Finding
 from oracle.report.phrases import sentences, signed_terms
 from oracle.report.terminal.layout import Section
-from oracle.studies.explain.findings import Finding
 from oracle.studies.separation.result import Coefficient, Estimate, Separation, SeparationKind
 
 _MOST_TERMS = 12
@@ -36,6 +34,11 @@ _ESTIMATES = {
         "separation, but the data cannot tell its effect from theirs.",
     ),
 }
+
+
+def summary(found: Separation) -> Summary:
+    """Return a diagnosis in brief, for `print` and a notebook."""
+    return Summary(found.name, separation_verdict(found), list(separation_findings(found)), found.notes)
 
 
 def separation_verdict(found: Separation) -> str:

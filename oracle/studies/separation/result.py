@@ -119,6 +119,8 @@ class Separation(Printable):
         reason: the limit that left the separation, or some signs, undecided.
     """
 
+    _WORDING = "oracle.studies.separation.findings"
+
     name: str
     space: Space = field(repr=False)
     classes: tuple[str, ...]

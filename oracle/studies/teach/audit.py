@@ -9,6 +9,7 @@ from oracle.answers.question import LEAST_DEGREE, Question
 from oracle.base.arithmetic.integers import Bools
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
+from oracle.check.coverage import COVERAGE, Coverage, Trust
 from oracle.check.verify import check_answer, require
 from oracle.concepts.kinds import ListedOrWide
 from oracle.concepts.space import BOOLEAN_CLASSES, Space
@@ -78,3 +79,18 @@ def _positive_points(concept: ListedOrWide) -> Bools:
     if not isinstance(concept, TruthTable) or not concept.labels.all():
         raise ProofError("a description needs a truth table in which every point has one label")
     return np.asarray(concept.labels == POSITIVE)
+
+
+COVERAGE.update(
+    {
+        Teaching: Coverage(
+            "variables kind status examples order misclassified answer",
+            remarks="name reason notes",
+            trusted={
+                "examples": Trust(
+                    "a learner of this order learns the concept", lambda lesson, _: lesson.order != 1
+                )
+            },
+        ),
+    }
+)

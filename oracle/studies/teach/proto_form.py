@@ -3,20 +3,11 @@
 from oracle.answers.proto.answer import answer_from_proto
 from oracle.answers.proto.fields import field, optional
 from oracle.answers.proto.numbers import integer_from_proto, integer_to_proto
-from oracle.answers.proto.question import mirrored_options
 from oracle.answers.proto.records import record_from_proto, record_to_proto, register
-from oracle.answers.schema import NO_SCOPE, Scope
+from oracle.answers.schema import Scope
 from oracle.concepts.space import Space
-from oracle.studies.teach.result import Example, Teaching, TeachOptions
+from oracle.studies.teach.result import Example, Teaching
 from oracle.v1 import teaching_pb2 as pb
-
-
-def teach_options_to_proto(options: TeachOptions) -> pb.TeachOptions:
-    return pb.TeachOptions(**record_to_proto(options, NO_SCOPE, packed=True), packed=True)
-
-
-def teach_options_from_proto(message: pb.TeachOptions) -> TeachOptions:
-    return mirrored_options(message, TeachOptions)
 
 
 def teaching_to_proto(teaching: Teaching, packed: bool) -> pb.Teaching:

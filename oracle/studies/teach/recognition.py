@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from decimal import Context, Decimal
 from functools import lru_cache
 
-from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.linear import check_linear
 from oracle.concepts.kinds import Concept
 from oracle.concepts.space import Space
+from oracle.studies.learn.fitted import FittedNaiveBayes
 
 _DIGITS = (10, 40)
 """The first keeps the sums within int64; the second is for the rare margin below that."""

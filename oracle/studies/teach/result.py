@@ -11,6 +11,8 @@ import numpy as np
 from oracle.answers.annotations import PointText
 from oracle.answers.answer import Answer
 from oracle.answers.question import normalise_limits, refuse_unknown
+from oracle.answers.schema import Scope
+from oracle.answers.validate import RULES, point_rule, require_field
 from oracle.base.arithmetic.integers import Ints, integers
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
@@ -108,3 +110,13 @@ class Teaching:
             integers(example.label for example in self.examples),
             integers(example.copies for example in self.examples),
         )
+
+
+def _example(example: Example, scope: Scope) -> Example:
+    point_rule(example.point, scope, "point")
+    require_field(example.label in (0, 1), "must be 0 or 1", "label")
+    require_field(example.copies >= 1, "must be at least 1", "count")
+    return example
+
+
+RULES[Example] = _example

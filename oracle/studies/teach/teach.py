@@ -1,42 +1,21 @@
 """`teach`: data from which maximum likelihood learns a concept."""
 
 from dataclasses import replace
-from typing import Unpack
 
 from oracle.answers.answer import Answer, Status
 from oracle.answers.question import Detail, Options, Question
 from oracle.api import answer_one
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, list_if_narrow
 from oracle.concepts.table import dense_twin
 from oracle.studies.teach.boolean import as_boolean, describable, is_partial
-from oracle.studies.teach.result import Lesson, Outcome, Teaching, TeachKeywords, TeachOptions
+from oracle.studies.teach.result import Lesson, Outcome, Teaching, TeachOptions
 from oracle.studies.teach.teacher import mislead, teach_from
 
 _PARTIAL = (
     "where the concept gives a point no label, the examples follow one polynomial that separates the rest"
 )
-
-
-def teach(concept: Concept | str, **options: Unpack[TeachKeywords]) -> Teaching:
-    """A small noise-free data set from which maximum-likelihood naive Bayes learns a concept.
-
-    >>> teach("atleast(3, x1..x7)").rows
-    8
-
-    Args:
-        concept: a Boolean concept, a table of two-valued columns, or the text of a formula.
-        kind: "noise_free", the default; a "description", which holds every point; "noisy" data, which can
-            teach a concept of any degree; or a "misleading" description, from which the concept is not learned.
-        time_limit: in seconds; 60 by default. A limit gives an undecided result.
-        memory_limit: in bytes; half of the machine's memory by default.
-
-    Raises:
-        InputError: the concept or an option cannot be used.
-    """
-    return teach_one(as_concept(concept), TeachOptions.of(**options))
 
 
 def teach_one(concept: Concept, options: TeachOptions) -> Teaching:

@@ -21,7 +21,6 @@ from typing import TypeAlias
 import numpy as np
 
 from oracle.answers.answer import Answer, Status
-from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import integers
@@ -31,6 +30,7 @@ from oracle.concepts.kinds import Concept
 from oracle.concepts.space import BOOLEAN_CLASSES, Space
 from oracle.concepts.truth_table import POSITIVE, TruthTable, pack_points, point_text, unpack_points
 from oracle.studies.learn.closed_form import fit_naive_bayes
+from oracle.studies.learn.fitted import FittedNaiveBayes
 from oracle.studies.learn.iterative import fit_log_linear
 from oracle.studies.learn.mistakes import count_mistakes
 from oracle.studies.learn.sample import Sample, sample_of_rows, sample_of_truth_table

@@ -11,6 +11,7 @@ from oracle.client import studies
 from oracle.server.calls.unary import give_up
 from oracle.studies.separation.proto_form import separation_to_proto
 from oracle.studies.separation.result import SeparationOptions
+from oracle.studies.table import study_named
 from oracle.v1 import question_pb2, separation_pb2
 from oracle.v1 import service_pb2 as pb
 from tests.support.command import oracle as command
@@ -61,7 +62,10 @@ def test_a_bare_request_asks_about_degree_one_and_a_bad_one_is_refused(server):
 
 
 def test_a_verifying_client_refuses_a_false_diagnosis_or_one_to_another_question():
-    exchange, found = studies.separation(TABLE, SeparationOptions(), verify=True), oracle.separation(TABLE)
+    exchange, found = (
+        studies.study_exchange(study_named("separation"), TABLE, SeparationOptions(), verify=True),
+        oracle.separation(TABLE),
+    )
     others = [oracle.separation(TABLE, degree=0), oracle.separation(TABLE, reference="mid")]
     for wrong in (replace(found, predicted=(2,)), *others):
         response = pb.FindSeparationResponse(separation=separation_to_proto(wrong, packed=True))

@@ -14,6 +14,7 @@ from oracle.studies.explain.proto_form import explanation_to_proto
 from oracle.studies.explain.result import ExplainOptions
 from oracle.studies.learn.proto_form import learning_to_proto
 from oracle.studies.learn.result import LearnOptions
+from oracle.studies.table import study_named
 from oracle.studies.teach.proto_form import teaching_to_proto
 from oracle.studies.teach.result import TeachOptions
 from oracle.v1 import service_pb2 as pb
@@ -135,9 +136,15 @@ def test_a_deadline_gives_an_undecided_explanation(stub):
 
 
 EXCHANGES = {
-    "learn": studies.learn("a & b | c", LearnOptions(order=2), verify=True),
-    "teach": studies.teach("a & b | c", TeachOptions(), verify=True),
-    "explain": studies.explain("a & b | c", ExplainOptions(), verify=True),
+    "learn": studies.study_exchange(
+        study_named("learn"), oracle.from_formula("a & b | c"), LearnOptions(order=2), verify=True
+    ),
+    "teach": studies.study_exchange(
+        study_named("teach"), oracle.from_formula("a & b | c"), TeachOptions(), verify=True
+    ),
+    "explain": studies.study_exchange(
+        study_named("explain"), oracle.from_formula("a & b | c"), ExplainOptions(), verify=True
+    ),
 }
 
 

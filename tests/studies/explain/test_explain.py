@@ -9,12 +9,12 @@ from oracle.check.verify import verify
 from oracle.concepts.formats.read import read
 from oracle.concepts.space import Group
 from oracle.report.terminal.layout import Screen
-from oracle.studies.explain.explain import explain
 from oracle.studies.explain.findings import needed_model
 from oracle.studies.explain.json_form import explanation_from_json, explanation_to_json
 from oracle.studies.explain.page.document import explanation_page
 from oracle.studies.explain.proto_form import explanation_from_proto, explanation_to_proto
 from oracle.studies.explain.result import TESTS, Part, Trend
+from oracle.studies.explain.study import explain
 from oracle.studies.explain.terminal import explanation_sections
 
 

@@ -8,9 +8,9 @@ import pytest
 from oracle.answers.answer import Answer
 from oracle.base.errors import InputError
 from oracle.concepts.formats.read import read
-from oracle.studies.explain.explain import explain
 from oracle.studies.explain.json_form import explanation_from_json, explanation_to_json
 from oracle.studies.explain.result import Explanation
+from oracle.studies.explain.study import explain
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 

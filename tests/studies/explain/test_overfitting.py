@@ -10,11 +10,10 @@ import pytest
 
 import oracle
 from oracle.answers.answer import Objective
-from oracle.answers.overfitting import DegreeRange, Shuffles
 from oracle.report.terminal.answer import verdict_section
 from oracle.studies.explain.explain import within_bounds
 from oracle.studies.explain.findings import findings, shuffles_verdict
-from oracle.studies.explain.result import Part
+from oracle.studies.explain.result import DegreeRange, Part, Shuffles
 from tests.support.command import oracle as command
 
 SAVED = Path(__file__).parents[2] / "saved" / "additions" / "overfitting.jsonl"

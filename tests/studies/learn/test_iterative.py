@@ -10,8 +10,9 @@ from oracle.base import limits
 from oracle.base.limits import Budget
 from oracle.studies.learn import iterative, newton
 from oracle.studies.learn.iterative import fit_log_linear
-from oracle.studies.learn.learn import learn, sample_of_formula
+from oracle.studies.learn.learn import sample_of_formula
 from oracle.studies.learn.sample import sample_of_table, sample_of_truth_table
+from oracle.studies.learn.study import learn
 from tests.studies.learn.oracles import cube, table_of
 
 

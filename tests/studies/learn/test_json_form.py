@@ -5,7 +5,7 @@ import pytest
 
 from oracle import InputError, from_rows
 from oracle.studies.learn.json_form import learning_from_json, learning_to_json
-from oracle.studies.learn.learn import learn
+from oracle.studies.learn.study import learn
 
 RNG = np.random.default_rng(0)
 LEVELS, NUMBERS, LABELS = RNG.integers(0, 3, (20, 3)), RNG.normal(size=(20, 2)).round(2), np.arange(20) % 3

@@ -11,9 +11,10 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB
 from oracle import InputError, Status, from_formula, from_points, from_rows, read
 from oracle.base.limits import Budget
 from oracle.studies.learn.closed_form import fit_naive_bayes
-from oracle.studies.learn.learn import learn, sample_of_formula
+from oracle.studies.learn.learn import sample_of_formula
 from oracle.studies.learn.mistakes import count_mistakes
 from oracle.studies.learn.result import Mistakes
+from oracle.studies.learn.study import learn
 from tests.studies.learn.oracles import cube, likelihood
 
 

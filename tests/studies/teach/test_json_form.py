@@ -5,7 +5,7 @@ import pytest
 from oracle import InputError
 from oracle.studies.teach.json_form import teaching_from_json, teaching_to_json
 from oracle.studies.teach.result import Example, Lesson, Outcome, Teaching
-from oracle.studies.teach.teach import teach
+from oracle.studies.teach.study import teach
 
 
 @pytest.mark.parametrize("formula", ["maj(a, b, !c)", "a ^ b", "a", "1"])

@@ -3,7 +3,7 @@ import pytest
 
 from oracle.studies.teach.misleading import misleading_counts, why_none_misleads
 from oracle.studies.teach.result import Outcome
-from oracle.studies.teach.teach import teach
+from oracle.studies.teach.study import teach
 from tests.studies.learn.oracles import cube, index_of, is_noise_free, learned_signs, table_of, teaches
 
 

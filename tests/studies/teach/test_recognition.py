@@ -1,9 +1,9 @@
 import numpy as np
 
 from oracle import from_formula
-from oracle.answers.classifiers.fitted import FittedNaiveBayes
 from oracle.base.limits import Budget
 from oracle.concepts.space import Group, Space
+from oracle.studies.learn.fitted import FittedNaiveBayes
 from oracle.studies.teach.recognition import recognises
 from tests.studies.learn.oracles import cube, learned_signs, table_of
 

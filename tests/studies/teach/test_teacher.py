@@ -7,9 +7,9 @@ import pytest
 from sklearn.naive_bayes import BernoulliNB
 
 from oracle import InputError, from_formula, from_points, from_rows, verify
-from oracle.studies.learn.learn import learn
+from oracle.studies.learn.study import learn
 from oracle.studies.teach.result import Outcome
-from oracle.studies.teach.teach import teach
+from oracle.studies.teach.study import teach
 from tests.studies.learn.oracles import cube, index_of, is_noise_free, learned_signs, table_of, teaches
 
 

@@ -21,10 +21,10 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Floats, Ints, largest
 from oracle.base.wording import count, shorten
 from oracle.concepts.kinds import Concept
+from oracle.concepts.missing import missing_cells
 from oracle.concepts.table import Table
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import class_name
-from oracle.studies.explain.missing import missing_cells
 from oracle.studies.explain.page.widgets import Card, card, colour, drawing, note, svg_text
 
 _CANDIDATES = 8

@@ -6,15 +6,14 @@ Two figures on whether k is more than memory: shuffled labels, and held-out erro
 import math
 
 from oracle.answers.answer import Objective
-from oracle.answers.overfitting import CrossValidation
 from oracle.base.wording import amount
 from oracle.concepts.kinds import Concept
+from oracle.report.findings import errors_text
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import found_nothing
 from oracle.studies.explain.findings import (
     degree_text,
     errors_remarks,
-    errors_text,
     fits_lead,
     needed_model,
     order_advice,
@@ -34,7 +33,7 @@ from oracle.studies.explain.page.widgets import (
     svg_text,
     table,
 )
-from oracle.studies.explain.result import Explanation
+from oracle.studies.explain.result import CrossValidation, Explanation
 
 _WIDTH, _HEIGHT = 440, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 432, 12, 206

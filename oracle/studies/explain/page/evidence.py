@@ -9,12 +9,12 @@ from oracle.answers.proof.examples import example_classes, example_values, rows_
 from oracle.base.arithmetic.integers import Ints, integers, total
 from oracle.base.wording import count, line_numbers, shorten
 from oracle.concepts.kinds import Concept
+from oracle.concepts.missing import missing_cells
 from oracle.concepts.space import Space
 from oracle.concepts.table import Table, lines_by_label
+from oracle.report.findings import obstructions_finding
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import axis_name, rows_text, ruled_out, whole, witness_reason
-from oracle.studies.explain.findings import obstructions_finding
-from oracle.studies.explain.missing import missing_cells
 from oracle.studies.explain.page.widgets import MOST_ROWS, Card, card, class_key, note, row, table
 
 _SHOWN = 10

@@ -13,11 +13,11 @@ from oracle.answers.answer import Answer
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Ints, largest
 from oracle.base.wording import count, listed, shorten
+from oracle.concepts.missing import indicators
 from oracle.concepts.space import Space
 from oracle.concepts.terms import Term
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import GROUPS_LEGEND, axis_name, class_phrase, whole
-from oracle.studies.explain.missing import indicators
 from oracle.studies.explain.page.widgets import (
     MOST_ROWS,
     Card,

@@ -10,10 +10,10 @@ from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.base.arithmetic.integers import Floats
 from oracle.concepts.kinds import Concept
+from oracle.concepts.missing import indicators
 from oracle.concepts.table import Table
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import axis_value, capital, posterior_rule, real
-from oracle.studies.explain.missing import indicators
 from oracle.studies.explain.page.widgets import (
     MOST_ROWS,
     Card,

@@ -13,8 +13,8 @@ import numpy as np
 from oracle.base.arithmetic.integers import FLOAT_EXACT, Floats, Ints, total
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
+from oracle.concepts.missing import indicators
 from oracle.concepts.table import Table
-from oracle.studies.explain.missing import indicators
 from oracle.studies.explain.result import Dependence
 from oracle.studies.explain.table.examples import ranks
 

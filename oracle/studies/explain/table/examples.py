@@ -10,8 +10,8 @@ import numpy as np
 
 from oracle.base.arithmetic.integers import Bools, Ints
 from oracle.base.limits import Budget
+from oracle.concepts.missing import indicators
 from oracle.concepts.table import Table
-from oracle.studies.explain.missing import indicators
 
 _MISSING = 0
 

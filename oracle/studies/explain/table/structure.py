@@ -14,12 +14,12 @@ from oracle.answers.proof.examples import rows_of_lines
 from oracle.base.arithmetic.integers import Ints, total
 from oracle.base.limits import Budget
 from oracle.concepts.kinds import class_sizes
+from oracle.concepts.missing import missing_cells
 from oracle.concepts.space import Group
 from oracle.concepts.table import Table
 from oracle.studies.explain.components import row_components
 from oracle.studies.explain.draft import Draft
 from oracle.studies.explain.geodesics import row_detour
-from oracle.studies.explain.missing import missing_cells
 from oracle.studies.explain.result import Part, Region, Step, Trend, Unateness
 from oracle.studies.explain.table.dependence import dependences
 from oracle.studies.explain.table.examples import Examples, paired, varies

@@ -14,6 +14,7 @@ from oracle.answers.question import Question
 from oracle.base.arithmetic.integers import Bools, Ints, primitive, product
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
+from oracle.check.coverage import COVERAGE, Coverage
 from oracle.check.polynomial import check_integers, check_terms
 from oracle.concepts.kinds import Concept
 from oracle.studies.separation.audit.elimination import null_space
@@ -133,3 +134,14 @@ def _keys(pairs: Pairs, witness: Witness) -> Ints:
 def _require(holds: object, fault: str) -> None:
     if not holds:
         raise ProofError(fault)
+
+
+COVERAGE.update(
+    {
+        Separation: Coverage(
+            "space classes question separation predicted partly_predicted coefficients directions overlap",
+            remarks="name reason notes",
+        ),
+        Coefficient: Coverage("term label estimate proof"),
+    }
+)

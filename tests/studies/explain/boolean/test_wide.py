@@ -11,8 +11,9 @@ from oracle.base.limits import Budget
 from oracle.concepts.formats.formula.parser import from_formula
 from oracle.concepts.truth_table import default_variables
 from oracle.studies.explain.boolean import listed as wide
-from oracle.studies.explain.explain import explain, structure
+from oracle.studies.explain.explain import structure
 from oracle.studies.explain.result import Part, Trend
+from oracle.studies.explain.study import explain
 from tests.studies.explain.boolean.test_listed import assert_counterexample
 
 

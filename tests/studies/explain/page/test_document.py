@@ -17,10 +17,10 @@ from oracle.concepts.formats.formula.parser import from_formula
 from oracle.concepts.formats.read import read
 from oracle.concepts.kinds import Unreadable
 from oracle.concepts.truth_table import TruthTable
-from oracle.studies.explain.explain import explain
 from oracle.studies.explain.page import document
 from oracle.studies.explain.page.document import explanation_page
 from oracle.studies.explain.result import Explanation
+from oracle.studies.explain.study import explain
 
 EXAMPLES = Path(__file__).parents[4] / "examples"
 HOSTILE = [

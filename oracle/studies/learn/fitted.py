@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -24,6 +24,8 @@ from oracle.answers.classifiers.base import Classifier, best_classes, free_param
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF, Reals, log_softmax
+from oracle.answers.schema import Scope
+from oracle.answers.validate import require_field
 from oracle.base.arithmetic.integers import Bools, Floats, Ints
 from oracle.base.arithmetic.sparse import Points
 from oracle.concepts.formats.encoding import encode
@@ -195,3 +197,25 @@ class FittedNaiveBayes(FittedClassifier):
             if len(set(row)) > 1:
                 numbers[variable] = np.array(row)
         return [np.array(ratio) for ratio in known], numbers
+
+
+def naive_bayes_counts(space: Space, totals: Ints, tables: Sequence[Ints]) -> tuple[Ints, ...]:
+    """`totals` has the rows of each class, and each table splits them by the value of one variable."""
+    require_field(totals.any() and not (totals < 0).any(), "must be numbers of rows, not all 0", "class_counts")
+    require_field(len(tables) == len(space.sizes), f"must have {len(space.sizes):,} entries", "counts")
+    for axis, (size, table) in enumerate(zip(space.sizes, tables, strict=True)):
+        shaped = table.shape == (len(totals), size) and not (table < 0).any()
+        splits = shaped and list(map(sum, table.tolist())) == totals.tolist()
+        require_field(splits, "must split each class's rows among the values", f"counts[{axis}]")
+    return tuple(tables)
+
+
+def margin_shape(axes: tuple[int, ...], scope: Scope) -> tuple[int, ...]:
+    """The shape of a fitted model's margin on these axes."""
+    sizes = scope.space.sizes
+    require_field(
+        axes and len(set(axes)) == len(axes) and max(axes) < len(sizes),
+        "must be one or more distinct axes",
+        "axes",
+    )
+    return (len(scope.classes), *(sizes[axis] for axis in axes))

@@ -1,25 +1,18 @@
 """`oracle learn`: the maximum-likelihood classifier and its errors, beside the constructed one."""
 
 import argparse
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from oracle.base.errors import InputError
-from oracle.cli.arguments.connection import add_server_arguments, client_or_library
-from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
-from oracle.cli.arguments.questions import add_limit_arguments, limits_of
-from oracle.cli.one_by_one import one_by_one
-from oracle.cli.output import print_json, print_sections
 from oracle.concepts.kinds import Concept
 from oracle.concepts.space import BINARY_LEVELS
 from oracle.concepts.table import Table
+from oracle.studies.contract import Command
 from oracle.studies.learn.json_form import learning_to_json
-from oracle.studies.learn.result import Learning, LearnOptions
 from oracle.studies.learn.sample import split_counts
 from oracle.studies.learn.terminal import learning_sections
 
-DESCRIPTION = """\
+_DESCRIPTION = """\
 Fit a classifier by maximum likelihood, and set its errors beside those of the constructed one.
 A table gives its rows; any other concept gives each labelled point once.
 
@@ -32,9 +25,7 @@ examples:
 exit status: 0 all settled, 2 bad usage or input, or no server, 3 something undecided"""
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    parser.usage = f"oracle learn {INPUT_USAGE}"
-    add_input_arguments(parser)
+def _add_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the fit").add_argument
     add(
         "--order",
@@ -49,34 +40,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="read a last feature named count as a feature; without --counts it is taken for the counts",
     )
-    add = parser.add_argument_group("output").add_argument
-    add("--json", action="store_true", help="one line of JSON for each concept")
-    add_limit_arguments(parser)
-    add_server_arguments(parser)
-
-
-def run(args: argparse.Namespace) -> int:
-    if args.no_counts and args.counts is not None:
-        raise InputError("--no-counts is not allowed with --counts")
-    keywords: dict[str, Any] = {"order": args.order, "smoothing": args.smoothing, **limits_of(args)}
-    LearnOptions.of(**keywords)  # a bad option is reported before anything is read
-    with client_or_library(args) as oracle:
-        learn = partial(oracle.learn, **keywords)
-        inputs = inputs_of(args)
-        inputs.keywords["expects_counts"] = True
-        return one_by_one(inputs.concepts(), partial(_handle, learn, args), args.json)
-
-
-def _handle(learn: Callable[..., Learning], args: argparse.Namespace, concept: Concept) -> str:
-    counts = args.counts  # `learn` refuses them for anything but a table
-    if isinstance(concept, Table):  # with --counts, it has been read with them already
-        counts = None if args.no_counts or args.counts is not None else _guessed_counts(concept)
-    learning = learn(concept, counts=counts)
-    if args.json:
-        print_json(learning_to_json(learning))
-    else:
-        print_sections(learning_sections(learning))
-    return learning.status
 
 
 def _guessed_counts(table: Table) -> str | None:
@@ -90,3 +53,27 @@ def _guessed_counts(table: Table) -> str | None:
     except InputError as fault:
         raise InputError(f"{fault}; if column {last.name!r} is a feature, give --no-counts") from None
     return last.name
+
+
+def _keywords(args: argparse.Namespace) -> dict[str, Any]:
+    if args.no_counts and args.counts is not None:
+        raise InputError("--no-counts is not allowed with --counts")
+    return {"order": args.order, "smoothing": args.smoothing}
+
+
+def _counts(args: argparse.Namespace, concept: Concept) -> dict[str, Any]:
+    if not isinstance(concept, Table):
+        return {"counts": args.counts}  # which `learn` refuses, with the reason
+    # With --counts, a table has been read with them already.
+    return {} if args.no_counts or args.counts is not None else {"counts": _guessed_counts(concept)}
+
+
+COMMAND = Command(
+    description=_DESCRIPTION,
+    add_flags=_add_flags,
+    keywords=_keywords,
+    report=lambda learning, concept, screen: learning_sections(learning),
+    to_json=learning_to_json,
+    reading={"expects_counts": True},
+    keywords_for=_counts,
+)

@@ -1,0 +1,33 @@
+"""Kinds of command-line flag that the studies share with the other commands."""
+
+import argparse
+import re
+from enum import StrEnum
+
+from oracle.base.wording import as_unicode
+
+_POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
+
+
+def term_list(text: str) -> list[list[str]]:
+    """`a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
+    terms = []
+    for product in filter(None, map(str.strip, as_unicode(text).split(","))):
+        names: list[str] = []
+        for factor in map(str.strip, product.split("*")):
+            if not factor:
+                raise argparse.ArgumentTypeError(f"{product!r} lacks a name beside a *; a power is written t^2")
+            power = _POWER.fullmatch(factor)
+            names += [power[1]] * int(power[2]) if power else [factor]
+        terms += [names] * (product != "1")
+    return terms
+
+
+def values_of(kind: type[StrEnum]) -> list[str]:
+    return [choice.value for choice in kind]
+
+
+def add_choice(
+    group: argparse._ActionsContainer, flag: str, kind: type[StrEnum], help: str, default: StrEnum | None = None
+) -> None:
+    group.add_argument(flag, choices=values_of(kind), default=default, help=help)

@@ -1,4 +1,4 @@
-"""The workers of a Dask cluster. They need this package installed; they need no access to the input files."""
+"""Runs tasks on a Dask cluster. Its workers need this package, but no access to the input files."""
 
 import logging
 import time
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class DaskPool(Pool):
-    """Dask itself moves a dead worker's tasks to the others. Workers may join and leave during a job."""
+    """A pool of Dask workers, which may join and leave during a job. Dask reruns the tasks of one that dies."""
 
     def __init__(self, address: str) -> None:
         self._address = address
@@ -68,7 +68,7 @@ class DaskPool(Pool):
         return ServiceError(f"the Dask scheduler at {self._address} was lost ({type(error).__name__})")
 
     def close(self) -> None:
-        """A client that has lost its scheduler logs a traceback as it closes, which helps no one."""
+        """Disconnect, without the traceback that Dask logs if its scheduler is gone."""
         noisy = logging.getLogger("distributed.client")
         noisy.disabled = True
         try:

@@ -45,7 +45,7 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
 
 
 def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answer:
-    """`answer_one` in a worker, with reports to its parent.
+    """Run `answer_one` in a worker, and report its progress to the parent.
 
     If the worker starts so many seconds `late`, they come off the time limit, up to a quarter of it.
     """
@@ -68,7 +68,7 @@ def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answ
 
 @dataclass(eq=False, slots=True)
 class Best:
-    """In the parent: the best answer reported. A job that is started again reports worse ones at first.
+    """Keeps the best answer that a worker has reported. A job that starts again reports worse ones at first.
 
     `improved` is called with each undecided answer that tightens the bounds.
     """
@@ -85,7 +85,7 @@ class Best:
 
 
 def stopped(last: Answer, reason: str) -> Answer:
-    """The answer of a worker that was killed. If it was settled by then, only its classifier is missing."""
+    """Return the answer of a killed worker. If it was settled by then, only its classifier is missing."""
     if last.status is Status.UNDECIDED:
         return replace(last, reason=reason)
     if last.classifier is not None:

@@ -45,9 +45,10 @@ class IfExists(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`inputs` says what is read and how, in values that must be the same for the job to be resumed.
+    """A batch and the file that it writes.
 
-    A job is `piped` if some input cannot be read twice, so that `inputs` cannot vouch for it.
+    `inputs` says what is read and how, in values that must be the same for the job to be resumed. A job is
+    `piped` if some input cannot be read twice, so that `inputs` cannot vouch for it.
     """
 
     output: Path
@@ -69,12 +70,12 @@ class Job:
 
     @property
     def limits(self) -> list[str]:
-        """As text, since JSON has no infinity. The default memory limit depends on the machine."""
+        """The time and memory limits as text, since JSON has no infinity. The default memory limit is "nan"."""
         return [repr(float(self.options.time_limit)), repr(float(self.options.memory_limit or math.nan))]
 
 
 def journal_path(output: Path) -> Path:
-    """Beside the file itself, so that every link to it finds the same. Release 1 kept it beside the link."""
+    """Return the journal's path, with symbolic links resolved, unless release 1 left one beside the link."""
     beside = output.with_name(f"{output.name}.resume")
     return Path(f"{os.path.realpath(output)}.resume") if output.is_symlink() and not beside.exists() else beside
 
@@ -90,7 +91,7 @@ def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) ->
     with ExitStack() as held:
 
         def hold(path: Path) -> None:
-            """The output is locked too, since it may have other names, with other journals."""
+            """Lock the output as well as the journal, since it may have other names, with other journals."""
             lock(held.enter_context(path.open("ab")), job.output)
 
         if existed := job.output.exists():
@@ -155,7 +156,7 @@ def _reopen(job: Job, journal: Journal, hold: _Hold) -> None:
 
 
 def _check_retried(job: Job, journal: Journal) -> None:
-    """The copy's lines are about to replace the output's first, so they must answer the same concepts."""
+    """Refuse a rewritten copy whose lines answer other concepts than the output's first lines do."""
     copy = retry_path(job.output)
     with copy.open("rb") as new, job.output.open("rb") as old:
         pairs = ((ours, theirs) for ours, theirs in zip(new, old, strict=False) if ours.endswith(b"\n"))
@@ -195,7 +196,7 @@ def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool, hol
 
 
 def _is_due(position: int, saved: Saved, retried: int) -> bool:
-    """The first `retried` lines have already had the raised limits."""
+    """Whether a line is to be tried again. The first `retried` lines have already had the raised limits."""
     return saved.status is Status.UNDECIDED and position >= retried
 
 

@@ -27,6 +27,8 @@ _OPENING = b'{"format":'
 
 
 class Journal:
+    """An open, locked journal. `state` is the sum of its updates."""
+
     def __init__(self, path: Path) -> None:
         self.state: dict[str, Any] = {}
         self._path, self._checksums = path, 0
@@ -54,7 +56,7 @@ class Journal:
             raise InputError(cause, str(self._path))
 
     def update(self, **changes: object) -> None:
-        """Returns once the change is on the disk."""
+        """Record a change of state, and wait until it is on the disk."""
         line = json_line(changes)
         self.state |= orjson.loads(line)
         self._file.write(f"{line}\n".encode())
@@ -62,7 +64,7 @@ class Journal:
         os.fsync(self._file.fileno())
 
     def watched(self, items: Iterable[Item]) -> Iterator[Item]:
-        """The items, each compared with the one that an earlier run saw in its place, or else recorded."""
+        """Yield the items, and compare each with what an earlier run saw in its place, or else record it."""
         with self._path.open("rb") as file:
             recorded = islice((line for line in file if line.startswith(b"#")), self._checksums)
             for item in items:
@@ -74,7 +76,7 @@ class Journal:
                 yield item
 
     def flush(self) -> None:
-        """A concept's checksum must be written before its answer is."""
+        """Write out the checksums, which must reach the file before their answers do."""
         self._file.flush()
 
     def close(self) -> None:
@@ -102,7 +104,7 @@ def is_journal(path: Path) -> bool:
 
 
 def _checksum(item: Item) -> int:
-    """Made of plain values, so that it outlasts changes to the classes and to NumPy."""
+    """Return a checksum of plain values, which outlasts changes to the classes and to NumPy."""
     if isinstance(item, TruthTable):
         return zlib.crc32(item.labels.tobytes(), zlib.crc32(ascii((item.variables, item.conflicts)).encode()))
     if isinstance(item, Table):

@@ -1,4 +1,4 @@
-"""Worker processes on this machine. They start only when there is work to share, or a limit to enforce."""
+"""Runs tasks in worker processes on this machine, which start only to share work or to enforce a limit."""
 
 import asyncio
 import os
@@ -9,9 +9,10 @@ from functools import partial
 from typing import Any
 
 from oracle.answers.answer import Answer
+from oracle.batch.chunking import CHUNK_COST
 from oracle.batch.following import Best
 from oracle.batch.pool import Pending, Pool, recovering
-from oracle.batch.task import CHUNK_COST, Output, Task, run_followed, run_packed
+from oracle.batch.task import Output, Task, run_followed, run_packed
 from oracle.batch.workers.pool import Lane, Limits, WorkerPool
 from oracle.batch.workers.tuning import allowed_threads
 
@@ -19,7 +20,10 @@ CAN_FORK = hasattr(os, "fork")
 
 
 class LocalPool(Pool):
-    """With one job, quick concepts are answered in this process. On Windows, which cannot fork, all are."""
+    """A pool of local workers.
+
+    With one job, quick concepts are answered in this process; on Windows, all are.
+    """
 
     def __init__(self, jobs: int) -> None:
         self.workers = jobs if CAN_FORK else 1

@@ -1,4 +1,4 @@
-"""Any number of concepts through a pool: in order, in constant memory, each output as soon as it can be had.
+"""Sends any number of concepts through a pool, in order and in constant memory.
 
 One thread reads and hands out chunks while the caller's thread collects them, so an input that stalls
 holds up no finished answer.
@@ -10,9 +10,10 @@ from collections.abc import Generator, Iterable
 from typing import Generic
 
 from oracle.answers.question import Options
+from oracle.batch.chunking import CHUNK_COST, cost_of
 from oracle.batch.following import is_quick
 from oracle.batch.pool import Pending, Pool
-from oracle.batch.task import CHUNK_COST, Output, Task, cost_scaling, item_cost
+from oracle.batch.task import Output, Task
 from oracle.report.lines import Item, Render
 
 _FILL_SECONDS = 0.03
@@ -26,7 +27,7 @@ busy while one hard concept holds up the order."""
 def run_batch(
     items: Iterable[Item], options: Options, render: Render[Output], pool: Pool
 ) -> Generator[Output, None, None]:
-    """What `render` makes of each chunk of concepts and their answers."""
+    """Answer the items on the pool, and yield what `render` makes of each chunk and its answers."""
     chunks = _ChunkQueue(options, render, pool)
     threading.Thread(target=chunks.feed, args=(items,), name="reader", daemon=True).start()
     try:
@@ -50,11 +51,10 @@ class _ChunkQueue(Generic[Output]):
         self._fault: BaseException | None = None
 
     def feed(self, items: Iterable[Item]) -> None:
-        factor, extra = cost_scaling(self._options)
-        question = self._options.question
+        item_cost, question = cost_of(self._options), self._options.question
         try:
             for item in items:
-                cost = item_cost(item) * factor + extra
+                cost = item_cost(item)
                 if not is_quick(item, question):  # it travels alone, so that it can be stopped alone
                     cost = max(cost, CHUNK_COST)
                 with self._lock:

@@ -8,6 +8,7 @@ from typing import Any, Generic, Self, TypeAlias
 
 from oracle.answers.answer import Answer
 from oracle.base.errors import LimitError
+from oracle.batch.chunking import halves
 from oracle.batch.task import Output, Task
 from oracle.batch.workers.protocol import Crashed
 
@@ -70,10 +71,7 @@ def recovering(
         lost: Task[Output] = Task.unpack(packed)
         if len(lost.items) == 1:
             return [lost.abandon(reason, last())]
-        half = len(lost.items) // 2
-        parts = [
-            recovering(replace(lost, items=items), start) for items in (lost.items[:half], lost.items[half:])
-        ]
+        parts = [recovering(replace(lost, items=half), start) for half in halves(lost.items)]
         return [output for part in parts for output in part.outputs()]
 
     return Pending(outputs, len(packed))

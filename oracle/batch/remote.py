@@ -1,4 +1,4 @@
-"""A running service as a pool. The client spreads the work over replicas and resends what is lost."""
+"""Runs tasks on a service. The client spreads the work over replicas and resends what is lost."""
 
 import queue
 import threading
@@ -25,7 +25,7 @@ class ServicePool(Pool):
     that is waiting for input delivers no answers. The next task starts a new one."""
 
     workers = 16
-    """It only sets how far ahead the input is read, and a client cannot count every replica's workers."""
+    """Sets how far ahead the input is read. It is a guess, as a client cannot count every replica's workers."""
 
     def __init__(self, client: Client) -> None:
         self._client = client

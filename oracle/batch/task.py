@@ -13,51 +13,25 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from oracle.answers.answer import Answer
-from oracle.answers.question import Detail, Minimise, Model, Options
-from oracle.answers.stack import MOST_VARIABLES, PlacedAnswers
+from oracle.answers.question import Options
+from oracle.answers.stack import PlacedAnswers
 from oracle.base.arithmetic.integers import Ints
-from oracle.base.arithmetic.sparse import stored
 from oracle.base.errors import InputError
-from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.base.variants import variants
+from oracle.batch.chunking import halves
 from oracle.batch.following import answer_followed, is_quick, stopped
 from oracle.batch.workers.tuning import blas_threads
-from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Unreadable
-from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
 from oracle.report.lines import Item, Render
 
 Output = TypeVar("Output")
 
-CHUNK_COST = 2048.0
-"""Costs are counted in six-variable truth tables. A chunk takes about a tenth of a second."""
-
-_CLASSIFIER_COST = 1
-_TABLE_COSTS = [
-    max(1.0, (2 if n <= MOST_VARIABLES else 2.5) ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)
-]
-
-
-def item_cost(item: Item) -> float:
-    """A guess at the work. It only decides what travels together, so it need not be close."""
-    if isinstance(item, TruthTable):
-        return _TABLE_COSTS[len(item.variables)]
-    if isinstance(item, Formula):
-        return 20 + _TABLE_COSTS[min(len(item.variables), TRUTH_TABLE_VARIABLES)]
-    return 200 + stored(item.values).size / 4 if isinstance(item, Table) else 1
-
-
-def cost_scaling(options: Options) -> tuple[float, float]:
-    """The factor by which these options multiply each concept's `item_cost`, and the cost that they add."""
-    question, classifier = options.question, _CLASSIFIER_COST * (options.detail is Detail.FULL)
-    if question.minimise in (Minimise.TERMS, Minimise.ERRORS) or question.model is Model.TAN:
-        return CHUNK_COST, classifier
-    return 32 if question.minimise is Minimise.WEIGHTS or question.terms is not None else 1, classifier
-
 
 @dataclass(frozen=True, slots=True)
 class Task(Generic[Output]):
+    """Concepts to answer together, their options, and the function that renders their answers."""
+
     items: Sequence[Item]
     options: Options
     render: Render[Output]
@@ -72,7 +46,7 @@ class Task(Generic[Output]):
         return self.render(self.items, _answers(self.items, self.options))
 
     def abandon(self, reason: str, last: Answer | None = None) -> Output:
-        """The output for one concept whose worker was lost, from the `last` answer that it reported."""
+        """Render one concept whose worker was lost, from the `last` answer that it reported."""
         from oracle.answers.answer import blank_answer
 
         [item] = self.items
@@ -81,7 +55,10 @@ class Task(Generic[Output]):
         return self.render([item], [stopped(last or blank_answer(item, self.options.question), reason)])
 
     def pack(self) -> bytes:
-        """Runs of similar truth tables travel as one array: pickling each would cost as much as solving it."""
+        """Pickle the task.
+
+        Similar truth tables go as one array, as pickling one costs as much as solving it.
+        """
         parts: list[Item | _TableRun] = []
         for shared, run in groupby(self.items, _shared_part):
             items = list(run)
@@ -96,7 +73,7 @@ class Task(Generic[Output]):
 
 
 def run_packed(packed: bytes) -> Any:
-    """What a worker does, in a local process or on a cluster."""
+    """Run a packed task, in a local worker or on a cluster."""
     return Task.unpack(packed).run()
 
 
@@ -130,8 +107,7 @@ def _answers(items: Sequence[Item], options: Options) -> Sequence[Answer]:
     except Exception as fault:  # one concept that trips a fault must not cost a long job the others
         if len(items) == 1:
             return [_internal_fault(items[0], fault)]
-        half = len(items) // 2
-        return [*_answers(items[:half], options), *_answers(items[half:], options)]
+        return [answer for half in halves(items) for answer in _answers(half, options)]
 
 
 def _shared_part(item: Item) -> object:

@@ -26,13 +26,13 @@ class SolveSettings:
     """The claims that this call has warned of, so that a batch does so once for each."""
 
     def serialised(self) -> bytes:
-        """A degree can be checked only by its proof, so that is fetched even if the caller does not want it."""
+        """Serialise the options. To verify a degree takes its proof, so that is then asked for too."""
         needs_proof = self.verify and self.options.detail is Detail.DEGREE
         sent = replace(self.options, detail=Detail.PROOF) if needs_proof else self.options
         return options_to_bytes(sent)
 
     def checked(self, answer: Answer, concept: Concept, accepted: bool = False) -> Answer:
-        """`accepted` says that the answer has passed the check of its stack."""
+        """Verify the answer if that was asked, unless its stack was `accepted`, and trim it to the detail."""
         if not self.verify or answer.status is Status.ERROR:
             return answer
         if accepted and answer.question == self.options.question:
@@ -44,7 +44,7 @@ class SolveSettings:
 
 
 def from_server(name: str, read: Callable[..., _Value], *arguments: object) -> _Value:
-    """`read(*arguments)`, where a fault in what is read is the server's, not the caller's."""
+    """Call `read(*arguments)`, and blame the server for any fault in what it reads."""
     try:
         return read(*arguments)
     except InputError as fault:
@@ -52,7 +52,7 @@ def from_server(name: str, read: Callable[..., _Value], *arguments: object) -> _
 
 
 def check_remote(result: Result, concept: Concept, as_asked: bool) -> tuple[str, ...]:
-    """The claims taken on trust. `as_asked` says whether the result is to the question that was sent."""
+    """Check a result, and return the claims taken on trust. `as_asked` says if it is to the question sent."""
     try:
         if not as_asked:
             raise ProofError("it answers another question")

@@ -1,7 +1,4 @@
-"""Retrying a call that has one request, on one replica after another. Every call is safe to repeat.
-
-Which failures are worth another try, how long to wait first, and when to give up.
-"""
+"""Retries a call on one replica after another: which failures to retry, how long to wait, when to give up."""
 
 import random
 import threading
@@ -78,6 +75,7 @@ class Backoff:
 
 
 def library_error(error: grpc.RpcError, address: str) -> OracleError:
+    """Turn a gRPC error into the library's exception."""
     code, details = error.code(), error.details() or ""
     if code is grpc.StatusCode.INVALID_ARGUMENT:
         return InputError(details)
@@ -149,7 +147,7 @@ class ResponseStream:
         self._closed, self._opening = threading.Event(), threading.Lock()
 
     def responses(self, method: str, request: Any) -> Iterator[bytes]:
-        """The `request` is a message. Each try sends it afresh, so the reader can mark where to resume."""
+        """Yield the responses. Each try serialises `request` afresh, so the reader can mark where to resume."""
         while True:
             with self._opening:
                 if self._closed.is_set():
@@ -163,11 +161,11 @@ class ResponseStream:
                     self._closed.wait(self._attempts.failed(error))
 
     def progressed(self) -> None:
-        """The reader got something new. A call that only ever repeats itself and breaks is given up."""
+        """Note that the reader got something new. A call that only repeats itself and breaks is given up."""
         self._attempts.succeeded()
 
     def await_status(self) -> None:
-        """After the last response, so that the server does not see the call cancelled."""
+        """Wait for the call to end after its last response, so that the server does not see it cancelled."""
         self._call.code()
 
     def close(self) -> None:

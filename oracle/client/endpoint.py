@@ -55,7 +55,7 @@ def check_token(token: str) -> str:
 
 
 def call_metadata(request_id: str | Callable[[], str] | None) -> Metadata:
-    """For one call with all its retries: its id, and the caller's current span if it uses OpenTelemetry."""
+    """Return a call's id, and the caller's current span if it uses OpenTelemetry. Retries keep both."""
     text = request_id() if callable(request_id) else request_id
     if text is not None and not re.fullmatch(REQUEST_ID_PATTERN, text):
         raise InputError(f"a request id is up to 128 ASCII letters, digits and ._:/+=@- and not {text[:200]!r}")
@@ -68,7 +68,7 @@ def call_metadata(request_id: str | Callable[[], str] | None) -> Metadata:
 
 
 def read_authority(path: File) -> bytes:
-    """gRPC would take a bad file without a word, and then fail every handshake."""
+    """Read and check PEM certificates. gRPC would accept a bad file, and then fail every handshake."""
     data = Path(path).read_bytes()
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
@@ -127,7 +127,7 @@ class Endpoint:
 
 
 def _skips_proxy(host: str) -> bool:
-    """gRPC would use a proxy even for this machine, and for the addresses of a name that is exempt."""
+    """Whether to connect directly. gRPC would proxy even loopback, or an exempt name's addresses."""
     exempt = os.environ.get("no_grpc_proxy", os.environ.get("no_proxy", ""))  # noqa: SIM112 (gRPC's spelling)
     names = [name.strip().lstrip(".") for name in exempt.lower().split(",") if name.strip()]
     return bool(_LOOPBACK.fullmatch(host)) or any(f".{host.lower()}".endswith(f".{name}") for name in names)

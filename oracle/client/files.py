@@ -15,7 +15,7 @@ _AS_GIVEN = ("header", "cuts", "categorical_up_to", "skip_lines", "keep_lines")
 
 
 def file_message(source: Any, **keywords: Any) -> File:
-    """From a path, "-" or a binary stream, and keywords of `read`."""
+    """Build the message from a path, "-" or a binary stream, and keywords of `read`."""
     if isinstance(source, str) and source == "-":
         own_name, data = "stdin", sys.stdin.buffer.read()
     elif isinstance(source, str | os.PathLike):

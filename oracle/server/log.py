@@ -12,7 +12,7 @@ _shown = set(LEVELS)
 
 
 def log(event: str, level: str = "info", **facts: object) -> None:
-    """It bypasses `logging`, whose records would cost a small call more than its line does."""
+    """Write one line. It bypasses `logging`, whose records would cost a small call more than its line does."""
     if level in _shown:
         time = datetime.now(UTC).isoformat(timespec="milliseconds")
         with suppress(OSError):  # a full disk must not stop the service
@@ -20,7 +20,7 @@ def log(event: str, level: str = "info", **facts: object) -> None:
 
 
 def start_logging(level: str) -> None:
-    """Libraries' warnings take the same form."""
+    """Show events from this level up, and write libraries' warnings in the same form."""
     _shown.difference_update(LEVELS[: LEVELS.index(level)])
     logging.basicConfig(level=logging.WARNING, handlers=[_FromLibraries()])
 

@@ -22,6 +22,7 @@ from oracle.answers.proto.fields import parsed, within
 from oracle.answers.proto.question import options_from_proto
 from oracle.answers.question import Options
 from oracle.base.errors import LimitError, OracleError
+from oracle.batch.chunking import halves
 from oracle.batch.workers.pool import Lane, Limits
 from oracle.batch.workers.protocol import Crashed
 from oracle.server.calls.call import Allowance
@@ -53,7 +54,7 @@ class Items:
 
     @staticmethod
     def of(ids: list[int], concepts: list[bytes], options: bytes, stacks: bool, most_bytes: int) -> "Items":
-        """From the fields of a request."""
+        """Build them from the fields of a request."""
         message = within("options", parsed, question_pb2.Options, options)
         form = ResponseFormat(message.packed, stacks, response_limit(most_bytes) or None)
         return Items(ids, concepts, options, within("options", options_from_proto, message), form)
@@ -71,6 +72,8 @@ class Items:
 
 
 class Stream:
+    """Serves one `SolveBatch` call."""
+
     def __init__(self, engine: Engine, context: grpc.aio.ServicerContext[bytes, bytes]) -> None:
         self._engine, self._context = engine, context
         self._allowance = Allowance.of(engine.settings, context.time_remaining())
@@ -84,7 +87,7 @@ class Stream:
         self._chunks = self._held = 0
 
     async def run(self) -> None:
-        """Returns once every item is answered. A draining server answers what it has read, then refuses."""
+        """Answer every item. A draining server answers what it has read, and then refuses the rest."""
         try:
             async with self._tasks:
                 reading = self._tasks.create_task(self._read_all())
@@ -120,7 +123,7 @@ class Stream:
             yield Items.of(ids or list(range(first, received)), concepts, options, stacks, most_bytes)
 
     async def _admit(self, items: Items) -> None:
-        """Each chunk is cut only when a worker will soon want it, to the size that the last ones suggest."""
+        """Cut the items into chunks as workers need them, of the size that the last chunks suggest."""
         queue, start = self._engine.queue, 0
         while start < len(items):
             await self._until(
@@ -154,8 +157,8 @@ class Stream:
             self._start_alone(items)
 
     def _start_halves(self, items: Items) -> None:
-        self._start_chunk(items[: len(items) // 2])
-        self._start_chunk(items[len(items) // 2 :])
+        for half in halves(items):
+            self._start_chunk(half)
 
     def _start_alone(self, items: Items) -> None:
         for i in range(len(items)):

@@ -39,7 +39,7 @@ def _fork_workers(preload: list[str]) -> None:
 
 
 def _reap(flags: int) -> None:
-    """Waiting for the workers that end makes their processor time count as the command's."""
+    """Collect the workers that have ended, so that their processor time counts as the command's."""
     with suppress(ChildProcessError):
         while os.waitpid(-1, flags)[0]:
             pass
@@ -61,7 +61,7 @@ def _work(connection: socket.socket) -> None:
 
 
 def _end_with_parent(connection: socket.socket) -> None:
-    """Even in the middle of a job, and however the parent ends."""
+    """Kill this worker when its parent ends, even in the middle of a job."""
     hangup = select.poll()
     hangup.register(connection, select.POLLHUP)
     hangup.poll()

@@ -9,7 +9,7 @@ _VARIABLES = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VEC
 
 
 def blas_environment(threads: int) -> dict[str, str]:
-    """BLAS reads these variables once, when NumPy loads.
+    """Return the variables that give BLAS so many threads. It reads them once, when NumPy loads.
 
     NumPy and SciPy each have an OpenBLAS. Without the timeout, the idle threads of one spin and slow the other.
     """
@@ -18,7 +18,7 @@ def blas_environment(threads: int) -> dict[str, str]:
 
 @contextmanager
 def blas_threads(threads: int) -> Iterator[None]:
-    """In a worker, which otherwise has one thread. SciPy has a BLAS of its own, which may load meanwhile."""
+    """Let BLAS use so many threads in this block, including SciPy's own BLAS if it loads meanwhile."""
     if threads == 1:
         yield
         return
@@ -34,11 +34,11 @@ def blas_threads(threads: int) -> Iterator[None]:
 
 
 def allowed_threads(cores: int) -> int:
-    """As many as there are cores, unless the environment asks for fewer."""
+    """Return the number of cores, or fewer if the environment asks for fewer threads."""
     asked = (os.environ.get(name, "") for name in _VARIABLES)
     return min([cores, *(int(text) for text in asked if text.isdecimal() and int(text))])
 
 
 def collect_rarely(objects: int = 20_000) -> None:
-    """A chunk makes about so many objects, none of them in cycles."""
+    """Collect garbage only after so many new objects. A chunk makes about as many, none of them in cycles."""
     gc.set_threshold(objects)

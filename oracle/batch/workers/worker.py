@@ -27,7 +27,7 @@ class DiedIdle(Crashed):
 
 
 class Worker:
-    """As last measured, it has `resident` bytes in memory. Its `growth` leaves out what all workers share."""
+    """One worker process. As last measured it has `resident` bytes, of which `growth` are new and its own."""
 
     def __init__(self, pid: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._process, self._reader, self._writer = psutil.Process(pid), reader, writer
@@ -64,7 +64,7 @@ class Worker:
             raise DiedIdle("no worker process lived to read this request") from None
 
     def kill(self) -> None:
-        """With any solver that it started as a program of its own."""
+        """Kill the worker, and any solver that it started as a program of its own."""
         if not self._writer.is_closing():
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -91,7 +91,7 @@ class ForkServer:
             )
 
     async def new_worker(self) -> Worker:
-        """Raises one of `START_FAULTS` if the machine will not run another process."""
+        """Fork a worker. Raises one of `START_FAULTS` if the machine will not run another process."""
         if self._process.poll() is not None:
             self._requests.close()
             self._launch()
@@ -111,7 +111,7 @@ class ForkServer:
             self._starting.discard(ours)
 
     def close(self) -> None:
-        """It ends by itself after its workers, whose time and memory then count as this process's."""
+        """End the fork server, after its workers if it can, so that their time counts as this process's."""
         self._requests.close()
         for connection in self._starting:
             with suppress(OSError):

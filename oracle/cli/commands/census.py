@@ -11,7 +11,7 @@ from oracle.answers.question import Detail, Options
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
 from oracle.base.wording import count
-from oracle.batch.census.population import (
+from oracle.batch.census import (
     CONFIDENCE,
     Counts,
     NpnClasses,

@@ -28,7 +28,7 @@ class Assignment:
 
 
 class Ledger:
-    """`notify` is called, from any thread, when there is something new to `collect`."""
+    """Tracks the items of one batch. `notify` is called, from any thread, when there is more to `collect`."""
 
     def __init__(self, notify: Callable[[], object]) -> None:
         self.notify = notify
@@ -76,12 +76,12 @@ class Ledger:
             return chosen
 
     def _room(self, assignment: Assignment) -> int:
-        """Each stream holds at most an equal share, so a faster replica comes back for more sooner."""
+        """Count the items that a stream may yet take. Shares are equal, so a faster one comes back sooner."""
         unanswered = len(self._waiting) + sum(len(each.items) for each in self._assignments)
         return -(-unanswered // len(self._assignments)) - len(assignment.items)
 
     def answered(self, assignment: Assignment, reply: Reply) -> None:
-        """Ids that the assignment does not hold are ignored."""
+        """Record a reply. Ids that the assignment does not hold are ignored."""
         with self._changed:
             take = assignment.items.pop
             self._finish({number: reply for number in reply.rows if take(number, None) is not None})
@@ -92,7 +92,7 @@ class Ledger:
         self.notify()
 
     def close(self, assignment: Assignment) -> None:
-        """Its unanswered items go back to the front of the queue."""
+        """Close an assignment, and put its unanswered items back at the front of the queue."""
         with self._changed:
             if assignment.open:
                 assignment.open = False

@@ -33,7 +33,7 @@ class _Link:
 
 
 class Links:
-    """A batch fails when a replica refuses it outright, or when all have been failing for too long."""
+    """A batch's connections. It fails when a replica refuses it, or when all have been failing for too long."""
 
     def __init__(
         self,
@@ -69,7 +69,10 @@ class Links:
             self._disconnect(link)
 
     def _start_all(self) -> None:
-        """Every link has its assignment before any is filled, or the first to connect would take everything."""
+        """Start a thread for each replica.
+
+        All get assignments first, or the first to connect would take all.
+        """
         self._links = [
             _Link(endpoint, place, Backoff(self._policy), self._ledger.new_assignment())
             for endpoint in self._endpoints

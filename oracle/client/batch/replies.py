@@ -18,7 +18,7 @@ from oracle.v1 import answer_pb2 as pb
 
 
 class Reply:
-    """`rows` maps each id that it answers to its position. `bytes_per_row` is an average."""
+    """One parsed response. `rows` maps each id that it answers to its position. `bytes_per_row` is a mean."""
 
     def __init__(self, data: bytes) -> None:
         response: Any = envelope.SolveBatchResponse.FromString(data)

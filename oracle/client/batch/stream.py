@@ -27,7 +27,7 @@ FEED_ITEMS, _FEED_SECONDS = 2048, 0.05
 
 
 class Batch:
-    """The `ledger` gives notice when `answers` may have more to give."""
+    """One batch under way. The `ledger` gives notice when `answers` may have more to give."""
 
     def __init__(
         self, ledger: Ledger, links: Links, settings: SolveSettings, ordered: bool, progress: Progress | None
@@ -43,7 +43,7 @@ class Batch:
 
     @property
     def wants_items(self) -> bool:
-        """True only when a whole `feed` fits in the window, which keeps messages large."""
+        """Whether a whole `feed` fits in the window. Waiting for that keeps messages large."""
         roomy = self._taken - self._given <= WINDOW_ITEMS - FEED_ITEMS and self._bytes < _WINDOW_BYTES
         return roomy and not self._ended
 
@@ -82,7 +82,7 @@ class Batch:
         self._taken += 1
 
     def end(self, fault: BaseException | None = None) -> None:
-        """There are no more items."""
+        """Note that there are no more items."""
         self._ended, self._fault = True, self._fault or fault
 
     def finished(self) -> bool:
@@ -94,7 +94,7 @@ class Batch:
         return self._links.ended()
 
     def answers(self) -> Iterator[Answer]:
-        """Those that can be given now."""
+        """Yield the answers that can be given now."""
         results = self._ledger.collect()
         self._ready.update(results)
         self._bytes += sum([result.bytes_per_row for result in results.values() if isinstance(result, Reply)])

@@ -15,7 +15,7 @@ from oracle.answers.stack import AnswerStack
 from oracle.answers.validate import FieldError
 from oracle.api import answer_alike, answer_in_stacks
 from oracle.base.errors import InputError
-from oracle.batch.task import CHUNK_COST, cost_scaling, item_cost
+from oracle.batch.chunking import CHUNK_COST, cost_of
 from oracle.concepts.kinds import Concept
 from oracle.search.stack.settle import stack_height
 from oracle.server.calls.call import Allowance
@@ -61,6 +61,7 @@ def open_message(data: bytes) -> tuple[list[int], list[bytes], bytes, bool, int]
 def answer_chunk(
     ids: list[int], items: list[bytes], options: Options, form: ResponseFormat, allowance: Allowance
 ) -> ChunkResult:
+    """Answer the cheap items of a chunk, and say which are left."""
     clock, responses = _Clock(), Responses(ids, form)
     groups, cheap, alone = _triage(items, options, responses, clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _CHUNK_SECONDS)))
@@ -69,10 +70,8 @@ def answer_chunk(
         before, last = last, time.monotonic()
         if isinstance(found, AnswerStack):
             responses.add_stack(positions, found, names)
-        elif (
-            found.status is Status.UNDECIDED or last - before >= _CHUNK_SECONDS
-        ):  # it may do better with all its time
-            alone += positions
+        elif found.status is Status.UNDECIDED or last - before >= _CHUNK_SECONDS:
+            alone += positions  # it may do better with all its time
         else:
             responses.add(positions[0], found)
         if clock.spent():
@@ -85,7 +84,7 @@ def answer_chunk(
 def _answers(
     groups: list[Alike], cheap: dict[int, Concept], options: Options
 ) -> Iterator[tuple[list[int], AnswerStack | Answer, Iterable[str]]]:
-    """With the positions and the names of their items."""
+    """Yield each stack or answer, with the positions and the names of its items."""
     for group in groups:
         for rows, found in answer_alike(group.first, group.labels(), options):
             yield [group.positions[row] for row in rows], found, repeat(group.first.name)
@@ -133,8 +132,6 @@ def _triage(
             groups.append(group)
         else:
             concepts |= group.tables()
-    factor, extra = cost_scaling(options)
-    costly = [
-        position for position, concept in concepts.items() if item_cost(concept) * factor + extra > _CHEAP
-    ]
+    item_cost = cost_of(options)
+    costly = [position for position, concept in concepts.items() if item_cost(concept) > _CHEAP]
     return groups, {position: concepts[position] for position in sorted(concepts.keys() - costly)}, costly

@@ -45,7 +45,10 @@ class ClassifyCall(Call):
 
 
 def _solved(request: pb.ClassifyRequest, allowance: Allowance, response: pb.ClassifyResponse) -> Answer:
-    """The whole answer. The response gets as much of it as was asked for."""
+    """Solve the request's concept.
+
+    Return the whole answer, and put as much as was asked for in the response.
+    """
     options = field(request, "options", options_from_proto)
     concept = field(request, "concept", concept_from_proto, None, options.question.terms)
     answer = answer_one(concept, allowance.applied(replace(options, detail=Detail.FULL)))

@@ -1,9 +1,4 @@
-"""The responses that carry a chunk's answers: one for each stack, and as few as may be for the rest.
-
-None is larger than its caller can receive.
-
-An answer that is too large for its caller to receive, with as much of its detail as fits.
-"""
+"""Packs answers into responses that their caller can receive. An answer that is too large loses detail."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -42,7 +37,7 @@ class ResponseFormat:
 
 
 def batch_responses(ids: Sequence[int], answers: Sequence[bytes], form: ResponseFormat) -> list[bytes]:
-    """Even with no limit, answers are never put together beyond what a stock client accepts."""
+    """Pack serialised answers into few responses, never together beyond what a stock client accepts."""
     room = (form.most_bytes or MESSAGE_BYTES) - FRAMING_BYTES
     shared = min(form.most_bytes or STOCK_RESPONSE_BYTES, STOCK_RESPONSE_BYTES)
     responses, size = [], shared
@@ -60,7 +55,7 @@ def batch_responses(ids: Sequence[int], answers: Sequence[bytes], form: Response
 
 
 class Responses:
-    """`positions` are those of the items answered so far, and `statuses` counts their answers."""
+    """Gathers the answers of a chunk. `positions` are the items answered so far, and `statuses` counts them."""
 
     def __init__(self, ids: list[int], form: ResponseFormat) -> None:
         self.positions: list[int] = []
@@ -77,7 +72,7 @@ class Responses:
         self._singles.append(answer_to_proto(answer, self._form.packed).SerializeToString())
 
     def add_stack(self, positions: list[int], stack: AnswerStack, names: Iterable[str]) -> None:
-        """The names are drawn only for a caller that takes no stacks."""
+        """Add these answers. `names` is read only when they are sent singly."""
         if not self._form.stacks:
             for row, (position, name) in enumerate(zip(positions, names, strict=False)):
                 self.add(position, stack.answer(row, name))
@@ -100,14 +95,14 @@ class Responses:
 
 
 def response_limit(asked: int) -> int:
-    """From a request's `max_response_bytes`, where 0 stands for none."""
+    """Check a request's `max_response_bytes`, where 0 stands for none, and cap it."""
     if 0 < asked < _LEAST_RESPONSE_BYTES:
         raise FieldError(f"must be at least {_LEAST_RESPONSE_BYTES:,}", "max_response_bytes")
     return min(asked, MESSAGE_BYTES)
 
 
 def shortened(data: bytes, room: int) -> bytes:
-    """A serialised answer in `room` bytes: without its classifier, or its proofs too, or else as an error."""
+    """Fit a serialised answer in `room` bytes: drop its classifier, then its proofs, or else give an error."""
     message = pb.Answer.FromString(data)
     if message.status == pb.STATUS_ERROR:
         return error_answer(message.name, message.message)

@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import binomtest
 
-from oracle.batch.census.population import Counts
+from oracle.batch.census import Counts
 from tests.support.command import oracle
 
 FOUR = ([2, 1880, 55692, 7960, 2], [1, 14, 166, 40, 1])

@@ -4,7 +4,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from oracle.batch.census.population import npn_classes
+from oracle.batch.npn import npn_classes
 
 
 def orbit(function, n):

@@ -1,1 +1,0 @@
-"""How many Boolean functions of n variables have each degree."""

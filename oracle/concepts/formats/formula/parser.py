@@ -4,15 +4,15 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_BYTES, FORMULA_NESTING
-from oracle.base.wording import listing, quote, shorten
-from oracle.concepts.formats.cells.decimals import NUMBER, exact
+from oracle.base.wording import count, listing, quote, shorten
+from oracle.concepts.formats.cells.decimals import exact
 from oracle.concepts.formats.formula.circuit import Circuit
 from oracle.concepts.formats.formula.definition import split_definition, unquoted
 from oracle.concepts.formats.formula.doubts import hyphenated, place_of, refuse_ambiguous
+from oracle.concepts.formats.formula.game import add_game
 from oracle.concepts.formats.formula.operators import COMPARISONS, FUNCTIONS, Comparison, Operators, Sum, Value
 from oracle.concepts.formats.formula.tokens import AEON, FORMULAS, OPERATOR_WORDS, Dialect, Kind, Run, tokens
 from oracle.concepts.formats.names import variable_names
@@ -34,12 +34,6 @@ _MISTAKES = {
     ".": "a run of names is written sum(x1..x9)",
 }
 _TOO_LONG = f"a formula may take {FORMULA_BYTES >> 20} MB, with its runs written out; this one takes more"
-
-_GAME = re.compile(rf"\s*+[\[({{<⟨]\s*+({NUMBER.pattern})\s*+[;:]([^\])}}>⟩]*+)[\])}}>⟩]\s*+(?:#.*+\s*+)?")
-_OPENING = re.compile(rf"\s*+(?:\[|[({{<⟨]\s*+(?:{NUMBER.pattern})\s*+[;:])")
-_WEIGHT = re.compile(rf"({NUMBER.pattern})(?>(?:\s*+[×x]\s*+([0-9]{{1,9}}+))?)(?![^\s,])|[^\s,]++")
-_GROUPED = re.compile(r"(?<![0-9.,])[0-9]{1,3}(?>(?:,[0-9]{3}){1,999})(?![0-9])")
-_EXAMPLE = "[39; 7, 7, 7, 7, 7, 1 × 10]"
 
 
 def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str | None = None) -> Formula:
@@ -93,8 +87,6 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
     for variable in variables:
         parser.circuit.variable(variable)
     try:
-        if dialect is FORMULAS and is_game(text):
-            return parser.circuit, add_game(parser.circuit, text)
         parser.measure(text, dialect)
         for kind, token, at in tokens(text, dialect):
             parser.take(kind, token, at)
@@ -133,6 +125,9 @@ class _Parser:
         self._wants_value = True
         self._last: tuple[Kind, str] | None = None
         self._depth = {_BRACKET: 0, _PREFIX: 0}
+        self._voters: int | None = None  # of each game so far
+        self._weights = 0  # of all the games so far
+        self._words: dict[int, str] = {}  # the operators that are spelt as words, by their offsets
 
     def measure(self, text: str, dialect: Dialect) -> None:
         """Refuse a formula whose runs, such as x1..x9, would pass the size limit, before expanding any."""
@@ -145,6 +140,9 @@ class _Parser:
 
     def take(self, kind: Kind, token: str, at: int) -> None:
         self.at = at
+        if kind is Kind.WORD:
+            self._words[at] = token
+            kind, token = Kind.SYMBOL, OPERATOR_WORDS[token.lower()]
         if kind is Kind.STRAY:
             hint = _MISTAKES.get(token, "the operators are ! & ^ | -> <->")
             raise InputError(f"{quote(token)} has no meaning in a formula; {hint}")
@@ -163,6 +161,7 @@ class _Parser:
         if self._last is None:
             raise InputError("the formula is empty")
         if self._wants_value:
+            self._refuse_word_as_name()
             raise InputError(f"the formula ends after {quote(self._last[1])}; a name, number or ( must follow")
         self._reduce(_BRACKET)
         if self._pending:
@@ -178,6 +177,8 @@ class _Parser:
             self._values.append(Sum({}, number.numerator if number.denominator == 1 else number))
         elif kind is Kind.RUN:
             self._take_run(token)
+        elif kind is Kind.GAME:
+            self._take_game(token)
         elif kind is Kind.CALL:
             if token.lower() not in FUNCTIONS:
                 raise InputError(f"there is no function {quote(token)}; there are {', '.join(FUNCTIONS)}")
@@ -187,8 +188,33 @@ class _Parser:
         elif token in ("!", "-", "+"):
             self._open(token, _PREFIX)
         else:
+            self._refuse_word_as_name()
             raise InputError(f"expected a name, a number or (, but found {quote(token)}")
         self._wants_value = kind in (Kind.CALL, Kind.SYMBOL)
+
+    def _refuse_word_as_name(self) -> None:
+        """Where a value is missing, blame a word such as OR that stands in its place, or a NOT before it."""
+        negation = self._pending[-1].at if self._pending and self._pending[-1].symbol == "!" else -1
+        for at in (self.at, negation):
+            if word := self._words.get(at):
+                self.at = at
+                raise InputError(
+                    f"{quote(word)} is an operator,"
+                    f" and a name must stand {'here' if at != negation else 'after it'};"
+                    f' if it is a name, put it in double quotes, as in "{word}"'
+                )
+
+    def _take_game(self, text: str) -> None:
+        literal, voters = add_game(self.circuit, text)
+        if self._voters not in (None, voters):
+            raise InputError(
+                f"this game has {count(voters, 'weight')}, and the one before it has {self._voters:,};"
+                " joined games need a weight for each voter, so write 0 for one who has no say"
+            )
+        self._values.append(literal)
+        self._voters, self._weights = voters, self._weights + voters
+        if 8 * self._weights > FORMULA_BYTES:
+            raise InputError(_TOO_LONG)
 
     def _take_run(self, run: str) -> None:
         if not (self._pending and self._pending[-1].binding == _BRACKET and self._pending[-1].symbol):
@@ -243,23 +269,3 @@ class _Parser:
             else:
                 self._values[-1] = self._operators.infix(operator.symbol, self._values[-1], right)
         self.at = at
-
-
-def is_game(text: str) -> bool:
-    return bool(_OPENING.match(text))
-
-
-def add_game(circuit: Circuit, text: str) -> int:
-    """The literal that is true when the voters x1, x2, … reach the quota. `1 × 10` is ten weights of 1."""
-    if not (game := _GAME.fullmatch(text.replace("−", "-"))):
-        raise InputError(f"a weighted game stands alone, and is written [quota; weights], as in {_EXAMPLE}")
-    if (grouped := _GROUPED.search(game[2])) and (len(game[2].split()) > 1 or ",0" in grouped[0]):
-        raise InputError(f"{quote(grouped[0])} may be one weight or several; drop its commas, or space them")
-    weights: dict[int, Fraction] = {}
-    for item in _WEIGHT.finditer(game[2]):
-        if item[1] is None:
-            raise InputError(f"{quote(item[0])} is not a weight; a game is written as in {_EXAMPLE}")
-        weight = exact(item[1])
-        for _ in range(int(item[2] or 1)):
-            weights[circuit.variable(f"x{len(weights) + 1}")] = weight
-    return circuit.at_least(weights, exact(game[1]), strict=False)

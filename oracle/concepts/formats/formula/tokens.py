@@ -16,21 +16,23 @@ class Kind(Enum):
     NUMBER = "number"
     CALL = "call"  # a name and its opening bracket
     RUN = "run"  # such as x1..x9
+    GAME = "game"  # such as [3; 2, 1, 1]
+    WORD = "word"  # an operator that is spelt out, such as or
     SYMBOL = "symbol"
     STRAY = "stray"
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """How to cut text into tokens, and which `words` are constants or operators and not names."""
+    """How to cut text into tokens, and whether words such as `or` are operators and not names."""
 
     pattern: re.Pattern[str]
-    words: dict[str, tuple[Kind, str]]
+    spells_operators: bool = False
 
 
-def _pattern(name: str, number: str) -> re.Pattern[str]:
+def _pattern(name: str, number: str, game: str = "(?!)") -> re.Pattern[str]:
     return re.compile(
-        rf"""(?P<number>{number}) | "(?P<quoted>[^"\n]+)"
+        rf"""(?P<game>{game}) | (?P<number>{number}) | "(?P<quoted>[^"\n]+)"
         | (?P<name>{name}) (?: (?P<call>\s*+\() | \s*+(?:\.\.\.?|…)\s*+(?P<run>{name}) )?
         | (?P<symbol>(?!=[<>])(?:<->|<=>|->|>>|<<|[<>=!]=|&&|\|\||[-+*&|^!~<>=(),¬∧∨⊕→↔≤≥≠−]))
         | (?P<comment>\#.*) | (?P<stray>=[<>]|\S)""",
@@ -46,14 +48,12 @@ _CONSTANTS = {"true": (Kind.NUMBER, "1"), "false": (Kind.NUMBER, "0")}
 
 _DOTTED = r"(?>(?:\.\w++){0,999})"  # bounded, as each repeat of a group takes memory
 FORMULA_NAME = rf"[^\W\d]\w*+{_DOTTED}(?>(?:\[[0-9]++\]){{0,999}})"
-FORMULAS = Dialect(
-    _pattern(FORMULA_NAME, UNSIGNED),
-    _CONSTANTS | {word: (Kind.SYMBOL, symbol) for word, symbol in OPERATOR_WORDS.items()},
-)
-NETWORKS = Dialect(_pattern(rf"\w++{_DOTTED}", r"[0-9]++(?![\w.])"), _CONSTANTS)
+_GAME = rf"(?:\[|[({{<⟨](?=\s*+[-+−]?+(?:{UNSIGNED})\s*+[;:]))[^\])}}>⟩]*+[\])}}>⟩]?"
+FORMULAS = Dialect(_pattern(FORMULA_NAME, UNSIGNED, _GAME), spells_operators=True)
+NETWORKS = Dialect(_pattern(rf"\w++{_DOTTED}", r"[0-9]++(?![\w.])"))
 """In a network's rules a gene may be called NOT or 4EBP1."""
 AEON_NAME = r"[\w{}]++"
-AEON = Dialect(_pattern(AEON_NAME, r"[01](?![\w{}])"), _CONSTANTS)
+AEON = Dialect(_pattern(AEON_NAME, r"[01](?![\w{}])"))
 LOGIC = re.compile(r"[&|^!~¬∧∨⊕→↔]|->|[<>]=|\b(?:maj|sum|atleast|atmost|exactly)\s*\(")
 """What formulas often hold, and data seldom does."""
 
@@ -62,8 +62,10 @@ def tokens(text: str, dialect: Dialect) -> Iterator[tuple[Kind, str, int]]:
     """Each token's kind, its text in the usual spelling, and its offset."""
     for match in dialect.pattern.finditer(text):
         group, at = match.lastgroup, match.start()
-        if group == "name":
-            yield *dialect.words.get(match[0].lower(), (Kind.NAME, match[0])), at
+        if group == "name" and dialect.spells_operators and match[0].lower() in OPERATOR_WORDS:
+            yield Kind.WORD, match[0], at
+        elif group == "name":
+            yield *_CONSTANTS.get(match[0].lower(), (Kind.NAME, match[0])), at
         elif group == "symbol":
             yield Kind.SYMBOL, _SPELLINGS.get(match[0], match[0]), at
         elif group == "quoted":

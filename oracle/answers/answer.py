@@ -24,14 +24,12 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
 from oracle.answers.question import LEAST_DEGREE, Basis, Conflicts, Detail, Minimise, Model, Question
 from oracle.base.errors import InputError
-from oracle.base.pickling import gains_fields
 from oracle.base.wording import listing, quote
 from oracle.concepts.formats.cells.levels import LevelFinder, is_missing_number
 from oracle.concepts.formats.encoding import encode
 from oracle.concepts.kinds import Concept
-from oracle.concepts.reading import Reading
+from oracle.concepts.reading import Reading, guesses_in
 from oracle.concepts.space import BOOLEAN_CLASSES, Classes, Space, own_labels
-from oracle.migrations.readings import guesses_in
 
 AnyClassifier: TypeAlias = LogLinearClassifier | GaussianClassifier | PosteriorClassifier
 
@@ -78,7 +76,6 @@ class Obstruction:
     witness: Witness
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
 class Answer(Printable):
     """What was proved about a concept. `FIELD_RULES`, below, says which of the optional fields go together.

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from oracle.answers.annotations import BigInt, BigInts, Examples
 from oracle.answers.proof.witness import Witness
-from oracle.base.pickling import gains_fields
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True)
 class Node:
     """A node of a branching tree over the unknowns of an integer program.
@@ -23,7 +21,6 @@ class Node:
     scale: BigInt = 0
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True)
 class Certificate:
     """Rows that some best separator of this `degree` satisfies, and a `tree` that bounds the cost of doing so.

@@ -5,10 +5,12 @@ from collections.abc import Callable, Container
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from oracle.answers.schema import FieldSpec, Scope, entry_kind, field_specs
 from oracle.answers.validate import validated
+from oracle.concepts.formats.recorded import Saved
+from oracle.migrations.readings import recover_reading
 
 _Record = TypeVar("_Record")
 
@@ -30,7 +32,7 @@ class Codec(ABC):
     def __init__(self, forms: dict[Any, Form]) -> None:
         self._forms = forms
         self.form_of = cache(self._form_of)
-        self.fields_of = cache(self._fields_of)
+        self.fields_of: Callable[..., list[tuple[FieldSpec, Form, bool]]] = cache(self._fields_of)
 
     def register(
         self, kind: Any, write: Callable[..., Any], read: Callable[[Any, Scope], Any] = _read_by_caller
@@ -48,6 +50,8 @@ class Codec(ABC):
             absent = optional and spec.name not in present
             values[spec.name] = spec.when_absent if absent else read_field(given, spec.name, form.read, scope)
         found: _Record = self.checked(given, record, record(**values), scope)
+        if "space" in values and "notes" in values:
+            recover_reading(cast(Saved, found))
         return found
 
     def _fields_of(self, record: Any, skip: tuple[str, ...] = ()) -> list[tuple[FieldSpec, Form, bool]]:

@@ -11,7 +11,6 @@ from typing import Any, TypedDict, TypeVar, Unpack
 
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT, Budget
-from oracle.base.pickling import gains_fields
 
 _HUGE = 1 << 62
 
@@ -66,7 +65,6 @@ class Conflicts(StrEnum):
     MAJORITY = "majority"
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True)
 class Question:
     """The default asks for the least degree.

@@ -102,7 +102,7 @@ class AnswerStack:
 
     @cached_property
     def finders(self) -> list[list[str | None]]:
-        """What found each row's polynomial, and each row's witness. A server of release 1 does not say."""
+        """What found each row's polynomial, and each row's witness. A message need not say."""
         if self.method_choices is None:
             return [[None] * len(self.choices)] * 2
         return [[self.methods[choice] for choice in choices] for choices in self.method_choices.T.tolist()]

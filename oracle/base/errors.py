@@ -15,7 +15,8 @@ class InputError(OracleError, ValueError):
         self.cause, self.source, self.line, self.column = cause, source, line, column
 
     def __str__(self) -> str:
-        place = [self.source, self.line and f"line {self.line}", self.column and f"column {self.column}"]
+        line = None if self.cause.startswith(f"line {self.line} ") else self.line  # it is named once
+        place = [self.source, line and f"line {line}", self.column and f"column {self.column}"]
         where = ", ".join(part for part in place if part)
         return f"{where}: {self.cause}" if where else self.cause
 

@@ -71,7 +71,7 @@ def _degree_is_unproved(answer: Answer, concept: ListedOrWide) -> bool:
 
 
 def _has_uncounted_errors(answer: Answer, _: ListedOrWide) -> bool:
-    """Release 1 saved no other polynomials. A constant reaches the bound that counting gives at degree 0."""
+    """Whether some degree has no polynomial to show its errors. At degree 0, counting does."""
     return not answer.other_polynomials and any(
         entry != answer.objective and (entry.degree or entry.rests_on_solver or not entry.optimal)
         for entry in answer.errors_by_degree
@@ -92,7 +92,7 @@ COVERAGE: dict[type, Coverage] = {
     ),
     Chance: Coverage("rows terms terms_is_bound probability uneven"),
     Question: Coverage("degree terms model minimise basis conflicts"),
-    Space: Coverage("variables columns groups", remarks="reading"),
+    Space: Coverage("variables columns groups", remarks="reading rules"),
     Column: Coverage("name levels places indicates"),
     Group: Coverage("members negated"),
     Polynomial: Coverage("terms weights", remarks="method"),
@@ -151,6 +151,8 @@ def _rules(kind: Any) -> list[tuple[str, object, bool, Trust | None]]:
     """Each field's name and default, whether it is checked, and what of it is trusted. A remark is neither."""
     coverage, rules = COVERAGE.get(kind, Coverage("")), []
     for each in fields(kind):
+        if (kind, each.name) == (Space, "rules"):  # it is not saved, so a reader would not know the name
+            continue
         trust = coverage.trusted.get(each.name) if each.name in coverage.names else _UNKNOWN
         rules.append((each.name, each.default, each.name in coverage.checked.split(), trust))
     return rules

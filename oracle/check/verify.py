@@ -20,11 +20,11 @@ from oracle.check.majority import check_set_aside
 from oracle.check.polynomial import check_polynomial, has_two_classes
 from oracle.check.witness import check_witness
 from oracle.concepts.formats.as_concept import as_concept
+from oracle.concepts.formats.recorded import with_saved_levels
 from oracle.concepts.kinds import Concept, ListedOrWide, is_wide, list_if_narrow, without
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable
-from oracle.migrations.readings import with_saved_levels
 
 
 def verify(answer: Answer, concept: Concept | str, *, time_limit: float = math.inf) -> None:

@@ -1,5 +1,6 @@
 """The record of how a table was read. It is saved with every result, so that other rows are read alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
@@ -8,6 +9,9 @@ from oracle.base.wording import line_numbers, listing, quote
 
 Lines: TypeAlias = Annotated[tuple[int, ...], "lines of a file, or positions of rows from 1"]
 OwnLabels: TypeAlias = Annotated[tuple[tuple[str, Any], ...], "pairs of a class and the caller's label for it"]
+
+DOUBT = "doubt: "
+"""Opens a note that states a guess about the input."""
 
 
 class MissingRule(StrEnum):
@@ -100,6 +104,34 @@ class Reading:
         if column not in self.other_decimal:
             return self.decimal
         return DecimalMark.POINT if self.decimal is DecimalMark.COMMA else DecimalMark.COMMA
+
+
+@dataclass(frozen=True)
+class ReadingRules:
+    """How a source is to be read, where a saved result was read by other rules than the usual ones.
+
+    Attributes:
+        reading: None unless the result is about a table.
+        format: None if it is to be detected.
+        lenient: a guess stands; lines that start with "# " are comments; NA is a word among words; a
+            spreadsheet's errors are blanks; and the columns that were left out need not be listed.
+        literal: a full stop, a rule drawn across the table and Orange's rows of kinds are data; ARFF has no
+            escapes, quoted ?, weights, or comments that touch a value.
+        stray_bytes: each byte that is not UTF-8 is a letter of Windows-1252.
+        notes: the notes that a table gets when it is read leniently.
+    """
+
+    reading: Reading | None = None
+    format: str | None = None
+    lenient: bool = False
+    literal: bool = False
+    stray_bytes: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def guesses_in(notes: Iterable[str]) -> tuple[str, ...]:
+    """Return the guesses that these notes state. Only a lenient reading makes any."""
+    return tuple(note.removeprefix(DOUBT) for note in notes if note.startswith(DOUBT))
 
 
 def left_out_by(reading: Reading) -> str:

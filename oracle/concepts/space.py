@@ -25,8 +25,7 @@ import numpy as np
 from oracle.base.arithmetic.integers import INT64_SAFE, Bools, Ints, binomials, holding, integers, largest
 from oracle.base.arithmetic.sparse import Points, SparseValues
 from oracle.base.limits import TRUTH_TABLE_VARIABLES
-from oracle.base.pickling import gains_fields
-from oracle.concepts.reading import Reading
+from oracle.concepts.reading import Reading, ReadingRules
 from oracle.concepts.terms import Term
 
 Classes: TypeAlias = tuple[int, ...] | tuple[str, ...]
@@ -37,7 +36,6 @@ BINARY_LEVELS = ("0", "1")
 """A column with just these levels is a Boolean variable."""
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True)
 class Column:
     """A table's column: categorical if it has `levels` (sorted); else numeric, with decimal `places`.
@@ -81,12 +79,15 @@ class Space:
 
     A variable that is in no group is irrelevant to the concept. A table's `reading` says how cells become
     points. Exactly one of `boolean`, `tabular` and `grouped` is true.
+
+    `rules` are worked out when a result is loaded, if its source needs unusual ones. They are never written.
     """
 
     variables: tuple[str, ...]
     columns: tuple[Column, ...] | None = None
     groups: tuple[Group, ...] | None = None
     reading: Reading | None = field(default=None, compare=False, repr=False)
+    rules: ReadingRules | None = field(default=None, compare=False, repr=False)
 
     @property
     def boolean(self) -> bool:

@@ -43,6 +43,7 @@ MOVED = {
     "estimator.export": "oracle.studies.estimators.export",
     "estimator.minimal_order": "oracle.studies.estimators.minimal_order",
     "estimator.regularised_order": "oracle.studies.estimators.regularised_order",
+    "installed": "oracle.base.machine",
     "optimise.export": "oracle.search.optimise.pulp_export",
     "optimise.inequalities": "oracle.search.optimise.pulp_problem",
     "optimise.pulp_problem": "oracle.search.optimise.pulp_problem",
@@ -53,6 +54,8 @@ MOVED = {
     "regularised.logistic": "oracle.studies.fit.logistic",
     "regularised.sample": "oracle.studies.fit.sample",
     "regularised.validation": "oracle.studies.fit.validation",
+    "wire.fields_proto": "oracle.answers.validate",
+    "wire.validate": "oracle.answers.validate",
 }
 """From a module of 1.0 or 1.1, without the package's name, to the one that has its classes now."""
 
@@ -87,10 +90,13 @@ class _Finder:
 
 
 def _find(module: str, name: str) -> Any:
+    from oracle.migrations.pickles import loader_of  # lazily, so that importing the package stays cheap
+
     if name.startswith("__"):
         raise AttributeError(name)
     home, _, name = RENAMED.get(f"{module}.{name}", f"{MOVED[module]}.{name}").rpartition(".")
-    return getattr(import_module(home), name)
+    found = getattr(import_module(home), name)
+    return loader_of(found) if isinstance(found, type) else found
 
 
 def install() -> None:

@@ -18,10 +18,10 @@ from oracle.base.wording import listing, quote
 from oracle.concepts.formats.columns.choices import Choices, ColumnRef, column_refs
 from oracle.concepts.formats.encoding import Encoder, given_columns
 from oracle.concepts.formats.new_rows import Expected, RowStream, open_rows
+from oracle.concepts.formats.recorded import recorded_in
 from oracle.concepts.formats.table.splitting import Row
 from oracle.concepts.reading import DecimalMark, Reading
 from oracle.concepts.space import own_labels
-from oracle.migrations.readings import recorded_in
 
 _BLOCK_CELLS = 100_000
 _FEWEST_ROWS, _MOST_ROWS = 256, 8192

@@ -16,13 +16,11 @@ from oracle.base.arithmetic.integers import Ints, holding, integers, total
 from oracle.base.arithmetic.sparse import Points
 from oracle.base.arithmetic.transforms import subset_sums, superset_sums
 from oracle.base.limits import TRUTH_TABLE_VARIABLES, Budget
-from oracle.base.pickling import gains_fields
 from oracle.concepts.space import Space
 from oracle.concepts.sums import weighted_sums
 from oracle.concepts.terms import Term, Terms, in_order
 
 
-@gains_fields
 @dataclass(frozen=True, eq=False, slots=True)
 class Polynomial:
     """Σ weights[j] · terms[j], in integers: above 0 on positive points and below 0 on negative ones.

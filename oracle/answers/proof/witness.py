@@ -9,10 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.base.arithmetic.integers import Ints
-from oracle.base.pickling import gains_fields
 
 
-@gains_fields
 @dataclass(frozen=True, eq=False, slots=True)
 class Witness:
     """Positive integer `weights` on labelled `points`, against every term of at most `degree` factors.

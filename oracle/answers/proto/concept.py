@@ -38,11 +38,11 @@ from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.formats.boolean.values import from_hex, from_truth_table
 from oracle.concepts.formats.formula.parser import from_formula, read_formula
 from oracle.concepts.formats.read import read
+from oracle.concepts.formats.recorded import Saved
 from oracle.concepts.formula import Formula, Gate, Op
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable, check_listable, default_variables
-from oracle.migrations.readings import Saved
 from oracle.v1 import concept_pb2 as pb
 from oracle.v1 import numbers_pb2
 

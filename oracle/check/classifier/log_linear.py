@@ -35,6 +35,7 @@ from oracle.concepts.kinds import Concept, without
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term, Terms, in_order
 from oracle.concepts.truth_table import TruthTable, point_text
+from oracle.migrations.proofs import predates_full_proofs
 
 LARGEST_TERM = 10**290
 _BLOCK_CELLS = 1 << 20
@@ -63,7 +64,7 @@ def check_classifier(
         or not np.isfinite(model.parameters.astype(float)).all()
     ):
         raise ProofError("the classifier's parameters must be finite numbers of the same kind as its priors")
-    check_sums(model)
+    check_sums(model, separator is not None and predates_full_proofs(separator.method))
     if model.tables:
         _check_with_tables(concept, model, budget)
     else:

@@ -40,14 +40,15 @@ def check_priors(model: Classifier) -> None:
         raise ProofError("the priors are not a positive distribution")
 
 
-def check_sums(model: LogLinearClassifier) -> None:
+def check_sums(model: LogLinearClassifier, running_sums: bool = False) -> None:
+    """Check that each class's distribution sums to 1. `running_sums` allows for normalisers taken that way."""
     masses, omitted = log_masses(model)
-    if not np.abs(masses).max() + omitted <= TOLERANCE + _drift(model):
+    if not np.abs(masses).max() + omitted <= TOLERANCE + (_drift(model) if running_sums else 0):
         raise ProofError("a class distribution does not sum to 1")
 
 
 def _drift(model: LogLinearClassifier) -> float:
-    """What a running sum of the parameters may lose. Release 1 took its normalisers so, off the listed cube."""
+    """Return what a running sum of the parameters may lose, where the cube was too large to list."""
     size = np.abs(model.parameters.astype(float)).sum(axis=1).max()
     exempt = model.space.listable or model.space.grouped or size > _LARGEST_PARAMETER_SUM
     return 0.0 if exempt else float(len(model.terms) * UNIT_ROUNDOFF * size)

@@ -1,10 +1,10 @@
 """What an objective measures on a polynomial, and the bounds on it that need no certificate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from oracle.answers.answer import Answer
+from oracle.answers.answer import Answer, Objective
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Minimise
 from oracle.base.arithmetic.integers import Ints, integers
@@ -75,6 +75,21 @@ def error_floor(concept: Listed) -> int:
     commonest = np.zeros(len(concept.labels), counts.dtype)
     np.maximum.at(commonest, concept.point_ids[firsts], counts)
     return int(counts.sum() - commonest.sum())
+
+
+def check_error_counts(curve: Iterable[Objective], concept: Listed) -> None:
+    """Raise `ProofError` if counting refutes a number of errors, or a bound on one, at some degree."""
+    sizes, floor = class_sizes(concept), error_floor(concept)
+    in_no_class = len(concept.conflicts) if isinstance(concept, TruthTable) else 0
+    total = int(sizes.sum()) + in_no_class
+    by_constant = total - int(sizes.max())
+    for entry in curve:
+        where, least = f"at degree {entry.degree}", by_constant if entry.degree == 0 else floor
+        if not least <= entry.value <= total:
+            raise ProofError(f"{entry.value} errors are claimed {where}, but counting gives {least} to {total}")
+        fits_any_labels = concept.space.finite and entry.degree >= len(concept.variables)
+        if entry.bound > (reached := min(entry.value, floor if fits_any_labels else by_constant)):
+            raise ProofError(f"at least {entry.bound} errors are claimed {where}, but {reached} can be reached")
 
 
 def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:

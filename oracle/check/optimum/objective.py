@@ -26,7 +26,14 @@ from oracle.base.arithmetic.integers import Ints, integers, product
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.optimum.branching import IntegerProgram, Row, check_tree
-from oracle.check.optimum.measures import count_terms, evident_bound, in_each_class, leads, quota_form
+from oracle.check.optimum.measures import (
+    check_error_counts,
+    count_terms,
+    evident_bound,
+    in_each_class,
+    leads,
+    quota_form,
+)
 from oracle.check.polynomial import check_integers, check_terms
 from oracle.check.witness import class_signs, signed_weights
 from oracle.concepts.kinds import (
@@ -39,6 +46,7 @@ from oracle.concepts.space import Space
 from oracle.concepts.table import Table, dense_twin, distinct_rows
 from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable
+from oracle.migrations.proofs import predates_full_proofs
 
 QUOTA = 0
 """For least weights, unknown j is the weight of term j. The quota takes the place of the constant."""
@@ -60,6 +68,11 @@ def check_objective(answer: Answer, concept: ListedOrWide, budget: Budget) -> No
     if objective.value != value:
         raise ProofError(f"the objective's value is {value}, not {objective.value}")
     _check_bounds(answer, answer.errors_by_degree or (objective,), concept, budget)
+    if answer.question.minimise is Minimise.ERRORS and not is_wide(concept):
+        check_error_counts(answer.errors_by_degree, concept)
+        unshown = len(answer.errors_by_degree) > 1 and not answer.other_polynomials
+        if unshown and not predates_full_proofs(polynomial.method):
+            raise ProofError("the answer has no polynomials for the errors at its other degrees")
 
 
 def _check_bounds(
@@ -115,7 +128,7 @@ def _count_errors(answer: Answer, polynomial: Polynomial, concept: ListedOrWide)
 
 
 def _check_other_degrees(answer: Answer, polynomial: Polynomial, concept: Listed) -> None:
-    """Their errors are recounted if the answer has their polynomials. One saved by release 1 does not."""
+    """Check the error curve, and recount the errors at each other degree from its polynomial."""
     table = answer.errors_by_degree
     ordered = all(a.degree < b.degree and a.value >= b.value for a, b in pairwise(table))
     if table and (answer.question.degree, answer.question.terms) != (None, None):

@@ -25,9 +25,9 @@ from oracle.concepts.formats.columns.choices import Choices
 from oracle.concepts.formats.folder import files_in, is_one_source
 from oracle.concepts.formats.formula.parser import read_formula
 from oracle.concepts.formats.read import SKIPPED_FILES, ReadKeywords, read_with
+from oracle.concepts.formats.recorded import Recorded
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
-from oracle.migrations.readings import Recorded
 from oracle.studies.flags import values_of
 
 STDIN = "-"

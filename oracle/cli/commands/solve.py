@@ -20,12 +20,13 @@ from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments
 from oracle.cli.arguments.questions import add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.files.as_saved import continued
-from oracle.cli.files.fingerprint import RULES, fingerprint, rough_count
+from oracle.cli.files.fingerprint import fingerprint, rough_count
 from oracle.cli.files.overwriting import check_not_inputs
 from oracle.cli.follow_up import followed_up
 from oracle.cli.models import Models
 from oracle.cli.output import complain, exit_for, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
+from oracle.migrations.jobs import RULES
 from oracle.report.lines import JSON_LINES, Item, Lines, Saved, Tally
 from oracle.report.spreadsheet import CSV
 from oracle.report.terminal.answer import Reports

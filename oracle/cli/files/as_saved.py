@@ -16,22 +16,20 @@ from oracle.batch.job import journal_path
 from oracle.cli.arguments.inputs import Inputs, Source, read_source
 from oracle.cli.arguments.names import without_position
 from oracle.cli.files.findings import Entry
-from oracle.cli.files.fingerprint import RULES, RULES_KEY
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import say
-from oracle.concepts.formats.catalogue import EXTENSIONS, extension
 from oracle.concepts.formats.cells.column import FEW_LEVELS
 from oracle.concepts.formats.read import ReadKeywords
+from oracle.concepts.formats.recorded import Recorded, recorded_in
 from oracle.concepts.kinds import Concept, Unreadable
-from oracle.concepts.reading import left_out_by
+from oracle.concepts.reading import guesses_in, left_out_by
 from oracle.concepts.table import Table
-from oracle.migrations.readings import Recorded, guesses_in, recorded_in
+from oracle.migrations.jobs import RULES, begun_earlier
 from oracle.report.lines import JSON_LINES, Layout
 
-_BOOLEAN = Recorded(lenient=True)
+_BOOLEAN = Recorded(guess_if_refused=True)
 _LONGEST_NAME = 4096
 _FARTHEST = 10_000  # answers that are searched for a file's first
-_FORMATS_OF_RELEASE_1 = ("truth", "hex", "pla", "formula", "bnet", "cnf", "jsonl", "table", "arff")
 
 
 def _is_from(name: str, source: Source) -> bool:
@@ -48,7 +46,7 @@ def _by_position(entry: Entry) -> Recorded:
 
 
 def _parts_of(source: Source, is_saved: Callable[[str], bool]) -> list[Source]:
-    """The source; or each part of a folder of Parquet parts, if they were answered one by one, as 1.1 did."""
+    """The source; or each part of a folder of Parquet parts, if they were answered one by one."""
     folder = Path(source.path)
     files = sorted(folder.rglob("*.parquet")) if os.path.isdir(folder) else []  # noqa: PTH112 (is_dir may raise)
     for prefix in ("", f"{source.name}/"):
@@ -107,32 +105,29 @@ class SavedReadings:
 
 
 def continued(inputs: Inputs, output: Path, layout: Layout) -> tuple[Inputs, int | None]:
-    """The inputs of a job that is resumed, and the rules of reading under which it began.
+    """Return the inputs of a job that is resumed, and the version of the rules of reading that it began under.
 
-    The files that an earlier release has begun are read as its answers record, and give the concepts for which
-    it has lines, even where more or fewer can be read now. Files of formats that 1.0 lacked are no part of its
-    job.
+    If those are not today's, the files that it has begun are read as its answers record. They give the concepts
+    for which it has lines, even where more or fewer can be read now.
     """
     try:
         with journal_path(output).open("rb") as file:
-            settings = orjson.loads(file.readline())["settings"]
-        if (rules := settings.get(RULES_KEY)) not in (None, 2) or not output.stat().st_size:
+            begun = begun_earlier(orjson.loads(file.readline())["settings"])
+        if begun is None or not output.stat().st_size:
             return inputs, RULES
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return inputs, RULES  # the job itself says what is wrong
-    sources = [each for each in inputs.sources if rules or f"file {each.name}" in settings or not _is_new(each)]
-    sources = [part for each in sources for part in _parts_of(each, lambda name: f"file {name}" in settings)]
-    job = _EarlierJob(output, layout, Recorded(lenient=True, literal=rules is None))
-    return replace(inputs, sources=sources, reader=job.read, lenient_formulas=True), rules
-
-
-def _is_new(source: Source) -> bool:
-    format = EXTENSIONS.get(extension(source.path), "table")
-    return format not in _FORMATS_OF_RELEASE_1 or source.path.endswith((".bz2", ".xz", ".zst"))
+    included = (each for each in inputs.sources if begun.includes(each.name, each.path))
+    sources = [part for each in included for part in _parts_of(each, begun.lists)]
+    job = _EarlierJob(output, layout, begun.recorded)
+    return replace(inputs, sources=sources, reader=job.read, lenient_formulas=True), begun.version
 
 
 class _EarlierJob:
-    """`rules` are for a begun file whose answer records nothing, as a line of CSV does not."""
+    """Reads a job's sources to match the lines that it has written.
+
+    `rules` are for a begun file whose answer records nothing, as a line of CSV does not.
+    """
 
     def __init__(self, output: Path, layout: Layout, rules: Recorded) -> None:
         self._rules, self._tables = rules, dict[str, Recorded]()

@@ -8,9 +8,8 @@ from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import Inputs, Source
 from oracle.concepts.formats.catalogue import EXTENSIONS, extension
 from oracle.concepts.formats.text import unpacked
+from oracle.migrations.jobs import RULES, RULES_KEY
 
-RULES_KEY, RULES = "the rules of reading", 3
-"""Tells a job from one that 1.1 began, which has 2 there, and from one of 1.0, which has no such key."""
 _ONE_TO_A_LINE = ("truth", "hex", "formula", "jsonl", "bnet")
 _PLA_OUTPUTS = re.compile(rb"^\s*\.o\s+([0-9]{1,9})", re.MULTILINE)
 

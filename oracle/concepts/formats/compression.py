@@ -18,7 +18,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[], Any]] = {
 
 
 def decompressed(file: io.BufferedReader, size: int, lenient: bool = False) -> Iterator[bytes]:
-    """The content in pieces of at most `size` bytes. With `lenient` it ends where it did in release 1.1.0."""
+    """Yield the content in pieces of at most `size` bytes. With `lenient`, padding after a stream ends it."""
     from xopen import xopen
 
     for magic, decompressor in _DECOMPRESSORS.items():

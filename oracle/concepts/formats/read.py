@@ -1,12 +1,11 @@
-"""The one way from a file, folder or stream to concepts.
+"""Reads concepts from a file, folder or stream, and detects its format from the evidence in it."""
 
-Detecting an input's format. A format is chosen only on evidence for it: none is what is left over.
-"""
-
+import io
 import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, Unpack
 
@@ -16,10 +15,11 @@ from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.concepts.formats.columns.choices import Choices, TableKeywords
 from oracle.concepts.formats.folder import files_in, is_one_source
 from oracle.concepts.formats.foreign import refuse_foreign
+from oracle.concepts.formats.recorded import Recorded, Saved, recorded_in
 from oracle.concepts.formats.table.parquet import holds_parts
 from oracle.concepts.formats.text import Text, opened
 from oracle.concepts.kinds import Concept, Unreadable
-from oracle.migrations.readings import Recorded, Saved, recorded_in
+from oracle.concepts.reading import DOUBT, guesses_in
 
 SKIPPED_FILES = "skipped files"
 
@@ -124,18 +124,72 @@ def _read_folder(
 def _read_one(
     source: object, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
+    """Read one source. If a saved result allows it, what is refused is read again leniently, with a note."""
     with opened(source, name) as text:
         text.recorded = choices.saved(text.name)
-        format = format or text.recorded.format
-        text.format_given = format is not None
-        text.format = format = format if format and format in FORMATS else detect(text)
-        if choices.cuts is not None and not FORMATS[format].has_cuts:
-            raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
-        concepts = FORMATS[format].read(text, replace(choices, recorded=text.recorded))
-        if (first := next(concepts, None)) is None:
-            raise InputError(f"read as {format}, it holds no concept")
-        yield first
-        yield from concepts
+        items = _concepts_in(text, format, choices)
+        if text.recorded.guess_if_refused and not text.is_piped and (again := _reopened(source)) is not None:
+            items = _with_guesses(items, _read_leniently(again, name, format, choices))
+        yield from items
+
+
+def _reopened(source: object) -> object | None:
+    """Return the source in a form that can be read from its start again, if it has one."""
+    if isinstance(source, io.BytesIO):
+        return io.BytesIO(source.getvalue())
+    return source if isinstance(source, str | os.PathLike) and source != "-" else None
+
+
+def _read_leniently(
+    source: object, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    with opened(source, name) as text:
+        text.recorded = replace(choices.saved(text.name), lenient=True)
+        yield from _concepts_in(text, format, choices)
+
+
+def _with_guesses(
+    strict: Iterator[Concept | Unreadable], lenient: Iterator[Concept | Unreadable]
+) -> Iterator[Concept | Unreadable]:
+    """Yield the strict reading's items, with the lenient one's in place of those that it refuses."""
+    behind = 0  # items that the lenient reading has yet to pass; it is not begun unless it is needed
+    held: list[
+        Concept | Unreadable
+    ] = []  # the latest item, which carries the note if the file's end is refused
+    try:
+        for item in strict:
+            yield from held
+            if isinstance(item, Unreadable):
+                held, behind = [_noting_guess(next(islice(lenient, behind, None), item), item.message)], 0
+            else:
+                held, behind = [item], behind + 1
+    except InputError as refusal:
+        try:
+            rest = list(islice(lenient, behind, None))
+        except InputError:
+            yield from held
+            raise refusal from None
+        held = [_noting_guess(item, str(refusal)) for item in (*held, *rest)]
+    yield from held
+
+
+def _noting_guess(item: Concept | Unreadable, refusal: str) -> Concept | Unreadable:
+    if isinstance(item, Unreadable) or guesses_in(item.notes):
+        return item
+    return replace(item, notes=(*item.notes, f"{DOUBT}{refusal}"))
+
+
+def _concepts_in(text: Text, format: str | None, choices: Choices) -> Iterator[Concept | Unreadable]:
+    format = format or text.recorded.format
+    text.format_given = format is not None
+    text.format = format = format if format and format in FORMATS else detect(text)
+    if choices.cuts is not None and not FORMATS[format].has_cuts:
+        raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
+    concepts = FORMATS[format].read(text, replace(choices, recorded=text.recorded))
+    if (first := next(concepts, None)) is None:
+        raise InputError(f"read as {format}, it holds no concept")
+    yield first
+    yield from concepts
 
 
 def detect(text: Text, otherwise: str | None = None) -> str:

@@ -18,8 +18,8 @@ from oracle.base.limits import FORMULA_BYTES
 from oracle.base.wording import as_unicode
 from oracle.concepts.formats.compression import decompressed
 from oracle.concepts.formats.foreign import refuse_foreign_bytes
+from oracle.concepts.formats.recorded import Recorded
 from oracle.concepts.kinds import Unreadable
-from oracle.migrations.readings import Recorded, with_stray_bytes_mapped
 
 _LONGEST_PREAMBLE = 16 << 20
 _HELD_PLAIN = 128 << 20
@@ -62,7 +62,7 @@ class Text:
     def _unpacked(self, stream: BinaryIO) -> Iterator[bytes]:
         """Lazily, as `recorded` is set after opening."""
         pieces = unpacked(stream, self.lenient and self.recorded.reading is not None)
-        yield from with_stray_bytes_mapped(pieces) if self.recorded.stray_bytes else pieces
+        yield from _with_stray_bytes_mapped(pieces) if self.recorded.stray_bytes else pieces
 
     @property
     def lenient(self) -> bool:
@@ -208,6 +208,12 @@ def _encoding_of(piece: bytes) -> str:
     if found["encoding"] is None:
         raise InputError(_NOT_TEXT)
     return found["encoding"]
+
+
+def _with_stray_bytes_mapped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Read each byte that is not UTF-8 as a letter of Windows-1252."""
+    letters = {0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)}
+    return (text.translate(letters).encode() for text in codecs.iterdecode(pieces, "utf-8", "surrogateescape"))
 
 
 def unpacked(stream: BinaryIO, lenient: bool = False) -> Iterator[bytes]:

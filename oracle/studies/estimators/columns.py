@@ -19,7 +19,6 @@ from oracle.concepts.formats.cells.unusable import UnusableColumnError, refusal
 from oracle.concepts.formats.columns.features import date_order
 from oracle.concepts.formats.encoding import Encoder, cells_for, refuse_faults
 from oracle.concepts.space import Column, Space
-from oracle.migrations.estimators import columns_state
 from oracle.studies.estimators.inputs import chosen_columns, is_declared, planned
 from oracle.studies.fit.sample import Matrix, with_indicators
 
@@ -61,9 +60,6 @@ class Columns:
         return cls(
             Space(tuple(column.name for column in columns), tuple(columns), reading=sheet.reading), also_levels
         )
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(columns_state(state))
 
     def matrix(self, rows: Any) -> Matrix:
         """The numbers, with NaN where one is missing, and then the indicators. An unseen level has none set."""

@@ -1,9 +1,14 @@
-"""The check of an explanation: its answer is verified, and its structure is reported as taken on trust."""
+"""Checks an explanation's answer, and its counts as far as counting can. The rest is taken on trust."""
 
+import math
+
+from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.coverage import COVERAGE, Coverage, Trust
-from oracle.check.verify import check_answer
-from oracle.concepts.kinds import ListedOrWide
+from oracle.check.optimum.measures import check_error_counts
+from oracle.check.verify import check_answer, require
+from oracle.concepts.kinds import Listed, ListedOrWide, class_sizes, is_wide
+from oracle.concepts.truth_table import TruthTable
 from oracle.studies.explain.result import Explanation
 
 _STRUCTURE = {
@@ -24,8 +29,50 @@ _STRUCTURE = {
 
 
 def check_explanation(found: Explanation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
-    """Raise `ProofError` unless the explanation's answer is proved. Return the concept that it is about."""
-    return check_answer(found.answer, concept, budget)
+    """Raise `ProofError` if the answer is unproved or a count is impossible. Return the concept."""
+    concept = check_answer(found.answer, concept, budget)
+    examples = 1 << len(concept.variables) if is_wide(concept) else _check_listed_counts(found, concept)
+    _check_counts_fit(found, examples)
+    return concept
+
+
+def _check_listed_counts(found: Explanation, concept: Listed) -> int:
+    """Check the counts that the sizes of the classes settle. Return the number of examples."""
+    sizes = class_sizes(concept).tolist()
+    check_error_counts(found.errors, concept)
+    if isinstance(concept, TruthTable) and concept.conflicts:  # such a point may be counted in both classes
+        return int(sum(sizes)) + 2 * len(concept.conflicts)
+    for region, size in zip(found.regions, sizes, strict=False):
+        require(region.size in (None, size), f"a class is said to have {region.size} examples, but has {size}")
+    if concept.space.finite and found.unlabelled is not None:
+        labelled = sum(sizes) if isinstance(concept, TruthTable) else len(set(concept.point_ids.tolist()))
+        free = math.prod(concept.space.sizes) - labelled
+        require(
+            found.unlabelled == free,
+            f"{found.unlabelled} points are said to have no label, but {free} have none",
+        )
+    return int(sum(sizes))
+
+
+def _check_counts_fit(found: Explanation, examples: int) -> None:
+    """Check that no count is above the number of things that it counts among."""
+    counts: list[tuple[str, int | None, int]] = []
+    counts += [("the classes' examples", sum(region.size or 0 for region in found.regions), examples)]
+    counts += [
+        ("a class's components", r.components, examples if r.size is None else r.size) for r in found.regions
+    ]
+    counts += [("the errors", entry.value, examples) for entry in found.errors]
+    counts += [("the rows compared", trend.compared, examples) for trend in found.unateness or ()]
+    if found.answer.space.columns is None:
+        counts += [("the unlabelled points", found.unlabelled, 1 << len(found.answer.variables))]
+    if (folds := found.cross_validation) is not None:
+        counts += [("the examples in the folds", folds.examples, examples)]
+        counts += [
+            ("a fit's errors", max(f.training_errors, f.held_out_errors), folds.examples) for f in folds.fits
+        ]
+    for what, claimed, most in counts:
+        if not 0 <= (claimed or 0) <= most:
+            raise ProofError(f"{what} are said to number {claimed}, but there can be at most {most}")
 
 
 COVERAGE.update(

@@ -16,7 +16,6 @@ from oracle.answers.question import Keywords, Options, refuse_unknown
 from oracle.answers.schema import Scope
 from oracle.answers.validate import RULES, require_field
 from oracle.base.errors import InputError
-from oracle.base.pickling import gains_fields
 from oracle.concepts.space import Group
 
 _MOST_SHUFFLES = 1000
@@ -111,7 +110,6 @@ class Step:
     positive: int
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True)
 class Unateness:
     """The trend of one variable.
@@ -229,7 +227,6 @@ class Omission:
     reason: str
 
 
-@gains_fields
 @dataclass(frozen=True, slots=True, repr=False)
 class Explanation(Printable):
     """What `explain` found. docs/explain.md defines each property for each kind of concept.

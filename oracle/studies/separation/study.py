@@ -6,9 +6,9 @@ from typing import Unpack
 from oracle.answers.proto.question import mirrored_fields, mirrored_options
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
+from oracle.concepts.formats.recorded import with_saved_levels
 from oracle.concepts.kinds import Concept, ListedOrWide
 from oracle.concepts.table import Table
-from oracle.migrations.readings import with_saved_levels
 from oracle.studies.contract import Study
 from oracle.studies.separation.audit.model import regression_table
 from oracle.studies.separation.audit.verify import check_separation

@@ -7,8 +7,8 @@ from typing import Any, TypeAlias, TypedDict
 
 from oracle.base.errors import InputError
 from oracle.base.limits import CUT_LEAVES
+from oracle.concepts.formats.recorded import Recorded
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
-from oracle.migrations.readings import Recorded
 
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""

@@ -48,7 +48,7 @@ def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str
 def read_formula(
     text: str, variables: Sequence[str] | None = None, name: str | None = None, lenient: bool = False
 ) -> Formula:
-    """`from_formula`, which with `lenient` reads a name such as x1x2 as release 1.1.0 did."""
+    """`from_formula`, which with `lenient` takes x1x2 for one name, and notes the guess."""
     if not isinstance(text, str):
         raise InputError(f"a formula must be text, not {type(text).__name__}")
     listed = () if variables is None else variable_names(variables)

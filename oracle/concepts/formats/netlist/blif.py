@@ -10,6 +10,7 @@ from oracle.base.limits import FORMULA_BYTES, NETLIST_SIGNALS
 from oracle.base.wording import count, listing, quote, shorten
 from oracle.concepts.formats.guesses import refuse_guess
 from oracle.concepts.formats.netlist.netlist import BUFFER, Logic, Netlist, NetlistBuilder
+from oracle.concepts.formats.recorded import TOP_MODEL
 from oracle.concepts.formats.text import Text
 
 _TELLING = re.compile(r"\.(?:inputs|outputs|names)\s")
@@ -56,19 +57,19 @@ def read_blif(text: Text) -> Netlist:
     models = _models(text, model.builder.notes)
     top = _top(models)
     if len(models) > 1:
-        model.builder.notes.append(f"the top model is {quote(top)}, and its subcircuits are flattened")
+        model.builder.notes.append(f"{TOP_MODEL}{quote(top)}, and its subcircuits are flattened")
     for statement in _flattened(top, models):
         model.take(statement)
     return model.builder.finish(dont_cares=model.dont_cares)
 
 
 def _models(text: Text, notes: list[str]) -> dict[str, list[_Statement]]:
-    """Each model's statements, by its name. Release 1.1.0 read only the first, if that had no subcircuits."""
+    """Return each model's statements, by its name. A saved result may call for the first alone."""
     models: dict[str, list[_Statement]] = {}
     body: list[_Statement] | None = None
     for statement in _statements(text):
         ends_first = statement.keyword in (".model", ".end") and len(models) == 1
-        if text.lenient and ends_first and not _subcircuits(*models.values()):
+        if (text.lenient or text.recorded.first_model) and ends_first and not _subcircuits(*models.values()):
             return models
         if statement.keyword == ".end":
             body = None

@@ -8,7 +8,7 @@ from oracle.base.wording import quote
 
 @dataclass
 class RuleLines:
-    """The `lines` of each target's rules. With `lenient`, the first rule counts, as in release 1.1.0."""
+    """The `lines` of each target's rules. With `lenient`, the first rule counts."""
 
     lenient: bool
     lines: dict[str, list[int]] = field(default_factory=dict)

@@ -13,11 +13,11 @@ from oracle.concepts.formats.cells.sheet import BYTES_PER_CELL, Sheet, check_row
 from oracle.concepts.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
 from oracle.concepts.formats.columns.choices import Choices, TableKeywords
 from oracle.concepts.formats.names import distinct, unused_name
+from oracle.concepts.formats.recorded import Recorded, Saved, recorded_in
 from oracle.concepts.formats.table.make_table import make_table
 from oracle.concepts.formats.table.typed import cell_text, decode, sheet_of
 from oracle.concepts.reading import Reading
 from oracle.concepts.table import Table
-from oracle.migrations.readings import Recorded, Saved, recorded_in
 
 
 def from_rows(

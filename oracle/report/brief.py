@@ -151,7 +151,7 @@ def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
 
 
 def polynomial_lines(answer: Answer, polynomial: Polynomial) -> tuple[str, ...]:
-    """Its first terms: on one line for two classes, else on a line for each class."""
+    """Return a polynomial's first terms: on one line for two classes, else on a line for each class."""
     terms, weights = polynomial.terms[:_MOST_TERMS], polynomial.weights[..., :_MOST_TERMS]
     rest = f" + … ({len(polynomial.terms):,} terms)" * (len(polynomial.terms) > _MOST_TERMS)
 

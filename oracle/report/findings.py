@@ -24,7 +24,7 @@ class Finding:
 
 
 def obstruction_choices(answer: Answer) -> list[str]:
-    """For each of the first few obstructions, the pairs of which a separator of degree 2 must join one."""
+    """List, for the first few obstructions, the pairs of which a separator of degree 2 must join one."""
     names = answer.variables
     return [
         listed((f"{names[a]}–{names[b]}" for a, b in obstruction.pairs), 6)
@@ -33,7 +33,7 @@ def obstruction_choices(answer: Answer) -> list[str]:
 
 
 def obstructions_finding(answer: Answer) -> Finding:
-    """For a concept of degree 2 that no tree of pairs can recognise."""
+    """Say why no tree of pairs can recognise a concept of degree 2."""
     choices = obstruction_choices(answer)
     more = len(answer.obstructions) - len(choices)
     return Finding(

@@ -63,12 +63,13 @@ def example_noun(space: Space) -> str:
 
 
 def examples_text(names: Sequence[int | str], most: int) -> str:
-    """Lines by their numbers, or points by their text."""
+    """List lines by their numbers, or points by their text."""
     noun = "point" if isinstance(names[0], str) else "line"
     return f"{noun}{'s' * (len(names) > 1)} {listed(names, most)}"
 
 
 def set_aside_text(answer: Answer) -> str:
+    """Say which examples the majority rule set aside."""
     return f"{count(len(answer.set_aside), example_noun(answer.space))} set aside"
 
 
@@ -82,6 +83,7 @@ def posterior_rule(model: PosteriorClassifier) -> str:
 
 
 def headline(answer: Answer) -> str:
+    """Return an answer's verdict in one line."""
     if answer.status is Status.ERROR:
         return f"Error: {answer.message}"
     return _verdict(answer) + f" ({set_aside_text(answer)})" * bool(answer.set_aside)
@@ -133,10 +135,12 @@ def _meaning(answer: Answer) -> str:
 
 
 def bounds_text(answer: Answer) -> str:
+    """Return the proved bounds on an answer's least degree."""
     return range_text(*answer.bounds)
 
 
 def range_text(lower: int, upper: int | None) -> str:
+    """Write bounds on k. `upper` is None if none is proved."""
     return f"k ≥ {lower}" if upper is None else f"k = {lower}" if lower == upper else f"{lower} ≤ k ≤ {upper}"
 
 
@@ -195,6 +199,7 @@ def ruled_out(answer: Answer, witness: Witness) -> tuple[str, str]:
 
 
 def witness_reason(answer: Answer, witness: Witness) -> str:
+    """Say why a witness rules out its degree or terms."""
     terms = ruled_out(answer, witness)[1]
     these = f"these {count(len(witness.weights), example_noun(answer.space))}"
     if witness.degree == 0:
@@ -211,7 +216,7 @@ def witness_reason(answer: Answer, witness: Witness) -> str:
 
 
 def signed_terms(space: Space, items: Iterable[tuple[Term, int]]) -> list[str]:
-    """Pieces such as `−1`, `+ 2·a` and `− a·b`, to be joined by spaces."""
+    """Write weighted terms as pieces such as `−1`, `+ 2·a` and `− a·b`, to be joined by spaces."""
     pieces: list[str] = []
     for term, weight in items:
         size = whole(abs(weight))
@@ -229,7 +234,7 @@ def axis_value(space: Space, axis: int, value: int) -> str:
 
 
 def rows_text(columns: Sequence[Column] | None, rows: Ints) -> list[list[str]]:
-    """Encoded points as the user wrote them. A missing number is called that, though its cell holds 0."""
+    """Write encoded points as the user wrote them. A missing number is called that, though its cell holds 0."""
     if columns is None:
         return [list(map(str, row)) for row in rows.tolist()]
     texts = [list(map(column_value, columns, row)) for row in rows.tolist()]
@@ -239,6 +244,7 @@ def rows_text(columns: Sequence[Column] | None, rows: Ints) -> list[list[str]]:
 
 
 def column_value(column: Column, code: int) -> str:
+    """Write an encoded cell as the user wrote it."""
     if not column.numeric:
         return column.levels[code]
     with exact_decimals():
@@ -246,7 +252,7 @@ def column_value(column: Column, code: int) -> str:
 
 
 def real(number: float | Decimal) -> str:
-    """To five significant digits."""
+    """Write a number to five significant digits."""
     return f"{number:.5g}".replace("-", "−")
 
 
@@ -257,6 +263,7 @@ def whole(number: int, separator: str = "") -> str:
 
 
 def class_name(answer: Answer, label: int) -> str:
+    """Return the name of a class, given its index."""
     return str(answer.classes[label]) if answer.space.tabular else ("negative", "positive")[label]
 
 
@@ -267,12 +274,15 @@ def class_phrase(answer: Answer, label: int) -> str:
 
 
 def sentences(notes: tuple[str, ...]) -> list[str]:
+    """Turn notes into sentences, each with a capital and a full stop."""
     return [f"{note}." if note[-1:].isalnum() else note for note in notes]
 
 
 def capital(text: str) -> str:
+    """Put the first letter in upper case."""
     return text[:1].upper() + text[1:]
 
 
 def axis_name(space: Space, axis: int) -> str:
+    """Return the name of a variable, column or group."""
     return space.describe((axis,)) if space.grouped else space.variables[axis]

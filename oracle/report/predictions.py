@@ -26,11 +26,13 @@ _WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,10}")
 
 
 def csv_header(block: Predictions) -> str:
+    """Return the header of the CSV of predictions."""
     names = ["line", *block.kept, "class", *(f"P({label})" for label in block.classes)]
     return ",".join(map(_csv_cell, [*names, *["right"] * (block.labels is not None), "error"])) + "\n"
 
 
 def csv_rows(block: Predictions) -> str:
+    """Write a block of predictions as CSV."""
     numbers = orjson.dumps(np.ascontiguousarray(block.probabilities), option=orjson.OPT_SERIALIZE_NUMPY)
     lines = block.lines.tolist()
     columns = [
@@ -68,12 +70,14 @@ def _table_columns(block: Predictions) -> tuple[list[str], int]:
 
 
 def table_header(block: Predictions) -> str:
+    """Return the header of the table of predictions."""
     titles, width = _table_columns(block)
     kept = [pad(_shown(name), _KEPT_WIDTH, left=True) for name in block.kept]
     return "  ".join(["line".rjust(7), *kept, "class".ljust(width), *titles]) + "\n"
 
 
 def table_rows(block: Predictions) -> str:
+    """Write a block of predictions as rows of a table."""
     titles, width = _table_columns(block)
     shares = block.probabilities
     shares = shares if len(titles) == len(block.classes) else shares.max(axis=1, keepdims=True)
@@ -98,6 +102,7 @@ def table_rows(block: Predictions) -> str:
 
 
 def summary_section(tally: Tally, classes: Classes) -> Section:
+    """Sum up all the predictions."""
     title = count(tally.rows, "row") + f", of which {tally.errors:,} could not be classified" * bool(
         tally.errors
     )
@@ -130,6 +135,7 @@ def _confusion_table(tally: Tally, classes: Classes) -> TextTable:
 
 
 def why_section(why: Why, classes: Classes) -> Section:
+    """Show what each term adds to one row's scores."""
     choice, rival = (repr(classes[label]) for label in (why.choice, why.rival))
     title = f"Line {why.line}: class {choice}"
     if why.choice == why.rival:

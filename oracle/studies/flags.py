@@ -10,7 +10,7 @@ _POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
 
 
 def term_list(text: str) -> list[list[str]]:
-    """`a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
+    """Parse terms such as `a, a*b, t^2`. The constant is always allowed, so `1` adds nothing."""
     terms = []
     for product in filter(None, map(str.strip, as_unicode(text).split(","))):
         names: list[str] = []
@@ -24,10 +24,12 @@ def term_list(text: str) -> list[list[str]]:
 
 
 def values_of(kind: type[StrEnum]) -> list[str]:
+    """Return an enum's values, as a flag's choices."""
     return [choice.value for choice in kind]
 
 
 def add_choice(
     group: argparse._ActionsContainer, flag: str, kind: type[StrEnum], help: str, default: StrEnum | None = None
 ) -> None:
+    """Add a flag that takes one of an enum's values."""
     group.add_argument(flag, choices=values_of(kind), default=default, help=help)

@@ -102,6 +102,8 @@ def describe_class(name, cls, instance=None):
 
 def _member(cls, name):
     member = inspect.getattr_static(cls, name, None)
+    if inspect.ismethoddescriptor(member) and inspect.isfunction(getattr(cls, name)):
+        member = member if isinstance(member, staticmethod) else getattr(cls, name)  # it is made on first use
     if isinstance(member, classmethod | staticmethod):
         return describe_function(getattr(cls, name))
     return describe_function(member, skip=1) if inspect.isfunction(member) else {"kind": "attribute"}

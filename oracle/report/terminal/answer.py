@@ -1,7 +1,4 @@
-"""The full report on one concept, for people.
-
-What an answer means, in a headline and a few sentences.
-"""
+"""The full report on one concept, for people."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -85,6 +82,7 @@ def _as_given(concept: Concept, answer: Answer) -> Answer | None:
 
 
 def verdict_section(answer: Answer, concept: Concept) -> Section:
+    """Return the headline, and what it means."""
     blocks: list[Block] = []
     if answer.status is Status.UNDECIDED:
         blocks.append(f"Proved so far: {bounds_text(answer)}. Higher limits may settle it.")
@@ -115,6 +113,7 @@ def _is_least(answer: Answer) -> bool:
 
 
 def objective_text(answer: Answer, objective: Objective) -> str:
+    """Say what value an optimisation reached, and whether it is proved best."""
     if answer.question.minimise is Minimise.WEIGHTS:
         value = f"the weights sum to {whole(objective.value)}"
     elif answer.question.minimise is Minimise.TERMS:

@@ -32,6 +32,7 @@ _Spelling: TypeAlias = Callable[[Floats, int], str]
 
 
 def classifier_section(model: AnyClassifier) -> Section:
+    """Show a classifier's probabilities, means or parameters."""
     if isinstance(model, PosteriorClassifier):
         return _posterior_section(model)
     if isinstance(model, GaussianClassifier):
@@ -123,17 +124,19 @@ def _parameter_blocks(model: LogLinearClassifier) -> list[Block]:
 
 
 def parameters_legend(signs: bool) -> str:
+    """Say how to read a table of parameters. With `signs`, each variable is +1 or −1."""
     text = "log P(x | class) is the sum of these parameters times their terms"
     return f"{text}, with each variable as +1 or −1" if signs else text
 
 
 def term_rows(model: LogLinearClassifier, parameters: Reals) -> list[list[str]]:
-    """`parameters` are those of the model's first terms."""
+    """Return a row for each of the model's first terms, whose `parameters` are given."""
     shown = zip(model.terms, parameters.T.tolist(), strict=False)
     return [[model.space.describe(term) if term else "normaliser", *map(real, own)] for term, own in shown]
 
 
 def gaussian_rows(model: GaussianClassifier) -> list[list[str]]:
+    """Return a row for each column, with its mean and standard deviation in each class."""
     means, variances = model.means.T.tolist(), np.diagonal(model.covariances, axis1=1, axis2=2).T.tolist()
     return [
         [name, *map(_mean_and_deviation, *per_class)]

@@ -46,6 +46,7 @@ class _Examples:
 
 
 def evidence_sections(answer: Answer, concept: Concept, width: int) -> Iterator[Section]:
+    """Show why nothing simpler will do: the conflicts, the witness or the obstructions."""
     if answer.conflicts:
         yield Section("Conflicts", _conflict_blocks(answer, concept, width))
     if answer.wrong:
@@ -57,6 +58,7 @@ def evidence_sections(answer: Answer, concept: Concept, width: int) -> Iterator[
 
 
 def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
+    """Show the examples that the majority rule set aside."""
     if not answer.set_aside:
         return []
     if not answer.space.tabular:

@@ -16,7 +16,10 @@ _GLUE = "\0"  # stands for a space at which a line must not break; printable tex
 
 @dataclass(frozen=True, slots=True)
 class TextTable:
-    """Columns are aligned right, but for the first `left`. `omitted` more rows are not shown."""
+    """A table of text.
+
+    All but the first `left` columns are aligned right; `omitted` more rows are not shown.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -36,13 +39,15 @@ Block: TypeAlias = str | TextTable | Run
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A title, and the paragraphs and tables under it."""
+
     title: str
     blocks: Sequence[Block]
 
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """Prose wraps at `width`; a table may take `table_width`."""
+    """Lays sections out as text. Prose wraps at `width`; a table may take `table_width`."""
 
     width: int = 100
     table_width: int = 160
@@ -78,6 +83,7 @@ class Screen:
 
 
 def table_lines(table: TextTable) -> list[str]:
+    """Return a table's lines, with its columns aligned."""
     rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows) if row]
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = [
@@ -97,5 +103,6 @@ def display_width(text: str) -> int:
 
 
 def pad(text: str, width: int, left: bool) -> str:
+    """Pad text with spaces to a width on the terminal, aligning it `left` or right."""
     spaces = " " * (width - display_width(text))
     return text + spaces if left else spaces + text

@@ -34,6 +34,7 @@ def one_line(answer: Answer, most_terms: int) -> str:
 
 
 def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
+    """Show an answer's separating polynomial."""
     space, polynomial = answer.space, answer.polynomial
     if polynomial is None:
         return []
@@ -116,7 +117,7 @@ def _paper_blocks(space: Space, polynomial: Polynomial) -> list[Block]:
 
 
 def weighted_vote(answer: Answer) -> tuple[int, list[int]] | None:
-    """For least weights at degree 1: the quota, and a weight for each variable or level indicator.
+    """Show least weights at degree 1 as a vote: the quota, and a weight for each variable or level.
 
     An integer polynomial c + Σ w·x is above 0 exactly when Σ w·x ≥ 1 − c. Dividing by the weights'
     common factor undoes the doubling that keeps the polynomial away from 0.

@@ -74,7 +74,7 @@ class Columns:
 def closing_summary(
     tally: Tally, seconds: float, screen: Screen, more: Sequence[Section] = (), shares: bool = True
 ) -> str:
-    """`shares` are of the concepts. Leave them out where they could be taken for an accuracy."""
+    """Sum up a batch. Leave out its `shares` of the concepts where they could be taken for an accuracy."""
     total = tally.total()
     rows = [
         [status if degree is None else f"degree {degree}", f"{tally[status, degree]:,}"]

@@ -30,7 +30,7 @@ class _Asked(Protocol):
 
 
 def question_text(result: _Asked) -> str:
-    """An answer proves only what it says was asked, so the reader must be able to see what that is."""
+    """Say what was asked. An answer proves only that, so the reader must be able to see it."""
     return _question_text(result.question, not isinstance(result, Answer))
 
 
@@ -55,7 +55,7 @@ def _question_text(question: Question, regression: bool) -> str:
 
 
 class Tally:
-    """Of the answers that passed their check."""
+    """Counts the questions and the unchecked claims of the answers that passed their check."""
 
     def __init__(self) -> None:
         self._questions: Counter[str] = Counter()

@@ -11,6 +11,8 @@ from oracle.studies.explain.result import Explanation, Omission, Part
 
 
 class Draft:
+    """An explanation as it is being filled in, with the budget for the part at hand."""
+
     def __init__(self, explanation: Explanation, budget: Budget) -> None:
         """`budget` is that of the stage in hand, and is replaced for the next."""
         self.explanation, self.answer, self.budget = explanation, explanation.answer, budget

@@ -87,6 +87,7 @@ def as_explained(concept: Concept, explanation: Explanation) -> Concept:
 
 
 def add_fewest_errors(draft: Draft, concept: Listed) -> None:
+    """Add the fewest errors at each order, from a short search and from what the answer has proved."""
     fewest = answer_one(concept, Options(Question(minimise=Minimise.ERRORS), Detail.DEGREE), draft.budget)
     if fewest.errors_by_degree:
         draft.add(errors=within_bounds(fewest.errors_by_degree, *draft.answer.bounds))
@@ -97,7 +98,7 @@ def add_fewest_errors(draft: Draft, concept: Listed) -> None:
 
 
 def within_bounds(errors: tuple[Objective, ...], lower: int, upper: int | None) -> tuple[Objective, ...]:
-    """With what the bounds on the least degree add: an error at each order below `lower`, and none at `upper`.
+    """Tighten the errors by the bounds on the least degree: some error below `lower`, and none at `upper`.
 
     The answer had ten times as long as the search for errors, which may not have got that far.
     """
@@ -111,6 +112,7 @@ def within_bounds(errors: tuple[Objective, ...], lower: int, upper: int | None) 
 
 
 def structure(concept: ListedOrWide, answer: Answer, budget: Budget) -> Explanation:
+    """Work out all of an explanation that needs no solver, given the concept's checked answer."""
     draft = Draft(Explanation(answer), budget)
     draft.add(model_sizes=_model_sizes(answer))
     if draft.linear:

@@ -65,7 +65,7 @@ _ENOUGH_SHUFFLES = round(1 / LIKELY)
 
 
 def findings(explanation: Explanation) -> Iterator[Finding]:
-    """Most tables have no symmetry, few neighbours and no constant column, so only a departure is reported."""
+    """Put the structure into words. Of a table, which seldom has any, only what is there is reported."""
     answer, always = explanation.answer, not explanation.answer.space.tabular
     # A table is a function of its columns if it lacks no point and has no conflict, which components imply.
     has_components = any(region.components is not None for region in explanation.regions)
@@ -210,11 +210,13 @@ def _shape(answer: Answer, region: Region) -> str:
 
 
 def order_name(answer: Answer, order: int) -> str:
+    """Return an order, with its usual name if it has one."""
     known = {0: "constant", 1: "naive Bayes" if answer.space.finite else "linear"}
     return f"{order} ({known[order]})" if order in known else str(order)
 
 
 def errors_remarks(errors: tuple[Objective, ...], concept: Concept) -> list[str]:
+    """Return the remarks that help to read the fewest errors at each order."""
     remarks = []
     if errors[-1].value and not isinstance(concept, Formula) and errors[-1].value == error_floor(concept):
         remarks.append(f"No order does better: the conflicts force {count(errors[-1].value, 'error')}.")
@@ -241,6 +243,7 @@ def needed_model(explanation: Explanation) -> ModelSize | None:
 
 
 def degree_text(degree: DegreeRange) -> str:
+    """Write bounds on a least degree."""
     return range_text(degree.lower, degree.upper)
 
 
@@ -251,6 +254,7 @@ def shuffle_tally(shuffles: Shuffles) -> list[tuple[DegreeRange, int]]:
 
 
 def shuffles_verdict(shuffles: Shuffles, answer: Answer) -> str:
+    """Say whether k is lower than shuffled labels give."""
     done = len(shuffles.shuffled)
     real = "The commonest labels have" if answer.conflicts else "The real labels have"
     opening = f"{real} {degree_text(shuffles.actual)}"
@@ -275,6 +279,7 @@ def shuffles_verdict(shuffles: Shuffles, answer: Answer) -> str:
 
 
 def fits_lead(validation: CrossValidation) -> str:
+    """Introduce the table of held-out errors."""
     return (
         f"Errors of a regularised logistic classifier of each order: when fitted to all "
         f"{count(validation.examples, 'example')}, and when each of {validation.folds:,} folds is held out."
@@ -282,6 +287,7 @@ def fits_lead(validation: CrossValidation) -> str:
 
 
 def order_advice(validation: CrossValidation) -> str:
+    """Say which order to use, and why."""
     chosen = validation.fits[validation.order_to_use]
     fewest = min(validation.fits, key=lambda each: each.held_out_errors)
     wrong = f"{chosen.held_out_errors:,} of the {validation.examples:,} held-out examples wrong"

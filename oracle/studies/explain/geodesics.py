@@ -16,7 +16,7 @@ _BYTES_PER_POINT = 64
 
 
 def cube_detour(members: Bools, budget: Budget) -> tuple[int, int] | None:
-    """Two members with no shortest path between them among the members, if there are such."""
+    """Find two members with no shortest path between them among the members, if there are such."""
     budget.reserve(_BYTES_PER_POINT * len(members), "looking for shortest paths")
     moves = np.zeros(len(members), np.int32)
     for variable in range(len(members).bit_length() - 1):

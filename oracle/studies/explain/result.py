@@ -34,7 +34,7 @@ class ExplainKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class ExplainOptions(Options):
-    """With the numbers of shuffles and of folds. 0 leaves that test out."""
+    """What is asked of `explain`: a model, and the numbers of shuffles and of folds. 0 leaves that test out."""
 
     shuffles: int = 0
     folds: int = 0
@@ -54,6 +54,7 @@ class ExplainOptions(Options):
 
 
 def explain_options(**given: Unpack[ExplainKeywords]) -> ExplainOptions:
+    """Make the options from the keywords of `explain`."""
     refuse_unknown(given, ExplainKeywords)
     shuffles, folds = given.pop("shuffles", 0), given.pop("folds", 0)
     plain = Options.of(**cast(Keywords, given))
@@ -223,6 +224,8 @@ class CrossValidation:
 
 @dataclass(frozen=True, slots=True)
 class Omission:
+    """A part of an explanation that was not worked out, and why."""
+
     part: Part
     reason: str
 

@@ -23,6 +23,7 @@ from oracle.studies.explain.result import CrossValidation, Explanation
 
 
 def explanation_sections(explanation: Explanation, concept: Concept, screen: Screen) -> Iterator[Section]:
+    """Yield the report on an explanation."""
     answer = explanation.answer
     yield from Reports(screen).sections(concept, answer.trimmed(Detail.PROOF))
     if any(entry.value for entry in explanation.errors):

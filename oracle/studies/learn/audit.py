@@ -15,6 +15,7 @@ from oracle.studies.learn.result import Learning, Mistakes
 
 
 def check_learning(learning: Learning, concept: ListedOrWide, budget: Budget) -> None:
+    """Raise `ProofError` unless the construction is proved and every count is right."""
     require(learning.constructed.question == question_for(concept), "the construction answers another question")
     check_answer(learning.constructed, concept, budget)
     fitted, mistakes = learning.fitted, (learning.bayesian, learning.classical)

@@ -19,7 +19,7 @@ _RANGE = 10**30
 
 
 def fit_naive_bayes(sample: Sample, smoothing: Fraction, budget: Budget) -> FittedNaiveBayes:
-    """On the variables themselves, even where the sample counts them in groups."""
+    """Fit naive Bayes by counting, on the variables themselves even where the sample has them in groups."""
     space, margins = sample.space, []
     for axis in range(len(space.sizes)):
         budget.check()
@@ -42,7 +42,7 @@ def _member_margins(space: Space, margins: list[Ints], totals: Ints) -> list[Int
 def fit_gaussian(
     sample: Sample, points: Ints, order: int, smoothing: Fraction, budget: Budget
 ) -> tuple[FittedGaussian, tuple[str, ...]]:
-    """Gaussian naive Bayes at order 1 and full Gaussians at order 2; and a note on singular covariances."""
+    """Fit Gaussian naive Bayes at order 1 or full Gaussians at order 2. Any singular covariance gets a note."""
     (numeric, numeric_axes), (categorical, level_axes) = (part_of(sample.space, kind) for kind in (True, False))
     budget.reserve(24 * len(sample.classes) * len(numeric_axes) ** 2, "the covariance matrices")
     values = _floats(numeric, points[:, numeric_axes])

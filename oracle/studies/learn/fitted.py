@@ -59,7 +59,7 @@ def near_best(scores: Floats, tolerance: float) -> Bools:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Margin:
-    """`seen[c, u, v, …]` says whether class c has a row with the values u, v, … on these axes."""
+    """The values that each class shows on some axes: `seen[c, u, v, …]` if class c has a row with u, v, …."""
 
     axes: tuple[int, ...]
     seen: Bools
@@ -92,7 +92,7 @@ def part_of(space: Space, numeric: bool) -> tuple[Space, list[int]]:
 
 @dataclass(frozen=True, eq=False)
 class FittedGaussian(FittedClassifier):
-    """`numeric` has the means and covariances. `categorical` has the counts, and may have no columns."""
+    """A Gaussian for each class on the `numeric` columns, and naive Bayes on any `categorical` ones."""
 
     numeric: GaussianClassifier
     categorical: FittedNaiveBayes
@@ -119,7 +119,7 @@ def log_shares(counts: Ints) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class FittedNaiveBayes(FittedClassifier):
-    """Class c has `class_counts[c]` rows, of which `counts[i][c, v]` have the value v in variable i.
+    """Naive Bayes as counts: of class c's `class_counts[c]` rows, `counts[i][c, v]` have value v in variable i.
 
     `smoothing` is added to each of `counts`. A class without rows has the prior 0 and is uniform.
     """
@@ -200,7 +200,7 @@ class FittedNaiveBayes(FittedClassifier):
 
 
 def naive_bayes_counts(space: Space, totals: Ints, tables: Sequence[Ints]) -> tuple[Ints, ...]:
-    """`totals` has the rows of each class, and each table splits them by the value of one variable."""
+    """Check counts that were read: each table must split each class's `totals` by one variable's values."""
     require_field(totals.any() and not (totals < 0).any(), "must be numbers of rows, not all 0", "class_counts")
     require_field(len(tables) == len(space.sizes), f"must have {len(space.sizes):,} entries", "counts")
     for axis, (size, table) in enumerate(zip(space.sizes, tables, strict=True)):

@@ -31,7 +31,7 @@ _DIRECT_TERMS = 1200
 def fit_log_linear(
     sample: Sample, order: int, smoothing: Fraction, budget: Budget
 ) -> tuple[FittedLogLinear, Convergence]:
-    """At the time limit the fit so far is returned, and its report says that it has not converged."""
+    """Fit a model of some order. At the time limit this returns the fit so far, reported as not converged."""
     space = sample.space
     order = min(order, len(space.variables))
     _reserve(sample, order, budget)

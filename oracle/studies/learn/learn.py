@@ -31,6 +31,7 @@ _MOST_CELLS = 1 << 22
 
 
 def learn_one(concept: Concept, options: LearnOptions) -> Learning:
+    """Construct a classifier and fit one, giving each half of the time limit."""
     budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
     concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
     _check_order(concept, options.order)
@@ -46,6 +47,7 @@ def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:
 
 
 def question_for(concept: Concept) -> Question:
+    """Return the question whose answer is set beside the fit."""
     gaussian = concept.space.all_numeric and concept.variables
     return Question(model=Model.GAUSSIAN if gaussian else Model.POLYNOMIAL)
 
@@ -81,6 +83,7 @@ def _learn_beside(
 
 
 def sample_of(concept: ListedOrWide, counts: Ints | None, budget: Budget) -> tuple[Sample, DataKind]:
+    """Return the data that a concept gives, and what kind of data set that is."""
     if isinstance(concept, Table):
         return sample_of_table(concept, np.ones(len(concept.labels), int) if counts is None else counts, budget)
     if is_wide(concept):

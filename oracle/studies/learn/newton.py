@@ -30,7 +30,7 @@ _DAMPINGS = (1.0, 1e3, 1e6, 1e9)
 
 @dataclass(frozen=True, slots=True)
 class Hessian:
-    """Terms i and j multiply to the term at `products[i, j]`, if they are `compatible`."""
+    """The layout of the Hessian: terms i and j multiply to the term at `products[i, j]`, if `compatible`."""
 
     indicators: list[Floats]
     places: Ints
@@ -80,7 +80,7 @@ class GridFunctions:
 def maximise_likelihood(
     basis: GridFunctions, data: Floats, start: Floats, budget: Budget
 ) -> tuple[Floats, int, float]:
-    """Weights for which P ∝ exp(start + Σ weights · basis) has the data's means; the steps; the gap left.
+    """Find weights for which P ∝ exp(start + Σ weights · basis) has the data's means, with the steps and gap.
 
     Where the maximum lies at infinity the gap still shrinks by a steady factor at each step.
     """

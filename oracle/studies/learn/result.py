@@ -36,7 +36,7 @@ class LearnKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class LearnOptions:
-    """`counts` is the name of a table's column, or a number for each of its rows."""
+    """What is asked of `learn`. `counts` is the name of a table's column, or a number for each of its rows."""
 
     order: int = 1
     smoothing: Fraction = Fraction(0)

@@ -1,7 +1,4 @@
-"""Data to learn from, as counts: at a table's rows, or at every point of a space.
-
-How often each row of a table occurs, from one of its columns or from a list.
-"""
+"""Data to learn from, as counts: at a table's rows, or at every point of a space."""
 
 from __future__ import annotations
 
@@ -30,7 +27,10 @@ _CHUNK_CELLS = 1 << 22
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """`counts[c, j]` rows of class c lie at point j. Without `points`, j runs over the whole space."""
+    """Data as counts: `counts[c, j]` rows of class c lie at point j.
+
+    Without `points`, j runs over the space.
+    """
 
     space: Space
     classes: Classes
@@ -90,6 +90,7 @@ def sample_of_rows(space: Space, classes: Classes, points: Ints, labels: Ints, c
 
 
 def sample_of_table(table: Table, counts: Ints, budget: Budget) -> tuple[Sample, DataKind]:
+    """Return a table's rows as a sample, and what kind of data set that is."""
     budget.reserve(16 * len(table.classes) * len(counts), "counting the rows of each class")
     ids = table.point_ids
     distinct = len(np.unique(ids))

@@ -28,6 +28,7 @@ _WIDEST_POINT = 40
 
 
 def learning_sections(learning: Learning) -> list[Section]:
+    """Return the report on what was learned."""
     answer = learning.constructed
     data = []
     if learning.kind is not None:
@@ -99,7 +100,7 @@ def _constructed_section(learning: Learning) -> Section:
 
 
 def fitted_section(model: Fitted) -> Section:
-    """Fitted probabilities may be exactly 0 or 1, so they are written as plain numbers."""
+    """Show the fitted classifier. Its probabilities may be exactly 0 or 1, so they are plain numbers."""
     blocks: list[Block] = []
     if isinstance(model, FittedLogLinear):
         rows, total = term_rows(model, model.parameters[:, :MOST_ROWS].round(9) + 0), len(model.terms)

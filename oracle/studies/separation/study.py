@@ -4,7 +4,6 @@ from functools import partial
 from typing import Unpack
 
 from oracle.answers.proto.question import mirrored_fields, mirrored_options
-from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.concepts.formats.recorded import with_saved_levels
 from oracle.concepts.kinds import Concept, ListedOrWide
@@ -59,9 +58,8 @@ def _audit(found: Separation, concept: ListedOrWide, budget: Budget) -> ListedOr
 
 
 def _as_asked(found: Separation, concept: Concept, options: SeparationOptions) -> bool:
-    if found.classes != regression_table(concept, options.reference).classes:
-        raise ProofError("it has another reference class")
-    return found.question == options.question
+    classes = regression_table(concept, options.reference).classes
+    return (found.question, found.classes) == (options.question, classes)
 
 
 def _checked_table(concept: Concept, options: SeparationOptions) -> Concept:

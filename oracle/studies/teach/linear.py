@@ -1,7 +1,4 @@
-"""A linear concept in normal form: variables are negated until no weight is below 0.
-
-Frequencies from which naive Bayes learns a threshold concept, by the theorem of docs/teaching.md.
-"""
+"""Linear concepts in normal form, and frequencies from which naive Bayes learns them (docs/teaching.md)."""
 
 from __future__ import annotations
 

@@ -15,7 +15,7 @@ from oracle.concepts.truth_table import unpack_points
 
 
 def why_none_misleads(positive: Bools) -> str | None:
-    """Why every description of this concept teaches it to the classical learner; None if some does not."""
+    """Say why every description of this concept teaches it to the classical learner; None if some does not."""
     n, count = len(positive).bit_length() - 1, int(positive.sum())
     if count in (0, len(positive)):
         return "a constant concept is general in no component, and its descriptions have only one class"

@@ -24,7 +24,7 @@ _HEAVIEST_FLOAT_WEIGHT = 1 << 44
 
 
 def proposals(rule: Threshold, noise_free: bool, budget: Budget) -> Iterator[Frequencies]:
-    """Unchecked frequencies, fewest rows first.
+    """Propose frequencies that may teach the concept, fewest rows first. They are not yet checked.
 
     None is 0 or `rows`, unless the rows are `noise_free` and a variable is constant throughout a class.
     """

@@ -37,6 +37,8 @@ class TeachKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class TeachOptions:
+    """What is asked of `teach`."""
+
     kind: Lesson = Lesson.NOISE_FREE
     time_limit: float = DEFAULT_TIME_LIMIT
     memory_limit: int | None = None

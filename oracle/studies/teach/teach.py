@@ -19,6 +19,7 @@ _PARTIAL = (
 
 
 def teach_one(concept: Concept, options: TeachOptions) -> Teaching:
+    """Find the kind of data set that is asked for, or the reason why there is none."""
     budget, kind = Budget(options.time_limit, options.memory_limit), options.kind
     concept = as_boolean(dense_twin(concept, "teaching"))
     blank = untaught(concept, options)

@@ -183,7 +183,7 @@ def representative_sample(model: LogLinearClassifier, concept: Concept, budget: 
 
 
 def noise_free_rows(rule: Threshold, wanted: Frequencies, budget: Budget) -> RowCounts | None:
-    """Rows that the rule labels rightly, or None if the greedy packing finds none.
+    """Pack the frequencies into rows that the rule labels rightly. Returns None if greedy packing finds none.
 
     Negatives start from the lowest point and gain weight; positives start from the highest and lose it.
     """
@@ -222,7 +222,7 @@ def _pack(
 
 
 def nested_rows(rule: Threshold, wanted: Frequencies) -> RowCounts:
-    """Row r of a class has each variable that is true in more than r of them, whatever the rule says of it."""
+    """Pack the frequencies into rows regardless of the rule: row r has each variable that is true in over r."""
     rows: RowCounts = Counter()
     for label, counts in enumerate((wanted.negative, wanted.positive)):
         steps = sorted({0, *counts, wanted.rows})

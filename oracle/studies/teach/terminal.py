@@ -16,6 +16,7 @@ _KINDS = {
 
 
 def teaching_sections(teaching: Teaching) -> list[Section]:
+    """Return the report on a teaching."""
     variables = count(len(teaching.variables), "variable") + f" ({listed(teaching.variables)})" * bool(
         teaching.variables
     )

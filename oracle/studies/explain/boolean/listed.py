@@ -1,7 +1,4 @@
-"""The structure of a Boolean concept whose points, or counts within groups, are listed.
-
-The structure of a formula that is too wide to list: by counts within groups, else by decision diagram.
-"""
+"""The structure of a Boolean concept: from its points, from counts within groups, or from its diagram."""
 
 from oracle.concepts.formula import Formula
 from oracle.concepts.space import Group
@@ -27,11 +24,13 @@ _LABELS = (NEGATIVE, POSITIVE)
 
 
 def add_truth_table(draft: Draft, table: TruthTable) -> None:
+    """Add the structure of a truth table to the draft."""
     lattice = Lattice.of_table(table)
     add_lattice(draft, lattice, interchangeable(table.labels, (group.members[0] for group in lattice.groups)))
 
 
 def add_lattice(draft: Draft, lattice: Lattice, groups: tuple[Group, ...]) -> None:
+    """Add the structure of a concept whose points, or counts within groups, are listed."""
     add_symmetry(draft, irrelevant_variables(lattice), groups)
     draft.add(
         regions=tuple(Region(lattice.size_of(label)) for label in _LABELS),
@@ -49,13 +48,14 @@ def add_lattice(draft: Draft, lattice: Lattice, groups: tuple[Group, ...]) -> No
 
 
 def add_symmetry(draft: Draft, irrelevant: tuple[int, ...], groups: tuple[Group, ...]) -> None:
+    """Add the irrelevant and the interchangeable variables."""
     idle = set(irrelevant)
     swappable = tuple(group for group in groups if len(group.members) > 1 and group.members[0] not in idle)
     draft.add(irrelevant=irrelevant, interchangeable=swappable)
 
 
 def add_unateness(draft: Draft, found: tuple[Unateness, ...]) -> None:
-    """Only with every point labelled do unate variables make a unate concept."""
+    """Add each variable's trend. Only with every point labelled do unate variables make a unate concept."""
     draft.add(unateness=found)
     if draft.explanation.unlabelled == 0:
         draft.add(unate=all(entry.trend is not Trend.BINATE for entry in found))
@@ -88,6 +88,7 @@ _MOST_CELLS = 1 << 22
 
 
 def add_wide_formula(draft: Draft, formula: Formula) -> None:
+    """Add the structure of a formula too wide to list: by counts within groups, else by decision diagram."""
     parts, groups = [Part.SYMMETRY, Part.UNATENESS, Part.GENERALITY], draft.answer.space.groups
     groups = groups and _upright(groups)
     if draft.linear and draft.answer.degree and formula.negative is None:

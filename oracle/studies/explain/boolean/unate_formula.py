@@ -45,7 +45,7 @@ class _Node:
 
 
 def unate_formula(threshold: Threshold, names: Sequence[str], budget: Budget) -> str:
-    """With & and | alone where that is short; else with `atleast` for literals of equal weight.
+    """Write a threshold rule with & and | where that is short; else with `atleast` for equal weights.
 
     Raises:
         LimitError: either form would be too long to read or to parse, or a name cannot be written in one.

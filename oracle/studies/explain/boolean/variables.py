@@ -31,6 +31,7 @@ _TRENDS = {
 
 
 def irrelevant_variables(lattice: Lattice) -> tuple[int, ...]:
+    """Return the variables that the concept does not depend on."""
     relevant = {
         member
         for axis, group in enumerate(lattice.groups)
@@ -41,6 +42,8 @@ def irrelevant_variables(lattice: Lattice) -> tuple[int, ...]:
 
 
 def lattice_unateness(lattice: Lattice, budget: Budget) -> tuple[Unateness, ...]:
+    """Find each variable's trend from a lattice."""
+
     def steps(axis: int) -> _Steps:
         budget.check()
         low, high = lattice.edges(lattice.labels, axis)
@@ -51,6 +54,8 @@ def lattice_unateness(lattice: Lattice, budget: Budget) -> tuple[Unateness, ...]
 
 
 def diagram_unateness(diagram: Diagram, groups: tuple[Group, ...], budget: Budget) -> tuple[Unateness, ...]:
+    """Find each variable's trend from a decision diagram."""
+
     def edge(row: Ints | None, variable: int) -> _Edge | None:
         if row is None:
             return None
@@ -104,6 +109,7 @@ def lattice_general(lattice: Lattice, budget: Budget) -> tuple[int, ...]:
 
 
 def diagram_general(diagram: Diagram, groups: tuple[Group, ...], budget: Budget) -> tuple[int, ...]:
+    """Find the variables in which no class is constant, from a decision diagram."""
     if not all(members.satisfiable() for members in diagram.classes):
         return ()
     special: set[int] = set()

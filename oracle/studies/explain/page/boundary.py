@@ -48,7 +48,7 @@ _Place = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """`fit` takes (1, x, y) to a value for every column."""
+    """A plane through a table's rows, to draw on. `fit` takes (1, x, y) to a value for every column."""
 
     axes: tuple[int, ...]
     fit: Floats
@@ -74,7 +74,7 @@ class Plane:
 
 
 def real_values(table: Table, rows: Ints) -> Floats | None:
-    """These rows as the user wrote them, unless a column is too large or too small to draw.
+    """Return these rows as the user wrote them, unless a column is too large or too small to draw.
 
     A missing number is NaN.
     """
@@ -138,6 +138,7 @@ class _Scale:
 
 
 def boundary_card(answer: Answer, concept: Concept) -> Card | None:
+    """Draw the rows, and the boundary between their classes."""
     numeric = list(answer.space.numeric_axes)
     if not isinstance(concept, Table) or not numeric or len(numeric) < min(2, len(concept.columns)):
         return None

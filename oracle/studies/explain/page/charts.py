@@ -1,7 +1,4 @@
-"""Three bar charts: errors against order, dependent pairs of columns, and the sizes of models.
-
-Two figures on whether k is more than memory: shuffled labels, and held-out errors by order.
-"""
+"""The page's charts: errors, dependent columns, the sizes of models, shuffled labels and held-out errors."""
 
 import math
 
@@ -40,6 +37,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 432, 12, 206
 
 
 def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
+    """Chart the fewest errors at each order."""
     errors = explanation.errors
     if not any(entry.value for entry in errors):
         return None
@@ -78,6 +76,7 @@ def _bars(entry: Objective, peak: int) -> tuple[Html | None, Html | None]:
 
 
 def dependence_card(explanation: Explanation) -> Card | None:
+    """Chart the pairs of columns that depend most on each other, given the class."""
     pairs, names = explanation.dependences, explanation.answer.variables
     if not pairs:
         return None
@@ -98,6 +97,7 @@ def dependence_card(explanation: Explanation) -> Card | None:
 
 
 def sizes_card(explanation: Explanation) -> Card | None:
+    """Chart the number of parameters of each model."""
     sizes = explanation.model_sizes
     if len(sizes) < 2:
         return None
@@ -126,6 +126,7 @@ def sizes_card(explanation: Explanation) -> Card | None:
 
 
 def shuffles_card(explanation: Explanation) -> Card | None:
+    """Chart the least degree under shuffled labels."""
     if (shuffles := explanation.shuffles) is None:
         return None
     tally = dict(shuffle_tally(shuffles))
@@ -145,6 +146,7 @@ def shuffles_card(explanation: Explanation) -> Card | None:
 
 
 def cross_validation_card(explanation: Explanation) -> Card | None:
+    """Chart the training and held-out errors at each order."""
     if (validation := explanation.cross_validation) is None:
         return None
     rows = [

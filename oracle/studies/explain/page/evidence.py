@@ -23,6 +23,7 @@ _NARROW_LETTERS = 36
 
 
 def witness_card(answer: Answer, concept: Concept) -> Card | None:
+    """Show the witness's examples and their weights."""
     witness = answer.witness
     if witness is None:
         return None
@@ -50,6 +51,7 @@ def witness_card(answer: Answer, concept: Concept) -> Card | None:
 
 
 def obstructions_card(answer: Answer) -> Card | None:
+    """Show why no tree of pairs will do."""
     if not answer.obstructions:
         return None
     finding = obstructions_finding(answer)
@@ -57,6 +59,7 @@ def obstructions_card(answer: Answer) -> Card | None:
 
 
 def conflicts_card(answer: Answer, concept: Concept) -> Card | None:
+    """Show the equal rows that have different labels."""
     if not answer.conflicts:
         return None
     space, shown = concept.space, answer.conflicts[:MOST_ROWS]

@@ -1,7 +1,4 @@
-"""The interaction graph: two variables are joined if some term of the polynomial holds both.
-
-The separating polynomial's weights, as bars either side of zero.
-"""
+"""Pictures of the separating polynomial: which variables its terms join, and their weights."""
 
 import math
 from collections import Counter
@@ -47,6 +44,7 @@ _UNRANKED = "Terms that mark a missing number come last, as their weights depend
 
 
 def interactions_card(answer: Answer) -> Card | None:
+    """Draw a graph that joins two variables if some term of the polynomial holds both."""
     if answer.polynomial is None or not answer.polynomial.degree:
         return None
     strengths = _strengths(answer.space, answer.polynomial)
@@ -150,6 +148,7 @@ def _name(node: Place, angle: float, text: str, radial: bool) -> Html:
 
 
 def weights_card(answer: Answer) -> Card | None:
+    """Draw the polynomial's weights as bars either side of zero."""
     polynomial = answer.polynomial
     if polynomial is None or not polynomial.degree:
         return None

@@ -30,6 +30,7 @@ class _Map:
 
 
 def karnaugh_card(explanation: Explanation, concept: Concept) -> Card | None:
+    """Draw a small concept as a Karnaugh map."""
     chart = _map_of(explanation, concept)
     if chart is None:
         return None

@@ -32,6 +32,7 @@ _SHOWN = 12
 
 
 def probabilities_card(answer: Answer, concept: Concept) -> Card | None:
+    """Show a classifier's probabilities within each class."""
     built, seen = _constructed(answer), _frequencies(concept)
     bars = built or seen
     if not bars or len(answer.classes) < 2:

@@ -22,16 +22,19 @@ class Card:
 
 
 def card(title: str, lead: str | None, *content: Content, wide: bool = False) -> Card:
+    """Return a titled box of the page."""
     opening = tag("h3", title), tag("p", lead, class_="lead") if lead else None
     return Card(tag("section", opening, content, class_="card wide" if wide else "card"), wide)
 
 
 def card_rows(*cards: Card | None) -> Html | None:
+    """Arrange cards in rows."""
     present = sorted(filter(None, cards), key=lambda one: one.wide)
     return tag("div", (one.content for one in present), class_="cards") if present else None
 
 
 def note(*text: Content) -> Html:
+    """Return a remark in small print."""
     return tag("p", text, class_="note")
 
 
@@ -75,6 +78,7 @@ def span(start: float, end: float, kind: str) -> Html:
 
 
 def mark(place: float) -> Html:
+    """Return the mark that stands for a class."""
     return span(place, place, "mark")
 
 
@@ -90,10 +94,12 @@ def colour(label: int) -> str:
 
 
 def class_key(answer: Answer, label: int) -> Html:
+    """Return the key to the classes' marks."""
     return tag("span", class_name(answer, label), class_=f"key {colour(label)}")
 
 
 def drawing(width: int, height: int, description: str, *shapes: Content) -> Html:
+    """Return an SVG picture."""
     return tag("svg", shapes, viewBox=f"0 0 {width} {height}", role="img", aria_label=description)
 
 

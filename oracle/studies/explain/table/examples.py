@@ -96,14 +96,14 @@ def _shares(labels: Ints, counts: Ints, bounds: Ints, budget: Budget) -> Ints:
 
 
 def varies(values: Ints, contexts: Ints) -> Bools:
-    """For each point, whether the points of its context have more than one of these values."""
+    """Say for each point whether the points of its context have more than one of these values."""
     sample = np.zeros(int(contexts.max(initial=0)) + 1, values.dtype)
     sample[contexts] = values
     return np.asarray(np.bincount(contexts, sample[contexts] != values)[contexts] > 0)
 
 
 def ranks(values: Ints) -> Ints:
-    """Numbers from 0, in order, equal where the values are."""
+    """Number the values from 0 in order, with equal numbers for equal values."""
     return np.unique(values, return_inverse=True)[1].astype(np.int32)
 
 

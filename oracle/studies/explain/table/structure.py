@@ -1,7 +1,4 @@
-"""The structure of a table of rows, cheapest parts first.
-
-What each column of a table does to the shares of the classes, when the other columns are held fixed.
-"""
+"""The structure of a table: what each column does to the classes' shares, with the others held fixed."""
 
 import math
 from dataclasses import replace
@@ -26,6 +23,7 @@ from oracle.studies.explain.table.examples import Examples, paired, varies
 
 
 def add_table(draft: Draft, table: Table) -> None:
+    """Add the structure of a table to the draft, cheapest parts first."""
     draft.add(general=general_columns(table), regions=tuple(map(Region, class_sizes(table).tolist())))
     if len(table.classes) > 2:
         draft.omit("it needs two classes; choose one as the positive class", Part.UNATENESS)
@@ -69,6 +67,7 @@ def _add_region(draft: Draft, examples: Examples, label: int, rows: Ints) -> Non
 
 
 def irrelevant_columns(examples: Examples, budget: Budget) -> tuple[int, ...]:
+    """Find the columns that never change the classes' shares, when the others are held fixed."""
     return tuple(j for j in range(len(examples.table.columns)) if _is_irrelevant(examples, j, budget))
 
 
@@ -83,7 +82,7 @@ def _is_irrelevant(examples: Examples, j: int, budget: Budget) -> bool:
 
 
 def interchangeable_columns(examples: Examples, candidates: list[int], budget: Budget) -> tuple[Group, ...]:
-    """Groups of columns with the same values that can be swapped; those of two levels perhaps reversed."""
+    """Find groups of columns with the same values that can be swapped; those of two levels perhaps reversed."""
     rows = _row_set(examples.values, examples.shares)
     kinds: dict[object, list[Group]] = {}
     for j in candidates:

@@ -1,7 +1,4 @@
-"""The result of a question about one concept.
-
-Which of an answer's classes a user's label stands for.
-"""
+"""The result of a question about one concept, with the rules for which of its fields go together."""
 
 from __future__ import annotations
 

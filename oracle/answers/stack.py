@@ -1,6 +1,6 @@
-"""The answers for many small truth tables of one size, held in arrays with a row for each table.
+"""Holds the answers for many small truth tables of one size in arrays, with a row for each table.
 
-The answers for a run of items, most of which may still be in stacks.
+The answers for a run of items may mix rows of such stacks with single answers.
 """
 
 import math

@@ -1,6 +1,6 @@
-"""The cores and the memory that this process may use, on a bare machine or in a container.
+"""Reports what this process can use: cores and memory, in a container too, and installed libraries.
 
-What this installation has. The light client is the same code, without the solvers and their libraries.
+The light client is the same code, installed without the solvers and their libraries.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""`verify` for a stack of answers that came from a file or a server.
+"""Verifies a stack of answers that came from a file or a server.
 
 It only ever accepts. A row that it does not accept goes to `verify`, which says what is wrong, if anything.
 """

@@ -1,9 +1,7 @@
-"""The exact check of many small truth tables' proofs at once.
+"""Checks the proofs and the classifiers of many small truth tables at once.
 
-All values are whole numbers, and no sum of their magnitudes reaches 2^53, so float64 matrix products
+In a proof all values are whole numbers, and no sum of their magnitudes reaches 2^53, so float64 matrix products
 compute them exactly in any order.
-
-The check of the classifiers of many small truth tables at once.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Exact values of polynomials whose terms are too long for int64, by the Chinese remainder theorem.
+"""Evaluates polynomials whose terms are too long for int64 exactly, by the Chinese remainder theorem.
 
 Modulo a small number, every product is exact in float64, so NumPy and BLAS do the work. Enough coprime
 moduli, whose product exceeds twice any possible value, give the values themselves.

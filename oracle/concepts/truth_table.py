@@ -1,8 +1,7 @@
-"""A Boolean concept listed point by point. Variable i is bit i of a point's index.
+"""Lists a Boolean concept point by point, and finds its irrelevant and interchangeable variables.
 
-Irrelevant and interchangeable variables of a truth table.
-
-"Unlabelled" counts as a third value that must match: agreement on the labelled pairs alone is not enough.
+Variable i is bit i of a point's index. When variables are compared, "unlabelled" counts as a third value that
+must match: agreement on the labelled pairs alone is not enough.
 """
 
 from collections.abc import Iterable

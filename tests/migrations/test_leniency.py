@@ -58,3 +58,10 @@ def test_a_source_is_read_leniently_only_if_it_must_be_and_verify_says_so(tmp_pa
 def test_an_error_names_its_line_once():
     error = oracle.InputError("line 2 may hold names or data", "rows.csv", 2)
     assert str(error) == "rows.csv: line 2 may hold names or data"
+
+
+def test_verify_says_when_a_formula_needs_a_guess(tmp_path):
+    answers = tmp_path / "answers.jsonl"
+    answers.write_text(oracle.to_json(oracle.solve(oracle.from_formula("x1x2 | x3", ["x1x2", "x3"]))))
+    checked = command("verify", answers, "-e", "x1x2 | x3")
+    assert checked.code == 0 and "its answer rests on a guess" in checked.err

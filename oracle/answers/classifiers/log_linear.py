@@ -1,6 +1,6 @@
 """Order-k association classifiers (Jaeger 2003, Definition 2.3). Order 1 is naive Bayes.
 
-The probability tables of a classifier whose interactions form a forest: naive Bayes and TAN.
+Where the interactions form a forest, as in naive Bayes and TAN, the classifier also has probability tables.
 
 Leaves first, each variable's table is its local function less the message that it sends its parent.
 The messages cancel in the product, so however they are rounded the tables multiply out to the classifier.

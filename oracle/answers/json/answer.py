@@ -55,7 +55,11 @@ _all_but_name = attrgetter(*(field.name for field in fields(Answer) if field.nam
 
 
 def to_json(answer: Answer) -> str:
-    """The answer as one line of JSON, without a line end."""
+    """Write an answer as one line of JSON, without a line end.
+
+    Args:
+        answer: as `solve` or `from_json` returns it.
+    """
     return json_line(write_answer(answer))
 
 
@@ -147,7 +151,10 @@ def _write_node(node: Node, _: Scope) -> dict[str, Any]:
 
 
 def from_json(line: str | bytes) -> Answer:
-    """The answer that a line of JSON holds. It is well formed, but not yet verified.
+    """Read an answer from a line of JSON. It is well formed, but not yet verified.
+
+    Args:
+        line: as `to_json` or `oracle solve --json` writes it.
 
     Raises:
         InputError: naming the first field that is malformed or contradicts another.

@@ -1,4 +1,4 @@
-"""A stack of answers as lines of JSON. Writing such answers singly would cost more than solving them.
+"""Writes a stack of answers as lines of JSON. Writing them singly would cost more than solving them.
 
 The lines are those of `to_json`. One answer of each kind is written by it, with holes where the others differ.
 What fills the holes is written for all rows at once.

@@ -62,7 +62,7 @@ class Field:
         raise InputError(f"{self.path or 'the line'} {cause}")
 
     def passing(self, rule: Callable[..., _Value], *arguments: Any) -> _Value:
-        """Applies a rule of `wire.validate` to what was read from this field."""
+        """Applies a rule of `answers.validate` to what was read from this field."""
         try:
             return rule(*arguments)
         except FieldError as fault:

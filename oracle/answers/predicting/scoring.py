@@ -1,14 +1,12 @@
-"""From encoded rows to classes and probabilities, by the exact value of an answer's polynomial.
+"""Turns encoded rows into classes and probabilities, by the exact value of an answer's polynomial.
 
 The value −1 in a categorical column stands for an unseen level, over which the polynomial is averaged. A
 polynomial is linear in each column's indicators, so its mean over a column's L levels is its value with every
 indicator set to 1/L.
 
-The number s for which a classifier's log-odds are s times its answer's polynomial.
-
-Every classifier that `construct` builds has one. With it, the probabilities of a new row follow from the exact
-value of the polynomial, so they can never favour another class than the polynomial does, however far the row
-lies from the data.
+The log-odds of every classifier that `construct` builds are a fixed multiple of its polynomial. So the
+probabilities of a new row follow from the polynomial's exact value, and can never favour another class than the
+polynomial does, however far the row lies from the data.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""From the examples that an answer names back to the concept's own rows and classes.
+"""Finds the concept's own rows and classes for the examples that an answer names.
 
 A witness, a conflict and a list of errors all name *examples*. What a name is depends on the space:
 

@@ -1,6 +1,6 @@
 """The upper half of a proof: a polynomial with the right sign at every labelled point.
 
-Exact changes between products of 0/1 variables x and of ±1 variables σ = 2x − 1.
+It can be rewritten exactly from products of 0/1 variables x to those of ±1 variables σ = 2x − 1, and back.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
-"""Arrays of exact integers: int64 where a bound shows that nothing overflows, else Python integers.
+"""Computes with arrays of exact integers, and converts integers of any length to and from text.
 
-Integers of any length to and from decimal text.
+An array is int64 where a bound shows that nothing overflows, and holds Python integers otherwise.
 
 Python refuses more than 4,300 digits, and takes time quadratic in their number. A witness's weights can have
 tens of thousands, so long integers are converted by FLINT. The light client has none, and takes longer.

@@ -1,9 +1,8 @@
-"""The check of a log-linear classifier: that it decides rightly, under a bound on rounding error.
+"""Checks that a log-linear classifier decides rightly, under a bound on rounding error.
 
-Probability tables as a classifier in their own right, multiplied out in exact arithmetic.
-
-Floats are exact decimals too. The logarithm of the tables' product is a sum of coefficients on the constant,
-the indicator of each level, and the products of a variable's indicators with its parent's.
+Its probability tables are checked as a classifier in their own right, multiplied out exactly, since floats are
+exact decimals too. The logarithm of their product is a sum of coefficients on the constant, the indicator of
+each level, and the products of a variable's indicators with its parent's.
 """
 
 import math

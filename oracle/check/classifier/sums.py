@@ -1,4 +1,4 @@
-"""The check that a classifier's priors, and each class's distribution, sum to 1 within a tolerance."""
+"""Checks that a classifier's priors, and each class's distribution, sum to 1 within a tolerance."""
 
 import math
 from decimal import Decimal

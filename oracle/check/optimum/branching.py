@@ -1,4 +1,4 @@
-"""The check that a branching tree proves a lower bound on an integer program. It knows nothing of concepts.
+"""Checks that a branching tree proves a lower bound on an integer program. It knows nothing of concepts.
 
 Take multipliers y ≥ 0 for the rows A·v ≥ b, and a scale s ≥ 0. Every solution v has
 

@@ -1,15 +1,12 @@
-"""The exact check of a polynomial on a concept too wide to list. A decision diagram is the last resort.
+"""Checks a polynomial exactly on a concept too wide to list. A decision diagram is the last resort.
 
-The signs of a polynomial whose weights have few binary digits, as those of a decision list do.
+Where the weights have few binary digits, as in a decision list, the digits are added from the highest down. The
+points with each partial sum form a decision diagram, and are dropped as soon as the digits still to come cannot
+change their sign. If the higher digits outweigh the lower ones, only a few partial sums are ever open.
 
-The digits are added from the highest down. The points with each partial sum form a decision diagram, and they
-are dropped as soon as the digits still to come cannot change their sign. If the higher digits outweigh the
-lower ones, as they do in a decision list, only a few partial sums are ever open.
-
-A quick and exact first pass over a grid of counts, which leaves few cells for long integers.
-
-The weights are cut to their leading bits so that every sum is an integer below 2^53, which float64 holds
-exactly. Cutting a weight changes a cell's value by less than its term's largest value.
+On a grid of counts, a quick first pass leaves few cells for long integers. It cuts the weights to their leading
+bits so that every sum is an integer below 2^53, which float64 holds exactly. Cutting a weight changes a cell's
+value by less than its term's largest value.
 """
 
 import math

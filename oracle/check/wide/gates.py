@@ -1,4 +1,4 @@
-"""The check of a network, which is the search's rewriting of a formula in votes and parities.
+"""Checks a network, which is the search's rewriting of a formula in votes and parities.
 
 The other checks of wide concepts start from a network that has passed here. They read only its data (`n`,
 `gates`, `positive` and `negative`), and none of its methods, which belong to the search.

@@ -1,6 +1,6 @@
 """The labels of a wide concept where they can be listed: at each cell of a grid of counts, or at a few points.
 
-The search has its own code for both (`concept.wide.listing`), so a fault in one shows up against the other.
+The search has its own code for both (`concepts.wide.listing`), so a fault in one shows up against the other.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The check of a sign form: a polynomial that is ≥ 1 where a formula is true, and ≤ −1 where it is false.
+"""Checks a sign form: a polynomial that is ≥ 1 where a formula is true, and ≤ −1 where it is false.
 
 The search says which step gives each gate its sign. Here the steps are checked and carried out again, on the
 exact 0/1 polynomials v of the gates, which are found by cases. There are four steps:

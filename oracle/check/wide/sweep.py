@@ -1,4 +1,4 @@
-"""The least value of a polynomial over the points of a decision diagram, by branch and bound.
+"""Finds the least value of a polynomial over the points of a decision diagram, by branch and bound.
 
 The variables are set one at a time, in the diagram's order. Two partial points that reach the same node and
 leave the same polynomial in the other variables have the same future, so only the lower is kept. A linear

@@ -22,7 +22,7 @@ from oracle.cli.arguments.inputs import (
     reading_keywords,
 )
 from oracle.cli.arguments.questions import seconds
-from oracle.cli.files.as_saved import SavedReadings
+from oracle.cli.files.as_saved import SavedReadings, telling_guesses
 from oracle.cli.files.findings import CheckStatus, Entry, Finding, findings, paired
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.saved_answers import read_answers
@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     statuses: Counter[CheckStatus] = Counter()
     tally = Tally()
     with Progress(lambda: rough_count(inputs)) as progress:
-        pairs = paired(saved, inputs.concepts())
+        pairs = paired(saved, telling_guesses(inputs.concepts()))
         for entry, concept, finding in findings(pairs, args.time_limit):
             status, cause, report = finding
             statuses[status] += 1

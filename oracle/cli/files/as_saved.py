@@ -1,4 +1,4 @@
-"""Reading the inputs as they were read for saved answers: to verify those, or to add to them."""
+"""Reads the inputs as they were read for saved answers, in order to verify those or to add to them."""
 
 import os
 from collections import deque
@@ -92,16 +92,22 @@ class SavedReadings:
         return self._recorded.get(name, self._latest)
 
     def read(self, source: Source, keywords: ReadKeywords) -> Iterator[Concept | Unreadable]:
-        """The user is told what the answers leave out of the source, and on what guesses they rest."""
-        told = None
+        """Read a source, and tell the user what the answers leave out of it."""
         parts = _parts_of(source, lambda name: self._recorded_for(name) is self._recorded.get(name))
         for item in chain.from_iterable(read_source(part, keywords, self._recorded_for) for part in parts):
             if isinstance(item, Table) and (reading := item.reading or self._recorded_for(item.name).reading):
                 say(f"oracle: {item.name} is read as its answer records: {left_out_by(reading)}")
-            if not isinstance(item, Unreadable) and item.notes is not told:
-                for guess in guesses_in(told := item.notes):
-                    say(f"oracle: {item.name}: its answer rests on a guess: {guess}")
             yield item
+
+
+def telling_guesses(items: Iterator[Concept | Unreadable]) -> Iterator[Concept | Unreadable]:
+    """Pass the items on, and tell the user of each guess that was needed to read them."""
+    told = None
+    for item in items:
+        if not isinstance(item, Unreadable) and item.notes is not told:
+            for guess in guesses_in(told := item.notes):
+                say(f"oracle: {item.name}: its answer rests on a guess: {guess}")
+        yield item
 
 
 def continued(inputs: Inputs, output: Path, layout: Layout) -> tuple[Inputs, int | None]:

@@ -1,6 +1,6 @@
-"""What `oracle verify` finds for each saved answer and its concept.
+"""Pairs saved answers with their concepts, and checks each pair for `oracle verify`.
 
-Pairing saved answers with their concepts. Both stream: only those still unpaired are held in memory.
+Both are streamed: only those still unpaired are held in memory.
 """
 
 import math

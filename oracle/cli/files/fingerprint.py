@@ -1,4 +1,4 @@
-"""What can be learnt about input files without parsing them: whether they changed, and how long they are."""
+"""Tells whether input files have changed, and about how many concepts they hold, without parsing them."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""Rows to be classified, read one at a time, so that a file of any length takes constant memory.
+"""Reads the rows to be classified one at a time, so that a file of any length takes constant memory.
 
 A table that is to be solved is read whole, and one bad row refuses it. Here the columns are known beforehand,
 which settles most questions about the header, and a bad row spoils only itself. Workbooks and Parquet files,

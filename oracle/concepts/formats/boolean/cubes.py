@@ -1,4 +1,4 @@
-"""Concepts from lists of cubes. A cube is a row of the characters 0, 1 and -, one for each variable.
+"""Builds concepts from lists of cubes. A cube has one of the characters 0, 1 and - for each variable.
 
 `on` cubes are positive and `off` cubes negative. If either is None, it is everything that the other is not.
 `free` cubes are unlabelled, whatever else covers them.

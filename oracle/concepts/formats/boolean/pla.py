@@ -1,4 +1,4 @@
-"""Espresso's PLA files: a list of cubes, each with a mark for every output.
+"""Reads Espresso's PLA files: a list of cubes, each with a mark for every output.
 
 | .type | 1 | 0 | - | a point in no cube |
 |---|---|---|---|---|

@@ -26,21 +26,37 @@ from oracle.concepts.truth_table import (
 def from_truth_table(
     bits: str, *, variables: Sequence[str] | None = None, name: str | None = None
 ) -> TruthTable:
-    """From 0, 1 and - (unlabelled), highest point first: AND is "1000". Variable 0 is a point's lowest bit."""
+    """Make a truth table from a string of 0, 1 and - (unlabelled).
+
+    Args:
+        bits: highest point first: AND is "1000". Variable 0 is a point's lowest bit.
+        variables: their names; x0, x1, … by default.
+        name: the concept's name in answers and reports.
+    """
     return _from_text(bits, False, variables, name)
 
 
 def from_hex(text: str, *, variables: Sequence[str] | None = None, name: str | None = None) -> TruthTable:
-    """From hex digits, highest point first: the majority of three is "0xe8"."""
+    """Make a truth table from hex digits.
+
+    Args:
+        text: highest point first: the majority of three is "0xe8".
+        variables: their names; x0, x1, … by default.
+        name: the concept's name in answers and reports.
+    """
     return _from_text(text, True, variables, name)
 
 
 def from_array(
     labels: ArrayLike, *, variables: Sequence[str] | None = None, name: str = "concept"
 ) -> TruthTable:
-    """From the label of every point, lowest first: `labels[x]`, or `labels[x0, x1, …]` on n axes.
+    """Make a truth table from the label of every point.
 
-    Labels are true and false, 1 and 0, or +1 and −1. None or NaN is unlabelled, and so is 0 beside −1.
+    Args:
+        labels: lowest point first: `labels[x]`, or `labels[x0, x1, …]` on n axes. Labels are true and false,
+            1 and 0, or +1 and −1. None or NaN is unlabelled, and so is 0 beside −1.
+        variables: their names; x0, x1, … by default.
+        name: the concept's name in answers and reports.
     """
     if isinstance(labels, str | bytes):
         raise InputError("expected an array of labels; for text use from_truth_table or from_hex")
@@ -63,7 +79,13 @@ def from_array(
 def from_function(
     function: Callable[..., object], variables: int | Sequence[str], *, name: str | None = None
 ) -> TruthTable:
-    """Calls `function(x0, x1, …)` on 0s and 1s at every point. It returns true, false, or None (unlabelled)."""
+    """Make a truth table by calling a function at every point.
+
+    Args:
+        function: takes a 0 or 1 for each variable, and returns true, false, or None (unlabelled).
+        variables: their names, or how many there are.
+        name: the concept's name in answers and reports.
+    """
     if isinstance(variables, int | np.integer):
         given, n = None, int(variables)
     else:
@@ -84,9 +106,13 @@ def from_points(
     variables: Sequence[str] | None = None,
     name: str = "concept",
 ) -> TruthTable | Formula:
-    """From points such as "011" or (0, 1, 1), where item i is variable i and "-" stands for both values.
+    """Make a concept from lists of points.
 
-    With `negative`, points in neither list are unlabelled. Without it, all other points are negative.
+    Args:
+        positive: points such as "011" or (0, 1, 1), where item i is variable i and "-" stands for both values.
+        negative: if given, points in neither list are unlabelled. If not, all other points are negative.
+        variables: their names; x0, x1, … by default.
+        name: the concept's name in answers and reports.
     """
     on, off = _point_texts(positive, "positive"), _point_texts(() if negative is None else negative, "negative")
     given = None if variables is None else variable_names(variables)

@@ -1,4 +1,4 @@
-"""A sparse matrix as a table's columns.
+"""Reads a sparse matrix as a table's columns.
 
 A million columns are too many to read one by one as text, so they are read together by array operations.
 The result must be what `read_column` would give for the same numbers.

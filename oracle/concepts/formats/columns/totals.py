@@ -1,4 +1,4 @@
-"""Rows of totals.
+"""Finds the rows of a table that hold totals and not data.
 
 A last row is left out if it is labelled as a total and all its sums are right. Any lesser sign is a doubt.
 """

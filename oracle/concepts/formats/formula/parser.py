@@ -37,10 +37,15 @@ _TOO_LONG = f"a formula may take {FORMULA_BYTES >> 20} MB, with its runs written
 
 
 def from_formula(text: str, *, variables: Sequence[str] | None = None, name: str | None = None) -> Formula:
-    """The concept that a formula defines. Unless `variables` lists them, they are in order of appearance.
+    """Parse a formula, and return the concept that it defines.
 
     >>> from_formula("maj(a, b, c) & 2*d + e >= 2").variables
     ('a', 'b', 'c', 'd', 'e')
+
+    Args:
+        text: the formula.
+        variables: their names, in order. By default they are in order of appearance.
+        name: the concept's name in answers and reports.
     """
     return read_formula(text, variables, name)
 

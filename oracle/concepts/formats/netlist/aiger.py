@@ -1,4 +1,4 @@
-"""AIGER, binary (`aig`) and ASCII (`aag`), with the sections that version 1.9 added.
+"""Reads AIGER, binary (`aig`) and ASCII (`aag`), with the sections that version 1.9 added.
 
 A literal is twice a variable's number, plus 1 for its negation; variable 0 is false. The binary form leaves
 out whatever it can number in order, and gives each AND gate as two differences, seven bits to a byte.

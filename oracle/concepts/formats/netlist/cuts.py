@@ -1,4 +1,4 @@
-"""Every cut of every node of a netlist, as a truth table.
+"""Lists every cut of every node of a netlist, as a truth table.
 
 A *cut* of a node is a set of signals, its *leaves*, that every path from an input to the node passes through.
 A mapper may replace the logic between the leaves and the node by one gate, and that can be a threshold gate if

@@ -1,8 +1,8 @@
-"""A combinational circuit, whichever format it came in.
+"""Holds a combinational circuit of any format, and makes a concept for each of its outputs.
 
 Latches are cut: a latch's value is one more input, and its next value is one more output.
 
-A concept for each output of a netlist, over the inputs that the output is wired to.
+An output's variables are the inputs that it is wired to.
 """
 
 from collections.abc import Iterator

@@ -1,9 +1,7 @@
-"""Boolean models in SBML's package for qualitative models, as GINsim, Cell Collective and AEON write them.
+"""Reads Boolean models in SBML-qual, as GINsim, Cell Collective and AEON write them.
 
-A *transition* sets its outputs to the level of whichever of its *terms* holds, or else to a default level.
-A term is a condition in MathML on the levels of species.
-
-The conditions of SBML-qual: MathML's logical operators, over comparisons of levels.
+A *transition* sets its outputs to the level of whichever of its *terms* holds, or else to a default level. A
+term is a condition in MathML: logical operators over comparisons of the levels of species.
 """
 
 import operator

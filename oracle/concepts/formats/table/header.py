@@ -1,4 +1,4 @@
-"""The top of a delimited file: any title or comments, and then the header, if there is one.
+"""Finds the title, the comments and the header at the top of a delimited file.
 
 Each cell of the first row votes: for a header if it is unlike the cells below it, for data if it is like them.
 """

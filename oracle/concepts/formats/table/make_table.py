@@ -1,4 +1,4 @@
-"""From a sheet of text to a `Table`: by the user's choices and the reader's, or as a saved result records.
+"""Makes a `Table` from a sheet of text, by the user's choices or as a saved result records.
 
 Each choice goes in the table's `Reading`, and in words in its notes. A guess that could change the answer is
 refused, with the option that settles it.

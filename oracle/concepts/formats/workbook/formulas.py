@@ -1,4 +1,4 @@
-"""Formulas with no value, which calamine would give as blanks or zeros.
+"""Finds a workbook's formulas that have no value, which calamine would give as blanks or zeros.
 
 A program that writes a workbook stores no value for a formula, or a 0. OpenDocument does the same for an error.
 """

@@ -1,4 +1,4 @@
-"""A table for each sheet of a workbook: .xlsx, .xlsm, .xlsb, .xls or .ods.
+"""Reads a table from each sheet of a workbook: .xlsx, .xlsm, .xlsb, .xls or .ods.
 
 Each sheet is exported as tab-separated text, with row n on line n, and is then read like any such file.
 The export runs in a process of its own, with memory and time in proportion to the file: a few damaged or

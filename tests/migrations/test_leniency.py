@@ -62,6 +62,6 @@ def test_an_error_names_its_line_once():
 
 def test_verify_says_when_a_formula_needs_a_guess(tmp_path):
     answers = tmp_path / "answers.jsonl"
-    answers.write_text(oracle.to_json(oracle.solve(oracle.from_formula("x1x2 | x3", ["x1x2", "x3"]))))
+    answers.write_text(oracle.to_json(oracle.solve(oracle.from_formula("x1x2 | x3", variables=["x1x2", "x3"]))))
     checked = command("verify", answers, "-e", "x1x2 | x3")
     assert checked.code == 0 and "its answer rests on a guess" in checked.err

@@ -1,12 +1,12 @@
 """`solve` and `solve_many`: the one path that every front end takes. No answer leaves it unchecked."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TypeAlias, Unpack
+from typing import TypeAlias, Unpack, cast
 
 from oracle.answers.answer import Answer, Status, blank_answer
 from oracle.answers.families import refuse_lost_rows
-from oracle.answers.question import Conflicts, Detail, Keywords, Model, Options
+from oracle.answers.question import Conflicts, Detail, Keywords, Method, Model, Options
 from oracle.answers.stack import AnswerStack, Placed, unstacked
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError, LimitError
@@ -20,6 +20,7 @@ from oracle.concepts.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concepts.truth_table import TruthTable
 from oracle.construct.choice import with_classifier
 from oracle.search.least_degree import search
+from oracle.search.short.shorten import shortened, with_trades
 from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_small, stack_height
 
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
@@ -40,7 +41,8 @@ def solve(concept: Concept | str, *, earlier: Answer | None = None, **options: U
         terms: ask about one family of terms, such as `[["a"], ["b"], ["a", "b"]]`.
         model: "polynomial", "tan" or "gaussian".
         minimise: "weights", "terms" or "errors".
-        basis: count terms in the "binary" (0/1) or the "sign" (±1) basis.
+        basis: count terms or weights in the "binary" (0/1) or the "sign" (±1) basis.
+        all_degrees: minimise terms or weights over all degrees, and not just at the least.
         backend: solve the integer programs with "ortools" or "cbc".
         method: "auto", or "lp" to have OR-Tools alone propose, with one linear program for each degree.
         conflicts: "refuse" calls equal rows with different labels inseparable. With "majority" the commonest
@@ -101,13 +103,23 @@ def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[
         for first in range(0, len(labels), height):
             part = labels[first : first + height]
             for rows, stack in answer_labels(part, [table] * len(part), options):
-                yield [first + row for row in rows], stack
+                yield [first + row for row in rows], with_trades(stack, rows, part.__getitem__)
 
     return _stacks_then_rest(stacks(), len(labels), lambda row: replace(table, labels=labels[row]), options)
 
 
+def stacked_answers(run: Sequence[Item], options: Options) -> _Stacks:
+    """Checked answers for those items that can be solved in stacks, with their places in the run."""
+
+    def labels_at(place: int) -> Ints:
+        return cast(TruthTable, list_if_narrow(as_concept(run[place]))).labels
+
+    for places, stack in answer_stacks(run, options):
+        yield places, with_trades(stack, places, labels_at)
+
+
 def _answer_run(run: list[Item], options: Options) -> Iterator[Placed]:
-    return _stacks_then_rest(answer_stacks(run, options), len(run), run.__getitem__, options)
+    return _stacks_then_rest(stacked_answers(run, options), len(run), run.__getitem__, options)
 
 
 def _stacks_then_rest(
@@ -143,9 +155,9 @@ def answer_one(
     The proofs of an `earlier` answer are checked, and the search starts from their bounds.
     """
     refuse_lost_rows(concept.space, options.question.terms)
-    for _, stack in answer_stacks([concept], options):
+    for _, stack in stacked_answers([concept], options):
         return stack.answer(0, concept.name)
-    budget, set_aside = budget or options.budget(), tuple[int, ...]()
+    budget, set_aside, written = budget or options.budget(), tuple[int, ...](), concept
 
     def as_asked(answer: Answer) -> Answer:
         if options.question.conflicts is Conflicts.REFUSE:
@@ -158,15 +170,23 @@ def answer_one(
             set_aside, concept = _majority(concept, options, budget)
         refusing = options.with_conflicts(Conflicts.REFUSE)
         relay = listener and (lambda found, left: listener(found and as_asked(found), left))
-        return as_asked(_search_and_check(concept, refusing, budget, relay, earlier))
+        return as_asked(_search_and_check(concept, written, refusing, budget, relay, earlier))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
 
 
 def _search_and_check(
-    concept: ListedOrWide, options: Options, budget: Budget, listener: Listener | None, earlier: Answer | None
+    concept: ListedOrWide,
+    written: Concept,
+    options: Options,
+    budget: Budget,
+    listener: Listener | None,
+    earlier: Answer | None,
 ) -> Answer:
-    """Run the search, checking each proof as it is found, and complete the answer."""
+    """Run the search, checking each proof as it is found, and complete the answer.
+
+    `written` is the concept before it was listed, which may give a game's weights.
+    """
 
     def tell(answer: Answer | None, seconds: float) -> None:
         if listener is None:
@@ -181,7 +201,9 @@ def _search_and_check(
         checks.start_from(earlier, options.question)
     try:
         with budget.telling(checks.found, checks.best):
-            answer = _unchecked(concept, options, budget)
+            answer = _unchecked(concept, written, options, budget)
+        if options.detail is not Detail.DEGREE and options.method is Method.AUTO:
+            answer = shortened(answer, concept, written, budget)
         grace = budget.part(grace_seconds(budget))
         if answer.status is not Status.UNDECIDED:
             tell(None, 3 * settled_seconds(budget))
@@ -206,7 +228,7 @@ def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[
     return majority.set_aside, replace(majority.rest, notes=(*concept.notes, note))
 
 
-def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answer:
+def _unchecked(concept: ListedOrWide, written: Concept, options: Options, budget: Budget) -> Answer:
     """What the search that suits the question finds. The rarer searches are imported only when needed."""
     question = options.question
     if question.model is Model.GAUSSIAN:
@@ -216,7 +238,7 @@ def _unchecked(concept: ListedOrWide, options: Options, budget: Budget) -> Answe
     if question.optimises:
         from oracle.search.optimise.best import optimise
 
-        return optimise(concept, options, budget)
+        return optimise(concept, options, budget, written)
     return search(concept, question, budget, options.method)
 
 

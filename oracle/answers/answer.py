@@ -80,6 +80,7 @@ class Answer(Printable):
     Attributes:
         space: gives the terms their meaning. `variables` are its names.
         degree: when solved, the least degree; or, if the question fixed a degree or a family, that one's.
+            Over all degrees, it is that of the best separator.
         bounds: on the least degree. The witness proves the lower and the polynomial the upper.
         classifier: class distributions that recognise the concept. With numeric columns, or where a limit
             was reached, it is a `PosteriorClassifier`: the class probabilities that the polynomial gives.
@@ -97,6 +98,7 @@ class Answer(Printable):
         chance: for a table or a partly labelled concept that was fitted, whether random labels would be too.
         certificates: the proofs of the objectives' bounds, by rising degree, where counting does not give them.
         other_polynomials: for each entry of `errors_by_degree` but the objective, one with so many errors.
+        trade: for a game whose witness is against a higher degree, two coalitions against two at degree 1.
     """
 
     name: str
@@ -123,6 +125,7 @@ class Answer(Printable):
     chance: Chance | None = None
     certificates: tuple[Certificate, ...] = ()
     other_polynomials: tuple[Polynomial, ...] = ()
+    trade: Witness | None = None
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):
@@ -188,6 +191,7 @@ class FieldRule:
 FIELD_RULES = {
     "polynomial": FieldRule(Detail.PROOF),
     "witness": FieldRule(Detail.PROOF),
+    "trade": FieldRule(Detail.PROOF),
     "classifier": FieldRule(Detail.FULL),
     "rung": FieldRule(status=Status.SOLVED, asked=lambda q: q.model is Model.GAUSSIAN),
     "objective": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is not None),

@@ -46,11 +46,14 @@ def named_family(space: Space, products: Iterable[Sequence[str]]) -> list[Term]:
 
 
 def family_of(space: Space, question: Question, degree: int, budget: Budget) -> list[Term]:
-    """The terms that the question lists, or else all up to the degree. The constant comes first."""
+    """The terms that the question lists, or else all up to the degree or of all degrees.
+
+    The constant comes first.
+    """
     if question.terms is not None:
         return named_family(space, question.terms)
     if space.finite:
-        degree = min(degree, len(space.sizes))
+        degree = len(space.sizes) if question.all_degrees else min(degree, len(space.sizes))
     budget.reserve(100 * degree**2, f"degree {degree}")
     budget.reserve(20_000 * space.count_terms(degree), f"the terms of degree {degree}")
     return list(space.terms_up_to(degree))

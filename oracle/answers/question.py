@@ -38,7 +38,7 @@ class Minimise(StrEnum):
 
 
 class Basis(StrEnum):
-    """Whether `Minimise.TERMS` counts products of 0/1 variables or of ±1 variables."""
+    """Whether terms and weights are counted on products of 0/1 variables or of ±1 variables."""
 
     BINARY = "binary"
     SIGN = "sign"
@@ -71,7 +71,7 @@ class Question:
 
     `degree` asks about that degree alone. `terms` asks about one family: the constant and these products,
     each a tuple of variable or column names. With `Conflicts.MAJORITY`, the question is about the rows that
-    the majority rule keeps.
+    the majority rule keeps. With `all_degrees`, terms or weights are minimised over every degree at once.
     """
 
     degree: int | None = None
@@ -80,6 +80,7 @@ class Question:
     minimise: Minimise | None = None
     basis: Basis = Basis.BINARY
     conflicts: Conflicts = Conflicts.REFUSE
+    all_degrees: bool = False
 
     def __post_init__(self) -> None:
         if self.degree is not None and not 0 <= self.degree < 2**31:
@@ -89,8 +90,13 @@ class Question:
         narrowed = any(part is not None for part in (self.degree, self.terms, self.minimise))
         if narrowed and self.model is not Model.POLYNOMIAL:
             raise InputError(f"model {self.model} cannot be combined with a degree, terms or minimise")
-        if self.basis is Basis.SIGN and self.minimise is not Minimise.TERMS:
-            raise InputError("the sign basis applies only when minimising terms")
+        if self.minimise not in (Minimise.TERMS, Minimise.WEIGHTS):
+            if self.basis is Basis.SIGN:
+                raise InputError("the sign basis applies only when minimising terms or weights")
+            if self.all_degrees:
+                raise InputError("all degrees can be asked for only when minimising terms or weights")
+        if self.all_degrees and (self.degree, self.terms) != (None, None):
+            raise InputError("all degrees cannot be combined with one degree, or with a list of terms")
 
     @property
     def optimises(self) -> bool:
@@ -109,6 +115,7 @@ class Keywords(TypedDict, total=False):
     model: str
     minimise: str | None
     basis: str
+    all_degrees: bool
     detail: str
     time_limit: float
     memory_limit: int | None
@@ -144,6 +151,8 @@ class Options:
         degree, terms, minimise = given.get("degree"), given.get("terms"), given.get("minimise")
         if degree is not None and not isinstance(degree, Integral):
             raise InputError(f"the degree must be a whole number, not {degree!r}")
+        if (all_degrees := given.get("all_degrees", False)) not in (False, True):
+            raise InputError(f"all_degrees must be True or False, not {all_degrees!r}")
         question = Question(
             None if degree is None else int(degree),
             None if terms is None else tuple(map(_names, _listed(terms))),
@@ -151,6 +160,7 @@ class Options:
             None if minimise is None else _choice(Minimise, minimise),
             _choice(Basis, given.get("basis", Basis.BINARY)),
             _choice(Conflicts, given.get("conflicts", Conflicts.REFUSE)),
+            bool(all_degrees),
         )
         return cls(
             question,

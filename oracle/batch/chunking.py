@@ -29,7 +29,11 @@ _TABLE_COSTS = [
 def cost_of(options: Options) -> Callable[[Item], float]:
     """Return a function that guesses a concept's cost. It only decides what travels together."""
     question, classifier = options.question, _CLASSIFIER_COST * (options.detail is Detail.FULL)
-    if question.minimise in (Minimise.TERMS, Minimise.ERRORS) or question.model is Model.TAN:
+    if (
+        question.minimise in (Minimise.TERMS, Minimise.ERRORS)
+        or question.all_degrees
+        or question.model is Model.TAN
+    ):
         factor = CHUNK_COST
     else:
         factor = 32 if question.minimise is Minimise.WEIGHTS or question.terms is not None else 1

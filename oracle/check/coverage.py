@@ -81,7 +81,8 @@ def _has_uncounted_errors(answer: Answer, _: ListedOrWide) -> bool:
 COVERAGE: dict[type, Coverage] = {
     Answer: Coverage(
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
-        "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials chance",
+        "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials chance "
+        "trade",
         remarks="name reason message notes",
         trusted={
             "degree": Trust(
@@ -91,7 +92,7 @@ COVERAGE: dict[type, Coverage] = {
         },
     ),
     Chance: Coverage("rows terms terms_is_bound probability uneven"),
-    Question: Coverage("degree terms model minimise basis conflicts"),
+    Question: Coverage("degree terms model minimise basis conflicts all_degrees"),
     Space: Coverage("variables columns groups", remarks="reading rules"),
     Column: Coverage("name levels places indicates"),
     Group: Coverage("members negated"),

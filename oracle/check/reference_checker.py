@@ -30,7 +30,7 @@ from typing import Any, NamedTuple
 # Sums and products of decimals keep all their digits. Any rounding would stop the program.
 EXACT = decimal.Context(decimal.MAX_PREC, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[decimal.Inexact])
 CHECKED = {"format", "name", "variables", "columns", "classes", "question", "status", "degree", "bounds"}
-CHECKED |= {"polynomial", "witness", "conflicts", "set_aside", "wrong"}
+CHECKED |= {"polynomial", "witness", "trade", "conflicts", "set_aside", "wrong"}
 
 Json = dict[str, Any]
 Factor = tuple[int, str | None]  # a column's index, with a level for its indicator or None for its number
@@ -260,6 +260,8 @@ def check_status(answer: Json, concept: Concept, terms: list[Term] | None) -> No
             require(degree == most, "the degree is not the one asked about")
         elif "terms" in question:
             require(set(terms) <= family(question["terms"], concept), "the polynomial has a term not asked for")
+        elif question.get("all_degrees") and "minimise" in question:
+            require(degree == degree_of(terms), "the degree is not the polynomial's")
         elif not answer.get("wrong"):
             require(answer["bounds"] == [degree, degree], "the bounds do not meet at the degree")
 
@@ -281,6 +283,11 @@ def check(answer: Json, concept: Concept) -> list[str]:
     require(wrong <= {example.name for example in examples}, "`wrong` names something that is no example")
     if "polynomial" in answer:
         terms = check_polynomial(answer["polynomial"], concept, [e for e in examples if e.name not in wrong])
+    if "trade" in answer:
+        (trade := Witness(answer["trade"], concept, examples)).check_degree(1)
+        require(
+            (answer["trade"]["degree"], sum(trade.weights.values())) == (1, 4), "the trade is not two for two"
+        )
     lower, upper = answer["bounds"]
     require(0 <= integer(lower) <= lower_bound(answer, concept, examples), "no witness proves the lower bound")
     enough = upper is None or (terms is not None and not wrong and degree_of(terms) <= integer(upper))

@@ -10,6 +10,7 @@ from oracle.answers.answer import Answer, Rung, Status, misplaced_fields
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.answers.families import named_family, rung_family
+from oracle.answers.proof.trade import is_trade
 from oracle.answers.question import Conflicts, Minimise, Model
 from oracle.base.arithmetic.sparse import first_equal_rows
 from oracle.base.errors import InputError, ProofError
@@ -83,6 +84,9 @@ def check_upper_bound(answer: Answer, concept: ListedOrWide, budget: Budget) -> 
 def check_claims(answer: Answer, concept: ListedOrWide, proved_lower: int, budget: Budget) -> None:
     """That the bounds, the status and any optimum follow from a polynomial and a witness that are checked."""
     _check_bounds(answer, proved_lower)
+    if answer.trade is not None:
+        check_witness(concept, answer.space, answer.trade, budget)
+        require(is_trade(answer.trade), "the trade is not two points against two, at degree 1")
     if answer.status is Status.SOLVED:
         _check_solved(answer)
     elif answer.status is Status.INSEPARABLE:
@@ -212,6 +216,8 @@ def _check_solved(answer: Answer) -> None:
             set(polynomial.terms) <= set(_asked_family(answer)), "the polynomial has a term that was not listed"
         )
         require(degree <= max(map(len, question.terms), default=0), "the degree is above that of the terms")
+    elif question.all_degrees:
+        require(degree == polynomial.degree, f"the polynomial's degree is not {degree}")
     elif question.model is Model.TAN:  # the lower bound is checked with the tree
         require(answer.bounds[1] == degree, f"the upper bound is not {degree}")
     elif not answer.wrong:

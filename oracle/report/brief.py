@@ -21,6 +21,7 @@ from oracle.report.phrases import (
     class_name,
     example_noun,
     headline,
+    optimum_scope,
     posterior_rule,
     ruled_out,
     signed_terms,
@@ -114,6 +115,9 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         examples = count(len(witness.weights), example_noun(answer.space))
         shown = () if answer.space.groups else (_examples(answer, witness.points.tolist()),)
         yield Finding("Witness", (f"{examples} against {ruled_out(answer, witness)[0]}",), shown)
+    if (trade := answer.trade) is not None:
+        shown = () if answer.space.groups else (_examples(answer, trade.points.tolist()),)
+        yield Finding("Trade", ("two coalitions against two, so this is not a weighted vote",), shown)
     if answer.conflicts:
         yield Finding(
             "Conflicts", (_examples(answer, [member for members in answer.conflicts for member in members]),)
@@ -136,14 +140,19 @@ def _posterior_lines(model: AnyClassifier) -> list[str]:
 def _optimum(answer: Answer, objective: Objective) -> Iterator[Finding]:
     """The value reached, and the form of the separator in which it was counted."""
     goal = answer.question.minimise
-    standing = "optimal" if objective.optimal else f"the best found; at least {whole(objective.bound)}"
+    scope = optimum_scope(answer, objective)
+    standing = (
+        f"optimal {scope}"
+        if objective.optimal
+        else f"the best found {scope}; at least {whole(objective.bound)}"
+    )
     details = [errors_by_order(answer.errors_by_degree)] if answer.errors_by_degree else []
     details += [f"Wrong: {_examples(answer, list(answer.wrong))}"] if answer.wrong else []
     title = "Least weight sum" if goal is Minimise.WEIGHTS else f"Fewest {goal}"
     yield Finding(title, (f"{whole(objective.value)} ({standing})",), tuple(details))
     if answer.sign_polynomial is not None:
         yield Finding("In the ±1 basis", polynomial_lines(answer, answer.sign_polynomial), verbatim=True)
-    if goal is Minimise.WEIGHTS and answer.polynomial is not None and answer.polynomial.degree:
+    elif goal is Minimise.WEIGHTS and answer.polynomial is not None and answer.polynomial.degree:
         with suppress(ProofError):  # an answer that was read from a file has not been checked
             weights, quota = quota_form(answer.space, answer.polynomial)
             (total,) = polynomial_lines(answer, Polynomial.of(weights))

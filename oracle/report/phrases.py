@@ -49,6 +49,7 @@ _METHODS: dict[str, str] = {
     Finder.RATIONAL: "a search in rational arithmetic",
     Finder.DECISION_LIST: "building a decision list",
     Finder.STRUCTURE: "reading the concept's structure",
+    Finder.TRADE: "a search for two against two",
 }
 
 
@@ -104,6 +105,8 @@ def _verdict(answer: Answer) -> str:
         return (
             f"k = {answer.degree}: {RUNGS[rung]}" if rung else "No Gaussian classifier can separate these rows"
         )
+    if question.all_degrees:
+        return f"Over all degrees, the best separator found has degree {answer.degree}"
     if question.terms is not None:
         return "These terms are enough" if solved else "These terms are not enough"
     if question.degree is not None:
@@ -142,6 +145,13 @@ def bounds_text(answer: Answer) -> str:
 def range_text(lower: int, upper: int | None) -> str:
     """Write bounds on k. `upper` is None if none is proved."""
     return f"k ≥ {lower}" if upper is None else f"k = {lower}" if lower == upper else f"{lower} ≤ k ≤ {upper}"
+
+
+def optimum_scope(answer: Answer, objective: Objective) -> str:
+    """Which separators an optimum is compared with, such as "at degree 2"."""
+    if answer.question.all_degrees:
+        return "over all degrees"
+    return f"at degree {objective.degree}" if answer.question.terms is None else "on these terms"
 
 
 def found_nothing(errors: Sequence[Objective], entry: Objective) -> bool:

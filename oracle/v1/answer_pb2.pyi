@@ -46,7 +46,7 @@ AXES_COLUMNS: Axes
 AXES_GROUPS: Axes
 
 class Answer(_message.Message):
-    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance", "certificates", "other_polynomials")
+    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance", "certificates", "other_polynomials", "trade")
     NAME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     DEGREE_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +73,7 @@ class Answer(_message.Message):
     CHANCE_FIELD_NUMBER: _ClassVar[int]
     CERTIFICATES_FIELD_NUMBER: _ClassVar[int]
     OTHER_POLYNOMIALS_FIELD_NUMBER: _ClassVar[int]
+    TRADE_FIELD_NUMBER: _ClassVar[int]
     name: str
     status: Status
     degree: int
@@ -99,7 +100,8 @@ class Answer(_message.Message):
     chance: Chance
     certificates: _containers.RepeatedCompositeFieldContainer[Certificate]
     other_polynomials: _containers.RepeatedCompositeFieldContainer[Polynomial]
-    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ..., certificates: _Optional[_Iterable[_Union[Certificate, _Mapping]]] = ..., other_polynomials: _Optional[_Iterable[_Union[Polynomial, _Mapping]]] = ...) -> None: ...
+    trade: Witness
+    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ..., certificates: _Optional[_Iterable[_Union[Certificate, _Mapping]]] = ..., other_polynomials: _Optional[_Iterable[_Union[Polynomial, _Mapping]]] = ..., trade: _Optional[_Union[Witness, _Mapping]] = ...) -> None: ...
 
 class Chance(_message.Message):
     __slots__ = ("rows", "terms", "terms_is_bound", "probability", "uneven")

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18oracle/v1/question.proto\x12\toracle.v1\"\x93\x02\n\x07Options\x12%\n\x08question\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Question\x12!\n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x11.oracle.v1.Detail\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x04 \x01(\x04H\x01\x88\x01\x01\x12#\n\x07\x62\x61\x63kend\x18\x05 \x01(\x0e\x32\x12.oracle.v1.Backend\x12\x0e\n\x06packed\x18\x06 \x01(\x08\x12!\n\x06method\x18\x07 \x01(\x0e\x32\x11.oracle.v1.Method\x12\x12\n\x06strict\x18\x08 \x01(\x08\x42\x02\x18\x01\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xde\x01\n\x08Question\x12\x13\n\x06\x64\x65gree\x18\x01 \x01(\rH\x00\x88\x01\x01\x12 \n\x05terms\x18\x02 \x01(\x0b\x32\x11.oracle.v1.Family\x12\x1f\n\x05model\x18\x03 \x01(\x0e\x32\x10.oracle.v1.Model\x12%\n\x08minimise\x18\x04 \x01(\x0e\x32\x13.oracle.v1.Minimise\x12\x1f\n\x05\x62\x61sis\x18\x05 \x01(\x0e\x32\x10.oracle.v1.Basis\x12\'\n\tconflicts\x18\x06 \x01(\x0e\x32\x14.oracle.v1.ConflictsB\t\n\x07_degree\".\n\x06\x46\x61mily\x12$\n\x08products\x18\x01 \x03(\x0b\x32\x12.oracle.v1.Product\"\x18\n\x07Product\x12\r\n\x05names\x18\x01 \x03(\t*V\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x11\n\rDETAIL_DEGREE\x10\x01\x12\x10\n\x0c\x44\x45TAIL_PROOF\x10\x02\x12\x0f\n\x0b\x44\x45TAIL_FULL\x10\x03*W\n\x05Model\x12\x15\n\x11MODEL_UNSPECIFIED\x10\x00\x12\x14\n\x10MODEL_POLYNOMIAL\x10\x01\x12\r\n\tMODEL_TAN\x10\x02\x12\x12\n\x0eMODEL_GAUSSIAN\x10\x03*c\n\x08Minimise\x12\x18\n\x14MINIMISE_UNSPECIFIED\x10\x00\x12\x14\n\x10MINIMISE_WEIGHTS\x10\x01\x12\x12\n\x0eMINIMISE_TERMS\x10\x02\x12\x13\n\x0fMINIMISE_ERRORS\x10\x03*@\n\x05\x42\x61sis\x12\x15\n\x11\x42\x41SIS_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42\x41SIS_BINARY\x10\x01\x12\x0e\n\nBASIS_SIGN\x10\x02*T\n\tConflicts\x12\x19\n\x15\x43ONFLICTS_UNSPECIFIED\x10\x00\x12\x14\n\x10\x43ONFLICTS_REFUSE\x10\x01\x12\x16\n\x12\x43ONFLICTS_MAJORITY\x10\x02*H\n\x07\x42\x61\x63kend\x12\x17\n\x13\x42\x41\x43KEND_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42\x41\x43KEND_ORTOOLS\x10\x01\x12\x0f\n\x0b\x42\x41\x43KEND_CBC\x10\x02*@\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMETHOD_AUTO\x10\x01\x12\r\n\tMETHOD_LP\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18oracle/v1/question.proto\x12\toracle.v1\"\x93\x02\n\x07Options\x12%\n\x08question\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Question\x12!\n\x06\x64\x65tail\x18\x02 \x01(\x0e\x32\x11.oracle.v1.Detail\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x04 \x01(\x04H\x01\x88\x01\x01\x12#\n\x07\x62\x61\x63kend\x18\x05 \x01(\x0e\x32\x12.oracle.v1.Backend\x12\x0e\n\x06packed\x18\x06 \x01(\x08\x12!\n\x06method\x18\x07 \x01(\x0e\x32\x11.oracle.v1.Method\x12\x12\n\x06strict\x18\x08 \x01(\x08\x42\x02\x18\x01\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xf3\x01\n\x08Question\x12\x13\n\x06\x64\x65gree\x18\x01 \x01(\rH\x00\x88\x01\x01\x12 \n\x05terms\x18\x02 \x01(\x0b\x32\x11.oracle.v1.Family\x12\x1f\n\x05model\x18\x03 \x01(\x0e\x32\x10.oracle.v1.Model\x12%\n\x08minimise\x18\x04 \x01(\x0e\x32\x13.oracle.v1.Minimise\x12\x1f\n\x05\x62\x61sis\x18\x05 \x01(\x0e\x32\x10.oracle.v1.Basis\x12\'\n\tconflicts\x18\x06 \x01(\x0e\x32\x14.oracle.v1.Conflicts\x12\x13\n\x0b\x61ll_degrees\x18\x07 \x01(\x08\x42\t\n\x07_degree\".\n\x06\x46\x61mily\x12$\n\x08products\x18\x01 \x03(\x0b\x32\x12.oracle.v1.Product\"\x18\n\x07Product\x12\r\n\x05names\x18\x01 \x03(\t*V\n\x06\x44\x65tail\x12\x16\n\x12\x44\x45TAIL_UNSPECIFIED\x10\x00\x12\x11\n\rDETAIL_DEGREE\x10\x01\x12\x10\n\x0c\x44\x45TAIL_PROOF\x10\x02\x12\x0f\n\x0b\x44\x45TAIL_FULL\x10\x03*W\n\x05Model\x12\x15\n\x11MODEL_UNSPECIFIED\x10\x00\x12\x14\n\x10MODEL_POLYNOMIAL\x10\x01\x12\r\n\tMODEL_TAN\x10\x02\x12\x12\n\x0eMODEL_GAUSSIAN\x10\x03*c\n\x08Minimise\x12\x18\n\x14MINIMISE_UNSPECIFIED\x10\x00\x12\x14\n\x10MINIMISE_WEIGHTS\x10\x01\x12\x12\n\x0eMINIMISE_TERMS\x10\x02\x12\x13\n\x0fMINIMISE_ERRORS\x10\x03*@\n\x05\x42\x61sis\x12\x15\n\x11\x42\x41SIS_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x42\x41SIS_BINARY\x10\x01\x12\x0e\n\nBASIS_SIGN\x10\x02*T\n\tConflicts\x12\x19\n\x15\x43ONFLICTS_UNSPECIFIED\x10\x00\x12\x14\n\x10\x43ONFLICTS_REFUSE\x10\x01\x12\x16\n\x12\x43ONFLICTS_MAJORITY\x10\x02*H\n\x07\x42\x61\x63kend\x12\x17\n\x13\x42\x41\x43KEND_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x42\x41\x43KEND_ORTOOLS\x10\x01\x12\x0f\n\x0b\x42\x41\x43KEND_CBC\x10\x02*@\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x0f\n\x0bMETHOD_AUTO\x10\x01\x12\r\n\tMETHOD_LP\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,26 +33,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_OPTIONS'].fields_by_name['strict']._loaded_options = None
   _globals['_OPTIONS'].fields_by_name['strict']._serialized_options = b'\030\001'
-  _globals['_DETAIL']._serialized_start=616
-  _globals['_DETAIL']._serialized_end=702
-  _globals['_MODEL']._serialized_start=704
-  _globals['_MODEL']._serialized_end=791
-  _globals['_MINIMISE']._serialized_start=793
-  _globals['_MINIMISE']._serialized_end=892
-  _globals['_BASIS']._serialized_start=894
-  _globals['_BASIS']._serialized_end=958
-  _globals['_CONFLICTS']._serialized_start=960
-  _globals['_CONFLICTS']._serialized_end=1044
-  _globals['_BACKEND']._serialized_start=1046
-  _globals['_BACKEND']._serialized_end=1118
-  _globals['_METHOD']._serialized_start=1120
-  _globals['_METHOD']._serialized_end=1184
+  _globals['_DETAIL']._serialized_start=637
+  _globals['_DETAIL']._serialized_end=723
+  _globals['_MODEL']._serialized_start=725
+  _globals['_MODEL']._serialized_end=812
+  _globals['_MINIMISE']._serialized_start=814
+  _globals['_MINIMISE']._serialized_end=913
+  _globals['_BASIS']._serialized_start=915
+  _globals['_BASIS']._serialized_end=979
+  _globals['_CONFLICTS']._serialized_start=981
+  _globals['_CONFLICTS']._serialized_end=1065
+  _globals['_BACKEND']._serialized_start=1067
+  _globals['_BACKEND']._serialized_end=1139
+  _globals['_METHOD']._serialized_start=1141
+  _globals['_METHOD']._serialized_end=1205
   _globals['_OPTIONS']._serialized_start=40
   _globals['_OPTIONS']._serialized_end=315
   _globals['_QUESTION']._serialized_start=318
-  _globals['_QUESTION']._serialized_end=540
-  _globals['_FAMILY']._serialized_start=542
-  _globals['_FAMILY']._serialized_end=588
-  _globals['_PRODUCT']._serialized_start=590
-  _globals['_PRODUCT']._serialized_end=614
+  _globals['_QUESTION']._serialized_end=561
+  _globals['_FAMILY']._serialized_start=563
+  _globals['_FAMILY']._serialized_end=609
+  _globals['_PRODUCT']._serialized_start=611
+  _globals['_PRODUCT']._serialized_end=635
 # @@protoc_insertion_point(module_scope)

@@ -97,20 +97,22 @@ class Options(_message.Message):
     def __init__(self, question: _Optional[_Union[Question, _Mapping]] = ..., detail: _Optional[_Union[Detail, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., backend: _Optional[_Union[Backend, str]] = ..., packed: _Optional[bool] = ..., method: _Optional[_Union[Method, str]] = ..., strict: _Optional[bool] = ...) -> None: ...
 
 class Question(_message.Message):
-    __slots__ = ("degree", "terms", "model", "minimise", "basis", "conflicts")
+    __slots__ = ("degree", "terms", "model", "minimise", "basis", "conflicts", "all_degrees")
     DEGREE_FIELD_NUMBER: _ClassVar[int]
     TERMS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     MINIMISE_FIELD_NUMBER: _ClassVar[int]
     BASIS_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    ALL_DEGREES_FIELD_NUMBER: _ClassVar[int]
     degree: int
     terms: Family
     model: Model
     minimise: Minimise
     basis: Basis
     conflicts: Conflicts
-    def __init__(self, degree: _Optional[int] = ..., terms: _Optional[_Union[Family, _Mapping]] = ..., model: _Optional[_Union[Model, str]] = ..., minimise: _Optional[_Union[Minimise, str]] = ..., basis: _Optional[_Union[Basis, str]] = ..., conflicts: _Optional[_Union[Conflicts, str]] = ...) -> None: ...
+    all_degrees: bool
+    def __init__(self, degree: _Optional[int] = ..., terms: _Optional[_Union[Family, _Mapping]] = ..., model: _Optional[_Union[Model, str]] = ..., minimise: _Optional[_Union[Minimise, str]] = ..., basis: _Optional[_Union[Basis, str]] = ..., conflicts: _Optional[_Union[Conflicts, str]] = ..., all_degrees: _Optional[bool] = ...) -> None: ...
 
 class Family(_message.Message):
     __slots__ = ("products",)

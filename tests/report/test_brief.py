@@ -23,7 +23,7 @@ def test_an_answer_prints_briefly():
         ({"detail": "degree"}, "k = 2"),
         ({"terms": [["a"]]}, "against these terms"),
         ({"model": "tan"}, "Tree-augmented naive Bayes can"),
-        ({"minimise": "errors", "degree": 1}, "1 (optimal)"),
+        ({"minimise": "errors", "degree": 1}, "1 (optimal at degree 1)"),
         ({"time_limit": 1e-9}, "Proved so far"),
     ],
 )
@@ -36,7 +36,7 @@ def test_every_kind_of_answer_displays(options, expected):
     ("formula", "options", "expected"),
     [
         ("a & (b | !c)", {"minimise": "weights"}, "Positive when    2·a + b − c ≥ 2"),
-        ("a ^ b", {"minimise": "terms", "basis": "sign"}, "1 (optimal)\n  In the ±1 basis  −a·b"),
+        ("a ^ b", {"minimise": "terms", "basis": "sign"}, "1 (optimal at degree 2)\n  In the ±1 basis  −a·b"),
         ("a ^ b", {"minimise": "errors"}, "2 at order 0; 1 at order 1; 0 at order 2"),
         ("a & b", {"minimise": "errors", "degree": 0}, "Wrong: 11"),
         ("exactly(1, a, b, c)", {"model": "tan"}, "{b–c}"),

@@ -35,7 +35,16 @@ FORMAT = 1
 _HEAD = ("name", "space", "status", "degree", "bounds", "classes")
 """The fields that `write_answer` spells out. All others are optional, and written by their types."""
 _ORDER = (
-    *("question", "polynomial", "sign_polynomial", "witness", "obstructions", "conflicts", "set_aside"),
+    *(
+        "question",
+        "polynomial",
+        "sign_polynomial",
+        "witness",
+        "trade",
+        "obstructions",
+        "conflicts",
+        "set_aside",
+    ),
     *("classifier", "rung", "objective", "wrong", "errors_by_degree"),
 )
 """The optional fields that come first on a line. The rest follow in the order of `Answer`."""

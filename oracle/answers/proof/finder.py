@@ -23,3 +23,5 @@ class Finder(StrEnum):
     """A list of rules, each of which outweighs the later ones."""
     STRUCTURE = "structure"
     """Read off the concept, with no solver: a constant, a parity on a subcube, the shape of a formula."""
+    TRADE = "trade"
+    """A search for two points against two."""

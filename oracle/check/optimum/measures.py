@@ -6,7 +6,7 @@ import numpy as np
 
 from oracle.answers.answer import Answer, Objective
 from oracle.answers.proof.polynomial import Polynomial
-from oracle.answers.question import Minimise
+from oracle.answers.question import Basis, Minimise
 from oracle.base.arithmetic.integers import Ints, integers
 from oracle.base.errors import ProofError
 from oracle.concepts.kinds import (
@@ -95,10 +95,11 @@ def check_error_counts(curve: Iterable[Objective], concept: Listed) -> None:
 def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:
     """The bound on the objective at a degree that follows from counting and from the answer's witness."""
     witness, minimise = answer.witness, answer.question.minimise
-    if minimise is Minimise.WEIGHTS or is_wide(concept):
-        return int(witness is not None)
+    signed = answer.question.basis is Basis.SIGN  # there the constant has a weight too
+    if (minimise is Minimise.WEIGHTS and not signed) or is_wide(concept):
+        return int(witness is not None or (signed and is_wide(concept) and concept.negative is None))
     sizes = class_sizes(concept)
-    if minimise is Minimise.TERMS:
+    if minimise is not Minimise.ERRORS:
         return int(sizes.any())
     if (listed := answer.question.terms) is not None:
         degree = max(map(len, listed), default=0)
@@ -109,3 +110,8 @@ def evident_bound(answer: Answer, concept: ListedOrWide, degree: int) -> int:
         listed is not None if witness.degree is None else witness.degree >= degree
     )
     return max(error_floor(concept), int(ruled_out))
+
+
+def objective_degree(answer: Answer) -> int:
+    """The degree that a solved answer's optimum is about. Over all degrees it is the number of variables."""
+    return len(answer.space.sizes) if answer.question.all_degrees else answer.degree or 0

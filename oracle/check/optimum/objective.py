@@ -22,7 +22,7 @@ from oracle.answers.proof.examples import example_values, rows_of_lines
 from oracle.answers.proof.polynomial import Polynomial, from_sign_basis, reserve_change
 from oracle.answers.proof.witness import Witness
 from oracle.answers.question import Basis, Minimise
-from oracle.base.arithmetic.integers import Ints, integers, product
+from oracle.base.arithmetic.integers import Ints, integers, product, total
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.optimum.branching import IntegerProgram, Row, check_tree
@@ -32,6 +32,7 @@ from oracle.check.optimum.measures import (
     evident_bound,
     in_each_class,
     leads,
+    objective_degree,
     quota_form,
 )
 from oracle.check.polynomial import check_integers, check_terms
@@ -55,9 +56,15 @@ QUOTA = 0
 def check_objective(answer: Answer, concept: ListedOrWide, budget: Budget) -> None:
     """Raise `ProofError` unless what a solved answer says of its objective holds."""
     objective, polynomial = answer.objective, answer.polynomial
-    if objective is None or polynomial is None or objective.degree != answer.degree:
+    if objective is None or polynomial is None or objective.degree != objective_degree(answer):
         raise ProofError("the answer has no objective at its degree")
-    if answer.question.minimise is Minimise.WEIGHTS:
+    if answer.question.all_degrees and (answer.space.grouped or not answer.space.finite):
+        raise ProofError("an optimum over all degrees needs single Boolean or categorical variables")
+    if answer.question.minimise is Minimise.WEIGHTS and answer.question.basis is Basis.SIGN:
+        if polynomial.weights.ndim != 1:
+            raise ProofError("least weights need two classes")
+        value = total(_checked_sign_polynomial(answer, polynomial, budget).weights)
+    elif answer.question.minimise is Minimise.WEIGHTS:
         value = sum(map(abs, quota_form(answer.space, polynomial)[0].values()))
     elif answer.question.minimise is Minimise.ERRORS:
         value = _count_errors(answer, polynomial, concept)
@@ -156,8 +163,14 @@ def check_certificate(
     """Raise `ProofError` unless no separator of the certificate's degree has an objective below the bound."""
     question, concept = answer.question, dense_twin(concept, "checking a certificate")
     family = family_of(answer.space, question, certificate.degree, budget)
+    parts = (term[:i] + term[i + 1 :] for term in family for i in range(len(term)))
+    if question.basis is Basis.SIGN and not set(family).issuperset(parts):
+        raise ProofError("counting ±1 terms needs a family that has every part of each of its terms")
     if question.minimise is Minimise.WEIGHTS and not certificate.witnesses:
-        program = _weights_program(answer, concept, family, certificate, bound)
+        build = _sign_weights_program if question.basis is Basis.SIGN else _weights_program
+        program = _in_order(
+            build(answer.space, concept, family, certificate, bound), answer, concept, family, certificate.order
+        )
     elif question.minimise is Minimise.WEIGHTS or is_wide(concept) or certificate.examples or certificate.order:
         raise ProofError("the certificate is for another kind of objective")
     elif question.minimise is Minimise.TERMS:
@@ -170,7 +183,7 @@ def check_certificate(
 
 
 def _weights_program(
-    answer: Answer, concept: ListedOrWide, family: list[Term], certificate: Certificate, bound: int
+    space: Space, concept: ListedOrWide, family: list[Term], certificate: Certificate, bound: int
 ) -> IntegerProgram:
     """Σ a·x − quota is at least 0 on a positive example, and below 0 on a negative one.
 
@@ -178,7 +191,7 @@ def _weights_program(
     above bound − 1 in size. Then no example's sum is beyond `reach`, and a quota beyond it could be brought
     back to it.
     """
-    space, examples = answer.space, integers(certificate.examples)
+    examples = integers(certificate.examples)
     unit = space.common_denominator(family)
     factors = [-unit, *(unit // space.denominator(term) for term in family[1:])]
     sides = class_signs(concept, space, examples)[:, -1].tolist()
@@ -195,11 +208,37 @@ def _weights_program(
     reach = peak * (bound - 1) // unit + 1
     costs = {j: int(j != QUOTA) for j in range(len(family))}
     ranges = dict.fromkeys(costs, (1 - bound, bound - 1)) | {QUOTA: (-reach, reach)}
-    if order := certificate.order:
-        signs = _signs_in_order(answer, concept, family, order)
-        ranges |= {j: (min(0, sign * (bound - 1)), max(0, sign * (bound - 1))) for j, sign in signs.items()}
-        rows = [({i: signs[i], j: -signs[j]}, 0) for i, j in pairwise(order)] + rows
     return IntegerProgram(rows, costs, ranges)
+
+
+def _sign_weights_program(
+    space: Space, concept: ListedOrWide, family: list[Term], certificate: Certificate, bound: int
+) -> IntegerProgram:
+    """An example's label times the polynomial on ±1 variables is at least a margin, which is at least 1.
+
+    The margin has the quota's place, and the constant's weight is the last unknown. No weight of a better
+    separator is above bound − 1 in size, and its margin can be taken to be 1.
+    """
+    examples = integers(certificate.examples)
+    sides = class_signs(concept, space, examples)[:, -1:]
+    design = sides * _sign_design(space, example_values(concept, space, examples), [*family[1:], ()])
+    rows: list[Row] = [({QUOTA: 1}, 1)]
+    rows += [({QUOTA: -1} | dict(enumerate(values, 1)), 0) for values in design.tolist()]
+    costs = {j: int(j != QUOTA) for j in range(len(family) + 1)}
+    return IntegerProgram(rows, costs, dict.fromkeys(costs, (1 - bound, bound - 1)) | {QUOTA: (0, bound)})
+
+
+def _in_order(
+    program: IntegerProgram, answer: Answer, concept: ListedOrWide, family: list[Term], order: Sequence[int]
+) -> IntegerProgram:
+    """The program with a game's weights held to their signs, and to sizes that fall along the order."""
+    if not order:
+        return program
+    signs, ranges = _signs_in_order(answer, concept, family, order), dict(program.ranges)
+    for j, sign in signs.items():
+        ranges[j] = ranges[j][0] * (sign < 0), ranges[j][1] * (sign > 0)
+    rows: list[Row] = [({i: signs[i], j: -signs[j]}, 0) for i, j in pairwise(order)]
+    return IntegerProgram(rows + program.rows, program.costs, ranges)
 
 
 def _signs_in_order(
@@ -214,6 +253,8 @@ def _signs_in_order(
       and w_i = 0 is cheapest. Negating a variable covers u_i ≤ 0.
     - If u_i ≥ u_j ≥ 0, putting i in j's place never loses. Either it sometimes wins, which forces w_i > w_j, or
       the two are interchangeable, and so are their weights: sort them.
+
+    Both steps hold for weights on ±1 variables as well.
     """
     labelled = isinstance(concept, TruthTable) and concept.labels.all()
     if not (labelled or (is_wide(concept) and concept.negative is None)) or len(family[-1]) > 1:
@@ -235,9 +276,6 @@ def _terms_program(
     Unknown j is 1 if term j is used. With two classes the signs must agree too: unknown j is 1 if the term has
     a positive weight, and unknown len(family) + j if it has a negative one.
     """
-    shorter = {term[:i] + term[i + 1 :] for term in family for i in range(len(term))}
-    if basis is Basis.SIGN and not shorter <= set(family):
-        raise ProofError("counting ±1 terms needs a family that has every part of each of its terms")
     rows: list[Row] = []
     for witness in witnesses:
         sums = _imbalance(concept, family, basis, witness, budget)

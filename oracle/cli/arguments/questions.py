@@ -25,7 +25,12 @@ def add_question_arguments(parser: argparse.ArgumentParser) -> None:
         Model.POLYNOMIAL,
     )
     choice("--minimise", Minimise, "find the best separator in this sense")
-    choice("--basis", Basis, "count terms in 0/1 (default) or ±1 variables", Basis.BINARY)
+    choice("--basis", Basis, "count terms or weights in 0/1 (default) or ±1 variables", Basis.BINARY)
+    add(
+        "--all-degrees",
+        action="store_true",
+        help="minimise terms or weights over all degrees, not at the least",
+    )
     choice(
         "--conflicts",
         Conflicts,
@@ -66,6 +71,7 @@ def options_of(args: argparse.Namespace, detail: Detail) -> Options:
         model=args.model,
         minimise=args.minimise,
         basis=args.basis,
+        all_degrees=args.all_degrees,
         conflicts=args.conflicts or Conflicts.REFUSE,
         backend=args.backend,
         method=args.method,

@@ -1,10 +1,11 @@
 """The full report on one concept, for people."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from oracle.answers.answer import Answer, Objective, Status
 from oracle.answers.question import Basis, Minimise, Model
+from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.base.wording import count, shorten
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Unreadable, conflicts_of
@@ -18,12 +19,14 @@ from oracle.report.phrases import (
     found_nothing,
     headline,
     is_sample,
+    optimum_scope,
     whole,
 )
 from oracle.report.terminal.classifier import classifier_section
 from oracle.report.terminal.evidence import evidence_sections, set_aside_sections
 from oracle.report.terminal.layout import Block, Screen, Section, TextTable
 from oracle.report.terminal.polynomial import polynomial_sections
+from oracle.report.terminal.trade import game_trade, trade_section
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +60,11 @@ class Reports:
             yield from evidence_sections(as_given, concept, self.screen.table_width)
         yield from set_aside_sections(answer, unasked=as_given is not None)
         yield verdict_section(answer, concept)
+        if trade := game_trade(answer, concept):
+            yield trade_section(answer, trade, concept)
         yield from polynomial_sections(answer, self.paper_form)
-        yield from evidence_sections(answer, concept, self.screen.table_width)
+        rest = replace(answer, witness=None) if trade is answer.witness else answer
+        yield from evidence_sections(rest, concept, self.screen.table_width)
         if answer.classifier is not None:
             yield classifier_section(answer.classifier)
 
@@ -90,6 +96,8 @@ def verdict_section(answer: Answer, concept: Concept) -> Section:
         blocks.append(f"Proved about the least degree: {bounds_text(answer)}.")
     if answer.objective is not None:
         blocks.append(f"{capital(objective_text(answer, answer.objective))}.")
+        if _is_least(answer) and answer.question.minimise is not Minimise.ERRORS and _may_go_higher(answer):
+            blocks.append("A higher degree may do better; --all-degrees asks that.")
     if len(answer.errors_by_degree) > 1:
         rows = [_errors_row(answer, entry) for entry in answer.errors_by_degree]
         blocks.append(TextTable(["degree", "errors", "standing"], rows))
@@ -109,23 +117,30 @@ def _errors_row(answer: Answer, entry: Objective) -> list[str]:
 def _is_least(answer: Answer) -> bool:
     question = answer.question
     plain = question.degree is None and question.terms is None and question.model is not Model.TAN
-    return plain and answer.status is Status.SOLVED and not answer.wrong
+    return plain and answer.status is Status.SOLVED and not (answer.wrong or question.all_degrees)
+
+
+def _may_go_higher(answer: Answer) -> bool:
+    """Whether there are terms above the answer's degree, and few enough variables to list them."""
+    return answer.space.finite and 0 < (answer.degree or 0) < len(answer.variables) <= TRUTH_TABLE_VARIABLES
 
 
 def objective_text(answer: Answer, objective: Objective) -> str:
     """Say what value an optimisation reached, and whether it is proved best."""
     if answer.question.minimise is Minimise.WEIGHTS:
-        value = f"the weights sum to {whole(objective.value)}"
+        weights = "weights on ±1 variables" if answer.question.basis is Basis.SIGN else "weights"
+        value = f"the {weights} sum to {whole(objective.value)}"
     elif answer.question.minimise is Minimise.TERMS:
         basis = "±1" if answer.question.basis is Basis.SIGN else "0/1"
         value = f"{count(objective.value, 'term')} in the {basis} basis"
     else:
         value = count(objective.value, "error")
-    return f"{value}: {_standing(objective)}"
+    scope = f" {optimum_scope(answer, objective)}"
+    return f"{value}: {_standing(objective, scope)}"
 
 
-def _standing(objective: Objective) -> str:
+def _standing(objective: Objective, scope: str = "") -> str:
     word = ", on the integer solver's word" if objective.rests_on_solver else ", proved exactly"
     if objective.optimal:
-        return f"optimal{word}"
-    return f"the best found within the limits; at least {whole(objective.bound)}{word}"
+        return f"optimal{scope}{word}"
+    return f"the best found{scope} within the limits; at least {whole(objective.bound)}{word}"

@@ -89,7 +89,9 @@ def _witness_section(answer: Answer, witness: Witness, concept: Concept, width: 
     shown = _examples(concept, answer.space, witness.points[:MOST_ROWS])
     blocks = [
         witness_reason(answer, witness),
-        *_table(shown, extra, len(witness.weights), width),
+        *_table(
+            shown, extra, len(witness.weights), width, only_varying=answer.space.tabular and witness.degree != 0
+        ),
         *found_by(witness.method),
     ]
     return Section(f"Why {ruled_out(answer, witness)[0]} will not do", blocks)
@@ -155,18 +157,20 @@ def _examples(concept: Concept, space: Space, points: Ints) -> _Examples:
     return _Examples(names, texts, [_BOOLEAN_LABELS[label] for label in classes])
 
 
-def _table(shown: _Examples, extra: list[_Column], total: int, width: int) -> list[Block]:
+def _table(
+    shown: _Examples, extra: list[_Column], total: int, width: int, only_varying: bool = False
+) -> list[Block]:
     before = [] if shown.lines is None else [("line", list(map(str, shown.lines)))]
     after = [_narrowed((shown.label_name, shown.labels)), *extra]
-    columns, remarks = _fitted(shown, width - 4 - sum(map(_width, before + after)))
+    columns, remarks = _fitted(shown, width - 4 - sum(map(_width, before + after)), only_varying)
     header, *rows = zip(*([name, *texts] for name, texts in before + columns + after), strict=True)
     return [TextTable(header, rows, omitted=total - len(rows)), *remarks]
 
 
-def _fitted(shown: _Examples, room: int) -> tuple[list[_Column], list[str]]:
+def _fitted(shown: _Examples, room: int, only_varying: bool) -> tuple[list[_Column], list[str]]:
     """As many columns as there is room for, and remarks on the rest. Constant ones are dropped first."""
     columns = [_narrowed((name, [row[i] for row in shown.values])) for i, name in enumerate(shown.names)]
-    if sum(map(_width, columns)) <= room:
+    if sum(map(_width, columns)) <= room and not only_varying:
         return columns, []
     varying = [(name, texts) for name, texts in columns if len(set(texts)) > 1]
     fitting = max(1, int(np.searchsorted(np.cumsum(list(map(_width, varying))), room, "right")))

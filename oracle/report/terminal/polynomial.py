@@ -11,6 +11,7 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Minimise
 from oracle.base.arithmetic.integers import largest
 from oracle.base.wording import count, listed
+from oracle.check.optimum.measures import quota_form
 from oracle.concepts.space import Space
 from oracle.report.phrases import GROUPS_LEGEND, found_by, signed_terms, whole
 from oracle.report.terminal.layout import MOST_ROWS, Block, Run, Section, TextTable
@@ -43,6 +44,8 @@ def polynomial_sections(answer: Answer, paper_form: bool) -> list[Section]:
     sections = []
     if vote := weighted_vote(answer):
         sections.append(Section("As a weighted vote, [quota; weights]", _vote_blocks(space, *vote)))
+    elif with_quota := _with_quota(answer):
+        sections.append(Section("As weights and a quota", ["Positive exactly when", with_quota]))
     remarks = [GROUPS_LEGEND] if space.grouped else _unused(space, polynomial)
     remarks += found_by(polynomial.method)
     sections.append(Section("Polynomial", [_sign_rule(answer), *_terms_blocks(space, polynomial), *remarks]))
@@ -127,11 +130,28 @@ def weighted_vote(answer: Answer) -> tuple[int, list[int]] | None:
         return None
     if polynomial.degree != 1 or polynomial.weights.ndim == 2 or not space.finite:
         return None
+    if answer.sign_polynomial is not None:  # its weights are the ones that were counted
+        return None
     given = Counter(dict(ungrouped_polynomial(space, polynomial).items()))
     quota = 1 - given[()]
     weights = [given[factor,] for factor in range(len(space.ungrouped.factors))]
     divisor = math.gcd(*weights)
     return -(-quota // divisor), [weight // divisor for weight in weights]
+
+
+def _with_quota(answer: Answer) -> Run | None:
+    """For least weights on 0/1 terms, the inequality whose weights were summed.
+
+    The polynomial has twice those.
+    """
+    polynomial = answer.polynomial
+    if answer.question.minimise is not Minimise.WEIGHTS or answer.objective is None or answer.sign_polynomial:
+        return None
+    if polynomial is None or not polynomial.degree:
+        return None
+    weights, quota = quota_form(answer.space, polynomial)
+    pieces = signed_terms(answer.space, islice(weights.items(), _MOST_TERMS))
+    return Run([*pieces, *["+ …"] * (len(weights) > _MOST_TERMS), f"≥ {whole(quota)}"])
 
 
 def _runs(weights: list[int]) -> list[str]:

@@ -47,7 +47,9 @@ def _question_text(question: Question, regression: bool) -> str:
         text = f"whether {family} will do" if family else _MODELS[question.model]
     else:
         goal = _GOALS[question.minimise] + " on ±1 variables" * (question.basis is Basis.SIGN)
-        unless_given = "any degree" if question.minimise is Minimise.ERRORS else "the least degree"
+        unless_given = (
+            "any degree" if question.minimise is Minimise.ERRORS or question.all_degrees else "the least degree"
+        )
         text = f"{goal} with {family or unless_given}"
     return text + ", once the majority rule has set conflicts aside" * (
         question.conflicts is Conflicts.MAJORITY

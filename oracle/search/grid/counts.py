@@ -16,6 +16,7 @@ import numpy as np
 
 from oracle.answers.classifiers.blocks import outer_sum
 from oracle.answers.proof.polynomial import Polynomial
+from oracle.answers.proof.trade import is_trade
 from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints, holding, integers, primitive
 from oracle.concepts.space import Group, Space
@@ -27,6 +28,8 @@ def grouped_witness(space: Space, witness: Witness) -> Witness:
     """Rewrite a witness on the counts. It still balances, as each term there is a sum of its own terms."""
     weights: Counter[tuple[int, ...]] = Counter()
     counts = space.points_of(unpack_points(witness.points, len(space.variables)))
+    if is_trade(witness):  # its four points stay four, even if two have the same counts
+        return replace(witness, points=counts)
     for row, weight in zip(counts.tolist(), witness.weights.tolist(), strict=True):
         weights[tuple(row)] += weight
     return replace(

@@ -73,9 +73,17 @@ class Solution:
 
 
 def by_ortools(
-    program: Program, seconds: float, equations: bool = False, most_pivots: int | None = None
+    program: Program,
+    seconds: float,
+    equations: bool = False,
+    most_pivots: int | None = None,
+    effort: float | None = None,
 ) -> Solution:
-    """With `equations`, matrix·v must equal `lower`. `most_pivots` applies to a linear program."""
+    """Solve a program. With `equations`, matrix·v must equal `lower`.
+
+    Two limits stop it at the same step in every run: `most_pivots` for a linear program, and `effort`,
+    which is CP-SAT's deterministic time, for an integer one.
+    """
     from ortools.linear_solver.python import model_builder_helper as lp
     from scipy.sparse import csr_matrix
 
@@ -94,7 +102,8 @@ def by_ortools(
     solver: Any = lp.ModelSolverHelper(program.domain.value)
     solver.set_time_limit_in_seconds(seconds)
     pivots = "" if most_pivots is None else f", max_number_of_iterations: {most_pivots}"
-    solver.set_solver_specific_parameters(_PARAMETERS[program.domain] + pivots)
+    work = "" if effort is None else f", max_deterministic_time: {effort}"
+    solver.set_solver_specific_parameters(_PARAMETERS[program.domain] + pivots + work)
     if program.domain is Domain.REAL and matrix.nnz < _INSTANT_ENTRIES:
         solver.solve(model)
     else:

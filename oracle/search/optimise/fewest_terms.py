@@ -7,7 +7,6 @@ rules out more. With more classes an item is a term.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
@@ -15,22 +14,21 @@ from oracle.answers.answer import Answer, Status
 from oracle.answers.certificate import Certificate
 from oracle.answers.families import family_of
 from oracle.answers.proof.finder import Finder
-from oracle.answers.proof.polynomial import Polynomial, to_sign_basis
+from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Backend, Basis, Options
 from oracle.base.arithmetic.integers import Bools, Floats, Ints, primitive, product
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.check.optimum.measures import count_terms, in_each_class
+from oracle.check.optimum.measures import count_terms
 from oracle.concepts.kinds import Listed, class_sizes
-from oracle.concepts.space import Space
 from oracle.concepts.terms import Term
 from oracle.search.least_degree import search
 from oracle.search.linear.system import Dependency, Separator, System
 from oracle.search.optimise.optimum import (
     Bound,
     Optimum,
-    check_categorical,
-    check_closed,
+    in_basis,
+    sign_expansion,
     system_of,
     with_optimum,
 )
@@ -49,7 +47,7 @@ def fewest_terms(
 ) -> Optimum:
     """Improve on `start`, which has `ceiling` terms in this basis. The result is always on 0/1 variables."""
     binary = system_of(concept, family, budget)
-    signed = _SignSystem(binary, _expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
+    signed = _SignSystem(binary, sign_expansion(family, binary.width, budget)) if basis is Basis.SIGN else None
     search = _Search(signed or binary, len(family), ceiling, budget)
     hitting, limit = HittingSet(np.ones(search.selection.count, np.int64), backend), None
     try:
@@ -126,45 +124,21 @@ class _SignSystem:
         return self.binary.violated(product(self.expansion, weights), most)
 
 
-def _expansion(family: Sequence[Term], width: int, budget: Budget) -> Ints:
-    """Π_I (2x − 1) is the sum over H ⊆ I of 2^|H| (−1)^|I − H| Π_H x; once for each class but the first."""
-    budget.reserve(32 * width**2, "the change of basis")
-    position = {term: j for j, term in enumerate(family)}
-    matrix = np.zeros((len(family), len(family)), np.int64)
-    for j, term in enumerate(family):
-        budget.check()
-        for size in range(len(term) + 1):
-            matrix[[position[part] for part in combinations(term, size)], j] = 2**size * (-1) ** (
-                len(term) - size
-            )
-    return np.kron(np.eye(width // len(family), dtype=np.int64), matrix)
-
-
 def answer_terms(concept: Listed, options: Options, budget: Budget) -> Answer:
     question = options.question
-    if question.basis is Basis.SIGN:
-        check_categorical(concept, "the ±1 basis")
-        check_closed(question)
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED or answer.polynomial is None:
         return answer
     start = (
         answer.polynomial if class_sizes(concept).any() else replace(Polynomial.of({}), method=Finder.STRUCTURE)
     )
-    best, ceiling = Optimum(start), count_terms(_in_basis(start, question.basis, answer.space))
+    best, ceiling = Optimum(start), count_terms(in_basis(start, question.basis, answer.space))
     try:
         if ceiling > 1:
             family = family_of(answer.space, question, answer.degree or 0, budget)
             best = fewest_terms(concept, family, question.basis, start, ceiling, options.backend, budget)
     except (LimitError, MemoryError) as limit:
         best = Optimum(start, limit=limit_reason(limit))
-    counted = _in_basis(best.polynomial, question.basis, answer.space)
+    counted = in_basis(best.polynomial, question.basis, answer.space)
     answer = replace(answer, sign_polynomial=counted if question.basis is Basis.SIGN else None)
     return with_optimum(answer, concept, best, count_terms(counted), budget)
-
-
-def _in_basis(polynomial: Polynomial, basis: Basis, space: Space) -> Polynomial:
-    if basis is Basis.BINARY:
-        return polynomial
-    signed = in_each_class(to_sign_basis, polynomial, space)
-    return Polynomial(signed.terms, primitive(signed.weights), polynomial.method)

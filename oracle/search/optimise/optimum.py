@@ -3,22 +3,24 @@
 Each starts from the answer to the plain question of degree, and `with_optimum` puts a better separator into it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from oracle.answers.answer import Answer, Objective
 from oracle.answers.certificate import Certificate
-from oracle.answers.proof.polynomial import Polynomial
-from oracle.answers.question import Question
-from oracle.base.arithmetic.integers import Floats, Ints
+from oracle.answers.proof.polynomial import Polynomial, to_sign_basis
+from oracle.answers.question import Basis, Question
+from oracle.base.arithmetic.integers import Floats, Ints, primitive
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import TRUTH_TABLE_VARIABLES, Budget, limit_reason
-from oracle.check.optimum.measures import evident_bound
+from oracle.check.optimum.measures import evident_bound, in_each_class, objective_degree
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Listed, ListedOrWide
+from oracle.concepts.space import Space
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term, Terms
 from oracle.search.grid.system import GridSystem
@@ -70,8 +72,10 @@ def certified(value: int, bound: Bound, evident: int, degree: int, budget: Budge
 
 def with_optimum(answer: Answer, concept: ListedOrWide, optimum: Optimum, value: int, budget: Budget) -> Answer:
     """Put the optimum and its certificate into the answer. `value` is the objective that it reaches."""
-    polynomial = optimum.polynomial
-    degree = polynomial.degree if answer.question.terms is not None else answer.degree or 0
+    polynomial, question = optimum.polynomial, answer.question
+    if question.terms is not None or question.all_degrees:
+        answer = replace(answer, degree=polynomial.degree)
+    degree = objective_degree(answer)
     evident = evident_bound(answer, concept, degree)
     objective, certificates, notes = certified(value, optimum.bound, evident, degree, budget)
     if not objective.optimal:
@@ -79,7 +83,6 @@ def with_optimum(answer: Answer, concept: ListedOrWide, optimum: Optimum, value:
         notes = (f"this is the best found, not proved least: {limit}",)
     return replace(
         answer,
-        degree=degree,
         bounds=(answer.bounds[0], polynomial.degree),
         polynomial=polynomial,
         objective=objective,
@@ -135,3 +138,28 @@ def too_wide(concept: Formula, what: str) -> InputError:
         f"{what} needs a list of the points, so at most {TRUTH_TABLE_VARIABLES} variables; "
         f"this concept has {len(concept.variables):,}"
     )
+
+
+def sign_expansion(family: Sequence[Term], width: int, budget: Budget) -> Ints:
+    """The matrix that turns weights on ±1 products into weights on 0/1 products, for each class but the first.
+
+    Π_I (2x − 1) is the sum over H ⊆ I of 2^|H| (−1)^|I − H| Π_H x.
+    """
+    budget.reserve(32 * width**2, "the change of basis")
+    position = {term: j for j, term in enumerate(family)}
+    matrix = np.zeros((len(family), len(family)), np.int64)
+    for j, term in enumerate(family):
+        budget.check()
+        for size in range(len(term) + 1):
+            matrix[[position[part] for part in combinations(term, size)], j] = 2**size * (-1) ** (
+                len(term) - size
+            )
+    return np.kron(np.eye(width // len(family), dtype=np.int64), matrix)
+
+
+def in_basis(polynomial: Polynomial, basis: Basis, space: Space) -> Polynomial:
+    """The polynomial as it is counted: itself, or its least whole multiple on ±1 variables."""
+    if basis is Basis.BINARY:
+        return polynomial
+    signed = in_each_class(to_sign_basis, polynomial, space)
+    return Polynomial(signed.terms, primitive(signed.weights), polynomial.method)

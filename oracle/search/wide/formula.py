@@ -10,6 +10,7 @@ import numpy as np
 
 from oracle.answers.answer import Answer, Status, blank_answer
 from oracle.answers.families import named_family
+from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
 from oracle.answers.question import Method, Question
@@ -38,6 +39,7 @@ from oracle.search.grid.counts import (
 from oracle.search.grid.grid import Grid
 from oracle.search.rows.data import Family, Rows
 from oracle.search.rows.race import search_rows, separate_rows
+from oracle.search.short.formula_trades import trade_in_formula
 from oracle.search.wide.diagram_program import PointPool
 from oracle.search.wide.groups import merged_groups
 from oracle.search.wide.peeling import Peeling
@@ -222,6 +224,10 @@ def _search_degree(network: Network, found: WideBounds, budget: Budget) -> None:
         found.on_variables.record(Polynomial.of(form))
     if len(ends) == 2:
         search_windows(network, ends, found.on_variables, budget)
+    if found.on_variables.lower == 1 and not found.settled and _has_a_vote(network):
+        trade = trade_in_formula(network, budget)
+        if trade is not None:
+            found.on_variables.record(Witness(1, np.sort(trade), np.ones(4, np.int64)), Finder.TRADE)
     if found.settled and network.total:  # a partly labelled concept may yet have a point with both labels
         return
     cells, diagram = grid_cells(network.groups), None
@@ -236,6 +242,11 @@ def _search_degree(network: Network, found: WideBounds, budget: Budget) -> None:
         search_parities(diagram, found.on_variables, budget)
         if not found.settled:
             _search_diagram(network, diagram, found, budget)
+
+
+def _has_a_vote(network: Network) -> bool:
+    """Whether some gate has a quota of its own. A trade is then often found long before a diagram is made."""
+    return any(gate.quota is not None and not gate.unanimous for gate in network.gates.values())
 
 
 def _has_conflict(diagram: Diagram, found: WideBounds) -> bool:

@@ -11,8 +11,8 @@ from oracle.answers.proto.answer import answer_to_proto
 from oracle.answers.proto.concept import concept_from_proto
 from oracle.answers.proto.fields import parsed
 from oracle.answers.proto.question import options_from_proto
+from oracle.api import stacked_answers
 from oracle.base.errors import InputError, LimitError
-from oracle.search.stack.settle import answer_stacks
 from oracle.v1 import service_pb2 as pb
 
 _MOST_BYTES, _MOST_VARIABLES = 1024, 7
@@ -31,7 +31,7 @@ def small_response(data: bytes) -> bytes | None:
         table, options = concept_from_proto(request.concept), options_from_proto(request.options)
         if len(table.variables) > _MOST_VARIABLES:
             return None
-        for _, stack in answer_stacks([table], replace(options, time_limit=_NO_TIME)):
+        for _, stack in stacked_answers([table], replace(options, time_limit=_NO_TIME)):
             answer = answer_to_proto(stack.answer(0, table.name), request.options.packed)
             return pb.SolveResponse(answer=answer).SerializeToString()
     return None

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from oracle import solve
 from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import from_json, to_json, to_json_lines
 from oracle.answers.proof.polynomial import Polynomial
@@ -91,7 +92,9 @@ def answers():
 def test_every_field_comes_back_from_both_codecs(answers):
     """A new field of `Answer` fails here until one of the cases has it."""
     undecided = Answer("u", Space(("a",)), Status.UNDECIDED, bounds=(1, None), reason="time")
-    kinds = [*answers.values(), undecided, Answer.error("e", "bad")]
+    game = solve("maj(maj(a, b, c), maj(d, e, f), maj(g, h, i))")
+    densest = solve("a | b", minimise="terms", all_degrees=True)
+    kinds = [*answers.values(), game, densest, undecided, Answer.error("e", "bad")]
     for answer in kinds:
         assert same(answer, from_json(to_json(answer))), answer.name
         assert same(answer, answer_from_proto(answer_to_proto(answer, packed=True))), answer.name

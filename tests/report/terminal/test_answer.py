@@ -56,7 +56,7 @@ def test_least_weights_are_a_quota_and_weights(formula, vote):
 def test_a_witness_is_shown_as_the_users_lines(table):
     text = report(table("size,sky,class\n\n0.50,blue,go\n1.25,blue,stay\n200,blue,go\n"))
     assert "target: 'class'" in text and "only a lower bound" in text
-    assert all(line in text for line in ("3 0.5 blue go", "4 1.25 blue stay", "5 200 blue go"))
+    assert all(line in text for line in ("3 0.5 go", "4 1.25 stay", "5 200 go", "All of these have sky = blue"))
 
 
 def test_conflicts_give_line_numbers_and_errors_give_a_table(table):

@@ -23,7 +23,7 @@ from oracle.concepts.space import Space
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term
 from oracle.concepts.truth_table import TruthTable, pack_points
-from oracle.search.optimise.optimum import system_of
+from oracle.search.optimise.optimum import sign_expansion, system_of
 
 _MOST_SUMS = 1 << 14
 _SORTING_OPERATIONS = 4e5
@@ -105,13 +105,15 @@ class Conditions:
     """`extremes(a)` gives the positive points lowest under a, and the negative points highest.
 
     The search may assume that each weight has its sign in `signs` if that is not 0, and that the magnitudes
-    fall along `order`: some optimum does both.
+    fall along `order`: some optimum does both. With `origin_is_negative`, the point whose terms are all 0 is a
+    negative one that is no example.
     """
 
     extremes: Callable[[Ints], Extremes]
     signs: Ints
     order: Sequence[int] = ()
     unit: int = 1
+    origin_is_negative: bool = False
 
 
 def game_conditions(voters: list[int], weights: Ints, quota: int, budget: Budget) -> Conditions:
@@ -178,3 +180,21 @@ def quota_polynomial(
 
 def _lowest(values: Ints, most: int) -> Ints:
     return np.argpartition(values, most)[:most] if len(values) > most else np.arange(len(values))
+
+
+def sign_conditions(binary: Conditions, family: Sequence[Term], budget: Budget) -> Conditions:
+    """The conditions on weights of ±1 products, with the constant's weight last. `family` has it first.
+
+    Every example becomes a positive point: its terms' values times its label. The origin is the only negative
+    one, so the quota is at least 1, and that is the margin by which each example must have the right sign.
+    """
+    expansion = np.roll(sign_expansion(family, len(family), budget), -1, axis=1)
+    origin = np.zeros((1, len(family)), np.int64)
+
+    def extremes(weights: Ints) -> Extremes:
+        low, high, examples = binary.extremes(product(expansion[1:], weights))
+        signed = product(np.vstack([low, high]), expansion[1:]) + expansion[0]
+        signed[len(low) :] *= -1
+        return Extremes(signed, origin, np.append(examples, 0))
+
+    return Conditions(extremes, np.append(binary.signs, 0), binary.order, origin_is_negative=True)

@@ -86,7 +86,9 @@ class _Search:
         signs = np.append(conditions.signs, 0)
         magnitudes = np.zeros((len(conditions.order), len(signs)), np.int64)
         magnitudes[range(len(magnitudes)), conditions.order] = signs[list(conditions.order)]
-        self.rows = self._assumed = magnitudes[:-1] - magnitudes[1:]
+        origin = np.eye(int(conditions.origin_is_negative), len(signs), len(signs) - 1, np.int64)
+        self.rows = self._assumed = np.vstack([magnitudes[:-1] - magnitudes[1:], origin])
+        self._origin = set(map(tuple, origin.tolist()))
         self._examples: dict[tuple[int, ...], int] = {}
         """The example behind each of the rows that follow the assumed ones."""
         self._root: Node | Floats | None = None
@@ -244,7 +246,9 @@ class _Search:
     def _add(self, points: _Points) -> bool:
         """Add the rows that are new, and tell whether any was."""
         pairs = zip(map(tuple, points.rows.tolist()), points.examples.tolist(), strict=True)
-        if new := {row: example for row, example in pairs if row not in self._examples}:
+        if new := {
+            row: example for row, example in pairs if row not in self._examples and row not in self._origin
+        }:
             self._examples |= new
             self.rows = np.vstack([self.rows, integers(new)])
         return bool(new)

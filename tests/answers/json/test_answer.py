@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from oracle import solve
 from oracle.answers.answer import Answer, Status
 from oracle.answers.json.answer import from_json, to_json, to_json_lines
 from oracle.answers.proof.polynomial import Polynomial

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from oracle.answers.schema import FieldSpec, Scope, entry_kind, field_specs
-from oracle.answers.validate import validated
+from oracle.answers.validate import RULES, validated
 from oracle.concepts.formats.recorded import Saved
 from oracle.migrations.readings import recover_reading
 
@@ -62,6 +62,8 @@ class Codec(ABC):
     def _form_of(self, kind: Any) -> Form:
         if kind in self._forms:
             write, read = self._forms[kind]
+            if kind not in RULES:
+                return Form(write, read)
             return Form(write, lambda given, scope: self.checked(given, kind, read(given, scope), scope))
         if (entry := entry_kind(kind)) is not None:
             return self.list_form(self.form_of(entry))

@@ -57,7 +57,8 @@ def _bytes(message):
 def plain(value):
     """Nested dataclasses and arrays as lists, to be compared exactly, number types included."""
     if dataclasses.is_dataclass(value):
-        return [type(value), *(plain(getattr(value, field.name)) for field in dataclasses.fields(value))]
+        saved = (field for field in dataclasses.fields(value) if field.name != "rules")  # made on loading
+        return [type(value), *(plain(getattr(value, field.name)) for field in saved)]
     if isinstance(value, np.ndarray):
         return [value.shape, [(type(x), x) for x in value.ravel().tolist()]]
     return [plain(each) for each in value] if isinstance(value, tuple) else value

@@ -7,6 +7,7 @@ from oracle.answers.answer import Status as Status
 from oracle.answers.classifiers.gaussian import GaussianClassifier as GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier as LogLinearClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier as PosteriorClassifier
+from oracle.answers.held_out import HeldOut as HeldOut
 from oracle.answers.json.answer import from_json as from_json
 from oracle.answers.json.answer import to_json as to_json
 from oracle.answers.overfitting import Chance as Chance

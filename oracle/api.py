@@ -17,7 +17,9 @@ from oracle.check.in_time import checked, grace_seconds, settled_seconds
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concepts.formats.as_concept import Item, as_concept, name_of
 from oracle.concepts.kinds import Concept, ListedOrWide, list_if_narrow
+from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
+from oracle.construct.calibration import Calibration
 from oracle.construct.choice import with_classifier
 from oracle.search.least_degree import search
 from oracle.search.short.shorten import shortened, with_trades
@@ -147,13 +149,16 @@ def answer_one(
     budget: Budget | None = None,
     listener: Listener | None = None,
     earlier: Answer | None = None,
+    sample: Table | None = None,
 ) -> Answer:
     """Search, check the proof, and add the classifier. A limit at any step gives an undecided answer.
 
     A caller that can spare only a part of its own time gives that `budget`, in place of the options' limits.
     A `listener` is told each improvement of the checked bounds, as an answer that could stand as the last.
     The proofs of an `earlier` answer are checked, and the search starts from their bounds.
+    A caller that has itself set rows aside gives the whole `sample`, from which rows are held out.
     """
+    sample = sample or (concept if isinstance(concept, Table) else None)
     refuse_lost_rows(concept.space, options.question.terms)
     for _, stack in stacked_answers([concept], options):
         return stack.answer(0, concept.name)
@@ -170,7 +175,7 @@ def answer_one(
             set_aside, concept = _majority(concept, options, budget)
         refusing = options.with_conflicts(Conflicts.REFUSE)
         relay = listener and (lambda found, left: listener(found and as_asked(found), left))
-        return as_asked(_search_and_check(concept, written, refusing, budget, relay, earlier))
+        return as_asked(_search_and_check(concept, written, refusing, budget, relay, earlier, sample))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
 
@@ -182,6 +187,7 @@ def _search_and_check(
     budget: Budget,
     listener: Listener | None,
     earlier: Answer | None,
+    sample: Table | None,
 ) -> Answer:
     """Run the search, checking each proof as it is found, and complete the answer.
 
@@ -213,7 +219,12 @@ def _search_and_check(
     answer = with_chance(tightened(answer, checks.best), concept, grace)
     if listener and answer.status is not Status.UNDECIDED and options.detail is Detail.FULL:
         listener(answer, grace_seconds(budget) + budget.seconds)
-    return _completed(answer, concept, options, grace, budget)
+    fitted = None
+    if sample is not None and isinstance(concept, Table) and options.detail is not Detail.DEGREE:
+        from oracle.search.predictor.choose import with_predictor
+
+        answer, fitted = with_predictor(answer, concept, sample, budget.share(0.75), options.method)
+    return _completed(answer, concept, options, grace, budget, fitted)
 
 
 def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[tuple[int, ...], ListedOrWide]:
@@ -243,11 +254,16 @@ def _unchecked(concept: ListedOrWide, written: Concept, options: Options, budget
 
 
 def _completed(
-    answer: Answer, concept: ListedOrWide, options: Options, grace: Budget, search: Budget
+    answer: Answer,
+    concept: ListedOrWide,
+    options: Options,
+    grace: Budget,
+    search: Budget,
+    fitted: Calibration | None = None,
 ) -> Answer:
     """A checked answer, cut down to the detail asked for, or completed with its classifier."""
     if options.detail is not Detail.FULL:
         return answer.trimmed(options.detail)
     # A table's posterior serves as well to predict, so its distributions get no time limit of their own.
     budget = grace.share(0.75) if answer.space.tabular else search.part(search.seconds)
-    return with_classifier(answer, concept, budget)
+    return with_classifier(answer, concept, budget, fitted)

@@ -15,6 +15,7 @@ from oracle.answers.certificate import Certificate
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
 from oracle.answers.classifiers.posterior import PosteriorClassifier
+from oracle.answers.held_out import HeldOut
 from oracle.answers.overfitting import Chance
 from oracle.answers.printable import Printable
 from oracle.answers.proof.polynomial import Polynomial
@@ -99,6 +100,7 @@ class Answer(Printable):
         certificates: the proofs of the objectives' bounds, by rising degree, where counting does not give them.
         other_polynomials: for each entry of `errors_by_degree` but the objective, one with so many errors.
         trade: for a game whose witness is against a higher degree, two coalitions against two at degree 1.
+        held_out: for a table, the accuracy on rows that the fit did not see. Those also fit the probabilities.
     """
 
     name: str
@@ -126,6 +128,7 @@ class Answer(Printable):
     certificates: tuple[Certificate, ...] = ()
     other_polynomials: tuple[Polynomial, ...] = ()
     trade: Witness | None = None
+    held_out: HeldOut | None = None
 
     def __post_init__(self) -> None:
         if (self.degree is None) == (self.status is Status.SOLVED):
@@ -193,6 +196,7 @@ FIELD_RULES = {
     "witness": FieldRule(Detail.PROOF),
     "trade": FieldRule(Detail.PROOF),
     "classifier": FieldRule(Detail.FULL),
+    "held_out": FieldRule(Detail.PROOF),
     "rung": FieldRule(status=Status.SOLVED, asked=lambda q: q.model is Model.GAUSSIAN),
     "objective": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is not None),
     "wrong": FieldRule(status=Status.SOLVED, asked=lambda q: q.minimise is Minimise.ERRORS),

@@ -11,6 +11,8 @@ from decimal import Decimal
 from typing import Any
 
 from oracle.answers.annotations import AxisPairs, PointText, Variable
+from oracle.answers.classifiers.posterior import MOST_FLOOR
+from oracle.answers.held_out import HeldOut
 from oracle.answers.overfitting import Chance
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.schema import Scope
@@ -74,6 +76,11 @@ def posterior_scale(scale: Decimal) -> Decimal:
     return scale
 
 
+def posterior_floor(floor: float) -> float:
+    require_field(0 <= floor <= MOST_FLOOR, f"must be from 0 to {MOST_FLOOR}", "floor")
+    return floor
+
+
 def table_only(space: Space) -> Space:
     require_field(space.tabular, "needs a table")
     return space
@@ -102,12 +109,20 @@ def _chance(found: Chance, _: Scope) -> Chance:
     return found
 
 
+def _held_out(found: HeldOut, _: Scope) -> HeldOut:
+    require_field(found.rows > 0, "must be positive", "rows")
+    for name in ("accuracy", "commonest_accuracy", "lower_accuracy"):
+        require_field(0 <= getattr(found, name) <= 1, "must be from 0 to 1", name)
+    return found
+
+
 RULES: dict[Any, Callable[[Any, Scope], Any]] = {
     Variable: variable,
     AxisPairs: _axis_pairs,
     PointText: point_rule,
     Group: group,
     Chance: _chance,
+    HeldOut: _held_out,
 }
 """The rules that both codecs apply to every value of a type. A study adds those for its own records."""
 

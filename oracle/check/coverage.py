@@ -83,7 +83,7 @@ COVERAGE: dict[type, Coverage] = {
         "space status degree bounds polynomial witness classifier classes question conflicts rung objective "
         "wrong errors_by_degree sign_polynomial obstructions set_aside certificates other_polynomials chance "
         "trade",
-        remarks="name reason message notes",
+        remarks="name reason message notes held_out",
         trusted={
             "degree": Trust(
                 "no higher degree makes fewer errors, and no lower one as few", _degree_is_unproved
@@ -109,7 +109,7 @@ COVERAGE: dict[type, Coverage] = {
     ProbabilityTable: Coverage("parent log_probabilities"),
     GaussianClassifier: Coverage("space classes log_priors means covariances"),
     PosteriorClassifier: Coverage(
-        "space classes polynomial scale naive_bayes",
+        "space classes polynomial scale naive_bayes floor",
         trusted={
             "naive_bayes": Trust(
                 "it gets right even the rows that are within its rounding error of a tie",

@@ -1,5 +1,6 @@
-"""Full reports without `--conflicts`: a concept with conflicts is shown as inseparable, and then answered
-under the majority rule too. The conflicts need no search, so each concept is still solved only once.
+"""Apply the majority rule to a concept with conflicts, for a full report made without `--conflicts`.
+
+Such a concept still counts as inseparable. Its conflicts need no search, so it is solved only once.
 """
 
 from collections.abc import Generator, Iterable

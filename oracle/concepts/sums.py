@@ -12,12 +12,15 @@ from oracle.concepts.terms import Term, Terms
 
 _BLOCK_CELLS = 1 << 22
 _FEW_CELLS = 20_000
+_TERMS_PER_COLUMN = 50
 
 
 def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> Ints:
     """Σ_j weights[c, j] · terms[j](x), with a row for each point x and a column for each c."""
     if isinstance(points, SparseValues):
         return _sparse_sums(space.factor_values(points), terms, weights)
+    if _has_many_levels(space, points, terms):
+        return _sparse_sums(space.factor_values(SparseValues.of(points)), terms, weights)
     if len(points) * len(terms) > _FEW_CELLS and _has_long_terms(space, points, terms):
         return modular_sums(space, points, terms, weights)
     step = max(1, _BLOCK_CELLS // max(1, len(terms)))
@@ -25,6 +28,12 @@ def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> 
     if points.dtype == object:
         return np.concatenate([design @ weights.T.astype(object) for design in designs])
     return np.concatenate([product(design, weights.T) for design in designs])
+
+
+def _has_many_levels(space: Space, points: Ints, terms: Terms) -> bool:
+    """Whether the terms are linear and far outnumber the columns, so that nearly all are 0 in any row."""
+    many = space.tabular and len(terms) > _TERMS_PER_COLUMN * len(space.sizes)
+    return many and points.dtype != object and terms.degree == 1
 
 
 def _has_long_terms(space: Space, points: Ints, terms: Terms) -> bool:

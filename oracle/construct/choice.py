@@ -1,8 +1,9 @@
-"""Which classifier an answer gets. Each is checked before it is added."""
+"""Add to an answer the classifier that suits it. Each is checked before it is added."""
 
 from dataclasses import replace
 
 from oracle.answers.answer import Answer, AnyClassifier, Status
+from oracle.answers.classifiers.posterior import MOST_FLOOR, PosteriorClassifier
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Model
 from oracle.base.errors import LimitError, ProofError
@@ -10,32 +11,41 @@ from oracle.base.limits import Budget, limit_reason
 from oracle.check.verify import check_answer_classifier, without_wrong
 from oracle.concepts.kinds import ListedOrWide
 from oracle.concepts.table import Table
+from oracle.construct.calibration import Calibration
 from oracle.construct.log_linear import construct
 from oracle.construct.mixed import construct_mixed
-from oracle.construct.posterior import construct_posterior
+from oracle.construct.posterior import scale_for
+
+_UNFITTED_LOG_ODDS = 4.0
 
 
-def with_classifier(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:
+def with_classifier(
+    answer: Answer, concept: ListedOrWide, budget: Budget, fitted: Calibration | None = None
+) -> Answer:
     """A checked answer, completed with class distributions if it is solved and they can be built in time.
-    Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap."""
+
+    Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap.
+
+    The probabilities follow the calibration that was `fitted` on held-out rows, if there is one.
+    """
     polynomial = answer.polynomial
     if polynomial is None or (answer.status is Status.INSEPARABLE and not answer.space.tabular):
         return answer
     if answer.status is Status.SOLVED and (answer.rung is not None or answer.space.finite):
         try:
-            return _with_distributions(answer, polynomial, concept, budget)
+            return _with_distributions(answer, polynomial, concept, budget, fitted)
         except (LimitError, MemoryError) as limit:
             if not answer.space.tabular:
                 return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
             answer = _noted(answer, f"the classifier's distributions are left out: {limit_reason(limit)}")
     try:
-        return _with_posterior(answer, polynomial, concept, budget)
+        return _with_posterior(answer, polynomial, concept, budget, fitted or _unfitted(answer, concept))
     except MemoryError as limit:
         return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
 
 
 def _with_distributions(
-    answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget
+    answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget, fitted: Calibration | None
 ) -> Answer:
     budget.check()
     kept = without_wrong(answer, concept)
@@ -44,13 +54,31 @@ def _with_distributions(
 
         return _adding(construct_gaussian(kept, polynomial, budget), answer, concept, budget)
     tree = answer.question.model is Model.TAN
-    model = construct(kept, answer.space, answer.classes, polynomial, budget, tree)
+    model = construct(
+        kept, answer.space, answer.classes, polynomial, budget, tree, fitted.log_odds if fitted else None
+    )
     return _adding(model, answer, concept, budget)
 
 
-def _with_posterior(answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget) -> Answer:
+def _unfitted(answer: Answer, concept: ListedOrWide) -> Calibration:
+    """Cautious numbers for want of held-out rows. A table's floor follows Laplace's rule for its errors.
+
+    An exact fit that random labels would have had too is half as sure.
+    """
+    if not isinstance(concept, Table) or (classes := len(answer.classes)) < 2:
+        return Calibration(_UNFITTED_LOG_ODDS, 0.0)
+    errors = (len(answer.wrong) + len(answer.set_aside) + 1) / (len(concept.labels) + len(answer.set_aside) + 2)
+    is_doubtful = answer.status is not Status.SOLVED or (answer.chance is not None and answer.chance.likely)
+    floor = min(MOST_FLOOR, max(errors * classes / (classes - 1), is_doubtful / 2))
+    return Calibration(_UNFITTED_LOG_ODDS, float(f"{floor:.2g}"))
+
+
+def _with_posterior(
+    answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget, calibration: Calibration
+) -> Answer:
     kept = without_wrong(answer, concept)
-    posterior = construct_posterior(kept, answer.space, answer.classes, polynomial)
+    scale = scale_for(kept, answer.space, polynomial, calibration.log_odds)
+    posterior = PosteriorClassifier(answer.space, answer.classes, polynomial, scale, floor=calibration.floor)
     if answer.status is Status.SOLVED and posterior.order <= 1 and isinstance(kept, Table):
         try:
             mixed = replace(posterior, naive_bayes=construct_mixed(kept, posterior))

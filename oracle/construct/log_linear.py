@@ -35,6 +35,7 @@ from oracle.concepts.space import Classes, Space
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term, Terms, in_order
 from oracle.concepts.truth_table import TruthTable
+from oracle.construct.posterior import scale_for
 
 _LARGEST_PARAMETER_SUM = 2000.0
 _PIN_DEPTH = 50.0
@@ -86,20 +87,22 @@ def balance(space: Space, constant: float, blocks: list[Block]) -> Shift:
 
     def remaining(rate: float) -> float:
         logs = masses - rate * steps
-        logs -= np.repeat(np.maximum.reduceat(logs[0], starts), lengths)
-        negative, positive = np.add.reduceat(np.exp(logs), starts, axis=1)
-        return float(np.sign(imbalance) * (constant + np.log(positive / negative).sum()))
+        peaks = np.maximum.reduceat(logs, starts, axis=1)
+        sums = np.add.reduceat(np.exp(logs - np.repeat(peaks, lengths, axis=1)), starts, axis=1)
+        negative, positive = peaks + np.log(sums)
+        return float(np.sign(imbalance) * (constant + (positive - negative).sum()))
 
     return Shift(centre, _root(remaining))
 
 
 def _by_distance(logs: Floats, away: Ints) -> tuple[Ints, Floats]:
     """The distances that occur, and the logarithm of each class's mass at each."""
-    peaks = np.full(away.max() + 1, -np.inf)
-    np.maximum.at(peaks, away, logs[0])
-    steps = np.flatnonzero(peaks > -np.inf)
-    masses = np.array([np.bincount(away, np.exp(row - peaks[away]))[steps] for row in logs])
-    return steps, np.log(masses) + peaks[steps]
+    peaks = np.full((len(logs), away.max() + 1), -np.inf)
+    for peak, row in zip(peaks, logs, strict=True):
+        np.maximum.at(peak, away, row)
+    steps = np.flatnonzero(peaks[0] > -np.inf)
+    masses = np.array([np.bincount(away, row)[steps] for row in np.exp(logs - peaks[:, away])])
+    return steps, np.log(masses) + peaks[:, steps]
 
 
 def _root(function: Callable[[float], float]) -> float:
@@ -124,10 +127,12 @@ def construct(
     polynomial: Polynomial,
     budget: Budget,
     tree: bool = False,
+    log_odds: float | None = None,
 ) -> LogLinearClassifier:
     """In float64 if that provably decides every labelled point rightly, else in decimals.
 
-    `tree` asks for the probability tables of a polynomial whose pairs form a forest.
+    `tree` asks for the probability tables of a polynomial whose pairs form a forest. `log_odds` are those by
+    which the median example should lead; by default the scale keeps all log-odds moderate.
     """
     pinned: dict[int, int] = {}
     if not isinstance(concept, TruthTable) and (oversized := oversized_axes(space, polynomial.terms)):
@@ -146,6 +151,10 @@ def construct(
     highest = constants + sum(block.values.max(axis=1) for block in blocks)
     gain = LARGEST_LOG_ODDS / max(-lowest.min(), highest.max(), LARGEST_LOG_ODDS / _LARGEST_PARAMETER_SUM)
     scale = Context(1, ROUND_DOWN, -(10**9), 10**9).divide(Decimal(gain), size)
+    if log_odds is not None:
+        context = Context(2, ROUND_DOWN, -(10**9), 10**9)
+        fitted = context.divide(scale_for(concept, space, polynomial, log_odds), unit)
+        scale = min(fitted, context.divide(Decimal(_LARGEST_PARAMETER_SUM), size))
     gain = float(scale * size)
 
     penalties = {axis: (value, _PIN_DEPTH + 2 * gain) for axis, value in pinned.items()}

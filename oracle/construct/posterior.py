@@ -1,34 +1,37 @@
-"""The choice of a posterior's scale: the median point leads the next class by log-odds of about 4."""
+"""Choose the scale by which a polynomial becomes log-odds."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Context
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from typing import Any
 
 import numpy as np
 
-from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Ints, holding, total
 from oracle.concepts.kinds import Concept
-from oracle.concepts.space import Classes, Space
+from oracle.concepts.space import Space
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
 
-MEDIAN_LOG_ODDS = 4
-_FEWEST_POINTS, _MOST_POINTS = 11, 201
-_SAMPLE_PRODUCTS = 500_000
+_FEWEST_POINTS, _MOST_POINTS = 31, 201
+_SAMPLE_PRODUCTS = 2_000_000
 """A long polynomial is evaluated at fewer points, to keep to about this many products of long integers."""
 
 
-def construct_posterior(
-    concept: Concept, space: Space, classes: Classes, polynomial: Polynomial
-) -> PosteriorClassifier:
-    """The scale has two digits. It is taken from a small sample, as any positive scale decides alike."""
+def scale_for(concept: Concept, space: Space, polynomial: Polynomial, log_odds: float) -> Decimal:
+    """The scale, to two digits, at which a sample's median point leads the next class by these log-odds."""
     size = min(_MOST_POINTS, max(_FEWEST_POINTS, _SAMPLE_PRODUCTS // max(1, polynomial.weights.size)))
-    ranked = np.sort(_sample_scores(concept, space, polynomial, size), axis=1)
-    leads = sorted(filter(None, (ranked[:, -1] - ranked[:, -2]).tolist())) or [1]
-    scale = Context(2, Emin=MIN_EMIN, Emax=MAX_EMAX).divide(
-        MEDIAN_LOG_ODDS * space.common_denominator(polynomial.terms), leads[len(leads) // 2]
+    lead = median_lead(_sample_scores(concept, space, polynomial, size))
+    top, bottom = log_odds.as_integer_ratio()
+    return Context(2, Emin=MIN_EMIN, Emax=MAX_EMAX).divide(
+        top * space.common_denominator(polynomial.terms), bottom * lead
     )
-    return PosteriorClassifier(space, classes, polynomial, scale)
+
+
+def median_lead(scores: Ints) -> Any:
+    """How far the best class typically scores above the next, given a row of scores for each point. Never 0."""
+    ranked = np.sort(scores, axis=1)
+    leads = sorted(filter(None, (ranked[:, -1] - ranked[:, -2]).tolist())) or [1]
+    return leads[len(leads) // 2]
 
 
 def evenly_spread(length: int, most: int) -> Ints:

@@ -12,12 +12,12 @@ from oracle.base.errors import ProofError
 from oracle.base.wording import amount, count, listed, printable, shorten
 from oracle.check.optimum.measures import quota_form
 from oracle.concepts.truth_table import point_text
+from oracle.report.advice import is_readable, needs_fit, polynomial_size, worth_text
 from oracle.report.findings import Finding, errors_by_order, obstructions_finding
 from oracle.report.markup import Html, tag
 from oracle.report.phrases import (
     bounds_text,
     capital,
-    chance_text,
     class_name,
     example_noun,
     headline,
@@ -103,10 +103,12 @@ def findings_html(found: Iterable[Finding]) -> Html:
 def _facts(answer: Answer) -> Iterator[Finding]:
     if answer.status is Status.UNDECIDED:
         yield Finding("Proved so far", (bounds_text(answer),))
-    if answer.chance is not None:
-        yield Finding("Chance", (chance_text(answer.chance),))
-    if answer.polynomial is not None:
-        yield Finding("Polynomial", polynomial_lines(answer, answer.polynomial), verbatim=True)
+    yield from _advice(answer)
+    if (polynomial := answer.polynomial) is not None:
+        if not answer.space.tabular or is_readable(polynomial):
+            yield Finding("Polynomial", polynomial_lines(answer, polynomial), verbatim=True)
+        else:
+            yield Finding("Polynomial", (polynomial_size(polynomial),))
     if answer.objective is not None:
         yield from _optimum(answer, answer.objective)
     if answer.obstructions:
@@ -128,6 +130,15 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         yield Finding(
             "Classifier", (*_posterior_lines(model), f"Free parameters: {amount(model.parameter_count)}")
         )
+
+
+def _advice(answer: Answer) -> Iterator[Finding]:
+    if worth := worth_text(answer):
+        yield Finding("Chance" if answer.held_out is None else "On new rows", (worth,))
+    if answer.space.tabular and needs_fit(answer):
+        yield Finding("Next", ("oracle.fit(table) gives a model that allows for noise.",))
+    elif answer.space.tabular and answer.polynomial is not None:
+        yield Finding("Next", ("oracle.predict(answer, rows) classifies new rows.",))
 
 
 def _posterior_lines(model: AnyClassifier) -> list[str]:

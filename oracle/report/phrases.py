@@ -9,7 +9,6 @@ import numpy as np
 from oracle.answers.answer import Answer, Objective, Rung, Status
 from oracle.answers.classifiers.numbers import exact_decimals
 from oracle.answers.classifiers.posterior import PosteriorClassifier
-from oracle.answers.overfitting import Chance
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.witness import Witness
 from oracle.answers.question import Model
@@ -43,6 +42,7 @@ _METHODS: dict[str, str] = {
     Finder.LP: "a linear program (OR-Tools' GLOP)",
     Finder.INTEGER_PROGRAM: "a search for the best separator",
     Finder.FIT: "fitting the labelled examples",
+    Finder.WIDEST_MARGIN: "widening the margin",
     Finder.NEAREST_POINT: "non-negative least squares",
     Finder.INTERIOR_POINT: "an interior-point method",
     Finder.SPECTRAL: "iterating on the Walsh–Hadamard transform",
@@ -77,10 +77,15 @@ def set_aside_text(answer: Answer) -> str:
 def posterior_rule(model: PosteriorClassifier) -> str:
     """How the probabilities follow from the polynomial p."""
     scale = f"{model.scale:g}".replace("-", "−")
+    floor = f"; a share {model.floor:g} of the probability is then spread evenly" * bool(model.floor)
     if len(model.classes) != 2:
-        return f"P(class | x) is proportional to exp({scale} · p), where p is that class's polynomial"
+        return f"P(class | x) is proportional to exp({scale} · p), where p is that class's polynomial{floor}"
     positive = f"class {model.classes[1]!r}" if model.space.tabular else "the positive class"
-    return f"the log-odds of {positive} are {scale} times the polynomial"
+    return f"the log-odds of {positive} are {scale} times the polynomial{floor}"
+
+
+def calibration_text(answer: Answer) -> str:
+    return f"The probabilities are {'not ' * (answer.held_out is None)}fitted on held-out rows."
 
 
 def headline(answer: Answer) -> str:
@@ -159,20 +164,6 @@ def found_nothing(errors: Sequence[Objective], entry: Objective) -> bool:
     return not entry.optimal and any(
         each.degree < entry.degree and each.value == entry.value for each in errors
     )
-
-
-def chance_text(chance: Chance) -> str:
-    """Cover's count in one sentence."""
-    terms = "at most " * chance.terms_is_bound + count(chance.terms, "independent term")
-    setting = f"with {terms} for {count(chance.rows, 'distinct example')}, random labels"
-    if not chance.likely:
-        caution = " (a rough guide, as there are unequal classes or more than two)" * chance.uneven
-        how = "almost never" if chance.probability < 0.001 else "seldom"
-        return f"This exact fit is more than chance: {setting} would {how} be fitted{caution}."
-    if chance.terms_is_bound:
-        return f"This exact fit may be no better than chance: {setting} could be fitted too."
-    how = "almost always" if chance.probability > 0.99 else f"about {chance.probability:.0%} of the time"
-    return f"This exact fit is no better than chance: {setting} would be fitted too, {how}."
 
 
 def is_sample(concept: Concept) -> bool:

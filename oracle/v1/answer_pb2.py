@@ -27,53 +27,55 @@ from oracle.v1 import numbers_pb2 as oracle_dot_v1_dot_numbers__pb2
 from oracle.v1 import question_pb2 as oracle_dot_v1_dot_question__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16oracle/v1/answer.proto\x12\toracle.v1\x1a\x17oracle/v1/concept.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xd6\x07\n\x06\x41nswer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x06status\x18\x02 \x01(\x0e\x32\x11.oracle.v1.Status\x12\x13\n\x06\x64\x65gree\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0blower_bound\x18\x04 \x01(\r\x12\x18\n\x0bupper_bound\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x1f\n\x05space\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x07 \x03(\t\x12%\n\x08question\x18\x08 \x01(\x0b\x32\x13.oracle.v1.Question\x12)\n\npolynomial\x18\t \x01(\x0b\x32\x15.oracle.v1.Polynomial\x12#\n\x07witness\x18\n \x01(\x0b\x32\x12.oracle.v1.Witness\x12)\n\nclassifier\x18\x0b \x01(\x0b\x32\x15.oracle.v1.Classifier\x12&\n\tconflicts\x18\x0c \x03(\x0b\x32\x13.oracle.v1.Integers\x12\x1d\n\x04rung\x18\r \x01(\x0e\x32\x0f.oracle.v1.Rung\x12\'\n\tobjective\x18\x0e \x01(\x0b\x32\x14.oracle.v1.Objective\x12\"\n\x05wrong\x18\x0f \x01(\x0b\x32\x13.oracle.v1.Integers\x12.\n\x10\x65rrors_by_degree\x18\x10 \x03(\x0b\x32\x14.oracle.v1.Objective\x12.\n\x0fsign_polynomial\x18\x11 \x01(\x0b\x32\x15.oracle.v1.Polynomial\x12,\n\x0cobstructions\x18\x12 \x03(\x0b\x32\x16.oracle.v1.Obstruction\x12\x13\n\x06reason\x18\x13 \x01(\tH\x02\x88\x01\x01\x12\x14\n\x07message\x18\x14 \x01(\tH\x03\x88\x01\x01\x12\r\n\x05notes\x18\x15 \x03(\t\x12&\n\tset_aside\x18\x16 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\'\n\tposterior\x18\x17 \x01(\x0b\x32\x14.oracle.v1.Posterior\x12!\n\x06\x63hance\x18\x18 \x01(\x0b\x32\x11.oracle.v1.Chance\x12,\n\x0c\x63\x65rtificates\x18\x19 \x03(\x0b\x32\x16.oracle.v1.Certificate\x12\x30\n\x11other_polynomials\x18\x1a \x03(\x0b\x32\x15.oracle.v1.Polynomial\x12!\n\x05trade\x18\x1b \x01(\x0b\x32\x12.oracle.v1.WitnessB\t\n\x07_degreeB\x0e\n\x0c_upper_boundB\t\n\x07_reasonB\n\n\x08_message\"b\n\x06\x43hance\x12\x0c\n\x04rows\x18\x01 \x01(\r\x12\r\n\x05terms\x18\x02 \x01(\r\x12\x16\n\x0eterms_is_bound\x18\x03 \x01(\x08\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12\x0e\n\x06uneven\x18\x05 \x01(\x08\"\xc8\x02\n\x0b\x41nswerStack\x12#\n\x08verdicts\x18\x01 \x03(\x0b\x32\x11.oracle.v1.Answer\x12\x0f\n\x07\x63hoices\x18\x02 \x03(\r\x12\'\n\nterm_masks\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12(\n\x0bpolynomials\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12&\n\twitnesses\x18\x05 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\nparameters\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Reals\x12$\n\nlog_tables\x18\x07 \x01(\x0b\x32\x10.oracle.v1.Reals\x12\x0f\n\x07methods\x18\x08 \x03(\t\x12+\n\x0emethod_choices\x18\t \x01(\x0b\x32\x13.oracle.v1.Integers\"\xa4\x01\n\x05Space\x12\x1d\n\x04\x61xes\x18\x01 \x01(\x0e\x32\x0f.oracle.v1.Axes\x12\x11\n\tvariables\x18\x02 \x03(\t\x12\"\n\x07\x63olumns\x18\x03 \x03(\x0b\x32\x11.oracle.v1.Column\x12 \n\x06groups\x18\x04 \x03(\x0b\x32\x10.oracle.v1.Group\x12#\n\x07reading\x18\x05 \x01(\x0b\x32\x12.oracle.v1.Reading\")\n\x05Group\x12\x0f\n\x07members\x18\x01 \x03(\r\x12\x0f\n\x07negated\x18\x02 \x03(\r\"\x17\n\x04Term\x12\x0f\n\x07\x66\x61\x63tors\x18\x01 \x03(\r\"\x99\x01\n\nPolynomial\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1e\n\x05terms\x18\x02 \x03(\x0b\x32\x0f.oracle.v1.Term\x12\'\n\nterm_masks\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\x07weights\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\x0e\n\x06method\x18\x05 \x01(\t\"\xa9\x01\n\x07Witness\x12\x13\n\x06\x64\x65gree\x18\x01 \x01(\rH\x00\x88\x01\x01\x12#\n\x06points\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\x07weights\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12#\n\x06rivals\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\x0e\n\x06method\x18\x05 \x01(\tB\t\n\x07_degree\"\xca\x01\n\nClassifier\x12$\n\nlog_priors\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12*\n\nlog_linear\x18\x02 \x01(\x0b\x32\x14.oracle.v1.LogLinearH\x00\x12\'\n\x08gaussian\x18\x03 \x01(\x0b\x32\x13.oracle.v1.GaussianH\x00\x12\x1f\n\x05space\x18\x04 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x05 \x03(\tB\x0f\n\rdistributions\"\xa7\x01\n\tLogLinear\x12\x1e\n\x05terms\x18\x01 \x03(\x0b\x32\x0f.oracle.v1.Term\x12\'\n\nterm_masks\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\nparameters\x18\x03 \x01(\x0b\x32\x10.oracle.v1.Reals\x12+\n\x06tables\x18\x04 \x03(\x0b\x32\x1b.oracle.v1.ProbabilityTable\"_\n\x10ProbabilityTable\x12\x13\n\x06parent\x18\x01 \x01(\rH\x00\x88\x01\x01\x12+\n\x11log_probabilities\x18\x02 \x01(\x0b\x32\x10.oracle.v1.RealsB\t\n\x07_parent\"R\n\x08Gaussian\x12\x1f\n\x05means\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12%\n\x0b\x63ovariances\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Reals\"K\n\tPosterior\x12\r\n\x05scale\x18\x01 \x01(\t\x12/\n\x0bnaive_bayes\x18\x02 \x01(\x0b\x32\x1a.oracle.v1.MixedNaiveBayes\"\xaa\x01\n\x0fMixedNaiveBayes\x12$\n\nlog_priors\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12+\n\x11log_probabilities\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Reals\x12\x1f\n\x05means\x18\x03 \x01(\x0b\x32\x10.oracle.v1.Reals\x12#\n\tvariances\x18\x04 \x01(\x0b\x32\x10.oracle.v1.Reals\"e\n\tObjective\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05\x62ound\x18\x02 \x01(\t\x12\x17\n\x0frests_on_solver\x18\x03 \x01(\x08\x12\x0e\n\x06\x64\x65gree\x18\x04 \x01(\r\x12\x11\n\tcertified\x18\x05 \x01(\x08\"\xae\x01\n\x0b\x43\x65rtificate\x12\x0e\n\x06\x64\x65gree\x18\x01 \x01(\r\x12\x1d\n\x04tree\x18\x02 \x03(\x0b\x32\x0f.oracle.v1.Node\x12\"\n\x05order\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12%\n\x08\x65xamples\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12%\n\twitnesses\x18\x05 \x03(\x0b\x32\x12.oracle.v1.Witness\"\x95\x01\n\x04Node\x12\x14\n\x07unknown\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x61t_most\x18\x02 \x01(\t\x12!\n\x04rows\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12(\n\x0bmultipliers\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\r\n\x05scale\x18\x05 \x01(\tB\n\n\x08_unknown\"V\n\x0bObstruction\x12\"\n\x05pairs\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Integers\x12#\n\x07witness\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Witness*s\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x11\n\rSTATUS_SOLVED\x10\x01\x12\x16\n\x12STATUS_INSEPARABLE\x10\x02\x12\x14\n\x10STATUS_UNDECIDED\x10\x03\x12\x10\n\x0cSTATUS_ERROR\x10\x04*{\n\x04Rung\x12\x14\n\x10RUNG_UNSPECIFIED\x10\x00\x12\x11\n\rRUNG_CONSTANT\x10\x01\x12\x1a\n\x16RUNG_SHARED_COVARIANCE\x10\x02\x12\x14\n\x10RUNG_NAIVE_BAYES\x10\x03\x12\x18\n\x14RUNG_FULL_COVARIANCE\x10\x04*?\n\x04\x41xes\x12\x14\n\x10\x41XES_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41XES_COLUMNS\x10\x01\x12\x0f\n\x0b\x41XES_GROUPS\x10\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16oracle/v1/answer.proto\x12\toracle.v1\x1a\x17oracle/v1/concept.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xfc\x07\n\x06\x41nswer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12!\n\x06status\x18\x02 \x01(\x0e\x32\x11.oracle.v1.Status\x12\x13\n\x06\x64\x65gree\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0blower_bound\x18\x04 \x01(\r\x12\x18\n\x0bupper_bound\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x1f\n\x05space\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x07 \x03(\t\x12%\n\x08question\x18\x08 \x01(\x0b\x32\x13.oracle.v1.Question\x12)\n\npolynomial\x18\t \x01(\x0b\x32\x15.oracle.v1.Polynomial\x12#\n\x07witness\x18\n \x01(\x0b\x32\x12.oracle.v1.Witness\x12)\n\nclassifier\x18\x0b \x01(\x0b\x32\x15.oracle.v1.Classifier\x12&\n\tconflicts\x18\x0c \x03(\x0b\x32\x13.oracle.v1.Integers\x12\x1d\n\x04rung\x18\r \x01(\x0e\x32\x0f.oracle.v1.Rung\x12\'\n\tobjective\x18\x0e \x01(\x0b\x32\x14.oracle.v1.Objective\x12\"\n\x05wrong\x18\x0f \x01(\x0b\x32\x13.oracle.v1.Integers\x12.\n\x10\x65rrors_by_degree\x18\x10 \x03(\x0b\x32\x14.oracle.v1.Objective\x12.\n\x0fsign_polynomial\x18\x11 \x01(\x0b\x32\x15.oracle.v1.Polynomial\x12,\n\x0cobstructions\x18\x12 \x03(\x0b\x32\x16.oracle.v1.Obstruction\x12\x13\n\x06reason\x18\x13 \x01(\tH\x02\x88\x01\x01\x12\x14\n\x07message\x18\x14 \x01(\tH\x03\x88\x01\x01\x12\r\n\x05notes\x18\x15 \x03(\t\x12&\n\tset_aside\x18\x16 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\'\n\tposterior\x18\x17 \x01(\x0b\x32\x14.oracle.v1.Posterior\x12!\n\x06\x63hance\x18\x18 \x01(\x0b\x32\x11.oracle.v1.Chance\x12,\n\x0c\x63\x65rtificates\x18\x19 \x03(\x0b\x32\x16.oracle.v1.Certificate\x12\x30\n\x11other_polynomials\x18\x1a \x03(\x0b\x32\x15.oracle.v1.Polynomial\x12!\n\x05trade\x18\x1b \x01(\x0b\x32\x12.oracle.v1.Witness\x12$\n\x08held_out\x18\x1c \x01(\x0b\x32\x12.oracle.v1.HeldOutB\t\n\x07_degreeB\x0e\n\x0c_upper_boundB\t\n\x07_reasonB\n\n\x08_message\"s\n\x07HeldOut\x12\x0c\n\x04rows\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63\x63uracy\x18\x02 \x01(\x01\x12\x1a\n\x12\x63ommonest_accuracy\x18\x03 \x01(\x01\x12\x16\n\x0elower_accuracy\x18\x04 \x01(\x01\x12\x14\n\x0clower_degree\x18\x05 \x01(\r\"b\n\x06\x43hance\x12\x0c\n\x04rows\x18\x01 \x01(\r\x12\r\n\x05terms\x18\x02 \x01(\r\x12\x16\n\x0eterms_is_bound\x18\x03 \x01(\x08\x12\x13\n\x0bprobability\x18\x04 \x01(\x01\x12\x0e\n\x06uneven\x18\x05 \x01(\x08\"\xc8\x02\n\x0b\x41nswerStack\x12#\n\x08verdicts\x18\x01 \x03(\x0b\x32\x11.oracle.v1.Answer\x12\x0f\n\x07\x63hoices\x18\x02 \x03(\r\x12\'\n\nterm_masks\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12(\n\x0bpolynomials\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12&\n\twitnesses\x18\x05 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\nparameters\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Reals\x12$\n\nlog_tables\x18\x07 \x01(\x0b\x32\x10.oracle.v1.Reals\x12\x0f\n\x07methods\x18\x08 \x03(\t\x12+\n\x0emethod_choices\x18\t \x01(\x0b\x32\x13.oracle.v1.Integers\"\xa4\x01\n\x05Space\x12\x1d\n\x04\x61xes\x18\x01 \x01(\x0e\x32\x0f.oracle.v1.Axes\x12\x11\n\tvariables\x18\x02 \x03(\t\x12\"\n\x07\x63olumns\x18\x03 \x03(\x0b\x32\x11.oracle.v1.Column\x12 \n\x06groups\x18\x04 \x03(\x0b\x32\x10.oracle.v1.Group\x12#\n\x07reading\x18\x05 \x01(\x0b\x32\x12.oracle.v1.Reading\")\n\x05Group\x12\x0f\n\x07members\x18\x01 \x03(\r\x12\x0f\n\x07negated\x18\x02 \x03(\r\"\x17\n\x04Term\x12\x0f\n\x07\x66\x61\x63tors\x18\x01 \x03(\r\"\x99\x01\n\nPolynomial\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x1e\n\x05terms\x18\x02 \x03(\x0b\x32\x0f.oracle.v1.Term\x12\'\n\nterm_masks\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\x07weights\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\x0e\n\x06method\x18\x05 \x01(\t\"\xa9\x01\n\x07Witness\x12\x13\n\x06\x64\x65gree\x18\x01 \x01(\rH\x00\x88\x01\x01\x12#\n\x06points\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\x07weights\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12#\n\x06rivals\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\x0e\n\x06method\x18\x05 \x01(\tB\t\n\x07_degree\"\xca\x01\n\nClassifier\x12$\n\nlog_priors\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12*\n\nlog_linear\x18\x02 \x01(\x0b\x32\x14.oracle.v1.LogLinearH\x00\x12\'\n\x08gaussian\x18\x03 \x01(\x0b\x32\x13.oracle.v1.GaussianH\x00\x12\x1f\n\x05space\x18\x04 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x05 \x03(\tB\x0f\n\rdistributions\"\xa7\x01\n\tLogLinear\x12\x1e\n\x05terms\x18\x01 \x03(\x0b\x32\x0f.oracle.v1.Term\x12\'\n\nterm_masks\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\nparameters\x18\x03 \x01(\x0b\x32\x10.oracle.v1.Reals\x12+\n\x06tables\x18\x04 \x03(\x0b\x32\x1b.oracle.v1.ProbabilityTable\"_\n\x10ProbabilityTable\x12\x13\n\x06parent\x18\x01 \x01(\rH\x00\x88\x01\x01\x12+\n\x11log_probabilities\x18\x02 \x01(\x0b\x32\x10.oracle.v1.RealsB\t\n\x07_parent\"R\n\x08Gaussian\x12\x1f\n\x05means\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12%\n\x0b\x63ovariances\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Reals\"Z\n\tPosterior\x12\r\n\x05scale\x18\x01 \x01(\t\x12/\n\x0bnaive_bayes\x18\x02 \x01(\x0b\x32\x1a.oracle.v1.MixedNaiveBayes\x12\r\n\x05\x66loor\x18\x03 \x01(\x01\"\xaa\x01\n\x0fMixedNaiveBayes\x12$\n\nlog_priors\x18\x01 \x01(\x0b\x32\x10.oracle.v1.Reals\x12+\n\x11log_probabilities\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Reals\x12\x1f\n\x05means\x18\x03 \x01(\x0b\x32\x10.oracle.v1.Reals\x12#\n\tvariances\x18\x04 \x01(\x0b\x32\x10.oracle.v1.Reals\"e\n\tObjective\x12\r\n\x05value\x18\x01 \x01(\t\x12\r\n\x05\x62ound\x18\x02 \x01(\t\x12\x17\n\x0frests_on_solver\x18\x03 \x01(\x08\x12\x0e\n\x06\x64\x65gree\x18\x04 \x01(\r\x12\x11\n\tcertified\x18\x05 \x01(\x08\"\xae\x01\n\x0b\x43\x65rtificate\x12\x0e\n\x06\x64\x65gree\x18\x01 \x01(\r\x12\x1d\n\x04tree\x18\x02 \x03(\x0b\x32\x0f.oracle.v1.Node\x12\"\n\x05order\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12%\n\x08\x65xamples\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12%\n\twitnesses\x18\x05 \x03(\x0b\x32\x12.oracle.v1.Witness\"\x95\x01\n\x04Node\x12\x14\n\x07unknown\x18\x01 \x01(\rH\x00\x88\x01\x01\x12\x0f\n\x07\x61t_most\x18\x02 \x01(\t\x12!\n\x04rows\x18\x03 \x01(\x0b\x32\x13.oracle.v1.Integers\x12(\n\x0bmultipliers\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\r\n\x05scale\x18\x05 \x01(\tB\n\n\x08_unknown\"V\n\x0bObstruction\x12\"\n\x05pairs\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Integers\x12#\n\x07witness\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Witness*s\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x11\n\rSTATUS_SOLVED\x10\x01\x12\x16\n\x12STATUS_INSEPARABLE\x10\x02\x12\x14\n\x10STATUS_UNDECIDED\x10\x03\x12\x10\n\x0cSTATUS_ERROR\x10\x04*{\n\x04Rung\x12\x14\n\x10RUNG_UNSPECIFIED\x10\x00\x12\x11\n\rRUNG_CONSTANT\x10\x01\x12\x1a\n\x16RUNG_SHARED_COVARIANCE\x10\x02\x12\x14\n\x10RUNG_NAIVE_BAYES\x10\x03\x12\x18\n\x14RUNG_FULL_COVARIANCE\x10\x04*?\n\x04\x41xes\x12\x14\n\x10\x41XES_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41XES_COLUMNS\x10\x01\x12\x0f\n\x0b\x41XES_GROUPS\x10\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'oracle.v1.answer_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_STATUS']._serialized_start=3418
-  _globals['_STATUS']._serialized_end=3533
-  _globals['_RUNG']._serialized_start=3535
-  _globals['_RUNG']._serialized_end=3658
-  _globals['_AXES']._serialized_start=3660
-  _globals['_AXES']._serialized_end=3723
+  _globals['_STATUS']._serialized_start=3588
+  _globals['_STATUS']._serialized_end=3703
+  _globals['_RUNG']._serialized_start=3705
+  _globals['_RUNG']._serialized_end=3828
+  _globals['_AXES']._serialized_start=3830
+  _globals['_AXES']._serialized_end=3893
   _globals['_ANSWER']._serialized_start=114
-  _globals['_ANSWER']._serialized_end=1096
-  _globals['_CHANCE']._serialized_start=1098
-  _globals['_CHANCE']._serialized_end=1196
-  _globals['_ANSWERSTACK']._serialized_start=1199
-  _globals['_ANSWERSTACK']._serialized_end=1527
-  _globals['_SPACE']._serialized_start=1530
-  _globals['_SPACE']._serialized_end=1694
-  _globals['_GROUP']._serialized_start=1696
-  _globals['_GROUP']._serialized_end=1737
-  _globals['_TERM']._serialized_start=1739
-  _globals['_TERM']._serialized_end=1762
-  _globals['_POLYNOMIAL']._serialized_start=1765
-  _globals['_POLYNOMIAL']._serialized_end=1918
-  _globals['_WITNESS']._serialized_start=1921
-  _globals['_WITNESS']._serialized_end=2090
-  _globals['_CLASSIFIER']._serialized_start=2093
-  _globals['_CLASSIFIER']._serialized_end=2295
-  _globals['_LOGLINEAR']._serialized_start=2298
-  _globals['_LOGLINEAR']._serialized_end=2465
-  _globals['_PROBABILITYTABLE']._serialized_start=2467
-  _globals['_PROBABILITYTABLE']._serialized_end=2562
-  _globals['_GAUSSIAN']._serialized_start=2564
-  _globals['_GAUSSIAN']._serialized_end=2646
-  _globals['_POSTERIOR']._serialized_start=2648
-  _globals['_POSTERIOR']._serialized_end=2723
-  _globals['_MIXEDNAIVEBAYES']._serialized_start=2726
-  _globals['_MIXEDNAIVEBAYES']._serialized_end=2896
-  _globals['_OBJECTIVE']._serialized_start=2898
-  _globals['_OBJECTIVE']._serialized_end=2999
-  _globals['_CERTIFICATE']._serialized_start=3002
-  _globals['_CERTIFICATE']._serialized_end=3176
-  _globals['_NODE']._serialized_start=3179
-  _globals['_NODE']._serialized_end=3328
-  _globals['_OBSTRUCTION']._serialized_start=3330
-  _globals['_OBSTRUCTION']._serialized_end=3416
+  _globals['_ANSWER']._serialized_end=1134
+  _globals['_HELDOUT']._serialized_start=1136
+  _globals['_HELDOUT']._serialized_end=1251
+  _globals['_CHANCE']._serialized_start=1253
+  _globals['_CHANCE']._serialized_end=1351
+  _globals['_ANSWERSTACK']._serialized_start=1354
+  _globals['_ANSWERSTACK']._serialized_end=1682
+  _globals['_SPACE']._serialized_start=1685
+  _globals['_SPACE']._serialized_end=1849
+  _globals['_GROUP']._serialized_start=1851
+  _globals['_GROUP']._serialized_end=1892
+  _globals['_TERM']._serialized_start=1894
+  _globals['_TERM']._serialized_end=1917
+  _globals['_POLYNOMIAL']._serialized_start=1920
+  _globals['_POLYNOMIAL']._serialized_end=2073
+  _globals['_WITNESS']._serialized_start=2076
+  _globals['_WITNESS']._serialized_end=2245
+  _globals['_CLASSIFIER']._serialized_start=2248
+  _globals['_CLASSIFIER']._serialized_end=2450
+  _globals['_LOGLINEAR']._serialized_start=2453
+  _globals['_LOGLINEAR']._serialized_end=2620
+  _globals['_PROBABILITYTABLE']._serialized_start=2622
+  _globals['_PROBABILITYTABLE']._serialized_end=2717
+  _globals['_GAUSSIAN']._serialized_start=2719
+  _globals['_GAUSSIAN']._serialized_end=2801
+  _globals['_POSTERIOR']._serialized_start=2803
+  _globals['_POSTERIOR']._serialized_end=2893
+  _globals['_MIXEDNAIVEBAYES']._serialized_start=2896
+  _globals['_MIXEDNAIVEBAYES']._serialized_end=3066
+  _globals['_OBJECTIVE']._serialized_start=3068
+  _globals['_OBJECTIVE']._serialized_end=3169
+  _globals['_CERTIFICATE']._serialized_start=3172
+  _globals['_CERTIFICATE']._serialized_end=3346
+  _globals['_NODE']._serialized_start=3349
+  _globals['_NODE']._serialized_end=3498
+  _globals['_OBSTRUCTION']._serialized_start=3500
+  _globals['_OBSTRUCTION']._serialized_end=3586
 # @@protoc_insertion_point(module_scope)

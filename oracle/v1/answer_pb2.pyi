@@ -46,7 +46,7 @@ AXES_COLUMNS: Axes
 AXES_GROUPS: Axes
 
 class Answer(_message.Message):
-    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance", "certificates", "other_polynomials", "trade")
+    __slots__ = ("name", "status", "degree", "lower_bound", "upper_bound", "space", "classes", "question", "polynomial", "witness", "classifier", "conflicts", "rung", "objective", "wrong", "errors_by_degree", "sign_polynomial", "obstructions", "reason", "message", "notes", "set_aside", "posterior", "chance", "certificates", "other_polynomials", "trade", "held_out")
     NAME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     DEGREE_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +74,7 @@ class Answer(_message.Message):
     CERTIFICATES_FIELD_NUMBER: _ClassVar[int]
     OTHER_POLYNOMIALS_FIELD_NUMBER: _ClassVar[int]
     TRADE_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_FIELD_NUMBER: _ClassVar[int]
     name: str
     status: Status
     degree: int
@@ -101,7 +102,22 @@ class Answer(_message.Message):
     certificates: _containers.RepeatedCompositeFieldContainer[Certificate]
     other_polynomials: _containers.RepeatedCompositeFieldContainer[Polynomial]
     trade: Witness
-    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ..., certificates: _Optional[_Iterable[_Union[Certificate, _Mapping]]] = ..., other_polynomials: _Optional[_Iterable[_Union[Polynomial, _Mapping]]] = ..., trade: _Optional[_Union[Witness, _Mapping]] = ...) -> None: ...
+    held_out: HeldOut
+    def __init__(self, name: _Optional[str] = ..., status: _Optional[_Union[Status, str]] = ..., degree: _Optional[int] = ..., lower_bound: _Optional[int] = ..., upper_bound: _Optional[int] = ..., space: _Optional[_Union[Space, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., question: _Optional[_Union[_question_pb2.Question, _Mapping]] = ..., polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., witness: _Optional[_Union[Witness, _Mapping]] = ..., classifier: _Optional[_Union[Classifier, _Mapping]] = ..., conflicts: _Optional[_Iterable[_Union[_numbers_pb2.Integers, _Mapping]]] = ..., rung: _Optional[_Union[Rung, str]] = ..., objective: _Optional[_Union[Objective, _Mapping]] = ..., wrong: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., errors_by_degree: _Optional[_Iterable[_Union[Objective, _Mapping]]] = ..., sign_polynomial: _Optional[_Union[Polynomial, _Mapping]] = ..., obstructions: _Optional[_Iterable[_Union[Obstruction, _Mapping]]] = ..., reason: _Optional[str] = ..., message: _Optional[str] = ..., notes: _Optional[_Iterable[str]] = ..., set_aside: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., posterior: _Optional[_Union[Posterior, _Mapping]] = ..., chance: _Optional[_Union[Chance, _Mapping]] = ..., certificates: _Optional[_Iterable[_Union[Certificate, _Mapping]]] = ..., other_polynomials: _Optional[_Iterable[_Union[Polynomial, _Mapping]]] = ..., trade: _Optional[_Union[Witness, _Mapping]] = ..., held_out: _Optional[_Union[HeldOut, _Mapping]] = ...) -> None: ...
+
+class HeldOut(_message.Message):
+    __slots__ = ("rows", "accuracy", "commonest_accuracy", "lower_accuracy", "lower_degree")
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    COMMONEST_ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    LOWER_ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    LOWER_DEGREE_FIELD_NUMBER: _ClassVar[int]
+    rows: str
+    accuracy: float
+    commonest_accuracy: float
+    lower_accuracy: float
+    lower_degree: int
+    def __init__(self, rows: _Optional[str] = ..., accuracy: _Optional[float] = ..., commonest_accuracy: _Optional[float] = ..., lower_accuracy: _Optional[float] = ..., lower_degree: _Optional[int] = ...) -> None: ...
 
 class Chance(_message.Message):
     __slots__ = ("rows", "terms", "terms_is_bound", "probability", "uneven")
@@ -238,12 +254,14 @@ class Gaussian(_message.Message):
     def __init__(self, means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., covariances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
 
 class Posterior(_message.Message):
-    __slots__ = ("scale", "naive_bayes")
+    __slots__ = ("scale", "naive_bayes", "floor")
     SCALE_FIELD_NUMBER: _ClassVar[int]
     NAIVE_BAYES_FIELD_NUMBER: _ClassVar[int]
+    FLOOR_FIELD_NUMBER: _ClassVar[int]
     scale: str
     naive_bayes: MixedNaiveBayes
-    def __init__(self, scale: _Optional[str] = ..., naive_bayes: _Optional[_Union[MixedNaiveBayes, _Mapping]] = ...) -> None: ...
+    floor: float
+    def __init__(self, scale: _Optional[str] = ..., naive_bayes: _Optional[_Union[MixedNaiveBayes, _Mapping]] = ..., floor: _Optional[float] = ...) -> None: ...
 
 class MixedNaiveBayes(_message.Message):
     __slots__ = ("log_priors", "log_probabilities", "means", "variances")

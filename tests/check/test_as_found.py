@@ -52,7 +52,7 @@ def test_earlier_bounds_are_kept_when_there_is_no_time_to_find_them(concept):
 def test_the_search_does_not_find_earlier_proofs_again():
     whole = oracle.solve(TABLE, detail="proof")
     doubled = replace(whole.polynomial, weights=2 * whole.polynomial.weights)
-    again = oracle.solve(TABLE, earlier=replace(whole, polynomial=doubled), detail="proof")
+    again = oracle.solve(TABLE, earlier=replace(whole, polynomial=doubled), detail="proof", method="lp")
     assert again.status == "solved" and again.polynomial == doubled
 
 

@@ -11,7 +11,7 @@ import oracle
 from oracle.answers.overfitting import Chance, cover_probability
 from oracle.base.arithmetic.rank import modular_rank, residues
 from oracle.check import chance as counting
-from oracle.report.phrases import chance_text
+from oracle.report.advice import chance_text
 from tests.support.command import oracle as command
 from tests.support.tables import awkward_table
 

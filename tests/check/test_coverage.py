@@ -141,7 +141,8 @@ def test_no_corrupted_answer_is_accepted_in_silence(kind):
             return listing is None or reference_accepts(changed, listing)
         if field.startswith(("certificates", "other_polynomials")):
             return True  # another proof of the same numbers; test_certificate.py tries to prove false ones
-        return field in ("posterior.scale", "obstructions.pairs")  # any scale will do; a pair may be repeated
+        # Any scale and floor give the same classes, and a pair may be repeated.
+        return field in ("posterior.scale", "posterior.floor", "obstructions.pairs")
 
     def ignored(path, changed):
         """A rank that equals its bound may be called either. test_chance.py tries one that does not."""

@@ -24,21 +24,16 @@ def solve(*arguments):
 
 def test_the_report_goes_on_unasked(mixed):
     result = solve(mixed)
-    parts = [
-        "no degree will do",
-        "'p' on lines 2, 4; 'q' on line 3",
-        "leaves out line 3",
-        "k = 1",
-        "Naive Bayes classifier",
-    ]
+    parts = ["k = 1", f"oracle fit {mixed}", "usual in noisy data", "leaves out line 3", "--conflicts majority"]
     places = [result.words.index(part) for part in parts]
     assert (result.code, places) == (0, sorted(places))
-    assert "P(sky = b)" in result.words and "The log-odds of class 'q' are" in result.words
+    assert "no degree will do" not in result.words
 
 
 def test_a_rule_that_is_named_is_followed_alone(mixed):
     refused, majority = (solve(mixed, "--conflicts", rule).words for rule in ("refuse", "majority"))
-    assert "no degree will do" in refused and "k = 1" not in refused
+    assert "no degree will do" in refused and "k = 1" not in refused and "oracle fit" in refused
+    assert "'p' on lines 2, 4; 'q' on line 3" in refused
     assert "no degree will do" not in majority and "(1 line set aside)" in majority
     assert "set aside" not in solve(mixed, "--minimise", "errors").words
 
@@ -56,7 +51,7 @@ def test_a_follow_up_that_cannot_be_made_is_no_error(mixed, tmp_path):
     (cover := tmp_path / "wide.pla").write_text(f".i 30\n.o 1\n.type fr\n1{'-' * 29} 1\n{'-' * 30} 0\n")
     result = solve(mixed, cover, mixed)
     assert (result.code, result.err) == (0, "")
-    assert (result.words.count("no degree will do"), result.words.count("k = 1")) == (3, 2)
+    assert (result.words.count("no degree will do"), result.words.count("k = 1")) == (1, 2)
     assert solve(cover, "--conflicts", "majority").code == 2
 
 
@@ -89,7 +84,8 @@ def test_the_report_names_the_methods_counts_and_sparse_columns(mixed):
     )
     sparse = replace(table, values=SparseValues.of(table.values))
     text = " ".join(Reports(Screen(), follow_up=True)([sparse], [answer]).text.decode().split())
-    assert "counts add up to 12" in text and "'p' on lines 2, 4 (2 rows); 'q' on line 3 (7 rows)" in text
+    refused = Reports(Screen())([table], [library.solve(table)]).text.decode()
+    assert "counts add up to 12" in text and "'p' on lines 2, 4 (2 rows); 'q' on line 3 (7 rows)" in refused
     assert "leaves out lines 2, 4" in text and "0.2 c p" in text
     assert "Found by a linear program" in text and "Found by 'new'" in text
 

@@ -53,7 +53,7 @@ def test_at_degree_1_naive_bayes_has_the_same_posterior(seed):
     probabilities = model.predict_proba(rows)
     assert (model.order, model.predict(rows)) == (1, labels)
     assert [model.classes[best] for best in probabilities.argmax(axis=1)] == labels
-    assert 3.5 < np.median(np.diff(np.sort(model.predict_log_proba(rows)))[:, -1]) < 4.8
+    assert 0.7 < np.median(probabilities.max(axis=1)) < 1 - model.floor / 2
     assert model.priors.min() > 0.01
 
     # The textbook's formula, from the published parts alone.
@@ -68,8 +68,8 @@ def test_at_degree_1_naive_bayes_has_the_same_posterior(seed):
             joint -= offsets**2 / variance / 2 + np.log(2 * np.pi * variance) / 2
     assert np.allclose(joint, model.log_likelihood(rows) + model.log_priors)
     weights = np.exp(joint - joint.max(axis=1, keepdims=True))
-    assert np.allclose(weights / weights.sum(axis=1, keepdims=True), probabilities, atol=1e-6)
-    k = len(model.classes)
+    k, shares = len(model.classes), weights / weights.sum(axis=1, keepdims=True)
+    assert np.allclose((1 - model.floor) * shares + model.floor / k, probabilities, atol=1e-6)
     assert model.parameter_count == k - 1 + k * (3 + 2 * 2) + 3
 
 
@@ -79,7 +79,7 @@ def test_it_travels_in_a_field_of_its_own(packed):
     answer = oracle.solve(table)
     message, data = answer_to_proto(answer, packed), json.loads(oracle.to_json(answer))
     assert not message.HasField("classifier") and "classifier" not in data
-    assert data["posterior"].keys() == {"scale", "parameter_count", "naive_bayes"}
+    assert data["posterior"].keys() == {"scale", "floor", "parameter_count", "naive_bayes"}
     for copy in (
         answer_from_proto(pb.Answer.FromString(message.SerializeToString())),
         oracle.from_json(json.dumps(data)),
@@ -90,6 +90,9 @@ def test_it_travels_in_a_field_of_its_own(packed):
     message.ClearField("polynomial")
     with pytest.raises(oracle.InputError, match="posterior: needs a polynomial"):
         answer_from_proto(message)
+    data["posterior"]["floor"] = 1
+    with pytest.raises(oracle.InputError, match=r"posterior\.floor must be from 0 to 0\.9"):
+        oracle.from_json(json.dumps(data))
     data["posterior"]["scale"] = "-1"
     with pytest.raises(oracle.InputError, match=r"posterior\.scale must be positive"):
         oracle.from_json(json.dumps(data))
@@ -99,7 +102,7 @@ def test_above_degree_1_there_is_only_the_posterior():
     model = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], ["p", "q", "p"])).classifier
     assert (model.order, model.naive_bayes, model.priors, model.parameter_count) == (2, None, None, 3)
     assert model.predict([[0.5], [1.5], ["1e900"]]) == ["p", "q", "p"]
-    assert model.predict_proba([["1e900"]]).tolist() == [[1, 0]]
+    assert model.predict_proba([["1e900"]]).tolist() == [[0.75, 0.25]]
     with pytest.raises(oracle.InputError, match="no model of x"):
         model.log_likelihood([[1]])
 

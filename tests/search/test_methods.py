@@ -93,12 +93,14 @@ def test_or_tools_alone_gives_a_table_the_degree_that_the_fit_gives(classes):
     table = oracle.from_rows(np.round(rng.normal(size=(160, 9)), 1), rng.integers(classes, size=160))
     fitted, by_lp = oracle.solve(table), oracle.solve(table, method="lp")
     assert fitted.degree == by_lp.degree > 1
-    assert (fitted.polynomial.method, by_lp.polynomial.method, by_lp.witness.method) == ("fit", "lp", "lp")
+    assert (by_lp.polynomial.method, by_lp.witness.method) == ("lp", "lp")
+    assert fitted.polynomial.method == "widest_margin"
 
 
 def test_or_tools_goes_first_on_a_small_table():
-    answer = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], [0, 1, 0]))
-    assert (answer.polynomial.method, answer.witness.method) == ("lp", "lp")
+    levels = oracle.solve(oracle.from_rows([["a", "x"], ["b", "x"], ["b", "y"]], [0, 1, 0]))
+    numbers = oracle.solve(oracle.from_rows([[0.5], [1.5], [2.5]], [0, 1, 0]))
+    assert (levels.polynomial.method, numbers.witness.method) == ("lp", "lp")
 
 
 def test_or_tools_alone_settles_a_wide_vote():

@@ -72,16 +72,24 @@ def orders(space: Space, term: Term) -> dict[int, int]:
     return found
 
 
-def axis_basis(space: Space, axis: int, order: int) -> Ints:
-    """The functions of one axis (columns; the first is 1) at each value, for classifiers of this order."""
+def axis_function(space: Space, axis: int, j: int) -> Ints:
+    """Column j of `axis_basis`, for j from 1."""
     size = space.sizes[axis]
     if space.boolean:
-        return np.array([[1, -1], [1, 1]])
+        return np.array([-1, 1])
     if space.grouped:
-        return integers([math.comb(c, j) for j in range(min(order + 1, size))] for c in range(size))
-    basis = np.eye(size, dtype=np.int64)
-    basis[:, 0] = 1
-    return basis
+        return integers(math.comb(c, j) for c in range(size))
+    return np.asarray(np.arange(size) == j, np.int64)
+
+
+def axis_basis(space: Space, axis: int, order: int) -> Ints:
+    """The functions of one axis (columns; the first is 1) at each value, for classifiers of this order."""
+    functions = (axis_function(space, axis, j) for j in range(1, _basis_width(space, axis, order)))
+    return np.column_stack([np.ones(space.sizes[axis], np.int64), *functions])
+
+
+def _basis_width(space: Space, axis: int, order: int) -> int:
+    return min(order + 1, space.sizes[axis]) if space.grouped else space.sizes[axis]
 
 
 def components(axes: Iterable[int], links: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
@@ -129,17 +137,17 @@ def split(
         n = len(space.variables)
         return np.zeros(len(coefficients)), [Block(tuple(range(n)), cube_values(n, terms, coefficients))]
     order, kind = terms.degree, coefficients.dtype
-    bases = [axis_basis(space, axis, order).astype(kind) for axis in range(len(space.sizes))]
+    held = {axis: _basis_at(space, axis, order, value).astype(kind) for axis, value in pinned.items()}
     shapes = [orders(space, term) for term in terms]
     free = [{axis: j for axis, j in shape.items() if axis not in pinned} for shape in shapes]
-    parts = components((axis for axis in range(len(bases)) if axis not in pinned), free)
+    parts = components((axis for axis in range(len(space.sizes)) if axis not in pinned), free)
     constants, tables, places = [np.zeros(len(coefficients), kind)], [], {}
     for part in parts:
-        strides = np.cumprod([1] + [bases[axis].shape[1] for axis in part])
+        strides = np.cumprod([1] + [_basis_width(space, axis, order) for axis in part])
         tables.append(np.zeros((len(coefficients), strides[-1]), kind))
         places.update({axis: (tables[-1], stride) for axis, stride in zip(part, strides[:-1], strict=True)})
     for shape, rest, column in zip(shapes, free, coefficients.T, strict=True):
-        column = column * math.prod(bases[axis][pinned[axis], j] for axis, j in shape.items() if axis in pinned)
+        column = column * math.prod(held[axis][j] for axis, j in shape.items() if axis in pinned)
         if rest:
             places[min(rest)][0][:, sum(places[axis][1] * j for axis, j in rest.items())] += column
         else:
@@ -148,6 +156,24 @@ def split(
     add = sum if kind == np.dtype(object) else math.fsum
     constant = np.array([add(row) for row in np.transpose(constants).tolist()], kind)
     return constant, [
-        Block(part, along_axes(table, merge_axes([bases[axis] for axis in part])))
-        for part, table in zip(parts, tables, strict=True)
+        Block(part, _at_cells(space, part, order, table)) for part, table in zip(parts, tables, strict=True)
     ]
+
+
+def _basis_at(space: Space, axis: int, order: int, value: int) -> Ints:
+    """One row of `axis_basis`."""
+    if space.tabular:
+        return np.isin(np.arange(space.sizes[axis]), (0, value)).astype(np.int64)
+    return np.asarray(axis_basis(space, axis, order)[value])
+
+
+def _at_cells(space: Space, axes: Sequence[int], order: int, table: Floats) -> Floats:
+    """The values at every cell, from a coefficient for each product of the axes' functions."""
+    if not space.tabular:
+        return along_axes(table, merge_axes([axis_basis(space, a, order).astype(table.dtype) for a in axes]))
+    inner = 1
+    for axis in axes:  # a column may have thousands of levels, so its basis is never written out
+        by_level = table.reshape(-1, space.sizes[axis], inner)
+        by_level[:, 1:] += by_level[:, :1]
+        inner *= space.sizes[axis]
+    return table

@@ -57,3 +57,8 @@ def log_sum_exp(logs: Floats, axis: int = -1) -> Floats:
 def log_softmax(logs: Floats) -> Floats:
     """Each row shifted so that it holds the logarithms of probabilities that sum to 1."""
     return np.asarray(logs - log_sum_exp(logs)[..., None])
+
+
+def with_floor(logs: Floats, floor: float, classes: int) -> Floats:
+    """Log-probabilities after a share `floor` of the probability is spread evenly over so many classes."""
+    return np.logaddexp(logs + np.log1p(-floor), np.log(floor / classes)) if floor else logs

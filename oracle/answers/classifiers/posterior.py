@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from oracle.answers.classifiers.mixed import MixedNaiveBayes
-from oracle.answers.classifiers.numbers import log_softmax, scaled
+from oracle.answers.classifiers.numbers import log_softmax, scaled, with_floor
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Floats, Ints
 from oracle.base.arithmetic.sparse import Points
@@ -21,6 +21,8 @@ from oracle.base.errors import InputError
 from oracle.concepts.formats.encoding import encode
 from oracle.concepts.space import Classes, Space, own_labels
 
+MOST_FLOOR = 0.9
+"""A floor nearer to 1 could round the least lead away."""
 LEAST_LOG_ODDS = 1e-12
 """A smaller lead is raised to this, so that it survives rounding and the likeliest class is the exact one."""
 
@@ -29,8 +31,9 @@ LEAST_LOG_ODDS = 1e-12
 class PosteriorClassifier:
     """P(class | x) ∝ exp(scale · p_class(x)). Of two classes, the first has p = 0 and the second `polynomial`.
 
+    A share `floor` of the probability is then spread evenly over the classes, so that no row gets certainty.
     The polynomial is evaluated exactly, so the likeliest class is always the one that it gives. At order 1,
-    `naive_bayes` is a model of the columns within each class that has this posterior.
+    `naive_bayes` is a model of the columns within each class that has this posterior, before the floor.
     Points may be sequences, mappings by name, strings such as "011", a 2-D array or a data frame.
     """
 
@@ -39,6 +42,7 @@ class PosteriorClassifier:
     polynomial: Polynomial
     scale: Decimal
     naive_bayes: MixedNaiveBayes | None = None
+    floor: float = 0.0
 
     @property
     def order(self) -> int:
@@ -73,14 +77,14 @@ class PosteriorClassifier:
 
     def predict_log_proba(self, points: Iterable[Any]) -> Floats:
         """log P(class | x): a row per point, a column per class."""
-        return log_softmax(self.log_odds(encode(self.space, points)))
+        return with_floor(log_softmax(self.log_odds(encode(self.space, points))), self.floor, len(self.classes))
 
     def predict_proba(self, points: Iterable[Any]) -> Floats:
         """P(class | x): a row per point, a column per class."""
         return np.asarray(np.exp(self.predict_log_proba(points)))
 
     def log_odds(self, points: Points) -> Floats:
-        """The log-odds of each class (columns) against the likeliest one, at encoded points (rows)."""
+        """Each class's log-odds against the likeliest one, at encoded points (rows), before the floor."""
         unit = Fraction(self.scale) / self.space.common_denominator(self.polynomial.terms)
         return odds_against_best(self._scores(points), unit)
 

@@ -59,6 +59,8 @@ def write_classifier(classifier: LogLinearClassifier | GaussianClassifier) -> di
 def write_posterior(posterior: PosteriorClassifier) -> dict[str, Any]:
     """The polynomial and the classes are the answer's, and are not repeated."""
     data: dict[str, Any] = {"scale": str(posterior.scale), "parameter_count": posterior.parameter_count}
+    if posterior.floor:
+        data["floor"] = posterior.floor
     if (model := posterior.naive_bayes) is not None:
         data["naive_bayes"] = {
             "priors": model.priors,
@@ -118,7 +120,8 @@ def read_posterior(field: Field, scope: Scope, polynomial: Polynomial) -> Poster
         field["scale"].expected("a positive decimal in a string")
     scale = field.passing(validate.posterior_scale, Decimal(text))
     model = field.optional("naive_bayes", lambda model: _read_mixed(space, classes, model))
-    posterior = PosteriorClassifier(space, classes, polynomial, scale, model)
+    floor = field.passing(validate.posterior_floor, field.optional("floor", Field.number) or 0.0)
+    posterior = PosteriorClassifier(space, classes, polynomial, scale, model, floor)
     field.agrees("parameter_count", Field.integer, posterior.parameter_count, "the posterior's shape")
     return posterior
 

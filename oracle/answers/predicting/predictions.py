@@ -39,7 +39,7 @@ class Why:
     """How the row on `line` came to prefer the class of index `choice` to the next likeliest, `rival`.
 
     `terms` are those that add something, the largest in magnitude first. They sum to `lead`, which is in
-    log-odds if `in_log_odds`, and else in the polynomial's own units.
+    log-odds (before a posterior's floor) if `in_log_odds`, and else in the polynomial's own units.
     """
 
     line: int

@@ -19,7 +19,7 @@ import numpy as np
 from oracle.answers.answer import Answer, Status
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
-from oracle.answers.classifiers.numbers import as_fractions, log_softmax
+from oracle.answers.classifiers.numbers import as_fractions, log_softmax, with_floor
 from oracle.answers.classifiers.posterior import PosteriorClassifier, odds_against_best
 from oracle.answers.predicting.predictions import Contribution, Why
 from oracle.answers.proof.polynomial import Polynomial
@@ -42,6 +42,7 @@ class Scorer:
             raise InputError(f"the answer for {answer.name!r} cannot predict: {why_no_polynomial(answer)}")
         self._space, self._classes = answer.space, len(answer.classes)
         self._polynomial, self.scale = log_odds_of(answer, answer.polynomial)
+        self.floor = answer.classifier.floor if isinstance(answer.classifier, PosteriorClassifier) else 0.0
 
     def classify(self, space: Space, points: Ints) -> tuple[Ints, Floats]:
         """Each row's class, of which a tie goes to the first, and its probabilities."""
@@ -53,7 +54,7 @@ class Scorer:
                 odds[rows] = np.where(scores == scores.max(axis=1, keepdims=True), 0, -np.inf)
             else:
                 odds[rows] = odds_against_best(scores, self.scale / divisor)
-        return choices, np.exp(log_softmax(odds))
+        return choices, np.exp(with_floor(log_softmax(odds), self.floor, self._classes))
 
     def why(self, space: Space, point: Ints, line: int) -> Why:
         """`point` is an array of one row."""
@@ -134,7 +135,7 @@ def log_odds_of(answer: Answer, polynomial: Polynomial) -> tuple[Polynomial, Fra
 
     A two-class model whose space was too large to sum over is built from 2p − 1, which is nowhere 0.
     """
-    model, scale = answer.classifier, _scale_of(answer, polynomial)
+    model, scale = answer.classifier, scale_of(answer, polynomial)
     if scale is None or not isinstance(model, LogLinearClassifier):
         return polynomial, scale
     if len(model.classes) != 2 or model.space.listable:
@@ -153,7 +154,7 @@ def _odds_at_origin(model: LogLinearClassifier) -> Fraction:
     return Fraction(logs[1] - logs[0])
 
 
-def _scale_of(answer: Answer, polynomial: Polynomial) -> Fraction | None:
+def scale_of(answer: Answer, polynomial: Polynomial) -> Fraction | None:
     """None if the answer has no classifier, or one that is not made from this polynomial."""
     model = answer.classifier
     if isinstance(model, PosteriorClassifier):

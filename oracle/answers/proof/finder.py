@@ -12,6 +12,8 @@ class Finder(StrEnum):
     """A search for a best separator."""
     FIT = "fit"
     """Minimising the squared hinge loss on labelled rows."""
+    WIDEST_MARGIN = "widest_margin"
+    """The separator that stays furthest from a table's rows, on all of its columns or on a few."""
     NEAREST_POINT = "nearest_point"
     """Non-negative least squares."""
     INTERIOR_POINT = "interior_point"

@@ -87,7 +87,9 @@ def _gaussian(message: pb.Gaussian, space: Space, classes: Classes, log_priors: 
 
 def posterior_to_proto(posterior: PosteriorClassifier, packed: bool) -> pb.Posterior:
     return pb.Posterior(
-        scale=str(posterior.scale), naive_bayes=if_any(posterior.naive_bayes, _mixed_to_proto, packed)
+        scale=str(posterior.scale),
+        floor=posterior.floor,
+        naive_bayes=if_any(posterior.naive_bayes, _mixed_to_proto, packed),
     )
 
 
@@ -105,7 +107,12 @@ def posterior_from_proto(
 ) -> PosteriorClassifier:
     scale = validate.posterior_scale(field(message, "scale", decimal_from_proto))
     return PosteriorClassifier(
-        space, classes, polynomial, scale, optional(message, "naive_bayes", _mixed, space, classes)
+        space,
+        classes,
+        polynomial,
+        scale,
+        optional(message, "naive_bayes", _mixed, space, classes),
+        validate.posterior_floor(message.floor),
     )
 
 

@@ -6,7 +6,7 @@ from oracle.answers.classifiers.base import row_blocks
 from oracle.answers.classifiers.mixed import MixedNaiveBayes
 from oracle.answers.classifiers.mixed_parts import column_ranges, linear_parts, log_odds_at
 from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF
-from oracle.answers.classifiers.posterior import LEAST_LOG_ODDS, PosteriorClassifier
+from oracle.answers.classifiers.posterior import LEAST_LOG_ODDS, MOST_FLOOR, PosteriorClassifier
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.errors import InputError, ProofError
 from oracle.check.classifier.sums import TOLERANCE, check_priors
@@ -23,6 +23,8 @@ def check_posterior(concept: Concept, model: PosteriorClassifier, checked: Polyn
         raise ProofError("the posterior is not that of the answer's polynomial")
     if not (model.scale.is_finite() and model.scale > 0):
         raise ProofError("the posterior's scale is not a positive number")
+    if not 0 <= model.floor <= MOST_FLOOR:
+        raise ProofError(f"the posterior's floor is not from 0 to {MOST_FLOOR}")
     if (naive := model.naive_bayes) is None:
         return
     if not isinstance(concept, Table) or model.order > 1:

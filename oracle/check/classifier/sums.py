@@ -9,7 +9,7 @@ from oracle.answers.classifiers.base import Classifier
 from oracle.answers.classifiers.blocks import (
     LISTED_CELLS,
     MOST_CELLS,
-    axis_basis,
+    axis_function,
     listed_cells,
     log_cell_sizes,
     log_irrelevant,
@@ -109,7 +109,7 @@ def _negligible_values(space: Space, terms: Terms, parameters: Floats) -> tuple[
             if axis in own:
                 swing[axis] += 32 * UNIT_ROUNDOFF * peak * np.abs(column)  # large terms may cancel
             if axis in own and len(shape) == 1:
-                own[axis] += np.outer(column, axis_basis(space, axis, j)[:, j].astype(float))
+                own[axis] += np.outer(column, axis_function(space, axis, j).astype(float))
             elif axis in own:
                 swing[axis] += 2 * peak * np.abs(column)
     pinned, growth = {}, 0.0

@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import io
 import os
 import re
 import stat
@@ -180,6 +181,20 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
         dates=args.dates,
         terms=getattr(args, "terms", None),
     )
+
+
+def reading_flags(args: argparse.Namespace) -> tuple[str, ...]:
+    """The arguments with which another command reads the files in the same way."""
+    flags = []
+    for name, value in reading_keywords(args, None).items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{'' if value else 'no-'}{flag}")
+        elif value is not None and name != "terms":
+            line = io.StringIO()
+            csv.writer(line, lineterminator="").writerow(value if isinstance(value, list) else ())
+            flags.append(f"--{flag}={line.getvalue() or value}")
+    return tuple(flags)
 
 
 def inputs_of(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> Inputs:

@@ -16,7 +16,7 @@ from oracle.base.errors import InputError
 from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of
+from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of, reading_flags
 from oracle.cli.arguments.questions import add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.files.as_saved import continued
@@ -91,7 +91,9 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
     first = list(islice(items, 0 if args.each or args.paper_form else _MOST_REPORTS + 1))
     items = chain(first, items)
     if len(first) <= _MOST_REPORTS:
-        options, reports = options_of(args, detail), Reports(screen, args.paper_form)
+        paths = tuple((source.name, source.path) for source in inputs.sources)
+        reports = Reports(screen, args.paper_form, paths=paths, reading=reading_flags(args))
+        options = options_of(args, detail)
         if args.conflicts is None:
             return _follow(followed_up(items, options, reports, pool), inputs, pool, _print)
         return _follow(run_batch(items, options, reports, pool), inputs, pool, _print)

@@ -18,7 +18,6 @@ from oracle.answers.classifiers.posterior import PosteriorClassifier
 from oracle.base.arithmetic.integers import Floats
 from oracle.base.wording import amount
 from oracle.concepts.space import BINARY_LEVELS, BOOLEAN_CLASSES, Space
-from oracle.construct.posterior import MEDIAN_LOG_ODDS
 from oracle.report.phrases import capital, posterior_rule, real
 from oracle.report.terminal.layout import MOST_ROWS, Block, Section, TextTable
 
@@ -47,10 +46,7 @@ def classifier_section(model: AnyClassifier) -> Section:
 
 
 def _posterior_section(posterior: PosteriorClassifier) -> Section:
-    rule = (
-        f"{capital(posterior_rule(posterior))}. That scale gives a typical example log-odds of about "
-        f"{MEDIAN_LOG_ODDS}; the probabilities are not calibrated."
-    )
+    rule = f"{capital(posterior_rule(posterior))}."
     size = f"Free parameters: {amount(posterior.parameter_count)}."
     if (model := posterior.naive_bayes) is None:
         return Section(f"Class probabilities, of order {posterior.order}", [rule, size])

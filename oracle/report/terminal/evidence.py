@@ -32,6 +32,7 @@ _Column: TypeAlias = tuple[str, list[str]]
 
 _BOOLEAN_LABELS = {0: "negative", 1: "positive", NO_CLASS: "both"}
 _WIDEST_CELL = 24
+_MOST_CONFLICTS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +62,7 @@ def set_aside_sections(answer: Answer, unasked: bool) -> list[Section]:
     """Show the examples that the majority rule set aside."""
     if not answer.set_aside:
         return []
-    if not answer.space.tabular:
-        rule = "A point with both labels is left unlabelled."
-    else:
-        lines = line_numbers(answer.set_aside, most=8)
-        rule = f"Among equal rows the commonest label stays, and on a tie none does. That leaves out {lines}."
-    text = f"{rule} What follows is about the rest."
+    text = "A point with both labels is left unlabelled. What follows is about the rest."
     if unasked:
         text += " Add --conflicts majority to get it with --json or -o, or --conflicts refuse to stop here."
     return [Section(f"By the majority rule: {set_aside_text(answer)}", [text])]
@@ -104,11 +100,11 @@ def _conflict_blocks(answer: Answer, concept: Concept, width: int) -> list[Block
         "--minimise errors finds the classifier that gets the fewest wrong."
     )
     if isinstance(concept, Table):
-        rows = [[_claims(concept, lines)] for lines in conflicts]
+        rows = [[_claims(concept, lines)] for lines in conflicts[:_MOST_CONFLICTS]]
         table = TextTable([], rows, left=1, omitted=total - len(rows))
         slip = f"A wrong target looks like this too; here it is {quote(concept.target)}, and --target sets it."
         return [
-            "In each set below, the lines have equal values but different labels:",
+            "Equal rows with different labels are usual in noisy data. In each set below, the lines are equal:",
             table,
             f"{way_out} {slip}",
         ]

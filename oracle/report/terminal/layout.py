@@ -34,7 +34,14 @@ class Run:
     pieces: Sequence[str]
 
 
-Block: TypeAlias = str | TextTable | Run
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A command for the reader to copy, which therefore stays on one line."""
+
+    text: str
+
+
+Block: TypeAlias = str | TextTable | Run | Command
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +73,8 @@ class Screen:
     def _block(self, block: Block) -> list[str]:
         if isinstance(block, TextTable):
             return ["    " + line for line in table_lines(block)]
+        if isinstance(block, Command):
+            return ["    " + printable(block.text)]
         if isinstance(block, Run):
             glued = " ".join(printable(piece).replace(" ", _GLUE) for piece in block.pieces)
             return [line.replace(_GLUE, " ") for line in self._wrap(glued, "    ", "      ")]

@@ -103,7 +103,7 @@ def _needs_witness(bounds: Bounds, degree: int) -> bool:
 def _settle(
     rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool] = lambda: True
 ) -> Steps[Polynomial | Witness]:
-    """A small program goes to OR-Tools whole, and any other to a fit.
+    """Decide one family of terms. A small program goes to OR-Tools whole, and any other to a fit.
 
     The written-out program is the surer way, so it joins in if the fit is slow, and takes over if that fails.
     """

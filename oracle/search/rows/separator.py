@@ -1,13 +1,15 @@
 """Round a fit that separates the rows to a polynomial with short integer weights."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Floats, Ints, primitive
-from oracle.concepts.terms import Terms
+from oracle.concepts.space import Space
+from oracle.concepts.terms import Term, Terms
 from oracle.search.rows.centring import translated
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.steps import Steps, cost
@@ -24,18 +26,18 @@ def polynomial_of(fit: Fit) -> Steps[Polynomial | None]:
     weights -= weights[:, :1]
     if not np.isfinite(weights).all():
         return None
-    rounding, values = _Rounding(fit, weights), fit.features.values(terms).T
+    rounding, values = (
+        Rounding(rows.space, fit.features.exponents, terms, weights),
+        fit.features.values(terms).T,
+    )
     # A bound on the error of a lead that is computed in floats.
     errors = (len(terms) + 4 * fit.features.degree + 8) * 2.0**-50 * (abs(values) @ np.abs(weights).max(axis=1))
 
     def separates(bits: int) -> bool:
         return bool((_leads(values @ rounding.as_floats(bits), rows.labels) > errors).all())
 
-    too_few, enough = 0, rounding.all_bits
-    certain = separates(enough)
-    while certain and enough - too_few > 1:
-        bits = min((too_few + enough) // 2, 2 * too_few + 16)
-        too_few, enough = (too_few, bits) if separates(bits) else (bits, enough)
+    certain = separates(rounding.all_bits)
+    enough = rounding.fewest_bits(separates) if certain else rounding.all_bits
     whole = primitive(rounding.as_integers(enough)).T
     order = sorted(range(len(terms)), key=lambda j: (len(terms[j]), terms[j]))
     whole = whole[:, order] if rows.classes > 2 else whole[1, order]
@@ -45,14 +47,15 @@ def polynomial_of(fit: Fit) -> Steps[Polynomial | None]:
     )
 
 
-class _Rounding:
-    """Weights on the features as integers on the terms as the user wrote them, the largest of so many bits.
+class Rounding:
+    """Rounds weights on scaled terms to integers on the terms as written, the largest of so many bits.
 
     The two differ by a unit for each term, which may be far beyond the range of a float.
     """
 
-    def __init__(self, fit: Fit, weights: Floats) -> None:
-        space, exponents, terms = fit.rows.space, fit.features.exponents.tolist(), fit.basis.terms
+    def __init__(self, space: Space, shifts: Ints, terms: list[Term], weights: Floats) -> None:
+        """The weights are on factors that were divided by 2 to the power of their `shifts`."""
+        exponents = shifts.tolist()
         denominators = list(map(space.denominator, terms))
         self._units = np.array([[number / (1 << number.bit_length())] for number in denominators])
         powers = [
@@ -63,6 +66,14 @@ class _Rounding:
         sizes = self._own_powers + np.array(powers)
         self._sizes = sizes - sizes[weights != 0].max()
         self.all_bits = _FLOAT_BITS - int(self._sizes[weights != 0].min())
+
+    def fewest_bits(self, accepts: Callable[[int], bool]) -> int:
+        """Find by bisection a small number of bits that is accepted, as `all_bits` must be."""
+        too_few, enough = 0, self.all_bits
+        while enough - too_few > 1:
+            bits = min((too_few + enough) // 2, 2 * too_few + 16)
+            too_few, enough = (too_few, bits) if accepts(bits) else (bits, enough)
+        return enough
 
     def as_floats(self, bits: int) -> Floats:
         digits, kept = self._digits(bits)

@@ -36,6 +36,12 @@ def chosen_columns(wanted: Any, titles: list[str]) -> set[int]:
     return {int(column) if isinstance(column, Integral) else titles.index(column) for column in columns}
 
 
+def forget_fit(estimator: Any) -> None:
+    """Remove what an earlier `fit` found, so that one that fails leaves the estimator unfitted."""
+    for name in [name for name in vars(estimator) if name.endswith("_")]:
+        delattr(estimator, name)
+
+
 def checked_rows(estimator: Any, X: Any, reset: bool) -> Any:
     """X after scikit-learn's validation. A data frame stays one, and each cell of a list keeps its type."""
     if hasattr(X, "columns") and len(getattr(X, "shape", ())) == 2 and all(X.shape):

@@ -12,8 +12,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from oracle.answers.answer import Status
-from oracle.answers.classifiers.log_linear import LogLinearClassifier
-from oracle.answers.classifiers.numbers import log_softmax, scaled
+from oracle.answers.classifiers.numbers import log_softmax, scaled, with_floor
+from oracle.answers.predicting.scoring import Scorer, scale_of
 from oracle.answers.question import Options
 from oracle.api import answer_one
 from oracle.base.arithmetic.integers import Floats, Ints
@@ -27,9 +27,9 @@ from oracle.concepts.formats.encoding import encode
 from oracle.concepts.kinds import without
 from oracle.concepts.space import BINARY_LEVELS, Column
 from oracle.concepts.table import Table
-from oracle.construct.posterior import MEDIAN_LOG_ODDS
+from oracle.construct.posterior import scale_for
 from oracle.search.optimise.majority import in_majority
-from oracle.studies.estimators.inputs import checked_rows, is_declared, planned
+from oracle.studies.estimators.inputs import checked_rows, forget_fit, is_declared, planned
 
 _LEAST_LEAD = 1e-12
 _LEAST_LOG_ODDS = -700.0
@@ -39,7 +39,8 @@ _LEAST_LOG_ODDS = -700.0
 class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """The classifier of least order that gets every training row right, proved so in exact arithmetic.
 
-    It interpolates: noise raises the order, and the probabilities rank points but are not calibrated.
+    It interpolates, so noise raises the order. Of the separators of that order it takes one that predicts
+    well, and fits the probabilities on held-out rows; `answer_.held_out` has its accuracy there.
     Equal rows with different labels keep their commonest label, with a warning; no classifier errs less.
     X may be a SciPy sparse matrix, which is never made dense.
 
@@ -49,15 +50,20 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         time_limit: in seconds. Past it `fit` raises `LimitError`; or, if it has a polynomial but no proof
             that it is the least, keeps that and gives a `ConvergenceWarning`.
         memory_limit: in bytes; half of the machine's memory by default.
+        keep_rows: whether a pickle or a copy keeps `concept_`, which holds the training rows.
 
     Attributes:
         degree_: the polynomial's degree, which is the classifier's order.
         terms_: the name of each term; the constant is "1".
         weights_: `decision_function` is the sum of these times the terms. A row for each class; one if two.
         answer_: the checked answer, with the integer polynomial, the witness and the classifier.
-        concept_: the table that was solved.
+        concept_: the table that was solved. A pickle leaves it out, unless `keep_rows` is set.
         n_overruled_: how many rows lost to a commoner label on equal rows.
     """
+
+    # An estimator that an earlier release pickled has neither of these.
+    keep_rows = False
+    _floor = 0.0
 
     def __init__(
         self,
@@ -65,10 +71,21 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         categorical: Any = "auto",
         time_limit: float = DEFAULT_TIME_LIMIT,
         memory_limit: int | None = None,
+        keep_rows: bool = False,
     ) -> None:
         self.categorical = categorical
         self.time_limit = time_limit
         self.memory_limit = memory_limit
+        self.keep_rows = keep_rows
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        if not self.keep_rows:
+            state.pop("concept_", None)
+        return state
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "weights_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -77,6 +94,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return tags
 
     def fit(self, X: Any, y: Any) -> Self:
+        forget_fit(self)
         y = validate_data(self, y=y)
         rows = checked_rows(self, X, reset=True)
         check_consistent_length(rows, y)
@@ -84,7 +102,8 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         classes, labels = np.unique(y, return_inverse=True)
         table = _table(rows, getattr(self, "feature_names_in_", None), self.categorical, classes, labels)
         kept = without(table, table.lines[~in_majority(table)].tolist())
-        answer = answer_one(kept, Options(time_limit=self.time_limit, memory_limit=self.memory_limit))
+        options = Options(time_limit=self.time_limit, memory_limit=self.memory_limit)
+        answer = answer_one(kept, options, sample=table)
         if answer.polynomial is None:
             raise LimitError(f"{answer.reason}; the degree is at least {answer.bounds[0]}")
         if answer.status is Status.UNDECIDED:
@@ -98,29 +117,18 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
             warnings.warn(message, UserWarning, stacklevel=2)
         self._polynomial, self.degree_ = answer.polynomial, answer.polynomial.degree
         self.terms_ = [table.space.describe(term) for term in answer.polynomial.terms]
-        self._unit = self._unit_of_log_odds(kept)
-        denominator = table.space.common_denominator(answer.polynomial.terms)
-        self.weights_ = _floats(np.atleast_2d(answer.polynomial.weights), self._unit * denominator)
+        scale = scale_of(answer, answer.polynomial) or Fraction(
+            scale_for(kept, kept.space, answer.polynomial, 1.0)
+        )
+        self._unit = scale / table.space.common_denominator(answer.polynomial.terms)
+        self._floor = Scorer(answer).floor
+        self.weights_ = _floats(np.atleast_2d(answer.polynomial.weights), scale)
         return self
-
-    def _unit_of_log_odds(self, table: Table) -> Fraction:
-        """What a score of 1 is worth: as in the constructed classifier, or else by the median row's lead."""
-        scores = self._polynomial.scores(table.space, table.values)
-        if len(self.classes_) == 1:
-            return Fraction(1)
-        ranks = np.argsort(scores, axis=1)
-        best, second = (np.take_along_axis(scores, ranks[:, [rank]], axis=1)[:, 0] for rank in (-1, -2))
-        leads = (best - second).tolist()
-        if not isinstance(self.answer_.classifier, LogLinearClassifier) or not table.space.finite:
-            return Fraction(MEDIAN_LOG_ODDS, sorted(leads)[len(leads) // 2])
-        row = leads.index(max(leads))
-        logs = self.answer_.classifier.log_posteriors(table.values[[row]])[0]
-        return Fraction(max(logs[ranks[row, -1]] - logs[ranks[row, -2]], _LEAST_LEAD)) / int(leads[row])
 
     def _scores(self, X: Any) -> Ints:
         """Exact, with a column for each class."""
         check_is_fitted(self)
-        space = self.concept_.space
+        space = self.answer_.space
         points = encode(space, checked_rows(self, X, reset=False))
         return self._polynomial.scores(space, points)[:, : len(self.classes_)]
 
@@ -130,7 +138,10 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return self.classes_[best]
 
     def decision_function(self, X: Any) -> Floats:
-        """The log-odds of the second of two classes; with more, each one's log-probability plus a constant."""
+        """The polynomial as log-odds: of the second of two classes, or with more, of each up to a constant.
+
+        With numeric columns, `predict_proba` then spreads a small share evenly over the classes.
+        """
         scores = self._scores(X)
         values = _floats(scores, self._unit)
         if len(self.classes_) == 2:
@@ -140,7 +151,7 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def predict_log_proba(self, X: Any) -> Floats:
         scores = self._scores(X)
         odds = _with_leader(_floats(scores - scores.max(axis=1, keepdims=True), self._unit), scores)
-        return log_softmax(np.maximum(odds, _LEAST_LOG_ODDS))
+        return with_floor(log_softmax(np.maximum(odds, _LEAST_LOG_ODDS)), self._floor, len(self.classes_))
 
     def predict_proba(self, X: Any) -> Floats:
         return np.asarray(np.exp(self.predict_log_proba(X)))

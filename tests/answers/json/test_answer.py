@@ -68,6 +68,7 @@ ADDITIONS = {
     "lines set aside": (concept(CLASH), {"conflicts": "majority"}),
     "points set aside": (CASES["point with both labels"][0], {"conflicts": "majority"}),
     "mixed naive Bayes": (concept("x,sky,class\n0.5,blue,p\n1.5,grey,q\n2.5,red,r\n0.25,red,p\n"), {}),
+    "held out": (concept("x,class\n" + "".join(f"{x}.5,{'pq'[x > 5]}\n" for x in range(12))), {}),
     "posterior": (CASES["powers"][0], {}),
 }
 

@@ -92,7 +92,9 @@ def test_classes_and_probabilities_are_those_of_the_answer(case):
     why = result.why
     assert why.choice == result.choices[6]
     assert sum(term.lead for term in why.terms) == pytest.approx(why.lead, abs=1e-6)
-    best, second = result.probabilities[6, [why.choice, why.rival]]
+    best, second = result.probabilities[6, [why.choice, why.rival]] - getattr(
+        answer.classifier, "floor", 0
+    ) / len(answer.classes)
     assert second == pytest.approx(best * np.exp(-why.lead))
 
 

@@ -61,7 +61,7 @@ def test_a_witness_is_shown_as_the_users_lines(table):
 
 def test_conflicts_give_line_numbers_and_errors_give_a_table(table):
     path = table("a,class\n0,p\n0,q\n0,q\n1,p\n1,p\n")
-    assert "'p' on line 2; 'q' on lines 3, 4" in report(path)
+    assert "'p' on line 2; 'q' on lines 3, 4" in report(path, "--conflicts", "refuse")
     text = report(path, "--minimise", "errors")
     assert "degree errors standing 0 2 optimal" in text and "gets wrong line a class 2 0 p" in text
 

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
+from sklearn.utils.validation import check_is_fitted
 
 from oracle import InputError, LimitError, Status, verify
 from oracle.api import answer_one
@@ -41,7 +42,8 @@ def test_probabilities_weights_and_predictions_agree(classes):
     scores = model.decision_function(fresh)
     scores = np.column_stack([0 * scores, scores]) if classes == 2 else scores
     shares = np.exp(scores - scores.max(axis=1, keepdims=True))
-    assert np.allclose(model.predict_proba(fresh), shares / shares.sum(axis=1, keepdims=True), atol=1e-6)
+    shares, floor = shares / shares.sum(axis=1, keepdims=True), model.answer_.classifier.floor
+    assert np.allclose(model.predict_proba(fresh), (1 - floor) * shares + floor / classes, atol=1e-6)
     assert (model.classes_[model.predict_proba(fresh).argmax(axis=1)] == model.predict(fresh)).all()
 
 
@@ -74,7 +76,7 @@ def test_a_data_frame_keeps_its_kinds_and_names():
         }
     )
     labels = ["go", "stay", "stay", "go", "stay", "go"]
-    model = pickle.loads(pickle.dumps(MinimalOrderClassifier().fit(frame, labels)))
+    model = pickle.loads(pickle.dumps(MinimalOrderClassifier(keep_rows=True).fit(frame, labels)))
     assert [(c.name, c.numeric) for c in model.concept_.columns] == list(zip(frame, [1, 0, 0, 0], strict=True))
     assert model.predict(frame).tolist() == labels
     with pytest.raises(InputError, match="'sky' has the unseen level 'fog'"):
@@ -100,14 +102,33 @@ def test_conflicting_rows_keep_their_commonest_label():
     assert (model.predict([[0], [1]]).tolist(), model.n_overruled_) == (["b", "a"], 2)
 
 
+def test_a_pickle_holds_the_rows_only_if_asked():
+    rows = np.random.default_rng(0).integers(10**8, 10**9, (40, 2))
+    labels = rows[:, 0] > rows[:, 1]
+    for keep in (False, True):
+        model = MinimalOrderClassifier(keep_rows=keep).fit(rows, labels)
+        stored = pickle.dumps(model)
+        assert {value.tobytes() in stored for value in rows.ravel()} == {keep}
+        assert hasattr(model, "concept_") and hasattr(copy := pickle.loads(stored), "concept_") == keep
+        assert (copy.predict_proba(rows) == model.predict_proba(rows)).all()
+
+
+def test_a_fit_that_fails_leaves_it_unfitted():
+    model = MinimalOrderClassifier().fit([[0.5], [1.5]], [0, 1])
+    with pytest.raises(InputError, match="NaN"):
+        model.fit([[0.5], [np.nan]], [0, 1])
+    with pytest.raises(NotFittedError):
+        check_is_fitted(model)
+
+
 def test_a_limit_without_a_polynomial_is_an_error():
     with pytest.raises(LimitError, match="time limit"):
         MinimalOrderClassifier(time_limit=1e-9).fit(cube(4), cube(4).sum(axis=1) % 2)
 
 
 def test_a_limit_with_a_polynomial_is_a_warning(monkeypatch):
-    def cut_short(table, options):
-        answer = answer_one(table, options)
+    def cut_short(table, options, sample):
+        answer = answer_one(table, options, sample=sample)
         return replace(answer, status=Status.UNDECIDED, degree=None, classifier=None, reason="out of time")
 
     monkeypatch.setattr(minimal_order, "answer_one", cut_short)

@@ -1,13 +1,14 @@
 """The target column as classes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.limits import TABLE_COLUMNS
-from oracle.base.wording import listed, listing, quote
+from oracle.base.wording import amount, listed, listing, quote
 from oracle.concepts.formats.cells.column import FEW_LEVELS, NO_VALUE, guess_kind
 from oracle.concepts.formats.cells.levels import (
     Spelling,
@@ -20,7 +21,7 @@ from oracle.concepts.formats.cells.levels import (
 from oracle.concepts.formats.cells.numerals import looks_numeric
 from oracle.concepts.formats.cells.sheet import Cells, ColumnKind, Sheet
 from oracle.concepts.formats.cells.unusable import UnusableColumnError
-from oracle.concepts.formats.columns.counts import looks_like_counts
+from oracle.concepts.formats.columns.counts import looks_like_counts, read_counts
 from oracle.concepts.formats.columns.features import check_decoded
 from oracle.concepts.formats.columns.selection import named_like_a_class
 
@@ -92,9 +93,12 @@ def _candidates(sheet: Sheet) -> Iterator[tuple[int, Cells]]:
 
 
 def read_classes(
-    sheet: Sheet, target: int, positive: object, spelling: Spelling
+    sheet: Sheet, target: int, positive: object, spelling: Spelling, counted: int | None
 ) -> tuple[tuple[str, ...], Ints]:
-    """The classes, the positive one second if there are two, and each row's index among them."""
+    """The classes, the positive one second if there are two, and each row's index among them.
+
+    `counted` is the column of counts, if there is one.
+    """
     classes, labels = read_levels(sheet, target, sheet.columns[target], spelling)
     if positive is not None:
         if (chosen := find_level(str(positive).strip(), classes)) is None:
@@ -108,7 +112,8 @@ def read_classes(
         sheet.record(positive=classes[1])
     elif [name.lower() in _POSITIVE for name in classes] == [True, False]:
         classes, labels = classes[::-1], 1 - labels
-    sheet.notes.append(_note(classes, labels))
+    counts = 1 if counted is None else read_counts(replace(sheet, notes=[]), counted).astype(object)
+    sheet.notes.append(_note(classes, labels, counts))
     return classes, labels
 
 
@@ -144,7 +149,10 @@ def _is_free_text(words: list[str], rows: int) -> bool:
     return len(words) > (3 if phrases else FEW_LEVELS) and len(words) * (4 if phrases else 2) > rows
 
 
-def _note(classes: tuple[str, ...], labels: Ints) -> str:
-    sizes = np.bincount(labels, minlength=len(classes)).tolist()
-    shown = listed(f"{quote(name)} ({size:,})" for name, size in zip(classes, sizes, strict=True))
+def _note(classes: tuple[str, ...], labels: Ints, counts: Ints | int) -> str:
+    sizes = np.zeros(len(classes), np.asarray(counts).dtype)
+    np.add.at(sizes, labels, counts)
+    shown = listed(
+        f"{quote(name)} ({amount(size)})" for name, size in zip(classes, sizes.tolist(), strict=True)
+    )
     return f"classes: {shown}" + f"; {quote(classes[-1])} is the positive one" * (len(classes) == 2)

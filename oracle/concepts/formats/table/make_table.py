@@ -88,7 +88,7 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
     if choices.missing == MissingRule.DROP:
         plan = drop_incomplete(sheet, plan)
     spelling = Spelling.AS_TYPED if as_typed_target else Spelling.LOOSE
-    classes, labels = read_classes(sheet, target, choices.positive, spelling)
+    classes, labels = read_classes(sheet, target, choices.positive, spelling, roles.counts)
     if not declared:
         doubt_odd_classes(sheet, target, guessed=roles.target is None and choices.positive is None)
     codes = len(classes) <= plan.up_to or roles.default_kind is ColumnKind.CATEGORICAL
@@ -168,7 +168,7 @@ def _as_recorded(sheet: Sheet, choices: Choices, name: str) -> Table:
         labels = codes_among(sheet, target, sheet.columns[target], recorded.classes)
     else:
         spelling = Spelling.AS_TYPED if target in as_typed else Spelling.LOOSE
-        classes, labels = read_classes(sheet, target, reading.positive, spelling)
+        classes, labels = read_classes(sheet, target, reading.positive, spelling, counted)
         labels = labels if classes == recorded.classes else 1 - labels
     sheet.notes.append(f"target: {sheet.describe(target)}, as the saved result records")
     return _assembled(sheet, plan, target, counted, (recorded.classes, labels), name)

@@ -62,7 +62,7 @@ class ScaledTerms:
                 self.factors = self.factors.toarray()
         else:
             budget.reserve(16 * shape[0] * shape[1], "the values of the terms")
-            self.factors, self.exponents = _dense_factors(rows)
+            self.factors, self.exponents = dense_factors(rows)
             self.live, self.sparse = np.flatnonzero(self.factors.any(axis=1)), False
             self.factors = self.factors[self.live]
         self.places = dict(zip(self.live.tolist(), range(len(self.live)), strict=True))
@@ -100,7 +100,8 @@ class ScaledTerms:
         return vstack(blocks, "csr")[np.argsort(np.argsort(degrees, kind="stable"))]  # type: ignore[no-any-return]
 
 
-def _dense_factors(rows: Rows) -> tuple[Floats, Ints]:
+def dense_factors(rows: Rows) -> tuple[Floats, Ints]:
+    """The values of each factor (a row for each), and the power of 2 by which each was divided."""
     space, columns = rows.space, np.ascontiguousarray(np.asarray(rows.points).T)
     factors, exponents = np.empty((len(space.factors), len(rows))), np.zeros(len(space.factors), np.int64)
     for factor, (axis, level) in enumerate(space.factors):

@@ -15,6 +15,8 @@ from oracle.search.steps import Steps, cost
 _MEMORY = 12
 """The steps from which L-BFGS estimates the curvature."""
 _LONGEST_STEP = 4.0
+_NARROW = 6
+"""With so few terms, a pass for each two of them is quicker than a product for each two classes."""
 
 
 class Hinge:
@@ -47,9 +49,10 @@ class Hinge:
         """The sum of the squared shortfalls."""
         return float(np.square(self.shortfalls).sum())
 
-    def pulls(self) -> Floats:
-        """For each row, the direction in which its shortfalls pull the weights' columns."""
-        shortfalls, by_class = self.shortfalls, np.empty(len(self.labels) * len(self.codes))
+    def pulls(self, active: Bools | None = None) -> Floats:
+        """For each row, the direction in which its shortfalls, or its `active` ones, pull the weights."""
+        shortfalls = self.shortfalls if active is None else self.shortfalls * active
+        by_class = np.empty(len(self.labels) * len(self.codes))
         by_class[self._others], by_class[self._own[:, 0]] = -shortfalls, shortfalls.sum(axis=1)
         return np.asarray(by_class.reshape(-1, len(self.codes)) @ self.codes)
 
@@ -133,19 +136,14 @@ class Hinge:
         """The step that minimises the loss of just these pairs, plus `ridge` times its own squared length."""
         rows, places = np.nonzero(active)
         own, rivals = self.labels[rows], self.rivals[rows, places]
-        signs, part = self.codes[own] - self.codes[rivals], self.matrix[rows]
-        gaps = self.shortfalls[rows, places]
+        part, gaps = self.matrix[rows], self.shortfalls[rows, places]
         if len(rows) <= self.weights.size:
-            gram = as_array(part @ part.T)
+            signs, gram = self.codes[own] - self.codes[rivals], as_array(part @ part.T)
             gram *= signs @ signs.T
             return np.asarray(part.T @ (signs * _solved(gram, gaps, ridge)[:, None]))
         width, columns = self.weights.shape
-        if columns == 1:
-            gram = as_array(part.T @ part)
-        else:
-            pairs = np.minimum(own, rivals) * len(self.codes) + np.maximum(own, rivals)
-            gram = _stacked_gram(part, signs, pairs)
-        return _solved(gram, (part.T @ (signs * gaps[:, None])).T.ravel(), ridge).reshape(columns, width).T
+        gram = as_array(part.T @ part) if columns == 1 else _stacked_gram(part, own, rivals, self.codes)
+        return _solved(gram, (self.matrix.T @ self.pulls(active)).T.ravel(), ridge).reshape(columns, width).T
 
     def _move(self, direction: Floats) -> float:
         """Go to the least loss along a line, where it is piecewise quadratic. Gives the step's length."""
@@ -175,12 +173,28 @@ def as_array(matrix: Floats) -> Floats:
     return matrix.toarray() if issparse(matrix) else matrix  # type: ignore[attr-defined]
 
 
-def _stacked_gram(part: Floats, signs: Floats, pairs: Ints) -> Floats:
-    """The Gram matrix of the rows signs ⊗ part. Rows between the same two classes share their signs."""
-    width, columns = part.shape[1], signs.shape[1]
-    kinds, first = np.unique(pairs, return_index=True)
-    grams = np.array([as_array((alike := part[pairs == kind]).T @ alike) for kind in kinds])
-    blocks = np.tensordot(signs[first, :, None] * signs[first, None, :], grams, (0, 0))
+def _stacked_gram(part: Floats, own: Ints, rivals: Ints, codes: Floats) -> Floats:
+    """The Gram matrix of the rows (codes[own] − codes[rivals]) ⊗ part.
+
+    It is first summed with a block for each two classes, where a row adds to just four blocks.
+    """
+    width, (classes, columns) = part.shape[1], codes.shape
+    pairs = np.minimum(own, rivals) * classes + np.maximum(own, rivals)
+    blocks = np.zeros((classes * classes, width, width))
+    if width <= _NARROW and not issparse(part):
+        for i, j in np.ndindex(width, width):
+            blocks[:, i, j] = -np.bincount(pairs, part[:, i] * part[:, j], len(blocks))
+    else:
+        order = np.argsort(pairs, kind="stable")
+        kinds, starts = np.unique(pairs[order], return_index=True)
+        for kind, rows in zip(kinds, np.split(order, starts[1:]), strict=True):
+            blocks[kind] = -as_array((alike := part[rows]).T @ alike)
+    blocks = blocks.reshape(classes, classes, -1)
+    blocks = blocks + blocks.transpose(1, 0, 2)
+    blocks[np.diag_indices(classes)] = -blocks.sum(axis=1)
+    for _ in range(2):
+        blocks = np.tensordot(codes, blocks, (0, 1))
+    blocks = blocks.reshape(columns, columns, width, width)
     return blocks.transpose(0, 2, 1, 3).reshape(columns * width, columns * width)
 
 

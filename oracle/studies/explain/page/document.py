@@ -11,13 +11,13 @@ from oracle.check.verify import check_proof
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, Unreadable, list_if_narrow
 from oracle.concepts.table import dense_twin
+from oracle.report.advice import worth_text
 from oracle.report.brief import findings_html, polynomial_lines
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import (
     SAMPLE_CAVEAT,
     bounds_text,
     capital,
-    chance_text,
     contents,
     headline,
     is_sample,
@@ -151,5 +151,5 @@ def _preamble(answer: Answer, concept: Concept) -> Html:
     short = len(lines) == 1 and len(lines[0]) <= _LONGEST_LINE and not lines[0].endswith("terms)")
     polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
     reading = note(tag("b", f"{contents(concept).rstrip('.')}."), " ", " ".join(remarks))
-    chance = None if answer.chance is None else tag("p", chance_text(answer.chance))
+    chance = tag("p", worth) if (worth := worth_text(answer)) else None
     return tag("div", polynomial, caveat, chance, reading, class_="preamble")

@@ -13,7 +13,7 @@ from oracle.concepts.kinds import Concept
 from oracle.concepts.missing import indicators
 from oracle.concepts.table import Table
 from oracle.report.markup import Content, Html, tag
-from oracle.report.phrases import axis_value, capital, posterior_rule, real
+from oracle.report.phrases import axis_value, calibration_text, capital, posterior_rule, real
 from oracle.studies.explain.page.widgets import (
     MOST_ROWS,
     Card,
@@ -81,7 +81,7 @@ def posterior_card(answer: Answer) -> Card | None:
     model = answer.classifier
     if not isinstance(model, PosteriorClassifier) or len(answer.classes) < 2:
         return None
-    rule = f"{capital(posterior_rule(model))}. These probabilities are not calibrated."
+    rule = f"{capital(posterior_rule(model))}. {calibration_text(answer)}"
     gaussians = {} if model.naive_bayes is None else model.naive_bayes.gaussians
     for axis in indicators(answer.space.columns or ()):
         gaussians.pop(answer.variables[axis], None)

@@ -24,7 +24,10 @@ _WORK = 0.05
 _MOST_PAIRS = 1 << 17
 _MOST_CELLS = 1 << 22
 _ROWS_PER_TERM = 8
+_MOST_NUMERIC_TERMS = 40
+"""With more, a witness on numbers has too many rows to read, and long weights that are slow to work out."""
 _VALUES_PER_COLUMN = 2
+_PAIRS_PER_DIFFERENCE = 32
 _MODULUS = (1 << 61) - 1
 
 
@@ -74,17 +77,31 @@ def trade_in_rows(rows: Rows) -> Witness | None:
     one, other = (side[rows.labels[one] != rows.labels[other]] for side in (one, other))
     classes = (rows.labels[one].astype(np.int64) * rows.classes + rows.labels[other]) * _MODULUS
     differences = hashes[one] - hashes[other]
-    _, left, right = np.intersect1d(classes + differences, classes - differences, return_indices=True)
-    fours = np.column_stack([one[left], one[right], other[left], other[right]])
-    fours = fours[: 1 + _MOST_CELLS // (4 * rows.points.shape[1])]
-    values = rows.points[fours]
-    for four in fours[np.argsort((values != values[:, :1]).any(axis=1).sum(axis=1), kind="stable")[:8]]:
+    forward, backward = classes + differences, classes - differences
+    keys, left, right = np.intersect1d(forward, backward, return_indices=True)
+    matches = [np.column_stack([left, right])]
+    # A difference in few columns may be common, and then some of its pairs are much closer than its first.
+    for key in keys[_closest(rows, np.column_stack([one[left], other[left]]))]:
+        sides = (np.flatnonzero(side == key)[:_PAIRS_PER_DIFFERENCE] for side in (forward, backward))
+        matches.insert(0, np.stack(np.meshgrid(*sides), axis=-1).reshape(-1, 2))
+    pairs = np.concatenate(matches)
+    fours = np.hstack([one[pairs], other[pairs]])
+    for four in fours[_closest(rows, fours)]:
         a, b, c, d = rows.space.design(rows.points[four], rows.space.terms_up_to(1)).astype(object)
         if (a + b == c + d).all():
             chosen, firsts, weights = np.unique(four, return_index=True, return_counts=True)
             rivals = rows.labels[four[3 - firsts]] if rows.classes > 2 else None
             return Witness(1, rows.names[chosen], weights, rivals, Finder.TRADE)
     return None
+
+
+def _closest(rows: Rows, sets: Ints) -> Ints:
+    """The indices of the few sets of rows that differ in the fewest columns.
+
+    Of very many, the first are tried.
+    """
+    values = np.asarray(rows.points)[sets[: 1 + _MOST_CELLS // (sets.shape[1] * rows.points.shape[1])]]
+    return np.argsort((values != values[:, :1]).any(axis=1).sum(axis=1), kind="stable")[:8]
 
 
 def _linear_hashes(rows: Rows) -> Ints:
@@ -132,7 +149,9 @@ class _Slicing:
         axes, whole = _varying(rows), rows.space
         columns = None if whole.columns is None else tuple(whole.columns[axis] for axis in axes)
         space = Space(tuple(whole.variables[axis] for axis in axes), columns)
-        if len(rows) > (most := _ROWS_PER_TERM * self.family.size(space)):
+        if (terms := self.family.size(space)) > _MOST_NUMERIC_TERMS and not space.finite:
+            return None
+        if len(rows) > (most := _ROWS_PER_TERM * terms):
             distances = np.min([(rows.points != point).sum(axis=1) for point in near.points[:16]], axis=0)
             rows = rows.select(np.sort(np.argsort(distances, kind="stable")[:most]))
         part, present = replace(rows, space=space, points=rows.points[:, axes]).with_present_classes()

@@ -5,6 +5,7 @@ members and both lose. The four points span a subcube, in which a is opposite b 
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -79,41 +80,53 @@ def trade_in_table(labels: Ints, budget: Budget) -> Ints | None:
     if n <= EXHAUSTIVE_VARIABLES:
         (trade,) = smallest_trades(labels[None])
         return None if trade[0] == NO_TRADE else trade
-    budget.reserve(12 * len(labels), "the search for a trade")
+    budget.reserve(16 * len(labels), "the search for a trade")
     influence = [np.count_nonzero(np.not_equal(*halves(labels, variable))) for variable in range(n)]
     order = np.argsort(influence, kind="stable")
-    sizes = _class_sizes(labels.reshape((2,) * n).transpose(n - 1 - order[::-1]).ravel())
+    levels = _levels(labels.reshape((2,) * n).transpose(n - 1 - order[::-1]).ravel())
     for width in _BEAMS:
-        if (trade := _beam_search(sizes, width, budget)) is not None:
+        if (trade := _beam_search(levels, width, budget)) is not None:
             return np.asarray((trade[:, None] >> np.arange(n) & 1) @ (1 << order))
     return None
 
 
-def _class_sizes(labels: Ints) -> list[Ints]:
-    """Entry k counts the positive and the negative points for each setting of the highest k + 1 variables."""
-    sizes = [np.stack([labels > 0, labels < 0]).view(np.uint8)]
-    while (last := sizes[-1]).shape[1] > 2:
-        sizes.append(np.add(last[:, ::2], last[:, 1::2], dtype=np.min_scalar_type(1 << len(sizes))))
-    return sizes[::-1]
+class _Level(NamedTuple):
+    """For each setting of the highest few variables, what is left of the table: its class sizes, and a hash."""
+
+    sizes: Ints
+    hashes: Ints
 
 
-def _beam_search(sizes: list[Ints], width: int, budget: Budget) -> Ints | None:
-    """Set a variable at a time in all four points, and keep the partial trades with the most completions.
+def _levels(labels: Ints) -> list[_Level]:
+    """A level for each number of variables that are set, from one to all."""
+    levels = [_Level(np.stack([labels > 0, labels < 0]).view(np.uint8), labels)]
+    for factor in np.random.default_rng(0).integers(1 << 31, size=len(labels).bit_length() - 2, dtype=np.int32):
+        sizes, hashes = levels[-1]
+        mixed = hashes[::2] * factor + hashes[1::2]
+        sizes = np.add(sizes[:, ::2], sizes[:, 1::2], dtype=np.min_scalar_type(1 << len(levels)))
+        levels.append(_Level(sizes, mixed ^ mixed >> 15))
+    return levels[::-1]
 
-    Of those whose points have equally many completions each, only the one with the fewest differences stays.
+
+def _beam_search(levels: list[_Level], width: int, budget: Budget) -> Ints | None:
+    """Set a variable at a time in all four points, and keep the most promising partial trades.
+
+    Each point scores the normal quantile of the share of its completions that have its label. In a weighted
+    vote the four scores would about cancel, so a high sum shows where the concept departs from one. Of the
+    partial trades that leave the same four tables, only the one whose points differ least stays.
     """
-    partial = np.zeros((1, 4), np.int64)
-    for level in sizes:
+    from scipy.special import ndtri
+
+    partial, mixer = np.zeros((1, 4), np.int64), np.random.default_rng(0).integers(1 << 62, size=4)
+    for done, (sizes, hashes) in enumerate(levels, 1):
         budget.check()
         partial = (2 * partial[:, None] + _CHOICES).reshape(-1, 4)
-        completions = level[[0, 0, 1, 1], partial].astype(float)
-        alive = completions.all(axis=1)
-        partial, completions = partial[alive], completions[alive]
-        if not len(partial):
+        completions = sizes[[0, 0, 1, 1], partial]
+        if not len(alive := np.flatnonzero(completions.all(axis=1))):
             return None
-        promise = (completions[:, 0] * completions[:, 1]) * (completions[:, 2] * completions[:, 3])
-        sums = completions[:, 0] + completions[:, 1] + np.pi * (completions[:, 2] + completions[:, 3])
-        ranked = np.lexsort((np.bitwise_count(partial[:, 0] ^ partial[:, 1]), sums, -promise))
-        distinct = np.append(True, (np.diff(promise[ranked]) != 0) | (np.diff(sums[ranked]) != 0))
-        partial = partial[ranked[distinct][:width]]
+        alive = alive[np.argsort(np.bitwise_count(partial[alive, 0] ^ partial[alive, 1]), kind="stable")]
+        left = np.sort(hashes[partial[alive]].reshape(-1, 2, 2)).reshape(-1, 4)
+        alive = alive[np.sort(np.unique(left @ mixer, return_index=True)[1])]
+        promise = ndtri(completions[alive] / (2.0 ** (len(levels) - done) + 1)).sum(axis=1)
+        partial = partial[alive[np.argsort(-promise, kind="stable")[:width]]]
     return np.asarray(partial[0])

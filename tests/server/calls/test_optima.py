@@ -11,6 +11,7 @@ CONCEPT = "exactly(2, a, b, c, d)"
     [
         {"minimise": "weights", "backend": "cbc"},
         {"minimise": "terms", "basis": "sign"},
+        {"minimise": "weights", "basis": "sign", "all_degrees": True},
         {"minimise": "errors", "degree": 1},
         {"minimise": "errors"},
         {"model": "tan"},
@@ -38,3 +39,10 @@ def test_a_stored_bound_that_is_marked_certified_needs_no_trust():
     assert not any(entry.rests_on_solver or entry.certified for entry in message.errors_by_degree)
     message.errors_by_degree[1].rests_on_solver = message.errors_by_degree[1].certified = True
     assert answer_from_proto(message).errors_by_degree == answer.errors_by_degree
+
+
+def test_a_service_gives_a_games_trade(client):
+    game = "maj(maj(a, b, c), maj(d, e, f), maj(g, h, i))"
+    assert client.solve(game).trade == oracle.solve(game).trade is not None
+    table = oracle.from_formula("[2; 1, 1, 0, 0] | [2; 0, 0, 1, 1]").truth_table()
+    assert client.solve(table, degree=1).witness.weights.tolist() == [1] * 4

@@ -70,8 +70,9 @@ def trade_in_rows(rows: Rows) -> Witness | None:
     large table only some rows are tried: those that follow each other when sorted, and so are alike.
     """
     hashes = _linear_hashes(rows)
-    order = np.lexsort(rows.points.T) if len(rows) ** 2 > 2 * _MOST_PAIRS else np.arange(len(rows))
-    reach = min(len(rows) - 1, max(1, _MOST_PAIRS // len(rows)))
+    order, reach = np.arange(len(rows)), len(rows) - 1
+    if len(rows) ** 2 > 2 * _MOST_PAIRS:
+        order, reach = np.lexsort(rows.points.T), max(1, _MOST_PAIRS // len(rows))
     one, other = np.concatenate([[order[:-gap], order[gap:]] for gap in range(1, reach + 1)], axis=1)
     one, other = np.where(rows.labels[one] > rows.labels[other], [one, other], [other, one])
     one, other = (side[rows.labels[one] != rows.labels[other]] for side in (one, other))

@@ -103,6 +103,11 @@ class Question:
         """Whether it asks for a best separator or a tree, which take integer programs."""
         return self.minimise is not None or self.model is Model.TAN
 
+    @property
+    def asks_linear_weights(self) -> bool:
+        """Whether it asks for the least weights and quota at degree 1 alone."""
+        return self.degree == 1 and self.minimise is Minimise.WEIGHTS and self.basis is Basis.BINARY
+
 
 LEAST_DEGREE = Question()
 

@@ -4,14 +4,15 @@ The answers for a run of items may mix rows of such stacks with single answers.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 import numpy as np
 
 from oracle.answers.answer import Answer
+from oracle.answers.certificate import Certificate, Node
 from oracle.answers.classifiers.log_linear import LogLinearClassifier, ProbabilityTable
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
@@ -24,7 +25,33 @@ from oracle.concepts.terms import Terms
 
 MOST_VARIABLES = 10
 _MOST_GATES = 1000
+_OWN_FIELDS = ("name", "space", "polynomial", "witness", "classifier", "certificates")
 _EQUAL_PRIORS = np.full(2, -math.log(2))
+
+
+class StackCertificates(NamedTuple):
+    """Certificates of least weights at degree 1 whose trees are single leaves, with a row for each table.
+
+    Attributes:
+        orders: the variables by falling weight.
+        multipliers: one for each step of the order, and then one for each point.
+        scales: their denominators.
+    """
+
+    orders: Ints
+    multipliers: Ints
+    scales: Ints
+
+    def select(self, rows: Ints | slice) -> "StackCertificates":
+        return StackCertificates(*(part[rows] for part in self))
+
+    def certificate(self, row: int) -> Certificate:
+        multipliers, steps = self.multipliers[row], self.orders.shape[1] - 1
+        used = multipliers.nonzero()[0].tolist()
+        examples = tuple([place - steps for place in used if place >= steps])
+        rows = (*used[: len(used) - len(examples)], *range(steps, steps + len(examples)))
+        leaf = Node(rows=rows, multipliers=tuple(multipliers[used].tolist()), scale=int(self.scales[row]))
+        return Certificate(1, (leaf,), tuple((self.orders[row] + 1).tolist()), examples)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +68,8 @@ class AnswerStack:
         log_tables: log-probabilities by row, variable, class and value. They apply at order 1 only.
         methods: the names of what found the proofs.
         method_choices: by row, the index in `methods` for the polynomial and then for the witness.
+        certificates: of least weights. A verdict whose objective is below 2 needs none, and has none.
+        variables: each row's own, where they are not its verdict's, as for the cuts of a netlist.
     """
 
     verdicts: tuple[Answer, ...]
@@ -52,26 +81,51 @@ class AnswerStack:
     log_tables: Floats | None = None
     methods: tuple[str, ...] = ()
     method_choices: Ints | None = None
+    certificates: StackCertificates | None = None
+    variables: list[tuple[str, ...]] | None = None
 
     def answer(self, row: int, name: str) -> Answer:
         """It shares no array with the stack, which it would otherwise keep alive."""
-        complete = self._completions[choice := self.choices[row]]
         if self.polynomials is None:
-            return complete(name, None, None, None)
-        verdict = self.verdicts[choice]
-        lower, upper = verdict.bounds
+            return self.verdict(row, name)
+        complete, verdict = self._completions[choice := self.choices[row]], self.verdicts[choice]
+        (lower, upper), space = verdict.bounds, self._space(row)
         witness = self._witness(row, lower - 1) if lower else None
         if upper is None:
-            return complete(name, None, witness, None)
-        return complete(name, self._polynomial(row), witness, self._classifier(row, verdict.space))
+            return complete(name, space, None, witness, None, ())
+        certificates: tuple[Certificate, ...] = ()
+        if self.certificates is not None and verdict.objective is not None and verdict.objective.bound > 1:
+            certificates = (self.certificates.certificate(row),)
+        return complete(name, space, self._polynomial(row), witness, self._classifier(row, space), certificates)
 
     def verdict(self, row: int, name: str) -> Answer:
         """The answer without its proof and classifier."""
-        return self._completions[self.choices[row]](name, None, None, None)
+        return self._completions[self.choices[row]](name, self._space(row), None, None, None, ())
 
     def part(self, rows: slice) -> "AnswerStack":
-        names = ("choices", "polynomials", "witnesses", "parameters", "log_tables", "method_choices")
-        return replace(self, **{name: own[rows] for name in names if (own := getattr(self, name)) is not None})
+        names = (
+            "choices",
+            "polynomials",
+            "witnesses",
+            "parameters",
+            "log_tables",
+            "method_choices",
+            "variables",
+        )
+        parts = {name: own[rows] for name in names if (own := getattr(self, name)) is not None}
+        return replace(self, **parts, certificates=self.certificates and self.certificates.select(rows))
+
+    def with_named_verdicts(self) -> "AnswerStack":
+        """The same answers, with every row's variables in its verdict."""
+        if self.variables is None:
+            return self
+        kinds = list(zip(self.choices, self.variables, strict=True))
+        choices, rows = numbered(kinds)
+        verdicts = tuple([self.verdict(row, "") for row in rows])
+        return replace(self, verdicts=verdicts, choices=choices, variables=None)
+
+    def _space(self, row: int) -> Space:
+        return self.verdicts[self.choices[row]].space if self.variables is None else Space(self.variables[row])
 
     def _polynomial(self, row: int) -> Polynomial:
         assert self.polynomials is not None and self.masks is not None
@@ -122,7 +176,16 @@ class AnswerStack:
 
     @cached_property
     def _completions(self) -> list[Callable[..., Answer]]:
-        return [variants(verdict, "name", "polynomial", "witness", "classifier") for verdict in self.verdicts]
+        return [variants(verdict, *_OWN_FIELDS) for verdict in self.verdicts]
+
+
+def numbered(keys: Sequence[Hashable]) -> tuple[list[int], list[int]]:
+    """A number for each key, the same for equal keys; and for each number, the place of one key that has it."""
+    places = dict(zip(keys, range(len(keys)), strict=True))
+    if len(places) == len(keys):
+        return list(range(len(keys))), list(places.values())
+    numbers = dict(zip(places, range(len(places)), strict=True))
+    return list(map(numbers.__getitem__, keys)), list(places.values())
 
 
 @cache

@@ -37,12 +37,15 @@ def cost_of(options: Options) -> Callable[[Item], float]:
         factor = CHUNK_COST
     else:
         factor = 32 if question.minimise is Minimise.WEIGHTS or question.terms is not None else 1
-    return lambda item: _plain_cost(item) * factor + classifier
+    tables = [cost * factor + classifier for cost in _TABLE_COSTS]
+    if question.asks_linear_weights:  # a stack finds them along with the degree
+        tables[: MOST_VARIABLES + 1] = [cost + classifier for cost in _TABLE_COSTS[: MOST_VARIABLES + 1]]
+    return lambda item: (
+        tables[len(item.variables)] if isinstance(item, TruthTable) else _plain_cost(item) * factor + classifier
+    )
 
 
 def _plain_cost(item: Item) -> float:
-    if isinstance(item, TruthTable):
-        return _TABLE_COSTS[len(item.variables)]
     if isinstance(item, Formula):
         return 20 + _TABLE_COSTS[min(len(item.variables), TRUTH_TABLE_VARIABLES)]
     return 200 + stored(item.values).size / 4 if isinstance(item, Table) else 1

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 from oracle.answers.answer import Answer, Status
 from oracle.answers.question import Options, Question
+from oracle.answers.stack import MOST_VARIABLES
 from oracle.base.arithmetic.sparse import stored
 from oracle.batch.workers.protocol import Parent, Report
 from oracle.check.as_found import improves
@@ -41,7 +42,9 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
     if isinstance(item, Formula) and len(item.gates) > _QUICK_GATES:
         return False
     n = len(item.variables)
-    return n <= _QUICK_TO_OPTIMISE or (n <= _QUICK_VARIABLES and not question.optimises)
+    if n <= _QUICK_TO_OPTIMISE or (n <= MOST_VARIABLES and question.asks_linear_weights):
+        return True
+    return n <= _QUICK_VARIABLES and not question.optimises
 
 
 def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answer:

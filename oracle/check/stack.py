@@ -9,11 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF
+from oracle.answers.stack import StackCertificates
 from oracle.base.arithmetic.integers import FLOAT_EXACT, Bools, Floats, Ints
 from oracle.base.arithmetic.transforms import MOMENTS, VALUES, degrees_of_masks, on_each_variable, walsh_values
 from oracle.check.classifier.sums import TOLERANCE
+from oracle.concepts.truth_table import unpack_points
 
 NO_UPPER_BOUND = -1
+_LARGEST_MULTIPLIER = 1 << 26
+"""Below this, a certificate's sums and products are exact."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +86,34 @@ def proved(labels: Ints, proofs: StackProofs) -> Bools:
     wrong |= np.abs(signed) != witnesses  # a weight is negative, or on an unlabelled point
     lower_holds = (proofs.lower == 0) | (~wrong.any(axis=1) & (witnesses != 0).any(axis=1))
     return np.asarray(upper_holds & lower_holds)
+
+
+def least_sums(labels: Ints, polynomials: Floats, certificates: StackCertificates) -> Ints:
+    """For each table, the Σ|weight| of its polynomial if the certificate shows that to be least; otherwise 0.
+
+    The polynomials must be proved to separate at degree 1. This is the test of `check.optimum.objective`, for a
+    tree of one leaf. The multipliers add the rows up to Σ pull·weight ≥ total, with the quota cancelled.
+    No pull is above the scale, so any weights with these signs and this order have scale·Σ|weight| ≥ total.
+    """
+    orders, multipliers, scales = certificates
+    count, n = orders.shape
+    whole = polynomials[:, np.append(1 << np.arange(n), 0)].astype(np.int64)
+    holds = (whole % 2 == (np.arange(n + 1) == n)).all(axis=1) & labels.all(axis=1)
+    holds &= (np.sort(orders, axis=1) == np.arange(n)).all(axis=1)
+    holds &= (multipliers.min(axis=1) >= 0) & (multipliers.max(axis=1) < _LARGEST_MULTIPLIER)
+    holds &= (scales >= 0) & (scales < _LARGEST_MULTIPLIER) & (np.abs(whole).max(axis=1) < _LARGEST_MULTIPLIER)
+    in_order = np.arange(count)[:, None], orders % n
+    weights = whole[in_order] // 2
+    holds &= (np.diff(np.abs(weights), axis=1) <= 0).all(axis=1)
+
+    on_steps, on_points = multipliers[:, : n - 1], multipliers[:, n - 1 :]
+    signed = (on_points * labels).astype(np.float64)
+    pulls = (signed @ unpack_points(np.arange(1 << n), n))[in_order] * np.sign(weights)
+    pulls[:, :-1] += on_steps
+    pulls[:, 1:] -= on_steps
+    holds &= (signed.sum(axis=1) == 0) & ((pulls <= scales[:, None]) | (weights == 0)).all(axis=1)
+    sums, totals = np.abs(weights).sum(axis=1), on_points.sum(axis=1) // 2  # half is on the negative points
+    return np.where(holds & (totals > scales * (sums - 1)), sums, 0)
 
 
 def _exact(values: Floats) -> bool:

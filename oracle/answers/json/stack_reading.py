@@ -32,7 +32,8 @@ def read_stacks(lines: Sequence[str]) -> Iterator[tuple[dict[int, int], AnswerSt
     for index, line in enumerate(lines):
         try:
             data = orjson.loads(_with_terms_as_text(line)) if len(line) <= _LONGEST_LINE else {}
-            if 0 < len(data["variables"]) <= MOST_VARIABLES and ("polynomial" in data or "witness" in data):
+            proved = ("polynomial" in data or "witness" in data) and "objective" not in data
+            if proved and 0 < len(data["variables"]) <= MOST_VARIABLES:
                 groups[len(data["variables"]), data["bounds"][1], "classifier" in data][index] = data
         except _MALFORMED:
             continue

@@ -7,6 +7,7 @@ What fills the holes is written for all rows at once.
 import re
 from collections.abc import Sequence
 from functools import cache
+from operator import mod
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from oracle.answers.answer import Answer
 from oracle.answers.json.answer import write_answer
 from oracle.answers.json.values import json_line
-from oracle.answers.stack import AnswerStack
+from oracle.answers.stack import AnswerStack, numbered
 from oracle.base.arithmetic.integers import Bools, Floats, Ints
 from oracle.concepts.terms import bits_of
 from oracle.concepts.truth_table import point_text
@@ -32,40 +33,51 @@ _PROOF_HOLES = (
     ("classifier", "tables", "\0"),
 )
 """In the order of a line. JSON text never holds a bare zero byte, so that can mark a hole."""
+_CERTIFICATE_HOLES = (
+    '[{"degree":1,"tree":[{"rows":[\0],"multipliers":[\0],"scale":\0}],"order":[\0],"examples":[\0]}]'
+)
 _PLAIN_NAMES = re.compile(r"[ !#-\[\]-~]*")
 """Printable ASCII that JSON does not escape."""
 
 
 def stack_lines(stack: AnswerStack, names: Sequence[str]) -> list[str]:
     """`to_json` of each row's answer, under these names. The verdicts must be for one question and bound."""
-    variables = [json_line(verdict.variables) for verdict in stack.verdicts]
     plain = _PLAIN_NAMES.fullmatch("".join(names))
     fillings: list[Sequence[str]] = [
-        [f'"{name}"' for name in names] if plain else list(map(json_line, names)),
-        [variables[choice] for choice in stack.choices],
+        names if plain else [json_line(name)[1:-1] for name in names],
+        _variable_texts(stack),
     ]
-    alike: dict[object, int] = {}
-    by_verdict = [
-        alike.setdefault((each.bounds, each.notes, each.chance), len(alike)) for each in stack.verdicts
-    ]
-    kinds: list[Any] = [by_verdict[choice] for choice in stack.choices]
+    by_verdict, _ = numbered(
+        [(each.bounds, each.notes, each.chance, each.objective) for each in stack.verdicts]
+    )
+    kinds: list[Any] = list(map(by_verdict.__getitem__, stack.choices))
     if stack.polynomials is not None:
-        fillings += _proof_texts(stack)
+        fillings += [*_proof_texts(stack), *_certificate_texts(stack)]
         kinds = list(zip(kinds, *stack.finders, stack.orders, strict=True))
     examples = dict(zip(kinds, range(len(kinds)), strict=True))
     templates = {kind: _template(stack.answer(row, "")) for kind, row in examples.items()}
-    return [templates[kind] % texts for kind, texts in zip(kinds, zip(*fillings, strict=True), strict=True)]
+    return list(map(mod, map(templates.__getitem__, kinds), zip(*fillings, strict=True)))
+
+
+def _variable_texts(stack: AnswerStack) -> list[str]:
+    if stack.variables is None:
+        texts = [json_line(verdict.variables) for verdict in stack.verdicts]
+        return list(map(texts.__getitem__, stack.choices))
+    return list(map(json_line, stack.variables))
 
 
 def _template(answer: Answer) -> str:
     """The line, with `%s` for each filling. That of a part which the answer lacks is swallowed by `%.0s`."""
-    data: dict[str, Any] = write_answer(answer) | {"name": _HOLE, "variables": _HOLE}
+    data: dict[str, Any] = write_answer(answer) | {"name": orjson.Fragment('"\0"'), "variables": _HOLE}
     filled = [True, True]
     if answer.polynomial is not None or answer.witness is not None:
         for part, key, holes in _PROOF_HOLES:
             if present := key in data.get(part, ()):
                 data[part][key] = orjson.Fragment(holes)
             filled += [present] * holes.count("\0")
+        if answer.certificates:
+            data["certificates"] = orjson.Fragment(_CERTIFICATE_HOLES)
+        filled += [bool(answer.certificates)] * _CERTIFICATE_HOLES.count("\0")
     pieces = iter(json_line(data).replace("%", "%%").split("\0"))
     return "".join(next(pieces) + "%s" if hole else "%.0s" for hole in filled) + next(pieces)
 
@@ -84,6 +96,24 @@ def _proof_texts(stack: AnswerStack) -> list[Sequence[str]]:
     used = _not_empty(stack.classifier_terms.copy())
     texts += [_chosen(terms, used), *(_numbers(stack.parameters[:, label], used) for label in (0, 1))]
     return [*texts, _tables(stack.log_tables) if min(stack.orders) <= 1 else blank]
+
+
+def _certificate_texts(stack: AnswerStack) -> list[Sequence[str]]:
+    """For each of the `_CERTIFICATE_HOLES`, every row's text."""
+    if stack.certificates is None:
+        return [[""] * len(stack.choices)] * _CERTIFICATE_HOLES.count("\0")
+    orders, multipliers, scales = stack.certificates
+    n, used = orders.shape[1], multipliers != 0
+    examples = _not_empty(used[:, n - 1 :])
+    # The examples that are used are numbered on from the order's steps.
+    rows = np.hstack([used[:, : n - 1], np.arange(1 << n) < examples.sum(axis=1, keepdims=True)])
+    return [
+        _numbers(np.broadcast_to(np.arange(rows.shape[1]), rows.shape), rows),
+        _numbers(multipliers, used),
+        list(map(str, scales.tolist())),
+        _numbers(orders + 1, np.ones(orders.shape, bool)),
+        _chosen(_point_texts(n), examples),
+    ]
 
 
 def _not_empty(used: Bools) -> Bools:

@@ -19,6 +19,8 @@ class Finder(StrEnum):
     INTERIOR_POINT = "interior_point"
     SPECTRAL = "spectral"
     """The iteration on a truth table's Walsh–Hadamard transform."""
+    SIMPLEX = "simplex"
+    """The dual simplex method on a small unate truth table."""
     RATIONAL = "rational"
     """The search in exact arithmetic that follows when floating point fails."""
     DECISION_LIST = "decision_list"

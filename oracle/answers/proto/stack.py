@@ -25,6 +25,9 @@ _NOT_IN_A_VERDICT = {*fields_beyond(Detail.DEGREE), "classes"}
 
 
 def stack_to_proto(stack: AnswerStack) -> pb.AnswerStack:
+    """The message has no place for certificates, so a stack that has them is sent as single answers."""
+    assert stack.certificates is None
+    stack = stack.with_named_verdicts()
     tables = None if stack.log_tables is None else stack.log_tables.reshape(len(stack.choices), -1, 2)
     return pb.AnswerStack(
         verdicts=[answer_to_proto(verdict, packed=True) for verdict in stack.verdicts],

@@ -14,13 +14,14 @@ reaches 2^24, so float32 is exact.
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from oracle.answers.proof.finder import Finder
+from oracle.answers.stack import StackCertificates
 from oracle.base.arithmetic.integers import Bools, Floats, Ints, largest
 from oracle.base.arithmetic.transforms import (
     MOMENTS,
@@ -39,6 +40,8 @@ from oracle.search.grid.grid import Grid
 from oracle.search.grid.system import GridSystem
 from oracle.search.linear.dense import GrowingSolver
 from oracle.search.linear.system import Separator
+from oracle.search.short.listed_trades import NO_TRADE, smallest_trades
+from oracle.search.stack.simplex import Relaxations, relax
 
 _MOST_DIMENSIONS = 6
 """A higher difference would not fit in a byte."""
@@ -131,6 +134,18 @@ class ProposedProofs(StackProofs):
     """`finders` has, for each table, the index in `FINDERS` of what found its polynomial and its witness."""
 
     finders: Ints
+    relaxed: list[tuple[Ints, Relaxations]] = field(default_factory=list)
+
+    def certificates(self) -> StackCertificates:
+        """Of least weights, from the programs of the rows that were `relaxed`. All other rows are 0."""
+        count, size = self.polynomials.shape
+        n = size.bit_length() - 1
+        shapes = (count, n), (count, n - 1 + size), count
+        certificates = StackCertificates(*(np.zeros(shape, np.int64) for shape in shapes))
+        for rows, relaxations in self.relaxed:
+            for whole, part in zip(certificates, relaxations.certificates(), strict=True):
+                whole[rows] = part
+        return certificates
 
     def record_polynomials(self, rows: Ints | int, weights: Floats, degree: int, finder: str | None) -> None:
         self.polynomials[rows], self.upper[rows] = weights, degree
@@ -157,6 +172,8 @@ def search_stack(labels: Ints, asked: int | None, highest: int, tidy: bool, budg
         proofs.polynomials[constant, 0] = np.where(labels[constant].max(axis=1) > 0, 1, -1)
     for degree in range(max(least, 1), min(n, highest) + 1) if asked is None else [min(asked, n)]:
         (due,) = (lower == degree if asked is None else (lower > 0) & (lower <= degree)).nonzero()
+        if degree == 1 and len(due):
+            due = _decide_unate(labels, due, proofs)
         if len(due):
             stalled = _try_degree(labels, due, degree, proofs, tidy)
             if len(stalled) and size <= _LINEAR_PROGRAM_POINTS:
@@ -167,6 +184,34 @@ def search_stack(labels: Ints, asked: int | None, highest: int, tidy: bool, budg
     if asked is not None:  # a polynomial may have turned out lower than was asked
         np.minimum(upper, ((proofs.polynomials != 0) * degrees_of_masks(n)).max(axis=1), out=upper)
     return proofs
+
+
+def _decide_unate(labels: Ints, rows: Ints, proofs: ProposedProofs) -> Ints:
+    """Decide degree 1 for those of these rows that are fully labelled, and return the rows that are left.
+
+    They have no parity witness against it, so they are unate.
+    """
+    whole = labels.take(rows, axis=0).all(axis=1)
+    rows, partial = rows[whole], rows[~whole]
+    if not len(rows):
+        return partial
+    relaxations = relax(labels.take(rows, axis=0))
+    feasible = relaxations.feasible
+    proofs.relaxed.append((rows, relaxations))
+    proofs.record_polynomials(rows[feasible], relaxations.polynomials()[feasible], 1, Finder.SIMPLEX)
+    return np.concatenate([partial, _record_trades(labels, rows[~feasible], proofs)])
+
+
+def _record_trades(labels: Ints, rows: Ints, proofs: ProposedProofs) -> Ints:
+    """Record a witness of two points against two for each of these rows that has one, and return the others."""
+    if not len(rows):
+        return rows
+    trades = smallest_trades(labels[rows])
+    found = trades[:, 0] != NO_TRADE
+    weights = np.zeros((np.count_nonzero(found), labels.shape[1]))
+    np.put_along_axis(weights, trades[found], 1, axis=1)
+    proofs.record_witnesses(rows[found], weights, 1, Finder.TRADE)
+    return np.asarray(rows[~found])
 
 
 def _try_degree(labels: Ints, rows: Ints, degree: int, proofs: ProposedProofs, tidy: bool) -> Ints:

@@ -3,25 +3,23 @@
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from oracle.answers.answer import Answer, Status
+from oracle.answers.answer import Answer, Objective, Status
 from oracle.answers.overfitting import Chance
-from oracle.answers.question import Detail, Method, Model, Options, Question
-from oracle.answers.stack import MOST_VARIABLES, AnswerStack, is_small_formula, masks_up_to
+from oracle.answers.question import Backend, Basis, Detail, Method, Minimise, Model, Options, Question
+from oracle.answers.stack import MOST_VARIABLES, AnswerStack, is_small_formula, masks_up_to, numbered
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
-from oracle.base.variants import variants
-from oracle.check.stack import NO_UPPER_BOUND, StackClassifiers, proved, recognising
+from oracle.check.stack import NO_UPPER_BOUND, StackClassifiers, least_sums, proved, recognising
 from oracle.concepts.formats.as_concept import Item, as_concept
 from oracle.concepts.space import Space
-from oracle.concepts.truth_table import TruthTable, default_variables
+from oracle.concepts.truth_table import TruthTable
 from oracle.construct.stack import construct_stack
 from oracle.search.stack.proposals import FINDERS, ProposedProofs, search_stack
 
@@ -80,14 +78,14 @@ def answer_stacks(run: Sequence[Item], options: Options) -> Iterator[tuple[list[
 
 
 def _suits_stacks(options: Options) -> bool:
-    """A stack answers only about degrees, and never under `Method.LP`, where OR-Tools alone may propose."""
+    """Whether the question is about degrees or least linear weights, and names no solver that must propose."""
     question = options.question
-    return (
-        question.terms is None
-        and question.model is Model.POLYNOMIAL
-        and not question.optimises
-        and options.method is Method.AUTO
-    )
+    if question.terms is not None or question.model is not Model.POLYNOMIAL or options.method is Method.LP:
+        return False
+    if question.minimise is not Minimise.WEIGHTS:
+        return question.minimise is None
+    linear = question.degree in (None, 1) and not question.all_degrees
+    return linear and question.basis is Basis.BINARY and options.backend is Backend.ORTOOLS
 
 
 def stack_height(table: TruthTable, count: int, options: Options) -> int:
@@ -104,37 +102,56 @@ def answer_labels(
     """Which rows of `labels` are settled up to the `highest` degree, with their checked answers.
 
     `tables` give variables and notes. No table here has a conflict, so the rule for conflicts changes only the
-    question on record. Each degree has a stack of its own, or one table of a high degree would widen the arrays
-    of all.
+    question on record. Equal rows are solved once. Each degree has a stack of its own, or one table of a high
+    degree would widen the arrays of all.
     """
     _keep_freed_memory()
     question, keep = options.question, options.detail is not Detail.DEGREE
     asked, n = question.degree, len(tables[0].variables)
+    highest = 1 if question.optimises else highest
     if asked is not None and min(asked, n) > highest:
         return
+    sources, labels = _distinct(labels)
     proofs = search_stack(labels, asked, highest, keep, options.budget())
     solved = proofs.upper != NO_UPPER_BOUND
     settled = proofs.lower == proofs.upper if asked is None else solved | (proofs.lower > asked)
     if not np.count_nonzero(settled):
         return
     settled &= proved(labels, proofs)
+    certificates, sums = None, np.zeros(len(labels), np.int64)
+    if question.optimises:
+        sums = least_sums(labels, proofs.polynomials, certificates := proofs.certificates())
+        settled &= (sums > 0) | ~solved
     models = construct_stack(proofs.polynomials) if options.detail is Detail.FULL else None
     if models is not None:
         settled &= recognising(labels, models, proofs.upper) | ~solved
 
-    lowers, samples = proofs.lower.tolist(), _sample_sizes(labels)
+    claims = list(zip(proofs.lower.tolist(), sums.tolist(), _sample_sizes(labels), strict=True))
     for upper in sorted(set(proofs.upper[settled].tolist())):
-        (rows,) = (settled & (proofs.upper == upper)).nonzero()
-        kinds: dict[tuple[int, tuple[str, ...], tuple[str, ...], tuple[int, ...]], int] = {}
-        choices = [
-            kinds.setdefault((lowers[row], tables[row].variables, tables[row].notes, samples[row]), len(kinds))
-            for row in rows.tolist()
-        ]
-        verdicts = tuple(
-            [_verdicts(question, upper, lower, n, notes, sizes)(names) for lower, names, notes, sizes in kinds]
+        (rows,) = (settled & (proofs.upper == upper))[sources].nonzero()
+        places, own = rows.tolist(), sources[rows]
+        variables = [tables[place].variables for place in places]
+        kinds = list(
+            zip(map(claims.__getitem__, own.tolist()), [tables[place].notes for place in places], strict=True)
         )
-        arrays = _arrays(rows, masks_up_to(n, upper), proofs, models) if keep else {}
-        yield rows.tolist(), AnswerStack(verdicts, choices, **arrays)
+        choices, examples = numbered(kinds)
+        verdicts = tuple(
+            [_verdict(question, variables[0], upper, *kinds[row][0], kinds[row][1]) for row in examples]
+        )
+        arrays = _arrays(own, masks_up_to(n, upper), proofs, models) if keep else {}
+        if keep and certificates and upper != NO_UPPER_BOUND:
+            arrays["certificates"] = certificates.select(own)
+        alike = variables.count(variables[0]) == len(variables)
+        yield places, AnswerStack(verdicts, choices, **arrays, variables=None if alike else variables)
+
+
+def _distinct(labels: Ints) -> tuple[Ints, Ints]:
+    """For each row, its index among the distinct rows; and those rows."""
+    labels = np.ascontiguousarray(labels)
+    sources, rows = numbered(labels.view(f"V{labels.shape[1]}").ravel().tolist())
+    if len(rows) == len(labels):
+        return np.arange(len(labels)), labels
+    return np.array(sources), labels[rows]
 
 
 def _sample_sizes(labels: Ints) -> list[tuple[int, ...]]:
@@ -158,22 +175,34 @@ def _arrays(rows: Ints, masks: Ints, proofs: ProposedProofs, models: StackClassi
     }
 
 
-@lru_cache(maxsize=256)
-def _verdicts(
-    question: Question, upper: int, lower: int, n: int, notes: tuple[str, ...], sizes: tuple[int, ...]
-) -> Callable[[tuple[str, ...]], Answer]:
-    """Makes the verdict for any n variables. Each of a netlist's cuts has its own."""
-    space = Space(default_variables(n))
-    verdict = Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
-    if upper != NO_UPPER_BOUND:
-        degree = upper if question.degree is None else question.degree
-        verdict = replace(verdict, status=Status.SOLVED, degree=degree, bounds=(lower, upper))
-        if sizes and upper:
-            # The rank of the terms would take many times as long as the answer, so their number stands in.
-            chance = Chance.of(list(sizes), space.count_terms(upper), terms_is_bound=True)
-            verdict = replace(verdict, chance=chance)
-    in_space = variants(verdict, "space")
-    return lambda variables: in_space(Space(variables))
+@lru_cache(maxsize=1024)
+def _verdict(
+    question: Question,
+    variables: tuple[str, ...],
+    upper: int,
+    lower: int,
+    least_sum: int,
+    sizes: tuple[int, ...],
+    notes: tuple[str, ...],
+) -> Answer:
+    """`least_sum` is 0 unless the weights were minimised, and `sizes` are those of `_sample_sizes`."""
+    space = Space(variables)
+    if upper == NO_UPPER_BOUND:
+        return Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)
+    return Answer(
+        "",
+        space,
+        Status.SOLVED,
+        upper if question.degree is None else question.degree,
+        (lower, upper),
+        question=question,
+        objective=Objective(least_sum, least_sum, False, 1) if least_sum else None,
+        notes=notes,
+        # The rank of the terms would take many times as long as the answer, so their number stands in.
+        chance=Chance.of(list(sizes), space.count_terms(upper), terms_is_bound=True)
+        if sizes and upper
+        else None,
+    )
 
 
 @cache

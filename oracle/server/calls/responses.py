@@ -73,7 +73,7 @@ class Responses:
 
     def add_stack(self, positions: list[int], stack: AnswerStack, names: Iterable[str]) -> None:
         """Add these answers. `names` is read only when they are sent singly."""
-        if not self._form.stacks:
+        if not self._form.stacks or stack.certificates is not None:
             for row, (position, name) in enumerate(zip(positions, names, strict=False)):
                 self.add(position, stack.answer(row, name))
             return

@@ -4,14 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from oracle.answers.answer import Answer, Objective, Status
+from oracle.answers.answer import Answer, Status
 from oracle.answers.families import family_of, named_family
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial, from_sign_basis
-from oracle.answers.proof.witness import Witness
-from oracle.answers.question import Backend, Basis, Options
+from oracle.answers.question import Basis, Options
 from oracle.base.arithmetic.integers import integers, primitive, total
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
@@ -33,7 +30,6 @@ from oracle.search.optimise.weights.conditions import (
     sign_conditions,
 )
 from oracle.search.optimise.weights.integer_program import LeastWeights, least_weights
-from oracle.search.optimise.weights.small_games import MOST_VOTERS, least_small_game
 
 
 def answer_weights(concept: ListedOrWide, options: Options, budget: Budget, written: Concept) -> Answer:
@@ -44,8 +40,6 @@ def answer_weights(concept: ListedOrWide, options: Options, budget: Budget, writ
         raise too_wide(concept, "minimising the weights of a partly labelled concept")
     if is_wide(concept) and (question.terms is not None or (question.degree or 0) > 1):
         raise too_wide(concept, "minimising weights on a list of terms, or above degree 1,")
-    if isinstance(concept, TruthTable) and (small := _small_game(concept, options, budget)):
-        return small
     answer = search(concept, question, budget)
     if answer.status is not Status.SOLVED:
         return answer
@@ -59,37 +53,6 @@ def answer_weights(concept: ListedOrWide, options: Options, budget: Budget, writ
     starts = [answer.polynomial, *_written_weights(written, answer, budget)]
     improve = _least_in_sign_basis if question.basis is Basis.SIGN else _least_with_quota
     return improve(concept, answer, starts, options, budget)
-
-
-def _small_game(table: TruthTable, options: Options, budget: Budget) -> Answer | None:
-    """The whole answer, if the table is a small threshold function whose relaxation has a whole solution."""
-    question, labels = options.question, table.labels
-    if question.terms is not None or question.degree not in (None, 1) or options.backend is Backend.CBC:
-        return None
-    if question.all_degrees or question.basis is Basis.SIGN:
-        return None
-    ends = [int(labels.argmin()), int(labels.argmax())]
-    if len(table.variables) > MOST_VOTERS or not labels.all() or ends[0] == ends[1]:
-        return None
-    budget.check()
-    budget.reserve(400 * len(labels), "the linear program")
-    if (found := least_small_game(labels)) is None:
-        return None
-    (weights, quota, certificate), space = found, table.space
-    terms, value = [(voter,) for voter in range(len(weights))], sum(map(abs, weights))
-    return Answer(
-        table.name,
-        space,
-        Status.SOLVED,
-        degree=1,
-        bounds=(1, 1),
-        polynomial=quota_polynomial(space, terms, np.array(weights), quota, Finder.INTEGER_PROGRAM),
-        witness=Witness(0, np.array(sorted(ends)), np.ones(2, np.int64), method=Finder.STRUCTURE),
-        question=question,
-        objective=Objective(value, value, False, 1),
-        notes=table.notes,
-        certificates=(certificate,) * (value > 1),
-    )
 
 
 def _ungrouped(answer: Answer) -> Answer:

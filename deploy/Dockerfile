@@ -20,7 +20,7 @@ RUN /opt/build/bin/python -c "from setuptools import build_meta; build_meta.buil
 
 FROM ${BASE}
 COPY --from=build /opt/oracle /opt/oracle
-# Inside a container, only a port that is published can be reached.
+# On this address the server starts only with a token, client certificates or ORACLE_ALLOW_ANONYMOUS.
 ENV PATH=/opt/oracle/bin:/usr/local/bin:/usr/bin:/bin ORACLE_HOST=0.0.0.0
 USER 10001:10001
 EXPOSE 50051

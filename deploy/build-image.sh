@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Build the image with buildah, start its server, and get a proved answer from it. Needs no Docker engine.
+# Build the image with buildah, start its server, and have it answer a verified batch. Needs no Docker engine.
 #
 #   deploy/build-image.sh [BASE]
 #
@@ -44,7 +44,10 @@ containers+=("$container")
 inside() { buildah run "$container" -- "$@" </dev/null; }
 
 [[ $(inside id -u) != 0 ]]
-inside sh -c "echo \$\$ >/tmp/pid; exec oracle serve --host 127.0.0.1 --port $port --workers 1" 2>"$scratch/log" &
+inside sh -c 'umask 077; echo "trial $(od -An -N16 -tx1 /dev/urandom | tr -d " ")" >/tmp/tokens'
+inside sh -c 'cut -d " " -f 2 /tmp/tokens >/tmp/token; printf "0x%02x\n" $(seq 0 255) >/tmp/all.hex'
+serve="oracle serve --host 127.0.0.1 --port $port --workers 1 --token-file /tmp/tokens"
+inside sh -c "echo \$\$ >/tmp/pid; exec $serve" 2>"$scratch/log" &
 server=$!
 until grep -qs '"listening"' "$scratch/log"; do
     kill -0 "$server" || { cat "$scratch/log" >&2; exit 1; }
@@ -52,10 +55,10 @@ until grep -qs '"listening"' "$scratch/log"; do
 done
 runner=$server
 server=$(inside cat /tmp/pid)
-answer=$(inside oracle solve --server "127.0.0.1:$port" --verify --json -e 'a ^ b')
-echo "$answer"
-grep -Eq '"degree": ?2,' <<<"$answer"
+inside oracle solve /tmp/all.hex --server "127.0.0.1:$port" --token-file /tmp/token --verify --json >"$scratch/answers"
+# Of the 256 functions of three variables, 102 have degree 1.
+[[ $(wc -l <"$scratch/answers") == 256 && $(grep -c '"status":"solved","degree":1,' "$scratch/answers") == 102 ]]
 kill -TERM "$server"
 server=
 wait "$runner"
-echo "The image $image answered, and stopped cleanly on SIGTERM."
+echo "The image $image answered a verified batch, and stopped cleanly on SIGTERM."

@@ -10,7 +10,8 @@ services:
     environment:
       ORACLE_WORKERS: ${ORACLE_WORKERS:-2}
       ORACLE_METRICS_PORT: 9090
-    ports: # on loopback only: set up TLS and a token before opening them wider
+      ORACLE_ALLOW_ANONYMOUS: "true" # only because the ports below are published on loopback
+    ports: # before opening them wider, replace the line above with TLS and a token
       - 127.0.0.1:50051:50051
       - 127.0.0.1:9090:9090
     healthcheck:

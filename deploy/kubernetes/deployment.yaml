@@ -37,7 +37,7 @@ spec: # no replicas: the autoscaler sets them
           env:
             - name: ORACLE_WORKERS
               value: "2"
-            - name: ORACLE_MEMORY_LIMIT # MB for each worker and the spare; the rest is for the queue and cache
+            - name: ORACLE_MEMORY_LIMIT # MB for each worker and a guest; the rest is for the gRPC process
               value: "2048"
             - name: ORACLE_GRACE # long enough for an item with the default time limit
               value: "70"
@@ -45,11 +45,8 @@ spec: # no replicas: the autoscaler sets them
               value: "50052"
             - name: ORACLE_METRICS_PORT
               value: "9090"
-            - name: ORACLE_TOKEN
-              valueFrom:
-                secretKeyRef:
-                  name: separability-oracle
-                  key: token
+            - name: ORACLE_TOKEN_FILE # a file, so that a change to the Secret needs no restart
+              value: /etc/oracle/token
           ports:
             - name: grpc
               containerPort: 50051
@@ -88,7 +85,13 @@ spec: # no replicas: the autoscaler sets them
           volumeMounts:
             - name: tmp
               mountPath: /tmp
+            - name: credentials
+              mountPath: /etc/oracle
+              readOnly: true
       volumes:
         - name: tmp
           emptyDir:
             sizeLimit: 1Gi
+        - name: credentials
+          secret:
+            secretName: separability-oracle

@@ -47,7 +47,9 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
     return n <= _QUICK_VARIABLES and not question.optimises
 
 
-def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answer:
+def answer_followed(
+    concept: Concept, options: Options, late: float = 0, earlier: Answer | None = None
+) -> Answer:
     """Run `answer_one` in a worker, and report its progress to the parent.
 
     If the worker starts so many seconds `late`, they come off the time limit, up to a quarter of it.
@@ -56,7 +58,7 @@ def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answ
 
     budget = options.budget().part(options.time_limit - min(late, options.time_limit / 4))
     if is_quick(concept, options.question):
-        return answer_one(concept, options, budget)
+        return answer_one(concept, options, budget, earlier=earlier)
     slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
 
     def listener(answer: Answer | None, seconds: float) -> None:
@@ -64,7 +66,7 @@ def answer_followed(concept: Concept, options: Options, late: float = 0) -> Answ
 
     listener(None, budget.remaining)
     try:
-        return answer_one(concept, options, budget, listener)
+        return answer_one(concept, options, budget, listener, earlier)
     finally:
         listener(None, math.inf)  # writing the answer out is not limited
 

@@ -10,24 +10,26 @@ import os
 import shutil
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import orjson
 
 from oracle.answers.answer import Status
-from oracle.answers.json.answer import write_question
+from oracle.answers.json.answer import from_json, write_question
 from oracle.answers.json.values import json_line
 from oracle.answers.question import Method, Options
 from oracle.base.errors import InputError
 from oracle.base.wording import count
-from oracle.batch.journal import Journal, is_journal, lock
-from oracle.batch.pipeline import run_batch
+from oracle.batch.journal import CAN_LOCK, Journal, is_journal, lock
+from oracle.batch.pipeline import Resumed, run_batch
 from oracle.batch.pool import Pool
-from oracle.report.lines import Item, Layout, Lines, Saved, Tally, drop_torn_line
+from oracle.concepts.kinds import Unreadable
+from oracle.report.lines import JSON_LINES, Item, Layout, Lines, Saved, Tally, drop_torn_line
 
 _Hold: TypeAlias = Callable[[Path], None]
 """Locks a file until the job ends."""
@@ -92,7 +94,8 @@ def run_job(job: Job, items: Iterable[Item], pool: Pool, if_exists: IfExists) ->
 
         def hold(path: Path) -> None:
             """Lock the output as well as the journal, since it may have other names, with other journals."""
-            lock(held.enter_context(path.open("ab")), job.output)
+            if CAN_LOCK:  # Windows has no such lock, and cannot rename a file that is open
+                lock(held.enter_context(path.open("ab")), job.output)
 
         if existed := job.output.exists():
             hold(job.output)
@@ -184,7 +187,11 @@ def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool, hol
         _log.warning("%s: resuming after %s%s", job.output, count(kept.total() + again, "answer"), retrying)
     yield Lines(tally=kept)
     matched = enumerate(_matched(job, items))
-    due = (item for position, (item, saved) in matched if raised and _is_due(position, saved, retried))
+    due = (
+        _resumed(job, item, line)
+        for position, (item, saved, line) in matched
+        if raised and _is_due(position, saved, retried)
+    )
     if again:
         journal.update(retry_limits=job.limits, retried=retried)
         yield from _rewrite(job, run_batch(due, job.options, job.layout.render, pool), retried)
@@ -200,14 +207,26 @@ def _is_due(position: int, saved: Saved, retried: int) -> bool:
     return saved.status is Status.UNDECIDED and position >= retried
 
 
-def _matched(job: Job, items: Iterator[Item]) -> Iterator[tuple[Item, Saved]]:
-    for saved in job.layout.saved(job.output):
-        item = next(items, None)
-        if item is None or job.layout.spell(item.name) != saved.name:
-            found = "has ended" if item is None else f"has {item.name!r}"
-            cause = f"cannot resume: where it answers {saved.name!r}, the input {found}"
-            raise InputError(cause, str(job.output))
-        yield item, saved
+def _matched(job: Job, items: Iterator[Item]) -> Iterator[tuple[Item, Saved, bytes]]:
+    """Pair each line of the output with the next item, and refuse one that has another name."""
+    with job.output.open("rb") as file:
+        for line in islice(file, bool(job.layout.header), None):
+            item, saved = next(items, None), job.layout.recall(line)
+            if item is None or job.layout.spell(item.name) != saved.name:
+                found = "has ended" if item is None else f"has {item.name!r}"
+                cause = f"cannot resume: where it answers {saved.name!r}, the input {found}"
+                raise InputError(cause, str(job.output))
+            yield item, saved, line
+
+
+def _resumed(job: Job, item: Item, line: bytes) -> Item | Resumed:
+    """Return an item with its saved answer, if the line holds a proof to start from."""
+    if job.layout is JSON_LINES and not isinstance(item, Unreadable):
+        with suppress(InputError):
+            earlier = from_json(line.decode())
+            if earlier.polynomial or earlier.witness:
+                return Resumed(item, replace(earlier, classifier=None))
+    return item
 
 
 def _rewrite(job: Job, fresh: Iterator[Lines], retried: int) -> Iterator[Lines]:

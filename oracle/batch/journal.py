@@ -22,6 +22,8 @@ from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
 from oracle.report.lines import Item, drop_torn_line
 
+CAN_LOCK = sys.platform != "win32"
+
 _FORMAT = 1
 _OPENING = b'{"format":'
 
@@ -85,7 +87,7 @@ class Journal:
 
 def lock(file: BinaryIO, output: Path) -> None:
     """Hold the file for this job until it is closed. If another job has it, close it and refuse."""
-    if sys.platform != "win32":
+    if CAN_LOCK:
         import fcntl
 
         try:

@@ -13,8 +13,9 @@ from oracle.batch.chunking import CHUNK_COST
 from oracle.batch.following import Best
 from oracle.batch.pool import Pending, Pool, recovering
 from oracle.batch.task import Output, Task, run_followed, run_packed
-from oracle.batch.workers.pool import Lane, Limits, WorkerPool
+from oracle.batch.workers.pool import Limits, WorkerPool
 from oracle.batch.workers.tuning import allowed_threads
+from oracle.batch.workers.turns import Lane
 
 CAN_FORK = hasattr(os, "fork")
 

@@ -7,13 +7,15 @@ holds up no finished answer.
 import threading
 from collections import deque
 from collections.abc import Generator, Iterable
-from typing import Generic
+from typing import Generic, NamedTuple
 
+from oracle.answers.answer import Answer
 from oracle.answers.question import Options
 from oracle.batch.chunking import CHUNK_COST, cost_of
 from oracle.batch.following import is_quick
 from oracle.batch.pool import Pending, Pool
 from oracle.batch.task import Output, Task
+from oracle.concepts.kinds import Concept
 from oracle.report.lines import Item, Render
 
 _FILL_SECONDS = 0.03
@@ -24,8 +26,15 @@ _FEWEST_AHEAD, _MOST_AHEAD, _BYTES_AHEAD = 2, 32, 2 << 20
 busy while one hard concept holds up the order."""
 
 
+class Resumed(NamedTuple):
+    """A concept whose search is to start from the bounds of an earlier answer."""
+
+    concept: Concept
+    earlier: Answer
+
+
 def run_batch(
-    items: Iterable[Item], options: Options, render: Render[Output], pool: Pool
+    items: Iterable[Item | Resumed], options: Options, render: Render[Output], pool: Pool
 ) -> Generator[Output, None, None]:
     """Answer the items on the pool, and yield what `render` makes of each chunk and its answers."""
     chunks = _ChunkQueue(options, render, pool)
@@ -46,16 +55,18 @@ class _ChunkQueue(Generic[Output]):
         self._changed = threading.Condition(self._lock)
         self._chunk: list[Item] = []
         self._cost = 0.0
+        self._earlier: Answer | None = None
         self._started: deque[Pending[Output]] = deque()
         self._ended = False
         self._fault: BaseException | None = None
 
-    def feed(self, items: Iterable[Item]) -> None:
+    def feed(self, items: Iterable[Item | Resumed]) -> None:
         item_cost, question = cost_of(self._options), self._options.question
         try:
-            for item in items:
+            for given in items:
+                item, earlier = given if isinstance(given, Resumed) else (given, None)
                 cost = item_cost(item)
-                if not is_quick(item, question):  # it travels alone, so that it can be stopped alone
+                if earlier or not is_quick(item, question):  # it travels alone, so that it can be stopped alone
                     cost = max(cost, CHUNK_COST)
                 with self._lock:
                     if self._cost + cost > CHUNK_COST and self._chunk and not self._ended:
@@ -64,7 +75,7 @@ class _ChunkQueue(Generic[Output]):
                     if self._ended:
                         return
                     self._chunk.append(item)
-                    self._cost += cost
+                    self._cost, self._earlier = self._cost + cost, earlier
         except BaseException as fault:  # `take` raises it, after all that was read before it
             self._fault = fault
         self.stop()
@@ -91,7 +102,7 @@ class _ChunkQueue(Generic[Output]):
             self._changed.notify_all()
 
     def _start_chunk(self) -> None:
-        task = Task(self._chunk, self._options, self._render, self._cost)
+        task = Task(self._chunk, self._options, self._render, self._cost, self._earlier)
         self._chunk, self._cost = [], 0.0
         self._started.append(self._pool.submit(task, last=self._ended))
         self._changed.notify_all()

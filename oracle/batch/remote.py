@@ -4,12 +4,14 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeAlias
 
+from oracle.base.errors import InputError
 from oracle.batch.pool import Pending, Pool
 from oracle.batch.task import Output, Task
 from oracle.client.sync import Client
+from oracle.concepts.kinds import Unreadable
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
 from oracle.report.lines import Item
@@ -30,12 +32,29 @@ class ServicePool(Pool):
     def __init__(self, client: Client) -> None:
         self._client = client
         self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
+        self._resuming = ThreadPoolExecutor(self.workers)
         threading.Thread(target=self._serve, name="service-driver", daemon=True).start()
 
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
-        future: Future[Output] = Future()
-        self._requests.put((task, future))
+        if task.earlier is None:
+            future: Future[Output] = Future()
+            self._requests.put((task, future))
+        else:
+            future = self._resuming.submit(self._resume, task)
         return Pending(lambda: [future.result()], sum(map(_size, task.items)))
+
+    def _resume(self, task: Task[Output]) -> Output:
+        """Send a concept with its earlier answer, which a batch cannot carry.
+
+        If that is refused, start afresh.
+        """
+        [item] = task.items
+        assert not isinstance(item, Unreadable)
+        try:
+            answer = self._client.answer_one(item, task.options, task.earlier)
+        except InputError:
+            [answer] = self._client.answer_all([item], task.options)
+        return task.render(task.items, [answer])
 
     def _serve(self) -> None:
         while (first := self._requests.get()) is not None:
@@ -68,6 +87,7 @@ class ServicePool(Pool):
 
     def close(self) -> None:
         self._requests.put(None)
+        self._resuming.shutdown(wait=False, cancel_futures=True)
         self._client.close()
 
 

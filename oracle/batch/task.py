@@ -6,7 +6,7 @@ import math
 import pickle
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Generic, TypeVar
 
@@ -30,12 +30,16 @@ Output = TypeVar("Output")
 
 @dataclass(frozen=True, slots=True)
 class Task(Generic[Output]):
-    """Concepts to answer together, their options, and the function that renders their answers."""
+    """Concepts to answer together, their options, and the function that renders their answers.
+
+    A task of one concept may have an `earlier` answer, from whose bounds its search starts.
+    """
 
     items: Sequence[Item]
     options: Options
     render: Render[Output]
     cost: float = 0
+    earlier: Answer | None = None
 
     @property
     def followed(self) -> bool:
@@ -43,6 +47,8 @@ class Task(Generic[Output]):
         return len(self.items) == 1 and not is_quick(self.items[0], self.options.question)
 
     def run(self) -> Output:
+        if self.earlier is not None:
+            return self.render(self.items, [_answer_alone(self)])
         return self.render(self.items, _answers(self.items, self.options))
 
     def abandon(self, reason: str, last: Answer | None = None) -> Output:
@@ -63,13 +69,13 @@ class Task(Generic[Output]):
         for shared, run in groupby(self.items, _shared_part):
             items = list(run)
             parts += items if shared is None else [_TableRun.of(items)]
-        return pickle.dumps((parts, self.options, self.render), pickle.HIGHEST_PROTOCOL)
+        return pickle.dumps((parts, self.options, self.render, self.earlier), pickle.HIGHEST_PROTOCOL)
 
     @staticmethod
     def unpack(packed: bytes) -> Task[Any]:
-        parts, options, render = pickle.loads(packed)
+        parts, options, render, earlier = pickle.loads(packed)
         items = [item for part in parts for item in (part.tables() if isinstance(part, _TableRun) else [part])]
-        return Task(items, options, render)
+        return Task(items, options, render, earlier=earlier)
 
 
 def run_packed(packed: bytes) -> Any:
@@ -83,16 +89,23 @@ def run_followed(packed: bytes, threads: int = 1, since: float = math.inf) -> An
     Its time runs `since` that moment on the monotonic clock, or else from now.
     """
     task = Task.unpack(packed)
+    with blas_threads(threads):
+        answer = _answer_alone(task, max(0, time.monotonic() - since))
+    return task.render(task.items, [answer])
+
+
+def _answer_alone(task: Task[Any], late: float = 0) -> Answer:
+    """Answer a task's one concept. If its earlier answer does not hold, start afresh."""
     [concept] = task.items
     assert not isinstance(concept, Unreadable)
-    with blas_threads(threads):
-        try:
-            answer = answer_followed(concept, task.options, max(0, time.monotonic() - since))
-        except InputError as fault:
-            answer = Answer.error(concept.name, str(fault))
-        except Exception as fault:
-            answer = _internal_fault(concept, fault)
-    return task.render([concept], [answer])
+    try:
+        return answer_followed(concept, task.options, late, task.earlier)
+    except InputError as fault:
+        if task.earlier is not None:
+            return _answer_alone(replace(task, earlier=None), late)
+        return Answer.error(concept.name, str(fault))
+    except Exception as fault:
+        return _internal_fault(concept, fault)
 
 
 def _internal_fault(item: Item, fault: Exception) -> Answer:

@@ -11,6 +11,7 @@ from typing import Any, Self, Unpack
 import grpc
 
 from oracle.answers.answer import Answer
+from oracle.answers.predicting.predict import predict
 from oracle.answers.predicting.predictions import Predictions
 from oracle.answers.question import Keywords, Options
 from oracle.base.errors import InputError
@@ -20,7 +21,8 @@ from oracle.client.asking import SolveSettings
 from oracle.client.attempts import ResponseStream
 from oracle.client.base import BaseClient
 from oracle.client.batch.stream import FEED_ITEMS, Batch, Progress
-from oracle.client.classifying import ClassifyKeywords, classify
+from oracle.client.classifying import ClassifyKeywords, classify, split_classify_keywords
+from oracle.client.files import is_folder
 from oracle.client.streams import FileKeywords, split_keywords
 from oracle.client.studies import StudyMethods, study_exchange
 from oracle.concepts.formats.as_concept import Item
@@ -43,31 +45,45 @@ class AsyncClient(BaseClient, StudyMethods):
     async def __aexit__(self, *exception: object) -> None:
         self.close()
 
-    async def solve(self, concept: Concept | str, **options: Unpack[Keywords]) -> Answer:
-        """As `oracle.solve`."""
-        return await self._call(unary.solve(concept, SolveSettings(Options.of(**options), self._verify)))
+    async def solve(
+        self, concept: Concept | str, *, earlier: Answer | None = None, **options: Unpack[Keywords]
+    ) -> Answer:
+        """As `Client.solve`."""
+        return await self.answer_one(concept, Options.of(**options), earlier)
 
-    async def watch(self, concept: Concept | str, **options: Unpack[Keywords]) -> AsyncIterator[Answer]:
+    async def answer_one(
+        self, concept: Concept | str, options: Options, earlier: Answer | None = None
+    ) -> Answer:
+        """Do what `solve` does, with the options in one object."""
+        return await self._call(unary.solve(concept, SolveSettings(options, self._verify), earlier))
+
+    async def watch(
+        self, concept: Concept | str, *, earlier: Answer | None = None, **options: Unpack[Keywords]
+    ) -> AsyncIterator[Answer]:
         """As `Client.watch`, for `async for`."""
         stream, settings = ResponseStream(self._attempts()), SolveSettings(Options.of(**options), self._verify)
-        async with aclosing(_in_thread(streams.watch(stream, concept, settings), stream)) as answers:
+        async with aclosing(_in_thread(streams.watch(stream, concept, settings, earlier), stream)) as answers:
             async for answer in answers:
                 yield answer
 
     async def degree(self, concept: Concept | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> int | None:
-        """The least degree, or None if a point has two labels. Raises `LimitError` if it stays undecided."""
+        """As `Client.degree`."""
         return await self._call(unary.degree(concept, time_limit, self._verify))
 
     async def verify(
         self, answer: Answer | Separation, concept: Concept | str, *, time_limit: float = math.inf
     ) -> None:
-        """As `oracle.verify`, but checked by the server."""
+        """As `Client.verify`."""
         await self._call(unary.verify(answer, concept, time_limit))
 
     async def classify(
         self, using: Answer | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
     ) -> Predictions:
         """As `Client.classify`."""
+        if is_folder(rows):
+            own, solving = split_classify_keywords(using, options)
+            answer = using if isinstance(using, Answer) else await self.solve(using, **solving)
+            return await asyncio.to_thread(predict, answer, rows, **own)
         return await self._call(await asyncio.to_thread(classify, using, rows, self._verify, **options))
 
     async def run_study(
@@ -98,7 +114,7 @@ class AsyncClient(BaseClient, StudyMethods):
     ) -> AsyncIterator[Answer]:
         """As `Client.solve_file`, for `async for`."""
         reading, solving = split_keywords(options)
-        if self._verify:
+        if self._verify or is_folder(source):
             async with aclosing(self.answer_all(read(source, **reading), solving, ordered)) as checked:
                 async for answer in checked:
                     yield answer
@@ -200,7 +216,7 @@ def _is_small(item: Item) -> bool:
 async def _in_thread(
     reader: Iterator[unary.Value], stream: ResponseStream
 ) -> AsyncGenerator[unary.Value, None]:
-    """A reader of the stream has a thread of its own, since a few long searches would use up the loop's."""
+    """Run a reader of the stream in a thread of its own, as a few long searches would use up the loop's."""
     loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1)
     try:
         while (value := await loop.run_in_executor(thread, next, reader, None)) is not None:
@@ -211,7 +227,7 @@ async def _in_thread(
 
 
 async def _result(call: Any) -> bytes:
-    """Of a gRPC future."""
+    """Await a gRPC future."""
     done = asyncio.Event()
     notify = _from_any_thread(done.set)
     call.add_done_callback(lambda _: notify())

@@ -93,6 +93,10 @@ def _is_overload(error: grpc.RpcError) -> bool:
     return error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and b"/google.rpc.RetryInfo" in details
 
 
+def _is_too_large(error: grpc.RpcError) -> bool:
+    return error.code() is grpc.StatusCode.RESOURCE_EXHAUSTED and not _is_overload(error)
+
+
 class Attempts:
     """The tries at one call. They go round the `channels`, each given with its address, from the `first`."""
 
@@ -146,8 +150,11 @@ class ResponseStream:
         self._call: Any = None
         self._closed, self._opening = threading.Event(), threading.Lock()
 
-    def responses(self, method: str, request: Any) -> Iterator[bytes]:
-        """Yield the responses. Each try serialises `request` afresh, so the reader can mark where to resume."""
+    def responses(self, method: str, request: Any, dispensable: str = "") -> Iterator[bytes]:
+        """Yield the responses. Each try serialises `request` afresh, so the reader can mark where to resume.
+
+        If the request proves too large for the server, it is sent again without its `dispensable` field.
+        """
         while True:
             with self._opening:
                 if self._closed.is_set():
@@ -157,7 +164,9 @@ class ResponseStream:
                 yield from self._call
                 return
             except grpc.RpcError as error:
-                if not self._closed.is_set():
+                if dispensable and getattr(request, dispensable) and _is_too_large(error):
+                    request.ClearField(dispensable)
+                elif not self._closed.is_set():
                     self._closed.wait(self._attempts.failed(error))
 
     def progressed(self) -> None:

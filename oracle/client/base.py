@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable, Sequence
 
 from oracle.answers.question import Options
-from oracle.base.errors import ServiceError
+from oracle.base.errors import InputError, ServiceError
 from oracle.client.asking import SolveSettings
 from oracle.client.attempts import Attempts, RetryPolicy
 from oracle.client.batch.ledger import Ledger
@@ -18,6 +18,7 @@ from oracle.client.endpoint import (
     call_metadata,
     channel_credentials,
     check_token,
+    is_loopback,
     split_addresses,
 )
 
@@ -32,12 +33,13 @@ class BaseClient:
         tls_ca: File | None = None,
         tls_cert: File | None = None,
         tls_key: File | None = None,
+        allow_plaintext_token: bool = False,
         verify: bool = False,
         connect_timeout: float = 2.0,
         retry_timeout: float = 60.0,
         request_id: str | Callable[[], str] | None = None,
     ) -> None:
-        """Nothing is sent until the first call.
+        """Set up a client. Nothing is sent until the first call.
 
         Args:
             addresses: HOST:PORT of each replica, in a list or with commas between them.
@@ -45,6 +47,7 @@ class BaseClient:
             tls: use TLS, trusting the public authorities. Any of the next three implies it.
             tls_ca: a PEM file of the authorities to trust instead.
             tls_cert: with `tls_key`, the PEM files of this client's identity, for mutual TLS.
+            allow_plaintext_token: send the token beyond loopback even without TLS.
             verify: check every result here, and raise `ProofError` for a wrong one. A claim that has no proof
                 is logged as a warning.
             connect_timeout: seconds to keep trying while no server has ever answered.
@@ -56,6 +59,12 @@ class BaseClient:
         credentials = channel_credentials(tls_ca, tls_cert, tls_key) if secure else None
         self._authorisation = () if token is None else (("authorization", f"Bearer {check_token(token)}"),)
         self._endpoints = [Endpoint(address, credentials) for address in split_addresses(addresses)]
+        exposed = [endpoint.address for endpoint in self._endpoints if not is_loopback(endpoint.host)]
+        if token is not None and exposed and not (secure or allow_plaintext_token):
+            raise InputError(
+                f"the token would travel to {exposed[0]} unencrypted; use --tls, or on a network that you trust"
+                " --allow-plaintext-token (in Python, tls=True or allow_plaintext_token=True)"
+            )
         self._channels = [(endpoint.address, endpoint.open()) for endpoint in self._endpoints]
         self._policy = RetryPolicy(connect_timeout, retry_timeout)
         self._verify, self._request_id = verify, request_id

@@ -30,13 +30,20 @@ class ClassifyKeywords(PredictKeywords, Keywords, total=False):
     """Those of `predict`; and for a concept, those of `solve`."""
 
 
+def split_classify_keywords(using: object, keywords: Any) -> tuple[Any, Any]:
+    """Return the keywords of `predict`, and those of `solve`."""
+    own = {key: value for key, value in keywords.items() if key in PredictKeywords.__annotations__}
+    solving = {key: value for key, value in keywords.items() if key not in own}
+    if isinstance(using, Answer) and solving:
+        raise InputError(f"{min(solving)} applies to a concept, not to an answer")
+    return own, solving
+
+
 def classify(using: Answer | Concept | str, rows: Any, verify: bool, **keywords: Any) -> Exchange[Predictions]:
-    own = {key: keywords.pop(key) for key in PredictKeywords.__annotations__ if key in keywords}
+    own, keywords = split_classify_keywords(using, keywords)
     request = _request(rows, PredictOptions(**own))
     options = replace(Options.of(**keywords), detail=Detail.FULL if verify else Detail.DEGREE)
     given = using if isinstance(using, Answer) else as_concept(using)
-    if isinstance(given, Answer) and keywords:
-        raise InputError(f"{min(keywords)} applies to a concept, not to an answer")
     if isinstance(given, Answer):
         request.answer.CopyFrom(answer_to_proto(replace(given, witness=None), packed=True))
     else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ipaddress
 import os
 import re
 import secrets
@@ -23,7 +24,6 @@ File: TypeAlias = str | os.PathLike[str]
 Metadata: TypeAlias = tuple[tuple[str, str], ...]
 
 _ADDRESS = re.compile(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+):([0-9]{1,5})")
-_LOOPBACK = re.compile(r"localhost|127(?:\.[0-9]+){3}|::1", re.IGNORECASE)
 _OPTIONS = {
     "grpc.max_receive_message_length": MESSAGE_BYTES,
     "grpc.lb_policy_name": "round_robin",
@@ -46,6 +46,14 @@ def split_addresses(addresses: str | Sequence[str]) -> list[str]:
         if not (match := _ADDRESS.fullmatch(address)) or not 0 < int(match[2]) < 65_536:
             raise InputError(f"a server's address must be HOST:PORT, such as localhost:50051, not {address!r}")
     return found
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host is this machine's loopback. No name but "localhost" counts, as DNS can change."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def check_token(token: str) -> str:
@@ -105,11 +113,15 @@ class Endpoint:
     address: str
     credentials: grpc.ChannelCredentials | None
 
+    @property
+    def host(self) -> str:
+        return self.address.rpartition(":")[0].strip("[]")
+
     def replicas(self) -> list[str]:
         """The address of each. One host often has an IPv4 and an IPv6 address, so only one family counts."""
-        host, _, port = self.address.rpartition(":")
+        port = self.address.rpartition(":")[2]
         try:
-            found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+            found = socket.getaddrinfo(self.host, port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError):
             found = []  # gRPC says why, when it tries
         v4 = {f"{where[0]}:{port}" for family, *_, where in found if family == socket.AF_INET}
@@ -119,7 +131,7 @@ class Endpoint:
     def open(self, replica: str | None = None) -> grpc.Channel:
         """A channel to one of the `replicas`, or to each in turn."""
         options = [*_OPTIONS.items(), ("grpc.default_authority", self.address)]
-        options += [("grpc.enable_http_proxy", 0)] * _skips_proxy(self.address.rpartition(":")[0].strip("[]"))
+        options += [("grpc.enable_http_proxy", 0)] * _skips_proxy(self.host)
         target = f"dns:///{replica or self.address}"
         if self.credentials is None:
             return grpc.insecure_channel(target, options)
@@ -130,4 +142,4 @@ def _skips_proxy(host: str) -> bool:
     """Whether to connect directly. gRPC would proxy even loopback, or an exempt name's addresses."""
     exempt = os.environ.get("no_grpc_proxy", os.environ.get("no_proxy", ""))  # noqa: SIM112 (gRPC's spelling)
     names = [name.strip().lstrip(".") for name in exempt.lower().split(",") if name.strip()]
-    return bool(_LOOPBACK.fullmatch(host)) or any(f".{host.lower()}".endswith(f".{name}") for name in names)
+    return is_loopback(host) or any(f".{host.lower()}".endswith(f".{name}") for name in names)

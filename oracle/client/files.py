@@ -14,6 +14,11 @@ _LISTS = ("ignore", "numeric", "categorical")
 _AS_GIVEN = ("header", "cuts", "categorical_up_to", "skip_lines", "keep_lines")
 
 
+def is_folder(source: Any) -> bool:
+    """Whether the source is a folder, which no message can carry, so that the client must read it."""
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112 (is_dir may raise)
+
+
 def file_message(source: Any, **keywords: Any) -> File:
     """Build the message from a path, "-" or a binary stream, and keywords of `read`."""
     if isinstance(source, str) and source == "-":

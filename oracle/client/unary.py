@@ -42,10 +42,17 @@ class ServerInfo:
     max_message_bytes: int
 
 
-def solve(given: Concept | str, settings: SolveSettings) -> Exchange[Answer]:
+def earlier_to_bytes(earlier: Answer) -> bytes:
+    """Serialise an earlier answer for a request, without the classifier, which the server has no use for."""
+    return answer_to_proto(replace(earlier, name="", classifier=None), packed=True).SerializeToString()
+
+
+def solve(given: Concept | str, settings: SolveSettings, earlier: Answer | None = None) -> Exchange[Answer]:
     concept = as_concept(given)
     request = envelope.SolveRequest(
-        concept=concept_to_proto(concept).SerializeToString(), options=settings.serialised()
+        concept=concept_to_proto(concept).SerializeToString(),
+        options=settings.serialised(),
+        earlier=earlier and earlier_to_bytes(earlier),
     )
 
     def read(data: bytes) -> Answer:

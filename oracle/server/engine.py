@@ -1,28 +1,25 @@
-"""What all calls share: the workers, the cache and the quotas; and one request's way through them.
-
-Bounds on what a server holds at once. Past one, a caller is told to try again.
-"""
+"""Takes one request through the cache and the workers, and holds all that a server's calls share."""
 
 import asyncio
 import hashlib
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from cachetools import LRUCache
 
 from oracle.base.errors import LimitError
 from oracle.batch.following import Best, longest_run, stopped
-from oracle.batch.workers.pool import Lane, Limits, WorkerPool
+from oracle.batch.workers.pool import Limits, WorkerPool
+from oracle.batch.workers.turns import Lane
+from oracle.server.access import Access
 from oracle.server.calls.call import Allowance
 from oracle.server.calls.small import small_response
 from oracle.server.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
-from oracle.server.identity import Tracer
 from oracle.server.log import log
 from oracle.server.metrics import Metrics
-from oracle.server.refusal import Refusal
 from oracle.server.settings import Settings
+from oracle.server.sharing import Shares
+from oracle.server.tracing import start_tracing
 
 LONG_MESSAGE = 4 << 20
 """Work on a longer message is kept off the event loop, which must stay free for health checks."""
@@ -41,54 +38,29 @@ _PRELOAD = (
 )
 
 
-class Quota:
-    def __init__(self, limit: int, what: str) -> None:
-        self.limit, self._what = limit, what
-        self.used = 0
-
-    def has_room(self, amount: int) -> bool:
-        """An empty quota takes anything, or a request larger than the whole could never be served."""
-        return not self.used or self.used + amount <= self.limit
-
-    def take(self, amount: int) -> None:
-        if not self.has_room(amount):
-            raise Refusal.overloaded(f"it has reached its limit of {self.limit:,} {self._what}")
-        self.used += amount
-
-    def give_back(self, amount: int) -> None:
-        self.used -= amount
-
-    @contextmanager
-    def holding(self, amount: int = 1) -> Iterator[None]:
-        self.take(amount)
-        try:
-            yield
-        finally:
-            self.give_back(amount)
-
-
 class Engine:
+    """The parts of a running server."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.metrics = metrics = Metrics()
-        self.tracer = Tracer(settings.otlp_endpoint) if settings.otlp_endpoint else None
+        self.access = Access(settings)
+        self.tracer = start_tracing(settings.otlp_endpoint)
         self.pool = WorkerPool(
             settings.workers,
             _PRELOAD,
             attempts=2,
             memory=settings.memory_limit,
-            spare=True,
+            spares=True,
             report=self._replaced,
             report_fault=lambda fault: log("worker_not_started", level="error", cause=repr(fault)),
         )
-        self.calls = Quota(settings.max_calls, "calls at once")
-        self.streams = Quota(settings.max_streams, "batches at once")
-        self.queue = Quota(settings.queue_bytes, "bytes of unanswered requests")
+        self.shares = shares = Shares(settings)
         self.draining = asyncio.Event()
         self._cache = LRUCache[bytes, bytes](settings.cache_bytes, _cache_cost)
-        metrics.open_calls.set_function(lambda: self.calls.used)
-        metrics.open_streams.set_function(lambda: self.streams.used)
-        metrics.queue_bytes.set_function(lambda: self.queue.used)
+        metrics.open_calls.set_function(lambda: shares.calls.used)
+        metrics.open_streams.set_function(lambda: shares.streams.used)
+        metrics.queue_bytes.set_function(lambda: shares.queue.used)
         metrics.cache_bytes.set_function(lambda: self._cache.currsize)
         metrics.busy_workers.set_function(lambda: len(self.pool.busy))
         metrics.idle_workers.set_function(lambda: len(self.pool.idle))
@@ -101,7 +73,7 @@ class Engine:
     async def respond(
         self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best | None = None
     ) -> bytes:
-        """The serialised response to one of `CALLS`. Raises `OracleError`.
+        """Return the serialised response to one of `CALLS`. Raises `OracleError`.
 
         `best` hears what the worker has proved so far, which is the response if the worker has to be stopped.
         """
@@ -125,7 +97,9 @@ class Engine:
     async def _perform(
         self, name: str, request: bytes, allowance: Allowance, lane: Lane, best: Best
     ) -> tuple[bytes, bool]:
-        alone = self.calls.used == 1 and not self.streams.used  # so that no other caller waits meanwhile
+        alone = (
+            self.shares.calls.used == 1 and not self.shares.streams.used
+        )  # so that no other caller waits meanwhile
         if name == "Solve" and alone and (response := small_response(request)):
             return response, True
         asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 from contextlib import suppress
+from functools import partial
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc  # type: ignore[import-untyped]
@@ -11,11 +12,11 @@ from prometheus_client import start_http_server
 
 from oracle.answers.proto.envelope import PING_MILLISECONDS, SERVICE
 from oracle.base.errors import ServiceError
-from oracle.server.access import TokenCheck, server_credentials
+from oracle.server.access import TokenCheck, unauthenticated
 from oracle.server.engine import Engine
-from oracle.server.handlers import service_handler
+from oracle.server.handlers import refuse_stranger, service_handler
 from oracle.server.log import log
-from oracle.server.settings import Settings, Tls
+from oracle.server.settings import Settings
 
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
@@ -32,7 +33,7 @@ _OPTIONS = {
 
 
 def serve(settings: Settings) -> None:
-    """Until SIGTERM or SIGINT."""
+    """Run a server until SIGTERM or SIGINT."""
     asyncio.run(_serve(settings))
 
 
@@ -43,13 +44,14 @@ async def _serve(settings: Settings) -> None:
     engine, status = Engine(settings), health.aio.HealthServicer()
     await status.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
     servers = [_main_server(engine, status)]
-    ports = {"port": _listen(servers[0], settings.host, settings.port, settings.tls)}
+    ports = {"port": _listen(servers[0], settings.host, settings.port, engine.access.server_credentials())}
     if settings.health_port is not None:
         servers.append(grpc.aio.server(options=list(_OPTIONS.items())))
         health_pb2_grpc.add_HealthServicer_to_server(status, servers[1])
         ports["health_port"] = _listen(servers[1], settings.host, settings.health_port, None)
     if settings.metrics_port is not None:
         ports["metrics_port"] = _serve_metrics(engine, settings.host, settings.metrics_port)
+    watching = asyncio.gather(engine.shares.watch_memory(), engine.access.watch_files(partial(_expel, engine)))
     try:
         await engine.pool.start()
         for server in servers:
@@ -61,17 +63,26 @@ async def _serve(settings: Settings) -> None:
         for server in servers:
             await server.stop(0)
     finally:
+        watching.cancel()
+        await asyncio.gather(watching, return_exceptions=True)
         engine.pool.close()
         if engine.tracer:
             engine.tracer.close()
     log("stopped")
 
 
+def _expel(engine: Engine) -> None:
+    """End the calls whose token has been withdrawn."""
+    for visit in engine.shares.visits:
+        if not engine.access.admits(visit.context.invocation_metadata()):
+            visit.end(unauthenticated())
+
+
 def _main_server(engine: Engine, status: health.aio.HealthServicer) -> grpc.aio.Server:
-    settings = engine.settings
+    settings, access = engine.settings, engine.access
     server = grpc.aio.server(
         handlers=[service_handler(engine)],
-        interceptors=[TokenCheck(settings.token, engine.metrics)] if settings.token else None,
+        interceptors=[TokenCheck(access, partial(refuse_stranger, engine))] if access.needs_token else None,
         options=[*_OPTIONS.items(), ("grpc.max_receive_message_length", settings.max_message_bytes)],
     )
     health_pb2_grpc.add_HealthServicer_to_server(status, server)
@@ -81,14 +92,10 @@ def _main_server(engine: Engine, status: health.aio.HealthServicer) -> grpc.aio.
     return server
 
 
-def _listen(server: grpc.aio.Server, host: str, port: int, tls: Tls | None) -> int:
+def _listen(server: grpc.aio.Server, host: str, port: int, tls: grpc.ServerCredentials | None) -> int:
     address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     try:
-        return (
-            server.add_secure_port(address, server_credentials(tls))
-            if tls
-            else server.add_insecure_port(address)
-        )
+        return server.add_secure_port(address, tls) if tls else server.add_insecure_port(address)
     except RuntimeError:
         raise ServiceError(
             f"cannot listen on {address}: the port is in use, or the host is not this one"
@@ -104,10 +111,10 @@ def _serve_metrics(engine: Engine, host: str, port: int) -> int:
 
 async def _drain(engine: Engine, server: grpc.aio.Server, signals: asyncio.Queue[None]) -> None:
     """Take no new calls, and wait for those under way, but not for health watchers or a second signal."""
-    log("draining", calls=engine.calls.used, streams=engine.streams.used)
+    log("draining", calls=engine.shares.calls.used, streams=engine.shares.streams.used)
     engine.draining.set()
     closing = asyncio.create_task(server.stop(engine.settings.grace))
-    while (engine.calls.used or engine.streams.used) and not closing.done() and signals.empty():
+    while engine.shares.visits and not closing.done() and signals.empty():
         await asyncio.sleep(0.02)
     with suppress(TimeoutError):  # the last responses may still be on their way
         await asyncio.wait_for(asyncio.shield(closing), 2 if signals.empty() else 0)

@@ -1,22 +1,22 @@
 """How a server is set up. `oracle serve` has a flag and an environment variable for each setting."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 BATCH_MESSAGE_ITEMS = 65_536
 
 
-@dataclass(frozen=True, slots=True)
-class Tls:
-    """PEM data. With `client_authority`, callers must show a certificate that it signed."""
+class Tls(NamedTuple):
+    """The paths of PEM files. With `client_authority`, callers must show a certificate that it signed."""
 
-    certificate: bytes
-    key: bytes = field(repr=False)
-    client_authority: bytes | None = None
+    certificate: str
+    key: str
+    client_authority: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Sizes are in bytes and times in seconds."""
+    """A server's settings, in bytes and seconds. `token` applies only without a `token_file`."""
 
     host: str
     port: int
@@ -32,5 +32,6 @@ class Settings:
     cache_bytes: int
     grace: float
     tls: Tls | None
+    token_file: str | None
     token: str | None = field(repr=False)
     otlp_endpoint: str | None = None

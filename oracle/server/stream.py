@@ -23,13 +23,15 @@ from oracle.answers.proto.question import options_from_proto
 from oracle.answers.question import Options
 from oracle.base.errors import LimitError, OracleError
 from oracle.batch.chunking import halves
-from oracle.batch.workers.pool import Lane, Limits
+from oracle.batch.workers.pool import Limits
 from oracle.batch.workers.protocol import Crashed
+from oracle.batch.workers.turns import Lane
 from oracle.server.calls.call import Allowance
 from oracle.server.calls.chunks import CHUNK_ITEM_BYTES, answer_chunk, open_message
 from oracle.server.calls.responses import ResponseFormat, batch_responses, response_limit
 from oracle.server.engine import LONG_MESSAGE, Engine
 from oracle.server.refusal import Refusal
+from oracle.server.sharing import Visit
 from oracle.v1 import answer_pb2, question_pb2
 
 _HELD_BYTES = 16 << 20
@@ -74,14 +76,15 @@ class Items:
 class Stream:
     """Serves one `SolveBatch` call."""
 
-    def __init__(self, engine: Engine, context: grpc.aio.ServicerContext[bytes, bytes]) -> None:
-        self._engine, self._context = engine, context
-        self._allowance = Allowance.of(engine.settings, context.time_remaining())
+    def __init__(self, engine: Engine, visit: Visit) -> None:
+        self._engine, self._visit, self._context = engine, visit, visit.context
+        self._queue = engine.shares.queue
+        self._allowance = Allowance.of(engine.settings, visit.context.time_remaining())
         self._tasks = asyncio.TaskGroup()
         self._writing = asyncio.Lock()
         self._progress = asyncio.Event()
         # Chunks and lone items queue apart, so that hard items do not hold up the cheap ones behind them.
-        self._chunk_lane, self._alone_lane = Lane(), Lane()
+        self._chunk_lane, self._alone_lane = Lane(visit.caller), Lane(visit.caller)
         self._alone_places = asyncio.Semaphore(engine.settings.workers + 16)
         self._chunk_size = _SMALLEST_CHUNK
         self._chunks = self._held = 0
@@ -97,8 +100,6 @@ class Stream:
                 draining.cancel()
         except ExceptionGroup as faults:
             raise faults.exceptions[0] from None
-        finally:
-            self._engine.queue.give_back(self._held)
         if reading.cancelled():
             raise Refusal(grpc.StatusCode.UNAVAILABLE, "the server is shutting down; send the rest elsewhere")
 
@@ -106,33 +107,36 @@ class Stream:
         async with aclosing(self._arrivals()) as arrivals:
             async for items in arrivals:
                 await self._admit(items)
+                del items
                 await self._until(lambda: self._held < _HELD_BYTES)
 
     async def _arrivals(self) -> AsyncGenerator[Items, None]:
         """The items of each request, which is read only when they are asked for."""
         received = 0
-        while isinstance(data := await self._context.read(), bytes):
-            await self._await_room(len(data))
-            with self._engine.queue.holding(len(data)):
-                if len(data) > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
-                    opened = await self._engine.pool.run(Lane(urgent=True), open_message, data)
-                else:
-                    opened = open_message(data)
+        while (data := await self._visit.read()) is not None:
+            await self._take_room(size := len(data))
+            if size > LONG_MESSAGE:  # a worker's memory is watched, and it can be replaced
+                opened = await self._engine.pool.run(Lane(self._visit.caller, urgent=True), open_message, data)
+            else:
+                opened = open_message(data)
             ids, concepts, options, stacks, most_bytes = opened
+            del data, opened  # the concepts hold the same bytes, and are counted in their place
+            self._queue.give_back(self._visit, size)
             first, received = received, received + len(concepts)
             yield Items.of(ids or list(range(first, received)), concepts, options, stacks, most_bytes)
+            del concepts
 
     async def _admit(self, items: Items) -> None:
         """Cut the items into chunks as workers need them, of the size that the last chunks suggest."""
-        queue, start = self._engine.queue, 0
+        start = 0
+        await self._take_room(sum(map(len, items.concepts)))
         while start < len(items):
             await self._until(
                 lambda: self._chunks < self._engine.settings.workers + 2 and self._held < _HELD_BYTES
             )
             chunk = items[start : start + self._chunk_size]
             size, start = chunk.size(), start + len(chunk)
-            await self._await_room(size)
-            queue.take(size)
+            await self._take_room(_ITEM_BYTES * len(chunk))
             self._held += size
             if max(map(len, chunk.concepts)) > CHUNK_ITEM_BYTES:
                 long = [len(concept) > CHUNK_ITEM_BYTES for concept in chunk.concepts]
@@ -140,9 +144,10 @@ class Stream:
                 chunk = chunk[[i for i, is_long in enumerate(long) if not is_long]]
             self._start_chunk(chunk)
 
-    async def _await_room(self, size: int) -> None:
-        """A stream waits for its own items to leave the server's queue. If others fill it, it is refused."""
-        await self._until(lambda: not self._held or self._engine.queue.has_room(size))
+    async def _take_room(self, size: int) -> None:
+        """Count bytes in the server's queue. If it is full, first wait for this stream's own items to leave."""
+        await self._until(lambda: not self._held or self._queue.has_room(size))
+        self._queue.take(self._visit, size)
 
     async def _until(self, condition: Callable[[], bool]) -> None:
         while not condition():
@@ -210,7 +215,7 @@ class Stream:
         for status, count in statuses.items():
             self._engine.metrics.items.labels(status).inc(count)
         self._held -= size
-        self._engine.queue.give_back(size)
+        self._queue.give_back(self._visit, size)
         self._progress.set()
 
 

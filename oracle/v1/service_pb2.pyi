@@ -27,12 +27,14 @@ VERDICT_INVALID: Verdict
 VERDICT_UNDECIDED: Verdict
 
 class SolveRequest(_message.Message):
-    __slots__ = ("concept", "options")
+    __slots__ = ("concept", "options", "earlier")
     CONCEPT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
     concept: _concept_pb2.Concept
     options: _question_pb2.Options
-    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ...) -> None: ...
+    earlier: _answer_pb2.Answer
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., earlier: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
 
 class SolveResponse(_message.Message):
     __slots__ = ("answer",)
@@ -67,24 +69,32 @@ class SolveBatchResponse(_message.Message):
     def __init__(self, ids: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ..., shortened: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class SolveFileRequest(_message.Message):
-    __slots__ = ("file", "options", "max_response_bytes")
+    __slots__ = ("file", "options", "max_response_bytes", "stacks")
     FILE_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     MAX_RESPONSE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    STACKS_FIELD_NUMBER: _ClassVar[int]
     file: _concept_pb2.File
     options: _question_pb2.Options
     max_response_bytes: int
-    def __init__(self, file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ...) -> None: ...
+    stacks: bool
+    def __init__(self, file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ..., stacks: _Optional[bool] = ...) -> None: ...
 
 class SolveFileResponse(_message.Message):
-    __slots__ = ("numbers", "answers", "shortened")
+    __slots__ = ("numbers", "answers", "stack", "shortened", "names", "first_named")
     NUMBERS_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
+    STACK_FIELD_NUMBER: _ClassVar[int]
     SHORTENED_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    FIRST_NAMED_FIELD_NUMBER: _ClassVar[int]
     numbers: _containers.RepeatedScalarFieldContainer[int]
     answers: _containers.RepeatedCompositeFieldContainer[_answer_pb2.Answer]
+    stack: _answer_pb2.AnswerStack
     shortened: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., shortened: _Optional[_Iterable[int]] = ...) -> None: ...
+    names: _containers.RepeatedScalarFieldContainer[str]
+    first_named: int
+    def __init__(self, numbers: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ..., shortened: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., first_named: _Optional[int] = ...) -> None: ...
 
 class ClassifyRequest(_message.Message):
     __slots__ = ("answer", "answer_json", "concept", "options", "points", "file", "unseen", "target", "keep", "why")
@@ -133,14 +143,16 @@ class ClassifyResponse(_message.Message):
     def __init__(self, classes: _Optional[_Iterable[str]] = ..., predictions: _Optional[_Iterable[_Union[_prediction_pb2.Prediction, _Mapping]]] = ..., errors: _Optional[int] = ..., reason: _Optional[str] = ..., answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., score: _Optional[_Union[_prediction_pb2.Score, _Mapping]] = ..., why: _Optional[_Union[_prediction_pb2.Why, _Mapping]] = ..., kept_columns: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class WatchRequest(_message.Message):
-    __slots__ = ("concept", "options", "max_response_bytes")
+    __slots__ = ("concept", "options", "max_response_bytes", "earlier")
     CONCEPT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     MAX_RESPONSE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
     concept: _concept_pb2.Concept
     options: _question_pb2.Options
     max_response_bytes: int
-    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ...) -> None: ...
+    earlier: _answer_pb2.Answer
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., max_response_bytes: _Optional[int] = ..., earlier: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
 
 class WatchResponse(_message.Message):
     __slots__ = ("answer", "last")

@@ -1,6 +1,8 @@
 import json
 import random
+from pathlib import Path
 
+import psutil
 import pytest
 
 from oracle.batch import job
@@ -203,3 +205,19 @@ def test_a_job_is_resumed_through_a_link(tables, out, tmp_path, as_release_1):
         job.journal_path(out).rename(tmp_path / "link.jsonl.resume")
     assert oracle("solve", tables, *QUICK, "-o", link, "--resume").code == 0
     assert out.read_bytes() == whole
+
+
+def test_without_file_locks_no_open_file_is_renamed(half_decided, out, monkeypatch):
+    """Windows has no such locks, and refuses to rename a file that is open."""
+    renamed, rename = [], Path.replace
+
+    def strictly(source, target):
+        assert not {str(source), str(target)} & {file.path for file in psutil.Process().open_files()}
+        renamed.append(target)
+        return rename(source, target)
+
+    oracle(*half_decided, *NO_TIME, "-o", out)
+    monkeypatch.setattr(job, "CAN_LOCK", False)
+    monkeypatch.setattr(Path, "replace", strictly)
+    assert "trying 4 undecided again" in oracle(*half_decided, "-o", out, "--resume").err
+    assert renamed == [out]

@@ -1,8 +1,11 @@
 import json
 import socket
+from dataclasses import replace
 
 import pytest
 
+from oracle import from_json, read, solve, to_json
+from oracle.check.in_time import undecided
 from tests.support.command import oracle, started, write_tables
 from tests.support.server import Server
 
@@ -45,3 +48,20 @@ def test_no_server_exits_with_2():
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         result = oracle("solve", "-e", "a", "--server", address)
     assert result.code == 2 and address in result.err
+
+
+@pytest.mark.parametrize("served", [False, True])
+def test_a_raised_limit_starts_from_the_saved_proofs_if_they_hold(address, tmp_path, served):
+    tables, out = write_tables(tmp_path / "t.hex", 3, variables=11), tmp_path / "out.jsonl"
+    arguments = ("solve", tables, "--detail", "proof", "-o", out, "--resume", *("--server", address) * served)
+    assert oracle(*arguments, "--time-limit", 1e-6).code == 3
+    # The first line gets a polynomial that no search would find, and the second one that is false.
+    found = solve(next(read(tables)), detail="proof")
+    doubled = replace(found.polynomial, weights=2 * found.polynomial.weights)
+    saved = undecided(replace(found, polynomial=doubled), "a limit")
+    lines = out.read_text().splitlines()
+    lines[:2] = (to_json(replace(saved, name=json.loads(line)["name"])) for line in lines[:2])
+    out.write_text("\n".join([*lines, ""]))
+    assert oracle(*arguments).code == 0
+    assert from_json(out.read_text().splitlines()[0]).polynomial == doubled
+    assert oracle("verify", out, tables).out.endswith("3 answers verified\n")

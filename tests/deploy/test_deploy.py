@@ -1,3 +1,5 @@
+import argparse
+import os
 import re
 import shutil
 import subprocess
@@ -10,6 +12,8 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from oracle.base.errors import InputError
+from oracle.cli.commands import serve
 from tests.support.server import Server
 
 ROOT = Path(__file__).parents[2]
@@ -86,3 +90,24 @@ def test_the_pins_are_hashed_and_meet_the_projects_requirements():
     for requirement in map(Requirement, PROJECT["dependencies"] + extras):
         pinned = pins.get(canonicalize_name(requirement.name))
         assert pinned and pinned in requirement.specifier, f"run deploy/pin.sh for {requirement}"
+
+
+def test_the_deployed_settings_pass_the_check_for_credentials(monkeypatch):
+    """Only the settings are made, so nothing listens. The image by itself is refused."""
+    [container] = load("kubernetes/deployment.yaml")["spec"]["template"]["spec"]["containers"]
+    in_pod = {entry["name"]: entry["value"] for entry in container["env"]}
+    composed = load("compose.yaml")["services"]["oracle"]
+    assert str(Path(in_pod["ORACLE_TOKEN_FILE"]).parent) in [
+        each["mountPath"] for each in container["volumeMounts"]
+    ]
+    assert all(port.startswith("127.0.0.1:") for port in composed["ports"])
+    [host] = re.findall(r"ORACLE_HOST=(\S+)", (DEPLOY / "Dockerfile").read_text())
+
+    def settings(environment):
+        monkeypatch.setattr(os, "environ", {name: str(value) for name, value in environment.items()})
+        serve.configure(parser := argparse.ArgumentParser())
+        return serve._settings(parser.parse_args(["--host", host, "--workers", "1"]))
+
+    assert settings(in_pod).host == settings(composed["environment"]).host == host
+    with pytest.raises(InputError, match="--allow-anonymous"):
+        settings({})

@@ -10,6 +10,7 @@ import oracle
 from oracle.server.calls import pages
 from oracle.v1 import answer_pb2
 from oracle.v1 import service_pb2 as pb
+from tests.support.server import Server, wait_until
 from tests.support.slow_link import SlowLink
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -50,9 +51,10 @@ def test_a_file_that_cannot_be_read_at_all_is_refused(plain):
 def test_pages_cover_a_file_once_and_end_with_the_fault_that_cut_it_short(monkeypatch):
     monkeypatch.setattr(pages, "_PAGE_BYTES", 1000)
     request = pb.SolveFileRequest(file={"name": "f.hex", "data": b"0xe8\n" * 30 + b"#" * 300_000 + b"\n\0"})
-    found = [pages.read_page(request.SerializeToString(), None)]
-    while found[-1].following:
-        found.append(pages.read_page(request.SerializeToString(), found[-1].following))
+    found = [pages.open_file(request.SerializeToString(), None)]
+    while not found[-1].is_last:
+        found.append(pages.next_page())
+    assert pages.next_page() is None
     assert len(found) > 2 and [number for page in found for number in page.numbers] == list(range(1, 31))
     assert "binary file" in found[-1].errors[31].message
 
@@ -98,3 +100,37 @@ def test_a_doubt_is_an_error_until_it_is_settled(server, verify):
             for reading in ({"target": 1}, {"target": 1, "categorical_up_to": 3})
         )
     assert (numbers.degree, levels.degree) == (2, 1)
+
+
+def test_with_stacks_names_come_first_and_no_response_is_too_large(plain):
+    file = {"name": "f.hex", "text": "0xe8\n0x96\n" * 200}
+    request = pb.SolveFileRequest(file=file, options=BRIEF, stacks=True, max_response_bytes=1024)
+    responses, names, answered = list(plain.SolveFile(request)), {}, []
+    for response in responses:
+        names.update(enumerate(response.names, response.first_named))
+        answered += [names[number] for number in response.numbers]
+    assert sorted(answered) == sorted(f"f.hex:{number}" for number in range(400))
+    assert any(each.HasField("stack") for each in responses)
+    assert max(each.ByteSize() for each in responses) <= 1024
+
+
+OPENINGS = """
+from oracle.batch.workers.pool import WorkerPool
+from oracle.server.log import log
+run = WorkerPool.run
+WorkerPool.run = lambda pool, lane, job, *a, **k: log(job.__name__) or run(pool, lane, job, *a, **k)
+"""
+
+
+def test_a_file_is_opened_once_and_again_only_if_its_worker_is_lost():
+    data, name = "".join(f"0x{bits:04x}\n" for bits in range(10_000)).encode(), "f" * 2000  # pages of 2,000
+    with Server(prelude=OPENINGS) as server, oracle.Client(server.address) as client:
+        for lost in (False, True):
+            answers = client.solve_file(io.BytesIO(data), name=name, format="hex", detail="degree")
+            names = [next(answers).name]
+            for worker in server.workers() * lost:
+                worker.kill()
+            names += [answer.name for answer in answers]
+            assert names == [f"{name}:{number}" for number in range(10_000)]
+            assert server.events("next_page") and len(server.events("open_file")) == 1 + 2 * lost
+            wait_until(lambda: len(server.workers()) == 3)

@@ -1,10 +1,12 @@
 """The `Watch` call, through the generated messages on a default channel and through both clients."""
 
 import asyncio
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from dataclasses import replace
 from itertools import pairwise
 
 import grpc
+import psutil
 import pytest
 
 from oracle.answers.answer import Status
@@ -13,10 +15,12 @@ from oracle.base.errors import InputError
 from oracle.check.as_found import improves
 from oracle.check.verify import verify
 from oracle.client.aio import AsyncClient
+from oracle.client.attempts import Attempts
 from oracle.client.sync import Client
 from oracle.v1 import service_pb2 as pb
 from tests.support.server import Server, wait_until
-from tests.support.workloads import hard_table
+from tests.support.slow_link import SlowLink
+from tests.support.workloads import hard_table, random_tables
 
 FORMULA = "maj(x1..x9) ^ maj(y1..y7)"
 
@@ -69,7 +73,8 @@ def test_a_worker_that_hangs_keeps_its_bounds(server, client):
         worker.suspend()
     *_, last = answers
     for worker in server.workers():
-        worker.resume()
+        with suppress(psutil.NoSuchProcess):
+            worker.resume()
     assert (last.status, last.reason) == (Status.UNDECIDED, "the time limit of 3 s was reached")
     assert last.bounds[0] >= first.bounds[0] > 0
     verify(last, hard_table())
@@ -86,3 +91,30 @@ def test_a_watch_outlives_its_server_which_may_have_a_long_tmpdir(server, tmp_pa
         doomed.kill()
         assert improves(next(answers).bounds, first.bounds)
         answers.close()
+
+
+def test_a_watch_loses_no_bound_on_a_server_that_has_no_time_to_find_it_again(server, monkeypatch):
+    [table], sent, stream = random_tables(1, 17), [], Attempts.stream
+    monkeypatch.setattr(Attempts, "stream", lambda *given: sent.append(given[-1]) or stream(*given))
+    with Server("--max-time-limit", 0.01) as hurried:
+        link = SlowLink(server.port, 10**9, seconds=60)
+        with Client([link.address, hurried.address]) as client:
+            with link:
+                answers = client.watch(table, detail="degree")
+                before = next(answer for answer in answers if answer.bounds[1])
+            *_, last = answers
+        with Client(hurried.address) as client:
+            assert improves(before.bounds, client.solve(table).bounds)
+    assert not improves(before.bounds, last.bounds) and last.witness is None
+    carried = answer_from_proto(pb.WatchRequest.FromString(sent[-1]).earlier)
+    assert not improves(before.bounds, carried.bounds)
+    verify(carried, table)
+
+
+def test_the_search_starts_from_the_earlier_answer_and_a_false_one_is_refused(client):
+    whole = client.solve(FORMULA, detail="proof")
+    doubled = replace(whole.polynomial, weights=2 * whole.polynomial.weights)
+    *_, again = client.watch(FORMULA, earlier=replace(whole, polynomial=doubled), detail="proof")
+    assert (again.degree, again.polynomial) == (2, doubled)
+    with pytest.raises(InputError, match="earlier: it does not hold"):
+        client.solve(f"!({FORMULA})", earlier=whole)

@@ -18,8 +18,8 @@ from oracle.answers.proto.answer import answer_from_proto
 from oracle.api import solve_many
 from oracle.check.verify import verify
 from oracle.v1 import answer_pb2
-from tests.support.server import wait_until
-from tests.support.workloads import formula_request, hard_request, hard_table, random_tables
+from tests.support.server import Server, wait_until
+from tests.support.workloads import Stub, formula_request, hard_request, hard_table, random_tables
 
 
 def wait_for_busy(server, count):
@@ -28,8 +28,8 @@ def wait_for_busy(server, count):
 
 def all_workers(server):
     """Once those that an earlier test killed have been replaced."""
-    wait_until(lambda: server.metric("oracle_idle_workers") == 3)
-    return wait_until(lambda: len(found := server.workers()) == 3 and found)
+    wait_until(lambda: server.metric("oracle_idle_workers") == 4)
+    return wait_until(lambda: len(found := server.workers()) == 4 and found)
 
 
 def kill_workers(server):
@@ -61,7 +61,7 @@ def test_a_cancel_frees_the_worker(server, stub):
     call.cancel()
     wait_until(lambda: server.metric("oracle_busy_workers") == 0, seconds=1)
     assert server.metric('oracle_workers_replaced_total{cause="cancelled"}') == replaced + 1
-    assert len(all_workers(server)) == 3
+    assert len(all_workers(server)) == 4
 
 
 def test_a_client_that_vanishes_frees_its_workers(server):
@@ -188,3 +188,19 @@ def test_a_flood_of_unary_calls_does_not_starve_a_batch(client):
         finally:
             over.set()
     assert [caller.result() for caller in callers] == [None] * 12
+
+
+def test_a_busy_worker_ends_when_its_server_is_killed():
+    with Server() as doomed, Stub(doomed.address) as stub:
+        call = stub.solve.future(hard_request())
+        wait_for_busy(doomed, 1)
+        workers = doomed.workers()
+        doomed.kill()
+        assert call.code() is grpc.StatusCode.UNAVAILABLE
+
+    def has_ended(worker):
+        with suppress(psutil.NoSuchProcess):
+            return worker.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    assert len(workers) == 3 and wait_until(lambda: all(map(has_ended, workers)), seconds=5)

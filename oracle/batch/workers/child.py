@@ -1,13 +1,13 @@
 """The far side of the workers: the fork server, and the loop of each worker that it forks.
 
-The fork server imports the modules that its arguments name, so that no worker pays for loading a solver. Its
-standard input is a socket, and for each connection that arrives there it forks a worker.
+The fork server's first argument is a pipe that the parent holds open. It imports the modules that the others
+name, so that no worker pays for loading a solver. Its standard input is a socket, and for each connection that
+arrives there it forks a worker.
 """
 
 import gc
 import os
 import pickle
-import select
 import signal
 import socket
 import sys
@@ -18,11 +18,11 @@ from importlib import import_module
 
 from oracle.base.errors import InputError, LimitError, ServiceError
 from oracle.base.limits import limit_reason
-from oracle.batch.workers.protocol import NUMBER, Crashed, Parent, framed
+from oracle.batch.workers.protocol import NUMBER, Crashed, Parent
 from oracle.batch.workers.tuning import collect_rarely
 
 
-def _fork_workers(preload: list[str]) -> None:
+def _fork_workers(lifeline: int, preload: list[str]) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the parent decides when the work is over
     signal.signal(signal.SIGCHLD, lambda *_: _reap(os.WNOHANG))
     for name in preload:
@@ -33,7 +33,7 @@ def _fork_workers(preload: list[str]) -> None:
     while descriptors := socket.recv_fds(requests, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as connection:
             if os.fork() == 0:
-                _work(connection)
+                _work(connection, lifeline)
     _reap(0)
     os._exit(0)
 
@@ -45,26 +45,24 @@ def _reap(flags: int) -> None:
             pass
 
 
-def _work(connection: socket.socket) -> None:
+def _work(connection: socket.socket, lifeline: int) -> None:
     os.setpgid(0, 0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # PuLP waits for the solver that it starts
     Parent.connection = connection
-    threading.Thread(target=_end_with_parent, args=(connection,), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
     try:
         connection.sendall(NUMBER.pack(os.getpid()))
         jobs = connection.makefile("rb")
         while header := jobs.read(NUMBER.size):
-            connection.sendall(framed(_attempt(jobs.read(*NUMBER.unpack(header)))))
+            Parent.send(_attempt(jobs.read(*NUMBER.unpack(header))))
     finally:
         os.killpg(0, signal.SIGKILL)
 
 
-def _end_with_parent(connection: socket.socket) -> None:
-    """Kill this worker when its parent ends, even in the middle of a job."""
-    hangup = select.poll()
-    hangup.register(connection, select.POLLHUP)
-    hangup.poll()
+def _end_with_parent(lifeline: int) -> None:
+    """Kill this worker when its parent ends, even in the middle of a job. Only then does the read return."""
+    os.read(lifeline, 1)
     os.killpg(0, signal.SIGKILL)
 
 
@@ -83,4 +81,4 @@ def _attempt(job: bytes) -> object:
 
 
 if __name__ == "__main__":
-    _fork_workers(sys.argv[1:])
+    _fork_workers(int(sys.argv[1]), sys.argv[2:])

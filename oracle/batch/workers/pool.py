@@ -1,16 +1,12 @@
-"""Worker processes that run functions. Cancelling a job kills its worker, which is replaced.
+"""A pool of worker processes that run functions.
 
-So does passing a limit of time or memory. The caller keeps what the job has reported until then.
+A job that is cancelled, or passes a limit of time or memory, has its worker killed and replaced. Its caller
+keeps what it has reported until then.
 
-A server has one spare beyond the number of workers asked for. It takes a unary call that finds the others
-busy, or a batch's job when they are all stuck on long ones, but only on trial: unless its turn comes
-meanwhile, a job that needs more than a second is stopped, and waits. So small questions are answered
-under any load.
-
-Whose turn it is: the order in which waiting jobs get a worker.
-
-Each lane's jobs are numbered on from the turn being served (start-time fair queuing), so a lane with a
-thousand jobs gets no more turns than a lane with one.
+A server has two spare workers, so that nobody waits long for others' work. A job that finds the regular places
+taken starts on a spare, on trial. If it needs more than a second it is stopped and waits for its turn, unless
+it is its caller's only running job: then it runs on, as the pool's guest. There is one guest at a time, which
+leaves the other spare for trials. A guest that has run long gives way to another caller that has no worker.
 """
 
 from __future__ import annotations
@@ -18,8 +14,10 @@ from __future__ import annotations
 import asyncio
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -28,13 +26,17 @@ import psutil
 from oracle.base.errors import LimitError, ServiceError, TimeLimitError
 from oracle.base.machine import machine_memory
 from oracle.batch.workers.protocol import Crashed, Report
+from oracle.batch.workers.turns import Lane, Ticket, Turns
 from oracle.batch.workers.worker import START_FAULTS, DiedIdle, ForkServer, Worker
 
 _Result = TypeVar("_Result")
 
 _TRIAL_SECONDS = 1.0
 _STUCK_SECONDS = 0.5
-"""The workers count as stuck when none has started a job for this long."""
+"""A batch's job may use a spare when no regular job has started for this long."""
+_REST_SECONDS = 4.0
+"""After a wasted trial, callers that have a worker get no trial for this long if it would slow a guest."""
+_SPARES = 2
 _RAREST_LOOK, _COMMONEST_LOOK = 0.05, 0.003
 _FASTEST_GROWTH = 3e9
 """In bytes a second. The workers are looked at again before one could have reached a memory limit."""
@@ -43,73 +45,6 @@ _MACHINE_SHARE = 0.9
 what to kill, and in a container it may kill every process."""
 _LEAST_RESIDENT = 180 << 20
 """Python and the solvers' libraries need nearly this many bytes, so no worker is stopped below it."""
-
-
-@dataclass(slots=True)
-class Lane:
-    """A source of jobs, such as one batch. A unary call has an `urgent` lane, since its caller is waiting."""
-
-    urgent: bool = False
-    last_turn: int = 0
-
-
-@dataclass(eq=False, slots=True)
-class Ticket:
-    """A job's place in the queue. It has been `tried` if the spare worker could not finish it."""
-
-    turn: int
-    urgent: bool
-    tried: bool
-    worker: asyncio.Future[Worker]
-
-
-class Turns:
-    def __init__(self) -> None:
-        self._waiting: list[Ticket] = []
-        self._serving = 0
-
-    def __len__(self) -> int:
-        return len(self._waiting)
-
-    def join(self, lane: Lane, earlier: Ticket | None, tried: bool) -> Ticket:
-        """A job that comes back keeps its `earlier` turn."""
-        if earlier is None:
-            lane.last_turn = max(lane.last_turn, self._serving) + 1
-        turn = lane.last_turn if earlier is None else earlier.turn
-        self._waiting.append(Ticket(turn, lane.urgent, tried, asyncio.get_running_loop().create_future()))
-        return self._waiting[-1]
-
-    def leave(self, ticket: Ticket) -> None:
-        if ticket in self._waiting:
-            self._waiting.remove(ticket)
-
-    def next(self) -> Ticket | None:
-        ticket = self._take(min(self._live(), key=attrgetter("turn"), default=None))
-        if ticket is not None:
-            self._serving = max(self._serving, ticket.turn)
-        return ticket
-
-    def claim(self, ticket: Ticket) -> bool:
-        """Serves a ticket that has left the queue, if its turn is before that of any which is waiting."""
-        if any(other.turn <= ticket.turn for other in self._live()):
-            return False
-        self._serving = max(self._serving, ticket.turn)
-        return True
-
-    def next_for_spare(self, batches_too: bool) -> Ticket | None:
-        """The newest unary call goes first: hard calls that came before a small one do not delay it."""
-        untried = [ticket for ticket in self._live() if not ticket.tried]
-        if urgent := [ticket for ticket in untried if ticket.urgent]:
-            return self._take(urgent[-1])
-        return self._take(min(untried, key=attrgetter("turn"), default=None)) if batches_too else None
-
-    def _live(self) -> list[Ticket]:
-        return [ticket for ticket in self._waiting if not ticket.worker.cancelled()]
-
-    def _take(self, ticket: Ticket | None) -> Ticket | None:
-        if ticket is not None:
-            self._waiting.remove(ticket)
-        return ticket
 
 
 class Limits(NamedTuple):
@@ -128,16 +63,25 @@ _NO_LIMITS = Limits()
 
 
 class _TrialOver(Exception):
-    """A job on the spare worker needed more than its trial, and must wait for its turn."""
+    """A job has to give up its spare worker, and wait."""
+
+
+class _Place(Enum):
+    REGULAR = auto()
+    TRIAL = auto()
+    GUEST = auto()
 
 
 @dataclass(slots=True)
 class _Running:
-    """`ended` says why the pool killed the job's worker. `due` and `overdue` come from its last report."""
+    """A running job.
+
+    `ended` says why the pool killed the job's worker. `due` and `overdue` come from its last report.
+    """
 
     ticket: Ticket
     since: float
-    on_trial: bool
+    place: _Place
     limits: Limits = _NO_LIMITS
     due: float = math.inf
     overdue: str = ""
@@ -145,7 +89,7 @@ class _Running:
 
 
 class WorkerPool:
-    """`workers` jobs run at once, each within `memory` bytes, and with so many `attempts` if workers die.
+    """Runs `workers` jobs at once, each within `memory` bytes, and with so many `attempts` if workers die.
 
     `report` hears why each worker is replaced, and `report_fault` why one could not be started.
     """
@@ -156,28 +100,30 @@ class WorkerPool:
         preload: Sequence[str],
         attempts: int,
         memory: float = math.inf,
-        spare: bool = False,
+        spares: bool = False,
         report: Callable[[str], object] = lambda _: None,
         report_fault: Callable[[Exception], object] = lambda _: None,
     ) -> None:
         self._workers, self._preload, self._attempts = workers, preload, attempts
-        self._memory, self._spare, self._report, self._report_fault = memory, spare, report, report_fault
+        self._memory, self._report, self._report_fault = memory, report, report_fault
+        self._spares, self._rest_until = _SPARES * spares, 0.0
         self.turns = Turns()
         self.idle: list[Worker] = []
         self.busy: dict[Worker, _Running] = {}
+        self._kept: dict[Lane, Worker] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._itself = psutil.Process()
         self._starting = asyncio.Lock()
         self._forks: ForkServer | None = None
 
     async def start(self) -> None:
-        """Does nothing if the pool has started already."""
+        """Start the workers, unless that has been done."""
         async with self._starting:
             if self._tasks:
                 return
             try:
                 self._forks = self._forks or ForkServer(self._preload)
-                while len(self.idle) < self._workers + self._spare:
+                while len(self.idle) < self._workers + self._spares:
                     self.idle.append(await self._forks.new_worker())
             except START_FAULTS as fault:
                 raise ServiceError(f"a worker process could not be started: {fault!r}") from None
@@ -186,7 +132,7 @@ class WorkerPool:
     def close(self) -> None:
         for task in self._tasks:
             task.cancel()
-        for worker in (*self.idle, *self.busy):
+        for worker in (*self.idle, *self.busy, *self._kept.values()):
             worker.kill()
         if self._forks is not None:
             self._forks.close()
@@ -199,29 +145,44 @@ class WorkerPool:
         *arguments: Any,
         limits: Limits = _NO_LIMITS,
         hear: Callable[[Any], object] = lambda _: None,
+        keep: Callable[[_Result], bool] = lambda _: False,
     ) -> _Result:
-        """`function(*arguments)` in a worker. `hear` gets what it reports, which starts anew with each attempt.
+        """Return `function(*arguments)` from a worker.
+
+        Args:
+            hear: gets what the job reports, which starts anew with each attempt.
+            keep: says from the result whether the worker holds state for the lane's next job. It is then set
+                aside for that job, if it lives so long, until `dismiss`.
 
         Raises the function's own `OracleError`, `LimitError` if it is stopped, and `Crashed`.
         """
-        ticket, tried = None, False
         # Workers can be killed through no fault of a job.
-        retries = {Crashed: self._attempts - 1, DiedIdle: self._workers + 2}
-        while True:
-            ticket = self.turns.join(lane, ticket, tried)
-            try:
-                result: _Result | Exception = await self._run_once(ticket, function, arguments, limits, hear)
-            except _TrialOver:
-                tried = True
-                continue
-            except Crashed as crash:
-                if not retries[type(crash)]:
-                    raise
-                retries[type(crash)] -= 1
-                continue
-            if isinstance(result, Exception):
-                raise result
-            return result
+        retries = {Crashed: self._attempts - 1, DiedIdle: self._workers + self._spares + 1}
+        ticket = self.turns.join(lane)
+        try:
+            while True:
+                try:
+                    result: _Result | Exception = await self._run_once(
+                        ticket, function, arguments, limits, hear, keep
+                    )
+                    break
+                except _TrialOver:
+                    ticket.tried = True
+                except Crashed as crash:
+                    if not retries[type(crash)]:
+                        raise
+                    retries[type(crash)] -= 1
+                self.turns.rejoin(ticket)
+        finally:
+            self.turns.leave(ticket)
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def dismiss(self, lane: Lane) -> None:
+        """End the worker that is kept for a lane, if there is one."""
+        if worker := self._kept.pop(lane, None):
+            worker.kill()
 
     async def _run_once(
         self,
@@ -230,10 +191,11 @@ class WorkerPool:
         arguments: tuple[Any, ...],
         limits: Limits,
         hear: Callable[[Any], object],
+        keep: Callable[[Any], bool],
     ) -> Any:
         worker = await self._turn(ticket)
         running = self.busy[worker]
-        running.limits, cause = limits, "cancelled"
+        running.limits, cause, kept = limits, "cancelled", False
 
         def take(report: Report) -> None:
             running.due, running.overdue = time.monotonic() + report.seconds, report.overdue
@@ -241,7 +203,10 @@ class WorkerPool:
                 hear(report.value)
 
         try:
-            return await worker.run(function, arguments, take)
+            result = await worker.run(function, arguments, take)
+            if kept := not isinstance(result, Exception) and keep(result):
+                worker.measure()
+            return result
         except Crashed:
             cause = "crashed"
             if running.ended:
@@ -252,7 +217,7 @@ class WorkerPool:
             worker.kill()
             raise
         finally:
-            self._release(worker, cause)
+            self._release(worker, cause, kept)
 
     async def _turn(self, ticket: Ticket) -> Worker:
         self._dispatch()
@@ -261,15 +226,21 @@ class WorkerPool:
         except asyncio.CancelledError:
             if ticket.worker.done() and not ticket.worker.cancelled():
                 self._release(ticket.worker.result(), "crashed")
-            self.turns.leave(ticket)
             raise
 
-    def _release(self, worker: Worker, cause_if_dead: str) -> None:
+    def _release(self, worker: Worker, cause_if_dead: str, keep: bool = False) -> None:
         running = self.busy.pop(worker)
-        if running.ended is not None:
+        lane, running.ticket.on_spare = running.ticket.lane, False
+        if lane in self._kept:  # the pool has had another in its place since it was first kept
+            if not (keep and worker.alive):
+                self.dismiss(lane)
+        elif running.ended is not None:
             self._replace(worker, "limit" if isinstance(running.ended, LimitError) else "trial")
         elif not worker.alive:
             self._replace(worker, cause_if_dead)
+        elif keep:
+            self._kept[lane] = worker
+            self._order_worker()
         elif worker.growth > min(self._memory, max(running.limits.resident, _LEAST_RESIDENT)) / 2:
             # What it has not given back would count against the next job.
             self._replace(worker, "grown")
@@ -278,34 +249,54 @@ class WorkerPool:
         self._dispatch()
 
     def _dispatch(self) -> None:
+        """Give the free regular places to the jobs whose turn it is, and then the spares to others."""
         for worker in [worker for worker in self.idle if not worker.alive]:
             self.idle.remove(worker)
             self._replace(worker, "crashed")
-        self._promote()
-        while self.idle and self.turns:
-            on_trial = self._full()
-            ticket = self.turns.next_for_spare(self._stuck()) if on_trial else self.turns.next()
-            if ticket is None:
+        while (regular := self._jobs(_Place.REGULAR)).total() < self._workers:
+            ticket = self.turns.first(regular)
+            if ticket is None or not (ticket.on_spare or self.idle):
                 return
-            worker = self.idle.pop()
-            self.busy[worker] = _Running(ticket, time.monotonic(), on_trial)
-            ticket.worker.set_result(worker)
+            self.turns.serve(ticket)
+            if ticket.on_spare:
+                next(each for each in self.busy.values() if each.ticket is ticket).place = _Place.REGULAR
+            else:
+                self._start(ticket, _Place.REGULAR)
+        while self.idle and len(self.busy) < self._workers + self._spares:
+            running = self._jobs(*_Place)
+            if not self._jobs(_Place.GUEST) and (ticket := next(self.turns.for_guest(running), None)):
+                self.turns.send_to_back(ticket.lane.caller)
+                self._start(ticket, _Place.GUEST)
+            elif ticket := self.turns.for_trial(running, self._may_try(running)):
+                self._start(ticket, _Place.TRIAL)
+            else:
+                return
 
-    def _full(self) -> bool:
-        return sum(not running.on_trial for running in self.busy.values()) >= self._workers
+    def _jobs(self, *places: _Place) -> Counter[str]:
+        """Count each caller's running jobs in these places."""
+        return Counter([each.ticket.lane.caller for each in self.busy.values() if each.place in places])
 
-    def _stuck(self) -> bool:
-        return time.monotonic() - max(running.since for running in self.busy.values()) > _STUCK_SECONDS
+    def _may_try(self, running: Counter[str]) -> Callable[[Lane], bool]:
+        """Return the test of whether a lane's job may start a trial now. A caller has one trial at a time."""
+        now = time.monotonic()
+        resting = now < self._rest_until and self._jobs(_Place.GUEST)
+        barred = running if resting else self._jobs(_Place.TRIAL)
+        latest = max(each.since for each in self.busy.values() if each.place is _Place.REGULAR)
+        stuck = now - latest > _STUCK_SECONDS
+        return lambda lane: lane.caller not in barred and (lane.urgent or stuck)
 
-    def _promote(self) -> None:
-        """A job on trial takes a free place, but only in its turn, or a flood of calls could take them all."""
-        for running in self.busy.values():
-            if running.on_trial and not self._full() and self.turns.claim(running.ticket):
-                running.on_trial = False
+    def _start(self, ticket: Ticket, place: _Place) -> None:
+        worker = self._kept.get(ticket.lane) or self.idle.pop()
+        self.busy[worker] = _Running(ticket, time.monotonic(), place)
+        ticket.on_spare = place is not _Place.REGULAR
+        ticket.worker.set_result(worker)
 
     def _replace(self, worker: Worker, cause: str) -> None:
         worker.kill()
         self._report(cause)
+        self._order_worker()
+
+    def _order_worker(self) -> None:
         task = asyncio.create_task(self._add_worker())
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -335,16 +326,19 @@ class WorkerPool:
             self._dispatch()
 
     def _machine_room(self) -> float:
-        """Measures the workers, and gives the bytes that are left for them. With none, the largest job ends."""
+        """Measure the workers, and return the bytes that are left for them. With none, end the largest."""
         if not self.busy:
             return math.inf
         for worker in self.busy:
             worker.measure()
-        grown = sum(worker.growth for worker in (*self.idle, *self.busy))
+        waiting = {lane: worker for lane, worker in self._kept.items() if worker not in self.busy}
+        grown = sum(worker.growth for worker in (*self.idle, *self.busy, *waiting.values()))
         base = self._itself.memory_info().rss + _LEAST_RESIDENT
         room: float = _MACHINE_SHARE * machine_memory() - base - grown
         largest = max(self.busy, key=attrgetter("growth"))
-        if room < 0 and largest.growth > _LEAST_RESIDENT / 2:
+        if room < 0 and waiting:  # its state can be made again
+            self.dismiss(max(waiting, key=lambda lane: waiting[lane].growth))
+        elif room < 0 and largest.growth > _LEAST_RESIDENT / 2:
             reason = f"the machine's {machine_memory() / 2**20:,.0f} MB of memory ran out"
             self.busy[largest].ended = self.busy[largest].ended or LimitError(reason)
         return room
@@ -360,7 +354,22 @@ class WorkerPool:
             return TimeLimitError(running.overdue)
         if seconds > limits.longest:
             return LimitError(f"the work was stopped after {seconds:.0f} s, far past its time limit")
-        return _TrialOver() if running.on_trial and seconds > _TRIAL_SECONDS else None
+        return _TrialOver() if self._loses_spare(running, seconds) else None
+
+    def _loses_spare(self, job: _Running, seconds: float) -> bool:
+        """Decide whether a job on a spare worker must stop. At the end of its trial it may become the guest."""
+        if job.place is _Place.REGULAR or seconds <= _TRIAL_SECONDS:
+            return False
+        running, ticket = self._jobs(*_Place), job.ticket
+        if job.place is _Place.GUEST:
+            if wanted := any(other.patience < seconds for other in self.turns.for_guest(running)):
+                ticket.patience = 2 * seconds  # so that two long jobs displace each other ever more rarely
+            return wanted
+        if running[ticket.lane.caller] > 1:
+            self._rest_until = time.monotonic() + _REST_SECONDS
+        elif not self._jobs(_Place.GUEST):
+            job.place = _Place.GUEST
+        return job.place is _Place.TRIAL
 
 
 def _own_room(worker: Worker, running: _Running) -> float:

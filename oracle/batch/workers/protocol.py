@@ -8,6 +8,7 @@ import pickle
 import socket
 import struct
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 from oracle.base.errors import OracleError
@@ -44,10 +45,18 @@ class Parent:
 
     @classmethod
     def report(cls, news: Report) -> None:
+        cls.send(news)
+
+    @classmethod
+    def send(cls, message: object) -> None:
         if cls.connection is not None:
-            cls.connection.sendall(framed(news))
+            for piece in framed(message):
+                cls.connection.sendall(piece)
 
 
-def framed(value: object) -> bytes:
-    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-    return NUMBER.pack(len(data)) + data
+def framed(value: object) -> list[bytes]:
+    """Return a message in pieces. A long `bytes` in the value is a piece of its own, and is not copied."""
+    pieces: list[bytes] = []
+    pickle.dump(value, SimpleNamespace(write=pieces.append), pickle.HIGHEST_PROTOCOL)
+    pieces = [piece if isinstance(piece, bytes) else memoryview(piece).tobytes("A") for piece in pieces]
+    return [NUMBER.pack(sum(map(len, pieces))) + pieces[0], *pieces[1:]]

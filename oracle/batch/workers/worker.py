@@ -20,6 +20,7 @@ from oracle.batch.workers.protocol import NUMBER, Crashed, Report, framed
 from oracle.batch.workers.tuning import blas_environment
 
 START_FAULTS = (OSError, EOFError, psutil.Error)
+_SLICE_BYTES = 1 << 20
 
 
 class DiedIdle(Crashed):
@@ -52,7 +53,10 @@ class Worker:
     ) -> Any:
         """The function's result, or the exception that it raised. Raises `Crashed` if the worker dies."""
         try:
-            self._writer.write(framed((function, arguments)))
+            for piece in framed((function, arguments)):
+                for start in range(0, len(piece), _SLICE_BYTES):  # or the transport would copy it whole
+                    self._writer.write(piece[start : start + _SLICE_BYTES])
+                    await self._writer.drain()
             while True:
                 (length,) = NUMBER.unpack(await self._reader.readexactly(NUMBER.size))
                 if not isinstance(message := pickle.loads(await self._reader.readexactly(length)), Report):
@@ -78,16 +82,30 @@ class ForkServer:
         self._preload = preload
         self._starting: set[socket.socket] = set()
         self._has_forked = False
+        # Nothing is ever written to this pipe. Workers read it, and so learn when this process has ended.
+        self._lifeline = os.pipe()
         self._launch()
 
     def _launch(self) -> None:
         # -P and the path keep a stray numpy.py in the user's folder from being imported.
-        command = [sys.executable, "-P", "-m", "oracle.batch.workers.child", *self._preload]
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "oracle.batch.workers.child",
+            str(self._lifeline[0]),
+            *self._preload,
+        ]
         environment = os.environ | blas_environment(1) | {"PYTHONPATH": os.pathsep.join(sys.path)}
         self._requests, theirs = socket.socketpair()
         with theirs:  # Some solvers print, so stdout is stderr. A group of its own keeps Ctrl-C from it.
             self._process = subprocess.Popen(
-                command, stdin=theirs.fileno(), stdout=2, env=environment, process_group=0
+                command,
+                stdin=theirs.fileno(),
+                stdout=2,
+                env=environment,
+                process_group=0,
+                pass_fds=self._lifeline[:1],
             )
 
     async def new_worker(self) -> Worker:
@@ -113,6 +131,8 @@ class ForkServer:
     def close(self) -> None:
         """End the fork server, after its workers if it can, so that their time counts as this process's."""
         self._requests.close()
+        for end in self._lifeline:
+            os.close(end)
         for connection in self._starting:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)

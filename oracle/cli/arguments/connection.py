@@ -22,13 +22,16 @@ def add_server_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--tls-ca", metavar="FILE", help="trust these authorities, not the public ones")
     group.add_argument("--tls-cert", metavar="FILE", help="your certificate, for mutual TLS")
     group.add_argument("--tls-key", metavar="FILE", help="its key")
+    group.add_argument(
+        "--allow-plaintext-token", action="store_true", help="send the token beyond loopback without TLS"
+    )
     group.add_argument("--verify", action="store_true", help="check the service's proofs on this machine")
 
 
 def connect(args: argparse.Namespace) -> Client | None:
     """None without --server."""
     if args.server is None:
-        for name in ("token_file", "tls", "tls_ca", "tls_cert", "tls_key"):
+        for name in ("token_file", "tls", "tls_ca", "tls_cert", "tls_key", "allow_plaintext_token"):
             if getattr(args, name):
                 raise InputError(f"--{name.replace('_', '-')} applies only with --server")
         require_full_package("solving on this machine", "give --server HOST:PORT")
@@ -42,6 +45,7 @@ def connect(args: argparse.Namespace) -> Client | None:
         tls_ca=args.tls_ca,
         tls_cert=args.tls_cert,
         tls_key=args.tls_key,
+        allow_plaintext_token=args.allow_plaintext_token,
         verify=args.verify,
     )
 

@@ -24,25 +24,37 @@ examples:
   oracle serve --host 0.0.0.0 --tls-cert cert.pem --tls-key key.pem --token-file token
 
 Each flag can also be set in the environment: --max-calls is ORACLE_MAX_CALLS.
+The files of tokens and certificates are read again whenever they change.
 """
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     port, count, size, seconds = _number(int, 0, 65_535), _number(int, 1), _number(int, 0), _number(float, 0)
 
-    add = _section(parser, "listening")
+    add = _adder(parser.add_argument_group("listening"))
     add("--host", "HOST", str, "127.0.0.1", "the address to listen on")
     add("--port", "PORT", port, "50051", "0 picks a free port, which the log names")
     add("--health-port", "PORT", port, None, "answer health checks here too, without TLS")
     add("--metrics-port", "PORT", port, None, "serve Prometheus metrics here")
 
-    add = _section(parser, "access")
+    add = _adder(access := parser.add_argument_group("access"))
     add("--tls-cert", "FILE", str, None, "serve TLS with this PEM certificate")
     add("--tls-key", "FILE", str, None, "its key")
     add("--tls-client-ca", "FILE", str, None, "admit only callers whose certificate this authority signed")
-    add("--token-file", "FILE", str, None, "admit only callers with this bearer token (or set ORACLE_TOKEN)")
+    add(
+        "--token-file",
+        "FILE",
+        str,
+        None,
+        "admit only these tokens, one NAME TOKEN to a line (or set ORACLE_TOKEN)",
+    )
+    access.add_argument(
+        "--allow-anonymous",
+        action="store_true",
+        help="start beyond loopback with no token or client certificates",
+    )
 
-    add = _section(parser, "limits")
+    add = _adder(parser.add_argument_group("limits"))
     add("--workers", "N", _number(int, 1, 1024), None, "questions worked on at once (default: one per core)")
     add("--max-time-limit", "SECONDS", _number(float, 0.01), "3600", "the most time for a concept")
     add("--memory-limit", "MB", count, None, "for each worker (default: an equal share of 80%% of the memory)")
@@ -58,7 +70,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--queue", "MB", count, "512", "unanswered requests held")
     add("--cache", "MB", size, "128", "answers remembered")
 
-    add = _section(parser, "running")
+    add = _adder(parser.add_argument_group("running"))
     add("--grace", "SECONDS", seconds, "25", "how long calls may go on after SIGTERM")
     add("--otlp-endpoint", "URL", _url, None, "send OpenTelemetry traces to this OTLP/gRPC collector")
     add("--log-level", "LEVEL", _level, "info", ", ".join(LEVELS))
@@ -76,10 +88,16 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _settings(args: argparse.Namespace) -> Settings:
-    from oracle.client.endpoint import check_token
+    from oracle.client.endpoint import is_loopback
 
-    workers, token = args.workers or usable_cores(), read_token(args.token_file)
-    share = int(1.6 * default_memory_limit()) // (workers + 1)  # the pool has a spare
+    workers, token = args.workers or usable_cores(), read_token(None)
+    guarded = args.token_file is not None or token is not None or args.tls_client_ca
+    if not (guarded or is_loopback(args.host) or args.allow_anonymous or _is_on("ORACLE_ALLOW_ANONYMOUS")):
+        raise InputError(
+            f"anyone who can reach {args.host} could use this server; give --token-file, ORACLE_TOKEN or"
+            " --tls-client-ca, or add --allow-anonymous"
+        )
+    share = int(1.6 * default_memory_limit()) // (workers + 1)  # one more for a guest on a spare worker
     return Settings(
         host=args.host,
         port=args.port,
@@ -95,24 +113,31 @@ def _settings(args: argparse.Namespace) -> Settings:
         cache_bytes=args.cache << 20,
         grace=args.grace,
         tls=_tls(args),
-        token=None if token is None else check_token(token),
+        token_file=args.token_file,
+        token=token,
         otlp_endpoint=args.otlp_endpoint,
     )
 
 
 def _tls(args: argparse.Namespace) -> Tls | None:
-    from oracle.client.endpoint import read_authority, read_identity
+    if args.tls_cert and args.tls_key:
+        return Tls(args.tls_cert, args.tls_key, args.tls_client_ca)
+    if args.tls_cert or args.tls_key:
+        raise InputError("a TLS certificate and its key must be given together")
+    if args.tls_client_ca:
+        raise InputError("--tls-client-ca needs --tls-cert and --tls-key")
+    return None
 
-    if not (args.tls_cert or args.tls_key):
-        if args.tls_client_ca:
-            raise InputError("--tls-client-ca needs --tls-cert and --tls-key")
-        return None
-    authority = read_authority(args.tls_client_ca) if args.tls_client_ca else None
-    return Tls(*read_identity(args.tls_cert, args.tls_key), authority)
+
+def _is_on(variable: str) -> bool:
+    text = os.environ.get(variable, "").lower()
+    if text not in ("", "0", "false", "1", "true"):
+        raise InputError(f"expected true or false, not {text!r}", variable)
+    return text in ("1", "true")
 
 
-def _section(parser: argparse.ArgumentParser, title: str) -> Callable[..., None]:
-    group = parser.add_argument_group(title)
+def _adder(group: argparse._ArgumentGroup) -> Callable[..., None]:
+    """Return a function that adds a flag to the group, with its environment variable as the default."""
 
     def add(flag: str, metavar: str, read: Callable[[str], object], default: str | None, help: str) -> None:
         variable = "ORACLE_" + flag[2:].upper().replace("-", "_")

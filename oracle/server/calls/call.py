@@ -1,7 +1,4 @@
-"""What a unary call must provide.
-
-What a server grants one job: its own limits, shortened to fit the caller's deadline.
-"""
+"""The interface of a unary call, and the time and memory that the server grants one."""
 
 from __future__ import annotations
 
@@ -44,7 +41,7 @@ class Allowance(NamedTuple):
         return cls(settings.max_time_limit, settings.memory_limit, deadline - margin, deadline - margin / 3)
 
     def time_limit(self, asked: float = math.inf) -> float:
-        """For work that starts now."""
+        """Return the time limit for work that starts now."""
         return min(asked, self.seconds, max(0.01, round(self.stop_by - time.monotonic(), 2)))
 
     def applied(self, options: Limited) -> Limited:
@@ -55,14 +52,16 @@ class Allowance(NamedTuple):
 
 
 class Call(ABC):
+    """What the server needs of each unary call."""
+
     @abstractmethod
     def run(self, request: Any, allowance: Allowance) -> Message:
-        """The response. Raises `InputError` for a bad request."""
+        """Return the response. Raises `InputError` for a bad request."""
 
     @abstractmethod
     def give_up(self, request: Any, reason: str) -> Message:
-        """A quick response that claims nothing, for a request whose worker had to be stopped."""
+        """Return a quick response that claims nothing, for a request whose worker had to be stopped."""
 
     def time_limit(self, data: bytes) -> float:
-        """The seconds that a serialised request asks for, so that a hung worker can be stopped sooner."""
+        """Return the seconds that a serialised request asks for, so that a hung worker is stopped sooner."""
         return math.inf

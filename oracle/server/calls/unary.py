@@ -31,9 +31,7 @@ from oracle.server.calls.responses import TOO_LARGE
 from oracle.server.refusal import Refusal
 from oracle.studies.audit import audit
 from oracle.studies.contract import Study
-from oracle.studies.separation.proto_form import (
-    separation_from_proto,
-)
+from oracle.studies.separation.proto_form import separation_from_proto
 from oracle.studies.table import STUDIES, study_named
 from oracle.v1 import answer_pb2, question_pb2
 from oracle.v1 import service_pb2 as pb
@@ -75,7 +73,19 @@ class ConceptCall(Call):
         return options, field(request, "concept", concept_from_proto, None, terms)
 
 
+class SolveCall(ConceptCall):
+    """`Solve`, whose request may also have an earlier answer to start from."""
+
+    def run(self, request: pb.SolveRequest, allowance: Allowance) -> Message:
+        options, concept = self._read(request)
+        earlier = optional(request, "earlier", answer_from_proto)
+        answer = answer_followed(concept, allowance.applied(options), earlier=earlier)
+        return self.respond(answer, request.options.packed)
+
+
 class VerifyCall(Call):
+    """`Verify`: checks a caller's result against its concept."""
+
     def run(self, request: pb.VerifyRequest, allowance: Allowance) -> pb.VerifyResponse:
         asked = request.time_limit if request.HasField("time_limit") else math.inf
         within("time_limit", lambda: Options(time_limit=asked))
@@ -112,7 +122,7 @@ def _study_call(study: Study[Any, Any]) -> ConceptCall:
 
 
 CALLS: dict[str, Call] = {
-    "Solve": ConceptCall(
+    "Solve": SolveCall(
         question_pb2.Options,
         options_from_proto,
         answer_followed,
@@ -140,7 +150,7 @@ CACHEABLE: dict[str, Callable[[Any, Any], bool]] = {"Solve": _is_final}
 
 
 def perform(name: str, data: bytes, allowance: Allowance) -> tuple[bytes, bool]:
-    """The response to a serialised request, and whether it may be cached."""
+    """Return the response to a serialised request, and whether it may be cached."""
     request = parsed(_REQUESTS[name], data)
     response = CALLS[name].run(request, allowance)
     serialised = response.SerializeToString()
@@ -154,6 +164,6 @@ def give_up(name: str, data: bytes, reason: str) -> bytes:
 
 
 def interim_response(data: bytes, answer: Answer) -> bytes:
-    """The response to a serialised `SolveRequest` that carries an answer which its worker reported."""
+    """Return the response to a serialised `SolveRequest`, with an answer that its worker reported."""
     options = parsed(question_pb2.Options, parsed(envelope.SolveRequest, data).options)
     return pb.SolveResponse(answer=answer_to_proto(answer, options.packed)).SerializeToString()

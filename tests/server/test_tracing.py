@@ -9,6 +9,7 @@ import grpc
 import pytest
 
 import oracle
+from oracle.server.tracing import start_tracing
 from oracle.v1 import service_pb2 as pb
 from tests.support.server import Server, wait_until
 from tests.support.workloads import formula_request
@@ -54,7 +55,8 @@ def test_the_client_sends_ids_and_names_that_of_a_refusal(server):
         assert logged(guarded, "stranger")[0]["code"] == "UNAUTHENTICATED"
 
 
-def test_each_call_is_a_span_in_its_caller_s_trace():
+@pytest.mark.parametrize("variable", ["ORACLE_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_ENDPOINT"])
+def test_each_call_is_a_span_in_its_caller_s_trace(variable):
     sdk = pytest.importorskip("opentelemetry.sdk.trace")
     otlp = pytest.importorskip("opentelemetry.proto.collector.trace.v1.trace_service_pb2")
     exports = []
@@ -71,7 +73,7 @@ def test_each_call_is_a_span_in_its_caller_s_trace():
     port = collector.add_insecure_port("127.0.0.1:0")
     collector.start()
     try:
-        with Server("--otlp-endpoint", f"http://127.0.0.1:{port}") as server:
+        with Server(environment={variable: f"http://127.0.0.1:{port}"}) as server:
             tracer = sdk.TracerProvider().get_tracer("test")
             with (
                 oracle.Client(server.address, request_id="traced") as client,
@@ -99,6 +101,8 @@ def test_each_call_is_a_span_in_its_caller_s_trace():
     }
     attributes = {each.key: each.value.string_value for each in spans[0].attributes}
     assert (attributes["oracle.request_id"], attributes["oracle.code"]) == ("traced", "OK")
+    assert (attributes["rpc.system.name"], attributes["rpc.response.status_code"]) == ("grpc", "OK")
+    assert attributes["rpc.method"] == "oracle.v1.OracleService/Solve"
     assert "private" not in str(exports)
 
 
@@ -109,3 +113,20 @@ def test_traces_name_their_extra():
     command = [sys.executable, "-c", hidden, "serve", "--port", "0", "--otlp-endpoint", "http://127.0.0.1:1"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ, timeout=120)
     assert done.returncode == 2 and 'the "otel" extra' in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "logged"),
+    [
+        ("OTEL_TRACES_EXPORTER", "none", ""),
+        ("OTEL_SDK_DISABLED", "true", ""),
+        ("OTEL_TRACES_EXPORTER", "zipkin", "not zipkin"),
+        ("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf", "must be grpc"),
+    ],
+)
+def test_variables_that_leave_tracing_off(variable, value, logged, monkeypatch, capsys):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:1")
+    monkeypatch.setenv(variable, value)
+    assert start_tracing(None) is None
+    said = capsys.readouterr().err
+    assert logged in said and bool(said) == bool(logged)

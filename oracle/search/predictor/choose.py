@@ -228,7 +228,7 @@ class _Choice:
             fits["searched"] = scores
         if fits and self._fitter is not None:
             for degree in range(1, min(self._family.degree, 1 + _MOST_LOWER_DEGREES)):
-                fits[degree] = self._fitter.least_squares(labels, degree)
+                fits[degree] = self._fitter.logistic(labels, degree)
         return fits
 
     def best(self, trials: _Trials) -> str:

@@ -10,8 +10,11 @@ from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dpstrf
+from scipy.optimize import minimize
 
-from oracle.answers.classifiers.numbers import scaled
+from oracle.answers.classifiers.numbers import log_softmax, scaled
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.proof.witness import Witness
@@ -41,8 +44,7 @@ _SAMPLE_ROWS = 200
 _ROUNDING_ROWS = 1000
 _ROUNDING_ERROR = 0.3
 """Rounding the weights may change a row's lead by this share."""
-_LEAST_SQUARES_ROWS = 800
-_LEAST_SQUARES_RIDGE = 0.3
+_LOGISTIC_ROWS, _LOGISTIC_ANCHORS = 1000, 300
 
 
 class MarginFitter:
@@ -85,15 +87,29 @@ class MarginFitter:
             size = (too_few + enough) // 2
         return best
 
-    def least_squares(self, labels: Ints, degree: int) -> Scores:
-        """A regularised fit of this degree, which may get rows wrong. It is what an exact fit has to beat."""
-        rows = np.flatnonzero(labels >= 0)
-        rows = np.random.default_rng(0).permutation(rows)[:_LEAST_SQUARES_ROWS]
-        self._effort.spend(cost(len(rows) ** 2 * (len(rows) + 4 * self._values.shape[1]), 20 * len(rows) ** 2))
-        gram = self._kernel.between(rows, rows, degree)
-        gram.flat[:: len(rows) + 1] += _LEAST_SQUARES_RIDGE * degree + 1e-12 * gram.diagonal()
-        weights = np.linalg.solve(gram, np.equal.outer(labels[rows], range(self._classes)).astype(float))
-        return lambda others: self._kernel.between(others, rows, degree) @ weights
+    def logistic(self, labels: Ints, degree: int) -> Scores:
+        """Logistic regression of this degree, with a ridge. It may get rows wrong, and is the fit to beat."""
+        rows = np.random.default_rng(0).permutation(np.flatnonzero(labels >= 0))[:_LOGISTIC_ROWS]
+        anchors, classes, ridge = rows[:_LOGISTIC_ANCHORS], self._classes, 0.3 / len(self._kernel.axes)
+        size = len(rows) * len(anchors)
+        self._effort.spend(cost(size * (2 * self._values.shape[1] + len(anchors)), 20 * size))
+        # In these coordinates a polynomial's length is the one that the widest margin minimises.
+        gram = self._kernel.between(anchors, anchors, degree)
+        factor, order, rank, _ = dpstrf(gram, tol=1e-10 * np.median(gram.diagonal()), lower=1)
+
+        def coordinates(some: Ints) -> Floats:
+            values = self._kernel.between(some, anchors[order[:rank] - 1], degree)
+            return np.asarray(solve_triangular(factor[:rank, :rank], values.T, lower=True).T)
+
+        def loss(flat: Floats) -> tuple[float, Floats]:
+            self._effort.spend(8 * cost() + cost(4 * seen.size * classes, 2 * seen.size + 30 * truth.size))
+            logs = log_softmax(seen @ flat.reshape(rank, classes))
+            gradient = (seen.T @ (np.exp(logs) - truth)).ravel()
+            return ridge * (flat @ flat) / 2 - logs[truth].sum(), ridge * flat + gradient
+
+        seen, truth = coordinates(rows), np.equal.outer(labels[rows], range(classes))
+        best = minimize(loss, np.zeros(rank * classes), jac=True, method="L-BFGS-B", options={"maxiter": 40}).x
+        return lambda some: coordinates(some) @ best.reshape(rank, classes)
 
     def polynomial(self, margin: Margin, labels: Ints) -> Polynomial | None:
         """The coarsest integer weights that keep the leads of the closest rows and of a sample.

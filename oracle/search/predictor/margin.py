@@ -5,6 +5,7 @@ a row and a rival, and most are 0. So it is solved on a working set of pairs, to
 added. All of this is in floating point.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,9 +19,9 @@ from oracle.search.steps import cost
 
 _BATCH = 250
 """A round adds up to this many pairs, or half as many as it has if that is more."""
-_MOST_ROUNDS, _MOST_STEPS = 40, 60
-_PRUNINGS = 6
-"""Pairs with long leads are dropped in so many rounds. After that the set only grows, so it cannot cycle."""
+_MOST_ROUNDS, _MOST_STEPS = 80, 60
+_MOST_ENTRIES = 3
+"""A pair with a long lead is dropped, unless it has been added this often. So the rounds cannot cycle."""
 _NEAR_ENOUGH = 0.9
 _RIDGE = 1e-12
 """Keeps the multipliers finite where the rows cannot be separated."""
@@ -66,14 +67,17 @@ def widest_margin(
         own = labels[like.pairs // classes]
         usable = like.pairs[(own >= 0) & (own != like.pairs % classes)]
         pairs = usable if len(usable) else pairs
-    for rounds in range(_MOST_ROUNDS):
+    entries: Counter[int] = Counter()
+    for _ in range(_MOST_ROUNDS):
         margin = _on_pairs(kernel, labels, classes, pairs, effort)
         if exact and not margin.separates:
             return margin
         added = _falling_short(margin, rows, labels, pairs, effort)
         if not len(added):
             return margin
-        pairs = np.concatenate([margin.pairs if rounds < _PRUNINGS else pairs, added])
+        entries.update(added.tolist())
+        lasting = [pair for pair, times in entries.items() if times >= _MOST_ENTRIES]
+        pairs = np.unique(np.concatenate([margin.pairs, added, np.array(lasting, np.int64)]))
     return Margin(kernel, margin.anchors, margin.weights, margin.pairs, separates=False)
 
 

@@ -46,6 +46,12 @@ def test_noise_is_memory_and_gets_modest_probabilities():
     assert "This is memory" in str(answer) and "oracle.fit" in str(answer)
 
 
+def test_three_classes_in_a_row_with_a_little_overlap_are_not_called_structure():
+    rng, y = np.random.default_rng(3), np.arange(150) % 3
+    answer = oracle.solve(oracle.from_rows((rng.normal(size=(150, 3)) + 1.8 * y[:, None]).round(1), y))
+    assert answer.degree > 1 and not answer.held_out.is_structure
+
+
 def test_a_rule_is_structure_and_no_row_gets_certainty():
     x, y = ring(0, 200)
     answer, model = oracle.solve(oracle.from_rows(x, y)), oracle.MinimalOrderClassifier().fit(x, y)

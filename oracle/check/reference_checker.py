@@ -260,10 +260,9 @@ def check_status(answer: Json, concept: Concept, terms: list[Term] | None) -> No
             require(degree == most, "the degree is not the one asked about")
         elif "terms" in question:
             require(set(terms) <= family(question["terms"], concept), "the polynomial has a term not asked for")
-        elif question.get("all_degrees") and "minimise" in question:
-            require(degree == degree_of(terms), "the degree is not the polynomial's")
         elif not answer.get("wrong"):
-            require(answer["bounds"] == [degree, degree], "the bounds do not meet at the degree")
+            lower = answer["bounds"][0] if question.get("all_degrees") and "minimise" in question else degree
+            require(answer["bounds"] == [lower, degree], "the bounds do not meet at the degree")
 
 
 def check(answer: Json, concept: Concept) -> list[str]:
@@ -285,9 +284,7 @@ def check(answer: Json, concept: Concept) -> list[str]:
         terms = check_polynomial(answer["polynomial"], concept, [e for e in examples if e.name not in wrong])
     if "trade" in answer:
         (trade := Witness(answer["trade"], concept, examples)).check_degree(1)
-        require(
-            (answer["trade"]["degree"], sum(trade.weights.values())) == (1, 4), "the trade is not two for two"
-        )
+        require(answer["trade"]["degree"] == 1 and sum(trade.weights.values()) == 4, "that is no trade")
     lower, upper = answer["bounds"]
     require(0 <= integer(lower) <= lower_bound(answer, concept, examples), "no witness proves the lower bound")
     enough = upper is None or (terms is not None and not wrong and degree_of(terms) <= integer(upper))

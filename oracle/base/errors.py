@@ -1,5 +1,7 @@
 """Every exception that the library raises on purpose, and its one kind of warning."""
 
+from importlib.util import find_spec
+
 
 class OracleError(Exception):
     """The root of the library's exceptions."""
@@ -49,6 +51,8 @@ class MissingExtraError(OracleError, ImportError):
         self.extra = extra
 
     def __str__(self) -> str:
-        return (
-            f'this needs the "{self.extra}" extra: run pip install ".[{self.extra}]" in the project\'s folder'
-        )
+        command = f'pip install ".[{self.extra}]"'
+        if find_spec("ortools") is None:  # the light client, which the full package must not be installed over
+            in_its_place = f"pip uninstall separability-oracle-client and then {command}"
+            command = 'pip install "./light-client[parquet]"' if self.extra == "parquet" else in_its_place
+        return f'this needs the "{self.extra}" extra: run {command} in the project\'s folder'

@@ -5,6 +5,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+from oracle.base.errors import MissingExtraError
+
 ROOT = Path(__file__).parents[2]
 HIDDEN = """ortools scipy flint pulp rich threadpoolctl cachetools prometheus_client psutil sklearn
 google.rpc grpc_health grpc_status"""
@@ -26,3 +28,11 @@ def test_its_version_and_dependencies_are_those_of_the_full_package():
     assert light["project"]["version"] == full["project"]["version"]
     assert set(light["project"]["dependencies"]) < set(full["project"]["dependencies"])
     assert light["tool"]["setuptools"] == full["tool"]["setuptools"]
+    assert light["project"]["optional-dependencies"].items() < full["project"]["optional-dependencies"].items()
+
+
+def test_its_advice_never_installs_the_full_package_over_it(monkeypatch):
+    assert 'run pip install ".[parquet]"' in str(MissingExtraError("parquet"))
+    monkeypatch.setitem(sys.modules, "ortools", None)
+    assert 'run pip install "./light-client[parquet]"' in str(MissingExtraError("parquet"))
+    assert "run pip uninstall separability-oracle-client and then" in str(MissingExtraError("sklearn"))

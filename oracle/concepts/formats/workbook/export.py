@@ -9,7 +9,6 @@ import datetime
 import io
 import json
 import re
-import resource
 import sys
 from contextlib import suppress
 from typing import Any
@@ -37,14 +36,7 @@ _DIGITS = 15
 
 def main() -> None:
     request = json.loads(sys.stdin.buffer.readline())
-    limits = {
-        resource.RLIMIT_AS: request["memory"],
-        resource.RLIMIT_CPU: request["seconds"],
-        resource.RLIMIT_CORE: 0,
-    }
-    for kind, most in limits.items():
-        with suppress(ValueError):  # a lower limit is in force already
-            resource.setrlimit(kind, (most, most))
+    _limit_this_process(request["memory"], request["seconds"])
     try:
         reply = export(sys.stdin.buffer.read(), **request["options"])
     except MemoryError:
@@ -57,6 +49,17 @@ def main() -> None:
             "error": _PROTECTED if protected else f"it may be damaged, or be another kind of document ({error})"
         }
     sys.stdout.write(json.dumps(reply))
+
+
+def _limit_this_process(memory: int, seconds: int) -> None:
+    """Limit the bytes and the processor time that the export may take. Windows has no such limits."""
+    with suppress(ImportError):
+        import resource
+
+        limits = {resource.RLIMIT_AS: memory, resource.RLIMIT_CPU: seconds, resource.RLIMIT_CORE: 0}
+        for kind, most in limits.items():
+            with suppress(ValueError):  # a lower limit is in force already
+                resource.setrlimit(kind, (most, most))
 
 
 def export(data: bytes, wanted: str | None, commas: bool, lenient: bool, narrowest: int) -> dict[str, Any]:

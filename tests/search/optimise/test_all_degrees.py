@@ -43,7 +43,7 @@ def small_concepts():
     yield oracle.from_rows(list(product("pqr", "uv")), [0, 1, 1, 0, 1, 1])
 
 
-@pytest.mark.parametrize("concept", small_concepts())
+@pytest.mark.parametrize("concept", list(small_concepts()))
 def test_optima_agree_with_trying_everything(concept):
     top = len(concept.variables)
     for options, expected in [

@@ -1,20 +1,30 @@
-"""The 5-fold accuracy of `RegularisedOrderClassifier` beside logistic regression and naive Bayes, on one core.
+"""The 5-fold accuracy and log-loss of `oracle.fit` beside logistic regression and boosted trees, on one core.
 
-    python benchmarks/noisy_tables.py FOLDER [--most-rows N] [--only NAME...]
+    python benchmarks/noisy_tables.py FOLDER [--most-rows N] [--only NAME...] [--methods NAME...]
+    python benchmarks/noisy_tables.py FOLDER --limits [--only NAME...]
 
-FOLDER holds tables whose class is the column `target`, such as the Penn Machine Learning Benchmarks' .tsv.gz
-files. All methods get the same folds. The estimator runs at its defaults, on bare numbers. The baselines are
-also told which columns `oracle.read` takes as categorical.
+FOLDER holds the Penn Machine Learning Benchmarks' .tsv.gz files. All methods get the same folds, and
+probabilities are clipped at 1e-15.
 
-- Logistic regression gets standardised numbers and an indicator for each level. It is run at scikit-learn's
-  default penalty, and at the best of six by an inner 5-fold cross-validation.
-- Naive Bayes is categorical on the levels and Gaussian on the numbers; and again with the numbers in quintiles.
+- `fit` gets the table as `penn` reads it, with integer columns of up to 12 values as levels. `estimator` is
+  `RegularisedOrderClassifier` at its defaults, on bare numbers.
+- `logistic` gets standardised numbers and an indicator for each level, and the penalty of six that has the
+least
+  log-loss in an inner 5-fold cross-validation.
+- `trees` is scikit-learn's `HistGradientBoostingClassifier` at its defaults.
+
+With --limits, `oracle fit` is run on each whole table with limits of 20 s and 2 GB. The seconds are those of
+the whole command, and the memory is the peak of the process that fits.
 """
 
 import argparse
+import json
 import os
+import subprocess
+import sys
 import time
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from harness import ONE_CORE, machine, print_header, print_row
@@ -24,72 +34,124 @@ os.environ.update(ONE_CORE)
 import numpy as np
 import penn
 from sklearn.compose import make_column_transformer
-from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
-from sklearn.model_selection import KFold, StratifiedKFold
-from sklearn.naive_bayes import CategoricalNB, GaussianNB
-from sklearn.preprocessing import KBinsDiscretizer, OneHotEncoder, StandardScaler
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import oracle
 
-
-def regularised(rows, labels, fresh, sizes):
-    return oracle.RegularisedOrderClassifier().fit(rows, labels).predict(fresh)
-
-
-def _logistic(model, rows, labels, fresh, sizes):
-    levels = OneHotEncoder(handle_unknown="ignore")
-    encoder = make_column_transformer((levels, sizes > 0), (StandardScaler(), sizes == 0))
-    return model.fit(encoder.fit_transform(rows), labels).predict(encoder.transform(fresh))
+_IN_ONE_PROCESS = """
+import sys, oracle.batch.local
+oracle.batch.local.CAN_FORK = False  # or a worker would hide its memory
+from oracle.cli.main import main
+main(sys.argv[1:])
+print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+"""
 
 
-def logistic(*data):
-    return _logistic(LogisticRegression(max_iter=300), *data)
+def fit(table, train, test):
+    found = oracle.fit(
+        replace(table, values=table.values[train], labels=table.labels[train], lines=table.lines[train])
+    )
+    return found.scorer().classify(table.space, table.values[test])[1]
 
 
-def tuned_logistic(*data):
-    folds = KFold(5, shuffle=True, random_state=0)
-    return _logistic(LogisticRegressionCV(Cs=np.logspace(-3, 2, 6), cv=folds, scoring="accuracy"), *data)
+def _probabilities(model, rows, classes):
+    """With a column for every class, even one that the training rows lack."""
+    probabilities = np.zeros((rows.shape[0], classes))
+    probabilities[:, model.classes_] = model.predict_proba(rows)
+    return probabilities
 
 
-def naive_bayes(rows, labels, fresh, sizes):
-    classes, counts = np.unique(labels, return_counts=True)
-    scores = priors = np.log(counts / counts.sum())
-    if (levels := sizes > 0).any():
-        model = CategoricalNB(min_categories=sizes[levels]).fit(rows[:, levels], labels)
-        scores = scores + model.predict_joint_log_proba(fresh[:, levels]) - priors
-    if not levels.all():
-        scaler = StandardScaler().fit(rows[:, ~levels])
-        model = GaussianNB(var_smoothing=1e-3).fit(scaler.transform(rows[:, ~levels]), labels)
-        scores = scores + model.predict_joint_log_proba(scaler.transform(fresh[:, ~levels])) - priors
-    return classes[scores.argmax(axis=1)]
+def _log_loss(probabilities, labels):
+    return -np.log(probabilities[np.arange(len(labels)), labels].clip(1e-15)).mean()
 
 
-def binned_naive_bayes(rows, labels, fresh, sizes):
-    if (numbers := sizes == 0).any():
-        rows, fresh, bins = rows.copy(), fresh.copy(), KBinsDiscretizer(5, encode="ordinal")
-        rows[:, numbers] = bins.fit_transform(rows[:, numbers])
-        fresh[:, numbers] = bins.transform(fresh[:, numbers])
-    return naive_bayes(rows, labels, fresh, np.where(numbers, 5, sizes))
+def _on_bare_numbers(model, table, train, test):
+    rows = table.values.astype(float) / [10.0**column.places for column in table.columns]
+    return _probabilities(model.fit(rows[train], table.labels[train]), rows[test], len(table.classes))
 
 
-METHODS = {
-    "RegularisedOrderClassifier": regularised,
-    "logistic": logistic,
-    "logistic, tuned": tuned_logistic,
-    "naive Bayes": naive_bayes,
-    "naive Bayes, binned": binned_naive_bayes,
-}
+def estimator(*data):
+    return _on_bare_numbers(oracle.RegularisedOrderClassifier(), *data)
 
 
-def measured(method, table: oracle.Table) -> tuple[float, float]:
-    """The mean accuracy over the folds, and the CPU seconds."""
-    rows, labels, sizes = table.values.astype(float), table.labels, np.array(table.space.sizes)
-    start = time.process_time()
-    accuracies = [
-        np.mean(method(rows[train], labels[train], rows[test], sizes) == labels[test])
-        for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(rows, labels)
-    ]
-    return float(np.mean(accuracies)), time.process_time() - start
+def trees(*data):
+    return _on_bare_numbers(HistGradientBoostingClassifier(random_state=0), *data)
+
+
+def logistic(table, train, test):
+    rows, sizes, classes = table.values.astype(float), np.array(table.space.sizes), len(table.classes)
+    encoder = make_column_transformer(
+        (OneHotEncoder(handle_unknown="ignore"), sizes > 0), (StandardScaler(), sizes == 0)
+    )
+    search = GridSearchCV(
+        LogisticRegression(),
+        {"C": np.logspace(-3, 2, 6)},
+        scoring=lambda model, rows, labels: -_log_loss(_probabilities(model, rows, classes), labels),
+        cv=KFold(5, shuffle=True, random_state=0),
+    )
+    search.fit(encoder.fit_transform(rows[train]), table.labels[train])
+    return _probabilities(search, encoder.transform(rows[test]), classes)
+
+
+METHODS = {method.__name__: method for method in (fit, estimator, logistic, trees)}
+
+
+def measured(method, table: oracle.Table) -> tuple[float, float, float]:
+    """The mean accuracy and log-loss over the folds, and the CPU seconds."""
+    start, labels, results = time.process_time(), table.labels, []
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(labels, labels):
+        probabilities = method(table, train, test)
+        results.append(
+            [np.mean(probabilities.argmax(axis=1) == labels[test]), _log_loss(probabilities, labels[test])]
+        )
+    return *np.mean(results, axis=0), time.process_time() - start
+
+
+def compare(paths: dict[str, Path], methods: list[str], most_rows: int) -> None:
+    print_header("table", "rows", *(f"{name}: accuracy, log-loss, CPU seconds" for name in methods))
+    results = []
+    for name, path in paths.items():
+        if len((table := penn.read(path)).labels) <= most_rows:
+            results.append([measured(METHODS[method], table) for method in methods])
+            print_row(
+                name,
+                f"{len(table.labels):,}",
+                *("{:.3f}, {:.3f}, {:.1f}".format(*each) for each in results[-1]),
+            )
+    print_row(
+        f"mean of {len(results)}",
+        "",
+        *("{:.4f}, {:.4f}, {:.1f}".format(*each) for each in np.mean(results, axis=0)),
+    )
+
+
+def within_limits(paths: dict[str, Path]) -> None:
+    print_header(
+        "table", "rows", "order", "held-out accuracy", "seconds", "MB", "cut short", "best interaction"
+    )
+    for name, path in paths.items():
+        command = ["fit", path, *penn.flags(path), "--json", "--jobs=1", "--time-limit=20", "--memory-limit=2G"]
+        start = time.perf_counter()
+        done = subprocess.run(
+            [sys.executable, "-c", _IN_ONE_PROCESS, *command], capture_output=True, check=True
+        )
+        seconds, (found, peak) = time.perf_counter() - start, map(json.loads, done.stdout.splitlines())
+        accuracy = [f"{each['accuracy']:.3f}" for each in found["held_out"] if each["order"] == found["order"]]
+        cut_short = "yes" * any(" limit " in note for note in found["notes"])
+        best = " × ".join(found["interactions"][0]["columns"]) if found["interactions"] else ""
+        print_row(
+            name,
+            f"{found['rows']:,}",
+            found["order"],
+            "".join(accuracy),
+            f"{seconds:.1f}",
+            peak // 1024,
+            cut_short,
+            best,
+        )
 
 
 def main() -> None:
@@ -97,25 +159,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--most-rows", type=int, default=5000)
     parser.add_argument("--only", nargs="+", metavar="NAME")
+    parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
+    parser.add_argument("--limits", action="store_true")
     args = parser.parse_args()
-    warnings.filterwarnings("ignore", module="sklearn")  # of small classes, and of its own convergence
+    warnings.simplefilter("ignore")  # of small classes, of convergence, and of orders that were not tried
+    paths = {path.name.partition(".tsv")[0]: path for path in sorted(args.folder.iterdir())}
+    paths = {name: path for name, path in paths.items() if not args.only or name in args.only}
     print(machine())
-    print_header("table", "rows", *METHODS)
-    results = []
-    for path in sorted(args.folder.iterdir()):
-        name = path.name.partition(".tsv")[0]
-        if args.only and name not in args.only:
-            continue
-        table = penn.read(path)
-        if len(table.labels) <= args.most_rows:
-            results.append([measured(method, table) for method in METHODS.values()])
-            print_row(name, f"{len(table.labels):,}", *(f"{accuracy:.3f}" for accuracy, _ in results[-1]))
-    accuracies, seconds = np.array(results).transpose(2, 0, 1)
-    leads = accuracies[:, :1] - accuracies[:, 1:]
-    print_row(f"mean of {len(results)}", "", *(f"{mean:.4f}" for mean in accuracies.mean(axis=0)))
-    print_row("tables where the first is 0.01 ahead", "", "", *(leads > 0.01).sum(axis=0))
-    print_row("tables where it is 0.01 behind", "", "", *(leads < -0.01).sum(axis=0))
-    print_row("CPU seconds", "", *(f"{total:.0f}" for total in seconds.sum(axis=0)))
+    if args.limits:
+        within_limits(paths)
+    else:
+        compare(paths, args.methods, args.most_rows)
 
 
 if __name__ == "__main__":

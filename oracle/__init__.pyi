@@ -51,6 +51,10 @@ from oracle.studies.explain.json_form import explanation_to_json as explanation_
 from oracle.studies.explain.page.document import explanation_page as explanation_page
 from oracle.studies.explain.result import Explanation as Explanation
 from oracle.studies.explain.study import explain as explain
+from oracle.studies.fit.forms import fit_from_json as fit_from_json
+from oracle.studies.fit.forms import fit_to_json as fit_to_json
+from oracle.studies.fit.result import Fit as Fit
+from oracle.studies.fit.study import fit as fit
 from oracle.studies.learn.json_form import learning_from_json as learning_from_json
 from oracle.studies.learn.json_form import learning_to_json as learning_to_json
 from oracle.studies.learn.result import Learning as Learning

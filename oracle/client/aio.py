@@ -31,6 +31,7 @@ from oracle.concepts.kinds import Concept
 from oracle.concepts.truth_table import TruthTable
 from oracle.studies.contract import Options as StudyOptions
 from oracle.studies.contract import Result, Study
+from oracle.studies.fit.result import Fit
 from oracle.studies.separation.result import Separation
 
 _LONG_RESPONSE = 1 << 16
@@ -77,12 +78,12 @@ class AsyncClient(BaseClient, StudyMethods):
         await self._call(unary.verify(answer, concept, time_limit))
 
     async def classify(
-        self, using: Answer | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
+        self, using: Answer | Fit | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
     ) -> Predictions:
         """As `Client.classify`."""
         if is_folder(rows):
             own, solving = split_classify_keywords(using, options)
-            answer = using if isinstance(using, Answer) else await self.solve(using, **solving)
+            answer = using if isinstance(using, Answer | Fit) else await self.solve(using, **solving)
             return await asyncio.to_thread(predict, answer, rows, **own)
         return await self._call(await asyncio.to_thread(classify, using, rows, self._verify, **options))
 

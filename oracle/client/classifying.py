@@ -23,6 +23,8 @@ from oracle.concepts.formats.columns.choices import column_refs
 from oracle.concepts.formats.new_rows import is_file, rows_in_memory
 from oracle.concepts.kinds import Concept
 from oracle.concepts.space import own_labels
+from oracle.studies.fit.forms import fit_to_proto
+from oracle.studies.fit.result import Fit
 from oracle.v1 import service_pb2 as pb
 
 
@@ -34,18 +36,22 @@ def split_classify_keywords(using: object, keywords: Any) -> tuple[Any, Any]:
     """Return the keywords of `predict`, and those of `solve`."""
     own = {key: value for key, value in keywords.items() if key in PredictKeywords.__annotations__}
     solving = {key: value for key, value in keywords.items() if key not in own}
-    if isinstance(using, Answer) and solving:
+    if isinstance(using, Answer | Fit) and solving:
         raise InputError(f"{min(solving)} applies to a concept, not to an answer")
     return own, solving
 
 
-def classify(using: Answer | Concept | str, rows: Any, verify: bool, **keywords: Any) -> Exchange[Predictions]:
+def classify(
+    using: Answer | Fit | Concept | str, rows: Any, verify: bool, **keywords: Any
+) -> Exchange[Predictions]:
     own, keywords = split_classify_keywords(using, keywords)
     request = _request(rows, PredictOptions(**own))
     options = replace(Options.of(**keywords), detail=Detail.FULL if verify else Detail.DEGREE)
-    given = using if isinstance(using, Answer) else as_concept(using)
+    given = using if isinstance(using, Answer | Fit) else as_concept(using)
     if isinstance(given, Answer):
         request.answer.CopyFrom(answer_to_proto(replace(given, witness=None), packed=True))
+    elif isinstance(given, Fit):
+        request.fit.CopyFrom(fit_to_proto(replace(given, classifier=None), packed=True))
     else:
         request.concept.CopyFrom(concept_to_proto(given, named=True))
         request.options.CopyFrom(options_to_proto(options))
@@ -54,14 +60,14 @@ def classify(using: Answer | Concept | str, rows: Any, verify: bool, **keywords:
         response = from_server(given.name, parsed, pb.ClassifyResponse, data)
         if response.reason and not response.HasField("answer"):
             raise LimitError(response.reason)
-        if isinstance(given, Answer):
+        if isinstance(given, Answer | Fit):
             answer = given
         else:
             answer = from_server(given.name, answer_from_proto, response.answer)
             if verify:
                 warn_of(check_remote(answer, given, answer.question == options.question))
         if response.reason:
-            fault = LimitError if answer.status is Status.UNDECIDED else InputError
+            fault = LimitError if answer.status == Status.UNDECIDED else InputError
             raise fault(f"the answer for {answer.name!r} cannot predict: {response.reason}")
         found = from_server(given.name, predictions_from_proto, response, answer.classes)
         found = _classified_again(answer, request, found) if verify else found
@@ -85,7 +91,7 @@ def _request(rows: Any, options: PredictOptions) -> pb.ClassifyRequest:
     return request
 
 
-def _classified_again(answer: Answer, request: pb.ClassifyRequest, found: Predictions) -> Predictions:
+def _classified_again(answer: Answer | Fit, request: pb.ClassifyRequest, found: Predictions) -> Predictions:
     own = Predictions.joined(list(predict_blocks(answer, *rows_from_proto(request))))
     if not np.array_equal(own.choices, found.choices):
         raise ProofError(f"the server's classes are not those of the answer for {answer.name!r}")

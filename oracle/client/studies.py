@@ -92,6 +92,7 @@ class StudyMethods:
     """A base class for a client that has `run_study`."""
 
     if TYPE_CHECKING:  # which cannot run the loop below
+        fit = _Typed(oracle.fit)
         explain = _Typed(oracle.explain)
         learn = _Typed(oracle.learn)
         teach = _Typed(oracle.teach)

@@ -29,6 +29,7 @@ from oracle.concepts.formats.read import read
 from oracle.concepts.kinds import Concept
 from oracle.studies.contract import Options as StudyOptions
 from oracle.studies.contract import Result, Study
+from oracle.studies.fit.result import Fit
 from oracle.studies.separation.result import Separation
 
 
@@ -95,7 +96,7 @@ class Client(BaseClient, StudyMethods):
         self._call(unary.verify(answer, concept, time_limit))
 
     def classify(
-        self, using: Answer | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
+        self, using: Answer | Fit | Concept | str, rows: Any, **options: Unpack[ClassifyKeywords]
     ) -> Predictions:
         """Give each row a class and probabilities, as `oracle.predict` does.
 
@@ -106,7 +107,7 @@ class Client(BaseClient, StudyMethods):
         """
         if is_folder(rows):
             own, solving = split_classify_keywords(using, options)
-            answer = using if isinstance(using, Answer) else self.solve(using, **solving)
+            answer = using if isinstance(using, Answer | Fit) else self.solve(using, **solving)
             return predict(answer, rows, **own)
         return self._call(classify(using, rows, self._verify, **options))
 

@@ -7,7 +7,7 @@ normalisers agree, and `pin` to concentrate a component that is too large to sum
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context, Decimal
 
@@ -179,6 +179,31 @@ def construct(
         return model
     with exact_decimals():
         return assemble(shares.astype(object) * scale, as_decimals(common))
+
+
+def with_log_odds(
+    space: Space, classes: Classes, scores: Mapping[Term, Sequence[float]], budget: Budget
+) -> LogLinearClassifier:
+    """Build class distributions on a table's levels whose posterior is the softmax of some fitted scores.
+
+    `scores` has each term's coefficient for each class. Axes that are too many to sum over are held at their
+    first levels.
+    """
+    given, own = Terms(scores), np.array(list(scores.values())).T
+    own -= own.mean(axis=0)
+    pinned = dict.fromkeys(oversized_axes(space, given), 0)
+    cells = sum(listed_cells(space, given, pinned))
+    budget.reserve(32 * len(classes) * cells, "summing its distributions")
+    budget.expect(2000 * len(classes) * cells)
+    depth = _PIN_DEPTH + 2 * np.abs(own).sum(axis=1).max()
+    terms, places, common = _with_common_part(space, given, dict.fromkeys(pinned, (0, depth)))
+    parameters = np.tile(common, (len(classes), 1))
+    parameters[:, places] += own
+    try:
+        model = _normalised(LogLinearClassifier(space, classes, parameters[:, 0], terms, parameters), False)
+    except ProofError as fault:
+        raise LimitError(str(fault)) from None
+    return replace(model, tables=probability_tables(model)) if model.order <= 1 else model
 
 
 def _holds_in_floats(concept: ListedOrWide, model: LogLinearClassifier, step: float, budget: Budget) -> bool:

@@ -5,6 +5,8 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from oracle.concepts.space import Column, Space
 from oracle.migrations.readings import recover_reading
 
@@ -41,9 +43,17 @@ def _padded_state(kind: Any, state: Any) -> dict[str, Any]:
 
 
 def _columns_state(state: dict[str, Any]) -> dict[str, Any]:
-    """`RegularisedOrderClassifier` kept its own record of X's columns, with None for the missing level."""
-    if "space" in state:
-        return state
+    """`RegularisedOrderClassifier` worked out the layout of its matrix from the columns, each time."""
+    state = state if "space" in state else _with_space(state)
+    space, also_levels = state["space"], state["also_levels"]
+    levels = {axis: np.arange(size, dtype=float) for axis, size in enumerate(space.sizes) if size}
+    for axis, own in also_levels.items():
+        levels[axis] = np.array([np.nan if level == "?" else float(level) for level in own])
+    return {"space": space, "layout": (np.array(space.numeric_axes, np.int64), dict(sorted(levels.items())))}
+
+
+def _with_space(state: dict[str, Any]) -> dict[str, Any]:
+    """It once kept its own record of X's columns, with None for the missing level."""
     levels = {
         axis: tuple("?" if level is None else str(level).strip() or "?" for level in own)
         for axis, own in state["levels"].items()

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from oracle.base.limits import Budget
     from oracle.check.as_found import Listener
     from oracle.concepts.kinds import Concept, ListedOrWide, Unreadable
-    from oracle.report.terminal.layout import Screen, Section
+    from oracle.report.terminal.answer import Reports
+    from oracle.report.terminal.layout import Section
 
 
 class StudyResult(Protocol):
@@ -86,7 +87,8 @@ class Command(Generic[Result]):
         description: the opening of its help, with examples.
         add_flags: adds its own flags to the parser.
         keywords: turns the parsed flags into keywords of the library's function.
-        report: gives the sections of the report on a result, for people at a terminal.
+        report: gives the sections of the report on a result, for people at a terminal. Its last argument
+            writes an answer's report as `solve` would.
         to_json: gives a result as one line of JSON.
         tables_only: whether it needs a file, because it takes no formula.
         reading: further keywords with which its files are read.
@@ -102,7 +104,7 @@ class Command(Generic[Result]):
     description: str
     add_flags: Callable[[ArgumentParser], None]
     keywords: Callable[[Namespace], dict[str, Any]]
-    report: Callable[[Result, Concept, Screen], Iterable[Section]]
+    report: Callable[[Result, Concept, Reports], Iterable[Section]]
     to_json: Callable[[Result], str]
     tables_only: bool = False
     reading: Mapping[str, Any] = field(default_factory=dict)

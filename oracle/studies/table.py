@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from oracle.studies.contract import Command, Study
 
 STUDIES = {
+    "fit": "fit a classifier to noisy rows, and name the interactions that help",
     "explain": "describe a concept's structure, in text or as a web page",
     "learn": "fit a classifier by maximum likelihood and count its errors",
     "teach": "find examples from which naive Bayes learns a concept",

@@ -23,47 +23,50 @@ _sym_db = _symbol_database.Default()
 
 
 from oracle.v1 import answer_pb2 as oracle_dot_v1_dot_answer__pb2
+from oracle.v1 import fit_pb2 as oracle_dot_v1_dot_fit__pb2
 from oracle.v1 import numbers_pb2 as oracle_dot_v1_dot_numbers__pb2
 from oracle.v1 import question_pb2 as oracle_dot_v1_dot_question__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1boracle/v1/explanation.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xb6\x01\n\x0e\x45xplainOptions\x12\x1f\n\x05model\x18\x01 \x01(\x0e\x32\x10.oracle.v1.Model\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x10\n\x08shuffles\x18\x05 \x01(\r\x12\r\n\x05\x66olds\x18\x06 \x01(\rB\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xe8\x04\n\x0b\x45xplanation\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\x12&\n\nirrelevant\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Indices\x12*\n\x0finterchangeable\x18\x03 \x01(\x0b\x32\x11.oracle.v1.Groups\x12$\n\tunateness\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Trends\x12\x12\n\x05unate\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\runate_formula\x18\x06 \x01(\tH\x01\x88\x01\x01\x12#\n\x07general\x18\x07 \x01(\x0b\x32\x12.oracle.v1.Indices\x12\"\n\x07regions\x18\x08 \x03(\x0b\x32\x11.oracle.v1.Region\x12\x17\n\nunlabelled\x18\t \x01(\tH\x02\x88\x01\x01\x12*\n\x0b\x64\x65pendences\x18\n \x03(\x0b\x32\x15.oracle.v1.Dependence\x12)\n\x0bmodel_sizes\x18\x0b \x03(\x0b\x32\x14.oracle.v1.ModelSize\x12$\n\x06\x65rrors\x18\x0c \x03(\x0b\x32\x14.oracle.v1.Objective\x12%\n\x08left_out\x18\r \x03(\x0b\x32\x13.oracle.v1.Omission\x12%\n\x08shuffles\x18\x0e \x01(\x0b\x32\x13.oracle.v1.Shuffles\x12\x34\n\x10\x63ross_validation\x18\x0f \x01(\x0b\x32\x1a.oracle.v1.CrossValidationB\x08\n\x06_unateB\x10\n\x0e_unate_formulaB\r\n\x0b_unlabelled\"\\\n\x08Shuffles\x12&\n\x06\x61\x63tual\x18\x01 \x01(\x0b\x32\x16.oracle.v1.DegreeRange\x12(\n\x08shuffled\x18\x02 \x03(\x0b\x32\x16.oracle.v1.DegreeRange\":\n\x0b\x44\x65greeRange\x12\r\n\x05lower\x18\x01 \x01(\r\x12\x12\n\x05upper\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_upper\"k\n\x0f\x43rossValidation\x12\r\n\x05\x66olds\x18\x01 \x01(\r\x12\x10\n\x08\x65xamples\x18\x02 \x01(\t\x12\x14\n\x0corder_to_use\x18\x03 \x01(\r\x12!\n\x04\x66its\x18\x04 \x03(\x0b\x32\x13.oracle.v1.OrderFit\"w\n\x08OrderFit\x12\r\n\x05order\x18\x01 \x01(\r\x12\x12\n\nparameters\x18\x02 \x01(\t\x12\x17\n\x0ftraining_errors\x18\x03 \x01(\t\x12\x17\n\x0fheld_out_errors\x18\x04 \x01(\t\x12\x16\n\x0estandard_error\x18\x05 \x01(\x01\"\x19\n\x07Indices\x12\x0e\n\x06values\x18\x01 \x03(\r\"*\n\x06Groups\x12 \n\x06values\x18\x01 \x03(\x0b\x32\x10.oracle.v1.Group\".\n\x06Trends\x12$\n\x06values\x18\x01 \x03(\x0b\x32\x14.oracle.v1.Unateness\"\x9d\x01\n\tUnateness\x12\x1f\n\x05trend\x18\x01 \x01(\x0e\x32\x10.oracle.v1.Trend\x12+\n\x0e\x63ounterexample\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\r\n\x05order\x18\x03 \x03(\t\x12\x15\n\x08\x63ompared\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07unknown\x18\x05 \x01(\x08\x42\x0b\n\t_compared\"\x95\x01\n\x06Region\x12\x11\n\x04size\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x17\n\ncomponents\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x15\n\x08geodetic\x18\x03 \x01(\x08H\x02\x88\x01\x01\x12#\n\x06\x64\x65tour\x18\x04 \x01(\x0b\x32\x13.oracle.v1.IntegersB\x07\n\x05_sizeB\r\n\x0b_componentsB\x0b\n\t_geodetic\"I\n\nDependence\x12\r\n\x05\x66irst\x18\x01 \x01(\r\x12\x0e\n\x06second\x18\x02 \x01(\r\x12\x0c\n\x04\x62its\x18\x03 \x01(\x01\x12\x0e\n\x06\x63hance\x18\x04 \x01(\x01\"L\n\tModelSize\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05order\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nparameters\x18\x03 \x01(\tB\x08\n\x06_order\"9\n\x08Omission\x12\x1d\n\x04part\x18\x01 \x01(\x0e\x32\x0f.oracle.v1.Part\x12\x0e\n\x06reason\x18\x02 \x01(\t*\x7f\n\x05Trend\x12\x15\n\x11TREND_UNSPECIFIED\x10\x00\x12\x0e\n\nTREND_FLAT\x10\x01\x12\x14\n\x10TREND_INCREASING\x10\x02\x12\x14\n\x10TREND_DECREASING\x10\x03\x12\x11\n\rTREND_ORDERED\x10\x04\x12\x10\n\x0cTREND_BINATE\x10\x05*\xec\x01\n\x04Part\x12\x14\n\x10PART_UNSPECIFIED\x10\x00\x12\x11\n\rPART_SYMMETRY\x10\x01\x12\x12\n\x0ePART_UNATENESS\x10\x02\x12\x16\n\x12PART_UNATE_FORMULA\x10\x03\x12\x13\n\x0fPART_GENERALITY\x10\x04\x12\x13\n\x0fPART_COMPONENTS\x10\x05\x12\x11\n\rPART_GEODETIC\x10\x06\x12\x13\n\x0fPART_DEPENDENCE\x10\x07\x12\x0f\n\x0bPART_ERRORS\x10\x08\x12\x11\n\rPART_SHUFFLES\x10\t\x12\x19\n\x15PART_CROSS_VALIDATION\x10\nb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1boracle/v1/explanation.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x13oracle/v1/fit.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xb6\x01\n\x0e\x45xplainOptions\x12\x1f\n\x05model\x18\x01 \x01(\x0e\x32\x10.oracle.v1.Model\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x10\n\x08shuffles\x18\x05 \x01(\r\x12\r\n\x05\x66olds\x18\x06 \x01(\rB\r\n\x0b_time_limitB\x0f\n\r_memory_limit\"\xd6\x05\n\x0b\x45xplanation\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\x12&\n\nirrelevant\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Indices\x12*\n\x0finterchangeable\x18\x03 \x01(\x0b\x32\x11.oracle.v1.Groups\x12$\n\tunateness\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Trends\x12\x12\n\x05unate\x18\x05 \x01(\x08H\x00\x88\x01\x01\x12\x1a\n\runate_formula\x18\x06 \x01(\tH\x01\x88\x01\x01\x12#\n\x07general\x18\x07 \x01(\x0b\x32\x12.oracle.v1.Indices\x12\"\n\x07regions\x18\x08 \x03(\x0b\x32\x11.oracle.v1.Region\x12\x17\n\nunlabelled\x18\t \x01(\tH\x02\x88\x01\x01\x12*\n\x0b\x64\x65pendences\x18\n \x03(\x0b\x32\x15.oracle.v1.Dependence\x12)\n\x0bmodel_sizes\x18\x0b \x03(\x0b\x32\x14.oracle.v1.ModelSize\x12$\n\x06\x65rrors\x18\x0c \x03(\x0b\x32\x14.oracle.v1.Objective\x12%\n\x08left_out\x18\r \x03(\x0b\x32\x13.oracle.v1.Omission\x12%\n\x08shuffles\x18\x0e \x01(\x0b\x32\x13.oracle.v1.Shuffles\x12\x34\n\x10\x63ross_validation\x18\x0f \x01(\x0b\x32\x1a.oracle.v1.CrossValidation\x12&\n\x0cinteractions\x18\x10 \x01(\x0b\x32\x10.oracle.v1.Gains\x12\x1f\n\x06\x63urved\x18\x11 \x03(\x0b\x32\x0f.oracle.v1.Gain\x12#\n\x08majority\x18\x12 \x01(\x0b\x32\x11.oracle.v1.AnswerB\x08\n\x06_unateB\x10\n\x0e_unate_formulaB\r\n\x0b_unlabelled\"(\n\x05Gains\x12\x1f\n\x06values\x18\x01 \x03(\x0b\x32\x0f.oracle.v1.Gain\"\\\n\x08Shuffles\x12&\n\x06\x61\x63tual\x18\x01 \x01(\x0b\x32\x16.oracle.v1.DegreeRange\x12(\n\x08shuffled\x18\x02 \x03(\x0b\x32\x16.oracle.v1.DegreeRange\":\n\x0b\x44\x65greeRange\x12\r\n\x05lower\x18\x01 \x01(\r\x12\x12\n\x05upper\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_upper\"k\n\x0f\x43rossValidation\x12\r\n\x05\x66olds\x18\x01 \x01(\r\x12\x10\n\x08\x65xamples\x18\x02 \x01(\t\x12\x14\n\x0corder_to_use\x18\x03 \x01(\r\x12!\n\x04\x66its\x18\x04 \x03(\x0b\x32\x13.oracle.v1.OrderFit\"\xad\x01\n\x08OrderFit\x12\r\n\x05order\x18\x01 \x01(\r\x12\x12\n\nparameters\x18\x02 \x01(\t\x12\x17\n\x0ftraining_errors\x18\x03 \x01(\t\x12\x17\n\x0fheld_out_errors\x18\x04 \x01(\t\x12\x16\n\x0estandard_error\x18\x05 \x01(\x01\x12\x1e\n\x11held_out_log_loss\x18\x06 \x01(\x01H\x00\x88\x01\x01\x42\x14\n\x12_held_out_log_loss\"\x19\n\x07Indices\x12\x0e\n\x06values\x18\x01 \x03(\r\"*\n\x06Groups\x12 \n\x06values\x18\x01 \x03(\x0b\x32\x10.oracle.v1.Group\".\n\x06Trends\x12$\n\x06values\x18\x01 \x03(\x0b\x32\x14.oracle.v1.Unateness\"\x9d\x01\n\tUnateness\x12\x1f\n\x05trend\x18\x01 \x01(\x0e\x32\x10.oracle.v1.Trend\x12+\n\x0e\x63ounterexample\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\x12\r\n\x05order\x18\x03 \x03(\t\x12\x15\n\x08\x63ompared\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x07unknown\x18\x05 \x01(\x08\x42\x0b\n\t_compared\"\x95\x01\n\x06Region\x12\x11\n\x04size\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x17\n\ncomponents\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x15\n\x08geodetic\x18\x03 \x01(\x08H\x02\x88\x01\x01\x12#\n\x06\x64\x65tour\x18\x04 \x01(\x0b\x32\x13.oracle.v1.IntegersB\x07\n\x05_sizeB\r\n\x0b_componentsB\x0b\n\t_geodetic\"I\n\nDependence\x12\r\n\x05\x66irst\x18\x01 \x01(\r\x12\x0e\n\x06second\x18\x02 \x01(\r\x12\x0c\n\x04\x62its\x18\x03 \x01(\x01\x12\x0e\n\x06\x63hance\x18\x04 \x01(\x01\"L\n\tModelSize\x12\r\n\x05model\x18\x01 \x01(\t\x12\x12\n\x05order\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nparameters\x18\x03 \x01(\tB\x08\n\x06_order\"9\n\x08Omission\x12\x1d\n\x04part\x18\x01 \x01(\x0e\x32\x0f.oracle.v1.Part\x12\x0e\n\x06reason\x18\x02 \x01(\t*\x7f\n\x05Trend\x12\x15\n\x11TREND_UNSPECIFIED\x10\x00\x12\x0e\n\nTREND_FLAT\x10\x01\x12\x14\n\x10TREND_INCREASING\x10\x02\x12\x14\n\x10TREND_DECREASING\x10\x03\x12\x11\n\rTREND_ORDERED\x10\x04\x12\x10\n\x0cTREND_BINATE\x10\x05*\x83\x02\n\x04Part\x12\x14\n\x10PART_UNSPECIFIED\x10\x00\x12\x11\n\rPART_SYMMETRY\x10\x01\x12\x12\n\x0ePART_UNATENESS\x10\x02\x12\x16\n\x12PART_UNATE_FORMULA\x10\x03\x12\x13\n\x0fPART_GENERALITY\x10\x04\x12\x13\n\x0fPART_COMPONENTS\x10\x05\x12\x11\n\rPART_GEODETIC\x10\x06\x12\x13\n\x0fPART_DEPENDENCE\x10\x07\x12\x0f\n\x0bPART_ERRORS\x10\x08\x12\x11\n\rPART_SHUFFLES\x10\t\x12\x19\n\x15PART_CROSS_VALIDATION\x10\n\x12\x15\n\x11PART_INTERACTIONS\x10\x0b\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'oracle.v1.explanation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TREND']._serialized_start=1948
-  _globals['_TREND']._serialized_end=2075
-  _globals['_PART']._serialized_start=2078
-  _globals['_PART']._serialized_end=2314
-  _globals['_EXPLAINOPTIONS']._serialized_start=118
-  _globals['_EXPLAINOPTIONS']._serialized_end=300
-  _globals['_EXPLANATION']._serialized_start=303
-  _globals['_EXPLANATION']._serialized_end=919
-  _globals['_SHUFFLES']._serialized_start=921
-  _globals['_SHUFFLES']._serialized_end=1013
-  _globals['_DEGREERANGE']._serialized_start=1015
-  _globals['_DEGREERANGE']._serialized_end=1073
-  _globals['_CROSSVALIDATION']._serialized_start=1075
-  _globals['_CROSSVALIDATION']._serialized_end=1182
-  _globals['_ORDERFIT']._serialized_start=1184
-  _globals['_ORDERFIT']._serialized_end=1303
-  _globals['_INDICES']._serialized_start=1305
-  _globals['_INDICES']._serialized_end=1330
-  _globals['_GROUPS']._serialized_start=1332
-  _globals['_GROUPS']._serialized_end=1374
-  _globals['_TRENDS']._serialized_start=1376
-  _globals['_TRENDS']._serialized_end=1422
-  _globals['_UNATENESS']._serialized_start=1425
-  _globals['_UNATENESS']._serialized_end=1582
-  _globals['_REGION']._serialized_start=1585
-  _globals['_REGION']._serialized_end=1734
-  _globals['_DEPENDENCE']._serialized_start=1736
-  _globals['_DEPENDENCE']._serialized_end=1809
-  _globals['_MODELSIZE']._serialized_start=1811
-  _globals['_MODELSIZE']._serialized_end=1887
-  _globals['_OMISSION']._serialized_start=1889
-  _globals['_OMISSION']._serialized_end=1946
+  _globals['_TREND']._serialized_start=2176
+  _globals['_TREND']._serialized_end=2303
+  _globals['_PART']._serialized_start=2306
+  _globals['_PART']._serialized_end=2565
+  _globals['_EXPLAINOPTIONS']._serialized_start=139
+  _globals['_EXPLAINOPTIONS']._serialized_end=321
+  _globals['_EXPLANATION']._serialized_start=324
+  _globals['_EXPLANATION']._serialized_end=1050
+  _globals['_GAINS']._serialized_start=1052
+  _globals['_GAINS']._serialized_end=1092
+  _globals['_SHUFFLES']._serialized_start=1094
+  _globals['_SHUFFLES']._serialized_end=1186
+  _globals['_DEGREERANGE']._serialized_start=1188
+  _globals['_DEGREERANGE']._serialized_end=1246
+  _globals['_CROSSVALIDATION']._serialized_start=1248
+  _globals['_CROSSVALIDATION']._serialized_end=1355
+  _globals['_ORDERFIT']._serialized_start=1358
+  _globals['_ORDERFIT']._serialized_end=1531
+  _globals['_INDICES']._serialized_start=1533
+  _globals['_INDICES']._serialized_end=1558
+  _globals['_GROUPS']._serialized_start=1560
+  _globals['_GROUPS']._serialized_end=1602
+  _globals['_TRENDS']._serialized_start=1604
+  _globals['_TRENDS']._serialized_end=1650
+  _globals['_UNATENESS']._serialized_start=1653
+  _globals['_UNATENESS']._serialized_end=1810
+  _globals['_REGION']._serialized_start=1813
+  _globals['_REGION']._serialized_end=1962
+  _globals['_DEPENDENCE']._serialized_start=1964
+  _globals['_DEPENDENCE']._serialized_end=2037
+  _globals['_MODELSIZE']._serialized_start=2039
+  _globals['_MODELSIZE']._serialized_end=2115
+  _globals['_OMISSION']._serialized_start=2117
+  _globals['_OMISSION']._serialized_end=2174
 # @@protoc_insertion_point(module_scope)

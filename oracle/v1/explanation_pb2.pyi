@@ -1,4 +1,5 @@
 from oracle.v1 import answer_pb2 as _answer_pb2
+from oracle.v1 import fit_pb2 as _fit_pb2
 from oracle.v1 import numbers_pb2 as _numbers_pb2
 from oracle.v1 import question_pb2 as _question_pb2
 from google.protobuf.internal import containers as _containers
@@ -32,6 +33,7 @@ class Part(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     PART_ERRORS: _ClassVar[Part]
     PART_SHUFFLES: _ClassVar[Part]
     PART_CROSS_VALIDATION: _ClassVar[Part]
+    PART_INTERACTIONS: _ClassVar[Part]
 TREND_UNSPECIFIED: Trend
 TREND_FLAT: Trend
 TREND_INCREASING: Trend
@@ -49,6 +51,7 @@ PART_DEPENDENCE: Part
 PART_ERRORS: Part
 PART_SHUFFLES: Part
 PART_CROSS_VALIDATION: Part
+PART_INTERACTIONS: Part
 
 class ExplainOptions(_message.Message):
     __slots__ = ("model", "time_limit", "memory_limit", "packed", "shuffles", "folds")
@@ -67,7 +70,7 @@ class ExplainOptions(_message.Message):
     def __init__(self, model: _Optional[_Union[_question_pb2.Model, str]] = ..., time_limit: _Optional[float] = ..., memory_limit: _Optional[int] = ..., packed: _Optional[bool] = ..., shuffles: _Optional[int] = ..., folds: _Optional[int] = ...) -> None: ...
 
 class Explanation(_message.Message):
-    __slots__ = ("answer", "irrelevant", "interchangeable", "unateness", "unate", "unate_formula", "general", "regions", "unlabelled", "dependences", "model_sizes", "errors", "left_out", "shuffles", "cross_validation")
+    __slots__ = ("answer", "irrelevant", "interchangeable", "unateness", "unate", "unate_formula", "general", "regions", "unlabelled", "dependences", "model_sizes", "errors", "left_out", "shuffles", "cross_validation", "interactions", "curved", "majority")
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     IRRELEVANT_FIELD_NUMBER: _ClassVar[int]
     INTERCHANGEABLE_FIELD_NUMBER: _ClassVar[int]
@@ -83,6 +86,9 @@ class Explanation(_message.Message):
     LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
     SHUFFLES_FIELD_NUMBER: _ClassVar[int]
     CROSS_VALIDATION_FIELD_NUMBER: _ClassVar[int]
+    INTERACTIONS_FIELD_NUMBER: _ClassVar[int]
+    CURVED_FIELD_NUMBER: _ClassVar[int]
+    MAJORITY_FIELD_NUMBER: _ClassVar[int]
     answer: _answer_pb2.Answer
     irrelevant: Indices
     interchangeable: Groups
@@ -98,7 +104,16 @@ class Explanation(_message.Message):
     left_out: _containers.RepeatedCompositeFieldContainer[Omission]
     shuffles: Shuffles
     cross_validation: CrossValidation
-    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., irrelevant: _Optional[_Union[Indices, _Mapping]] = ..., interchangeable: _Optional[_Union[Groups, _Mapping]] = ..., unateness: _Optional[_Union[Trends, _Mapping]] = ..., unate: _Optional[bool] = ..., unate_formula: _Optional[str] = ..., general: _Optional[_Union[Indices, _Mapping]] = ..., regions: _Optional[_Iterable[_Union[Region, _Mapping]]] = ..., unlabelled: _Optional[str] = ..., dependences: _Optional[_Iterable[_Union[Dependence, _Mapping]]] = ..., model_sizes: _Optional[_Iterable[_Union[ModelSize, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_answer_pb2.Objective, _Mapping]]] = ..., left_out: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., shuffles: _Optional[_Union[Shuffles, _Mapping]] = ..., cross_validation: _Optional[_Union[CrossValidation, _Mapping]] = ...) -> None: ...
+    interactions: Gains
+    curved: _containers.RepeatedCompositeFieldContainer[_fit_pb2.Gain]
+    majority: _answer_pb2.Answer
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., irrelevant: _Optional[_Union[Indices, _Mapping]] = ..., interchangeable: _Optional[_Union[Groups, _Mapping]] = ..., unateness: _Optional[_Union[Trends, _Mapping]] = ..., unate: _Optional[bool] = ..., unate_formula: _Optional[str] = ..., general: _Optional[_Union[Indices, _Mapping]] = ..., regions: _Optional[_Iterable[_Union[Region, _Mapping]]] = ..., unlabelled: _Optional[str] = ..., dependences: _Optional[_Iterable[_Union[Dependence, _Mapping]]] = ..., model_sizes: _Optional[_Iterable[_Union[ModelSize, _Mapping]]] = ..., errors: _Optional[_Iterable[_Union[_answer_pb2.Objective, _Mapping]]] = ..., left_out: _Optional[_Iterable[_Union[Omission, _Mapping]]] = ..., shuffles: _Optional[_Union[Shuffles, _Mapping]] = ..., cross_validation: _Optional[_Union[CrossValidation, _Mapping]] = ..., interactions: _Optional[_Union[Gains, _Mapping]] = ..., curved: _Optional[_Iterable[_Union[_fit_pb2.Gain, _Mapping]]] = ..., majority: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ...) -> None: ...
+
+class Gains(_message.Message):
+    __slots__ = ("values",)
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    values: _containers.RepeatedCompositeFieldContainer[_fit_pb2.Gain]
+    def __init__(self, values: _Optional[_Iterable[_Union[_fit_pb2.Gain, _Mapping]]] = ...) -> None: ...
 
 class Shuffles(_message.Message):
     __slots__ = ("actual", "shuffled")
@@ -129,18 +144,20 @@ class CrossValidation(_message.Message):
     def __init__(self, folds: _Optional[int] = ..., examples: _Optional[str] = ..., order_to_use: _Optional[int] = ..., fits: _Optional[_Iterable[_Union[OrderFit, _Mapping]]] = ...) -> None: ...
 
 class OrderFit(_message.Message):
-    __slots__ = ("order", "parameters", "training_errors", "held_out_errors", "standard_error")
+    __slots__ = ("order", "parameters", "training_errors", "held_out_errors", "standard_error", "held_out_log_loss")
     ORDER_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     TRAINING_ERRORS_FIELD_NUMBER: _ClassVar[int]
     HELD_OUT_ERRORS_FIELD_NUMBER: _ClassVar[int]
     STANDARD_ERROR_FIELD_NUMBER: _ClassVar[int]
+    HELD_OUT_LOG_LOSS_FIELD_NUMBER: _ClassVar[int]
     order: int
     parameters: str
     training_errors: str
     held_out_errors: str
     standard_error: float
-    def __init__(self, order: _Optional[int] = ..., parameters: _Optional[str] = ..., training_errors: _Optional[str] = ..., held_out_errors: _Optional[str] = ..., standard_error: _Optional[float] = ...) -> None: ...
+    held_out_log_loss: float
+    def __init__(self, order: _Optional[int] = ..., parameters: _Optional[str] = ..., training_errors: _Optional[str] = ..., held_out_errors: _Optional[str] = ..., standard_error: _Optional[float] = ..., held_out_log_loss: _Optional[float] = ...) -> None: ...
 
 class Indices(_message.Message):
     __slots__ = ("values",)

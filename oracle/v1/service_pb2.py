@@ -25,6 +25,7 @@ _sym_db = _symbol_database.Default()
 from oracle.v1 import answer_pb2 as oracle_dot_v1_dot_answer__pb2
 from oracle.v1 import concept_pb2 as oracle_dot_v1_dot_concept__pb2
 from oracle.v1 import explanation_pb2 as oracle_dot_v1_dot_explanation__pb2
+from oracle.v1 import fit_pb2 as oracle_dot_v1_dot_fit__pb2
 from oracle.v1 import learning_pb2 as oracle_dot_v1_dot_learning__pb2
 from oracle.v1 import prediction_pb2 as oracle_dot_v1_dot_prediction__pb2
 from oracle.v1 import question_pb2 as oracle_dot_v1_dot_question__pb2
@@ -32,59 +33,63 @@ from oracle.v1 import separation_pb2 as oracle_dot_v1_dot_separation__pb2
 from oracle.v1 import teaching_pb2 as oracle_dot_v1_dot_teaching__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17oracle/v1/service.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x17oracle/v1/concept.proto\x1a\x1boracle/v1/explanation.proto\x1a\x18oracle/v1/learning.proto\x1a\x1aoracle/v1/prediction.proto\x1a\x18oracle/v1/question.proto\x1a\x1aoracle/v1/separation.proto\x1a\x18oracle/v1/teaching.proto\"|\n\x0cSolveRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\"\n\x07\x65\x61rlier\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Answer\"2\n\rSolveResponse\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\"\x97\x01\n\x11SolveBatchRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12$\n\x08\x63oncepts\x18\x02 \x03(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x03 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x0e\n\x06stacks\x18\x04 \x01(\x08\x12\x1a\n\x12max_response_bytes\x18\x05 \x01(\x04\"\x7f\n\x12SolveBatchResponse\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\"\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x11.oracle.v1.Answer\x12%\n\x05stack\x18\x03 \x01(\x0b\x32\x16.oracle.v1.AnswerStack\x12\x11\n\tshortened\x18\x04 \x03(\x04\"\x82\x01\n\x10SolveFileRequest\x12\x1d\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x0f.oracle.v1.File\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x1a\n\x12max_response_bytes\x18\x03 \x01(\x04\x12\x0e\n\x06stacks\x18\x04 \x01(\x08\"\xa6\x01\n\x11SolveFileResponse\x12\x0f\n\x07numbers\x18\x01 \x03(\x04\x12\"\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x11.oracle.v1.Answer\x12%\n\x05stack\x18\x03 \x01(\x0b\x32\x16.oracle.v1.AnswerStack\x12\x11\n\tshortened\x18\x04 \x03(\x04\x12\r\n\x05names\x18\x05 \x03(\t\x12\x13\n\x0b\x66irst_named\x18\x06 \x01(\x04\"\xce\x02\n\x0f\x43lassifyRequest\x12#\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.AnswerH\x00\x12\x15\n\x0b\x61nswer_json\x18\x02 \x01(\tH\x00\x12%\n\x07\x63oncept\x18\x03 \x01(\x0b\x32\x12.oracle.v1.ConceptH\x00\x12#\n\x07options\x18\x04 \x01(\x0b\x32\x12.oracle.v1.Options\x12#\n\x06points\x18\x05 \x01(\x0b\x32\x11.oracle.v1.PointsH\x01\x12\x1f\n\x04\x66ile\x18\x06 \x01(\x0b\x32\x0f.oracle.v1.FileH\x01\x12!\n\x06unseen\x18\x07 \x01(\x0e\x32\x11.oracle.v1.Unseen\x12\x13\n\x06target\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x0c\n\x04keep\x18\t \x03(\t\x12\x0b\n\x03why\x18\n \x01(\x04\x42\x07\n\x05modelB\x06\n\x04rowsB\t\n\x07_target\"\xf5\x01\n\x10\x43lassifyResponse\x12\x0f\n\x07\x63lasses\x18\x01 \x03(\t\x12*\n\x0bpredictions\x18\x02 \x03(\x0b\x32\x15.oracle.v1.Prediction\x12\x0e\n\x06\x65rrors\x18\x03 \x01(\x04\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12!\n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x1f\n\x05score\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Score\x12\x1b\n\x03why\x18\x07 \x01(\x0b\x32\x0e.oracle.v1.Why\x12\x14\n\x0ckept_columns\x18\x08 \x03(\t\x12\r\n\x05notes\x18\t \x03(\t\"\x98\x01\n\x0cWatchRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x1a\n\x12max_response_bytes\x18\x03 \x01(\x04\x12\"\n\x07\x65\x61rlier\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Answer\"@\n\rWatchResponse\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x0c\n\x04last\x18\x02 \x01(\x08\"\xaa\x01\n\rVerifyRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12!\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12)\n\nseparation\x18\x04 \x01(\x0b\x32\x15.oracle.v1.SeparationB\r\n\x0b_time_limit\"X\n\x0eVerifyResponse\x12#\n\x07verdict\x18\x01 \x01(\x0e\x32\x12.oracle.v1.Verdict\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\tunchecked\x18\x03 \x03(\t\"]\n\x0cLearnRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12(\n\x07options\x18\x02 \x01(\x0b\x32\x17.oracle.v1.LearnOptions\"6\n\rLearnResponse\x12%\n\x08learning\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Learning\"]\n\x0cTeachRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12(\n\x07options\x18\x02 \x01(\x0b\x32\x17.oracle.v1.TeachOptions\"6\n\rTeachResponse\x12%\n\x08teaching\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Teaching\"a\n\x0e\x45xplainRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.oracle.v1.ExplainOptions\">\n\x0f\x45xplainResponse\x12+\n\x0b\x65xplanation\x18\x01 \x01(\x0b\x32\x16.oracle.v1.Explanation\"k\n\x15\x46indSeparationRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12-\n\x07options\x18\x02 \x01(\x0b\x32\x1c.oracle.v1.SeparationOptions\"C\n\x16\x46indSeparationResponse\x12)\n\nseparation\x18\x01 \x01(\x0b\x32\x15.oracle.v1.Separation\"\x10\n\x0eGetInfoRequest\"\xa7\x02\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0f\n\x07workers\x18\x02 \x01(\r\x12\x16\n\x0emax_time_limit\x18\x03 \x01(\x01\x12\x14\n\x0cmemory_limit\x18\x04 \x01(\x04\x12\x19\n\x11max_message_bytes\x18\x05 \x01(\x04\x12\x17\n\x0fmax_batch_items\x18\x06 \x01(\r\x12!\n\x19max_truth_table_variables\x18\x07 \x01(\r\x12\x1d\n\x15max_formula_variables\x18\x08 \x01(\r\x12\x1b\n\x13max_formula_nesting\x18\t \x01(\r\x12\x16\n\x0emax_table_rows\x18\n \x01(\r\x12\x19\n\x11max_table_columns\x18\x0b \x01(\r*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_VALID\x10\x01\x12\x13\n\x0fVERDICT_INVALID\x10\x02\x12\x15\n\x11VERDICT_UNDECIDED\x10\x03\x32\xf9\x05\n\rOracleService\x12:\n\x05Solve\x12\x17.oracle.v1.SolveRequest\x1a\x18.oracle.v1.SolveResponse\x12M\n\nSolveBatch\x12\x1c.oracle.v1.SolveBatchRequest\x1a\x1d.oracle.v1.SolveBatchResponse(\x01\x30\x01\x12<\n\x05Watch\x12\x17.oracle.v1.WatchRequest\x1a\x18.oracle.v1.WatchResponse0\x01\x12H\n\tSolveFile\x12\x1b.oracle.v1.SolveFileRequest\x1a\x1c.oracle.v1.SolveFileResponse0\x01\x12\x43\n\x08\x43lassify\x12\x1a.oracle.v1.ClassifyRequest\x1a\x1b.oracle.v1.ClassifyResponse\x12=\n\x06Verify\x12\x18.oracle.v1.VerifyRequest\x1a\x19.oracle.v1.VerifyResponse\x12:\n\x05Learn\x12\x17.oracle.v1.LearnRequest\x1a\x18.oracle.v1.LearnResponse\x12:\n\x05Teach\x12\x17.oracle.v1.TeachRequest\x1a\x18.oracle.v1.TeachResponse\x12@\n\x07\x45xplain\x12\x19.oracle.v1.ExplainRequest\x1a\x1a.oracle.v1.ExplainResponse\x12U\n\x0e\x46indSeparation\x12 .oracle.v1.FindSeparationRequest\x1a!.oracle.v1.FindSeparationResponse\x12@\n\x07GetInfo\x12\x19.oracle.v1.GetInfoRequest\x1a\x1a.oracle.v1.GetInfoResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17oracle/v1/service.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x17oracle/v1/concept.proto\x1a\x1boracle/v1/explanation.proto\x1a\x13oracle/v1/fit.proto\x1a\x18oracle/v1/learning.proto\x1a\x1aoracle/v1/prediction.proto\x1a\x18oracle/v1/question.proto\x1a\x1aoracle/v1/separation.proto\x1a\x18oracle/v1/teaching.proto\"|\n\x0cSolveRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\"\n\x07\x65\x61rlier\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Answer\"2\n\rSolveResponse\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\"\x97\x01\n\x11SolveBatchRequest\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12$\n\x08\x63oncepts\x18\x02 \x03(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x03 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x0e\n\x06stacks\x18\x04 \x01(\x08\x12\x1a\n\x12max_response_bytes\x18\x05 \x01(\x04\"\x7f\n\x12SolveBatchResponse\x12\x0b\n\x03ids\x18\x01 \x03(\x04\x12\"\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x11.oracle.v1.Answer\x12%\n\x05stack\x18\x03 \x01(\x0b\x32\x16.oracle.v1.AnswerStack\x12\x11\n\tshortened\x18\x04 \x03(\x04\"\x82\x01\n\x10SolveFileRequest\x12\x1d\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x0f.oracle.v1.File\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x1a\n\x12max_response_bytes\x18\x03 \x01(\x04\x12\x0e\n\x06stacks\x18\x04 \x01(\x08\"\xa6\x01\n\x11SolveFileResponse\x12\x0f\n\x07numbers\x18\x01 \x03(\x04\x12\"\n\x07\x61nswers\x18\x02 \x03(\x0b\x32\x11.oracle.v1.Answer\x12%\n\x05stack\x18\x03 \x01(\x0b\x32\x16.oracle.v1.AnswerStack\x12\x11\n\tshortened\x18\x04 \x03(\x04\x12\r\n\x05names\x18\x05 \x03(\t\x12\x13\n\x0b\x66irst_named\x18\x06 \x01(\x04\"\xed\x02\n\x0f\x43lassifyRequest\x12#\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.AnswerH\x00\x12\x15\n\x0b\x61nswer_json\x18\x02 \x01(\tH\x00\x12%\n\x07\x63oncept\x18\x03 \x01(\x0b\x32\x12.oracle.v1.ConceptH\x00\x12\x1d\n\x03\x66it\x18\x0b \x01(\x0b\x32\x0e.oracle.v1.FitH\x00\x12#\n\x07options\x18\x04 \x01(\x0b\x32\x12.oracle.v1.Options\x12#\n\x06points\x18\x05 \x01(\x0b\x32\x11.oracle.v1.PointsH\x01\x12\x1f\n\x04\x66ile\x18\x06 \x01(\x0b\x32\x0f.oracle.v1.FileH\x01\x12!\n\x06unseen\x18\x07 \x01(\x0e\x32\x11.oracle.v1.Unseen\x12\x13\n\x06target\x18\x08 \x01(\tH\x02\x88\x01\x01\x12\x0c\n\x04keep\x18\t \x03(\t\x12\x0b\n\x03why\x18\n \x01(\x04\x42\x07\n\x05modelB\x06\n\x04rowsB\t\n\x07_target\"\xf5\x01\n\x10\x43lassifyResponse\x12\x0f\n\x07\x63lasses\x18\x01 \x03(\t\x12*\n\x0bpredictions\x18\x02 \x03(\x0b\x32\x15.oracle.v1.Prediction\x12\x0e\n\x06\x65rrors\x18\x03 \x01(\x04\x12\x0e\n\x06reason\x18\x04 \x01(\t\x12!\n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x1f\n\x05score\x18\x06 \x01(\x0b\x32\x10.oracle.v1.Score\x12\x1b\n\x03why\x18\x07 \x01(\x0b\x32\x0e.oracle.v1.Why\x12\x14\n\x0ckept_columns\x18\x08 \x03(\t\x12\r\n\x05notes\x18\t \x03(\t\"\x98\x01\n\x0cWatchRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12#\n\x07options\x18\x02 \x01(\x0b\x32\x12.oracle.v1.Options\x12\x1a\n\x12max_response_bytes\x18\x03 \x01(\x04\x12\"\n\x07\x65\x61rlier\x18\x04 \x01(\x0b\x32\x11.oracle.v1.Answer\"@\n\rWatchResponse\x12!\n\x06\x61nswer\x18\x01 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x0c\n\x04last\x18\x02 \x01(\x08\"\xaa\x01\n\rVerifyRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12!\n\x06\x61nswer\x18\x02 \x01(\x0b\x32\x11.oracle.v1.Answer\x12\x17\n\ntime_limit\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12)\n\nseparation\x18\x04 \x01(\x0b\x32\x15.oracle.v1.SeparationB\r\n\x0b_time_limit\"X\n\x0eVerifyResponse\x12#\n\x07verdict\x18\x01 \x01(\x0e\x32\x12.oracle.v1.Verdict\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x11\n\tunchecked\x18\x03 \x03(\t\"]\n\x0cLearnRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12(\n\x07options\x18\x02 \x01(\x0b\x32\x17.oracle.v1.LearnOptions\"6\n\rLearnResponse\x12%\n\x08learning\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Learning\"]\n\x0cTeachRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12(\n\x07options\x18\x02 \x01(\x0b\x32\x17.oracle.v1.TeachOptions\"6\n\rTeachResponse\x12%\n\x08teaching\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Teaching\"a\n\x0e\x45xplainRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12*\n\x07options\x18\x02 \x01(\x0b\x32\x19.oracle.v1.ExplainOptions\">\n\x0f\x45xplainResponse\x12+\n\x0b\x65xplanation\x18\x01 \x01(\x0b\x32\x16.oracle.v1.Explanation\"k\n\x15\x46indSeparationRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12-\n\x07options\x18\x02 \x01(\x0b\x32\x1c.oracle.v1.SeparationOptions\"C\n\x16\x46indSeparationResponse\x12)\n\nseparation\x18\x01 \x01(\x0b\x32\x15.oracle.v1.Separation\"Y\n\nFitRequest\x12#\n\x07\x63oncept\x18\x01 \x01(\x0b\x32\x12.oracle.v1.Concept\x12&\n\x07options\x18\x02 \x01(\x0b\x32\x15.oracle.v1.FitOptions\"*\n\x0b\x46itResponse\x12\x1b\n\x03\x66it\x18\x01 \x01(\x0b\x32\x0e.oracle.v1.Fit\"\x10\n\x0eGetInfoRequest\"\xa7\x02\n\x0fGetInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0f\n\x07workers\x18\x02 \x01(\r\x12\x16\n\x0emax_time_limit\x18\x03 \x01(\x01\x12\x14\n\x0cmemory_limit\x18\x04 \x01(\x04\x12\x19\n\x11max_message_bytes\x18\x05 \x01(\x04\x12\x17\n\x0fmax_batch_items\x18\x06 \x01(\r\x12!\n\x19max_truth_table_variables\x18\x07 \x01(\r\x12\x1d\n\x15max_formula_variables\x18\x08 \x01(\r\x12\x1b\n\x13max_formula_nesting\x18\t \x01(\r\x12\x16\n\x0emax_table_rows\x18\n \x01(\r\x12\x19\n\x11max_table_columns\x18\x0b \x01(\r*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x11\n\rVERDICT_VALID\x10\x01\x12\x13\n\x0fVERDICT_INVALID\x10\x02\x12\x15\n\x11VERDICT_UNDECIDED\x10\x03\x32\xaf\x06\n\rOracleService\x12:\n\x05Solve\x12\x17.oracle.v1.SolveRequest\x1a\x18.oracle.v1.SolveResponse\x12M\n\nSolveBatch\x12\x1c.oracle.v1.SolveBatchRequest\x1a\x1d.oracle.v1.SolveBatchResponse(\x01\x30\x01\x12<\n\x05Watch\x12\x17.oracle.v1.WatchRequest\x1a\x18.oracle.v1.WatchResponse0\x01\x12H\n\tSolveFile\x12\x1b.oracle.v1.SolveFileRequest\x1a\x1c.oracle.v1.SolveFileResponse0\x01\x12\x43\n\x08\x43lassify\x12\x1a.oracle.v1.ClassifyRequest\x1a\x1b.oracle.v1.ClassifyResponse\x12=\n\x06Verify\x12\x18.oracle.v1.VerifyRequest\x1a\x19.oracle.v1.VerifyResponse\x12:\n\x05Learn\x12\x17.oracle.v1.LearnRequest\x1a\x18.oracle.v1.LearnResponse\x12:\n\x05Teach\x12\x17.oracle.v1.TeachRequest\x1a\x18.oracle.v1.TeachResponse\x12@\n\x07\x45xplain\x12\x19.oracle.v1.ExplainRequest\x1a\x1a.oracle.v1.ExplainResponse\x12U\n\x0e\x46indSeparation\x12 .oracle.v1.FindSeparationRequest\x1a!.oracle.v1.FindSeparationResponse\x12\x34\n\x03\x46it\x12\x15.oracle.v1.FitRequest\x1a\x16.oracle.v1.FitResponse\x12@\n\x07GetInfo\x12\x19.oracle.v1.GetInfoRequest\x1a\x1a.oracle.v1.GetInfoResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'oracle.v1.service_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_VERDICT']._serialized_start=3041
-  _globals['_VERDICT']._serialized_end=3138
-  _globals['_SOLVEREQUEST']._serialized_start=250
-  _globals['_SOLVEREQUEST']._serialized_end=374
-  _globals['_SOLVERESPONSE']._serialized_start=376
-  _globals['_SOLVERESPONSE']._serialized_end=426
-  _globals['_SOLVEBATCHREQUEST']._serialized_start=429
-  _globals['_SOLVEBATCHREQUEST']._serialized_end=580
-  _globals['_SOLVEBATCHRESPONSE']._serialized_start=582
-  _globals['_SOLVEBATCHRESPONSE']._serialized_end=709
-  _globals['_SOLVEFILEREQUEST']._serialized_start=712
-  _globals['_SOLVEFILEREQUEST']._serialized_end=842
-  _globals['_SOLVEFILERESPONSE']._serialized_start=845
-  _globals['_SOLVEFILERESPONSE']._serialized_end=1011
-  _globals['_CLASSIFYREQUEST']._serialized_start=1014
-  _globals['_CLASSIFYREQUEST']._serialized_end=1348
-  _globals['_CLASSIFYRESPONSE']._serialized_start=1351
-  _globals['_CLASSIFYRESPONSE']._serialized_end=1596
-  _globals['_WATCHREQUEST']._serialized_start=1599
-  _globals['_WATCHREQUEST']._serialized_end=1751
-  _globals['_WATCHRESPONSE']._serialized_start=1753
-  _globals['_WATCHRESPONSE']._serialized_end=1817
-  _globals['_VERIFYREQUEST']._serialized_start=1820
-  _globals['_VERIFYREQUEST']._serialized_end=1990
-  _globals['_VERIFYRESPONSE']._serialized_start=1992
-  _globals['_VERIFYRESPONSE']._serialized_end=2080
-  _globals['_LEARNREQUEST']._serialized_start=2082
-  _globals['_LEARNREQUEST']._serialized_end=2175
-  _globals['_LEARNRESPONSE']._serialized_start=2177
-  _globals['_LEARNRESPONSE']._serialized_end=2231
-  _globals['_TEACHREQUEST']._serialized_start=2233
-  _globals['_TEACHREQUEST']._serialized_end=2326
-  _globals['_TEACHRESPONSE']._serialized_start=2328
-  _globals['_TEACHRESPONSE']._serialized_end=2382
-  _globals['_EXPLAINREQUEST']._serialized_start=2384
-  _globals['_EXPLAINREQUEST']._serialized_end=2481
-  _globals['_EXPLAINRESPONSE']._serialized_start=2483
-  _globals['_EXPLAINRESPONSE']._serialized_end=2545
-  _globals['_FINDSEPARATIONREQUEST']._serialized_start=2547
-  _globals['_FINDSEPARATIONREQUEST']._serialized_end=2654
-  _globals['_FINDSEPARATIONRESPONSE']._serialized_start=2656
-  _globals['_FINDSEPARATIONRESPONSE']._serialized_end=2723
-  _globals['_GETINFOREQUEST']._serialized_start=2725
-  _globals['_GETINFOREQUEST']._serialized_end=2741
-  _globals['_GETINFORESPONSE']._serialized_start=2744
-  _globals['_GETINFORESPONSE']._serialized_end=3039
-  _globals['_ORACLESERVICE']._serialized_start=3141
-  _globals['_ORACLESERVICE']._serialized_end=3902
+  _globals['_VERDICT']._serialized_start=3228
+  _globals['_VERDICT']._serialized_end=3325
+  _globals['_SOLVEREQUEST']._serialized_start=271
+  _globals['_SOLVEREQUEST']._serialized_end=395
+  _globals['_SOLVERESPONSE']._serialized_start=397
+  _globals['_SOLVERESPONSE']._serialized_end=447
+  _globals['_SOLVEBATCHREQUEST']._serialized_start=450
+  _globals['_SOLVEBATCHREQUEST']._serialized_end=601
+  _globals['_SOLVEBATCHRESPONSE']._serialized_start=603
+  _globals['_SOLVEBATCHRESPONSE']._serialized_end=730
+  _globals['_SOLVEFILEREQUEST']._serialized_start=733
+  _globals['_SOLVEFILEREQUEST']._serialized_end=863
+  _globals['_SOLVEFILERESPONSE']._serialized_start=866
+  _globals['_SOLVEFILERESPONSE']._serialized_end=1032
+  _globals['_CLASSIFYREQUEST']._serialized_start=1035
+  _globals['_CLASSIFYREQUEST']._serialized_end=1400
+  _globals['_CLASSIFYRESPONSE']._serialized_start=1403
+  _globals['_CLASSIFYRESPONSE']._serialized_end=1648
+  _globals['_WATCHREQUEST']._serialized_start=1651
+  _globals['_WATCHREQUEST']._serialized_end=1803
+  _globals['_WATCHRESPONSE']._serialized_start=1805
+  _globals['_WATCHRESPONSE']._serialized_end=1869
+  _globals['_VERIFYREQUEST']._serialized_start=1872
+  _globals['_VERIFYREQUEST']._serialized_end=2042
+  _globals['_VERIFYRESPONSE']._serialized_start=2044
+  _globals['_VERIFYRESPONSE']._serialized_end=2132
+  _globals['_LEARNREQUEST']._serialized_start=2134
+  _globals['_LEARNREQUEST']._serialized_end=2227
+  _globals['_LEARNRESPONSE']._serialized_start=2229
+  _globals['_LEARNRESPONSE']._serialized_end=2283
+  _globals['_TEACHREQUEST']._serialized_start=2285
+  _globals['_TEACHREQUEST']._serialized_end=2378
+  _globals['_TEACHRESPONSE']._serialized_start=2380
+  _globals['_TEACHRESPONSE']._serialized_end=2434
+  _globals['_EXPLAINREQUEST']._serialized_start=2436
+  _globals['_EXPLAINREQUEST']._serialized_end=2533
+  _globals['_EXPLAINRESPONSE']._serialized_start=2535
+  _globals['_EXPLAINRESPONSE']._serialized_end=2597
+  _globals['_FINDSEPARATIONREQUEST']._serialized_start=2599
+  _globals['_FINDSEPARATIONREQUEST']._serialized_end=2706
+  _globals['_FINDSEPARATIONRESPONSE']._serialized_start=2708
+  _globals['_FINDSEPARATIONRESPONSE']._serialized_end=2775
+  _globals['_FITREQUEST']._serialized_start=2777
+  _globals['_FITREQUEST']._serialized_end=2866
+  _globals['_FITRESPONSE']._serialized_start=2868
+  _globals['_FITRESPONSE']._serialized_end=2910
+  _globals['_GETINFOREQUEST']._serialized_start=2912
+  _globals['_GETINFOREQUEST']._serialized_end=2928
+  _globals['_GETINFORESPONSE']._serialized_start=2931
+  _globals['_GETINFORESPONSE']._serialized_end=3226
+  _globals['_ORACLESERVICE']._serialized_start=3328
+  _globals['_ORACLESERVICE']._serialized_end=4143
 # @@protoc_insertion_point(module_scope)

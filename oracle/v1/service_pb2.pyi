@@ -1,6 +1,7 @@
 from oracle.v1 import answer_pb2 as _answer_pb2
 from oracle.v1 import concept_pb2 as _concept_pb2
 from oracle.v1 import explanation_pb2 as _explanation_pb2
+from oracle.v1 import fit_pb2 as _fit_pb2
 from oracle.v1 import learning_pb2 as _learning_pb2
 from oracle.v1 import prediction_pb2 as _prediction_pb2
 from oracle.v1 import question_pb2 as _question_pb2
@@ -97,10 +98,11 @@ class SolveFileResponse(_message.Message):
     def __init__(self, numbers: _Optional[_Iterable[int]] = ..., answers: _Optional[_Iterable[_Union[_answer_pb2.Answer, _Mapping]]] = ..., stack: _Optional[_Union[_answer_pb2.AnswerStack, _Mapping]] = ..., shortened: _Optional[_Iterable[int]] = ..., names: _Optional[_Iterable[str]] = ..., first_named: _Optional[int] = ...) -> None: ...
 
 class ClassifyRequest(_message.Message):
-    __slots__ = ("answer", "answer_json", "concept", "options", "points", "file", "unseen", "target", "keep", "why")
+    __slots__ = ("answer", "answer_json", "concept", "fit", "options", "points", "file", "unseen", "target", "keep", "why")
     ANSWER_FIELD_NUMBER: _ClassVar[int]
     ANSWER_JSON_FIELD_NUMBER: _ClassVar[int]
     CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    FIT_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
     POINTS_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
@@ -111,6 +113,7 @@ class ClassifyRequest(_message.Message):
     answer: _answer_pb2.Answer
     answer_json: str
     concept: _concept_pb2.Concept
+    fit: _fit_pb2.Fit
     options: _question_pb2.Options
     points: _prediction_pb2.Points
     file: _concept_pb2.File
@@ -118,7 +121,7 @@ class ClassifyRequest(_message.Message):
     target: str
     keep: _containers.RepeatedScalarFieldContainer[str]
     why: int
-    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., answer_json: _Optional[str] = ..., concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., points: _Optional[_Union[_prediction_pb2.Points, _Mapping]] = ..., file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., unseen: _Optional[_Union[_prediction_pb2.Unseen, str]] = ..., target: _Optional[str] = ..., keep: _Optional[_Iterable[str]] = ..., why: _Optional[int] = ...) -> None: ...
+    def __init__(self, answer: _Optional[_Union[_answer_pb2.Answer, _Mapping]] = ..., answer_json: _Optional[str] = ..., concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., fit: _Optional[_Union[_fit_pb2.Fit, _Mapping]] = ..., options: _Optional[_Union[_question_pb2.Options, _Mapping]] = ..., points: _Optional[_Union[_prediction_pb2.Points, _Mapping]] = ..., file: _Optional[_Union[_concept_pb2.File, _Mapping]] = ..., unseen: _Optional[_Union[_prediction_pb2.Unseen, str]] = ..., target: _Optional[str] = ..., keep: _Optional[_Iterable[str]] = ..., why: _Optional[int] = ...) -> None: ...
 
 class ClassifyResponse(_message.Message):
     __slots__ = ("classes", "predictions", "errors", "reason", "answer", "score", "why", "kept_columns", "notes")
@@ -239,6 +242,20 @@ class FindSeparationResponse(_message.Message):
     SEPARATION_FIELD_NUMBER: _ClassVar[int]
     separation: _separation_pb2.Separation
     def __init__(self, separation: _Optional[_Union[_separation_pb2.Separation, _Mapping]] = ...) -> None: ...
+
+class FitRequest(_message.Message):
+    __slots__ = ("concept", "options")
+    CONCEPT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    concept: _concept_pb2.Concept
+    options: _fit_pb2.FitOptions
+    def __init__(self, concept: _Optional[_Union[_concept_pb2.Concept, _Mapping]] = ..., options: _Optional[_Union[_fit_pb2.FitOptions, _Mapping]] = ...) -> None: ...
+
+class FitResponse(_message.Message):
+    __slots__ = ("fit",)
+    FIT_FIELD_NUMBER: _ClassVar[int]
+    fit: _fit_pb2.Fit
+    def __init__(self, fit: _Optional[_Union[_fit_pb2.Fit, _Mapping]] = ...) -> None: ...
 
 class GetInfoRequest(_message.Message):
     __slots__ = ()

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from oracle.answers.answer import Answer
 from oracle.answers.predicting.predictions import NO_CLASS
+from oracle.answers.predicting.scoring import Predictor
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
 from oracle.base.wording import count, listing, quote, shorten
@@ -59,7 +60,7 @@ def with_bits_apart(stream: RowStream, columns: Sequence[Column]) -> RowStream:
     return replace(stream, rows=rows(), width=len(names), names=names)
 
 
-def match(answer: Answer, reading: Reading, stream: RowStream, target: ColumnRef | None) -> Match:
+def match(answer: Answer | Predictor, reading: Reading, stream: RowStream, target: ColumnRef | None) -> Match:
     """Columns go by name, or by their order if one side has no names. A `target` of "" means there is none."""
     wanted = [column.name for column in given_columns(answer.space)]
     given = None if target in (None, "") else find(stream, target or "", "target")
@@ -118,7 +119,9 @@ def _by_position(space: Space, stream: RowStream, target: int | None) -> list[in
     return places
 
 
-def _named_target(answer: Answer, reading: Reading, names: list[str], rest: list[int]) -> int | None:
+def _named_target(
+    answer: Answer | Predictor, reading: Reading, names: list[str], rest: list[int]
+) -> int | None:
     """The column named as the solved table's target was; if that had no name, one named like a class."""
     if reading.target != "class" and not INVENTED.fullmatch(reading.target):
         spellings = {i: (names[i], shorten(names[i]), f"{names[i]}#{i + 1}") for i in rest}
@@ -131,7 +134,7 @@ def _describe(stream: RowStream, i: int) -> str:
     return f"{quote(stream.names[i])} (column {i + 1})" if stream.names else f"column {i + 1}"
 
 
-def read_labels(answer: Answer, reading: Reading, cells: Sequence[str]) -> Ints:
+def read_labels(answer: Answer | Predictor, reading: Reading, cells: Sequence[str]) -> Ints:
     """The target's cells as `Predictions.labels` has them."""
     names = tuple(map(str, answer.classes))
     finder = finder_for(answer.space, reading.target, names)

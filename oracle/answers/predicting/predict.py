@@ -10,8 +10,8 @@ import numpy as np
 from oracle.answers.answer import Answer
 from oracle.answers.predicting.matching import find, match, read_labels, with_bits_apart
 from oracle.answers.predicting.numerals import Numerals
-from oracle.answers.predicting.predictions import NO_CLASS, Predictions, Unseen
-from oracle.answers.predicting.scoring import Scorer
+from oracle.answers.predicting.predictions import NO_CLASS, TOO_FAR, Predictions, Unseen
+from oracle.answers.predicting.scoring import Predictor, Scorer, Scoring
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
 from oracle.base.wording import listing, quote
@@ -65,12 +65,12 @@ class PredictOptions:
 
 
 def predict(
-    answer: Answer, rows: str | os.PathLike[str] | Any, **options: Unpack[PredictKeywords]
+    answer: Answer | Predictor, rows: str | os.PathLike[str] | Any, **options: Unpack[PredictKeywords]
 ) -> Predictions:
     """A class and probabilities for each row. A row that cannot be classified gets an error of its own.
 
     Args:
-        answer: any answer that has a polynomial.
+        answer: any answer that has a polynomial, or the result of `fit`.
         rows: a path, a binary stream, strings such as "011", or whatever `from_rows` takes. Columns are
             matched by name, and others are passed over.
         unseen: for a level that the answer does not know, an "error"; or the "average" of the polynomial
@@ -90,12 +90,15 @@ def predict(
     return Predictions.joined(list(predict_blocks(answer, rows, PredictOptions(**options))))
 
 
-def predict_blocks(answer: Answer, rows: Any, options: PredictOptions) -> Iterator[Predictions]:
+def predict_blocks(answer: Answer | Predictor, rows: Any, options: PredictOptions) -> Iterator[Predictions]:
     """`predict` in constant memory. There is at least one block, and each has the notes so far."""
-    if not isinstance(answer, Answer):
-        raise InputError(f"expected an answer, as solve or from_json gives it, not {type(answer).__name__}")
-    scorer, columns = Scorer(answer), given_columns(answer.space)
-    reading = recorded_in(answer).reading or Reading()
+    if not isinstance(answer, Answer | Predictor):
+        raise InputError(
+            f"expected an answer, as solve or from_json gives it, or a fit, not {type(answer).__name__}"
+        )
+    scorer: Scoring = Scorer(answer) if isinstance(answer, Answer) else answer.scorer()
+    columns = given_columns(answer.space)
+    reading = (recorded_in(answer) if isinstance(answer, Answer) else answer.space).reading or Reading()
     levels = {level for column in columns for level in column.levels} | set(map(str, answer.classes))
     expected = Expected(
         [column.name for column in columns], levels, (options.decimal or reading.decimal) == DecimalMark.COMMA
@@ -105,7 +108,9 @@ def predict_blocks(answer: Answer, rows: Any, options: PredictOptions) -> Iterat
         if not stream.width and stream.source is None:  # an empty list, which shows no columns
             stream.width, stream.names = len(columns), list(expected.names)
         stream = with_bits_apart(stream, columns)
-        stream.as_given |= answer.space.tabular and answer.reading is None  # as it was when that was saved
+        stream.as_given |= (
+            answer.space.tabular and answer.space.reading is None
+        )  # as it was when that was saved
         stream.notes += [NO_CLASSIFIER] * (scorer.scale is None)
         run, explained = _Run(answer, reading, scorer, stream, options), options.why is None
         for block in _blocks(stream, max(stream.width, len(answer.classes))):
@@ -120,7 +125,12 @@ class _Run:
     """One answer applied to one stream."""
 
     def __init__(
-        self, answer: Answer, reading: Reading, scorer: Scorer, stream: RowStream, options: PredictOptions
+        self,
+        answer: Answer | Predictor,
+        reading: Reading,
+        scorer: Scoring,
+        stream: RowStream,
+        options: PredictOptions,
     ) -> None:
         self._classes, self._scorer, self._stream, self._why = answer.classes, scorer, stream, options.why
         self._answer, self._reading = answer, reading
@@ -152,6 +162,7 @@ class _Run:
                 row: unsplit.pop(line) for row, line in enumerate(lines if unsplit else []) if line in unsplit
             }
             choices, probabilities = self._scorer.classify(space, points)
+            faults = dict.fromkeys(np.flatnonzero(np.isnan(probabilities[:, 0])).tolist(), TOO_FAR) | faults
             choices[list(faults)], probabilities[list(faults)] = NO_CLASS, np.nan
             errors = {lines[row]: faults[row] for row in sorted(faults)}
             if self._why is not None and self._why in lines:

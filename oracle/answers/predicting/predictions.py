@@ -17,6 +17,8 @@ from oracle.concepts.space import Classes
 NO_CLASS = -1
 """In `choices`, a row that could not be classified. In `labels`, a row whose target is blank."""
 
+TOO_FAR = "its numbers are too far from the training rows for floating point"
+
 
 class Unseen(StrEnum):
     """What to do with a level that a categorical column did not have when the answer was found."""

@@ -13,6 +13,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -26,12 +27,40 @@ from oracle.answers.proof.polynomial import Polynomial
 from oracle.base.arithmetic.integers import Floats, Ints, integers
 from oracle.base.errors import InputError
 from oracle.concepts.formats.encoding import UNSEEN
-from oracle.concepts.space import Space
+from oracle.concepts.space import Classes, Space
 from oracle.concepts.terms import Terms
 from oracle.concepts.truth_table import pack_points
 
 _ROWS_WORTH_A_CUBE = 1000
 """The whole cube is evaluated once if that is no more work than evaluating every term at so many rows."""
+
+
+class Scoring(Protocol):
+    """Classifies encoded rows, as `Scorer` does. A row that it cannot classify gets probabilities of NaN."""
+
+    @property
+    def scale(self) -> object:
+        """None if its probabilities are all 0 or 1."""
+
+    def classify(self, space: Space, points: Ints) -> tuple[Ints, Floats]: ...
+
+    def why(self, space: Space, point: Ints, line: int) -> Why: ...
+
+
+@runtime_checkable
+class Predictor(Protocol):
+    """A result other than an answer that can classify new rows, such as that of `fit`."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def space(self) -> Space: ...
+
+    @property
+    def classes(self) -> Classes: ...
+
+    def scorer(self) -> Scoring: ...
 
 
 class Scorer:

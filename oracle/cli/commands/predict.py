@@ -18,11 +18,12 @@ from oracle.cli.progress import Progress
 from oracle.concepts.formats.new_rows import ROW_FORMATS
 from oracle.concepts.reading import DecimalMark
 from oracle.report import predictions as report
+from oracle.studies.fit.result import Fit
 from oracle.studies.flags import add_choice
 
 DESCRIPTION = """\
-Classify new rows with a saved answer: a class and probabilities for each row. Columns are matched by
-name. If the rows have the target too, accuracy and a confusion table follow.
+Classify new rows with a saved answer or fit: a class and probabilities for each row. Columns are matched
+by name. If the rows have the target too, accuracy and a confusion table follow.
 
 examples:
   oracle solve patients.csv --target ill -o model.jsonl
@@ -39,7 +40,7 @@ _NAMES_SHOWN = 8
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "oracle predict ANSWERS.jsonl FILE [options]"
     add = parser.add_argument
-    add("answers", metavar="ANSWERS.jsonl", help="what oracle solve wrote with --json or -o; - is stdin")
+    add("answers", metavar="ANSWERS.jsonl", help="what oracle solve or oracle fit wrote as JSON; - is stdin")
     add("file", metavar="FILE", help="the rows to classify; - is stdin")
     add("--answer", metavar="NAME", help="which of several answers to use: its name, or its line")
     add_choice(
@@ -78,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--csv writes every row; with --summary or --why use --json")
     options = PredictOptions(**{name: getattr(args, name) for name in PredictKeywords.__annotations__})
     answer = _chosen_answer(args.answers, args.answer)
-    if answer.polynomial is not None and answer.classifier is None:
+    if isinstance(answer, Answer) and answer.polynomial is not None and answer.classifier is None:
         say(f"oracle: warning: {NO_CLASSIFIER}")
     blocks = predict_blocks(answer, args.file, options)
     if args.why is not None:
@@ -93,11 +94,11 @@ def run(args: argparse.Namespace) -> int:
     return Exit.BAD_INPUT if tally.errors else Exit.OK
 
 
-def _chosen_answer(path: str, wanted: str | None) -> Answer:
+def _chosen_answer(path: str, wanted: str | None) -> Answer | Fit:
     """A name is tried before a line's number."""
     names, fallback = [], None
     for entry in read_answers(path):
-        if wanted is not None and entry.answer is not None and entry.name == wanted:
+        if wanted is not None and entry.name == wanted:
             names, fallback = [wanted], entry
             break
         if wanted is None or wanted == str(entry.line):
@@ -112,6 +113,8 @@ def _chosen_answer(path: str, wanted: str | None) -> Answer:
         raise InputError(f"it holds several answers; choose one with --answer: {listing(names, 9)}", path)
     if fallback is None:
         raise InputError(f"no answer is called {quote(str(wanted))}; there are {listing(names)}", path)
+    if fallback.fit is not None:
+        return fallback.fit
     if fallback.answer is None:
         raise InputError(f"the answer is corrupt: {fallback.fault}", path, fallback.line)
     if not isinstance(fallback.answer, Answer):
@@ -144,7 +147,7 @@ def _write_block(block: Predictions, args: argparse.Namespace, first: bool) -> N
         print(report.table_header(block) * first + report.table_rows(block), end="", flush=True)
 
 
-def _write_summary(tally: Tally, answer: Answer, args: argparse.Namespace) -> None:
+def _write_summary(tally: Tally, answer: Answer | Fit, args: argparse.Namespace) -> None:
     """Beside rows that are meant for a program it goes to stderr, and only if it has something to add."""
     section = report.summary_section(tally, answer.classes)
     if args.summary and args.json:

@@ -14,12 +14,13 @@ from oracle.answers.json.answer import to_json
 from oracle.base.errors import InputError
 from oracle.base.wording import shorten
 from oracle.cli.arguments.connection import add_server_arguments, connect
-from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of
+from oracle.cli.arguments.inputs import INPUT_USAGE, add_input_arguments, inputs_of, reading_flags
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.arguments.running import positive_integer
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.output import complain, exit_for, print_json, say, screen_for, write_bytes
 from oracle.concepts.kinds import Concept, Unreadable
+from oracle.report.terminal.answer import Reports
 from oracle.studies.table import command_named, study_named
 
 
@@ -79,7 +80,9 @@ class StudyCommand:
                 options = self._study.options(**keywords, **command.keywords_for(args, concept))
                 return runner.run_study(self._study, concept, options)
 
-            results = self._printed(items, ask, args)
+            paths = tuple((source.name, source.path) for source in inputs.sources)
+            reports = Reports(screen_for(sys.stdout), paths=paths, reading=reading_flags(args))
+            results = self._printed(items, ask, args, reports)
             if command.page is None or args.html is None:
                 deque(results, maxlen=0)
             else:
@@ -89,13 +92,17 @@ class StudyCommand:
         return exit_for(self._statuses)
 
     def _printed(
-        self, items: Iterable[Concept | Unreadable], ask: Callable[[Concept], Any], args: argparse.Namespace
+        self,
+        items: Iterable[Concept | Unreadable],
+        ask: Callable[[Concept], Any],
+        args: argparse.Namespace,
+        reports: Reports,
     ) -> Iterator[tuple[Any, Concept | Unreadable]]:
         """Yield each result with its concept, once it has been printed and its status noted."""
         for item in items:
             if not isinstance(item, Unreadable):
                 try:
-                    self._print(result := ask(item), item, args)
+                    self._print(result := ask(item), item, args, reports)
                 except InputError as fault:
                     item = Unreadable(item.name, _naming(item.name, str(fault)))
             if isinstance(item, Unreadable):
@@ -107,14 +114,17 @@ class StudyCommand:
             self._statuses.add(result.status)
             yield result, item
 
-    def _print(self, result: Any, concept: Concept, args: argparse.Namespace) -> None:
+    def _print(self, result: Any, concept: Concept, args: argparse.Namespace, reports: Reports) -> None:
         if args.json:
             print_json(self._command.to_json(result))
         elif args.csv:
             write_bytes(self._command.to_csv(result, args.csv).encode())
         elif args.html is None:
-            screen = screen_for(sys.stdout)
-            print(self._gap + screen.text(self._command.report(result, concept, screen)), end="", flush=True)
+            print(
+                self._gap + reports.screen.text(self._command.report(result, concept, reports)),
+                end="",
+                flush=True,
+            )
             self._gap = "\n\n"
 
 

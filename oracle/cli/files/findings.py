@@ -21,6 +21,7 @@ from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.truth_table import TruthTable
 from oracle.studies.audit import checked_report
+from oracle.studies.fit.result import Fit
 from oracle.studies.separation.result import Separation
 
 _MOST_HELD = 2048
@@ -29,7 +30,8 @@ _MOST_HELD = 2048
 class Entry(NamedTuple):
     """A line of a file of answers: its `answer`, or else the `fault` that keeps it from being read.
 
-    If the line was read into a `row` of a `stack`, its proof and its classifier are only there.
+    If the line was read into a `row` of a `stack`, its proof and its classifier are only there. A line of
+    `oracle fit` has a `fit` in place of an answer.
     """
 
     line: int
@@ -38,10 +40,11 @@ class Entry(NamedTuple):
     unknown_fields: tuple[str, ...] = ()
     stack: AnswerStack | None = None
     row: int = 0
+    fit: Fit | None = None
 
     @property
     def name(self) -> str | None:
-        return None if self.answer is None else self.answer.name
+        return held.name if (held := self.answer or self.fit) else None
 
 
 Pair: TypeAlias = tuple[Entry | None, Concept | Unreadable | None]
@@ -152,6 +155,8 @@ def _check(entry: Entry | None, concept: Concept | Unreadable | None, time_limit
         return Finding(CheckStatus.UNREADABLE, concept.message)
     if entry is None:
         return Finding(CheckStatus.FAILED, "the answer is missing")
+    if entry.fit is not None:
+        return Finding(CheckStatus.FAILED, "this model is fitted and not proved, so there is nothing to verify")
     if entry.answer is None:
         return Finding(CheckStatus.FAILED, f"the answer is corrupt: {entry.fault}")
     if concept is None:

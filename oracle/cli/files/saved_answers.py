@@ -13,6 +13,7 @@ from oracle.base.errors import InputError
 from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.findings import Entry
 from oracle.concepts.formats.text import decode, unpacked
+from oracle.studies.fit.forms import fit_from_json, is_fit
 from oracle.studies.separation.json_form import separation_from_json, unknown_separation_fields
 
 _BLOCK_CHARACTERS = 1 << 20
@@ -87,6 +88,8 @@ def _entries(block: dict[int, str]) -> Iterator[Entry]:
 def _entry(number: int, line: str) -> Entry:
     try:
         field = Field.parse(line)
+        if is_fit(field):
+            return Entry(number, None, fit=fit_from_json(line))
         if isinstance(field.value, dict) and "separation" in field.value:
             return Entry(number, separation_from_json(line), unknown_fields=unknown_separation_fields(field))
         return Entry(number, read_nested_answer(field), unknown_fields=unknown_fields(field))

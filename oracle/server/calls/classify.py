@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from oracle.answers.answer import Answer
 from oracle.answers.json.answer import from_json
+from oracle.answers.json.values import Field
 from oracle.answers.predicting.predict import predict_blocks
 from oracle.answers.predicting.scoring import why_no_polynomial
 from oracle.answers.proto.answer import answer_from_proto, answer_to_proto
@@ -16,9 +17,16 @@ from oracle.answers.validate import FieldError
 from oracle.api import answer_one
 from oracle.base.errors import InputError
 from oracle.server.calls.call import Allowance, Call
+from oracle.studies.fit.forms import fit_from_json, fit_from_proto, is_fit
+from oracle.studies.fit.result import Fit
 from oracle.v1 import service_pb2 as pb
 
-_GIVEN = {"answer": answer_from_proto, "answer_json": from_json}
+
+def _from_json(line: str) -> Answer | Fit:
+    return fit_from_json(line) if '"proved"' in line and is_fit(Field.parse(line)) else from_json(line)
+
+
+_GIVEN = {"answer": answer_from_proto, "answer_json": _from_json, "fit": fit_from_proto}
 
 
 class ClassifyCall(Call):
@@ -26,12 +34,12 @@ class ClassifyCall(Call):
         rows, options = rows_from_proto(request)
         response, form = pb.ClassifyResponse(), request.WhichOneof("model")
         if form is None:
-            raise InputError("give one of answer, answer_json and concept")
+            raise InputError("give one of answer, answer_json, fit and concept")
         if form == "concept":
-            answer = _solved(request, allowance, response)
+            answer: Answer | Fit = _solved(request, allowance, response)
         else:
             answer = field(request, form, _GIVEN[form])  # type: ignore[arg-type]
-        if answer.polynomial is not None:
+        if isinstance(answer, Fit) or answer.polynomial is not None:
             blocks = predict_blocks(answer, rows, options)
             within(request.WhichOneof("rows") or "", add_predictions, response, blocks)
         elif form == "concept":

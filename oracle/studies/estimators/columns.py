@@ -1,4 +1,4 @@
-"""X as the floats that `RegularisedOrderClassifier` fits."""
+"""X as the cells that `RegularisedOrderClassifier` fits."""
 
 from __future__ import annotations
 
@@ -10,29 +10,24 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack, issparse
 
 from oracle.base.arithmetic.floats import is_plain
-from oracle.base.arithmetic.integers import Floats
 from oracle.base.errors import InputError
-from oracle.concepts.formats.cells.column import FEW_LEVELS, dates_as_numbers, guess_kind
-from oracle.concepts.formats.cells.levels import MISSING, Spelling, read_levels
+from oracle.concepts.formats.cells.column import dates_as_numbers
+from oracle.concepts.formats.cells.levels import Spelling, read_levels
 from oracle.concepts.formats.cells.sheet import Cells, ColumnKind
 from oracle.concepts.formats.cells.unusable import UnusableColumnError, refusal
 from oracle.concepts.formats.columns.features import date_order
 from oracle.concepts.formats.encoding import Encoder, cells_for, refuse_faults
 from oracle.concepts.space import Column, Space
 from oracle.studies.estimators.inputs import chosen_columns, is_declared, planned
-from oracle.studies.fit.sample import Matrix, with_indicators
+from oracle.studies.fit.layout import Layout, Matrix
 
 
 @dataclass(frozen=True)
 class Columns:
-    """X's columns, as a table's `space` has them.
-
-    A few distinct integers may be amounts or codes, so the fit gets such a column both ways. `also_levels` has
-    its levels, by its index.
-    """
+    """X's columns, as a table's `space` has them. Only a classifier that keeps rows needs their `layout`."""
 
     space: Space
-    also_levels: dict[int, tuple[str, ...]]
+    layout: Layout | None = None
 
     @classmethod
     def of(cls, rows: Any, names: Sequence[str] | None, categorical: Any) -> Columns:
@@ -40,10 +35,10 @@ class Columns:
             titles = tuple(f"x{axis}" for axis in range(rows.shape[1]))
             if chosen_columns(categorical, list(titles)):
                 raise InputError("a sparse X has no categorical columns; give it a 0/1 column for each level")
-            return cls(Space(titles, tuple(map(Column, titles))), {})
+            return cls(Space(titles, tuple(map(Column, titles))))
         sheet, plan = planned(rows, names, categorical)
-        columns, also_levels, order = [], dict[int, tuple[str, ...]](), date_order(sheet, plan)
-        for axis, (i, kind) in enumerate(plan.kinds.items()):
+        columns, order = [], date_order(sheet, plan)
+        for i, kind in plan.kinds.items():
             cells, levels = sheet.columns[i].uncached(), tuple[str, ...]()
             if kind is ColumnKind.DATE:
                 try:
@@ -52,39 +47,31 @@ class Columns:
                     raise refusal(sheet, [fault], ()) from None
             elif kind is ColumnKind.CATEGORICAL and is_declared(sheet, plan, i):
                 levels, _ = read_levels(sheet, i, cells, plan.spellings.get(i, Spelling.LOOSE))
-            elif kind is ColumnKind.NUMERIC and guess_kind(cells, FEW_LEVELS) is ColumnKind.CATEGORICAL:
-                codes, _ = read_levels(sheet, i, cells, Spelling.LOOSE)
-                also_levels |= {axis: codes} if len(set(codes) - {MISSING}) > 2 else {}
             columns.append(Column(sheet.names[i], levels))
         sheet.record(as_typed=tuple(sheet.names[i] for i in plan.spellings if i not in sheet.numbers))
-        return cls(
-            Space(tuple(column.name for column in columns), tuple(columns), reading=sheet.reading), also_levels
-        )
+        return cls(Space(tuple(column.name for column in columns), tuple(columns), reading=sheet.reading))
 
-    def matrix(self, rows: Any) -> Matrix:
-        """The numbers, with NaN where one is missing, and then the indicators. An unseen level has none set."""
+    def cells(self, rows: Any) -> Matrix:
+        """Return the rows as `fit.model` takes them. Sparse ones stay sparse."""
         columns, encoder = self.space.all_columns, Encoder(self.space, keeps_unseen=True)
-        coded = {
-            axis: Column(c.name, c.levels or self.also_levels.get(axis, ())) for axis, c in enumerate(columns)
-        }
-        coded = {axis: column for axis, column in coded.items() if column.levels}
-        if issparse(rows) and not self.space.all_numeric:
-            raise InputError("X is sparse, but the model was fitted to categorical columns")
-        if issparse(rows) or (isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf"):
-            numbers = _plain_numbers(rows, self.space)
-            cells = {axis: Cells.of_array(_dense_column(rows, axis)).split() for axis in coded}
-        else:
-            cells = dict(enumerate(cells_for(self.space, rows)[0]))
-            floats = (encoder.floats(columns[axis], cells[axis])[:, None] for axis in self.space.numeric_axes)
-            if self.space.numeric_axes and any(
-                str(kind).startswith("Sparse") for kind in getattr(rows, "dtypes", ())
-            ):
-                numbers = hstack(list(map(csc_array, floats)), "csr")
-            else:
-                numbers = np.hstack([np.empty((rows.shape[0], 0)), *floats])
-        codes = np.array([encoder.codes(column, cells[axis], {}) for axis, column in coded.items()], np.int64)
-        sizes = np.array([len(column.levels) for column in coded.values()], np.int64)
-        return with_indicators(numbers, codes.reshape(len(coded), rows.shape[0]).T, sizes)
+        if issparse(rows):
+            if not self.space.all_numeric:
+                raise InputError("X is sparse, but the model was fitted to categorical columns")
+            return _plain_numbers(rows, self.space)
+        if isinstance(rows, np.ndarray) and rows.dtype.kind in "biuf":
+            cells = np.empty(rows.shape)
+            cells[:, list(self.space.numeric_axes)] = _plain_numbers(rows, self.space)
+            for axis in np.flatnonzero(self.space.sizes):
+                values = np.asarray(rows[:, axis], None if is_plain(rows.dtype) else float)
+                cells[:, axis] = encoder.codes(columns[axis], Cells.of_array(values).split(), {})
+            return cells
+        given = zip(columns, cells_for(self.space, rows)[0], strict=True)
+        parts = (
+            (encoder.floats(c, own) if c.numeric else encoder.codes(c, own, {}))[:, None] for c, own in given
+        )
+        if any(str(kind).startswith("Sparse") for kind in getattr(rows, "dtypes", ())):
+            return hstack([csc_array(part, dtype=float) for part in parts], "csr")
+        return np.hstack(list(parts), dtype=float)
 
 
 def _plain_numbers(rows: Any, space: Space) -> Matrix:
@@ -99,8 +86,3 @@ def _plain_numbers(rows: Any, space: Space) -> Matrix:
         name = space.variables[space.numeric_axes[place]]
         refuse_faults({row: f"column {name!r} is numeric, but 'inf' is not a plain number"})
     return numbers
-
-
-def _dense_column(rows: Any, axis: int) -> Floats:
-    column = rows[:, [axis]].toarray()[:, 0] if issparse(rows) else rows[:, axis]
-    return np.asarray(column, None if is_plain(column.dtype) else float)

@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -14,13 +15,20 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted, validate_data
 
 from oracle.base.arithmetic.integers import Floats
-from oracle.base.errors import InputError, LimitError
+from oracle.base.errors import InputError
 from oracle.base.limits import Budget
 from oracle.studies.estimators.columns import Columns
 from oracle.studies.estimators.inputs import checked_rows
-from oracle.studies.fit.features import Features, Scorer
-from oracle.studies.fit.sample import Sample
-from oracle.studies.fit.validation import PENALTIES, cross_validate, first_good_enough, fit, folds_of
+from oracle.studies.fit.features import OrderFeatures, Scorer
+from oracle.studies.fit.layout import Layout
+from oracle.studies.fit.model import FittedModel
+from oracle.studies.fit.result import HIGHEST_ORDER, Gain
+from oracle.studies.fit.selection import ALWAYS_TRIED, Selection, Training
+from oracle.studies.fit.validation import (
+    PENALTIES,
+    Trial,
+    fit_all_rows,
+)
 
 
 class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -30,35 +38,46 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
     and takes text, missing values, unseen levels, and sparse matrices, which are never made dense.
 
     Args:
-        order: the most columns that a term joins; or "auto" for the lowest order whose cross-validated
-            errors are within one standard error of the fewest.
-        max_order: the highest order that "auto" tries.
+        order: the most factors in a term; or "auto" for the lowest order whose cross-validated log-loss is
+            not clearly above the least, as `oracle.fit` chooses it. That is 0 if no column helps.
+        max_order: the highest order that "auto" tries. By default it tries up to 3, and goes on up to 8 for as
+            long as the last is the one to use.
         penalty: the fit minimises the mean log loss plus half of this times the sum of squared weights.
             "auto" takes the one with the least cross-validated log loss.
         folds: for that cross-validation, in which nothing is random.
         categorical: "auto" takes columns of text and pandas categories as categorical. "all", or a list of
             names or indices from 0, adds to those. Any other dense column of 3 to 12 distinct integers is
             used both as a number and as levels.
+        keep_rows: keep up to 2,000 training rows in the classifier, in place of explicit terms. Products can
+            then join all the columns, however many. Otherwise, past 60,000 terms, they join only those that
+            interact.
 
     Attributes:
         order_, penalty_: those of the fitted classifier.
         held_out_errors_: for each order that was tried, the share of held-out weight that it got wrong.
+        held_out_losses_: the same for the mean log-loss, from order 0.
+        interactions_: the sets of columns that help, each with its fall in held-out log-loss, best first.
+        terms_: each term's coefficient in the log-odds of each class but the first. None with `keep_rows`.
     """
+
+    keep_rows = False  # for an estimator that was pickled before there was a choice
 
     def __init__(
         self,
         *,
         order: int | str = "auto",
-        max_order: int = 3,
+        max_order: int | None = None,
         penalty: float | str = "auto",
         folds: int = 5,
         categorical: Any = "auto",
+        keep_rows: bool = False,
     ) -> None:
         self.order = order
         self.max_order = max_order
         self.penalty = penalty
         self.folds = folds
         self.categorical = categorical
+        self.keep_rows = keep_rows
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -66,8 +85,10 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """A row of weight 2 counts as two equal rows, and one of weight 0 as none."""
-        orders, penalties, folds = self._orders(), self._penalties(), _whole("folds", self.folds, 2)
+        """Fit the classifier. A row of weight 2 counts as two equal rows, and one of weight 0 as none."""
+        order = None if self.order == "auto" else _whole("order", self.order, 1, '"auto" or ')
+        most = HIGHEST_ORDER if self.max_order is None else _whole("max_order", self.max_order, 1)
+        penalties, folds = self._penalties(), _whole("folds", self.folds, 2)
         y = validate_data(self, y=y)
         cells = checked_rows(self, X, reset=True)
         check_consistent_length(cells, y)
@@ -79,15 +100,55 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         if not (kept := weights > 0).all():
             cells, labels, weights = _safe_indexing(cells, np.flatnonzero(kept)), labels[kept], weights[kept]
         columns = Columns.of(cells, getattr(self, "feature_names_in_", None), self.categorical)
-        sample = Sample.of(columns.matrix(cells), labels, len(classes), weights)
-        self._scorer, self.penalty_, self.held_out_errors_ = _selected(sample, orders, penalties, folds)
-        self._columns, self.classes_, self.order_ = columns, classes, self._scorer.order
+        training = Training.of(columns.space, columns.cells(cells), labels, len(classes), weights)
+        self.held_out_errors_: dict[int, float] = {}
+        self.held_out_losses_: dict[int, float] = {}
+        self.interactions_: tuple[Gain, ...] = ()
+        budget, writable = (
+            Budget(),
+            order is not None and (self.keep_rows or training.expansion.can_write(order)),
+        )
+        if len(training.sample.rows) == 1 or (writable and len(penalties) == 1):
+            features, self.penalty_, start = (
+                OrderFeatures.of(training.sample, order or 0, budget),
+                penalties[0],
+                None,
+            )
+        else:
+            selection = replace(
+                Selection.of(training, folds, budget), penalties=penalties, any_size=self.keep_rows
+            )
+            trial = self._selected(selection, order, most, budget)
+            features, self.penalty_, start = trial.features, trial.penalty, trial.weights
+        scorer = fit_all_rows(features, self.penalty_, budget, start)
+        self._scorer: Scorer | FittedModel = scorer if self.keep_rows else training.expansion.model(scorer)
+        self._columns = replace(columns, layout=training.layout if self.keep_rows else None)
+        self.classes_, self.order_ = classes, scorer.order
         return self
 
-    def _orders(self) -> Sequence[int]:
-        if self.order == "auto":
-            return range(1, _whole("max_order", self.max_order, 1) + 1)
-        return [_whole("order", self.order, 1, '"auto" or ')]
+    def _selected(self, selection: Selection, order: int | None, most: int, budget: Budget) -> Trial:
+        """Cross-validate one order or choose among them, and record what was found."""
+        if order is None:
+            trial = selection.choose(budget, ALWAYS_TRIED if self.max_order is None else most, most)
+        else:
+            trial = selection.at_order(order, budget)
+        for note in selection.notes:
+            warnings.warn(note, UserWarning, stacklevel=3)
+        tried = {k: each for k, each in selection.trials.items() if order in (None, k)}
+        self.held_out_errors_ = {
+            k: float(each.errors / selection.held_out.sum()) for k, each in tried.items() if k
+        }
+        self.held_out_losses_ = {k: each.loss for k, each in tried.items()}
+        self.interactions_ = selection.named_gains(single=False)
+        return trial
+
+    @property
+    def terms_(self) -> dict[str, tuple[float, ...]] | None:
+        if not isinstance(model := self._scorer, FittedModel):
+            return None
+        return dict(
+            zip(model.names(self._columns.space), (term.coefficients for term in model.terms), strict=True)
+        )
 
     def _penalties(self) -> Sequence[float]:
         if self.penalty == "auto":
@@ -98,9 +159,15 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
-        rows = self._columns.matrix(checked_rows(self, X, reset=False))
-        with np.errstate(over="ignore", invalid="ignore"):
-            scores = self._scorer.scores(self._scorer.scaling.apply(rows))
+        cells = self._columns.cells(checked_rows(self, X, reset=False))
+        if isinstance(self._scorer, FittedModel):
+            scores = self._scorer.log_odds(self._columns.space, cells)
+        else:
+            assert self._columns.layout is not None
+            with np.errstate(over="ignore", invalid="ignore"):
+                scores = self._scorer.scores(
+                    self._scorer.scaling.apply(Layout(*self._columns.layout).matrix(cells))
+                )
         if len(faulty := np.flatnonzero(~np.isfinite(scores).all(axis=1))):
             raise InputError(f"row {faulty[0]} of X is too far from the training rows for floating point")
         return scores
@@ -119,32 +186,6 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
 
     def predict_proba(self, X: Any) -> Floats:
         return np.asarray(np.exp(self.predict_log_proba(X)))
-
-
-def _selected(
-    sample: Sample, orders: Sequence[int], penalties: Sequence[float], folds: int
-) -> tuple[Scorer, float, dict[int, float]]:
-    """The classifier of the best order and penalty, that penalty, and each order's rate of held-out errors."""
-    budget = Budget()
-    if len(orders) == len(penalties) == 1 or len(sample.rows) == 1:
-        return fit(Features.of(sample, orders[0], budget), penalties[0], budget), penalties[0], {}
-    held_out, observations = folds_of(sample, folds)
-    tried, rates = [], []
-    for order in orders:
-        try:
-            features = Features.of(sample, order, budget)
-            tried.append((features, trial := cross_validate(features, held_out, budget, penalties)))
-        except LimitError as limit:
-            if not tried:
-                raise
-            warnings.warn(f"{limit}, so only orders below {order} were tried", UserWarning, stacklevel=3)
-            break
-        rates.append(float(trial.errors / sample.counts.sum()))
-        if not trial.errors:
-            break
-    features, trial = tried[first_good_enough(rates, observations)]
-    scorer = fit(features, trial.penalty, budget, trial.weights)
-    return scorer, trial.penalty, dict(zip(orders, rates, strict=False))
 
 
 def _whole(name: str, given: object, least: int, other: str = "") -> int:

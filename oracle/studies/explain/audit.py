@@ -1,7 +1,9 @@
 """Checks an explanation's answer, and its counts as far as counting can. The rest is taken on trust."""
 
 import math
+from dataclasses import replace
 
+from oracle.answers.question import Conflicts
 from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.coverage import COVERAGE, Coverage, Trust
@@ -23,6 +25,8 @@ _STRUCTURE = {
     "dependences": "the mutual information of these columns",
     "model_sizes": "the number of parameters of each model",
     "errors": "the fewest errors at each order",
+    "interactions": "these interactions help on held-out rows",
+    "curved": "these columns have curved effects",
     "shuffles": "the least degree under shuffled labels",
     "cross_validation": "the errors of a regularised classifier of each order",
 }
@@ -30,6 +34,10 @@ _STRUCTURE = {
 
 def check_explanation(found: Explanation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
     """Raise `ProofError` if the answer is unproved or a count is impossible. Return the concept."""
+    if found.majority is not None:
+        asked = replace(found.answer.question, conflicts=Conflicts.MAJORITY)
+        require(found.majority.question == asked, "the answer under the majority rule is to another question")
+        check_answer(found.majority, concept, budget)
     concept = check_answer(found.answer, concept, budget)
     examples = 1 << len(concept.variables) if is_wide(concept) else _check_listed_counts(found, concept)
     _check_counts_fit(found, examples)
@@ -78,7 +86,9 @@ def _check_counts_fit(found: Explanation, examples: int) -> None:
 COVERAGE.update(
     {
         Explanation: Coverage(
-            "answer", remarks="left_out", trusted={name: Trust(claim) for name, claim in _STRUCTURE.items()}
+            "answer majority",
+            remarks="left_out",
+            trusted={name: Trust(claim) for name, claim in _STRUCTURE.items()},
         ),
     }
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from oracle.answers.answer import Answer, Objective, blank_answer
 from oracle.answers.classifiers.base import free_parameters
-from oracle.answers.question import Detail, Minimise, Options, Question
+from oracle.answers.question import Conflicts, Detail, Minimise, Options, Question
 from oracle.api import answer_one
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
@@ -29,13 +29,26 @@ from oracle.studies.explain.shuffles import add_shuffles
 from oracle.studies.explain.table.structure import add_table
 from oracle.studies.teach.linear import Threshold
 
-_WEIGHTS = {"answer": 10, "structure": 2, Part.ERRORS: 1, Part.SHUFFLES: 10, Part.CROSS_VALIDATION: 10}
+_WEIGHTS = {
+    "answer": 10,
+    "structure": 2,
+    Part.ERRORS: 1,
+    Part.INTERACTIONS: 3,
+    Part.SHUFFLES: 10,
+    Part.CROSS_VALIDATION: 10,
+}
 """The steps share the time limit in these proportions. What one leaves unused goes to those after it."""
 
 _ERRORS_SHARE = 0.1
 """The most of the limit for the fewest errors.
 
 They can take as long as they are given, and ranges say nearly as much.
+"""
+
+_MAJORITY_SHARE = 0.25
+"""The part of the answer's time for the majority rule.
+
+A degree that takes longer is seldom more than memory.
 """
 
 _ORDERS_LISTED = 4
@@ -45,6 +58,8 @@ def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | 
     """Explain a concept, all within the one time limit. `listener` is told of each better answer."""
     budget = options.budget()
     waiting = {step: weight for step, weight in _WEIGHTS.items() if step not in TESTS or step in options.tests}
+    if not concept.space.tabular:
+        del waiting[Part.INTERACTIONS]
 
     def seconds_for(step: str) -> float:
         total = sum(waiting.values())
@@ -54,10 +69,15 @@ def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | 
         concept = list_if_narrow(dense_twin(concept, "an explanation"), budget)
     except (LimitError, MemoryError) as limit:
         return unexplained(concept, options, limit_reason(limit))
-    answer = answer_one(concept, options, budget.part(seconds_for("answer")), listener)
+    answering = budget.part(seconds_for("answer"))
+    answer, majority = answer_one(concept, options, answering, listener), None
     if listener is not None:
         listener(answer, math.inf)
-    found = structure(concept, answer, budget.part(seconds_for("structure")))
+    if answer.conflicts and concept.space.tabular:
+        majority = answer_one(
+            concept, options.with_conflicts(Conflicts.MAJORITY), answering.share(_MAJORITY_SHARE)
+        )
+    found = replace(structure(concept, answer, budget.part(seconds_for("structure"))), majority=majority)
     draft = Draft(found, budget.part(min(seconds_for(Part.ERRORS), _ERRORS_SHARE * budget.time_limit)))
     if is_wide(concept):
         draft.omit("the concept is too wide to list", Part.ERRORS, *options.tests)
@@ -66,18 +86,19 @@ def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | 
     if options.shuffles:
         draft.budget = budget.part(seconds_for(Part.SHUFFLES))
         add_shuffles(draft, concept, options.shuffles)
-    if options.folds:
-        from oracle.studies.explain.cross_validation import add_cross_validation  # it loads SciPy
+    if options.folds or concept.space.tabular:
+        from oracle.studies.explain.cross_validation import add_held_out  # it loads SciPy
 
-        draft.budget = budget.part(seconds_for(Part.CROSS_VALIDATION))
-        add_cross_validation(draft, concept, options.folds)
+        draft.budget = budget.share(1)
+        add_held_out(draft, concept, options.folds)
     return draft.explanation
 
 
 def unexplained(concept: Concept, options: ExplainOptions, reason: str) -> Explanation:
     """The undecided result for a concept on which no work was done."""
     undecided = blank_answer(concept, options.question, reason)
-    parts = (part for part in Part if part not in TESTS or part in options.tests)
+    unasked = {*TESTS} - {*options.tests} | (set() if concept.space.tabular else {Part.INTERACTIONS})
+    parts = (part for part in Part if part not in unasked)
     return Explanation(undecided, left_out=tuple(Omission(part, reason) for part in parts))
 
 

@@ -20,6 +20,7 @@ from oracle.studies.explain.result import (
     DegreeRange,
     Explanation,
     ModelSize,
+    OrderFit,
     Part,
     Region,
     Shuffles,
@@ -27,6 +28,7 @@ from oracle.studies.explain.result import (
     Trend,
     Unateness,
 )
+from oracle.studies.fit.findings import gain_findings
 
 _MOST_DETAILS = 4
 _LONGEST_POINT = 40
@@ -40,6 +42,7 @@ _PARTS = {
     Part.GEODETIC: "geodetic connectedness",
     Part.DEPENDENCE: "dependence",
     Part.ERRORS: "errors against order",
+    Part.INTERACTIONS: "interactions",
     Part.SHUFFLES: "shuffled labels",
     Part.CROSS_VALIDATION: "cross-validation",
 }
@@ -67,9 +70,8 @@ _ENOUGH_SHUFFLES = round(1 / LIKELY)
 def findings(explanation: Explanation) -> Iterator[Finding]:
     """Put the structure into words. Of a table, which seldom has any, only what is there is reported."""
     answer, always = explanation.answer, not explanation.answer.space.tabular
-    # A table is a function of its columns if it lacks no point and has no conflict, which components imply.
     has_components = any(region.components is not None for region in explanation.regions)
-    function = always or (explanation.unlabelled == 0 and has_components)
+    function = is_function(explanation)
     if explanation.irrelevant is not None and (always or explanation.irrelevant):
         gloss = "" if function else "given the other columns"
         yield Finding("Irrelevant", (_names(answer, explanation.irrelevant),), gloss=gloss)
@@ -79,7 +81,12 @@ def findings(explanation: Explanation) -> Iterator[Finding]:
             for group in explanation.interchangeable
         )
         yield Finding("Interchangeable", (listed((f"{{{group}}}" for group in groups), 8) or "None",))
-    has_steps = any(entry.trend not in (Trend.FLAT, Trend.UNKNOWN) for entry in explanation.unateness or ())
+    # A trend among a few of a sample's rows tells nothing about its column.
+    enough = 0 if function else sum(region.size or 0 for region in explanation.regions) / 2
+    has_steps = any(
+        entry.trend not in (Trend.FLAT, Trend.UNKNOWN) and (entry.compared or enough) >= enough
+        for entry in explanation.unateness or ()
+    )
     if has_steps or (always and explanation.unate is not None):
         yield _unateness(explanation) if function else _share_trends(explanation)
     if explanation.unate_formula is not None:
@@ -209,6 +216,26 @@ def _shape(answer: Answer, region: Region) -> str:
     return f"{size}one component{paths[region.geodetic]}"
 
 
+def is_function(explanation: Explanation) -> bool:
+    """Whether the concept is Boolean, or a table with exactly one label for every combination of values."""
+    has_components = any(region.components is not None for region in explanation.regions)  # so no conflict
+    return not explanation.answer.space.tabular or (explanation.unlabelled == 0 and has_components)
+
+
+def telling_errors(explanation: Explanation) -> tuple[Objective, ...]:
+    """Return the fewest errors at each order; of a table's, not those unknown or beaten by a fit."""
+    errors, validation = explanation.errors, explanation.cross_validation
+    if explanation.answer.space.tabular:
+        fits = validation.fits if validation else ()
+        errors = tuple(
+            entry
+            for entry in errors
+            if not found_nothing(errors, entry)
+            and all(entry.value <= fit.training_errors for fit in fits[: entry.degree + 1])
+        )
+    return errors if any(entry.value for entry in errors) else ()
+
+
 def order_name(answer: Answer, order: int) -> str:
     """Return an order, with its usual name if it has one."""
     known = {0: "constant", 1: "naive Bayes" if answer.space.finite else "linear"}
@@ -278,18 +305,24 @@ def shuffles_verdict(shuffles: Shuffles, answer: Answer) -> str:
     )
 
 
+def loss_text(fit: OrderFit) -> str:
+    """Write an order's held-out log-loss, if that was recorded."""
+    return "" if fit.held_out_log_loss is None else f"{fit.held_out_log_loss:.3f}"
+
+
 def fits_lead(validation: CrossValidation) -> str:
     """Introduce the table of held-out errors."""
     return (
         f"Errors of a regularised logistic classifier of each order: when fitted to all "
         f"{count(validation.examples, 'example')}, and when each of {validation.folds:,} folds is held out."
+        " The order is chosen by held-out log-loss."
     )
 
 
 def order_advice(validation: CrossValidation) -> str:
     """Say which order to use, and why."""
     chosen = validation.fits[validation.order_to_use]
-    fewest = min(validation.fits, key=lambda each: each.held_out_errors)
+    fewest = min(validation.fits, key=lambda each: each.held_out_log_loss or each.held_out_errors)
     wrong = f"{chosen.held_out_errors:,} of the {validation.examples:,} held-out examples wrong"
     if not chosen.order:
         return (
@@ -297,37 +330,40 @@ def order_advice(validation: CrossValidation) -> str:
             "and no order that was tried does clearly better."
         )
     if chosen is not fewest:
-        rest = f"within one standard error of order {fewest.order}, which is the best"
+        rest = f"and order {fewest.order}, which is the best, is not clearly better"
     elif chosen is validation.fits[-1]:
         rest = "and no higher order was tried"
     else:
         rest = "and no higher order that was tried does better"
-    return f"Use order {chosen.order}: it gets {wrong}, {rest}."
+    loss = "" if chosen.held_out_log_loss is None else f" with a log-loss of {chosen.held_out_log_loss:.3f}"
+    return f"Use order {chosen.order}: it gets {wrong}{loss}, {rest}."
 
 
 def summary(explanation: Explanation) -> Summary:
     """Return an explanation in brief, for `print` and a notebook."""
-    brief = answer_summary(explanation.answer)
+    brief = answer_summary(explanation.majority or explanation.answer)
     found = [*brief.findings, *_structure(explanation)]
     return replace(brief, findings=found, glossed=explanation.answer.space.tabular)
 
 
 def _structure(explanation: Explanation) -> Iterator[Finding]:
     names = explanation.answer.variables
-    if any(entry.value for entry in explanation.errors):
-        yield Finding("Fewest errors", (errors_by_order(explanation.errors),))
+    if explanation.interactions is not None:
+        yield from gain_findings(explanation.interactions, explanation.curved)
+    if errors := telling_errors(explanation):
+        yield Finding("Fewest errors", (errors_by_order(errors),))
     if explanation.dependences:
         pairs = (
             f"{' and '.join(names[c] for c in pair.columns)}: {pair.bits:.3f} bits, {pair.chance:.3f} by chance"
             for pair in explanation.dependences[:3]
         )
         yield Finding("Most dependent", tuple(pairs))
-    if explanation.model_sizes:
+    if explanation.model_sizes and is_function(explanation):
         sizes = (f"{size.model}: {amount(size.parameters)}" for size in explanation.model_sizes)
         yield Finding("Parameters", ("; ".join(sizes),))
     yield from findings(explanation)
     if explanation.shuffles is not None:
         yield Finding("Shuffled labels", (shuffles_verdict(explanation.shuffles, explanation.answer),))
     if (validation := explanation.cross_validation) is not None:
-        errors = "; ".join(f"{fit.held_out_errors:,} at order {fit.order}" for fit in validation.fits)
-        yield Finding("Held-out errors", (errors, order_advice(validation)))
+        counts = "; ".join(f"{fit.held_out_errors:,} at order {fit.order}" for fit in validation.fits)
+        yield Finding("Held-out errors", (counts, order_advice(validation)))

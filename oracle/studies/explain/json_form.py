@@ -9,7 +9,7 @@ from oracle.answers.json.records import form_of, read_record, register, write_ch
 from oracle.answers.json.values import Field, json_line
 from oracle.answers.schema import Scope
 from oracle.base.errors import InputError
-from oracle.studies.explain.result import Explanation, Step, Unateness
+from oracle.studies.explain.result import Explanation, OrderFit, Step, Unateness
 
 
 def explanation_to_json(explanation: Explanation) -> str:
@@ -43,3 +43,4 @@ register(
     lambda pair, _: pair,
     lambda field, scope: tuple(form_of(Variable).read(each, scope) for each in field.entries(2)),
 )
+register(OrderFit, write_changed, partial(read_record, OrderFit))

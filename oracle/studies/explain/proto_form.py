@@ -4,7 +4,7 @@ from dataclasses import astuple, replace
 
 from oracle.answers import validate
 from oracle.answers.proto.answer import answer_from_proto
-from oracle.answers.proto.fields import choice_from_proto, choice_to_proto, field
+from oracle.answers.proto.fields import choice_from_proto, choice_to_proto, field, optional
 from oracle.answers.proto.numbers import list_to_proto, pairs_from_proto
 from oracle.answers.proto.question import limits_to_proto, with_limits
 from oracle.answers.proto.records import record_from_proto, record_to_proto, register
@@ -33,7 +33,13 @@ def explanation_to_proto(found: Explanation, packed: bool) -> pb.Explanation:
 
 def explanation_from_proto(message: pb.Explanation) -> Explanation:
     answer = field(message, "answer", answer_from_proto)
-    return record_from_proto(Explanation, message, Scope(answer.space, answer.classes), answer=answer)
+    return record_from_proto(
+        Explanation,
+        message,
+        Scope(answer.space, answer.classes),
+        answer=answer,
+        majority=optional(message, "majority", answer_from_proto),
+    )
 
 
 def _dependence_to_proto(pair: Dependence, *_: object) -> pb.Dependence:

@@ -17,6 +17,7 @@ from oracle.answers.schema import Scope
 from oracle.answers.validate import RULES, require_field
 from oracle.base.errors import InputError
 from oracle.concepts.space import Group
+from oracle.studies.fit.result import Gain
 
 _MOST_SHUFFLES = 1000
 _MOST_FOLDS = 100
@@ -94,6 +95,7 @@ class Part(StrEnum):
     ERRORS = "errors"
     SHUFFLES = "shuffles"
     CROSS_VALIDATION = "cross_validation"
+    INTERACTIONS = "interactions"
 
 
 TESTS = (Part.SHUFFLES, Part.CROSS_VALIDATION)
@@ -200,6 +202,7 @@ class OrderFit:
         training_errors: when it is fitted to all the examples.
         held_out_errors: summed over the folds, each predicted by a fit to the others.
         standard_error: of that sum.
+        held_out_log_loss: the mean for each held-out example.
     """
 
     order: int
@@ -207,13 +210,14 @@ class OrderFit:
     training_errors: BigInt
     held_out_errors: BigInt
     standard_error: float
+    held_out_log_loss: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class CrossValidation:
     """Regularised classifiers of each order from 0, on so many `examples` in so many `folds`.
 
-    `order_to_use` is the lowest whose held-out errors are within one standard error of the fewest.
+    `order_to_use` is the lowest whose held-out log-loss is not clearly above the least.
     """
 
     folds: int
@@ -249,6 +253,10 @@ class Explanation(Printable):
         errors: the fewest examples that a classifier of each order gets wrong.
         shuffles: the least degree under shuffled labels, if that was asked for.
         cross_validation: the errors of regularised classifiers and the order to use, if folds were asked for.
+        interactions: in a table, the sets of columns whose products help on held-out rows, best first.
+        curved: its numeric columns whose own effect is not a straight line.
+        majority: if equal rows of a table have different labels, the checked answer with
+            `conflicts="majority"`.
     """
 
     _WORDING = "oracle.studies.explain.findings"
@@ -268,6 +276,9 @@ class Explanation(Printable):
     left_out: tuple[Omission, ...] = ()
     shuffles: Shuffles | None = None
     cross_validation: CrossValidation | None = None
+    interactions: tuple[Gain, ...] | None = None
+    curved: tuple[Gain, ...] = ()
+    majority: Answer | None = None
 
     @property
     def status(self) -> Status:

@@ -1,1 +1,1 @@
-"""Penalised logistic regression of any order, for noisy rows. It works in floating point and proves nothing."""
+"""`fit`: penalised logistic regression of any order, for noisy rows. It proves nothing."""

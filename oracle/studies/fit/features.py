@@ -8,14 +8,15 @@ factorisation picks independent ones, the *anchors*, and combines them so that t
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dpstrf
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, hstack, issparse
 
-from oracle.base.arithmetic.integers import Floats
+from oracle.base.arithmetic.integers import Floats, Ints
 from oracle.base.errors import LimitError
 from oracle.base.limits import Budget
 from oracle.studies.fit.sample import Centred, Sample, Scaling
@@ -29,13 +30,23 @@ _MOST_ROTATED = 400
 _INDEPENDENT = 1e-9
 _LARGEST_KERNEL = 1e30
 _BLOCK_ROWS = 2000
+_MOST_OPERATIONS = 4e10
+"""Making the features takes rows × anchors² operations. Tall tables get fewer anchors, to stay below this."""
+
+
+class Focus(NamedTuple):
+    """The only `columns` that products may join. The `scale` gives them a mean square length of 1."""
+
+    columns: Ints
+    scale: float
 
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
     """A fitted classifier: a polynomial for each class, whose softmax gives the probabilities.
 
-    `weights` has a row for each of the `anchors`; or at order 1, where there are none, for each column.
+    `weights` has a row for each of the `anchors`, which are training rows; or at order 1, where there are none,
+    for each column. With a `focus`, the anchors have only its columns, and `linear` has a row for every column.
     """
 
     order: int
@@ -43,61 +54,88 @@ class Scorer:
     anchors: Centred | None
     weights: Floats
     intercepts: Floats
+    focus: Focus | None = None
+    linear: Floats | None = None
 
     def scores(self, rows: Centred) -> Floats:
+        """Return each class's score (columns) in each row."""
         if self.anchors is None:
             return rows.times(self.weights) + self.intercepts
-        blocks = [_kernel(rows[block], self.anchors, self.order) @ self.weights for block in _blocks(rows)]
-        return np.asarray(np.vstack(blocks) + self.intercepts)
+        joined = rows if self.focus is None else rows.columns(*self.focus)
+        blocks = [_kernel(joined[block], self.anchors, self.order) @ self.weights for block in _blocks(rows)]
+        return np.asarray(
+            np.vstack(blocks) + self.intercepts + (0 if self.linear is None else rows.times(self.linear))
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class OrderFeatures:
     """The features of a sample's rows, in single precision, since a fit spends its time reading them.
 
     Attributes:
-        squares: each feature's mean square.
+        focus: if set, products join only these columns, and all the columns follow as features of their own.
         triangle, rotation: the steps that made the features, which `scorer` undoes. None if not taken.
     """
 
     order: int
     sample: Sample
     values: Centred
-    squares: Floats
+    focus: Focus | None
     anchors: Centred | None
     triangle: Floats | None
     rotation: Floats | None
 
     @classmethod
-    def of(cls, sample: Sample, order: int, budget: Budget) -> Features:
-        rows, shares = sample.rows, sample.counts.sum(axis=0) / sample.counts.sum()
-        anchors = triangle = rotation = None
-        matrix, offset = rows.matrix, rows.offset
+    def of(cls, sample: Sample, order: int, budget: Budget, joined: Ints | None = None) -> OrderFeatures:
+        """Make the features of an order. Products join only the columns in `joined`, if that is given."""
+        rows, shares = sample.rows, sample.shares
+        focus = anchors = triangle = rotation = None
+        matrix, offset = (rows.matrix, rows.offset) if order else (np.zeros((len(rows), 0)), np.zeros(0))
         if order > 1:
-            anchors, triangle = _anchors(rows[:MOST_ANCHORS], order)
-            matrix = _kernel_features(rows, anchors, triangle, order, budget)
+            if joined is not None:
+                focus = Focus(joined, float(rows.mean_squares(shares)[joined].sum()) ** -0.5)
+            own = rows if focus is None else rows.columns(*focus)
+            anchors, triangle = _anchors(
+                own[: min(MOST_ANCHORS, int((_MOST_OPERATIONS / len(rows)) ** 0.5))], order
+            )
+            matrix = _kernel_features(own, anchors, triangle, order, budget)
             offset = (shares.astype(np.float32) @ matrix).astype(float)
-        if issparse(matrix):
-            squares = shares @ matrix**2 - offset**2
-        elif matrix.shape[1] > _MOST_ROTATED:
-            squares = np.einsum("i,ij,ij->j", shares, matrix, matrix) - offset**2
-        else:
+        if focus is not None:
+            parts, offset = [matrix, rows.matrix.astype(np.float32)], np.append(offset, rows.offset)
+            matrix = (
+                hstack([csr_array(part) for part in parts], "csr")
+                if issparse(rows.matrix)
+                else np.hstack(parts)
+            )
+        if not issparse(matrix) and 0 < matrix.shape[1] <= _MOST_ROTATED:
             centred = matrix - offset
-            squares, rotation = np.linalg.eigh((centred.T * shares) @ centred)
+            rotation = np.linalg.eigh((centred.T * shares) @ centred)[1]
             matrix, offset = centred @ rotation, np.zeros(len(offset))
-        values = Centred(matrix.astype(np.float32, copy=False), offset)
-        return cls(order, sample, values, np.maximum(squares, 0), anchors, triangle, rotation)
+        return cls(
+            order,
+            sample,
+            Centred(matrix.astype(np.float32, copy=False), offset),
+            focus,
+            anchors,
+            triangle,
+            rotation,
+        )
 
     def scorer(self, weights: Floats, intercepts: Floats) -> Scorer:
-        """For weights with a row for each feature and a column for each class."""
-        first = self.values[:1].times(weights)[0] + intercepts
+        """Return the classifier for weights with a row for each feature and a column for each class."""
+        first, linear = self.values[:1].times(weights)[0] + intercepts, None
+        if not self.order:
+            weights = np.zeros((len(self.sample.rows.offset), len(first)))
         if self.rotation is not None:
             weights = self.rotation @ weights
         if self.triangle is not None:
-            weights = solve_triangular(self.triangle, weights, "T", lower=True)
-        uncentred = Scorer(self.order, self.sample.scaling, self.anchors, weights, np.zeros(len(first)))
-        intercepts = first - uncentred.scores(self.sample.rows[:1])[0]
-        return Scorer(self.order, self.sample.scaling, self.anchors, weights, intercepts)
+            weights, rest = np.split(weights, [len(self.triangle)])
+            weights, linear = (
+                solve_triangular(self.triangle, weights, "T", lower=True),
+                rest if self.focus else None,
+            )
+        scorer = Scorer(self.order, self.sample.scaling, self.anchors, weights, 0 * first, self.focus, linear)
+        return replace(scorer, intercepts=first - scorer.scores(self.sample.rows[:1])[0])
 
 
 def _blocks(rows: Centred) -> Iterator[slice]:

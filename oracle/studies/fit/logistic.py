@@ -12,7 +12,7 @@ from scipy.linalg import helmert
 
 from oracle.base.arithmetic.integers import Floats
 from oracle.base.limits import Budget
-from oracle.studies.fit.features import Features, Scorer
+from oracle.studies.fit.sample import Centred
 
 _INTERCEPT_PENALTY = 1e-6
 """Next to none, but it keeps the intercept finite for a class that a fold lacks."""
@@ -32,25 +32,32 @@ class Fits:
         log_probabilities: for each fold, class and row, whether or not the fold gives that row any weight.
     """
 
-    def __init__(self, features: Features, counts: Floats, start: Floats | None = None) -> None:
-        self.features, self._contrasts = features, helmert(counts.shape[1])
+    def __init__(
+        self, values: Centred, counts: Floats, start: Floats | None = None, offsets: Floats | None = None
+    ) -> None:
+        """Start from some weights, or from the classes' shares.
+
+        `offsets` are added to the scores throughout.
+        """
+        self._values, self._contrasts = values, helmert(counts.shape[1])
         self.shares = counts / counts.sum(axis=(1, 2), keepdims=True)
         self._row_shares = self.shares.sum(axis=1, keepdims=True)
-        self.weights = np.zeros((len(counts), len(self._contrasts), len(features.squares) + 1))
-        if start is None:
-            self.weights[:, :, -1] = np.log(self.shares.sum(axis=2) + 1e-4) @ self._contrasts.T
-        else:
+        self._squares = values.mean_squares(self._row_shares.mean(axis=0)[0])
+        self.weights = np.zeros((len(counts), len(self._contrasts), len(self._squares) + 1))
+        if start is not None:
             self.weights[:] = start
-        self.log_probabilities = _normalised(self._scores(self.weights))
+        elif offsets is None:
+            self.weights[:, :, -1] = np.log(self.shares.sum(axis=2) + 1e-4) @ self._contrasts.T
+        self.log_probabilities = _normalised(self._scores(self.weights) + (0 if offsets is None else offsets))
 
-    def scorer(self) -> Scorer:
-        """The first fold's classifier."""
+    def class_weights(self) -> tuple[Floats, Floats]:
+        """Return the first fold's weights, by feature and class, and its intercepts."""
         weights = self.weights[0].T @ self._contrasts
-        return self.features.scorer(weights[:-1], weights[-1])
+        return weights[:-1], weights[-1]
 
     def minimise(self, penalty: float, tolerance: float, budget: Budget) -> None:
-        """Until a step is expected to lower the objective by less than `tolerance` times its value."""
-        penalties = np.append(np.full(len(self.features.squares), penalty), _INTERCEPT_PENALTY)
+        """Take steps until one would lower the objective by less than `tolerance` times its value."""
+        penalties = np.append(np.full(len(self._squares), penalty), _INTERCEPT_PENALTY)
         history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_REMEMBERED_STEPS)
         value = self._objective(self.weights, self.log_probabilities, penalties)
         gradient, curvatures = self._gradient(penalties), self._curvatures(penalties)
@@ -81,7 +88,7 @@ class Fits:
 
     def _scores(self, weights: Floats) -> Floats:
         flat = weights.reshape(-1, weights.shape[2])
-        values = self.features.values.times(flat[:, :-1].T).T + flat[:, -1:]
+        values = self._values.times(flat[:, :-1].T).T + flat[:, -1:]
         return np.asarray(self._contrasts.T @ values.reshape(*weights.shape[:2], -1))
 
     def _objective(self, weights: Floats, log_probabilities: Floats, penalties: Floats) -> float:
@@ -90,7 +97,7 @@ class Fits:
     def _gradient(self, penalties: Floats) -> Floats:
         residuals = self._contrasts @ (self._row_shares * np.exp(self.log_probabilities) - self.shares)
         flat = residuals.reshape(-1, residuals.shape[2])
-        sums = np.column_stack([self.features.values.transposed_times(flat.T).T, flat.sum(axis=1)])
+        sums = np.column_stack([self._values.transposed_times(flat.T).T, flat.sum(axis=1)])
         return np.asarray(sums.reshape(self.weights.shape) + penalties * self.weights)
 
     def _curvatures(self, penalties: Floats) -> Floats:
@@ -98,7 +105,7 @@ class Fits:
         probabilities = np.exp(self.log_probabilities)
         variances = self._contrasts**2 @ probabilities - (self._contrasts @ probabilities) ** 2
         mean = (variances * self._row_shares).sum(axis=2, keepdims=True)
-        return np.asarray(mean * np.append(self.features.squares, 1) + penalties)
+        return np.asarray(mean * np.append(self._squares, 1) + penalties)
 
 
 def _normalised(scores: Floats) -> Floats:

@@ -4,37 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, issparse
 
 from oracle.base.arithmetic.integers import Floats, Ints
-
-Matrix: TypeAlias = Any
-"""Floats in a 2-D array or a `csr_array`. A sparse one stays sparse throughout."""
+from oracle.studies.fit.layout import Matrix
 
 MOST_COPIES = 10**12
 """Counts are held as floats, which must still tell one row from none."""
 
-_WIDEST_DENSE = 16
-"""Indicators are held sparse if a categorical column has more levels than this on average."""
-
 _ROUNDING = 1e-14
 """A column whose values differ by less than this share of their size is constant."""
-
-
-def with_indicators(numbers: Matrix, codes: Ints, sizes: Ints) -> Matrix:
-    """The numeric columns, then an indicator for every level of each categorical one.
-
-    Column j of `codes` holds indices below `sizes[j]`, or −1 for a row that has none of those levels.
-    """
-    rows, columns = np.nonzero(codes >= 0)
-    places = (np.cumsum(sizes) - sizes)[columns] + codes[rows, columns]
-    indicators = csr_array((np.ones(len(rows)), (rows, places)), (len(codes), int(sizes.sum())))
-    if issparse(numbers) or sizes.sum() > _WIDEST_DENSE * (len(sizes) + numbers.shape[1]):
-        return hstack([csr_array(numbers), indicators], "csr")
-    return np.hstack([numbers, indicators.toarray()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +101,19 @@ class Centred:
     def __getitem__(self, rows: slice | Ints) -> Centred:
         return Centred(self.matrix[rows], self.offset)
 
+    def columns(self, chosen: Ints, scale: float) -> Centred:
+        """Return some of the columns, times a scale."""
+        return Centred(self.matrix[:, chosen] * scale, self.offset[chosen] * scale)
+
+    def mean_squares(self, shares: Floats) -> Floats:
+        """Return each column's mean square, given each row's share. The columns must have mean 0."""
+        squares = (
+            shares @ self.matrix**2
+            if issparse(self.matrix)
+            else np.einsum("i,ij,ij->j", shares, self.matrix, self.matrix)
+        )
+        return np.asarray(np.maximum(squares - self.offset**2, 0))
+
     def times(self, weights: Floats) -> Floats:
         """The product with a matrix that has a row for each column of this one."""
         return np.asarray(self.matrix @ weights.astype(self.matrix.dtype) - self.offset @ weights)
@@ -147,23 +141,30 @@ class Sample:
     Attributes:
         counts: the weight of each class (first axis) at each row (second axis).
         copies: how many of the given rows make up each count. Whole weights are taken for so many rows.
+        origins: for each row, the index of a given row that equals it.
     """
 
     rows: Centred
     counts: Floats
     copies: Floats
     scaling: Scaling
+    origins: Ints
+
+    @property
+    def shares(self) -> Floats:
+        """Each row's share of the whole weight."""
+        return np.asarray(self.counts.sum(axis=0) / self.counts.sum())
 
     @classmethod
     def of(cls, rows: Matrix, labels: Ints, classes: int, weights: Floats) -> Sample:
-        """The weights must be positive, and the cells finite or NaN."""
+        """Gather equal rows. The weights must be positive, and the cells finite or NaN."""
         _, firsts, places = np.unique(_hashes(rows), return_index=True, return_inverse=True)
         cells, size = labels * len(firsts) + places, classes * len(firsts)
         counts = copies = np.bincount(cells, weights, size).reshape(classes, -1)
         if (weights % 1).any() or weights.sum() > MOST_COPIES:
             copies = np.bincount(cells, np.ones(len(cells)), size).reshape(classes, -1)
         scaling = Scaling.of(rows := rows[firsts], counts.sum(axis=0) / counts.sum())
-        return cls(scaling.apply(rows), counts, copies, scaling)
+        return cls(scaling.apply(rows), counts, copies, scaling, firsts)
 
 
 def _hashes(rows: Matrix) -> Ints:

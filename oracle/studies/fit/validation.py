@@ -1,17 +1,19 @@
-"""Cross-validation: the penalty that suits an order, and the order that suits a sample."""
+"""Cross-validation: the folds, and the penalty that suits some features."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from oracle.base.arithmetic.integers import Floats
+from oracle.base.errors import TimeLimitError
 from oracle.base.limits import Budget
-from oracle.studies.fit.features import Features, Scorer
+from oracle.studies.fit.features import OrderFeatures, Scorer
 from oracle.studies.fit.logistic import Fits
 from oracle.studies.fit.sample import Sample
 
@@ -21,7 +23,7 @@ PENALTIES = tuple(0.05 / 4**step for step in range(14))
 _ROUGH, _FINE = 1e-3, 1e-7
 """The tolerances of the fits that are only compared, and of the one that is kept."""
 
-_NEGLIGIBLE_LOSS = 0.005
+NEGLIGIBLE_LOSS = 0.005
 _NEARLY_FITTED = 0.1
 _CLEAR_CHANGE = 1.02
 _LEAST_GAIN = 0.999
@@ -30,6 +32,7 @@ _PATIENCE = 2
 _CROWDED = 0.01
 """From this chance on that a new row equals a known one, equal rows are taken for separate observations."""
 _ROWS_FOR_CHANCE = 2000
+_MOST_DEALT = 2_000_000
 
 
 def folds_of(sample: Sample, folds: int) -> tuple[Floats, int]:
@@ -65,10 +68,17 @@ def folds_of_points(counts: Floats, folds: int) -> Floats:
 
 
 def folds_of_copies(counts: Floats, folds: int) -> Floats:
-    """`folds_of_points` for whole counts that stand for separate observations, dealt out one by one."""
-    ends = np.cumsum(counts).reshape(counts.shape)
-    fold = np.arange(folds)[:, None, None]
-    return np.asarray(np.ceil((ends - fold) / folds) - np.ceil((ends - counts - fold) / folds))
+    """`folds_of_points` for whole counts that stand for separate observations, shuffled within each class.
+
+    Splitting each row's copies evenly would make every fold a copy of the others, and hide all overfitting.
+    """
+    rng, whole = np.random.default_rng(0), counts.astype(np.int64)
+    if whole.sum() > _MOST_DEALT:
+        return np.moveaxis(rng.multinomial(whole, [1 / folds] * folds), -1, 0).astype(float)
+    cells = np.arange(whole.size).reshape(whole.shape)
+    dealt = np.concatenate([rng.permutation(np.repeat(own, n)) for own, n in zip(cells, whole, strict=True)])
+    held = [np.bincount(dealt[fold::folds], minlength=whole.size) for fold in range(folds)]
+    return np.reshape(held, (folds, *whole.shape)).astype(float)
 
 
 def errors_of(scores: Floats, counts: Floats) -> float:
@@ -77,58 +87,74 @@ def errors_of(scores: Floats, counts: Floats) -> float:
     return max(0.0, float(counts.sum() - right.sum()))
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """How one order did on held-out rows, at the penalty with the least log loss there.
-
-    Attributes:
-        errors: the weight of the held-out rows that were predicted wrongly.
-        weights: the mean of the folds' weights, from which a fit to all rows is not far.
-    """
-
-    penalty: float
-    errors: float
-    weights: Floats
-
-
-def cross_validate(
-    features: Features, held_out: Floats, budget: Budget, penalties: Sequence[float] = PENALTIES
-) -> Trial:
-    budget.reserve(64 * held_out.size + 160 * held_out[:, :, 0].size * len(features.squares), "the folds")
-    fits, total = Fits(features, features.sample.counts - held_out), held_out.sum()
-    tried: list[tuple[float, Trial]] = []
-    least, loss, stale = math.inf, math.inf, 0
-    constant_loss = -float(np.vdot(held_out, fits.log_probabilities)) / total
-    for penalty in penalties:
-        fits.minimise(penalty, _ROUGH, budget)
-        previous, loss = loss, -float(np.vdot(held_out, fits.log_probabilities)) / total
-        errors = errors_of(fits.log_probabilities, held_out)
-        tried.append((loss, Trial(penalty, errors, fits.weights.mean(axis=0))))
-        stale = 0 if loss < _LEAST_GAIN * least else stale + 1
-        least = min(least, loss)
-        if least * _CLEAR_CHANGE < constant_loss:
-            finished = stale > _PATIENCE or loss > _CLEAR_CHANGE * least or loss < _NEGLIGIBLE_LOSS
-        else:  # Nothing is learned yet. A parity gets worse at first, and better only once it is nearly fitted.
-            training_loss = -np.vdot(fits.shares, fits.log_probabilities) / len(held_out)
-            finished = training_loss < _NEARLY_FITTED * constant_loss and loss >= previous
-        if finished:
-            break
-    return min(tried, key=lambda each: each[0])[1]
-
-
-def fit(features: Features, penalty: float, budget: Budget, start: Floats | None = None) -> Scorer:
-    """The classifier for all the rows."""
-    fits = Fits(features, features.sample.counts[None], start)
-    fits.minimise(penalty, _FINE, budget)
-    return fits.scorer()
-
-
 def standard_error(rate: float, rows: float) -> float:
     """Of a share of errors among so many rows."""
     return math.sqrt(max(0.0, rate * (1 - rate)) / rows)
 
 
-def first_good_enough(rates: Sequence[float], rows: float) -> int:
-    """The index of the first error rate that is within one standard error of the least."""
-    limit = min(rates) + standard_error(min(rates), rows)
-    return next(index for index, rate in enumerate(rates) if rate <= limit)
+def log_loss(log_probabilities: Floats, counts: Floats) -> float:
+    """Return the mean log-loss of some weighted rows."""
+    return -float(np.vdot(counts, log_probabilities) / counts.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How some features did on held-out rows, at the penalty with the least log-loss there.
+
+    Attributes:
+        errors: the weight of the held-out rows that were predicted wrongly.
+        weights: the mean of the folds' weights, from which a fit to all rows is not far.
+        log_probabilities: each fold's, for each class and row.
+        cut_short: time ran out before the best penalty was known.
+    """
+
+    features: OrderFeatures
+    penalty: float
+    loss: float
+    errors: float
+    weights: Floats
+    log_probabilities: Floats
+    cut_short: bool = False
+
+
+def cross_validate(
+    features: OrderFeatures, held_out: Floats, budget: Budget, penalties: Sequence[float] = PENALTIES
+) -> Trial:
+    """Try the penalties in turn.
+
+    If time runs out, return the best so far, counting the fit that was under way.
+    """
+    budget.reserve(80 * held_out.size + 160 * held_out[:, :, 0].size * len(features.values.offset), "the folds")
+    budget.check()
+    fits, best = Fits(features.values, features.sample.counts - held_out), None
+    least, loss, stale, cut_short = math.inf, math.inf, 0, False
+    constant_loss = log_loss(fits.log_probabilities, held_out)
+    for penalty in penalties if features.order else penalties[:1]:
+        try:
+            fits.minimise(penalty, _ROUGH, budget)
+        except TimeLimitError:
+            cut_short = True
+        logs = fits.log_probabilities
+        previous, loss = loss, log_loss(logs, held_out)
+        if best is None or loss < least:
+            best = Trial(features, penalty, loss, errors_of(logs, held_out), fits.weights.mean(axis=0), logs)
+        stale = 0 if loss < _LEAST_GAIN * least else stale + 1
+        least = min(least, loss)
+        if least * _CLEAR_CHANGE < constant_loss:
+            finished = stale > _PATIENCE or loss > _CLEAR_CHANGE * least or loss < NEGLIGIBLE_LOSS
+        else:  # Nothing is learned yet. A parity gets worse at first, and better only once it is nearly fitted.
+            finished = log_loss(logs, fits.shares) < _NEARLY_FITTED * constant_loss and loss >= previous
+        if finished or cut_short:
+            break
+    assert best is not None
+    return replace(best, cut_short=cut_short)
+
+
+def fit_all_rows(
+    features: OrderFeatures, penalty: float, budget: Budget, start: Floats | None = None
+) -> Scorer:
+    """Fit the classifier to all the rows. If time runs out, return it as far as it has come."""
+    fits = Fits(features.values, features.sample.counts[None], start)
+    with suppress(TimeLimitError):
+        fits.minimise(penalty, _FINE, budget)
+    return features.scorer(*fits.class_weights())

@@ -42,7 +42,7 @@ COMMAND = Command(
     description=_DESCRIPTION,
     add_flags=_add_flags,
     keywords=_keywords,
-    report=lambda found, concept, screen: separation_sections(found),
+    report=lambda found, concept, reports: separation_sections(found),
     to_json=separation_to_json,
     tables_only=True,
 )

@@ -68,7 +68,7 @@ COMMAND = Command(
     description=_DESCRIPTION,
     add_flags=_add_flags,
     keywords=lambda args: {"kind": args.kind},
-    report=lambda teaching, concept, screen: teaching_sections(teaching),
+    report=lambda teaching, concept, reports: teaching_sections(teaching),
     to_json=teaching_to_json,
     csv_flags={
         "csv": "one concept's examples as CSV, with a column of counts",

@@ -41,7 +41,7 @@ def test_it_passes_scikit_learns_checks():
 @pytest.mark.parametrize("order", [1, 2, 3])
 def test_it_finds_the_order_through_noise(order):
     model = RegularisedOrderClassifier().fit(*noisy(order))
-    assert (model.order_, list(model.held_out_errors_)) == (order, [1, 2, 3])
+    assert (model.order_, list(model.held_out_errors_)[:3]) == (order, [1, 2, 3])
     assert model.score(*noisy(order, seed=1)) > 0.7
 
 
@@ -112,12 +112,8 @@ def test_an_unseen_level_is_an_equal_mix_of_the_known_ones(order):
     rows, labels = frame()
     model = RegularisedOrderClassifier(order=order).fit(rows, labels)
     known = [model.decision_function(rows.assign(sky=sky)) for sky in ("sun", "rain", "fog")]
-    mixed = model._columns.matrix(rows.assign(sky="hail"))
-    mixed[:, 3:6] = 1 / 3
-    scores = model._scorer.scores(model._scorer.scaling.apply(mixed))
     unseen = model.decision_function(rows.assign(sky="hail"))
-    assert np.allclose(unseen, scores[:, 1] - scores[:, 0], atol=1e-4)
-    assert order > 1 or np.allclose(unseen, np.mean(known, axis=0), atol=1e-4)
+    assert np.allclose(unseen, np.mean(known, axis=0), atol=1e-4)
 
 
 @pytest.mark.parametrize("column", ["sky", "heat", "floor", "age"])
@@ -157,7 +153,10 @@ def test_a_sparse_matrix_is_never_made_dense():
     rows = sparse.csr_array((np.ones(10 * size), (np.repeat(np.arange(size), 10), columns)), (size, width))
     tracemalloc.start()
     try:
-        scores = [RegularisedOrderClassifier(order=k).fit(rows, labels).score(rows, labels) for k in (1, 2)]
+        scores = [
+            RegularisedOrderClassifier(order=k, keep_rows=k > 1).fit(rows, labels).score(rows, labels)
+            for k in (1, 2)
+        ]
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -8,6 +8,7 @@ from oracle.base.errors import InputError
 from oracle.check.verify import verify
 from oracle.concepts.formats.read import read
 from oracle.concepts.space import Group
+from oracle.report.terminal.answer import Reports
 from oracle.report.terminal.layout import Screen
 from oracle.studies.explain.findings import needed_model
 from oracle.studies.explain.json_form import explanation_from_json, explanation_to_json
@@ -38,7 +39,7 @@ def test_the_parameter_count_is_the_classifiers_own():
 def test_with_no_time_nothing_is_claimed():
     found = explain("maj(x1..x21)", time_limit=1e-9)
     assert found.answer.status is Status.UNDECIDED
-    assert {omission.part for omission in found.left_out} == set(Part) - set(TESTS)
+    assert {omission.part for omission in found.left_out} == set(Part) - {*TESTS, Part.INTERACTIONS}
     assert "Undecided" in explanation_page(found, "maj(x1..x21)")
 
 
@@ -79,7 +80,7 @@ def test_a_trend_in_a_sample_says_how_many_rows_it_rests_on():
 
 def test_a_missing_number_in_a_witness_is_called_missing():
     table = from_rows([[float("nan")], [2.5]], ["a", "b"], columns=["age"], missing="indicator")
-    text = Screen().text(explanation_sections(explain(table), table, Screen()))
+    text = Screen().text(explanation_sections(explain(table), table, Reports(Screen())))
     assert ["1", "missing", "1", "a"] in [line.split() for line in text.splitlines()]
 
 

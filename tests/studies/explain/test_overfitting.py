@@ -30,7 +30,7 @@ def test_a_real_interaction_is_kept_and_shuffles_need_more():
     found = oracle.explain(oracle.from_rows(CUBE, CUBE[:, 0] ^ CUBE[:, 1]), shuffles=4, folds=4)
     assert (found.shuffles.actual, found.shuffles.higher) == (DegreeRange(2, 2), 4)
     validation = found.cross_validation
-    assert [fit.parameters for fit in validation.fits] == [1, 7, 22, 42]
+    assert [fit.parameters for fit in validation.fits] == [1, 7, 22]  # order 2 leaves nothing to gain
     assert (validation.order_to_use, validation.fits[2].held_out_errors) == (2, 0)
     assert "It takes 20 shuffles" in str(found)
     assert "lower than chance would give" in str(found) and "Use order 2" in found._repr_html_()
@@ -153,3 +153,33 @@ def test_a_table_reports_only_the_structure_that_it_has():
     scattered = np.random.default_rng(0).choice(list("abcde"), (12, 6))
     assert titles(scattered, np.arange(12) % 2) == titles(noisy_line(12)[0], np.arange(12) % 3) == []
     assert titles(CUBE, CUBE[:, 0] ^ CUBE[:, 1]) == ["Irrelevant", "Interchangeable", "Unate", "Components"]
+
+
+def test_the_report_on_noisy_rows_leads_with_k_the_next_command_and_the_interactions(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = rng.integers(2, size=(400, 3))
+    labels = rows[:, 0] ^ rows[:, 1] ^ (rng.random(400) < 0.1)
+    np.savetxt(
+        path := tmp_path / "noisy.csv",
+        np.column_stack([rows, labels]),
+        "%d",
+        ",",
+        header="a,b,c,y",
+        comments="",
+    )
+    _, verdict, interactions, *_ = command("explain", path, "--target", "y").out.split("\n\n")
+    assert (
+        verdict.startswith("k = 2") and f"oracle fit {path} --target=y" in verdict and "a × b" in interactions
+    )
+    [table] = oracle.read(path, target="y")
+    found = oracle.explanation_from_json(oracle.explanation_to_json(oracle.explain(table)))
+    assert (found.answer.status, found.majority.degree) == ("inseparable", 2)
+    assert "oracle fit" in oracle.explanation_page(found, table)
+    with pytest.raises(oracle.ProofError):
+        oracle.audit(replace(found, majority=replace(found.majority, degree=1, bounds=(1, 1))), table)
+
+
+def test_a_range_of_errors_that_a_regularised_fit_beats_is_not_shown():
+    found = oracle.explain(oracle.from_rows(*noisy_line()), folds=5, time_limit=3)
+    assert "1–25" in str(replace(found, errors=entries((30, 30), (1, 25)), cross_validation=None))
+    assert "1–25" not in str(replace(found, errors=entries((30, 30), (1, 25))))

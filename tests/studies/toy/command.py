@@ -8,6 +8,6 @@ COMMAND = Command(
     description="Count each concept's variables.",
     add_flags=lambda parser: parser.add_argument("--extra", type=int, default=0),
     keywords=lambda args: {"extra": args.extra},
-    report=lambda result, concept, screen: [Section(f"Width: {result.width}", [])],
+    report=lambda result, concept, reports: [Section(f"Width: {result.width}", [])],
     to_json=lambda result: json.dumps(asdict(result)),
 )

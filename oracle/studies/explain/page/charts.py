@@ -12,11 +12,13 @@ from oracle.studies.explain.findings import (
     degree_text,
     errors_remarks,
     fits_lead,
+    loss_text,
     needed_model,
     order_advice,
     order_name,
     shuffle_tally,
     shuffles_verdict,
+    telling_errors,
 )
 from oracle.studies.explain.page.widgets import (
     Card,
@@ -31,6 +33,7 @@ from oracle.studies.explain.page.widgets import (
     table,
 )
 from oracle.studies.explain.result import CrossValidation, Explanation
+from oracle.studies.fit.findings import GAIN_LEGEND, NO_INTERACTION, curved_text, joined_names
 
 _WIDTH, _HEIGHT = 440, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 432, 12, 206
@@ -38,8 +41,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 432, 12, 206
 
 def errors_card(explanation: Explanation, concept: Concept) -> Card | None:
     """Chart the fewest errors at each order."""
-    errors = explanation.errors
-    if not any(entry.value for entry in errors):
+    if not (errors := telling_errors(explanation)):
         return None
     peak = max(entry.value for entry in errors)
     rows = [
@@ -72,6 +74,23 @@ def _bars(entry: Objective, peak: int) -> tuple[Html | None, Html | None]:
     return (
         span(0, entry.bound / peak, "bar") if entry.bound else None,
         None if entry.optimal else span(entry.bound / peak, entry.value / peak, "bar unproved"),
+    )
+
+
+def gains_card(explanation: Explanation) -> Card | None:
+    """Chart the interactions that help on held-out rows, and name the curved columns."""
+    if (gains := explanation.interactions) is None:
+        return None
+    rows = [
+        row(joined_names(each), gauge(f"{each.gain:.4f}", span(0, each.gain / gains[0].gain, "bar")))
+        for each in gains
+    ]
+    return card(
+        "Interactions that help",
+        GAIN_LEGEND if rows else NO_INTERACTION,
+        table("Interactions that help", ["Columns", "Gain"], rows, "bars") if rows else None,
+        note(curved_text(explanation.curved)) if explanation.curved else None,
+        wide=True,
     )
 
 
@@ -159,12 +178,15 @@ def cross_validation_card(explanation: Explanation) -> Card | None:
             amount(fit.parameters),
             f"{fit.training_errors:,}",
             f"{fit.held_out_errors:,} ± {fit.standard_error:,.0f}",
+            loss_text(fit),
         )
         for fit in validation.fits
     ]
     keys = tag("span", "Training", class_="key c7"), tag("span", "Held out", class_="key c1")
     figures = (
-        table("Errors at each order", ["Order", "Parameters", "Training", "Held out"], rows, "points"),
+        table(
+            "Errors at each order", ["Order", "Parameters", "Training", "Held out", "Log-loss"], rows, "points"
+        ),
         note("The upright bars, and ±, give one standard error."),
     )
     return card(

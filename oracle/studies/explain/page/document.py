@@ -11,7 +11,7 @@ from oracle.check.verify import check_proof
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, Unreadable, list_if_narrow
 from oracle.concepts.table import dense_twin
-from oracle.report.advice import worth_text
+from oracle.report.advice import has_short_integers, needs_fit, worth_text
 from oracle.report.brief import findings_html, polynomial_lines
 from oracle.report.markup import Content, Html, tag
 from oracle.report.phrases import (
@@ -23,12 +23,13 @@ from oracle.report.phrases import (
     is_sample,
 )
 from oracle.studies.explain.explain import as_explained
-from oracle.studies.explain.findings import findings
+from oracle.studies.explain.findings import findings, is_function
 from oracle.studies.explain.page.boundary import boundary_card
 from oracle.studies.explain.page.charts import (
     cross_validation_card,
     dependence_card,
     errors_card,
+    gains_card,
     shuffles_card,
     sizes_card,
 )
@@ -69,7 +70,7 @@ def page_html(explained: Iterable[tuple[Explanation, Concept | Unreadable]]) -> 
     entries: list[Html] = []
     title, alone = "No concepts", None
     for index, (explanation, concept) in enumerate(explained):
-        answer, body = explanation.answer, None
+        answer, body = explanation.majority or explanation.answer, None
         if index < MOST_IN_FULL and not isinstance(concept, Unreadable) and answer.status is not Status.ERROR:
             body = _body(explanation, concept)
         if not index:
@@ -117,21 +118,29 @@ def _entry(answer: Answer, body: Content) -> Html:
 
 
 def _body(explanation: Explanation, concept: Concept) -> Content:
-    answer = explanation.answer
+    answer, function = explanation.answer, is_function(explanation)
+    # On a sample, long weights tell nothing, and nor do the terms of a polynomial that has memorised the rows.
+    polynomial, witness = answer.polynomial, answer.witness
+    short = function or polynomial is None or has_short_integers(polynomial.weights)
     proof = [
         conflicts_card(answer, concept),
         obstructions_card(answer),
         karnaugh_card(explanation, concept),
         boundary_card(answer, concept),
-        weights_card(answer),
-        interactions_card(answer),
-        witness_card(answer, concept),
+        weights_card(answer) if short else None,
+        interactions_card(answer)
+        if function or answer.held_out is None or not answer.held_out.is_memory
+        else None,
+        witness_card(answer, concept)
+        if function or witness is None or has_short_integers(witness.weights)
+        else None,
     ]
     odd = sum(not figure.wide for figure in proof if figure) % 2 == 1
     found = list(findings(explanation))
     structure = card("Structure", None, findings_html(found), wide=not odd) if found else None
     return (
-        _preamble(answer, concept),
+        _preamble(explanation.majority or answer, concept),
+        card_rows(gains_card(explanation)),
         card_rows(cross_validation_card(explanation), shuffles_card(explanation)),
         card_rows(structure, *proof) if odd else (card_rows(structure), card_rows(*proof)),
         card_rows(errors_card(explanation, concept), sizes_card(explanation)),
@@ -152,4 +161,17 @@ def _preamble(answer: Answer, concept: Concept) -> Html:
     polynomial = tag("p", tag("code", f"p = {lines[0]}"), class_="polynomial") if short else None
     reading = note(tag("b", f"{contents(concept).rstrip('.')}."), " ", " ".join(remarks))
     chance = tag("p", worth) if (worth := worth_text(answer)) else None
-    return tag("div", polynomial, caveat, chance, reading, class_="preamble")
+    step = None
+    if answer.space.tabular:
+        command, purpose = (
+            ("fit", "for a model that allows for noise")
+            if needs_fit(answer)
+            else ("solve -o model.jsonl", "to save it for new rows")
+        )
+        step = tag(
+            "p",
+            f"Next, {purpose}, run ",
+            tag("code", f"oracle {command}"),
+            " with the same file and reading options.",
+        )
+    return tag("div", polynomial, caveat, chance, step, reading, class_="preamble")

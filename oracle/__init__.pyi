@@ -33,6 +33,7 @@ from oracle.concepts.formats.boolean.values import from_points as from_points
 from oracle.concepts.formats.boolean.values import from_truth_table as from_truth_table
 from oracle.concepts.formats.formula.parser import from_formula as from_formula
 from oracle.concepts.formats.read import read as read
+from oracle.concepts.formats.regression import regression_terms as regression_terms
 from oracle.concepts.formats.table.frames import from_rows as from_rows
 from oracle.concepts.formula import Formula as Formula
 from oracle.concepts.kinds import Concept as Concept

@@ -61,6 +61,7 @@ class Reading:
         percent: the columns of percentages, in which 5% is 5.
         missing: the rule for missing values.
         incomplete: the columns whose missing values made rows be left out.
+        trials: the column of trials, of which the target counts the successes.
         labels: the caller's own label for each class that was not given as that very text.
     """
 
@@ -87,6 +88,7 @@ class Reading:
     missing: MissingRule = MissingRule.REFUSE
     incomplete: tuple[str, ...] = ()
     labels: OwnLabels = ()
+    trials: str | None = None
 
     @property
     def leaves_out(self) -> bool:

@@ -1,10 +1,13 @@
 """Kinds of command-line flag that the studies share with the other commands."""
 
 import argparse
+import csv
 import re
 from enum import StrEnum
 
 from oracle.base.wording import as_unicode
+
+REGRESSION_HELP = "the target, columns and terms as a formula of R's, such as 'y ~ a*b + C(site)'"
 
 _POWER = re.compile(r"(.+?)\s*\^\s*([1-9][0-9]?)")
 
@@ -21,6 +24,11 @@ def term_list(text: str) -> list[list[str]]:
             names += [power[1]] * int(power[2]) if power else [factor]
         terms += [names] * (product != "1")
     return terms
+
+
+def column_list(text: str) -> list[str]:
+    """A name that holds a comma goes in double quotes, as in CSV."""
+    return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
 
 
 def values_of(kind: type[StrEnum]) -> list[str]:

@@ -121,7 +121,7 @@ class Table(_message.Message):
     def __init__(self, columns: _Optional[_Iterable[_Union[Column, _Mapping]]] = ..., values: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., classes: _Optional[_Iterable[str]] = ..., labels: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., lines: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., target: _Optional[str] = ..., counts: _Optional[_Union[_numbers_pb2.Integers, _Mapping]] = ..., sparse: _Optional[_Union[SparseValues, _Mapping]] = ..., guessed_levels: _Optional[_Iterable[str]] = ..., reading: _Optional[_Union[Reading, _Mapping]] = ...) -> None: ...
 
 class Reading(_message.Message):
-    __slots__ = ("target", "target_column", "format", "sheet", "delimiter", "named", "header_line", "first_line", "skipped_lines", "ignored", "counts", "positive", "declared_classes", "as_typed", "days", "seconds", "date_order", "decimal", "other_decimal", "percent", "missing", "incomplete", "labels")
+    __slots__ = ("target", "target_column", "format", "sheet", "delimiter", "named", "header_line", "first_line", "skipped_lines", "ignored", "counts", "positive", "declared_classes", "as_typed", "days", "seconds", "date_order", "decimal", "other_decimal", "percent", "missing", "incomplete", "labels", "trials")
     TARGET_FIELD_NUMBER: _ClassVar[int]
     TARGET_COLUMN_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
@@ -145,6 +145,7 @@ class Reading(_message.Message):
     MISSING_FIELD_NUMBER: _ClassVar[int]
     INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
+    TRIALS_FIELD_NUMBER: _ClassVar[int]
     target: str
     target_column: int
     format: str
@@ -168,7 +169,8 @@ class Reading(_message.Message):
     missing: MissingRule
     incomplete: _containers.RepeatedScalarFieldContainer[str]
     labels: _containers.RepeatedCompositeFieldContainer[Label]
-    def __init__(self, target: _Optional[str] = ..., target_column: _Optional[int] = ..., format: _Optional[str] = ..., sheet: _Optional[str] = ..., delimiter: _Optional[str] = ..., named: _Optional[bool] = ..., header_line: _Optional[int] = ..., first_line: _Optional[int] = ..., skipped_lines: _Optional[_Iterable[int]] = ..., ignored: _Optional[_Iterable[str]] = ..., counts: _Optional[str] = ..., positive: _Optional[str] = ..., declared_classes: _Optional[bool] = ..., as_typed: _Optional[_Iterable[str]] = ..., days: _Optional[_Iterable[str]] = ..., seconds: _Optional[_Iterable[str]] = ..., date_order: _Optional[_Union[DateOrder, str]] = ..., decimal: _Optional[_Union[DecimalMark, str]] = ..., other_decimal: _Optional[_Iterable[str]] = ..., percent: _Optional[_Iterable[str]] = ..., missing: _Optional[_Union[MissingRule, str]] = ..., incomplete: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[_Union[Label, _Mapping]]] = ...) -> None: ...
+    trials: str
+    def __init__(self, target: _Optional[str] = ..., target_column: _Optional[int] = ..., format: _Optional[str] = ..., sheet: _Optional[str] = ..., delimiter: _Optional[str] = ..., named: _Optional[bool] = ..., header_line: _Optional[int] = ..., first_line: _Optional[int] = ..., skipped_lines: _Optional[_Iterable[int]] = ..., ignored: _Optional[_Iterable[str]] = ..., counts: _Optional[str] = ..., positive: _Optional[str] = ..., declared_classes: _Optional[bool] = ..., as_typed: _Optional[_Iterable[str]] = ..., days: _Optional[_Iterable[str]] = ..., seconds: _Optional[_Iterable[str]] = ..., date_order: _Optional[_Union[DateOrder, str]] = ..., decimal: _Optional[_Union[DecimalMark, str]] = ..., other_decimal: _Optional[_Iterable[str]] = ..., percent: _Optional[_Iterable[str]] = ..., missing: _Optional[_Union[MissingRule, str]] = ..., incomplete: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[_Union[Label, _Mapping]]] = ..., trials: _Optional[str] = ...) -> None: ...
 
 class Label(_message.Message):
     __slots__ = ("name", "text", "integer", "number", "truth")

@@ -27,21 +27,31 @@ from oracle.v1 import numbers_pb2 as oracle_dot_v1_dot_numbers__pb2
 from oracle.v1 import question_pb2 as oracle_dot_v1_dot_question__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aoracle/v1/separation.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xdc\x01\n\x11SeparationOptions\x12%\n\x08question\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Question\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x16\n\treference\x18\x05 \x01(\tH\x02\x88\x01\x01\x12\x16\n\x0eproducts_alone\x18\x06 \x01(\x08\x42\r\n\x0b_time_limitB\x0f\n\r_memory_limitB\x0c\n\n_reference\"\xa6\x03\n\nSeparation\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05space\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x03 \x03(\t\x12%\n\x08question\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Question\x12-\n\nseparation\x18\x05 \x01(\x0e\x32\x19.oracle.v1.SeparationKind\x12&\n\tpredicted\x18\x06 \x01(\x0b\x32\x13.oracle.v1.Integers\x12-\n\x10partly_predicted\x18\x07 \x01(\x0b\x32\x13.oracle.v1.Integers\x12,\n\x0c\x63oefficients\x18\x08 \x03(\x0b\x32\x16.oracle.v1.Coefficient\x12)\n\ndirections\x18\t \x03(\x0b\x32\x15.oracle.v1.Polynomial\x12#\n\x07overlap\x18\n \x01(\x0b\x32\x12.oracle.v1.Witness\x12\x13\n\x06reason\x18\x0b \x01(\tH\x00\x88\x01\x01\x12\r\n\x05notes\x18\x0c \x03(\tB\t\n\x07_reason\"t\n\x0b\x43oefficient\x12\x0c\n\x04term\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12%\n\x08\x65stimate\x18\x03 \x01(\x0e\x32\x13.oracle.v1.Estimate\x12!\n\x05proof\x18\x04 \x01(\x0b\x32\x12.oracle.v1.Witness*\x84\x01\n\x0eSeparationKind\x12\x1f\n\x1bSEPARATION_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18SEPARATION_KIND_COMPLETE\x10\x01\x12\x19\n\x15SEPARATION_KIND_QUASI\x10\x02\x12\x18\n\x14SEPARATION_KIND_NONE\x10\x03*\xbc\x01\n\x08\x45stimate\x12\x18\n\x14\x45STIMATE_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45STIMATE_FINITE\x10\x01\x12\x1a\n\x16\x45STIMATE_PLUS_INFINITY\x10\x02\x12\x1b\n\x17\x45STIMATE_MINUS_INFINITY\x10\x03\x12\x1a\n\x16\x45STIMATE_INDETERMINATE\x10\x04\x12\x14\n\x10\x45STIMATE_ALIASED\x10\x05\x12\x16\n\x12\x45STIMATE_UNDECIDED\x10\x06\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aoracle/v1/separation.proto\x12\toracle.v1\x1a\x16oracle/v1/answer.proto\x1a\x17oracle/v1/numbers.proto\x1a\x18oracle/v1/question.proto\"\xe0\x02\n\x11SeparationOptions\x12%\n\x08question\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Question\x12\x17\n\ntime_limit\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x19\n\x0cmemory_limit\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x0e\n\x06packed\x18\x04 \x01(\x08\x12\x16\n\treference\x18\x05 \x01(\tH\x02\x88\x01\x01\x12\x16\n\x0eproducts_alone\x18\x06 \x01(\x08\x12\x17\n\nregression\x18\x07 \x01(\tH\x03\x88\x01\x01\x12+\n\x06\x66\x61mily\x18\x08 \x01(\x0e\x32\x1b.oracle.v1.RegressionFamily\x12\x13\n\x06trials\x18\t \x01(\tH\x04\x88\x01\x01\x12\r\n\x05order\x18\n \x03(\tB\r\n\x0b_time_limitB\x0f\n\r_memory_limitB\x0c\n\n_referenceB\r\n\x0b_regressionB\t\n\x07_trials\"J\n\nRegression\x12\x0e\n\x06target\x18\x01 \x01(\t\x12,\n\x07\x65\x66\x66\x65\x63ts\x18\x02 \x03(\x0b\x32\x1b.oracle.v1.RegressionEffect\"<\n\x10RegressionEffect\x12(\n\nregressors\x18\x01 \x03(\x0b\x32\x14.oracle.v1.Regressor\"e\n\tRegressor\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\r\n\x05power\x18\x02 \x01(\r\x12\x13\n\x0b\x63\x61tegorical\x18\x03 \x01(\x08\x12\x16\n\treference\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x0c\n\n_reference\"b\n\x0fSparseDirection\x12)\n\x0c\x63oefficients\x18\x01 \x01(\x0b\x32\x13.oracle.v1.Integers\x12$\n\x07weights\x18\x02 \x01(\x0b\x32\x13.oracle.v1.Integers\"\xfb\x04\n\nSeparation\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x05space\x18\x02 \x01(\x0b\x32\x10.oracle.v1.Space\x12\x0f\n\x07\x63lasses\x18\x03 \x03(\t\x12%\n\x08question\x18\x04 \x01(\x0b\x32\x13.oracle.v1.Question\x12-\n\nseparation\x18\x05 \x01(\x0e\x32\x19.oracle.v1.SeparationKind\x12&\n\tpredicted\x18\x06 \x01(\x0b\x32\x13.oracle.v1.Integers\x12-\n\x10partly_predicted\x18\x07 \x01(\x0b\x32\x13.oracle.v1.Integers\x12,\n\x0c\x63oefficients\x18\x08 \x03(\x0b\x32\x16.oracle.v1.Coefficient\x12)\n\ndirections\x18\t \x03(\x0b\x32\x15.oracle.v1.Polynomial\x12#\n\x07overlap\x18\n \x01(\x0b\x32\x12.oracle.v1.Witness\x12\x13\n\x06reason\x18\x0b \x01(\tH\x00\x88\x01\x01\x12\r\n\x05notes\x18\x0c \x03(\t\x12+\n\x06\x66\x61mily\x18\r \x01(\x0e\x32\x1b.oracle.v1.RegressionFamily\x12\x13\n\x06trials\x18\x0e \x01(\tH\x01\x88\x01\x01\x12)\n\nregression\x18\x0f \x01(\x0b\x32\x15.oracle.v1.Regression\x12\x35\n\x11sparse_directions\x18\x10 \x03(\x0b\x32\x1a.oracle.v1.SparseDirection\x12$\n\x08overlaps\x18\x11 \x03(\x0b\x32\x12.oracle.v1.WitnessB\t\n\x07_reasonB\t\n\x07_trials\"t\n\x0b\x43oefficient\x12\x0c\n\x04term\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12%\n\x08\x65stimate\x18\x03 \x01(\x0e\x32\x13.oracle.v1.Estimate\x12!\n\x05proof\x18\x04 \x01(\x0b\x32\x12.oracle.v1.Witness*\xb6\x01\n\x10RegressionFamily\x12!\n\x1dREGRESSION_FAMILY_UNSPECIFIED\x10\x00\x12\x1e\n\x1aREGRESSION_FAMILY_BINOMIAL\x10\x01\x12!\n\x1dREGRESSION_FAMILY_MULTINOMIAL\x10\x02\x12\x1d\n\x19REGRESSION_FAMILY_ORDINAL\x10\x03\x12\x1d\n\x19REGRESSION_FAMILY_POISSON\x10\x04*\x84\x01\n\x0eSeparationKind\x12\x1f\n\x1bSEPARATION_KIND_UNSPECIFIED\x10\x00\x12\x1c\n\x18SEPARATION_KIND_COMPLETE\x10\x01\x12\x19\n\x15SEPARATION_KIND_QUASI\x10\x02\x12\x18\n\x14SEPARATION_KIND_NONE\x10\x03*\xbc\x01\n\x08\x45stimate\x12\x18\n\x14\x45STIMATE_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x45STIMATE_FINITE\x10\x01\x12\x1a\n\x16\x45STIMATE_PLUS_INFINITY\x10\x02\x12\x1b\n\x17\x45STIMATE_MINUS_INFINITY\x10\x03\x12\x1a\n\x16\x45STIMATE_INDETERMINATE\x10\x04\x12\x14\n\x10\x45STIMATE_ALIASED\x10\x05\x12\x16\n\x12\x45STIMATE_UNDECIDED\x10\x06\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'oracle.v1.separation_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SEPARATIONKIND']._serialized_start=883
-  _globals['_SEPARATIONKIND']._serialized_end=1015
-  _globals['_ESTIMATE']._serialized_start=1018
-  _globals['_ESTIMATE']._serialized_end=1206
+  _globals['_REGRESSIONFAMILY']._serialized_start=1569
+  _globals['_REGRESSIONFAMILY']._serialized_end=1751
+  _globals['_SEPARATIONKIND']._serialized_start=1754
+  _globals['_SEPARATIONKIND']._serialized_end=1886
+  _globals['_ESTIMATE']._serialized_start=1889
+  _globals['_ESTIMATE']._serialized_end=2077
   _globals['_SEPARATIONOPTIONS']._serialized_start=117
-  _globals['_SEPARATIONOPTIONS']._serialized_end=337
-  _globals['_SEPARATION']._serialized_start=340
-  _globals['_SEPARATION']._serialized_end=762
-  _globals['_COEFFICIENT']._serialized_start=764
-  _globals['_COEFFICIENT']._serialized_end=880
+  _globals['_SEPARATIONOPTIONS']._serialized_end=469
+  _globals['_REGRESSION']._serialized_start=471
+  _globals['_REGRESSION']._serialized_end=545
+  _globals['_REGRESSIONEFFECT']._serialized_start=547
+  _globals['_REGRESSIONEFFECT']._serialized_end=607
+  _globals['_REGRESSOR']._serialized_start=609
+  _globals['_REGRESSOR']._serialized_end=710
+  _globals['_SPARSEDIRECTION']._serialized_start=712
+  _globals['_SPARSEDIRECTION']._serialized_end=810
+  _globals['_SEPARATION']._serialized_start=813
+  _globals['_SEPARATION']._serialized_end=1448
+  _globals['_COEFFICIENT']._serialized_start=1450
+  _globals['_COEFFICIENT']._serialized_end=1566
 # @@protoc_insertion_point(module_scope)

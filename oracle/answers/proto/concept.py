@@ -46,6 +46,7 @@ from oracle.concepts.truth_table import TruthTable, check_listable, default_vari
 from oracle.v1 import concept_pb2 as pb
 from oracle.v1 import numbers_pb2
 
+_Model = dict[str, Any] | None
 _Terms: TypeAlias = tuple[tuple[str, ...], ...] | None
 
 LABEL_BYTES = b"\x01\xff\x00"
@@ -64,17 +65,19 @@ def concept_to_proto(concept: Concept, named: bool = False) -> pb.Concept:
         raise InputError(f"{fault.object[:60]!r} is not Unicode text, so it cannot be sent") from None
 
 
-def concept_from_proto(message: pb.Concept, as_in: Saved | None = None, terms: _Terms = None) -> Concept:
+def concept_from_proto(
+    message: pb.Concept, as_in: Saved | None = None, terms: _Terms = None, model: _Model = None
+) -> Concept:
     """A file is read as it was for the answer `as_in`, if one is given.
 
-    `terms` are those that are asked about.
+    `terms` are those that are asked about. `model` has the `regression`, `family` and `trials` that are.
     """
     form = message.WhichOneof("form")
     if form is None:
         raise InputError(f"give one of {', '.join(_READERS)}")
     concept: Concept
     if form == "file":
-        concept = field(message, form, _file, as_in, terms)
+        concept = field(message, form, _file, as_in, terms, model)
     elif form == "formula":
         concept = field(message, form, lambda text: read_formula(text, lenient=as_in is not None))
     else:
@@ -207,7 +210,7 @@ def _gate(message: pb.Gate) -> Gate:
 
 
 def concepts_in(
-    message: pb.File, as_in: Saved | None = None, terms: _Terms = None
+    message: pb.File, as_in: Saved | None = None, terms: _Terms = None, model: _Model = None
 ) -> Iterator[Concept | Unreadable]:
     return read(
         io.BytesIO(message.data or message.text.encode()),
@@ -230,11 +233,12 @@ def concepts_in(
         keep_lines=list(message.keep_lines),
         dates=optional(message, "dates", str),
         terms=terms,
+        **model or {},
     )
 
 
-def _file(message: pb.File, as_in: Saved | None = None, terms: _Terms = None) -> Concept:
-    concepts, number = concepts_in(message, as_in, terms), message.concept_number
+def _file(message: pb.File, as_in: Saved | None = None, terms: _Terms = None, model: _Model = None) -> Concept:
+    concepts, number = concepts_in(message, as_in, terms, model), message.concept_number
     found = list(islice(concepts, number - 1, number) if number else islice(concepts, 2))
     if len(found) != 1:
         cause = f"the file has no concept {number}" if number else "the file holds several concepts; choose one"

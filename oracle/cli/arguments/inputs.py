@@ -27,9 +27,10 @@ from oracle.concepts.formats.folder import files_in, is_one_source
 from oracle.concepts.formats.formula.parser import read_formula
 from oracle.concepts.formats.read import SKIPPED_FILES, ReadKeywords, read_with
 from oracle.concepts.formats.recorded import Recorded
+from oracle.concepts.formats.regression import regression_terms
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
-from oracle.studies.flags import values_of
+from oracle.studies.flags import column_list, values_of
 
 STDIN = "-"
 INPUT_USAGE = "[FILE ... | -] [-e FORMULA] ... [options]"
@@ -142,11 +143,6 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
     add("--strict", action="store_true", help="refuse a folder that has files of no known format")
 
 
-def column_list(text: str) -> list[str]:
-    """A name that holds a comma goes in double quotes, as in CSV."""
-    return [name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row]
-
-
 def line_list(text: str) -> list[int]:
     """Numbers and ranges, such as 1-3,10."""
     ranges = [re.fullmatch(r"\s*([1-9][0-9]{0,6})(?:-([1-9][0-9]{0,6}))?\s*", part) for part in text.split(",")]
@@ -161,7 +157,9 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
     numeric, categorical = ("all" if given == ["all"] else given for given in (args.numeric, args.categorical))
     if model == Model.GAUSSIAN and not numeric and not categorical:
         numeric = "all"
-    return ReadKeywords(
+    named = {key: getattr(args, key, None) for key in ("regression", "family", "trials")}
+    modelled: Any = {key: given for key, given in named.items() if given is not None}
+    keywords = ReadKeywords(
         format=args.format,
         target=args.target,
         ignore=args.ignore,
@@ -181,6 +179,8 @@ def reading_keywords(args: argparse.Namespace, model: str | None) -> ReadKeyword
         dates=args.dates,
         terms=getattr(args, "terms", None),
     )
+    keywords.update(modelled)
+    return keywords
 
 
 def reading_flags(args: argparse.Namespace) -> tuple[str, ...]:
@@ -207,6 +207,34 @@ def inputs_of(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> Inp
     uses = Counter(source.name for source in found)
     sources = [replace(each, name=as_unicode(each.path)) if uses[each.name] > 1 else each for each in found]
     return Inputs(sources, args.formulas, reading_keywords(args, getattr(args, "model", None)))
+
+
+def with_regression_terms(args: argparse.Namespace, inputs: Inputs) -> Inputs:
+    """Set `args.terms` to what `--regression` stands for, and return the inputs, which that has had to read.
+
+    The terms depend on the kinds of a table's columns, and one question is asked of all the tables.
+    """
+    if args.regression is None:
+        return inputs
+    if args.terms is not None or args.degree is not None:
+        raise InputError("--regression gives the terms, so leave out --terms and --degree")
+    if inputs.formulas:
+        raise InputError("--regression needs a table with rows and a target, not a formula given with -e")
+    items = {source: list(read_source(source, inputs.keywords)) for source in inputs.sources}
+    for item in chain.from_iterable(items.values()):
+        if not isinstance(item, Unreadable):
+            terms = regression_terms(item, args.regression)
+            if args.terms is not None and set(map(_unordered, terms)) != set(map(_unordered, args.terms)):
+                raise InputError(
+                    "the regression stands for other terms here than in the tables before; ask about it alone",
+                    item.name,
+                )
+            args.terms = terms
+    return replace(inputs, reader=lambda source, _: iter(items[source]))
+
+
+def _unordered(term: list[str]) -> tuple[str, ...]:
+    return tuple(sorted(term))
 
 
 def _sources_in(given: str, any_extension: bool, leave_out: Collection[Path]) -> list[Source]:

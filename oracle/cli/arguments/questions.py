@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from oracle.answers.question import Backend, Basis, Conflicts, Detail, Method, Minimise, Model, Options
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.studies.flags import add_choice, term_list
+from oracle.studies.flags import REGRESSION_HELP, add_choice, term_list
 
 _SIZE = re.compile(r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
 
@@ -18,6 +18,7 @@ def add_question_arguments(parser: argparse.ArgumentParser) -> None:
     add, choice = group.add_argument, partial(add_choice, group)
     add("--degree", type=int, metavar="K", help="ask about this degree alone")
     add("--terms", type=term_list, metavar="LIST", help="ask about these terms alone, such as 'a,b,a*b,t^2'")
+    add("--regression", metavar="FORMULA", help=REGRESSION_HELP)
     choice(
         "--model",
         Model,

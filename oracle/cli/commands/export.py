@@ -10,12 +10,12 @@ from oracle.answers.json.answer import FORMAT
 from oracle.answers.json.values import json_line
 from oracle.base.errors import InputError
 from oracle.base.wording import count, listing, printable, quote
-from oracle.cli.arguments.inputs import add_input_arguments, inputs_of
+from oracle.cli.arguments.inputs import add_input_arguments, inputs_of, with_regression_terms
 from oracle.cli.arguments.questions import add_limit_arguments, limits_of
 from oracle.cli.files.overwriting import check_output_file
 from oracle.cli.output import Exit, print_json, say
 from oracle.concepts.kinds import Concept, Unreadable
-from oracle.studies.flags import term_list
+from oracle.studies.flags import REGRESSION_HELP, term_list
 
 DESCRIPTION = """\
 Write the degree-k linear program, or the least-weights integer program, for another solver.
@@ -35,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--concept", metavar="NAME", help="which concept, if the input holds several")
     add("--degree", type=int, metavar="K", help="use every term up to this degree")
     add("--terms", type=term_list, metavar="LIST", help="use these terms alone, such as 'a,b,a*b,t^2'")
+    add("--regression", metavar="FORMULA", help=REGRESSION_HELP)
     add("--minimise", choices=["weights"], help="the integer program for the least weights")
     add = parser.add_argument_group("output").add_argument
     add("-o", dest="output", type=Path, metavar="OUT", help="a .lp or .mps file (default: standard output)")
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     file_format, inputs = _file_format(args), inputs_of(args)
     if args.output:
         check_output_file(args.output, inputs, args.overwrite)
-    concept = _chosen(inputs.concepts(), args.concept)
+    concept = _chosen(with_regression_terms(args, inputs).concepts(), args.concept)
     from oracle.search.optimise.pulp_export import to_pulp  # PuLP is slow to load, and help does not need it
 
     model = to_pulp(concept, degree=args.degree, terms=args.terms, minimise=args.minimise, **limits_of(args))

@@ -16,7 +16,14 @@ from oracle.base.errors import InputError
 from oracle.batch.job import IfExists, Job, journal_path, retry_path, run_job
 from oracle.batch.pipeline import run_batch
 from oracle.batch.pool import Pool
-from oracle.cli.arguments.inputs import INPUT_USAGE, Inputs, add_input_arguments, inputs_of, reading_flags
+from oracle.cli.arguments.inputs import (
+    INPUT_USAGE,
+    Inputs,
+    add_input_arguments,
+    inputs_of,
+    reading_flags,
+    with_regression_terms,
+)
 from oracle.cli.arguments.questions import add_question_arguments, options_of
 from oracle.cli.arguments.running import add_running_arguments, check_running_arguments, open_pool
 from oracle.cli.files.as_saved import continued
@@ -75,6 +82,7 @@ def run(args: argparse.Namespace) -> int:
     out = args.output
     # In a folder of inputs, OUT is passed over only if its journal shows that an earlier run wrote it.
     inputs = inputs_of(args, leave_out=_job_files(out) if out and journal_path(out).exists() else ())
+    inputs = with_regression_terms(args, inputs)
     with open_pool(args) as pool:
         tally = (_show if out is None else _save)(args, inputs, pool)
     return exit_for({status for status, _ in tally})

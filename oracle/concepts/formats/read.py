@@ -35,6 +35,7 @@ class ReadKeywords(TableKeywords, total=False):
     decimal: str | None
     as_in: Saved | None
     expects_counts: bool
+    offers_families: bool
 
 
 def read(
@@ -73,6 +74,8 @@ def read(
             skip_lines, keep_lines: lines that are no data, and lines that are although they look otherwise.
             dates: "dmy" or "mdy", where a date such as 01/02/2024 could have either order.
             terms: those that will be asked about. Gaps in any other column then cost no rows.
+            regression: one of R's formulas, which settles the target, the columns in use and those of levels.
+            family, trials: as for `separation`. With "poisson" or trials, the target holds numbers.
             strict: refuse a folder that has files of no known format, in place of an `InputWarning`.
 
     Raises:

@@ -70,7 +70,8 @@ class ConceptCall(Call):
     def _read(self, request: Any) -> tuple[Any, Concept]:
         options = field(request, "options", self.read_options)
         terms = options.question.terms if hasattr(options, "question") else None
-        return options, field(request, "concept", concept_from_proto, None, terms)
+        model = {key: getattr(options, key, None) for key in ("regression", "family", "trials")}
+        return options, field(request, "concept", concept_from_proto, None, terms, model)
 
 
 class SolveCall(ConceptCall):

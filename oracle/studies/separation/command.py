@@ -1,41 +1,47 @@
-"""`oracle separation`: whether a logistic regression on each table has finite estimates."""
+"""`oracle separation`: whether a regression on each table has finite estimates."""
 
 import argparse
 from typing import Any
 
+from oracle.concepts.regression import Family
 from oracle.studies.contract import Command
-from oracle.studies.flags import term_list
+from oracle.studies.flags import REGRESSION_HELP, add_choice, column_list, term_list
 from oracle.studies.separation.findings import separation_sections
 from oracle.studies.separation.json_form import separation_to_json
 
 _DESCRIPTION = """\
-Will a logistic regression converge? Find complete or quasi-complete separation, the rows that are predicted
-perfectly, and the coefficients with no finite estimate.
+Will a logistic, ordinal or Poisson regression converge? Find complete or quasi-complete separation, the rows
+that are predicted perfectly, and the coefficients with no finite estimate.
 
 examples:
   oracle separation patients.csv --target ill --ignore id
-  oracle separation patients.csv --terms 'age, dose, age*dose' --categorical dose
-  oracle separation cells.csv --counts n
+  oracle separation patients.csv --regression 'ill ~ age*dose + C(site)'
+  oracle separation trade.csv --regression 'flow ~ tariff + C(exporter) + C(importer)' --family poisson
+  oracle separation batches.csv --regression 'dead ~ dose' --trials n
   oracle separation patients.csv --json | oracle verify - patients.csv
 
 exit status: 0 settled, with or without separation, 2 bad usage or input, or no server, 3 undecided"""
+_KEYWORDS = ("degree", "terms", "regression", "family", "trials", "order", "reference", "products_alone")
 
 
 def _add_flags(parser: argparse.ArgumentParser) -> None:
-    model = parser.add_argument_group("the model, which always has an intercept")
+    model = parser.add_argument_group("the model")
     add = model.add_mutually_exclusive_group().add_argument
-    add("--degree", type=int, metavar="K", help="every term up to this degree (default: 1)")
-    add("--terms", type=term_list, metavar="LIST", help="these terms, such as 'a,b,a*b,t^2'")
-    model.add_argument(
-        "--reference", metavar="LABEL", help="take log-odds against this class (default: the first)"
+    add("--regression", metavar="FORMULA", help=REGRESSION_HELP)
+    add("--degree", type=int, metavar="K", help="or an intercept and every term up to this degree (default: 1)")
+    add(
+        "--terms", type=term_list, metavar="LIST", help="or an intercept and these terms, such as 'a,b,a*b,t^2'"
     )
-    model.add_argument(
-        "--products-alone", action="store_true", help="a product in --terms is meant without its main effects"
-    )
+    add_choice(model, "--family", Family, "what the outcome is (default: two or more classes)")
+    add = model.add_argument
+    add("--trials", metavar="COL", help="the outcome counts the successes out of so many trials")
+    add("--order", type=column_list, metavar="LABEL,LABEL", help="an ordinal outcome's classes, lowest first")
+    add("--reference", metavar="LABEL", help="take log-odds against this class (default: the first)")
+    add("--products-alone", action="store_true", help="a product in --terms is meant without its main effects")
 
 
 def _keywords(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("degree", "terms", "reference", "products_alone")}
+    return {name: getattr(args, name) for name in _KEYWORDS}
 
 
 COMMAND = Command(
@@ -45,4 +51,5 @@ COMMAND = Command(
     report=lambda found, concept, reports: separation_sections(found),
     to_json=separation_to_json,
     tables_only=True,
+    reading={"offers_families": True},
 )

@@ -1,24 +1,23 @@
-"""Diagnoses separation in a table, and checks the result. A model that may not be meant is refused."""
+"""Diagnoses separation in a table, and checks the result."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain, combinations
 
 import numpy as np
 
-from oracle.answers.families import refuse_lost_rows
-from oracle.base.errors import InputError, LimitError
+from oracle.base.arithmetic.integers import Bools, Floats
+from oracle.base.errors import LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.base.wording import listed, listing, quote
-from oracle.check.in_time import grace_seconds
-from oracle.concepts.formats.cells.decimals import NUMBER
-from oracle.concepts.formats.cells.levels import MISSING
+from oracle.base.wording import listing
 from oracle.concepts.kinds import Concept
-from oracle.concepts.reading import MissingRule, Reading
 from oracle.concepts.table import Table
-from oracle.studies.separation.audit.model import coefficient_names, model_terms, regression_table, unaliased
+from oracle.studies.separation.asked import asked_model
+from oracle.studies.separation.audit.cone import Cone, cone_of
+from oracle.studies.separation.audit.model import coefficient_names, model_terms, unaliased
 from oracle.studies.separation.audit.pairs import Pairs
 from oracle.studies.separation.audit.verify import check_separation, outcome
-from oracle.studies.separation.overlap import Face, split
+from oracle.studies.separation.facial_reduction import Reduced, SparseSigns, reduced
+from oracle.studies.separation.overlap import Face, scaled_columns, split
 from oracle.studies.separation.result import (
     Coefficient,
     Estimate,
@@ -29,41 +28,60 @@ from oracle.studies.separation.signs import Signs
 
 _NEARLY_ALIASED = 1e-7
 
-_MOST_FACTORS = 10
+_SHARE_FOR_SIGNS = 0.6
+"""Of the time that is left once the separation is known. The check needs the rest."""
 
 
 def diagnose(concept: Concept, options: SeparationOptions) -> Separation:
-    budget, table = (
-        Budget(options.time_limit, options.memory_limit),
-        regression_table(concept, options.reference),
-    )
+    budget = Budget(options.time_limit, options.memory_limit)
+    table, blank = asked_model(concept, options)
     try:
-        found = _unchecked(table, undiagnosed(concept, options), budget)
-        check_separation(found, concept, budget.part(grace_seconds(budget)))
+        found = (_on_pairs if blank.regression is None else _on_cone)(table, blank, budget)
+        check_separation(found, concept, budget)
     except (LimitError, MemoryError) as limit:
-        return undiagnosed(concept, options, limit_reason(limit))
+        return replace(blank, reason=limit_reason(limit))
     return found
 
 
-def undiagnosed(concept: Concept, options: SeparationOptions, reason: str | None = None) -> Separation:
-    """The result that claims nothing."""
-    table = regression_table(concept, options.reference)
-    refuse_unclear_model(table, options)
-    return Separation(
-        table.name, table.space, table.classes, options.question, reason=reason, notes=table.notes
+def _settled(settle: Callable[[Budget], None], budget: Budget) -> str | None:
+    """Search for the signs, and return the limit that stopped it, if any did."""
+    try:
+        settle(budget.share(_SHARE_FOR_SIGNS))
+    except (LimitError, MemoryError) as limit:
+        return limit_reason(limit)
+    return None
+
+
+def _on_cone(table: Table, blank: Separation, budget: Budget) -> Separation:
+    assert blank.regression is not None and blank.family is not None
+    cone = cone_of(table, blank.regression, blank.family, blank.trials, budget)
+    face = reduced(cone, budget)
+    signs = SparseSigns(face)
+    reason = _settled(signs.settle, budget)
+    coefficients = [Coefficient(*names, Estimate.ALIASED) for names in cone.names]
+    for at, (estimate, proof) in zip(cone.kept, signs.estimates(), strict=True):
+        coefficients[at] = Coefficient(*cone.names[at], estimate, cone.witness(proof) if proof else None)
+    kind, predicted, partly_predicted = cone.outcome(face.leads.lengths > 0)
+    return replace(
+        blank,
+        separation=kind,
+        predicted=predicted,
+        partly_predicted=partly_predicted,
+        coefficients=tuple(coefficients),
+        sparse_directions=tuple(cone.direction(face.free.dot(each)) for each in signs.directions),
+        overlaps=tuple(map(cone.witness, face.overlaps)),
+        reason=reason,
+        notes=(*blank.notes, *_rounding_notes_on_cone(cone, face, budget)),
     )
 
 
-def _unchecked(table: Table, blank: Separation, budget: Budget) -> Separation:
+def _on_pairs(table: Table, blank: Separation, budget: Budget) -> Separation:
     terms = model_terms(table, blank.question, budget)
     pairs = Pairs(table, unaliased(table, terms, budget), budget)
     found = split(pairs)
     notes = _rounding_notes(pairs, found.face)
-    signs, reason = Signs(found.face, found.direction), None
-    try:
-        signs.settle()
-    except (LimitError, MemoryError) as limit:
-        reason = limit_reason(limit)
+    signs = Signs(found.face, found.direction)
+    reason = _settled(signs.settle, budget)
     kept = set(pairs.terms)
     places = [at for at, term in enumerate(terms * (pairs.classes - 1)) if term in kept]
     coefficients = [Coefficient(*names, Estimate.ALIASED) for names in coefficient_names(table, terms)]
@@ -90,59 +108,24 @@ def _rounding_notes(pairs: Pairs, face: Face) -> list[str]:
     if not infinite.any() or space.common_denominator(pairs.terms) == 1:
         return []
     pairs.budget.expect(4 * len(pairs.table.labels) * len(pairs.terms) ** 2)
-    values = pairs.rough_values()
+    return _nearly_aliased(pairs.rough_values(), infinite, list(map(space.describe, pairs.terms)))
+
+
+def _rounding_notes_on_cone(cone: Cone, face: Reduced, budget: Budget) -> list[str]:
+    """The same, among the terms that have decimals and the first term, which is usually the intercept."""
+    infinite, chosen = face.free.lengths > 0, np.union1d(np.flatnonzero(cone.places), [0])
+    if not cone.places[infinite].any():
+        return []
+    parts = [matrix.transposed().take(chosen).transposed() for matrix in (cone.equations, cone.inequalities)]
+    if sum(part.height * part.width for part in parts) > 8 * sum(len(part.values) for part in parts) + 10**6:
+        return []  # slopes within many levels, which are too many to write out
+    values = scaled_columns(np.vstack([part.dense(np.arange(len(chosen)), budget) for part in parts]))[0]
+    return _nearly_aliased(values, infinite[chosen], [cone.names[at][0] for at in cone.kept[chosen]])
+
+
+def _nearly_aliased(values: Floats, infinite: Bools, terms: list[str]) -> list[str]:
     sines = np.abs(np.diagonal(np.linalg.qr(values, "r"))) / np.linalg.norm(values, axis=0)
-    names = [space.describe(pairs.terms[j]) for j in np.flatnonzero(infinite & (sines < _NEARLY_ALIASED))]
+    names = list(dict.fromkeys(terms[j] for j in np.flatnonzero(infinite & (sines < _NEARLY_ALIASED))))
     problem = f"but for the last digits, {listing(names)} would be aliased, so the separation may rest on those"
     advice = "leave out any column that was computed from the others"
     return [f"{problem}; {advice}"] if names else []
-
-
-def refuse_unclear_model(table: Table, options: SeparationOptions) -> None:
-    reading, terms = table.reading or Reading(declared_classes=True), options.question.terms
-    refuse_lost_rows(table.space, terms)
-    if terms is not None and not options.products_alone:
-        _refuse_lone_products(terms, table)
-    used = set(table.variables if terms is None else chain.from_iterable(terms))
-    gapped = [
-        column.name
-        for column in table.columns
-        if column.name in used and MISSING in column.levels and len(column.levels) > 1
-    ]
-    if gapped and options.question.degree != 0 and reading.missing is not MissingRule.INDICATOR:
-        drop, keep = (
-            reading.option("missing", rule.value) for rule in (MissingRule.DROP, MissingRule.INDICATOR)
-        )
-        raise InputError(
-            f"{listing(gapped)} has missing values; give {drop} to leave out those rows, as glm does,"
-            f" or {keep} to give them a level of their own",
-            table.name,
-        )
-    amounts = len(table.classes) > 2 and all(
-        NUMBER.fullmatch(name) and name[0] != "-" for name in table.classes
-    )
-    if amounts and not reading.declared_classes and options.reference is None:
-        raise InputError(
-            f"the outcome {quote(table.target)} holds {listed(table.classes, 6)},"
-            " which may be counts and not classes."
-            f" For successes out of trials, write a row of successes and a row of failures, and give"
-            f" {reading.option('counts', 'COL')};"
-            f" for classes give {reading.option('categorical', reading.target_column)}",
-            table.name,
-        )
-
-
-def _refuse_lone_products(terms: tuple[tuple[str, ...], ...], table: Table) -> None:
-    """To a statistician a*b means a, b and their product. A power of one column is plain enough."""
-    given = {frozenset(term) for term in terms}
-    for term in terms:
-        names = list(dict.fromkeys(term))[:_MOST_FACTORS]
-        lower = [part for size in range(1, len(names)) for part in combinations(names, size)]
-        if set(names) <= set(table.variables) and (
-            absent := [part for part in lower if frozenset(part) not in given]
-        ):
-            raise InputError(
-                f"the product {'*'.join(term)} comes without its main effects or lower products,"
-                f" {listed(map('*'.join, absent))}; add them to the terms, or if that is meant give"
-                f" {(table.reading or Reading()).option('products-alone', True)}"
-            )

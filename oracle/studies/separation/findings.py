@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from oracle.base.wording import count, line_numbers, listed, listing, quote, shorten
+from oracle.concepts.regression import Family
+from oracle.concepts.space import Space
 from oracle.report.brief import Summary
 from oracle.report.findings import Finding
 from oracle.report.phrases import sentences, signed_terms
 from oracle.report.terminal.layout import Section
+from oracle.studies.separation.audit.model import INTERCEPT
 from oracle.studies.separation.result import Coefficient, Estimate, Separation, SeparationKind
 
 _MOST_TERMS = 12
@@ -14,10 +17,11 @@ _MOST_NAMES = 24
 _MOST_LINES = 15
 
 _VERDICTS = {
-    SeparationKind.COMPLETE: "Complete separation: the logistic regression will not converge",
-    SeparationKind.QUASI: "Quasi-complete separation: the logistic regression will not converge",
-    SeparationKind.NONE: "No separation: the logistic regression has finite estimates",
+    SeparationKind.COMPLETE: "Complete separation: the {} regression will not converge",
+    SeparationKind.QUASI: "Quasi-complete separation: the {} regression will not converge",
+    SeparationKind.NONE: "No separation: the {} regression has finite estimates",
 }
+_REGRESSIONS: dict[Family | None, str] = {Family.POISSON: "Poisson", Family.ORDINAL: "ordinal"}
 _ESTIMATES = {
     Estimate.PLUS_INFINITY: ("Estimate +∞", ""),
     Estimate.MINUS_INFINITY: ("Estimate −∞", ""),
@@ -42,13 +46,15 @@ def summary(found: Separation) -> Summary:
 
 
 def separation_verdict(found: Separation) -> str:
-    return f"Undecided: {found.reason}" if found.separation is None else _VERDICTS[found.separation]
+    if found.separation is None:
+        return f"Undecided: {found.reason}"
+    return _VERDICTS[found.separation].format(_REGRESSIONS.get(found.family, "logistic"))
 
 
 def separation_findings(found: Separation) -> Iterator[Finding]:
     if found.separation is None:
         return
-    yield Finding("Model", (_model(found),))
+    yield Finding("Model", (_model(found), *[shorten(str(found.regression), 300)] * bool(found.regression)))
     if found.predicted or found.partly_predicted:
         yield Finding("Predicted", tuple(_predicted(found)), tuple(_direction(found)))
     for estimate, (title, meaning) in _ESTIMATES.items():
@@ -60,9 +66,17 @@ def separation_findings(found: Separation) -> Iterator[Finding]:
 
 
 def _model(found: Separation) -> str:
+    size = count(len(found.coefficients), "coefficient")
+    target = quote(found.regression.target) if found.regression else ""
+    if found.family is Family.POISSON:
+        return f"The log of the mean of {target}, with {size}."
+    if found.trials is not None:
+        return f"The log-odds of a success, for {target} out of {quote(found.trials)}, with {size}."
+    if found.family is Family.ORDINAL:
+        ranks = shorten(" < ".join(found.classes), 200)
+        return f"Proportional odds for {ranks}, with {size}. A positive slope favours the higher classes."
     reference, *others = found.classes
     compared = quote(others[0]) if len(others) == 1 else f"each of {listing(others)}"
-    size = count(len(found.coefficients), "coefficient")
     return f"The log-odds of {compared} against {quote(reference)}, with {size}."
 
 
@@ -70,7 +84,11 @@ def _predicted(found: Separation) -> Iterator[str]:
     def rows(lines: Sequence[int]) -> str:
         return f"{count(len(lines), 'row')} ({line_numbers(lines, most=_MOST_LINES)})"
 
-    if found.separation is SeparationKind.COMPLETE:
+    if found.family is Family.POISSON:
+        yield f"The fitted mean tends to 0 for {rows(found.predicted)}, where the outcome is 0."
+    elif found.trials is not None:
+        yield f"The fitted probability of a success tends to 0 or 1 for {rows(found.predicted)}."
+    elif found.separation is SeparationKind.COMPLETE:
         yield f"Every one of the {count(len(found.predicted), 'row')} is fitted perfectly in the limit."
     elif found.predicted:
         yield f"In the limit, the fit gives probability 1 to the class of {rows(found.predicted)}."
@@ -79,18 +97,36 @@ def _predicted(found: Separation) -> Iterator[str]:
 
 
 def _direction(found: Separation) -> Iterator[str]:
-    """For two classes, the sum of terms that does it, if it is short enough to read."""
-    direction = found.directions[0]
-    if len(found.classes) == 2 and direction.degree and len(direction.terms) <= _MOST_TERMS:
+    """The sum of terms that does it, if the model has one score and the sum is short enough to read."""
+    if len(found.classes) > 2 or found.family is Family.ORDINAL or (total := _short_sum(found)) is None:
+        return
+    tied = " It is 0 on all the other rows." * (found.separation is SeparationKind.QUASI)
+    if found.family is Family.POISSON:
+        yield f"On those rows {total} is below 0.{tied}"
+    elif found.trials is not None:
+        yield f"Wherever {total} is above 0, all trials succeed; wherever it is below, none does.{tied}"
+    else:
         negative, positive = map(quote, found.classes)
-        tied = " It is 0 on all the other rows." * (found.separation is SeparationKind.QUASI)
-        total = " ".join(signed_terms(found.space, direction.items()))
         yield f"Wherever {total} is above 0, the class is {positive}; wherever it is below, {negative}.{tied}"
+
+
+def _short_sum(found: Separation) -> str | None:
+    if found.regression is None:
+        polynomial = found.directions[0]
+        short = polynomial.degree and len(polynomial.terms) <= _MOST_TERMS
+        return " ".join(signed_terms(found.space, polynomial.items())) if short else None
+    direction = found.sparse_directions[0]
+    names = [found.coefficients[at].term for at in direction.coefficients]
+    if len(names) > _MOST_TERMS or names == [INTERCEPT] or max(map(abs, direction.weights)) > 10**9:
+        return None
+    # Each term stands as a variable of its own.
+    terms = [() if name == INTERCEPT else (at,) for at, name in enumerate(names)]
+    return " ".join(signed_terms(Space(tuple(names)), list(zip(terms, direction.weights, strict=True))))
 
 
 def _names(found: Separation, alike: list[Coefficient]) -> Iterator[str]:
     """A line for each class, but just one if they would all be the same."""
-    by_class: dict[str, list[str]] = {label: [] for label in found.classes[1:]}
+    by_class: dict[str, list[str]] = {each.label: [] for each in found.coefficients}
     for each in alike:
         by_class[each.label].append(each.term)
     first, *others = by_class.values()
@@ -110,9 +146,12 @@ def _advice(found: Separation) -> Iterator[str]:
         "profile-likelihood interval can still be worked out."
     )
     if any(each.estimate is Estimate.FINITE for each in found.coefficients):
-        rest = "the rows that are not predicted" if len(found.classes) == 2 else "the classes not ruled out"
+        rest = "the rows that are not predicted" if len(found.classes) <= 2 else "the classes not ruled out"
         yield f"The finite coefficients do converge, to what a fit of just {rest} gives."
-    if len(found.classes) > 2:
+    if found.family is Family.POISSON:
+        yield "So leave out those rows (--json lists them all), and report only the finite coefficients."
+        return
+    if len(found.classes) > 2 and found.family is not Family.ORDINAL:
         yield "Which coefficients are finite depends on the reference class; another may leave more of them so."
     yield (
         "For finite estimates of them all, penalise the likelihood: Firth's method (brglm2 or logistf in R), a "

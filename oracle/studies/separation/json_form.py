@@ -7,17 +7,19 @@ from oracle.answers.json.records import read_record, register, write_changed, wr
 from oracle.answers.json.space import read_space, write_space
 from oracle.answers.json.values import Field, json_line
 from oracle.answers.schema import Scope, field_specs
+from oracle.concepts.regression import Regressor
 from oracle.concepts.space import Space
 from oracle.studies.separation.result import Coefficient, Separation
 
 _FIRST = ("format", "name", "status", "separation", "reason", "variables", "columns")
+_ONLY_IF_SET = ("family", "trials", "regression", "sparse_directions", "overlaps")
 
 
 def separation_to_json(found: Separation) -> str:
     """One line, without a line end."""
     data = write_record(found, Scope(found.space, found.classes), _FIRST)
     data |= data.pop("space") | {"format": FORMAT, "status": found.status, "variables": found.space.variables}
-    return json_line(data)
+    return json_line({key: value for key, value in data.items() if value or key not in _ONLY_IF_SET})
 
 
 def separation_from_json(line: str | bytes) -> Separation:
@@ -40,4 +42,5 @@ def unknown_separation_fields(field: Field) -> tuple[str, ...]:
 
 
 register(Space, lambda space, _: write_space(space))
+register(Regressor, write_changed, partial(read_record, Regressor))
 register(Coefficient, write_changed, partial(read_record, Coefficient))

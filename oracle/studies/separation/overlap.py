@@ -125,9 +125,14 @@ def split(pairs: Pairs) -> Split:
     first = separate_rows(Rows.of(pairs.table, budget), Family.of(pairs.terms), budget)
     if isinstance(first, Polynomial):
         return Split(Face.of(pairs, np.eye(pairs.width, dtype=np.int64)), None, pairs.weights(first))
-    overlap, hard = Dependency(pairs.keys_of(first).tolist(), first.weights), list[int]()
+    return split_from(pairs, Dependency(pairs.keys_of(first).tolist(), first.weights))
+
+
+def split_from(pairs: Pairs, overlap: Dependency) -> Split:
+    """Split the pairs, given those that are known to overlap, which may be none."""
+    budget, hard = pairs.budget, list[int]()
     while True:
-        face = Face.of(pairs, null_space(pairs.rows(np.array(overlap.keys)), budget))
+        face = Face.of(pairs, null_space(pairs.rows(np.array(overlap.keys, np.int64)), budget))
         if not len(face.open):
             return Split(face, overlap, None)
         spanning = _spanning(pairs, overlap)
@@ -144,7 +149,7 @@ def split(pairs: Pairs) -> Split:
 
 def _spanning(pairs: Pairs, overlap: Dependency) -> Ints:
     """The keys of independent pairs that span the overlap's."""
-    keys = np.array(overlap.keys)
+    keys = np.array(overlap.keys, np.int64)
     return np.asarray(keys[independent_columns(pairs.rows(keys).T, pairs.budget)])
 
 
@@ -162,7 +167,7 @@ def _joined(pairs: Pairs, overlap: Dependency, adjustable: Ints, new: Dependency
     sums = {key: factor * weight for key, weight in zip(new.keys, new.weights.tolist(), strict=True)}
     sums |= zip(adjustable.tolist(), adjustments, strict=True)
     old = dict(zip(overlap.keys, overlap.weights.tolist(), strict=True))
-    multiple = 1 + max(0, *(-sums.get(key, 0) // weight for key, weight in old.items()))
+    multiple = 1 + max([0, *(-sums.get(key, 0) // weight for key, weight in old.items())])
     sums |= {key: sums.get(key, 0) + multiple * weight for key, weight in old.items()}
     keys = [key for key, weight in sums.items() if weight]
     return Dependency(keys, primitive(integers(map(sums.get, keys)))) if min(sums.values()) >= 0 else None

@@ -1,4 +1,4 @@
-"""What is asked of `separation`, and what it finds: whether a logistic regression has finite estimates.
+"""What is asked of `separation`, and what it finds: whether a regression has finite estimates.
 
 A *pair* is a row and a rival class, and its *lead* is how far the row's own class scores above the rival.
 A *direction* is a choice of coefficients that gives no pair a negative lead, so the likelihood never falls
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypedDict, Unpack
 
-from oracle.answers.annotations import Examples
+from oracle.answers.annotations import BigInts, Examples
 from oracle.answers.answer import Status
 from oracle.answers.printable import Printable
 from oracle.answers.proof.polynomial import Polynomial
@@ -20,6 +20,7 @@ from oracle.answers.proof.witness import Witness
 from oracle.answers.question import LEAST_DEGREE, Options, Question, normalise_limits, refuse_unknown
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
+from oracle.concepts.regression import Family, Regression
 from oracle.concepts.space import Space
 
 
@@ -28,6 +29,10 @@ class SeparationKeywords(TypedDict, total=False):
 
     degree: int | None
     terms: Sequence[Sequence[str]] | None
+    regression: str | None
+    family: str | None
+    trials: str | int | None
+    order: Sequence[object] | None
     reference: object
     products_alone: bool
     time_limit: float
@@ -36,8 +41,9 @@ class SeparationKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class SeparationOptions:
-    """The `question` gives the model's degree or its terms. With neither, the degree is 1.
+    """The `question` gives the model's degree or its terms, or else `regression` does. The default is degree 1.
 
+    `trials` is the column of which the target counts the successes. `order` ranks an ordinal model's classes.
     `reference` names the class against which the log-odds are taken, if that is not the table's first.
     `products_alone` says that a product among the terms is meant without its main effects.
     """
@@ -47,13 +53,46 @@ class SeparationOptions:
     time_limit: float = DEFAULT_TIME_LIMIT
     memory_limit: int | None = None
     products_alone: bool = False
+    regression: str | None = None
+    family: Family | None = None
+    trials: str | None = None
+    order: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         normalise_limits(self)
         if self.question != Question(self.question.degree, self.question.terms):
             raise InputError("a question about separation gives only a degree or terms")
-        if self.question == Question():
+        if self.question == Question() and self.regression is None:
             object.__setattr__(self, "question", Question(degree=1))
+        if self.trials is not None and self.family is None:
+            object.__setattr__(self, "family", Family.BINOMIAL)
+        classless = self.trials is not None or self.family in (Family.ORDINAL, Family.POISSON)
+        for clash, cause in (
+            (
+                self.regression is not None and self.question != Question(),
+                "give a regression, a degree or terms; not two",
+            ),
+            (
+                self.trials is not None and self.family is not Family.BINOMIAL,
+                "only the binomial family has trials",
+            ),
+            (self.order and self.family is not Family.ORDINAL, "only the ordinal family has an order"),
+            (
+                self.reference is not None and classless,
+                "a model of counts, trials or ranks has no reference class",
+            ),
+            (
+                self.products_alone and self.is_general,
+                "in this model, write a product alone as a regression with a:b",
+            ),
+        ):
+            if clash:
+                raise InputError(cause)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether the model is other than a logistic regression on a degree or on listed terms."""
+        return (self.regression, self.trials) != (None, None) or self.family in (Family.ORDINAL, Family.POISSON)
 
     @classmethod
     def of(cls, **given: Unpack[SeparationKeywords]) -> SeparationOptions:
@@ -61,8 +100,27 @@ class SeparationOptions:
         others: dict[str, Any] = dict(given)
         reference = None if (label := others.pop("reference", None)) is None else str(label)
         alone = bool(others.pop("products_alone", False))
+        regression, family, trials, order = (
+            others.pop(key, None) for key in ("regression", "family", "trials", "order")
+        )
+        if not isinstance(regression, str | None):
+            raise InputError(f"a regression must be text, such as 'y ~ a + b', not {type(regression).__name__}")
+        if family is not None and family not in list(Family):
+            raise InputError(f"family must be one of {', '.join(Family)}, not {family!r}")
+        if isinstance(order, str):
+            raise InputError("the order must be a list of classes, from lowest to highest")
         options = Options.of(**others)
-        return cls(options.question, reference, options.time_limit, options.memory_limit, alone)
+        return cls(
+            options.question,
+            reference,
+            options.time_limit,
+            options.memory_limit,
+            alone,
+            regression,
+            None if family is None else Family(family),
+            None if trials is None else str(trials),
+            () if order is None else tuple(map(str, order)),
+        )
 
 
 class SeparationKind(StrEnum):
@@ -93,6 +151,7 @@ class Estimate(StrEnum):
 class Coefficient:
     """The coefficient of a `term` in the log-odds of the class `label` against the first class.
 
+    In a model of counts, trials or ranks, `label` is the target's name.
     An infinite one has a `proof` of its sign: pairs whose weighted leads, in every direction, sum to a multiple
     of the coefficient that has this sign.
     """
@@ -104,19 +163,34 @@ class Coefficient:
 
 
 @dataclass(frozen=True, slots=True)
+class Direction:
+    """The `weights` of some `coefficients`, which are given by index. All the others are 0."""
+
+    coefficients: BigInts = ()
+    weights: BigInts = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Separation(Printable):
-    """A checked diagnosis of a logistic regression on a table.
+    """A checked diagnosis of a regression on a table.
 
     Attributes:
-        classes: those of the model. The first is the reference class.
+        classes: those of the model. The first is the reference class, or the lowest. Counts have none.
         separation: None if a limit came first.
-        predicted: the lines whose own class gets a fitted probability that tends to 1.
+        predicted: the lines whose own class gets a fitted probability that tends to 1. In a Poisson model,
+            those whose fitted mean tends to 0.
         partly_predicted: the other lines at which the probability of some rival class tends to 0.
         coefficients: all of the model's, class by class, with the intercept first.
         directions: each gives a positive lead to every pair that can have one. The first proves the
             separation, and the others show which coefficients are indeterminate.
         overlap: weighted pairs that balance every term, and so have a lead of 0 in every direction.
         reason: the limit that left the separation, or some signs, undecided.
+        family: None for a logistic regression whose family was not given.
+        trials: the column of trials, if the target counts successes.
+        regression: the model's terms, unless it is a logistic regression that `question` describes. With a
+            regression, the next two fields stand in place of `directions` and `overlap`.
+        sparse_directions: the directions.
+        overlaps: each balances every term, once the pairs of the earlier ones have a lead of 0.
     """
 
     _WORDING = "oracle.studies.separation.findings"
@@ -133,6 +207,11 @@ class Separation(Printable):
     overlap: Witness | None = field(default=None, repr=False)
     reason: str | None = None
     notes: tuple[str, ...] = ()
+    family: Family | None = None
+    trials: str | None = None
+    regression: Regression | None = None
+    sparse_directions: tuple[Direction, ...] = field(default=(), repr=False)
+    overlaps: tuple[Witness, ...] = field(default=(), repr=False)
 
     @property
     def status(self) -> Status:

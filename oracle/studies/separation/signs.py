@@ -4,12 +4,13 @@ One direction gives it some sign. Ask for another that gives it the opposite one
 which shows that the coefficient is indeterminate, or a dependency, which proves the sign (Farkas's lemma).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints, integers, primitive, product
+from oracle.base.limits import Budget
 from oracle.search.linear.row_generation import decide
 from oracle.search.linear.system import Separator
 from oracle.studies.separation.overlap import Face, scaled_columns
@@ -19,26 +20,31 @@ from oracle.studies.separation.result import Estimate
 class Signs:
     """What is known of each coefficient, by its place among the weights. It outlives a `LimitError`.
 
-    `directions` gathers those that show some coefficients to be indeterminate.
+    `directions` gathers those that show some coefficients to be indeterminate. If `forms` are given, the
+    coefficients are not the weights themselves, but these linear functions of them.
     """
 
-    def __init__(self, face: Face, direction: Ints | None) -> None:
-        self._face, self.directions = face, list[Ints]()
-        self.estimates = [Estimate.UNDECIDED if row.any() else Estimate.FINITE for row in face.free]
+    def __init__(self, face: Face, direction: Ints | None, forms: Ints | None = None) -> None:
+        self._face, self._forms, self.directions = face, forms, list[Ints]()
+        self._free = self._coefficients(face.free)
+        self.estimates = [Estimate.UNDECIDED if row.any() else Estimate.FINITE for row in self._free]
         self.proofs: dict[int, Witness] = {}
         if direction is not None:
             self._add(direction)
 
-    def settle(self) -> None:
+    def settle(self, budget: Budget) -> None:
         """Where there is room to reverse signs, many are tried at once: twice as many after each success."""
         if not self._undecided():
             return
-        face, signs, batch = self._face, np.sign(self.directions[0]), 1
+        face = replace(self._face, pairs=replace(self._face.pairs, budget=budget))
+        signs, batch = np.sign(self._coefficients(self.directions[0])), 1
         leads = face.pairs.leads(self.directions[0], face.is_open)
         closest = face.open[np.argsort(leads, kind="stable")[: 4 * face.width + 20]].tolist()
         peaks = scaled_columns(face.rows(closest))[1]
         while chosen := self._undecided()[:batch]:
-            reversals = integers(_in_scale(-int(signs[j]) * face.free[j].astype(object), peaks) for j in chosen)
+            reversals = integers(
+                _in_scale(-int(signs[j]) * self._free[j].astype(object), peaks) for j in chosen
+            )
             face.seen.clear()
             found = decide(_Reversed(face, reversals, closest), face.pairs.budget)
             if isinstance(found, Separator):
@@ -51,13 +57,17 @@ class Signs:
                 self.estimates[j] = Estimate.PLUS_INFINITY if signs[j] > 0 else Estimate.MINUS_INFINITY
                 self.proofs[j] = face.pairs.witness(keys[keys >= 0], primitive(found.weights[keys >= 0]))
 
+    def _coefficients(self, weights: Ints) -> Ints:
+        return weights if self._forms is None else product(self._forms, weights)
+
     def _undecided(self) -> list[int]:
         return [j for j, estimate in enumerate(self.estimates) if estimate is Estimate.UNDECIDED]
 
     def _add(self, direction: Ints) -> None:
         self.directions.append(direction)
+        first, latest = self._coefficients(self.directions[0]), self._coefficients(direction)
         for j in self._undecided():
-            if int(direction[j]) * int(self.directions[0][j]) <= 0:
+            if int(latest[j]) * int(first[j]) <= 0:
                 self.estimates[j] = Estimate.INDETERMINATE
 
 

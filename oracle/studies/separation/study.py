@@ -1,5 +1,6 @@
 """`separation` as the library, the service and the clients see it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -9,14 +10,14 @@ from oracle.concepts.formats.recorded import with_saved_levels
 from oracle.concepts.kinds import Concept, ListedOrWide
 from oracle.concepts.table import Table
 from oracle.studies.contract import Study
-from oracle.studies.separation.audit.model import regression_table
+from oracle.studies.separation.asked import asked_model
 from oracle.studies.separation.audit.verify import check_separation
 from oracle.studies.separation.proto_form import separation_from_proto, separation_to_proto
 from oracle.studies.separation.result import Separation, SeparationKeywords, SeparationOptions
 
 
 def separation(table: Concept, **options: Unpack[SeparationKeywords]) -> Separation:
-    """Whether a logistic regression on a table has finite estimates, and if not, which are infinite and why.
+    """Whether a regression on a table has finite estimates, and if not, which are infinite and why.
 
     >>> from oracle import from_rows
     >>> found = separation(from_rows([[0.5], [1.5], [1.5], [2.5]], [0, 0, 1, 1]))
@@ -24,9 +25,13 @@ def separation(table: Concept, **options: Unpack[SeparationKeywords]) -> Separat
     quasi (1, 4)
 
     Args:
-        table: from `read` or `from_rows`.
+        table: from `read` or `from_rows`. Give those the same `regression`, `family` and `trials`.
         degree: the model has every term up to this degree; 1 by default.
         terms: or else the intercept and these terms, such as `[["a"], ["b"], ["a", "b"]]`.
+        regression: or else one of R's formulas, such as "y ~ a*b + C(site)".
+        family: "binomial", "multinomial", "ordinal" or "poisson". By default the outcome holds classes.
+        trials: the column of trials, of which the target counts the successes.
+        order: an ordinal outcome's classes from lowest to highest, unless they are numbers.
         reference: the class against which the log-odds are taken; the table's first by default.
         products_alone: a product in `terms` is meant without its main effects.
         time_limit: in seconds; 60 by default. A limit leaves the result, or just some signs, undecided.
@@ -45,9 +50,7 @@ def _run(concept: Concept, options: SeparationOptions) -> Separation:
 
 
 def _undecided(concept: Concept, options: SeparationOptions, reason: str) -> Separation:
-    from oracle.studies.separation.diagnose import undiagnosed
-
-    return undiagnosed(concept, options, reason)
+    return replace(asked_model(concept, options)[1], reason=reason)
 
 
 def _audit(found: Separation, concept: ListedOrWide, budget: Budget) -> ListedOrWide:
@@ -58,12 +61,13 @@ def _audit(found: Separation, concept: ListedOrWide, budget: Budget) -> ListedOr
 
 
 def _as_asked(found: Separation, concept: Concept, options: SeparationOptions) -> bool:
-    classes = regression_table(concept, options.reference).classes
-    return (found.question, found.classes) == (options.question, classes)
+    asked = asked_model(concept, options)[1]
+    fields = ("question", "classes", "family", "trials", "regression")
+    return all(getattr(found, name) == getattr(asked, name) for name in fields)
 
 
 def _checked_table(concept: Concept, options: SeparationOptions) -> Concept:
-    regression_table(concept, options.reference)
+    asked_model(concept, options)
     return concept
 
 

@@ -8,7 +8,9 @@ from typing import Any, TypeAlias, TypedDict
 from oracle.base.errors import InputError
 from oracle.base.limits import CUT_LEAVES
 from oracle.concepts.formats.recorded import Recorded
+from oracle.concepts.formats.regression import parse_regression
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
+from oracle.concepts.regression import Family
 
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""
@@ -30,6 +32,9 @@ class TableKeywords(TypedDict, total=False):
     skip_lines: Sequence[int] | None
     keep_lines: Sequence[int] | None
     terms: Sequence[Sequence[str]] | None
+    regression: str | None
+    family: str | None
+    trials: ColumnRef | None
     prefer_numeric: bool
     strict: bool | None
 
@@ -39,7 +44,8 @@ class Choices:
     """The keywords of `read`, checked. None leaves a choice to the reader.
 
     A list of columns may also be one name, or "all". `expects_counts` says that the caller
-    decides what a column named count is. `saved` gives what a saved result records of the table of
+    decides what a column named count is, and `offers_families` that it could take a target of counts.
+    `saved` gives what a saved result records of the table of
     some name; `recorded` is that, once the table is known.
     """
 
@@ -55,6 +61,9 @@ class Choices:
     missing: str | None = None
     counts: ColumnRef | None = None
     terms: Sequence[Sequence[str]] | None = None
+    regression: str | None = None
+    family: str | None = None
+    trials: ColumnRef | None = None
     sheet: str | int | None = None
     cuts: int | None = None
     decimal: str | None = None
@@ -62,13 +71,17 @@ class Choices:
     prefer_numeric: bool = False
     strict: bool | None = None
     expects_counts: bool = False
+    offers_families: bool = False
     saved: Callable[[str], Recorded] = lambda name: _NOTHING
     recorded: Recorded = _NOTHING
 
     def __post_init__(self) -> None:
-        for name, kind in (("missing", MissingRule), ("decimal", DecimalMark), ("dates", DateOrder)):
+        kinds = {"missing": MissingRule, "decimal": DecimalMark, "dates": DateOrder, "family": Family}
+        for name, kind in kinds.items():
             if (given := getattr(self, name)) is not None and given not in list(kind):
                 raise InputError(f"{name} must be one of {', '.join(kind)}, not {given!r}")
+        if self.regression is not None:
+            parse_regression(str(self.regression))
         if self.cuts is not None and not (isinstance(self.cuts, int) and 1 <= self.cuts <= CUT_LEAVES):
             raise InputError(f"a cut may have 1 to {CUT_LEAVES} inputs, not {self.cuts!r}")
         if (most := self.categorical_up_to) is not None and not (isinstance(most, Integral) and most >= 0):
@@ -83,8 +96,14 @@ class Choices:
     @property
     def named_columns(self) -> list[str]:
         """Whatever the user gave as text to stand for a column."""
-        choices = (self.target, self.counts, self.ignore, self.numeric, self.categorical)
+        modelled = None if self.regression is None else parse_regression(self.regression).target
+        choices = (self.target, self.counts, self.trials, modelled, self.ignore, self.numeric, self.categorical)
         return [ref for wanted in choices for ref in column_refs(wanted) if isinstance(ref, str)]
+
+    @property
+    def has_amounts(self) -> bool:
+        """Whether the target holds counts or successes, and no classes."""
+        return self.family == Family.POISSON or self.trials is not None
 
     @property
     def skipped_lines(self) -> set[int]:

@@ -67,7 +67,7 @@ def _check_target_decoded(sheet: Sheet, target: int) -> None:
     raise sheet.error(f"the target, {sheet.describe(target)}, {first.cause}; {advice}{also}", first.row)
 
 
-def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
+def check_discrete(sheet: Sheet, target: int, guessed: bool, offers_families: bool) -> None:
     """Refuse a target that holds measurements: each row would be a class, and the answer would mean nothing."""
     cells = sheet.columns[target]
     values = len(cells.distinct)
@@ -80,10 +80,13 @@ def check_discrete(sheet: Sheet, target: int, guessed: bool) -> None:
     hint = f" (column {' or '.join(few[:3])}?)" if few else ""
     if looks_like_counts(sheet, target):
         hint += f" and give {sheet.option('counts', target + 1)} if these count the rows"
+    poisson, trials = sheet.option("family", "poisson"), sheet.option("trials", "COL")
     raise sheet.error(
         f"the target, {sheet.describe(target)}, holds {values:,} different numbers, like measurements;"
         f" name the column of classes with {sheet.option('target', 'COL')}{hint},"
         f" or give {sheet.option('categorical', target + 1)} to take each number as a class"
+        + f". For counts or amounts give {poisson}; for successes, {trials}"
+        * offers_families
     )
 
 
@@ -115,6 +118,14 @@ def read_classes(
     counts = 1 if counted is None else read_counts(replace(sheet, notes=[]), counted).astype(object)
     sheet.notes.append(_note(classes, labels, counts))
     return classes, labels
+
+
+def read_amounts(sheet: Sheet, target: int) -> tuple[tuple[str, ...], Ints]:
+    """The distinct values of a target that holds counts or amounts, and each row's index among them."""
+    values, labels = read_levels(sheet, target, sheet.columns[target], Spelling.LOOSE)
+    zeros = int((labels == values.index("0")).sum()) if "0" in values else 0
+    sheet.notes.append(f"outcome: numbers, of which {zeros:,} of {len(labels):,} are 0")
+    return values, labels
 
 
 def doubt_odd_classes(sheet: Sheet, target: int, guessed: bool) -> None:

@@ -13,10 +13,10 @@ from oracle.concepts.formats.columns.target import name_stem, other_outputs
 from oracle.concepts.space import Column
 
 
-def doubt_target(sheet: Sheet, target: int, roles: Roles) -> None:
+def doubt_target(sheet: Sheet, target: int, roles: Roles, has_amounts: bool) -> None:
     if roles.target is not None:
         sheet.notes.append(f"target: {sheet.describe(target)}")
-    elif roles.counts is None and looks_like_counts(sheet, target):
+    elif roles.counts is None and not has_amounts and looks_like_counts(sheet, target):
         _doubt_counts(sheet, target, "the target", sheet.option("target", target + 1))
 
 

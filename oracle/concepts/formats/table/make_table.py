@@ -23,6 +23,7 @@ from oracle.concepts.formats.columns.classes import (
     check_discrete,
     doubt_odd_classes,
     drop_unlabelled,
+    read_amounts,
     read_classes,
 )
 from oracle.concepts.formats.columns.counts import read_counts, with_counts
@@ -35,10 +36,12 @@ from oracle.concepts.formats.columns.features import (
     read_features,
 )
 from oracle.concepts.formats.columns.ids import find_ids
+from oracle.concepts.formats.columns.regressors import with_regression
 from oracle.concepts.formats.columns.selection import Roles, find_column, roles_of
 from oracle.concepts.formats.columns.target import choose_target
 from oracle.concepts.formats.columns.totals import leave_out_totals
 from oracle.concepts.reading import MissingRule, Reading
+from oracle.concepts.regression import Family
 from oracle.concepts.space import Column
 from oracle.concepts.table import Table
 
@@ -62,11 +65,12 @@ def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
 
 
 def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
-    roles = roles_of(sheet, choices)
+    given = roles_of(sheet, choices)
+    roles, modelled = with_regression(sheet, choices, given)
     sheet.all_numeric = roles.default_kind is ColumnKind.NUMERIC
     kept, explicit = roles.kept(sheet), set(roles.kinds)
     levels = {i for i, kind in roles.kinds.items() if kind is ColumnKind.CATEGORICAL}
-    _mark_na(sheet, levels)
+    _mark_na(sheet, levels & given.kinds.keys())
     totals = leave_out_totals(sheet, choices.keep_lines or ())
     if sheet.numerals:
         as_typed = levels | {
@@ -75,21 +79,25 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
         normalise_numbers(sheet, {*kept, roles.counts}, as_typed, choices.decimal)
 
     target = choose_target(sheet, kept, explicit) if roles.target is None else roles.target
-    doubt_target(sheet, target, roles)
+    doubt_target(sheet, target, roles, choices.has_amounts)
     declared = roles.kinds.get(target, sheet.declared.get(target)) is ColumnKind.CATEGORICAL
     as_typed_target = declared or (target in sheet.texts and target not in explicit)
     drop_unlabelled(sheet, target, declared, as_typed_target)
     doubt_totals(sheet, totals)
-    if not declared:
-        check_discrete(sheet, target, guessed=roles.target is None)
+    settled = declared or choices.has_amounts or choices.family in (Family.ORDINAL, Family.MULTINOMIAL)
+    if not settled:
+        check_discrete(sheet, target, roles.target is None, choices.offers_families)
     sheet.refuse_doubts()
 
-    plan = _plan(sheet, choices, roles, [i for i in kept if i != target])
+    plan = _plan(sheet, choices, roles, [i for i in kept if i != target], modelled)
     if choices.missing == MissingRule.DROP:
         plan = drop_incomplete(sheet, plan)
     spelling = Spelling.AS_TYPED if as_typed_target else Spelling.LOOSE
-    classes, labels = read_classes(sheet, target, choices.positive, spelling, roles.counts)
-    if not declared:
+    if choices.has_amounts:
+        classes, labels = read_amounts(sheet, target)
+    else:
+        classes, labels = read_classes(sheet, target, choices.positive, spelling, roles.counts)
+    if not declared and not choices.has_amounts:
         doubt_odd_classes(sheet, target, guessed=roles.target is None and choices.positive is None)
     codes = len(classes) <= plan.up_to or roles.default_kind is ColumnKind.CATEGORICAL
     sheet.record(
@@ -98,19 +106,26 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
         missing=MissingRule(choices.missing or MissingRule.REFUSE),
     )
     table = _assembled(sheet, plan, target, roles.counts, (classes, labels), name)
+    # A number that the model names is meant as a feature, whatever it looks like.
+    meant = [
+        i
+        for i in modelled
+        if plan.kinds.get(i) is ColumnKind.NUMERIC or sheet.columns[i].distinct <= {"0", "1"}
+    ]
+    roles = replace(roles, kinds=dict.fromkeys(meant, ColumnKind.NUMERIC) | roles.kinds)
     doubt_features(sheet, plan, table.columns, roles, choices.expects_counts)
     sheet.refuse_doubts()
     return table
 
 
-def _plan(sheet: Sheet, choices: Choices, roles: Roles, others: list[int]) -> FeaturePlan:
+def _plan(sheet: Sheet, choices: Choices, roles: Roles, others: list[int], modelled: set[int]) -> FeaturePlan:
     """Of the columns that have no other role.
 
     Ids are left out, and so are those with gaps that no term uses.
     """
-    terms = None if choices.terms is None else set(chain.from_iterable(choices.terms))
+    terms = None if choices.terms is None else {*chain.from_iterable(choices.terms), sheet.reading.trials or ""}
     named = {find_column(sheet, name, "terms") for name in terms or () if name in sheet.positions}
-    ids = find_ids(sheet, others, {*roles.kinds, *named})
+    ids = find_ids(sheet, others, {*roles.kinds, *named, *modelled})
     for i in sorted(ids):
         ways = f"{sheet.option('categorical', i + 1)} or {sheet.option('numeric', i + 1)}"
         sheet.notes.append(f"left out: {sheet.describe(i)}, which looks like an id; to keep it give {ways}")
@@ -162,16 +177,19 @@ def _as_recorded(sheet: Sheet, choices: Choices, name: str) -> Table:
     drop_unlabelled(sheet, target, keeps_marks, target in as_typed and not recorded.lenient)
     if reading.missing is MissingRule.DROP:
         drop_incomplete(sheet, plan)
-    if reading.positive is None:
+    classes = recorded.classes
+    if not classes:  # the target holds counts or amounts
+        classes, labels = read_amounts(sheet, target)
+    elif reading.positive is None:
         if counted is not None:  # a class that has only rows of count 0 may not be listed
             sheet.keep_rows(np.asarray(read_counts(replace(sheet, notes=[]), counted) != 0))
         labels = codes_among(sheet, target, sheet.columns[target], recorded.classes)
     else:
         spelling = Spelling.AS_TYPED if target in as_typed else Spelling.LOOSE
-        classes, labels = read_classes(sheet, target, reading.positive, spelling, counted)
-        labels = labels if classes == recorded.classes else 1 - labels
+        found, labels = read_classes(sheet, target, reading.positive, spelling, counted)
+        labels = labels if found == classes else 1 - labels
     sheet.notes.append(f"target: {sheet.describe(target)}, as the saved result records")
-    return _assembled(sheet, plan, target, counted, (recorded.classes, labels), name)
+    return _assembled(sheet, plan, target, counted, (classes, labels), name)
 
 
 def _check_fits(

@@ -1,23 +1,35 @@
 """The logistic regression that a question about a table stands for: its classes, and its terms."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from oracle.answers.families import named_family
 from oracle.answers.question import Question
-from oracle.base.arithmetic.integers import Ints, largest
+from oracle.base.arithmetic.integers import largest
 from oracle.base.errors import InputError
 from oracle.base.limits import Budget
 from oracle.base.wording import listing, quote
+from oracle.concepts.formats.cells.decimals import NUMBER, exact
 from oracle.concepts.formats.cells.levels import find_level
 from oracle.concepts.kinds import Concept
+from oracle.concepts.reading import Reading
 from oracle.concepts.table import Table, dense_twin
 from oracle.concepts.terms import Term
 from oracle.studies.separation.audit.elimination import independent_columns, null_space
 from oracle.studies.separation.audit.pairs import Pairs
+from oracle.studies.separation.audit.sparse import evenly
 
 INTERCEPT = "(intercept)"
+
+
+def dense_table(concept: Concept) -> Table:
+    if not isinstance(concept, Table):
+        raise InputError(
+            "separation needs a table with rows and a target, such as a CSV file or from_rows gives"
+        )
+    return dense_twin(concept, "separation")
 
 
 def regression_table(concept: Concept, reference: str | None = None) -> Table:
@@ -25,11 +37,7 @@ def regression_table(concept: Concept, reference: str | None = None) -> Table:
 
     It has two or more classes. Of more than two, each has a row.
     """
-    if not isinstance(concept, Table):
-        raise InputError(
-            "separation needs a table with rows and a target, such as a CSV file or from_rows gives"
-        )
-    table = dense_twin(concept, "separation")
+    table = dense_table(concept)
     classes = [table.classes[label] for label in np.unique(table.labels)]
     if len(table.classes) == 2:
         classes = list(table.classes)
@@ -41,6 +49,34 @@ def regression_table(concept: Concept, reference: str | None = None) -> Table:
         if (first := find_level(reference, tuple(classes))) is None:
             raise InputError(f"the reference class {quote(reference)} is not one of {listing(classes, 20)}")
         classes.insert(0, classes.pop(first))
+    return with_classes(table, classes)
+
+
+def ranked_table(concept: Concept, order: Sequence[str]) -> Table:
+    """The table with the classes that have rows, from lowest to highest. Numbers need no `order`."""
+    table = regression_table(concept)
+    present = [table.classes[label] for label in np.unique(table.labels)]
+    if len(present) < 2:
+        raise InputError(
+            f"an ordinal outcome needs two classes, but every row is {quote(present[0])}", table.name
+        )
+    if order:
+        ranks = {name: find_level(name, order) for name in present}
+        if unranked := [name for name, rank in ranks.items() if rank is None]:
+            raise InputError(f"the order of the classes lacks {listing(unranked)}", table.name)
+        return with_classes(table, sorted(present, key=lambda name: ranks[name] or 0))
+    if all(map(NUMBER.fullmatch, present)):
+        return with_classes(table, sorted(present, key=exact))
+    if len(present) > 2:
+        raise InputError(
+            f"the classes {listing(present)} are words, so their order is not known; list them from lowest"
+            f" to highest with {(table.reading or Reading()).option('order', 'LABEL,LABEL,…')}",
+            table.name,
+        )
+    return table
+
+
+def with_classes(table: Table, classes: Sequence[str]) -> Table:
     numbers = {name: label for label, name in enumerate(classes)}
     labels = np.array([numbers.get(name, 0) for name in table.classes])[table.labels]
     return replace(table, classes=tuple(classes), labels=labels)
@@ -86,8 +122,3 @@ def unaliased(table: Table, terms: list[Term], budget: Budget) -> list[Term]:
         unexplained = plain.keys[plain.moved(plain.keys, relations)]
     aliased = {np.flatnonzero(relation)[-1] for relation in relations.T}
     return [term for j, term in enumerate(terms) if j not in aliased]
-
-
-def evenly(keys: Ints, most: int) -> Ints:
-    """Up to so many of the keys, at equal steps."""
-    return keys if len(keys) <= most else keys[np.arange(most) * len(keys) // most]

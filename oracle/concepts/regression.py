@@ -13,7 +13,7 @@ HIGHEST_POWER = 99
 _MOST_FACTORS = 16
 
 
-class Family(StrEnum):
+class RegressionFamily(StrEnum):
     """What the outcome is: one of two classes or successes out of trials, a class, a rank, or a count."""
 
     BINOMIAL = "binomial"

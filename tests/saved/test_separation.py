@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import oracle
+from tests.support.command import oracle as command
 
 SAVED = Path(__file__).parent / "additions"
 LINES = (SAVED / "separation.jsonl").read_text("utf-8").splitlines()
@@ -33,3 +34,12 @@ def test_a_saved_diagnosis_verifies_and_loses_nothing(number, kind):
 def test_a_malformed_line_names_its_field(changes, cause):
     with pytest.raises(oracle.InputError, match=cause):
         oracle.separation_from_json(json.dumps(json.loads(LINES[0]) | changes))
+
+
+@pytest.mark.parametrize("family", ["poisson", "trials", "ordinal"])
+def test_a_saved_regression_verifies_with_no_flags_and_loses_nothing(family):
+    path = SAVED.with_name("regressions") / f"{family}.jsonl"
+    assert command("verify", path, path.with_name("batches.csv")).code == 0
+    found = oracle.separation_from_json(line := path.read_text("utf-8"))
+    assert found.predicted[-2:] == (9, 10)
+    assert json.loads(line).items() <= json.loads(oracle.separation_to_json(found)).items()

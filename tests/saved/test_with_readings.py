@@ -31,6 +31,8 @@ def copies(name):
 
 def test_the_samples_use_every_field_of_a_reading():
     readings = [copies(name)[0].reading for name in (*FILES, "labels")]
+    trials = Path("../regressions/trials.jsonl").read_text("utf-8")
+    readings.append(oracle.separation_from_json(trials).space.reading)
     unused = [f.name for f in fields(Reading) if all(getattr(each, f.name) == f.default for each in readings)]
     assert unused == []
 

@@ -11,7 +11,7 @@ from oracle.answers.predicting.predictions import Predictions, Tally, Unseen
 from oracle.base.errors import InputError
 from oracle.base.wording import listing, quote
 from oracle.batch.workers.tuning import collect_rarely
-from oracle.cli.arguments.inputs import STDIN, column_list
+from oracle.cli.arguments.inputs import STDIN
 from oracle.cli.files.saved_answers import read_answers
 from oracle.cli.output import Exit, print_json, print_sections, say, screen_for, write_bytes
 from oracle.cli.progress import Progress
@@ -19,7 +19,7 @@ from oracle.concepts.formats.new_rows import ROW_FORMATS
 from oracle.concepts.reading import DecimalMark
 from oracle.report import predictions as report
 from oracle.studies.fit.result import Fit
-from oracle.studies.flags import add_choice
+from oracle.studies.flags import add_choice, column_list
 
 DESCRIPTION = """\
 Classify new rows with a saved answer or fit: a class and probabilities for each row. Columns are matched

@@ -13,7 +13,7 @@ from oracle.concepts.formats.cells.levels import MISSING
 from oracle.concepts.formats.regression import fitted_to, regression_on
 from oracle.concepts.kinds import Concept
 from oracle.concepts.reading import MissingRule, Reading
-from oracle.concepts.regression import HIGHEST_POWER, Effect, Family, Regression, Regressor
+from oracle.concepts.regression import HIGHEST_POWER, Effect, Regression, RegressionFamily, Regressor
 from oracle.concepts.table import Table
 from oracle.studies.separation.audit.cone import has_amounts, outcome_signs
 from oracle.studies.separation.audit.model import dense_table, ranked_table, regression_table
@@ -28,7 +28,7 @@ def asked_model(concept: Concept, options: SeparationOptions) -> tuple[Table, Se
     amounts = has_amounts(options.family, options.trials)
     if amounts:
         table = dense_table(concept)
-    elif options.family is Family.ORDINAL:
+    elif options.family is RegressionFamily.ORDINAL:
         table = ranked_table(concept, options.order)
     else:
         table = regression_table(concept, options.reference)
@@ -54,7 +54,9 @@ def asked_model(concept: Concept, options: SeparationOptions) -> tuple[Table, Se
     else:
         regression = regression_on(table, options.regression, trials)
     _refuse_gaps(table, {each.column for each in regression.regressors}, trials)
-    family = options.family or (Family.BINOMIAL if len(classes) == 2 else Family.MULTINOMIAL)
+    family = options.family or (
+        RegressionFamily.BINOMIAL if len(classes) == 2 else RegressionFamily.MULTINOMIAL
+    )
     return table, replace(blank, question=Question(), family=family, trials=trials, regression=regression)
 
 
@@ -125,9 +127,12 @@ def _refuse_unclear_outcome(table: Table, options: SeparationOptions) -> None:
         return
     reading = table.reading or Reading(declared_classes=True)
     holds = f"the outcome {quote(table.target)} holds {listed(table.classes, 6)}"
-    trials, poisson = reading.option("trials", "COL"), reading.option("family", Family.POISSON.value)
-    classes = " or ".join(reading.option("family", each.value) for each in (Family.MULTINOMIAL, Family.ORDINAL))
-    if options.family is Family.BINOMIAL:
+    trials, poisson = reading.option("trials", "COL"), reading.option("family", RegressionFamily.POISSON.value)
+    classes = " or ".join(
+        reading.option("family", each.value)
+        for each in (RegressionFamily.MULTINOMIAL, RegressionFamily.ORDINAL)
+    )
+    if options.family is RegressionFamily.BINOMIAL:
         raise InputError(
             f"{holds}, but a binomial one has two classes. For successes out of trials give {trials};"
             f" for one class against the rest, {reading.option('positive', 'LABEL')}; or else {classes}",

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from oracle.concepts.regression import Family
+from oracle.concepts.regression import RegressionFamily
 from oracle.studies.contract import Command
 from oracle.studies.flags import REGRESSION_HELP, add_choice, column_list, term_list
 from oracle.studies.separation.findings import separation_sections
@@ -32,7 +32,7 @@ def _add_flags(parser: argparse.ArgumentParser) -> None:
     add(
         "--terms", type=term_list, metavar="LIST", help="or an intercept and these terms, such as 'a,b,a*b,t^2'"
     )
-    add_choice(model, "--family", Family, "what the outcome is (default: two or more classes)")
+    add_choice(model, "--family", RegressionFamily, "what the outcome is (default: two or more classes)")
     add = model.add_argument
     add("--trials", metavar="COL", help="the outcome counts the successes out of so many trials")
     add("--order", type=column_list, metavar="LABEL,LABEL", help="an ordinal outcome's classes, lowest first")

@@ -60,7 +60,8 @@ def _on_cone(table: Table, blank: Separation, budget: Budget) -> Separation:
     reason = _settled(signs.settle, budget)
     coefficients = [Coefficient(*names, Estimate.ALIASED) for names in cone.names]
     for at, (estimate, proof) in zip(cone.kept, signs.estimates(), strict=True):
-        coefficients[at] = Coefficient(*cone.names[at], estimate, cone.witness(proof) if proof else None)
+        witness = cone.witness(proof) if proof else None
+        coefficients[at] = replace(coefficients[at], estimate=estimate, proof=witness)
     kind, predicted, partly_predicted = cone.outcome(face.leads.lengths > 0)
     return replace(
         blank,

@@ -68,7 +68,7 @@ def _one_signed(leads: Matrix, budget: Budget) -> tuple[list[tuple[Ints, Ints]],
 
     Returns each round's inequalities with the signs of its unknowns, and the inequalities that remain.
     """
-    rounds, rest = [], np.flatnonzero(leads.lengths)
+    rounds, rest = list[tuple[Ints, Ints]](), np.flatnonzero(leads.lengths)
     while True:
         budget.check()
         left = leads.take(rest)

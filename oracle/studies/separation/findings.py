@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from oracle.base.wording import count, line_numbers, listed, listing, quote, shorten
-from oracle.concepts.regression import Family
+from oracle.concepts.regression import RegressionFamily
 from oracle.concepts.space import Space
 from oracle.report.brief import Summary
 from oracle.report.findings import Finding
@@ -21,7 +21,10 @@ _VERDICTS = {
     SeparationKind.QUASI: "Quasi-complete separation: the {} regression will not converge",
     SeparationKind.NONE: "No separation: the {} regression has finite estimates",
 }
-_REGRESSIONS: dict[Family | None, str] = {Family.POISSON: "Poisson", Family.ORDINAL: "ordinal"}
+_REGRESSIONS: dict[RegressionFamily | None, str] = {
+    RegressionFamily.POISSON: "Poisson",
+    RegressionFamily.ORDINAL: "ordinal",
+}
 _ESTIMATES = {
     Estimate.PLUS_INFINITY: ("Estimate +∞", ""),
     Estimate.MINUS_INFINITY: ("Estimate −∞", ""),
@@ -68,11 +71,11 @@ def separation_findings(found: Separation) -> Iterator[Finding]:
 def _model(found: Separation) -> str:
     size = count(len(found.coefficients), "coefficient")
     target = quote(found.regression.target) if found.regression else ""
-    if found.family is Family.POISSON:
+    if found.family is RegressionFamily.POISSON:
         return f"The log of the mean of {target}, with {size}."
     if found.trials is not None:
         return f"The log-odds of a success, for {target} out of {quote(found.trials)}, with {size}."
-    if found.family is Family.ORDINAL:
+    if found.family is RegressionFamily.ORDINAL:
         ranks = shorten(" < ".join(found.classes), 200)
         return f"Proportional odds for {ranks}, with {size}. A positive slope favours the higher classes."
     reference, *others = found.classes
@@ -84,7 +87,7 @@ def _predicted(found: Separation) -> Iterator[str]:
     def rows(lines: Sequence[int]) -> str:
         return f"{count(len(lines), 'row')} ({line_numbers(lines, most=_MOST_LINES)})"
 
-    if found.family is Family.POISSON:
+    if found.family is RegressionFamily.POISSON:
         yield f"The fitted mean tends to 0 for {rows(found.predicted)}, where the outcome is 0."
     elif found.trials is not None:
         yield f"The fitted probability of a success tends to 0 or 1 for {rows(found.predicted)}."
@@ -98,10 +101,14 @@ def _predicted(found: Separation) -> Iterator[str]:
 
 def _direction(found: Separation) -> Iterator[str]:
     """The sum of terms that does it, if the model has one score and the sum is short enough to read."""
-    if len(found.classes) > 2 or found.family is Family.ORDINAL or (total := _short_sum(found)) is None:
+    if (
+        len(found.classes) > 2
+        or found.family is RegressionFamily.ORDINAL
+        or (total := _short_sum(found)) is None
+    ):
         return
     tied = " It is 0 on all the other rows." * (found.separation is SeparationKind.QUASI)
-    if found.family is Family.POISSON:
+    if found.family is RegressionFamily.POISSON:
         yield f"On those rows {total} is below 0.{tied}"
     elif found.trials is not None:
         yield f"Wherever {total} is above 0, all trials succeed; wherever it is below, none does.{tied}"
@@ -148,10 +155,10 @@ def _advice(found: Separation) -> Iterator[str]:
     if any(each.estimate is Estimate.FINITE for each in found.coefficients):
         rest = "the rows that are not predicted" if len(found.classes) <= 2 else "the classes not ruled out"
         yield f"The finite coefficients do converge, to what a fit of just {rest} gives."
-    if found.family is Family.POISSON:
+    if found.family is RegressionFamily.POISSON:
         yield "So leave out those rows (--json lists them all), and report only the finite coefficients."
         return
-    if len(found.classes) > 2 and found.family is not Family.ORDINAL:
+    if len(found.classes) > 2 and found.family is not RegressionFamily.ORDINAL:
         yield "Which coefficients are finite depends on the reference class; another may leave more of them so."
     yield (
         "For finite estimates of them all, penalise the likelihood: Firth's method (brglm2 or logistf in R), a "

@@ -20,7 +20,7 @@ from oracle.answers.proof.witness import Witness
 from oracle.answers.question import LEAST_DEGREE, Options, Question, normalise_limits, refuse_unknown
 from oracle.base.errors import InputError
 from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.concepts.regression import Family, Regression
+from oracle.concepts.regression import Regression, RegressionFamily
 from oracle.concepts.space import Space
 
 
@@ -54,7 +54,7 @@ class SeparationOptions:
     memory_limit: int | None = None
     products_alone: bool = False
     regression: str | None = None
-    family: Family | None = None
+    family: RegressionFamily | None = None
     trials: str | None = None
     order: tuple[str, ...] = ()
 
@@ -65,18 +65,24 @@ class SeparationOptions:
         if self.question == Question() and self.regression is None:
             object.__setattr__(self, "question", Question(degree=1))
         if self.trials is not None and self.family is None:
-            object.__setattr__(self, "family", Family.BINOMIAL)
-        classless = self.trials is not None or self.family in (Family.ORDINAL, Family.POISSON)
+            object.__setattr__(self, "family", RegressionFamily.BINOMIAL)
+        classless = self.trials is not None or self.family in (
+            RegressionFamily.ORDINAL,
+            RegressionFamily.POISSON,
+        )
         for clash, cause in (
             (
                 self.regression is not None and self.question != Question(),
                 "give a regression, a degree or terms; not two",
             ),
             (
-                self.trials is not None and self.family is not Family.BINOMIAL,
+                self.trials is not None and self.family is not RegressionFamily.BINOMIAL,
                 "only the binomial family has trials",
             ),
-            (self.order and self.family is not Family.ORDINAL, "only the ordinal family has an order"),
+            (
+                self.order and self.family is not RegressionFamily.ORDINAL,
+                "only the ordinal family has an order",
+            ),
             (
                 self.reference is not None and classless,
                 "a model of counts, trials or ranks has no reference class",
@@ -92,7 +98,10 @@ class SeparationOptions:
     @property
     def is_general(self) -> bool:
         """Whether the model is other than a logistic regression on a degree or on listed terms."""
-        return (self.regression, self.trials) != (None, None) or self.family in (Family.ORDINAL, Family.POISSON)
+        return (self.regression, self.trials) != (None, None) or self.family in (
+            RegressionFamily.ORDINAL,
+            RegressionFamily.POISSON,
+        )
 
     @classmethod
     def of(cls, **given: Unpack[SeparationKeywords]) -> SeparationOptions:
@@ -105,8 +114,8 @@ class SeparationOptions:
         )
         if not isinstance(regression, str | None):
             raise InputError(f"a regression must be text, such as 'y ~ a + b', not {type(regression).__name__}")
-        if family is not None and family not in list(Family):
-            raise InputError(f"family must be one of {', '.join(Family)}, not {family!r}")
+        if family is not None and family not in list(RegressionFamily):
+            raise InputError(f"family must be one of {', '.join(RegressionFamily)}, not {family!r}")
         if isinstance(order, str):
             raise InputError("the order must be a list of classes, from lowest to highest")
         options = Options.of(**others)
@@ -117,7 +126,7 @@ class SeparationOptions:
             options.memory_limit,
             alone,
             regression,
-            None if family is None else Family(family),
+            None if family is None else RegressionFamily(family),
             None if trials is None else str(trials),
             () if order is None else tuple(map(str, order)),
         )
@@ -207,7 +216,7 @@ class Separation(Printable):
     overlap: Witness | None = field(default=None, repr=False)
     reason: str | None = None
     notes: tuple[str, ...] = ()
-    family: Family | None = None
+    family: RegressionFamily | None = None
     trials: str | None = None
     regression: Regression | None = None
     sparse_directions: tuple[Direction, ...] = field(default=(), repr=False)

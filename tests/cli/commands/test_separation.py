@@ -75,3 +75,24 @@ def test_limits_and_bad_input_have_their_exit_codes(trial):
     result = oracle("separation", trial, "-e", "a & b", "--json")
     assert (result.code, [each["status"] for each in result.answers]) == (2, ["solved", "error"])
     assert "needs a table" in result.err
+
+
+def test_a_count_is_refused_with_advice_and_then_diagnosed_as_one(tmp_path):
+    rows = [f"{i % 4},{i * (i % 4 > 0)}\n" for i in range(40)]
+    (path := tmp_path / "visits.csv").write_text("id,y\n" + "".join(rows))
+    for flags in ((), ("--regression", "y ~ C(id)")):
+        refused = oracle("separation", path, *flags)
+        assert refused.code == 2 and "--family poisson" in refused.err and "--trials COL" in refused.err
+    words = oracle("separation", path, "--regression", "y ~ 0 + C(id)", "--family", "poisson").words
+    assert "mean tends to 0 for 10 rows" in words and "Estimate −∞ [id=0]" in words and "class" not in words
+
+
+def test_solve_and_export_take_a_regression(tmp_path):
+    (path := tmp_path / "xor.csv").write_text("out,a,b,note\n0,p,u,\n1,p,v,2\n1,q,u,3\n0,q,v,\n")
+    [crossed] = oracle("solve", path, "--regression", "out ~ a:b", "--json").answers
+    [additive] = oracle("solve", path, "--regression", "out ~ . - note", "--json").answers
+    assert (crossed["status"], additive["status"]) == ("solved", "inseparable")
+    assert crossed["question"]["terms"] == [["a"], ["b"], ["a", "b"]]
+    listed = oracle("export", path, "--target", "out", "--ignore", "note", "--terms", "a,b,a*b")
+    assert oracle("export", path, "--regression", "out ~ a*b").out == listed.out != ""
+    assert oracle("solve", path, "--regression", "out ~ a", "--degree", "1").code == 2

@@ -9,7 +9,7 @@ import oracle
 from oracle.answers.proto.concept import concept_to_proto
 from oracle.client import studies
 from oracle.server.calls.unary import give_up
-from oracle.studies.separation.proto_form import separation_to_proto
+from oracle.studies.separation.proto_form import separation_from_proto, separation_to_proto
 from oracle.studies.separation.result import SeparationOptions
 from oracle.studies.table import study_named
 from oracle.v1 import question_pb2, separation_pb2
@@ -73,3 +73,33 @@ def test_a_verifying_client_refuses_a_false_diagnosis_or_one_to_another_question
             exchange.read(response.SerializeToString())
     stopped = exchange.read(give_up(exchange.method, exchange.request, "the deadline came"))
     assert (stopped.status, stopped.reason) == ("undecided", "the deadline came")
+
+
+BATCHES = FILE.parents[1] / "regressions" / "batches.csv"
+
+
+@pytest.mark.parametrize(
+    ("model", "order"),
+    [
+        ({"regression": "dead ~ 0 + dose + C(site, ref='b')", "family": "poisson"}, None),
+        ({"regression": "dead ~ dose*site", "trials": "n"}, None),
+        ({"regression": "grade ~ I(dose^2) + site", "family": "ordinal"}, ["low", "mid", "high"]),
+    ],
+)
+def test_the_service_diagnoses_and_verifies_each_family(server, model, order):
+    [table] = oracle.read(BATCHES, **model)
+    with oracle.Client(server.address, verify=True) as client:
+        found = client.separation(table, order=order, **model)
+        assert found == oracle.separation(table, order=order, **model)
+        client.verify(found, table)
+        with pytest.raises(oracle.ProofError, match="lines claimed"):
+            client.verify(replace(found, predicted=()), table)
+
+
+def test_a_regression_settles_how_the_server_reads_a_file(server):
+    options = {"regression": "dead ~ C(n)", "family": separation_pb2.REGRESSION_FAMILY_POISSON}
+    request = pb.FindSeparationRequest(concept={"file": {"text": BATCHES.read_text()}}, options=options)
+    with grpc.insecure_channel(server.address) as channel:
+        data = channel.unary_unary("/oracle.v1.OracleService/FindSeparation")(request.SerializeToString())
+    found = separation_from_proto(pb.FindSeparationResponse.FromString(data).separation)
+    assert (found.space.variables, found.predicted) == (("n",), (9, 10))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import oracle
-from oracle.concepts.regression import Family
+from oracle.concepts.regression import RegressionFamily
 from oracle.studies.separation.result import Estimate, SeparationKind
 from tests.studies.separation.reference import by_definition
 
@@ -138,8 +138,8 @@ FORGERIES = {
     "finite": lambda f: _with_estimate(f, "[g=b]", estimate=Estimate.FINITE, proof=None),
     "indeterminate": lambda f: _with_estimate(f, "[g=b]", estimate=Estimate.INDETERMINATE, proof=None),
     "aliased": lambda f: _with_estimate(f, "x", estimate=Estimate.ALIASED),
-    "the family": lambda f: {"family": Family.BINOMIAL},
-    "trials": lambda f: {"family": Family.BINOMIAL, "trials": "x"},
+    "the family": lambda f: {"family": RegressionFamily.BINOMIAL},
+    "trials": lambda f: {"family": RegressionFamily.BINOMIAL, "trials": "x"},
     "the terms": lambda f: {"regression": replace(f.regression, effects=f.regression.effects[1:])},
     "the target": lambda f: {"regression": replace(f.regression, target="x")},
     "no regression": lambda f: {"regression": None},

@@ -10,7 +10,7 @@ from oracle.base.limits import CUT_LEAVES
 from oracle.concepts.formats.recorded import Recorded
 from oracle.concepts.formats.regression import parse_regression
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
-from oracle.concepts.regression import Family
+from oracle.concepts.regression import RegressionFamily
 
 ColumnRef: TypeAlias = str | int
 """A column's name, or its number from 1."""
@@ -76,7 +76,7 @@ class Choices:
     recorded: Recorded = _NOTHING
 
     def __post_init__(self) -> None:
-        kinds = {"missing": MissingRule, "decimal": DecimalMark, "dates": DateOrder, "family": Family}
+        kinds = {"missing": MissingRule, "decimal": DecimalMark, "dates": DateOrder, "family": RegressionFamily}
         for name, kind in kinds.items():
             if (given := getattr(self, name)) is not None and given not in list(kind):
                 raise InputError(f"{name} must be one of {', '.join(kind)}, not {given!r}")
@@ -103,7 +103,7 @@ class Choices:
     @property
     def has_amounts(self) -> bool:
         """Whether the target holds counts or successes, and no classes."""
-        return self.family == Family.POISSON or self.trials is not None
+        return self.family == RegressionFamily.POISSON or self.trials is not None
 
     @property
     def skipped_lines(self) -> set[int]:

@@ -41,7 +41,7 @@ from oracle.concepts.formats.columns.selection import Roles, find_column, roles_
 from oracle.concepts.formats.columns.target import choose_target
 from oracle.concepts.formats.columns.totals import leave_out_totals
 from oracle.concepts.reading import MissingRule, Reading
-from oracle.concepts.regression import Family
+from oracle.concepts.regression import RegressionFamily
 from oracle.concepts.space import Column
 from oracle.concepts.table import Table
 
@@ -84,7 +84,11 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
     as_typed_target = declared or (target in sheet.texts and target not in explicit)
     drop_unlabelled(sheet, target, declared, as_typed_target)
     doubt_totals(sheet, totals)
-    settled = declared or choices.has_amounts or choices.family in (Family.ORDINAL, Family.MULTINOMIAL)
+    settled = (
+        declared
+        or choices.has_amounts
+        or choices.family in (RegressionFamily.ORDINAL, RegressionFamily.MULTINOMIAL)
+    )
     if not settled:
         check_discrete(sheet, target, roles.target is None, choices.offers_families)
     sheet.refuse_doubts()

@@ -23,7 +23,7 @@ from oracle.base.limits import Budget
 from oracle.base.wording import quote
 from oracle.concepts.formats.cells.decimals import NUMBER, exact
 from oracle.concepts.kinds import without
-from oracle.concepts.regression import Effect, Family, Regression
+from oracle.concepts.regression import Effect, Regression, RegressionFamily
 from oracle.concepts.space import BINARY_LEVELS
 from oracle.concepts.table import Table
 from oracle.studies.separation.audit.design import axis_of, design_of
@@ -94,9 +94,9 @@ class Cone:
         return found
 
 
-def has_amounts(family: Family | None, trials: str | None) -> bool:
+def has_amounts(family: RegressionFamily | None, trials: str | None) -> bool:
     """Whether the outcome is a number, and no class."""
-    return family is Family.POISSON or trials is not None
+    return family is RegressionFamily.POISSON or trials is not None
 
 
 def outcome_signs(table: Table, trials: str | None) -> tuple[Table, Ints]:
@@ -127,12 +127,14 @@ def outcome_signs(table: Table, trials: str | None) -> tuple[Table, Ints]:
     return table if tried.all() else without(table, table.lines[~tried].tolist()), signs[tried]
 
 
-def cone_of(table: Table, regression: Regression, family: Family, trials: str | None, budget: Budget) -> Cone:
+def cone_of(
+    table: Table, regression: Regression, family: RegressionFamily, trials: str | None, budget: Budget
+) -> Cone:
     """The table's classes must be in the model's order."""
     signs = None
     if has_amounts(family, trials):
         table, signs = outcome_signs(table, trials)
-    if family is Family.ORDINAL and regression.effects[:1] != (Effect(),):
+    if family is RegressionFamily.ORDINAL and regression.effects[:1] != (Effect(),):
         raise InputError("the cut points of an ordinal model are its intercepts, so it cannot be without one")
     design = design_of(table, regression, budget)
     matrix = design.matrix
@@ -147,8 +149,10 @@ def cone_of(table: Table, regression: Regression, family: Family, trials: str | 
             matrix.take(np.flatnonzero(signs == 0)), signed, names, kept, places, table.lines[rows], None
         )
     classes = len(table.classes)
-    budget.reserve(200 * len(matrix.values) * (2 if family is Family.ORDINAL else classes), "the inequalities")
-    if family is Family.ORDINAL:
+    budget.reserve(
+        200 * len(matrix.values) * (2 if family is RegressionFamily.ORDINAL else classes), "the inequalities"
+    )
+    if family is RegressionFamily.ORDINAL:
         contests = _against_neighbours(table, matrix)
         cuts = [f"{below}|{above}" for below, above in pairwise(table.classes)]
         names = [(name, table.target) for name in cuts + design.names[1:]]

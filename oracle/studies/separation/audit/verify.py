@@ -17,7 +17,7 @@ from oracle.base.limits import Budget
 from oracle.check.coverage import COVERAGE, Coverage
 from oracle.check.polynomial import check_integers, check_terms
 from oracle.concepts.kinds import Concept
-from oracle.concepts.regression import Effect, Family, Regression, Regressor
+from oracle.concepts.regression import Effect, Regression, RegressionFamily, Regressor
 from oracle.concepts.table import Table
 from oracle.studies.separation.audit.cone import cone_of, has_amounts
 from oracle.studies.separation.audit.elimination import null_space
@@ -42,7 +42,10 @@ def check_separation(found: Separation, concept: Concept, budget: Budget) -> Non
     if found.regression is None:
         asks_one_thing = question == Question(question.degree, question.terms) != Question()
         require(asks_one_thing, "the question must give a degree or terms, and nothing else")
-        logistic = found.family in (None, Family.BINOMIAL, Family.MULTINOMIAL) and found.trials is None
+        logistic = (
+            found.family in (None, RegressionFamily.BINOMIAL, RegressionFamily.MULTINOMIAL)
+            and found.trials is None
+        )
         require(logistic and not sparse, "the diagnosis lacks the regression that it is about")
     else:
         require(question == Question() and not dense, "a regression stands in place of a question")
@@ -64,14 +67,19 @@ def check_separation(found: Separation, concept: Concept, budget: Budget) -> Non
 
 def _model_table(found: Separation, concept: Concept) -> Table:
     """Return the table with its classes in the order of the diagnosis."""
-    require(found.trials is None or found.family is Family.BINOMIAL, "only a binomial model has trials")
+    require(
+        found.trials is None or found.family is RegressionFamily.BINOMIAL, "only a binomial model has trials"
+    )
     if has_amounts(found.family, found.trials):
         require(not found.classes, "an outcome that is a number has no classes")
         return dense_table(concept)
     table = regression_table(concept)
     require(sorted(found.classes) == sorted(table.classes), "the diagnosis is for other classes")
-    require(found.family is not Family.BINOMIAL or len(found.classes) == 2, "a binomial model has two classes")
-    if found.family is Family.ORDINAL:
+    require(
+        found.family is not RegressionFamily.BINOMIAL or len(found.classes) == 2,
+        "a binomial model has two classes",
+    )
+    if found.family is RegressionFamily.ORDINAL:
         require(len(np.unique(table.labels)) > 1, "an ordinal outcome needs two classes")
         return with_classes(table, found.classes)
     table = regression_table(concept, found.classes[0])

@@ -28,7 +28,7 @@ _EVIDENCE = 5
 _MOST_TRIED = {1: 8, 2: 12, 3: 4}
 """How many single columns, pairs and triples are cross-validated."""
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 20_000, 1500, 4_000_000
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 50_000, 1500, 4_000_000
 _MOST_SPARSE_COLUMNS = 400
 _MOST_LEVELS, _WIDEST_PRODUCT, _MOST_STEMS = 16, 400, 300
 _SCREENING_OPERATIONS = 4e10
@@ -82,7 +82,8 @@ def find_gains(
     if issparse(cells):  # the columns with the most entries
         axes = axes[np.argsort(-(cells != 0).sum(axis=0)[axes], kind="stable")[:_MOST_SPARSE_COLUMNS]]
     axes = np.sort(axes[:_MOST_COLUMNS])
-    rows = slice(min(_MOST_ROWS, _MOST_CELLS // max(1, len(axes))))  # the sample's rows are shuffled
+    # The sample's rows are shuffled, so its first ones are a fair part of it.
+    rows = slice(min(_MOST_ROWS, _MOST_CELLS // max(len(axes), 16 * len(sample.counts))))
     counts, held = sample.counts[:, rows], held_out[:, :, rows]
     shares, columns = counts.sum(axis=0) / counts.sum(), dense_columns(cells[sample.origins[rows]], axes).T
     shapes = {

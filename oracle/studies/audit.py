@@ -4,6 +4,7 @@ import math
 from typing import TypeAlias
 
 from oracle.answers.answer import Answer
+from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.check.coverage import Report, report_on
 from oracle.check.verify import check_answer
@@ -27,6 +28,8 @@ def verify(answer: Result, concept: Concept | str, *, time_limit: float = math.i
         ProofError: a claim is false or has no proof, as in an answer made with `detail="degree"`.
         LimitError: the time limit came first.
     """
+    if not isinstance(answer, Answer) and not study_of(answer).proves:
+        raise ProofError("this result is not proved, so there is nothing to verify")
     _checked(answer, as_concept(concept, lenient=True), Budget(time_limit))
 
 

@@ -59,6 +59,7 @@ class Study(Generic[Options, Result]):
         from_proto: reads that message.
         subject: the concept as the options have it studied, against which a client audits the result. A client
             calls this before it sends anything, so it may refuse a concept of the wrong kind.
+        proves: false if its results prove nothing, so that `verify` refuses them. `audit` lists their claims.
         run_followed: for a result with an `answer`: `run`, telling a listener of each better answer. If a local
             worker has to be stopped, the undecided result then keeps the best one.
     """
@@ -76,6 +77,7 @@ class Study(Generic[Options, Result]):
     to_proto: Callable[[Result, bool], Any]
     from_proto: Callable[[Any], Result]
     subject: Callable[[Concept, Options], Concept] = lambda concept, _: concept
+    proves: bool = True
     run_followed: Callable[[Concept, Options, Listener], Result] | None = None
 
 

@@ -81,4 +81,5 @@ STUDY = Study(
     options_from_proto=partial(mirrored_options, kind=FitOptions),
     to_proto=fit_to_proto,
     from_proto=fit_from_proto,
+    proves=False,
 )

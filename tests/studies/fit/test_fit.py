@@ -142,6 +142,13 @@ def test_the_coefficients_estimate_the_true_ones():
     assert terms["age·[sex=m]"][0] == pytest.approx(-0.08, rel=0.2)
 
 
+def test_verify_refuses_a_fit_and_audit_lists_its_claims(mixed):
+    _, table, found = mixed
+    assert "model: these coefficients are fitted, and not proved" in oracle.audit(found, table)
+    with pytest.raises(oracle.ProofError, match="not proved"):
+        oracle.verify(found, table)
+
+
 def test_it_survives_json_protobuf_and_pickle(mixed):
     rows, _, found = mixed
     copies = oracle.fit_from_json(oracle.fit_to_json(found)), fit_from_proto(fit_to_proto(found, True))

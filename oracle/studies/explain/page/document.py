@@ -52,7 +52,15 @@ _FOOTER = (
 
 
 def explanation_page(explanation: Explanation, concept: Concept | str) -> str:
-    """The web page that `oracle explain --html` writes, for an explanation and the concept that it is about."""
+    """Return the web page that `oracle explain --html` writes.
+
+    Args:
+        explanation: from `explain` or `explanation_from_json`.
+        concept: what it is about: a concept, or the text of a formula.
+
+    Raises:
+        InputError: the explanation is about another concept.
+    """
     concept = dense_twin(as_concept(concept), "an explanation")
     if concept.variables != explanation.answer.variables:
         raise InputError("the explanation is about other variables than the concept has")

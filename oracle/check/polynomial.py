@@ -9,6 +9,7 @@ from oracle.base.errors import ProofError
 from oracle.base.limits import Budget
 from oracle.concepts.kinds import Concept, class_sizes
 from oracle.concepts.space import Space
+from oracle.concepts.sums import has_many_levels
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Terms
 from oracle.concepts.truth_table import TruthTable, point_text
@@ -76,6 +77,8 @@ def _check_on_rows(table: Table, polynomial: Polynomial, margin: int, budget: Bu
     length = 8 + (polynomial.degree * factor_bits + largest(polynomial.weights).bit_length()) // 7
     sparse = isinstance(table.values, SparseValues)
     cells = len(table.values.entries) // len(table.labels) if sparse else len(polynomial.terms)
+    if not sparse and table.values.dtype != object and has_many_levels(table.space, polynomial.terms):
+        cells = len(table.columns)
     budget.reserve(row_bytes := length * (cells + len(table.classes)), _PURPOSE)
     step, needed = 1 + _BLOCK_BYTES // row_bytes, margin * table.space.common_denominator(polynomial.terms)
     for start in range(0, len(table.labels), step):

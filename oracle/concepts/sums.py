@@ -19,7 +19,7 @@ def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> 
     """Σ_j weights[c, j] · terms[j](x), with a row for each point x and a column for each c."""
     if isinstance(points, SparseValues):
         return _sparse_sums(space.factor_values(points), terms, weights)
-    if _has_many_levels(space, points, terms):
+    if has_many_levels(space, terms) and points.dtype != object:
         return _sparse_sums(space.factor_values(SparseValues.of(points)), terms, weights)
     if len(points) * len(terms) > _FEW_CELLS and _has_long_terms(space, points, terms):
         return modular_sums(space, points, terms, weights)
@@ -30,10 +30,9 @@ def weighted_sums(space: Space, points: Points, terms: Terms, weights: Ints) -> 
     return np.concatenate([product(design, weights.T) for design in designs])
 
 
-def _has_many_levels(space: Space, points: Ints, terms: Terms) -> bool:
+def has_many_levels(space: Space, terms: Terms) -> bool:
     """Whether the terms are linear and far outnumber the columns, so that nearly all are 0 in any row."""
-    many = space.tabular and len(terms) > _TERMS_PER_COLUMN * len(space.sizes)
-    return many and points.dtype != object and terms.degree == 1
+    return space.tabular and len(terms) > _TERMS_PER_COLUMN * len(space.sizes) and terms.degree == 1
 
 
 def _has_long_terms(space: Space, points: Ints, terms: Terms) -> bool:

@@ -10,7 +10,9 @@ def test_the_rule_and_the_posterior_come_from_a_server(client):
     assert client.solve(table).status == "inseparable"
     answer = client.solve(table, conflicts="majority")
     assert (answer.degree, answer.set_aside, answer.classifier.predict(rows)) == (1, (2,), list("pppq"))
-    assert np.allclose(answer.classifier.naive_bayes.predict_proba(rows), answer.classifier.predict_proba(rows))
+    model = answer.classifier
+    floored = (1 - model.floor) * model.naive_bayes.predict_proba(rows) + model.floor / 2
+    assert model.floor > 0 and np.allclose(floored, model.predict_proba(rows))
     oracle.verify(answer, table)
     client.verify(answer, table)
 

@@ -14,7 +14,7 @@ from itertools import product
 import numpy as np
 
 from oracle.answers.classifiers.base import Classifier, free_parameters, row_blocks
-from oracle.answers.classifiers.blocks import axis_function, cube_values, orders
+from oracle.answers.classifiers.blocks import cube_values, orders
 from oracle.answers.classifiers.numbers import Reals, as_decimals, exact_decimals, log_sum_exp
 from oracle.base.arithmetic.integers import Floats
 from oracle.base.arithmetic.sparse import Points, SparseValues
@@ -127,14 +127,15 @@ def _local_functions(model: LogLinearClassifier) -> tuple[list[Reals], dict[int,
             for member in group.members:
                 singles[member][:, int(member not in negated)] += column
             continue
-        shapes = {axis: axis_function(space, axis, j) for axis, j in orders(space, term).items()}
+        # For each axis, the values at which its factor is not 0, with the factor's sign there.
+        shapes = {axis: {0: -1, 1: 1} if space.boolean else {j: 1} for axis, j in orders(space, term).items()}
         first, second = min(shapes), max(shapes)
         if first != second and second not in pairs[first]:
             pairs[first][second] = np.zeros((len(column), sizes[first], sizes[second]), kind)
             pairs[second][first] = pairs[first][second].mT
         local: Reals = singles[first] if first == second else pairs[first][second]
-        for values in product(*(np.flatnonzero(shape).tolist() for shape in shapes.values())):
-            sign = math.prod(int(shape[value]) for shape, value in zip(shapes.values(), values, strict=True))
+        for values in product(*shapes.values()):
+            sign = math.prod(shape[value] for shape, value in zip(shapes.values(), values, strict=True))
             np.moveaxis(local, 0, -1)[values] += sign * column
     return singles, pairs
 

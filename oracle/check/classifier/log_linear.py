@@ -31,6 +31,7 @@ from oracle.check.classifier.sums import TOLERANCE, check_priors, check_sums, te
 from oracle.check.multiples import is_near_multiple
 from oracle.check.polynomial import check_polynomial, check_terms
 from oracle.concepts.kinds import Concept, without
+from oracle.concepts.sums import has_many_levels
 from oracle.concepts.table import Table
 from oracle.concepts.terms import Term, Terms, in_order
 from oracle.concepts.truth_table import TruthTable, point_text
@@ -94,7 +95,8 @@ def check_decisions(
         if len(wrong):
             raise ProofError(f"the classifier gets {point_text(int(wrong[0]), len(concept.variables))} wrong")
         return
-    if isinstance(concept, Table) and isinstance(concept.values, np.ndarray) and not model.high_precision:
+    in_floats = not model.high_precision and not has_many_levels(model.space, model.terms)
+    if isinstance(concept, Table) and isinstance(concept.values, np.ndarray) and in_floats:
         # A lead of twice the error in float64 is a true lead of the error, so few rows need an exact check.
         clear = _leads(concept, model, budget) > 2 * error
         if clear.all():

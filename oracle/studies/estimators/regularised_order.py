@@ -18,7 +18,7 @@ from oracle.base.arithmetic.integers import Floats
 from oracle.base.errors import InputError
 from oracle.base.limits import Budget
 from oracle.studies.estimators.columns import Columns
-from oracle.studies.estimators.inputs import checked_rows
+from oracle.studies.estimators.inputs import checked_rows, forget_fit
 from oracle.studies.fit.features import OrderFeatures, Scorer
 from oracle.studies.fit.layout import Layout
 from oracle.studies.fit.model import FittedModel
@@ -84,8 +84,12 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         tags.input_tags.string = tags.input_tags.sparse = tags.input_tags.allow_nan = True
         return tags
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "order_")
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the classifier. A row of weight 2 counts as two equal rows, and one of weight 0 as none."""
+        forget_fit(self)
         order = None if self.order == "auto" else _whole("order", self.order, 1, '"auto" or ')
         most = HIGHEST_ORDER if self.max_order is None else _whole("max_order", self.max_order, 1)
         penalties, folds = self._penalties(), _whole("folds", self.folds, 2)

@@ -12,7 +12,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 from sklearn.utils.validation import check_is_fitted
 
-from oracle import InputError, LimitError, Status, verify
+from oracle import InputError, LimitError, RegularisedOrderClassifier, Status, verify
 from oracle.api import answer_one
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.studies.estimators import minimal_order
@@ -113,10 +113,11 @@ def test_a_pickle_holds_the_rows_only_if_asked():
         assert (copy.predict_proba(rows) == model.predict_proba(rows)).all()
 
 
-def test_a_fit_that_fails_leaves_it_unfitted():
-    model = MinimalOrderClassifier().fit([[0.5], [1.5]], [0, 1])
-    with pytest.raises(InputError, match="NaN"):
-        model.fit([[0.5], [np.nan]], [0, 1])
+@pytest.mark.parametrize("estimator", [MinimalOrderClassifier, RegularisedOrderClassifier])
+def test_a_fit_that_fails_leaves_it_unfitted(estimator):
+    model = estimator().fit([[0.5], [1.5], [2.5], [3.5]], [0, 0, 1, 1])
+    with pytest.raises(ValueError, match="inconsistent numbers of samples"):
+        model.fit([[0.5], [1.5], [2.5]], [0, 1])
     with pytest.raises(NotFittedError):
         check_is_fitted(model)
 

@@ -10,13 +10,14 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache, reduce
-from itertools import product
+from itertools import accumulate, pairwise, repeat
 from operator import and_, or_, xor
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oracle.base.arithmetic.integers import Bools, Floats, Ints
 from oracle.base.errors import InputError
 from oracle.base.variants import variants
 from oracle.base.wording import count, quote
@@ -25,89 +26,128 @@ from oracle.concepts.truth_table import NEGATIVE, POSITIVE, TruthTable
 
 _MOST_PAIRS = 20_000_000
 """How many pairs of cuts one step may compare, which takes a second or two."""
-_FEW_PAIRS = 100
+_ROWS_AT_ONCE = 512
 _CACHED = 1 << 16
 
 _log = logging.getLogger(__name__)
 
 
-_Cut: TypeAlias = tuple[tuple[int, ...], int]
-"""The leaves in increasing order, and a table whose bit x is the node's value at point x."""
+class _Cuts(NamedTuple):
+    """The cuts of one node, with a row of `leaves` for each.
+
+    Attributes:
+        signals: those that the columns of `leaves` stand for, in increasing order.
+        leaves: 1 where the signal is a leaf of the cut. They are floats so that BLAS can count common leaves.
+        tables: bit x of each is the node's value at point x of the cut's leaves.
+    """
+
+    signals: Ints
+    leaves: Floats
+    tables: list[int]
 
 
 def cut_concepts(netlist: Netlist, size: int, name: str) -> Iterator[TruthTable]:
     """The cuts of up to `size` leaves, node by node, the smallest first. The variables are the leaves."""
     notes = (*netlist.notes, "a node as a function of one of its cuts")
     concept = variants(TruthTable(_labels(0, 0), (), notes=notes), "labels", "variables", "name")
-    name_of, uncut = netlist.names.__getitem__, 0
-    for signal, cuts in _cuts_by_node(netlist, size):
-        prefix = f"{name}:{name_of(signal)}:cut"
-        uncut += not cuts
-        for number, (leaves, table) in enumerate(cuts, 1):
-            yield concept(_labels(table, len(leaves)), tuple(map(name_of, leaves)), f"{prefix}{number}")
+    names, uncut = np.array(netlist.names, object), 0
+    for signal, cuts, sizes in _cuts_by_node(netlist, size):
+        prefix = f"{name}:{netlist.names[signal]}:cut"
+        uncut += not sizes
+        leaves = tuple(names[cuts.signals[cuts.leaves.nonzero()[1]]].tolist())
+        variables = [leaves[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
+        numbered = [f"{prefix}{number}" for number in range(1, len(sizes) + 1)]
+        yield from map(concept, map(_labels, cuts.tables, sizes), variables, numbered)
     if uncut:
         _log.warning(
             "%s: no cut of up to %s was found for %s", name, count(size, "input"), count(uncut, "node")
         )
 
 
-def _cuts_by_node(netlist: Netlist, size: int) -> Iterator[tuple[int, list[_Cut]]]:
-    """A node's cuts are kept only until its last reader has been through. A constant is never a leaf."""
+def _cuts_by_node(netlist: Netlist, size: int) -> Iterator[tuple[int, _Cuts, list[int]]]:
+    """Each node with its cuts and their sizes.
+
+    A node's cuts are kept only until its last reader has been through. A constant is never a leaf.
+    """
     readers = Counter(source for node in netlist.nodes.values() for source in node.inputs)
-    kept: dict[int, list[_Cut]] = {}
+    kept: dict[int, _Cuts] = {}
     for signal, node in netlist.nodes.items():
-        choices = [kept.get(source) or [_itself(source)] for source in node.inputs]
-        cuts = sorted(_cuts(node, choices, size, netlist.names[signal]), key=lambda c: (len(c[0]), c[0]))
+        choices = [kept.get(source) or _with_itself(source, _NO_CUTS) for source in node.inputs]
+        cuts, sizes = _cuts(node, choices, size, netlist.names[signal])
         if readers[signal]:
-            kept[signal] = cuts if any(not leaves for leaves, _ in cuts[:1]) else [_itself(signal), *cuts]
+            kept[signal] = cuts if sizes == [0] else _with_itself(signal, cuts)
         for source in node.inputs:
             readers[source] -= 1
             if not readers[source]:
                 kept.pop(source, None)
         if node.inputs:
-            yield signal, cuts
+            yield signal, cuts, sizes
 
 
-def _itself(signal: int) -> _Cut:
-    return (signal,), 0b10
+_NO_CUTS = _Cuts(np.zeros(0, np.int64), np.zeros((0, 0), np.float32), [])
 
 
-def _cuts(node: Node, choices: list[list[_Cut]], size: int, name: str) -> Iterator[_Cut]:
-    """`choices` holds the cuts of each input. A set of leaves is a bit mask over the signals in them."""
-    signals = {leaf for cuts in choices for leaves, _ in cuts for leaf in leaves}
-    bit_of = {signal: 1 << i for i, signal in enumerate(signals)}.__getitem__
-    unions: dict[int, tuple[_Cut, ...]] = {0: ()}
-    for cuts in choices:
-        _check_work(len(unions) * len(cuts), name)
-        masks, so_far = [sum(map(bit_of, leaves)) for leaves, _ in cuts], list(unions)
-        unions = {
-            union: (*unions[so_far[i]], cuts[j])
-            for i, j in _promising_pairs(so_far, masks, size)
-            if (union := so_far[i] | masks[j]).bit_count() <= size
-        }
-        _check_work(len(unions) ** 2 // 16, name)
-        unions = {union: unions[union] for union in _minimal(list(unions))}
-    for parts in unions.values():
-        leaves = tuple(sorted({leaf for own, _ in parts for leaf in own}))
-        place, n = leaves.index, len(leaves)
-        inputs = tuple([_spread(table, tuple(map(place, own)), n) for own, table in parts])
-        yield leaves, _apply(node.logic, inputs, n)
+def _with_itself(signal: int, cuts: _Cuts) -> _Cuts:
+    """The signal as a cut of itself, and then its other cuts. It comes after all their leaves."""
+    (used,) = cuts.leaves.any(axis=0).nonzero()
+    leaves = np.zeros((len(cuts.tables) + 1, len(used) + 1), np.float32)
+    leaves[0, -1], leaves[1:, :-1] = 1, cuts.leaves.take(used, axis=1)
+    return _Cuts(np.concatenate([cuts.signals[used], [signal]]), leaves, [0b10, *cuts.tables])
 
 
-def _promising_pairs(first: list[int], second: list[int], size: int) -> Iterable[tuple[int, int]]:
-    """The positions of two sets whose union may be small enough. NumPy rules out most, by 64 of their bits."""
-    if len(first) * len(second) < _FEW_PAIRS:
-        return product(range(len(first)), range(len(second)))
-    a, b = (np.array([_folded(mask) for mask in masks], np.uint64) for masks in (first, second))
-    rows, columns = np.nonzero(np.bitwise_count(a[:, None] | b) <= size)
-    return zip(rows.tolist(), columns.tolist(), strict=True)
+def _cuts(node: Node, choices: list[_Cuts], size: int, name: str) -> tuple[_Cuts, list[int]]:
+    """A node's cuts and their sizes, ordered by size and then by leaves. `choices` are its inputs' cuts."""
+    signals = np.array(sorted({signal for cuts in choices for signal in cuts.signals.tolist()}), np.int64)
+    parts = [np.zeros((len(cuts.tables), len(signals)), np.float32) for cuts in choices]
+    for cuts, part in zip(choices, parts, strict=True):
+        part[:, signals.searchsorted(cuts.signals)] = cuts.leaves
+    unions = parts[0] if parts else np.zeros((1, 0), np.float32)
+    chosen = [np.arange(len(unions))] if parts else []
+    for part in parts[1:]:
+        unions, left, right = _small_unions(unions, part, size, name)
+        chosen = [*(rows[left] for rows in chosen), right]
+
+    sizes = unions.sum(axis=1).astype(np.int64)
+    order = np.lexsort([*np.packbits(unions == 0, axis=1).T[::-1], sizes])
+    bits = np.ldexp(
+        np.float32(0.5), unions.astype(np.int32).cumsum(axis=1, dtype=np.int32)
+    )  # of each leaf, in its cut
+    inputs: list[Iterable[int]] = []
+    for cuts, part, rows in zip(choices, parts, chosen, strict=True):
+        places = np.vecdot(part.take(rows, axis=0), bits)[order].astype(np.int64)
+        inputs += [map(cuts.tables.__getitem__, rows[order].tolist()), places.tolist()]
+    ordered = sizes[order].tolist()
+    tables = list(map(_table, repeat(node.logic), ordered, *inputs))
+    return _Cuts(signals, unions.take(order, axis=0), tables), ordered
 
 
-def _folded(mask: int) -> int:
-    """Bit i moves to bit i mod 64, so a union of folded sets is never larger than that of the sets."""
-    while mask >> 64:
-        mask = mask >> 64 | mask & 0xFFFF_FFFF_FFFF_FFFF
-    return mask
+def _small_unions(first: Floats, second: Floats, size: int, name: str) -> tuple[Floats, Ints, Ints]:
+    """The unions of a row of each that have at most `size` leaves and contain no other; and those two rows.
+
+    The smallest come first. Where several pairs have one union, the last pair is named.
+    """
+    _check_work(len(first) * len(second), name)
+    sizes = ((1 - first) @ second.T + first.sum(axis=1, keepdims=True)).ravel()
+    (pairs,) = (sizes <= size).nonzero()
+    left, right = np.divmod(pairs, len(second))
+    unions = np.maximum(first.take(left, axis=0), second.take(right, axis=0))
+    packed = np.packbits(unions != 0, axis=1)
+    keys = packed.view(f"V{packed.shape[1]}").ravel().tolist() if packed.size else [b""] * len(packed)
+    rows = np.fromiter(dict(zip(keys, range(len(keys)), strict=True)).values(), np.int64)
+    _check_work(len(rows) ** 2 // 16, name)
+    rows = rows[sizes[pairs[rows]].argsort(kind="stable")]
+    rows = rows[_is_minimal(unions.take(rows, axis=0))]
+    return unions.take(rows, axis=0), left[rows], right[rows]
+
+
+def _is_minimal(sets: Floats) -> Bools:
+    """Which of these distinct sets contain no other. They are in order of size."""
+    minimal = np.empty(len(sets), bool)
+    for start in range(0, len(sets), _ROWS_AT_ONCE):
+        end = start + _ROWS_AT_ONCE
+        outside = (1 - sets[start:end]) @ sets[:end].T
+        minimal[start:end] = outside.argmin(axis=1) == np.arange(start, start + len(outside))
+    return minimal
 
 
 def _check_work(pairs: int, name: str) -> None:
@@ -115,24 +155,19 @@ def _check_work(pairs: int, name: str) -> None:
         raise InputError(f"the node {quote(name)} has too many cuts to list; ask for smaller ones")
 
 
-def _minimal(masks: list[int]) -> list[int]:
-    """The sets that contain no other."""
-    kept: list[int] = []
-    for size in sorted(set(map(int.bit_count, masks))):
-        kept += [mask for mask in masks if mask.bit_count() == size and mask not in map(mask.__or__, kept)]
-    return kept
-
-
 @lru_cache(_CACHED)
-def _spread(table: int, places: tuple[int, ...], n: int) -> int:
-    """The same function on n variables, of which its own are those at `places`."""
-    own_points = _points(n)[:, places] @ (1 << np.arange(len(places)))
-    bits = np.packbits(_labels(table, len(places))[own_points] == POSITIVE, bitorder="little")
+def _spread(table: int, places: int, n: int) -> int:
+    """The same function on n variables, of which its own are those in the bit mask `places`."""
+    own = [place for place in range(n) if places >> place & 1]
+    own_points = _points(n)[:, own] @ (1 << np.arange(len(own)))
+    bits = np.packbits(_labels(table, len(own))[own_points] == POSITIVE, bitorder="little")
     return int.from_bytes(bits.tobytes(), "little")
 
 
 @lru_cache(_CACHED)
-def _apply(logic: Logic, inputs: tuple[int, ...], n: int) -> int:
+def _table(logic: Logic, n: int, *parts: int) -> int:
+    """A node's table on n leaves. `parts` are each input's table, followed by the mask of its own leaves."""
+    inputs = list(map(_spread, parts[::2], parts[1::2], repeat(n)))
     true = (1 << (1 << n)) - 1
 
     def conjunction(cube: str) -> int:

@@ -116,9 +116,9 @@ def _short_spectral_search(trial: Trial) -> Proof | None:
 
 
 def _long_spectral_search(trial: Trial) -> Proof | None:
-    """Iterate for about as long as the linear program would take, or without end if that has no room."""
+    """Iterate for about a fifth of the linear program's time, or without end if that has no room."""
     affordable = program_bytes(trial.width) <= trial.budget.memory
-    allowed = trial.width**3 / 400 / (len(trial.labels) + 4000) if affordable else math.inf
+    allowed = trial.width**3 / 80 / (len(trial.labels) + 4000) if affordable else math.inf
     while trial.spectral.steps < allowed:
         until = min(allowed, max(PATIENCE, 2 * trial.spectral.steps))
         if proof := _iterate(trial, until) or _repair(trial):

@@ -3,7 +3,7 @@
 On a cube or a grid those come from fast transforms, so A is never written out, and a step costs one
 Cholesky factorisation. The program is min Σξ subject to A·w + ξ ≥ 1, ξ ≥ 0; its dual is max Σy subject
 to yA = 0, 0 ≤ y ≤ 1. The optimum is 0 if there is a separator, and at least 1 if there is none.
-The steps are Mehrotra's predictor and corrector.
+The steps are Mehrotra's predictor and corrector, with Gondzio's further correctors.
 """
 
 from dataclasses import dataclass
@@ -17,6 +17,8 @@ from oracle.base.limits import Budget
 from oracle.search.linear.proposals import Proposal
 
 _MOST_STEPS = 150
+_MOST_CORRECTORS = 2
+"""Each costs one more solve with the same factor. Two save about a third of the steps."""
 
 
 class Operator(Protocol):
@@ -91,7 +93,8 @@ def by_interior_point(operator: Operator, budget: Budget) -> Proposal:
 def _newton_step(
     operator: Operator, margins: Floats, primal: Floats, dual: Floats
 ) -> tuple[Floats, Floats, Floats] | None:
-    from scipy.linalg.lapack import dpotrf, dpotrs
+    from scipy.linalg.blas import dtrsv
+    from scipy.linalg.lapack import dpotrf
 
     ratios = primal / dual
     diagonal = 1 / (ratios[0] + ratios[1])
@@ -107,18 +110,29 @@ def _newton_step(
 
     def direction(targets: Floats) -> tuple[Floats, Floats, Floats]:
         pull = shortfall + targets[0] - targets[1]
-        change = dpotrs(factor, operator.sums(diagonal * pull + dual[0]), lower=1)[0]
+        halfway = dtrsv(factor, operator.sums(diagonal * pull + dual[0]), lower=1)
+        change = dtrsv(factor, halfway, lower=1, trans=1)
         dual_step = diagonal * (pull - operator.margins(change)) * [[1.0], [-1.0]]
         return change, targets - ratios * dual_step, dual_step
 
-    _, primal_step, dual_step = direction(-primal)
-    gap = np.vdot(primal, dual)
-    reached = np.vdot(
-        primal + _step_length(primal, primal_step, 1.0) * primal_step,
-        dual + _step_length(dual, dual_step, 1.0) * dual_step,
-    )
-    centre = (reached / gap) ** 3 * gap / primal.size
-    step = direction((centre - primal_step * dual_step) / dual - primal)
+    def lengths(step: tuple[Floats, Floats, Floats]) -> tuple[float, float]:
+        return _step_length(primal, step[1], 1.0), _step_length(dual, step[2], 1.0)
+
+    def products(step: tuple[Floats, Floats, Floats], primal_length: float, dual_length: float) -> Floats:
+        return np.asarray((primal + primal_length * step[1]) * (dual + dual_length * step[2]))
+
+    step, gap = direction(-primal), np.vdot(primal, dual)
+    centre = (products(step, *lengths(step)).sum() / gap) ** 3 * gap / primal.size
+    targets = (centre - step[1] * step[2]) / dual - primal
+    reach = lengths(step := direction(targets))
+    for _ in range(_MOST_CORRECTORS):
+        # Try a longer step, and aim the products that it would leave far from the centre back towards it.
+        further = products(step, *(min(1.0, 1.5 * length + 0.2) for length in reach))
+        targets = targets + np.maximum(further.clip(centre / 10, 10 * centre) - further, -10 * centre) / dual
+        corrected = direction(targets)
+        if not sum(longer := lengths(corrected)) > sum(reach) + 0.02:
+            break
+        step, reach = corrected, longer
     return step if np.isfinite(step[0]).all() else None
 
 

@@ -23,7 +23,7 @@ from oracle.construct.calibration import Calibration
 from oracle.construct.choice import with_classifier
 from oracle.search.least_degree import search
 from oracle.search.short.shorten import shortened, with_trades
-from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_small, stack_height
+from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_small
 
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
 
@@ -97,17 +97,13 @@ def answer_in_stacks(items: Iterable[Item], options: Options) -> Iterator[Placed
 def answer_alike(table: TruthTable, labels: Ints, options: Options) -> Iterator[Placed]:
     """`answer_in_stacks` for tables that differ from this one only in their labels, given as a row for each.
 
-    No `TruthTable` is made for a row that a stack settles. `stack_height` must not be 0.
+    No `TruthTable` is made for a row that a stack settles. `fits_stack` must hold for the table.
     """
-
-    def stacks() -> _Stacks:
-        height = stack_height(table, len(labels), options)
-        for first in range(0, len(labels), height):
-            part = labels[first : first + height]
-            for rows, stack in answer_labels(part, [table] * len(part), options):
-                yield [first + row for row in rows], with_trades(stack, rows, part.__getitem__)
-
-    return _stacks_then_rest(stacks(), len(labels), lambda row: replace(table, labels=labels[row]), options)
+    stacks = (
+        (rows, with_trades(stack, rows, labels.__getitem__))
+        for rows, stack in answer_labels(labels, [table] * len(labels), options)
+    )
+    return _stacks_then_rest(stacks, len(labels), lambda row: replace(table, labels=labels[row]), options)
 
 
 def stacked_answers(run: Sequence[Item], options: Options) -> _Stacks:

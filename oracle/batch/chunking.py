@@ -8,7 +8,7 @@ fault stands alone. `pipeline` applies these rules to concepts that it has read,
 from collections.abc import Callable
 from typing import Any
 
-from oracle.answers.question import Detail, Minimise, Model, Options
+from oracle.answers.question import Detail, Method, Minimise, Model, Options
 from oracle.answers.stack import MOST_VARIABLES
 from oracle.base.arithmetic.sparse import stored
 from oracle.base.limits import TRUTH_TABLE_VARIABLES
@@ -24,6 +24,8 @@ _CLASSIFIER_COST = 1
 _TABLE_COSTS = [
     max(1.0, (2 if n <= MOST_VARIABLES else 2.5) ** (n - 6)) for n in range(TRUTH_TABLE_VARIABLES + 1)
 ]
+_STACKED_COSTS = [0.25] * 7 + _TABLE_COSTS[7 : MOST_VARIABLES + 1]
+"""In a stack, least weights come with the degree. The smallest tables are often equal, and then solved once."""
 
 
 def cost_of(options: Options) -> Callable[[Item], float]:
@@ -38,8 +40,8 @@ def cost_of(options: Options) -> Callable[[Item], float]:
     else:
         factor = 32 if question.minimise is Minimise.WEIGHTS or question.terms is not None else 1
     tables = [cost * factor + classifier for cost in _TABLE_COSTS]
-    if question.asks_linear_weights:  # a stack finds them along with the degree
-        tables[: MOST_VARIABLES + 1] = [cost + classifier for cost in _TABLE_COSTS[: MOST_VARIABLES + 1]]
+    if options.method is Method.AUTO and (factor == 1 or question.asks_linear_weights):
+        tables[: len(_STACKED_COSTS)] = [cost + classifier for cost in _STACKED_COSTS]
     return lambda item: (
         tables[len(item.variables)] if isinstance(item, TruthTable) else _plain_cost(item) * factor + classifier
     )

@@ -87,7 +87,7 @@ def test_an_endless_input_is_read_only_a_little_ahead():
         chunks = run_batch(tables(numbers), OPTIONS, gists, pool)
         answered = sum(map(len, islice(chunks, 10)))
         chunks.close()
-    assert next(numbers) < answered + 10_000
+    assert next(numbers) < answered + 40_000  # under five chunks
 
 
 def test_a_fault_in_the_input_comes_after_the_answers_before_it():

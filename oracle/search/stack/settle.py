@@ -6,16 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oracle.answers.answer import Answer, Objective, Status
 from oracle.answers.overfitting import Chance
 from oracle.answers.question import Backend, Basis, Detail, Method, Minimise, Model, Options, Question
-from oracle.answers.stack import MOST_VARIABLES, AnswerStack, is_small_formula, masks_up_to, numbered
-from oracle.base.arithmetic.integers import Ints
+from oracle.answers.stack import (
+    MOST_VARIABLES,
+    AnswerStack,
+    StackCertificates,
+    is_small_formula,
+    masks_up_to,
+    numbered,
+)
+from oracle.base.arithmetic.integers import Bools, Ints
 from oracle.base.errors import InputError
+from oracle.base.limits import TRUTH_TABLE_VARIABLES
 from oracle.check.stack import NO_UPPER_BOUND, StackClassifiers, least_sums, proved, recognising
 from oracle.concepts.formats.as_concept import Item, as_concept
 from oracle.concepts.space import Space
@@ -23,8 +31,11 @@ from oracle.concepts.truth_table import TruthTable
 from oracle.construct.stack import construct_stack
 from oracle.search.stack.proposals import FINDERS, ProposedProofs, search_stack
 
-_RUN_POINTS = 1 << 17
+_STACK_POINTS = 1 << 17
 """A stack of this many points stays in the processor's cache."""
+_RUN_POINTS = 4 * _STACK_POINTS
+"""A run has room for several stacks, since its tables may be of several sizes, and many may be equal."""
+_RUN_COSTS = [max(32, 1 << n) if n <= MOST_VARIABLES else _RUN_POINTS for n in range(TRUTH_TABLE_VARIABLES + 1)]
 _RUN_SECONDS = 0.05
 """Answers are held back no longer than this, plus one item, for a slow source."""
 
@@ -36,11 +47,11 @@ def runs_of_small(items: Iterable[Item]) -> Iterator[list[Item]]:
     try:
         for item in items:
             if type(item) is TruthTable:
-                points += max(32, size) if (size := len(item.labels)) <= 1 << MOST_VARIABLES else _RUN_POINTS
+                points += _RUN_COSTS[len(item.variables)]
             else:
                 with suppress(InputError):  # reported when the item's turn comes
                     item = as_concept(item)
-                points += max(32, 1 << len(item.variables)) if is_small_formula(item) else _RUN_POINTS
+                points += _RUN_COSTS[len(item.variables)] if is_small_formula(item) else _RUN_POINTS
             run.append(item)
             if points >= _RUN_POINTS or time.monotonic() > deadline:
                 yield run
@@ -62,19 +73,20 @@ def answer_stacks(run: Sequence[Item], options: Options) -> Iterator[tuple[list[
     """
     if not _suits_stacks(options):
         return
-    groups: defaultdict[tuple[int, bool], dict[int, TruthTable]] = defaultdict(dict)
+    groups: defaultdict[tuple[int, int], dict[int, TruthTable]] = defaultdict(dict)
+    for_formulas = MOST_VARIABLES if options.detail is Detail.DEGREE else 1
     for place, item in enumerate(run):
-        only_linear = False
+        highest = MOST_VARIABLES
         if type(item) is not TruthTable and is_small_formula(item):
-            item, only_linear = item.truth_table(), options.detail is not Detail.DEGREE
+            item, highest = item.truth_table(), for_formulas
         if type(item) is TruthTable and not item.conflicts:
-            groups[len(item.variables), only_linear][place] = item
-    for (n, only_linear), placed in groups.items():
+            groups[len(item.variables), highest][place] = item
+    for (n, highest), placed in groups.items():
         if 0 < n <= MOST_VARIABLES:
             tables, places = list(placed.values()), list(placed)
-            labels = np.concatenate([table.labels for table in tables]).reshape(len(tables), -1)
-            for rows, stack in answer_labels(labels, tables, options, 1 if only_linear else n):
-                yield [places[row] for row in rows], stack
+            labels = np.frombuffer(b"".join([table.labels.tobytes() for table in tables]), np.int8)
+            for rows, stack in answer_labels(labels.reshape(len(tables), -1), tables, options, highest):
+                yield rows if len(tables) == len(run) else [places[row] for row in rows], stack
 
 
 def _suits_stacks(options: Options) -> bool:
@@ -88,12 +100,9 @@ def _suits_stacks(options: Options) -> bool:
     return linear and question.basis is Basis.BINARY and options.backend is Backend.ORTOOLS
 
 
-def stack_height(table: TruthTable, count: int, options: Options) -> int:
-    """How many of so many tables like this one make a stack; 0 if they must be answered one by one."""
-    n = len(table.variables)
-    if not (0 < n <= MOST_VARIABLES and _suits_stacks(options)):
-        return 0
-    return math.ceil(count / math.ceil((count << n) / _RUN_POINTS))
+def fits_stack(table: TruthTable, options: Options) -> bool:
+    """Whether tables like this one can be answered in a stack, and need not go one by one."""
+    return 0 < len(table.variables) <= MOST_VARIABLES and _suits_stacks(options)
 
 
 def answer_labels(
@@ -106,43 +115,20 @@ def answer_labels(
     degree would widen the arrays of all.
     """
     _keep_freed_memory()
-    question, keep = options.question, options.detail is not Detail.DEGREE
-    asked, n = question.degree, len(tables[0].variables)
+    question, n = options.question, len(tables[0].variables)
     highest = 1 if question.optimises else highest
-    if asked is not None and min(asked, n) > highest:
+    if question.degree is not None and min(question.degree, n) > highest:
         return
-    sources, labels = _distinct(labels)
-    proofs = search_stack(labels, asked, highest, keep, options.budget())
-    solved = proofs.upper != NO_UPPER_BOUND
-    settled = proofs.lower == proofs.upper if asked is None else solved | (proofs.lower > asked)
-    if not np.count_nonzero(settled):
-        return
-    settled &= proved(labels, proofs)
-    certificates, sums = None, np.zeros(len(labels), np.int64)
-    if question.optimises:
-        sums = least_sums(labels, proofs.polynomials, certificates := proofs.certificates())
-        settled &= (sums > 0) | ~solved
-    models = construct_stack(proofs.polynomials) if options.detail is Detail.FULL else None
-    if models is not None:
-        settled &= recognising(labels, models, proofs.upper) | ~solved
-
-    claims = list(zip(proofs.lower.tolist(), sums.tolist(), _sample_sizes(labels), strict=True))
-    for upper in sorted(set(proofs.upper[settled].tolist())):
-        (rows,) = (settled & (proofs.upper == upper))[sources].nonzero()
-        places, own = rows.tolist(), sources[rows]
-        variables = [tables[place].variables for place in places]
-        kinds = list(
-            zip(map(claims.__getitem__, own.tolist()), [tables[place].notes for place in places], strict=True)
-        )
-        choices, examples = numbered(kinds)
-        verdicts = tuple(
-            [_verdict(question, variables[0], upper, *kinds[row][0], kinds[row][1]) for row in examples]
-        )
-        arrays = _arrays(own, masks_up_to(n, upper), proofs, models) if keep else {}
-        if keep and certificates and upper != NO_UPPER_BOUND:
-            arrays["certificates"] = certificates.select(own)
-        alike = variables.count(variables[0]) == len(variables)
-        yield places, AnswerStack(verdicts, choices, **arrays, variables=None if alike else variables)
+    sources, distinct = _distinct(labels)
+    height = math.ceil(len(distinct) / math.ceil(distinct.size / _STACK_POINTS))
+    for first in range(0, len(distinct), height):
+        (rows,) = (sources // height == first // height).nonzero()
+        found = _solve(distinct[first : first + height], options, highest)
+        own = sources[rows] - first
+        for upper in sorted(set(found.proofs.upper[found.settled].tolist())):
+            chosen = (found.settled & (found.proofs.upper == upper))[own]
+            places = rows[chosen].tolist()
+            yield places, _stack(found, own[chosen], [tables[place] for place in places], options)
 
 
 def _distinct(labels: Ints) -> tuple[Ints, Ints]:
@@ -154,16 +140,77 @@ def _distinct(labels: Ints) -> tuple[Ints, Ints]:
     return np.array(sources), labels[rows]
 
 
-def _sample_sizes(labels: Ints) -> list[tuple[int, ...]]:
-    """The sizes of the two classes for each partly labelled table, and nothing for a whole one."""
+class _Solved(NamedTuple):
+    """What was found for some tables. It has passed every check in the rows that are `settled`.
+
+    `least_sums` are 0 where the weights were not minimised.
+    """
+
+    labels: Ints
+    settled: Bools
+    proofs: ProposedProofs
+    least_sums: Ints
+    certificates: StackCertificates | None = None
+    models: StackClassifiers | None = None
+
+
+def _solve(labels: Ints, options: Options, highest: int) -> _Solved:
+    asked = options.question.degree
+    proofs = search_stack(labels, asked, highest, options.detail is not Detail.DEGREE, options.budget())
+    solved = proofs.upper != NO_UPPER_BOUND
+    settled = proofs.lower == proofs.upper if asked is None else solved | (proofs.lower > asked)
+    sums, certificates, models = np.zeros(len(labels), np.int64), None, None
+    if not np.count_nonzero(settled):
+        return _Solved(labels, settled, proofs, sums)
+    settled &= proved(labels, proofs)
+    if options.question.optimises:
+        sums = least_sums(labels, proofs.polynomials, certificates := proofs.certificates())
+        settled &= (sums > 0) | ~solved
+    if options.detail is Detail.FULL:
+        models = construct_stack(proofs.polynomials)
+        settled &= recognising(labels, models, proofs.upper) | ~solved
+    return _Solved(labels, settled, proofs, sums, certificates, models)
+
+
+def _stack(found: _Solved, rows: Ints, tables: list[TruthTable], options: Options) -> AnswerStack:
+    """The answers for these tables, from the `rows` that are theirs. All have the same upper bound."""
+    upper, variables = int(found.proofs.upper[rows[0]]), [table.variables for table in tables]
+    claims = [
+        found.proofs.lower[rows].tolist(),
+        found.least_sums[rows].tolist(),
+        _sample_sizes(found.labels, rows),
+        [table.notes for table in tables],
+    ]
+    choices, examples = [0] * len(rows), [0]
+    if not all(map(_all_equal, claims)):
+        choices, examples = numbered(list(zip(*claims, strict=True)))
+    verdicts = [
+        _verdict(options.question, variables[0], upper, *[each[row] for each in claims]) for row in examples
+    ]
+    arrays = (
+        {} if options.detail is Detail.DEGREE else _arrays(found, rows, masks_up_to(len(variables[0]), upper))
+    )
+    return AnswerStack(
+        tuple(verdicts), choices, **arrays, variables=None if _all_equal(variables) else variables
+    )
+
+
+def _all_equal(values: list[Any]) -> bool:
+    return values.count(values[0]) == len(values)
+
+
+def _sample_sizes(labels: Ints, rows: Ints) -> list[tuple[int, ...]]:
+    """For each of these rows, the sizes of its two classes if it is partly labelled, or else nothing."""
     if np.count_nonzero(labels) == labels.size:
-        return [()] * len(labels)
+        return [()] * len(rows)
+    labels = labels[rows]
     sizes = np.column_stack([(labels < 0).sum(axis=1), (labels > 0).sum(axis=1)]).tolist()
     return [tuple(pair) if sum(pair) < labels.shape[1] else () for pair in sizes]
 
 
-def _arrays(rows: Ints, masks: Ints, proofs: ProposedProofs, models: StackClassifiers | None) -> dict[str, Any]:
+def _arrays(found: _Solved, rows: Ints, masks: Ints) -> dict[str, Any]:
     """The proofs and classifiers of these rows on these terms, as the fields of an `AnswerStack`."""
+    proofs, models = found.proofs, found.models
     return {
         "masks": masks,
         "polynomials": proofs.polynomials.take(rows, axis=0).take(masks, axis=1).astype(np.int64),
@@ -172,6 +219,9 @@ def _arrays(rows: Ints, masks: Ints, proofs: ProposedProofs, models: StackClassi
         "log_tables": models and models.log_tables.take(rows, axis=0),
         "methods": FINDERS,
         "method_choices": proofs.finders.take(rows, axis=0),
+        "certificates": found.certificates.select(rows)
+        if found.certificates and found.least_sums[rows[0]]
+        else None,
     }
 
 
@@ -185,7 +235,7 @@ def _verdict(
     sizes: tuple[int, ...],
     notes: tuple[str, ...],
 ) -> Answer:
-    """`least_sum` is 0 unless the weights were minimised, and `sizes` are those of `_sample_sizes`."""
+    """The answer without its name, proof and classifier. `sizes` are those of `_sample_sizes`."""
     space = Space(variables)
     if upper == NO_UPPER_BOUND:
         return Answer("", space, Status.INSEPARABLE, bounds=(lower, None), question=question, notes=notes)

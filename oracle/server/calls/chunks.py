@@ -17,7 +17,7 @@ from oracle.api import answer_alike, answer_in_stacks
 from oracle.base.errors import InputError
 from oracle.batch.chunking import CHUNK_COST, cost_of
 from oracle.concepts.kinds import Concept
-from oracle.search.stack.settle import stack_height
+from oracle.search.stack.settle import fits_stack
 from oracle.server.calls.call import Allowance
 from oracle.server.calls.responses import ResponseFormat, Responses
 from oracle.server.settings import BATCH_MESSAGE_ITEMS
@@ -128,7 +128,7 @@ def _triage(
             break
     groups = []
     for group in reader.groups.values():
-        if stack_height(group.first, len(group.positions), options):
+        if fits_stack(group.first, options):
             groups.append(group)
         else:
             concepts |= group.tables()

@@ -1,4 +1,3 @@
-import random
 from collections import defaultdict
 from itertools import combinations, product
 
@@ -6,7 +5,6 @@ import pytest
 
 import oracle
 from oracle.base.errors import InputError
-from oracle.concepts.formats.netlist.cuts import _promising_pairs
 from tests.support.command import oracle as run
 from tests.support.netlists import Aig, computes, points
 
@@ -36,13 +34,16 @@ def test_every_cut_comes_once_with_its_function(read_text, seed, size):
         assert sorted(by_node[variable]) == sorted(map(sorted, cuts_by_definition(aig, variable, size)))
 
 
-def test_no_pair_of_sets_with_a_small_union_is_ruled_out():
-    rng = random.Random(0)
-    first, second = (
-        [sum(1 << i for i in rng.sample(range(0, 200, 8), 3)) for _ in range(60)] for _ in range(2)
+def test_a_node_with_many_cuts_on_many_signals_has_them_all(read_text):
+    """Two chains of 70 buffers, each link of which is a cut of its end."""
+    links = "".join(f"{chain}{i + 1} = BUFF({chain}{i})\n" for chain in "ab" for i in range(70))
+    text = f"INPUT(a0)\nINPUT(b0)\nOUTPUT(f)\n{links}f = XOR(a70, b70)\n"
+    cuts = [cut for cut in read_text(text, "c", cuts=2) if cut.name.startswith("c:f:")]
+    assert [cut.variables for cut in cuts if cut.variables[0] == "a0"] == [("a0", f"b{i}") for i in range(71)]
+    assert sorted(sorted(cut.variables) for cut in cuts) == sorted(
+        [f"a{i}", f"b{j}"] for i, j in product(range(71), repeat=2)
     )
-    small = {(i, j) for i, a in enumerate(first) for j, b in enumerate(second) if (a | b).bit_count() <= 4}
-    assert small and small <= set(_promising_pairs(first, second, 4)) < set(product(range(60), repeat=2))
+    assert all(cut.labels.tolist() == [-1, 1, 1, -1] for cut in cuts)
 
 
 def test_gates_of_other_kinds_and_a_gate_with_no_cut(read_text, caplog):

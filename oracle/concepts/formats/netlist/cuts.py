@@ -89,7 +89,7 @@ _NO_CUTS = _Cuts(np.zeros(0, np.int64), np.zeros((0, 0), np.float32), [])
 
 def _with_itself(signal: int, cuts: _Cuts) -> _Cuts:
     """The signal as a cut of itself, and then its other cuts. It comes after all their leaves."""
-    (used,) = cuts.leaves.any(axis=0).nonzero()
+    used = np.flatnonzero(cuts.leaves.any(axis=0))
     leaves = np.zeros((len(cuts.tables) + 1, len(used) + 1), np.float32)
     leaves[0, -1], leaves[1:, :-1] = 1, cuts.leaves.take(used, axis=1)
     return _Cuts(np.concatenate([cuts.signals[used], [signal]]), leaves, [0b10, *cuts.tables])

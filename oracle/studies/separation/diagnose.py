@@ -16,7 +16,7 @@ from oracle.studies.separation.audit.cone import Cone, cone_of
 from oracle.studies.separation.audit.model import coefficient_names, model_terms, unaliased
 from oracle.studies.separation.audit.pairs import Pairs
 from oracle.studies.separation.audit.verify import check_separation, outcome
-from oracle.studies.separation.facial_reduction import Reduced, SparseSigns, reduced
+from oracle.studies.separation.facial_reduction import Reduced, reduced
 from oracle.studies.separation.overlap import Face, scaled_columns, split
 from oracle.studies.separation.result import (
     Coefficient,
@@ -25,6 +25,7 @@ from oracle.studies.separation.result import (
     SeparationOptions,
 )
 from oracle.studies.separation.signs import Signs
+from oracle.studies.separation.sparse_signs import SparseSigns
 
 _NEARLY_ALIASED = 1e-7
 

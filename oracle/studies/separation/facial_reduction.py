@@ -1,4 +1,4 @@
-"""Finds which inequalities of a sparse cone can have a positive lead, and the signs of its coefficients.
+"""Finds which inequalities of a sparse cone can have a positive lead.
 
 Inequalities that are shown to overlap become equations, which leave fewer unknowns, until none overlaps. With
 fixed effects, nearly all are settled by inspection: an unknown that has one sign in all its inequalities makes
@@ -21,9 +21,7 @@ from oracle.search.linear.system import Dependency
 from oracle.studies.separation.audit.cone import Cone
 from oracle.studies.separation.audit.pairs import Pairs
 from oracle.studies.separation.audit.sparse import Matrix, Row, null_space
-from oracle.studies.separation.overlap import Face, split_from
-from oracle.studies.separation.result import Estimate
-from oracle.studies.separation.signs import Signs
+from oracle.studies.separation.overlap import split_from
 
 _FIRST_WIDTH = 64
 """A wider block is first searched for an overlap on so many of its unknowns, and then on twice as many."""
@@ -50,10 +48,10 @@ def reduced(cone: Cone, budget: Budget) -> Reduced:
     leads = cone.inequalities.times(free, budget)
     while True:
         rounds, rest = _one_signed(leads, budget)
-        distinct, direction = _distinct(leads, rest), np.zeros(leads.width, object)
+        distinct, direction = distinct_rows(leads, rest), np.zeros(leads.width, object)
         if not (overlap := _opposites(distinct)):
             rows = np.array([row for row, _ in distinct.values()], np.int64)
-            for block, columns in _blocks(leads.take(rows)):
+            for block, columns in connected_blocks(leads.take(rows)):
                 found, direction[columns] = _searched(leads, rows[block], columns, budget)
                 overlap |= found
         if not overlap:
@@ -90,23 +88,23 @@ def _completed(direction: Ints, leads: Matrix, rounds: list[tuple[Ints, Ints]]) 
     return integers(direction)
 
 
-def _distinct(leads: Matrix, rows: Ints) -> dict[Row, tuple[int, int]]:
+def distinct_rows(leads: Matrix, rows: Ints) -> dict[Row, tuple[int, int]]:
     """Return each inequality in lowest terms, with one of these rows and the multiple of it that the row is."""
     pairs = zip(rows.tolist(), leads.take(rows).primitive_rows(), strict=True)
     return {entries: (row, multiple) for row, (entries, multiple) in pairs}
 
 
-def _negated(row: Row) -> Row:
+def negated(row: Row) -> Row:
     return row[0], tuple(-value for value in row[1])
 
 
 def _opposites(distinct: dict[Row, tuple[int, int]]) -> Weights:
     return {
-        row: other[1] for entries, (row, _) in distinct.items() if (other := distinct.get(_negated(entries)))
+        row: other[1] for entries, (row, _) in distinct.items() if (other := distinct.get(negated(entries)))
     }
 
 
-def _blocks(matrix: Matrix) -> Iterator[tuple[Ints, Ints]]:
+def connected_blocks(matrix: Matrix) -> Iterator[tuple[Ints, Ints]]:
     """Yield the rows and the columns of each connected part. No row may be 0."""
     size = matrix.height + matrix.width
     links = coo_array(
@@ -119,7 +117,7 @@ def _blocks(matrix: Matrix) -> Iterator[tuple[Ints, Ints]]:
             yield members[members < matrix.height], members[members >= matrix.height] - matrix.height
 
 
-def _as_pairs(matrix: Ints, budget: Budget) -> Pairs:
+def as_pairs(matrix: Ints, budget: Budget) -> Pairs:
     """Return a table's pairs whose leads are the matrix's rows. Row r is line r, and has the key 2r."""
     height, width = matrix.shape
     columns = tuple(Column(str(j)) for j in range(width))
@@ -143,62 +141,9 @@ def _searched(leads: Matrix, rows: Ints, columns: Ints, budget: Budget) -> tuple
 
 def _split(leads: Matrix, rows: Ints, budget: Budget) -> tuple[Weights, Ints | int]:
     block = leads.take(rows)
-    pairs = _as_pairs(block.dense(np.unique(block.columns), budget), budget)
+    pairs = as_pairs(block.dense(np.unique(block.columns), budget), budget)
     found = split_from(pairs, Dependency([], np.zeros(0, np.int64)))
     assert found.overlap is not None
     weights = zip(found.overlap.keys, found.overlap.weights.tolist(), strict=True)
     overlap = {int(rows[key // 2]): weight for key, weight in weights}
     return overlap, 0 if found.direction is None else found.direction
-
-
-class SparseSigns:
-    """What is known of each coefficient of a reduced cone. It outlives a `LimitError`.
-
-    Coefficients that are the same function of the unknowns are settled together. Most are a multiple of one
-    inequality's lead, which proves their sign.
-    """
-
-    def __init__(self, face: Reduced) -> None:
-        self._face, self._forms = face, [entries for entries, _ in face.free.primitive_rows()]
-        self._distinct = _distinct(face.leads, np.flatnonzero(face.leads.lengths))
-        self._known: dict[Row, tuple[Estimate, Weights | None]] = {((), ()): (Estimate.FINITE, None)}
-        self.directions = [face.direction] if self._distinct else []
-        for form, value in zip(self._forms, face.free.dot(face.direction).tolist(), strict=True):
-            if match := self._distinct.get(form if value > 0 else _negated(form)):
-                self._known[form] = (
-                    Estimate.PLUS_INFINITY if value > 0 else Estimate.MINUS_INFINITY,
-                    {match[0]: 1},
-                )
-            elif not value:
-                self._known.setdefault(form, (Estimate.INDETERMINATE, None))
-
-    def estimates(self) -> list[tuple[Estimate, Weights | None]]:
-        """Return each coefficient's estimate, with the proof of its sign if it has one."""
-        return [self._known.get(form, (Estimate.UNDECIDED, None)) for form in self._forms]
-
-    def settle(self, budget: Budget) -> None:
-        """Search the blocks that hold the other coefficients. One direction serves for all blocks at once."""
-        forms = [form for form in dict.fromkeys(self._forms) if form not in self._known]
-        rows = np.array([row for row, _ in self._distinct.values()], np.int64)
-        both = Matrix.of_rows([*self._distinct, *forms], self._face.leads.width)
-        for block, columns in sorted(_blocks(both), key=lambda block: len(block[1])) if forms else ():
-            own, asked = rows[block[block < len(rows)]], block[block >= len(rows)]
-            if len(asked):
-                pairs = _as_pairs(self._face.leads.take(own).dense(columns, budget), budget)
-                face = Face.of(pairs, np.eye(len(columns), dtype=np.int64))
-                signs = Signs(face, self._face.direction[columns], both.take(asked).dense(columns, budget))
-                try:
-                    signs.settle(budget)
-                finally:
-                    self._adopt(signs, [forms[at - len(rows)] for at in asked], own, columns)
-
-    def _adopt(self, signs: Signs, forms: list[Row], rows: Ints, columns: Ints) -> None:
-        for number, direction in enumerate(signs.directions[1:], 1):
-            if number == len(self.directions):
-                self.directions.append(self._face.direction.astype(object))
-            self.directions[number][columns] = direction
-        for j, form in enumerate(forms):
-            weights = None
-            if (proof := signs.proofs.get(j)) is not None:
-                weights = dict(zip(rows[proof.points].tolist(), proof.weights.tolist(), strict=True))
-            self._known[form] = signs.estimates[j], weights

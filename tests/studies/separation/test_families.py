@@ -209,7 +209,24 @@ def test_only_gaps_in_the_model_cost_rows():
         oracle.separation(*oracle.read(io.BytesIO(text), missing="indicator", **model), **model)
 
 
+def test_a_fixed_effect_is_one_level_however_its_number_is_written():
+    model = {"regression": "y ~ C(id)", "family": "poisson"}
+    [table] = oracle.read(io.BytesIO(b"y,id\n0,1.0\n2,1\n0,2\n0,2.0\n"), **model)
+    found = oracle.separation(table, **model)
+    assert (found.predicted, [each.term for each in found.infinite]) == ((4, 5), ["[id=2]"])
+
+
 def test_a_limit_claims_nothing():
     table, found = diagnosed(COUNTS, "y ~ x + g", family="poisson", time_limit=1e-9)
     assert (found.status, found.predicted) == ("undecided", ()) and "time limit" in found.reason
     oracle.verify(found, table)
+
+
+def test_a_rounded_copy_of_a_column_is_noted():
+    rows = {
+        "a": [0.1, 0.2, 0.3, 0.6, 0.9],
+        "c": [0.333333333333, 0.666666666666, 1, 2, 3],
+        "y": [0, 0, 1, 2, 3],
+    }
+    found = diagnosed(rows, "y ~ a + c", family="poisson")[1]
+    assert found.predicted == (1, 2) and "but for the last digits, 'c' would be aliased" in found.notes[-1]

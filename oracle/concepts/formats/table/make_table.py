@@ -69,8 +69,8 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
     roles, modelled = with_regression(sheet, choices, given)
     sheet.all_numeric = roles.default_kind is ColumnKind.NUMERIC
     kept, explicit = roles.kept(sheet), set(roles.kinds)
-    levels = {i for i, kind in roles.kinds.items() if kind is ColumnKind.CATEGORICAL}
-    _mark_na(sheet, levels & given.kinds.keys())
+    levels = {i for i, kind in given.kinds.items() if kind is ColumnKind.CATEGORICAL}
+    _mark_na(sheet, levels)
     totals = leave_out_totals(sheet, choices.keep_lines or ())
     if sheet.numerals:
         as_typed = levels | {
@@ -94,6 +94,9 @@ def _as_decided(sheet: Sheet, choices: Choices, name: str) -> Table:
     sheet.refuse_doubts()
 
     plan = _plan(sheet, choices, roles, [i for i in kept if i != target], modelled)
+    # C() makes levels, but does not declare a column to be text, in which 1 and 1.0 would differ.
+    loose = modelled - {*given.kinds, *sheet.texts, *sheet.declared}
+    plan = replace(plan, spellings={i: rule for i, rule in plan.spellings.items() if i not in loose})
     if choices.missing == MissingRule.DROP:
         plan = drop_incomplete(sheet, plan)
     spelling = Spelling.AS_TYPED if as_typed_target else Spelling.LOOSE

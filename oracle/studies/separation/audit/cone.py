@@ -142,8 +142,7 @@ def cone_of(
     matrix, places = matrix.transposed().take(kept).transposed(), np.array(design.places, np.int64)[kept]
     if signs is not None:
         rows = np.flatnonzero(signs)
-        own = matrix.take(rows)
-        signed = Matrix(own.rows, own.columns, own.values * signs[rows][own.rows], own.height, own.width)
+        signed = matrix.take(rows).signed(signs[rows])
         names = [(name, table.target) for name in design.names]
         return Cone(
             matrix.take(np.flatnonzero(signs == 0)), signed, names, kept, places, table.lines[rows], None
@@ -182,8 +181,7 @@ def _against_all(table: Table, design: Matrix) -> _Contests:
     own = design.take(rows)
     blocks = np.concatenate([table.labels[rows][own.rows], rivals[own.rows]]).astype(np.int64) - 1
     columns, values = blocks * design.width + np.tile(own.columns, 2), np.concatenate([own.values, -own.values])
-    entries = (part[blocks >= 0] for part in (np.tile(own.rows, 2), columns, values))
-    owners, columns, values = entries
+    owners, columns, values = (part[blocks >= 0] for part in (np.tile(own.rows, 2), columns, values))
     return _Contests(Matrix.of(owners, columns, values, len(rows), (classes - 1) * design.width), rows, rivals)
 
 

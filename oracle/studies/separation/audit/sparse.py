@@ -23,6 +23,7 @@ from oracle.studies.separation.audit import elimination
 
 _NARROW = 40
 """So few columns are eliminated as a dense matrix, however many zeros they have."""
+_SAMPLE = 256
 
 Row: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
 """The columns of a row's entries, and their values."""
@@ -68,6 +69,10 @@ class Matrix:
     def lengths(self) -> Ints:
         """The number of entries in each row."""
         return np.diff(self.starts)
+
+    def signed(self, signs: Ints) -> Matrix:
+        """Return the matrix with each row multiplied by its sign."""
+        return Matrix(self.rows, self.columns, self.values * signs[self.rows], self.height, self.width)
 
     def transposed(self) -> Matrix:
         order = np.argsort(self.columns, kind="stable")
@@ -139,6 +144,10 @@ def null_space(matrix: Matrix, budget: Budget) -> Matrix:
             step = _by_elimination(matrix.take(evenly(np.arange(matrix.height), 4 * len(used))), budget)
         else:
             step = _by_substitution(matrix, budget)
+            # A few more rows usually fix the measurements' slopes, which makes the step far sparser.
+            sample = matrix.take(evenly(np.arange(matrix.height), _SAMPLE)).times(step, budget)
+            if 0 < len(np.unique(sample.columns)) < _SAMPLE // 2:
+                step = step.times(_by_elimination(sample, budget), budget)
         basis, matrix = basis.times(step, budget), matrix.times(step, budget)
     return basis
 

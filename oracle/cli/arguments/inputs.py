@@ -27,7 +27,7 @@ from oracle.concepts.formats.folder import files_in, is_one_source
 from oracle.concepts.formats.formula.parser import read_formula
 from oracle.concepts.formats.read import SKIPPED_FILES, ReadKeywords, read_with
 from oracle.concepts.formats.recorded import Recorded
-from oracle.concepts.formats.regression import regression_terms
+from oracle.concepts.formats.regression import parse_regression, regression_terms
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.reading import DateOrder, DecimalMark, MissingRule
 from oracle.studies.flags import column_list, values_of
@@ -190,7 +190,7 @@ def reading_flags(args: argparse.Namespace) -> tuple[str, ...]:
         flag = name.replace("_", "-")
         if isinstance(value, bool):
             flags.append(f"--{'' if value else 'no-'}{flag}")
-        elif value is not None and name != "terms":
+        elif value is not None and name not in ("terms", "regression"):
             line = io.StringIO()
             csv.writer(line, lineterminator="").writerow(value if isinstance(value, list) else ())
             flags.append(f"--{flag}={line.getvalue() or value}")
@@ -230,7 +230,17 @@ def with_regression_terms(args: argparse.Namespace, inputs: Inputs) -> Inputs:
                     item.name,
                 )
             args.terms = terms
+            _spell_out_columns(args, item)
     return replace(inputs, reader=lambda source, _: iter(items[source]))
+
+
+def _spell_out_columns(args: argparse.Namespace, table: Concept) -> None:
+    """Set the flags that read a table as the regression did, for advice to run a command that takes none."""
+    if (reading := table.space.reading) is not None:
+        levels = [each.column for each in parse_regression(args.regression).named if each.categorical]
+        kept = [name for name in [*(args.categorical or ()), *levels] if name not in reading.ignored]
+        args.target, args.ignore = reading.target, list(reading.ignored) or None
+        args.categorical = list(dict.fromkeys(kept)) or None
 
 
 def _unordered(term: list[str]) -> tuple[str, ...]:

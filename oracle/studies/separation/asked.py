@@ -142,7 +142,8 @@ def _refuse_unclear_outcome(table: Table, options: SeparationOptions) -> None:
     if amounts and not reading.declared_classes and options.reference is None and options.family is None:
         raise InputError(
             f"{holds}, which may be counts and not classes. For counts give {poisson};"
-            f" for successes out of trials, {trials}; for classes, {classes}",
+            f" for successes out of trials, {trials}; for classes,"
+            f" {reading.option('categorical', reading.target_column)}, {classes}",
             table.name,
         )
 

@@ -93,6 +93,7 @@ def test_solve_and_export_take_a_regression(tmp_path):
     [additive] = oracle("solve", path, "--regression", "out ~ . - note", "--json").answers
     assert (crossed["status"], additive["status"]) == ("solved", "inseparable")
     assert crossed["question"]["terms"] == [["a"], ["b"], ["a", "b"]]
+    assert "--target=out --ignore=note" in oracle("solve", path, "--regression", "out ~ a + b").words
     listed = oracle("export", path, "--target", "out", "--ignore", "note", "--terms", "a,b,a*b")
     assert oracle("export", path, "--regression", "out ~ a*b").out == listed.out != ""
     assert oracle("solve", path, "--regression", "out ~ a", "--degree", "1").code == 2

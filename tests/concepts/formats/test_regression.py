@@ -137,7 +137,7 @@ def test_names_may_be_keywords_or_quoted_and_a_fixed_effect_is_no_id():
         ("y ~ I(a^2)", "holds levels"),
         ("y ~ C(a, ref='k')", "reference level 'k'"),
         ("y ~ C(site, base=3)", "may be the level 3"),
-        ("y ~ " + "*".join(f"v{i}" for i in range(40)), "too many terms"),
+        ("y ~ (" + " + ".join(f"v{i}" for i in range(400)) + ")^9", "too many terms"),
     ],
     ids=lambda text: text[:24],
 )

@@ -18,7 +18,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -34,14 +34,26 @@ from tests.support.workloads import Stub, hard_cnf, random_tables
 _ROUNDS = 3
 
 
-def seconds_of(work: Callable[[], object]) -> float:
-    """Return the median time of a few rounds."""
-    times = []
+def seconds_of(work: Callable[[], object], server: Server) -> tuple[float, float]:
+    """Return the medians of the time that the work takes, and of all the server's processor time meanwhile.
+
+    On one core the second is what the first would be if the machine had nothing else to do.
+    """
+    walls, used = [], []
     for _ in range(_ROUNDS):
-        start = time.perf_counter()
+        before, start = processor_seconds(server), time.perf_counter()
         work()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        walls.append(time.perf_counter() - start)
+        used.append(processor_seconds(server) - before)
+    return statistics.median(walls), statistics.median(used)
+
+
+def processor_seconds(server: Server) -> float:
+    total = 0.0
+    for process in processes(server):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])  # its own, and that of its children which have ended
+    return total
 
 
 def processes(server: Server) -> list[psutil.Process]:
@@ -63,15 +75,16 @@ def fairness() -> None:
             "a file of two formulas": lambda: list(client.solve_file(io.BytesIO(b"a & b\na ^ b\n"))),
             "a table of 22 variables": lambda: client.degree(table),
         }
-        usual = {name: seconds_of(ask) for name, ask in questions.items()}
+        usual = {name: seconds_of(ask, server) for name, ask in questions.items()}
         never: queue.Queue[None] = queue.Queue()
         calls = [greedy.solve.future(hard) for _ in range(256)]
         streams = [greedy.batch(iter(never.get, None)) for _ in range(256)]
         wait_until(lambda: server.metric("oracle_open_calls") == server.metric("oracle_open_streams") == 256)
-        print(f"{'':24}  idle s  crowded s  ratio")
+        print(f"{'':24}  idle s  crowded s  ratio   the server's processor: idle s  crowded s")
         for name, ask in questions.items():
-            crowded = seconds_of(ask)
-            print(f"{name:24}  {usual[name]:6.3f}  {crowded:9.3f}  {crowded / usual[name]:5.1f}", flush=True)
+            (idle, idle_used), (crowded, used) = usual[name], seconds_of(ask, server)
+            walls = f"{idle:6.3f}  {crowded:9.3f}  {crowded / idle:5.1f}"
+            print(f"{name:24}  {walls}  {idle_used:31.2f}  {used:9.2f}", flush=True)
         print(f"The other caller still holds {sum(not call.done() for call in calls + streams)} of its 512.")
         for _ in streams:
             never.put(None)
@@ -79,11 +92,11 @@ def fairness() -> None:
 
 def flood() -> None:
     print("requests    MB each  at once  connections  peak MB  MB after  statuses")
-    for count, megabytes, at_once, connections in ((30, 104, 1, 1), (48, 250, 20, 1), (512, 20, 256, 256)):
+    for count, megabytes, at_once, connections in ((30, 104, 1, 1), (20, 250, 20, 1), (256, 20, 256, 256)):
         with Server() as server, ExitStack() as stack:
             stubs = [stack.enter_context(Stub(server.address)) for _ in range(connections)]
             statuses = _send_bad_requests(stubs, b"\xff" * (megabytes << 20), count, at_once)
-            time.sleep(0.5)
+            time.sleep(3)
             status = dict(
                 line.split(":", 1)
                 for line in Path(f"/proc/{server.process.pid}/status").read_text().splitlines()
@@ -110,11 +123,6 @@ def file() -> None:
     source = random.Random(0)
     data = "".join(f"0x{source.getrandbits(64):016x}\n" for _ in range(200_000)).encode()
     with Server("--cache", 0) as server, oracle.Client(server.address) as client:
-
-        def processor_seconds() -> float:
-            times = [process.cpu_times() for process in [psutil.Process(), *processes(server)]]
-            return sum(each.user + each.system + each.children_user + each.children_system for each in times)
-
         ways = {
             "SolveBatch": lambda: client.solve_many(
                 oracle.read(io.BytesIO(data), name="f.hex"), detail="degree"
@@ -123,9 +131,9 @@ def file() -> None:
         }
         print("200,000 tables of 6 variables; the processor time is of client and server together")
         for name, answers in ways.items():
-            before, start = processor_seconds(), time.perf_counter()
+            before, start = processor_seconds(server) + time.process_time(), time.perf_counter()
             degrees = sum(answer.degree or 0 for answer in answers())
-            wall, used = time.perf_counter() - start, processor_seconds() - before
+            wall, used = time.perf_counter() - start, processor_seconds(server) + time.process_time() - before
             print(f"{name:10}  {wall:5.1f} s  {used:5.1f} s of processor  degrees sum to {degrees:,}")
 
 

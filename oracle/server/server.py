@@ -21,6 +21,10 @@ from oracle.server.settings import Settings
 _OPTIONS = {
     "grpc.so_reuseport": 0,  # or a second server would silently share the port
     "grpc.max_connection_age_ms": 300_000,  # clients then look for new replicas; calls under way go on
+    # gRPC would otherwise take in 4 MB or more for every call, even before the server has looked at it.
+    "grpc.http2.bdp_probe": 0,
+    "grpc.http2.lookahead_bytes": 256 << 10,
+    "grpc.http2.max_frame_size": 1 << 20,
     # A ping makes TCP notice a caller whose machine has vanished. The first timeout is for bytes that are not
     # acknowledged, as also happens while a proxy's buffer drains into a slow link. The ping's own answer may
     # take far longer, as it queues behind any large response.

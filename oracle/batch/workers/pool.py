@@ -34,8 +34,8 @@ _Result = TypeVar("_Result")
 _TRIAL_SECONDS = 1.0
 _STUCK_SECONDS = 0.5
 """A batch's job may use a spare when no regular job has started for this long."""
-_REST_SECONDS = 4.0
-"""After a wasted trial, callers that have a worker get no trial for this long if it would slow a guest."""
+_REST_SECONDS = 10.0
+"""After a wasted trial, callers that have a worker get no trial for this long while another needs a spare."""
 _SPARES = 2
 _RAREST_LOOK, _COMMONEST_LOOK = 0.05, 0.003
 _FASTEST_GROWTH = 3e9
@@ -279,7 +279,8 @@ class WorkerPool:
     def _may_try(self, running: Counter[str]) -> Callable[[Lane], bool]:
         """Return the test of whether a lane's job may start a trial now. A caller has one trial at a time."""
         now = time.monotonic()
-        resting = now < self._rest_until and self._jobs(_Place.GUEST)
+        regular = self._jobs(_Place.REGULAR)
+        resting = now < self._rest_until and any(caller not in regular for caller in running)
         barred = running if resting else self._jobs(_Place.TRIAL)
         latest = max(each.since for each in self.busy.values() if each.place is _Place.REGULAR)
         stuck = now - latest > _STUCK_SECONDS

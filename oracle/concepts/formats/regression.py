@@ -73,7 +73,7 @@ def parse_regression(text: str) -> WrittenRegression:
     if len(text) > _LONGEST:
         raise InputError(f"a regression may have {_LONGEST:,} characters")
     if not is_installed("formulaic"):
-        raise InputError("reading a regression needs formulaic, which is in the light client's `regression` extra")
+        raise InputError("reading a regression needs formulaic, which the light client lacks; install it")
     from formulaic.errors import FormulaicError
     from formulaic.parser import DefaultOperatorResolver
     from formulaic.parser.algos.tokenize import tokenize

@@ -15,13 +15,14 @@ from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.base.limits import Budget
-from oracle.search.rows.data import Family, Rows
+from oracle.search.rows.data import Family, Rows, balanced_sample
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.rows.fitting.growth import Growth
 from oracle.search.rows.fitting.sharpening import can_be_sharpened, sharpen, sharpened_polynomial
 from oracle.search.rows.separator import if_exact, polynomial_of
 from oracle.search.rows.system import is_small, written_out_in_turn
 from oracle.search.rows.witness import witness_of
+from oracle.search.rows.working_set import on_working_set
 from oracle.search.steps import Race, Steps, cost
 
 _HARDEST_PAIRS = 4
@@ -98,16 +99,17 @@ def active_rows(fit: Fit) -> Ints:
     return np.flatnonzero(shortfalls > 1e-6 * shortfalls.max())
 
 
-def balanced_sample(labels: Ints, size: int) -> Ints:
-    """A repeatable choice of rows, in which the rarer of two classes has as large a share as it can."""
-    chances = np.random.default_rng(0).random(len(labels)) * np.bincount(labels)[labels]
-    return np.sort(np.argsort(chances)[:size])
-
-
 def by_fitting(
     rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool]
 ) -> Steps[Polynomial | Witness | None]:
     """None if floating point is not precise enough. No part is tried on its own while not `refuting`."""
+    return on_working_set(rows, family, lambda some: _exactly(some, family, budget, refuting))
+
+
+def _exactly(
+    rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool]
+) -> Steps[Polynomial | Witness | None]:
+    """Fit all of these rows, and make the result exact."""
     found = yield from _Attempt(rows, family, budget, refuting).run()
     if not isinstance(found, Fit):
         return found

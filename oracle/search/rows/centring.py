@@ -21,14 +21,22 @@ _SAMPLE_ROWS = 200
 
 def centred(rows: Rows, family: Family) -> tuple[Rows, dict[int, int]]:
     """The rows with their numeric columns moved, and what was subtracted, by factor. Sparse rows stay put."""
-    space, points = rows.space, rows.points
-    if isinstance(points, SparseValues) or space.finite or not family.allows_new_origin:
+    if not (origins := origins_of(rows, family)):
         return rows, {}
-    sample = points[:: 1 + len(points) // _SAMPLE_ROWS].T
-    shifts = integers(0 if size else _origin(values) for size, values in zip(space.sizes, sample, strict=True))
-    origins = {space.factors_by_axis[axis][0]: int(shifts[axis]) for axis in np.flatnonzero(shifts)}
+    points = np.asarray(rows.points)
+    shifts = integers(origins.get(own[0], 0) if own else 0 for own in rows.space.factors_by_axis)
     moved = holding(points, largest(points) + largest(shifts)) - shifts
     return replace(rows, points=integers(moved)), origins
+
+
+def origins_of(rows: Rows, family: Family) -> dict[int, int]:
+    """The new origin of each numeric column that needs one, by factor."""
+    space, points = rows.space, rows.points
+    if isinstance(points, SparseValues) or space.finite or not family.allows_new_origin:
+        return {}
+    sample = points[:: 1 + len(points) // _SAMPLE_ROWS].T
+    origins = {space.factors_by_axis[axis][0]: _origin(sample[axis]) for axis in space.numeric_axes}
+    return {factor: origin for factor, origin in origins.items() if origin}
 
 
 def _origin(values: Ints) -> int:

@@ -68,6 +68,12 @@ class Rows:
         return replace(witness, rivals=present.sum() - labels)
 
 
+def balanced_sample(labels: Ints, size: int) -> Ints:
+    """A repeatable choice of rows, in which the classes have shares as equal as they can."""
+    chances = np.random.default_rng(0).random(len(labels)) * np.bincount(labels)[labels]
+    return np.sort(np.argsort(chances)[:size])
+
+
 @dataclass(frozen=True)
 class Family:
     """The terms that a polynomial may use: all of up to `degree` factors, or just those that are `listed`."""

@@ -107,11 +107,12 @@ def _settle(
 
     The written-out program is the surer way, so it joins in if the fit is slow, and takes over if that fails.
     """
-    written = written_out_in_turn(rows, family, budget)
     if is_small(rows, family) or not family.degree or len(np.unique(rows.labels)) < 2:
-        return (yield from written)
+        return (yield from written_out_in_turn(rows, family, budget))
     from oracle.search.rows.attempt import by_fitting
+    from oracle.search.rows.working_set import on_working_set
 
+    written = on_working_set(rows, family, lambda some: written_out_in_turn(some, family, budget))
     race: Race[Polynomial | Witness] = Race()
     race.enter(by_fitting(rows, family, budget, refuting))
     if (seconds := written_out_cost(rows, family)) < _QUICK:

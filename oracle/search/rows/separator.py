@@ -7,10 +7,11 @@ import numpy as np
 
 from oracle.answers.proof.finder import Finder
 from oracle.answers.proof.polynomial import Polynomial
-from oracle.base.arithmetic.integers import Floats, Ints, primitive
+from oracle.base.arithmetic.integers import Bools, Floats, Ints, primitive
 from oracle.concepts.space import Space
 from oracle.concepts.terms import Term, Terms
 from oracle.search.rows.centring import translated
+from oracle.search.rows.data import Rows
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.steps import Steps, cost
 
@@ -34,7 +35,7 @@ def polynomial_of(fit: Fit) -> Steps[Polynomial | None]:
     errors = (len(terms) + 4 * fit.features.degree + 8) * 2.0**-50 * (abs(values) @ np.abs(weights).max(axis=1))
 
     def separates(bits: int) -> bool:
-        return bool((_leads(values @ rounding.as_floats(bits), rows.labels) > errors).all())
+        return bool((least_leads(values @ rounding.as_floats(bits), rows.labels) > errors).all())
 
     certain = separates(rounding.all_bits)
     enough = rounding.fewest_bits(separates) if certain else rounding.all_bits
@@ -88,7 +89,7 @@ class Rounding:
         return np.rint(np.ldexp(self._mantissas, kept)), kept
 
 
-def _leads(scores: Floats, labels: Ints) -> Floats:
+def least_leads(scores: Floats, labels: Ints) -> Floats:
     """How far each row's own class scores above the best of the others."""
     own = np.arange(scores.shape[1]) == labels[:, None]
     return np.asarray(scores[own] - np.where(own, -math.inf, scores).max(axis=1))
@@ -96,10 +97,16 @@ def _leads(scores: Floats, labels: Ints) -> Floats:
 
 def if_exact(polynomial: Polynomial, fit: Fit) -> Steps[Polynomial | None]:
     """A polynomial on the fit's moved rows as one on the given rows, if it separates them."""
-    rows, step = fit.rows, 1 + 1_000_000 // len(polynomial.terms)
+    right = yield from exactly_right(polynomial, fit.rows)
+    return translated(polynomial, fit.rows.space, fit.origins) if right.all() else None
+
+
+def exactly_right(polynomial: Polynomial, rows: Rows) -> Steps[Bools]:
+    """Whether each row's own class scores highest, in integers."""
+    right, step = np.empty(len(rows), bool), 1 + 1_000_000 // max(1, len(polynomial.terms))
     for start in range(0, len(rows), step):
-        yield 0.2
-        scores = polynomial.scores(rows.space, rows.points[start : start + step])
-        if not (_leads(scores.astype(object), rows.labels[start : start + step]) > 0).all():
-            return None
-    return translated(polynomial, rows.space, fit.origins)
+        block = slice(start, start + step)
+        yield 0.2 * len(right[block]) / step
+        scores = polynomial.scores(rows.space, rows.points[block])
+        right[block] = least_leads(scores.astype(object), rows.labels[block]) > 0
+    return right

@@ -6,6 +6,7 @@ of a fit does. So the fit works on rows of unit length, and changes basis where 
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -16,6 +17,7 @@ from scipy.sparse import csr_array, vstack
 from oracle.base.arithmetic.integers import Floats, Ints
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.base.limits import Budget
+from oracle.concepts.space import Space
 from oracle.concepts.terms import Term
 from oracle.search.rows.centring import centred
 from oracle.search.rows.data import Family, Rows
@@ -27,6 +29,7 @@ _MOST_DENSE_CELLS = 1 << 22
 _SPARSE_DENSITY = 0.05
 """Factors with more cells than the first, and a smaller share of non-zeros than this, are held sparse."""
 _SAMPLE_ROWS = 500
+_BLOCK_CELLS = 1 << 17
 
 _BLOCK_TERMS = 512
 _MOST_CANCELLATION = 1e13
@@ -100,17 +103,31 @@ class ScaledTerms:
         return vstack(blocks, "csr")[np.argsort(np.argsort(degrees, kind="stable"))]  # type: ignore[no-any-return]
 
 
-def dense_factors(rows: Rows) -> tuple[Floats, Ints]:
+def dense_factors(rows: Rows, order: Literal["C", "F"] = "C") -> tuple[Floats, Ints]:
     """The values of each factor (a row for each), and the power of 2 by which each was divided."""
-    space, columns = rows.space, np.ascontiguousarray(np.asarray(rows.points).T)
-    factors, exponents = np.empty((len(space.factors), len(rows))), np.zeros(len(space.factors), np.int64)
-    for factor, (axis, level) in enumerate(space.factors):
-        if space.sizes[axis]:
-            factors[factor] = columns[axis] == (level or 1)
-        else:
-            exponents[factor] = _typical_bits(columns[axis])
-            factors[factor] = _divided(columns[axis], exponents[factor : factor + 1])
+    space, points = rows.space, np.asarray(rows.points)
+    exponents = np.array(
+        [0 if space.sizes[a] else _typical_bits(points[:, a]) for a, _ in space.factors], np.int64
+    )
+    axes, levels = axes_and_levels(space)
+    factors, step = np.empty((len(axes), len(rows)), order=order), 1 + _BLOCK_CELLS // max(1, len(axes))
+    for start in range(0, len(rows), step):
+        factors[:, start : start + step] = as_factors(points[start : start + step].T[axes], levels, exponents)
     return factors, exponents
+
+
+def axes_and_levels(space: Space) -> tuple[Ints, Ints]:
+    """For each factor, its axis, and the level that it indicates or else 0."""
+    pairs = [(axis, (level or 1) if space.sizes[axis] else 0) for axis, level in space.factors]
+    axes, levels = np.array(pairs, np.int64).reshape(-1, 2).T
+    return axes, levels
+
+
+def as_factors(cells: Ints, levels: Ints, exponents: Ints) -> Floats:
+    """Each row of cells as the indicator of its level; or, if that is 0, divided by 2 to its exponent."""
+    values, numeric = (cells == levels[:, None]).astype(float), levels == 0
+    values[numeric] = _divided(cells[numeric], exponents[numeric, None])
+    return np.asarray(values)
 
 
 def _sparse_factors(rows: Rows) -> tuple[csr_array, Ints]:
@@ -135,7 +152,7 @@ def _typical_bits(values: Ints) -> int:
 def _divided(values: Ints, exponents: Ints) -> Floats:
     if values.dtype == object:  # Python divides integers of any length without overflow
         return np.asarray(values / (1 << exponents.astype(object)), float)
-    return np.asarray(np.ldexp(values, -exponents))
+    return np.asarray(values * np.ldexp(1.0, -exponents))
 
 
 class Fit:

@@ -15,7 +15,7 @@ from oracle.concepts.terms import Terms
 from oracle.concepts.truth_table import TruthTable, point_text
 
 _PURPOSE = "checking the polynomial"
-_BLOCK_BYTES = 1 << 25
+_BLOCK_BYTES, _BLOCK_ROWS = 1 << 25, 1 << 12
 
 
 def check_polynomial(
@@ -80,7 +80,8 @@ def _check_on_rows(table: Table, polynomial: Polynomial, margin: int, budget: Bu
     if not sparse and table.values.dtype != object and has_many_levels(table.space, polynomial.terms):
         cells = len(table.columns)
     budget.reserve(row_bytes := length * (cells + len(table.classes)), _PURPOSE)
-    step, needed = 1 + _BLOCK_BYTES // row_bytes, margin * table.space.common_denominator(polynomial.terms)
+    step = min(1 + _BLOCK_BYTES // row_bytes, len(table.labels) if sparse else _BLOCK_ROWS)
+    needed = margin * table.space.common_denominator(polynomial.terms)
     for start in range(0, len(table.labels), step):
         if start:
             budget.check()

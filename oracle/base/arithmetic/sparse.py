@@ -16,6 +16,8 @@ from oracle.base.arithmetic.integers import Ints, holding, largest
 from oracle.base.errors import InputError
 from oracle.base.limits import default_memory_limit
 
+_FEW_ROWS = 1000
+
 
 @dataclass(frozen=True, eq=False)
 class SparseValues(NDArrayOperatorsMixin):
@@ -164,13 +166,20 @@ def stored(points: Points) -> Ints:
 
 def first_equal_rows(points: Points) -> Ints:
     """For each row, the index of the first row with the same values."""
+    firsts = suspects = np.arange(len(points))
     rows: Iterable[Ints] = points
     if isinstance(points, SparseValues):
         pairs = np.column_stack([points.columns, points.entries])
         rows = (pairs[start:end] for start, end in pairwise(points.starts.tolist()))
+    elif points.dtype == np.int64 and len(points) > _FEW_ROWS:  # only rows that share a hash can be equal
+        hashes = points @ np.random.default_rng(0).integers(1 << 63, size=points.shape[1])
+        _, kinds, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+        suspects = np.flatnonzero(counts[kinds] > 1)
+        rows = map(points.__getitem__, suspects.tolist())
     keys = (tuple(row.flat) if points.dtype == object else row.tobytes() for row in rows)
     first: dict[object, int] = {}
-    return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], np.int64)
+    firsts[suspects] = [first.setdefault(key, row) for row, key in zip(suspects.tolist(), keys, strict=True)]
+    return firsts
 
 
 def _grouped_sums(groups: Ints, entries: Ints, picks: Ints, weights: Ints, count: int) -> Ints:

@@ -112,7 +112,8 @@ class _Points:
         sizes = 1 if sample.counts is None else np.minimum(sample.counts, 10**9).astype(float)
         np.add.at(counts, (points, sample.labels), sizes)
         labels[points[np.searchsorted(sample.lines, kept.lines)]] = kept.labels
-        return cls(replace(Rows.of(sample, budget).select(firsts), labels=labels), counts)
+        rows = Rows.of(sample, budget)
+        return cls(replace(rows if len(firsts) == len(rows) else rows.select(firsts), labels=labels), counts)
 
     @property
     def label_everything(self) -> bool:

@@ -59,8 +59,8 @@ class MarginFitter:
         effort.budget.reserve(24 * cells, "the widest margin")
         effort.spend(cost(cells=20 * cells))
         moved, self._origins = centred(replace(points, points=np.asarray(points.points)), Family(degree))
-        factors, self._exponents = dense_factors(moved)
-        self._values = np.ascontiguousarray(factors.T)
+        factors, self._exponents = dense_factors(moved, order="F")
+        self._values = factors.T
         self._kernel = Kernel(space, self._values, degree, np.arange(len(space.sizes)))
         self._classes, self._effort = points.classes, effort
 

@@ -30,13 +30,16 @@ class Kernel:
         self.space, self.degree, self._given = space, degree, values
         self.axes = np.array([axis for axis in sorted(axes) if space.factors_by_axis[axis]], np.int64)
         self.factors = np.array([f for axis in self.axes for f in space.factors_by_axis[axis]], np.int64)
-        self._values = values if len(self.factors) == values.shape[1] else values[:, self.factors]
         self._widths = np.array([len(space.factors_by_axis[axis]) for axis in self.axes], np.int64)
         self._starts = np.cumsum(self._widths) - self._widths
         self._levelled = np.array(space.sizes)[self.axes] > 0
-        self._means = self._values.mean(axis=0)
+        self._means = values.mean(axis=0)[self.factors]
+        blocks = _blocks(np.arange(len(values)), self.factors)
+        variances = sum(np.square(self._values(some) - self._means).sum(axis=0) for some in blocks) / len(
+            values
+        )
         first = np.add.reduceat(self._means, self._starts) * self._levelled
-        spreads = np.add.reduceat(self._values.var(axis=0), self._starts) + first * (1 - first)
+        spreads = np.add.reduceat(variances, self._starts) + first * (1 - first)
         # A number counts in standard deviations. A change of level counts as two, as in a balanced 0/1 column.
         weights = np.where(self._levelled, 2, 1 / np.maximum(spreads, 1e-200)) * (spreads > 1e-24)
         self._weights = np.repeat(weights / max(weights @ spreads, 1e-200), self._widths)
@@ -44,9 +47,13 @@ class Kernel:
     def on(self, axes: Ints) -> "Kernel":
         return Kernel(self.space, self._given, self.degree, axes)
 
+    def _values(self, rows: Ints) -> Floats:
+        values: Floats = self._given[rows]
+        return values if len(self.factors) == values.shape[1] else values[:, self.factors]
+
     def affine(self, rows: Ints) -> tuple[Floats, Floats]:
         """For each of these rows z, the constant and the slopes of 1 + x·z as a function of x's factors."""
-        centred = self._values[rows] - self._means
+        centred = self._values(rows) - self._means
         # A column's first level has no factor. Its indicator is 1 less the sum of the others.
         first = np.add.reduceat(centred, self._starts, axis=1) * self._levelled
         slopes = (centred + np.repeat(first, self._widths, axis=1)) * self._weights
@@ -55,17 +62,17 @@ class Kernel:
     def between(self, rows: Ints, others: Ints, degree: int | None = None) -> Floats:
         """The kernel's matrix, at its own degree unless another is given."""
         constants, slopes = self.affine(others)
-        return _raised(self._values[rows] @ slopes.T + constants, degree or self.degree)
+        return _raised(self._values(rows) @ slopes.T + constants, degree or self.degree)
 
     def sums(self, rows: Ints, anchors: Ints, weights: Floats) -> Floats:
         """The kernel between rows and anchors, times the weights, a block of rows at a time."""
         constants, slopes = self.affine(anchors)
         if self.degree == 1:
             slopes, constants = slopes.T @ weights, (constants + _CONSTANT) @ weights
-            return np.concatenate([self._values[some] @ slopes + constants for some in _blocks(rows, slopes)])
+            return np.concatenate([self._values(some) @ slopes + constants for some in _blocks(rows, slopes)])
         return np.concatenate(
             [
-                _raised(self._values[some] @ slopes.T + constants, self.degree) @ weights
+                _raised(self._values(some) @ slopes.T + constants, self.degree) @ weights
                 for some in _blocks(rows, slopes.T)
             ]
         )
@@ -73,7 +80,7 @@ class Kernel:
     def influence(self, rows: Ints, anchors: Ints, weights: Floats) -> Floats:
         """For each axis, how far the sums at these rows move when that column is replaced by its mean."""
         constants, slopes = self.affine(anchors)
-        centred, whole = self._values[rows] - self._means, self._values[rows] @ slopes.T + constants
+        centred, whole = self._values(rows) - self._means, self._values(rows) @ slopes.T + constants
         sums, moves = _raised(whole.copy(), self.degree) @ weights, []
         for start, end in zip(self._starts, self._starts + self._widths, strict=True):
             without = _raised(whole - centred[:, start:end] @ slopes[:, start:end].T, self.degree)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from oracle.base.arithmetic.integers import Bools, Ints, integers
+from oracle.base.arithmetic.integers import Bools, Ints, integers, largest
 from oracle.base.arithmetic.sparse import Points, SparseValues
 from oracle.base.wording import listing, quote
 from oracle.concepts.formats.cells.column import (
@@ -34,6 +34,7 @@ from oracle.concepts.reading import DateOrder
 from oracle.concepts.space import BINARY_LEVELS, Column
 
 _SAMPLE = 200
+_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -127,13 +128,21 @@ def read_features(sheet: Sheet, plan: FeaturePlan, indicate: bool) -> tuple[tupl
     """With `indicate`, a numeric column that lacks values gets zeros, and after it a column that marks them."""
     if isinstance(sheet, MatrixSheet):
         return _read_sparse(sheet, plan, indicate)
-    found = list(_read_text(sheet, plan, indicate))
-    columns = tuple(column for _, column, _ in found)
-    block = np.array([values for _, _, values in found]).reshape(len(columns), len(sheet.lines))
-    del found
+    found = [(column, _narrowed(values)) for _, column, values in _read_text(sheet, plan, indicate)]
+    columns = tuple(column for column, _ in found)
+    is_long = any(values.dtype == object for _, values in found)
+    points = np.empty((len(sheet.lines), len(columns)), object if is_long else np.int64)
+    for start in range(0, len(points) if found else 0, _BLOCK_ROWS):
+        block = slice(start, start + _BLOCK_ROWS)
+        points[block] = np.array([values[block] for _, values in found], points.dtype).T
     as_typed = [sheet.names[i] for i in plan.spellings if i in plan.kinds and i not in sheet.numbers]
     sheet.record(as_typed=(*sheet.reading.as_typed, *as_typed))
-    return columns, block.T.astype(object if block.dtype == object else np.int64, order="C")
+    return columns, points
+
+
+def _narrowed(values: Ints) -> Ints:
+    """The values in the smallest type that holds them, to save memory until all the columns are read."""
+    return values if values.dtype == object else values.astype(np.min_scalar_type(-1 - largest(values)))
 
 
 def _read_sparse(

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import runpy
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -38,18 +39,31 @@ class Run:
         return self.degrees.count(None)
 
 
-def run_solve(scratch: Path, *arguments: object, detail: str = "degree") -> Run:
+def run_solve(
+    scratch: Path,
+    *arguments: object,
+    detail: str = "degree",
+    processor: bool = False,
+    checkout: Path | None = None,
+) -> Run:
     """`oracle solve --json --jobs 1`, from reading the files to the last line written, all in one process.
 
-    Needs Linux.
+    With `processor`, the seconds are the processor's. A `checkout` of an earlier commit is run in place of this
+    one, by its own harness. Needs Linux.
     """
-    command = [sys.executable, "-c", _TIMED, "solve", "--json", "--jobs", "1", "--detail", detail]
+    script, environment = _TIMED, os.environ | ONE_CORE
+    if checkout is not None:
+        script = runpy.run_path(str(checkout / "benchmarks" / "harness.py"))["_TIMED"]
+        environment["PYTHONPATH"] = str(checkout)
+    if processor:
+        script = script.replace("perf_counter", "process_time")
+    command = [sys.executable, "-P", "-c", script, "solve", "--json", "--jobs", "1", "--detail", detail]
     with (path := scratch / "answers.jsonl").open("w+") as answers:
         done = subprocess.run(
             [*command, *map(str, arguments)],
             stdout=answers,
             stderr=subprocess.PIPE,
-            env=os.environ | ONE_CORE,
+            env=environment,
             text=True,
             check=True,
         )

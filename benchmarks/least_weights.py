@@ -1,28 +1,37 @@
 """Least weights for classes of threshold functions, beside the textbook integer program.
 
-    python benchmarks/least_weights.py [CLASSES]
+    python benchmarks/least_weights.py [CLASSES] [--tables FILE]
 
 CLASSES has a line `T w1 … wn` for each function w·x ≥ T, with the least weight sum, and may be gzipped.
 Without it, every class of up to 7 variables is generated. Variables are shuffled and negated, so that a
-line's weights are no help. Times are CPU seconds, and include the exact check of every answer and of
-its certificate. Each answer is then saved, read back and verified again, outside the timing.
+line's weights are no help. FILE has further truth tables, which need not all be threshold functions.
+
+Ours is `oracle solve --degree 1 --minimise weights --detail proof`, from the file to the last line of JSON,
+with the exact check of every answer and certificate. The integer program does a sample. Times are the
+processor's. Every answer is then verified again by `oracle verify`, outside the timing.
 """
 
 import argparse
 import gzip
+import json
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import numpy as np
 from ortools.linear_solver import pywraplp
 
-from oracle import Objective, from_json, solve, to_json, verify
-from oracle.check.optimum.measures import quota_form
+import oracle
+from benchmarks.harness import machine, run_solve, verify_seconds
 from oracle.concepts.formats.boolean.values import from_array
 from oracle.concepts.truth_table import TruthTable, unpack_points
 
+_SAMPLE = 200
 LARGEST_WEIGHT = {2: 1, 3: 2, 4: 3, 5: 5, 6: 9, 7: 18}
 """OEIS A003218, by the number of variables."""
 CLASSES = {2: 5, 3: 10, 4: 27, 5: 119, 6: 1113, 7: 29375}
@@ -79,36 +88,64 @@ def textbook(table: TruthTable) -> int:
     return round(solver.Objective().Value())
 
 
+def race(path: Path, scratch: Path) -> list[list[int] | None]:
+    """Print both rates, and return the sizes of each table's weights; None if it is no threshold function."""
+    run = run_solve(scratch, path, "--degree", 1, "--minimise", "weights", detail="proof", processor=True)
+    weights, branched, unproved = [], 0, 0
+    with run.answers.open() as lines:
+        for answer in map(json.loads, lines):
+            if not (objective := answer.get("objective")):
+                weights.append(None)
+                continue
+            weights.append([abs(weight) // 2 for weight in answer["polynomial"]["weights"][1:]])
+            branched += answer["polynomial"]["method"] != "simplex"
+            unproved += objective["rests_on_solver"] or not objective["optimal"]
+    step = max(1, len(weights) // _SAMPLE)
+    sample = [
+        pair for pair in zip(islice(oracle.read(path), 0, None, step), weights[::step], strict=True) if pair[1]
+    ]
+    start = time.process_time()
+    agreed = sum(textbook(table) == sum(sizes) for table, sizes in sample)
+    ours, theirs = len(weights) / run.seconds, len(sample) / (time.process_time() - start)
+    solved = len(weights) - weights.count(None)
+    print(
+        f"\n{solved:,} of {len(weights):,} have weights; {branched} left the stack;"
+        f" {unproved} are not proved least"
+    )
+    print(f"ours      {ours:7.0f} a second, {run.seconds:.1f} s in all, {ours / theirs:.0f} × the textbook")
+    print(
+        f"textbook  {theirs:7.0f} a second, on {len(sample)} threshold functions; {agreed} have our sum",
+        flush=True,
+    )
+    verify_seconds(run.answers, path)
+    return weights
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("classes", nargs="?", type=Path, metavar="CLASSES")
-    parser.add_argument("--sample", type=int, metavar="N", help="only so many classes, chosen at random")
+    parser.add_argument("--tables", type=Path, metavar="FILE")
     args, random = parser.parse_args(), np.random.default_rng(0)
     lines = listed_classes(args.classes) if args.classes else generated_classes(7)
-    lines = [lines[i] for i in random.permutation(len(lines))[: args.sample]]
-    tables = [disguised(line, random) for line in lines]
-    solve("a & b", minimise="weights")  # loads the solvers
-
-    ours, theirs, mismatches, agreed, largest = 0.0, 0.0, 0, [], dict.fromkeys(LARGEST_WEIGHT, 0)
-    stride = max(1, len(tables) // 300)
-    for first in range(0, len(tables), stride):  # in turns, so that both meet the same load on the machine
-        start = time.process_time()
-        answers = [solve(table, minimise="weights", detail="proof") for table in tables[first : first + stride]]
-        middle = time.process_time()
-        agreed.append(textbook(tables[first]) == sum(lines[first][1:]))
-        ours, theirs = ours + middle - start, theirs + time.process_time() - middle
-        for index, answer in enumerate(answers, first):
-            saved, least = from_json(to_json(answer)), sum(lines[index][1:])
-            verify(saved, tables[index])
-            mismatches += saved.objective != Objective(least, least, False, answer.degree)
-            sizes = [abs(weight) for weight in quota_form(answer.space, answer.polynomial)[0].values()]
-            largest = {n: max([top, *sizes]) if len(sizes) <= n else top for n, top in largest.items()}
-    ours, theirs = len(tables) / ours, len(agreed) / theirs
-
-    print(f"{len(tables):,} classes; {mismatches} not certified to have the listed least sum")
-    print(f"largest weights for n = 2…7: {list(largest.values())}; A003218 has {list(LARGEST_WEIGHT.values())}")
-    print(f"ours      {ours:7.0f} a second, {ours / theirs:.1f} × the textbook")
-    print(f"textbook  {theirs:7.0f} a second, on {len(agreed)} of them; {sum(agreed)} have the listed sum")
+    print(machine())
+    with tempfile.TemporaryDirectory() as scratch:
+        packed = (np.packbits(disguised(line, random).labels[::-1] > 0) for line in lines)
+        (path := Path(scratch) / "classes.hex").write_text(
+            "".join(f"0x{row.tobytes().hex()}\n" for row in packed)
+        )
+        weights = race(path, Path(scratch))
+        mismatches = sum(sum(sizes) != sum(line[1:]) for sizes, line in zip(weights, lines, strict=True))
+        largest = {
+            n: max(max(sizes, default=0) for sizes in weights if len(sizes) <= n) for n in LARGEST_WEIGHT
+        }
+        print(f"{mismatches} lack the listed least sum")
+        print(
+            f"largest weights for n = 2…7: {list(largest.values())};"
+            f" A003218 has {list(LARGEST_WEIGHT.values())}"
+        )
+        if args.tables:
+            sums = {(sum(sizes), max(sizes)) for sizes in race(args.tables, Path(scratch)) if sizes}
+            print(f"largest sum {max(sums)[0]}; largest weight {max(weight for _, weight in sums)}")
     return int(mismatches > 0 or (len(lines) == CLASSES[7] and largest != LARGEST_WEIGHT))
 
 

@@ -1,10 +1,12 @@
 """Our speed beside the textbook method's, on one core and fresh seeded inputs. Prints Markdown tables.
 
-    python benchmarks/speed.py [--data FOLDER] [--seed N] [PART ...]
+    python benchmarks/speed.py [--data FOLDER] [--baseline CHECKOUT] [--seed N] [PART ...]
 
-FOLDER holds iwls2022/*.truth.gz, the IWLS 2022 contest's tables, and made/threshold-classes-7.txt.gz,
-with lines "T w1 … w7". Without it those two rows are left out. Our times include reading the input,
-the exact check and writing JSON; the textbook method is handed arrays and proves nothing.
+FOLDER holds iwls2022/*.truth.gz, the IWLS 2022 contest's tables; made/threshold-classes-7.txt.gz, with lines
+"T w1 … w7"; and made/regular-self-dual-9.hex.xz, the 319,124 regular self-dual functions of 9 variables.
+Without it those rows are left out. The part `earlier` compares with a CHECKOUT of another commit. Our times
+include reading the input, the exact check and writing JSON; the textbook method is handed arrays and proves
+nothing. The parts `small`, `threshold` and `earlier` count the processor's seconds.
 """
 
 import argparse
@@ -31,8 +33,8 @@ from oracle.concepts.truth_table import unpack_points
 
 
 class Bench:
-    def __init__(self, seed: int, data: Path | None, scratch: Path) -> None:
-        self.rng, self.data, self.scratch = np.random.default_rng(seed), data, scratch
+    def __init__(self, seed: int, data: Path | None, baseline: Path | None, scratch: Path) -> None:
+        self.rng, self.data, self.baseline, self.scratch = np.random.default_rng(seed), data, baseline, scratch
 
     def random(self, count: int, n: int) -> np.ndarray:
         return self.rng.choice(np.int8([-1, 1]), (count, 1 << n))
@@ -50,27 +52,64 @@ class Bench:
         return np.where(sums >= rows[:, :1], 1, -1).astype(np.int8)
 
     def small(self) -> None:
-        print_header("tables", "ours, a second", "GLOP", "HiGHS", "ratio", "unanswered", "disagreements")
-        work = [(f"random, n = {n}", self.random(count, n), sample) for n, count, sample in _SMALL]
-        if self.data:
-            work.append(("threshold classes, n = 7", self.threshold_classes(self.data), 1500))
-        for name, tables, sample in work:
-            rounds = np.array([self._race(tables, sample) for _ in range(_ROUNDS)])
-            rate, *rates = np.median(rounds[:, :3], axis=0)
-            shown = (f"{value:,.1f}" for value in rates)
-            faults = rounds[:, 3:].sum(axis=0).astype(int)
-            print_row(name, f"{rate:,.0f}", *shown, f"{rate / max(rates):,.0f} ×", *faults)
+        print_header("tables", *_RACE_TITLES)
+        for n, count, sample in _SMALL:
+            tables = self.random(count, n)
+            self._race(f"random, n = {n}", self.written(tables), tables, sample, _ROUNDS)
 
-    def _race(self, tables: np.ndarray, sample: int) -> list[float]:
-        """Our rate and each solver's; how many we left unanswered; how many of their degrees differ."""
-        ours = run_solve(self.scratch, self.written(tables))
-        rows, rates, differing = self.rng.choice(len(tables), sample, replace=False), [], 0
-        for solver in textbook.SOLVERS:
-            start = time.perf_counter()
-            degrees = [textbook.least_degree(tables[row], solver) for row in rows]
-            rates.append(sample / (time.perf_counter() - start))
-            differing += sum(d not in (None, ours.degrees[row]) for d, row in zip(degrees, rows, strict=True))
-        return [len(tables) / ours.seconds, *rates, ours.unanswered, differing]
+    def threshold(self) -> None:
+        if not self.data:
+            return
+        print_header("tables", *_RACE_TITLES)
+        tables = self.threshold_classes(self.data)
+        self._race("threshold classes, n = 7", self.written(tables), tables, 1000, _ROUNDS)
+        path = self.data / "made" / "regular-self-dual-9.hex.xz"
+        tables = np.array([table.labels for table in oracle.read(path)])
+        self._race("regular self-dual, n = 9, `--degree 1`", path, tables, 500, 3, degree=1)
+
+    def _race(
+        self, name: str, path: Path, tables: np.ndarray, sample: int, rounds: int, degree: int | None = None
+    ) -> None:
+        """Print our rate and each solver's on a sample, how many we solve, and how many of theirs differ."""
+        rates, differing = [], 0
+        for _ in range(rounds):
+            ours = run_solve(self.scratch, path, *["--degree", degree] * bool(degree), processor=True)
+            rows = self.rng.choice(len(tables), sample, replace=False)
+            rates.append([len(tables) / ours.seconds])
+            for solver in textbook.SOLVERS:
+                start = time.process_time()
+                degrees = [textbook.least_degree(tables[row], solver, highest=degree) for row in rows]
+                rates[-1].append(sample / (time.process_time() - start))
+                differing += sum(d != ours.degrees[row] for d, row in zip(degrees, rows, strict=True))
+        rate, *others = np.median(rates, axis=0)
+        shown, solved = (f"{value:,.1f}" for value in others), len(tables) - ours.unanswered
+        print_row(
+            name,
+            f"{rate:,.0f}",
+            *shown,
+            f"{rate / max(others):,.0f} ×",
+            f"{solved:,} of {len(tables):,}",
+            differing,
+        )
+
+    def earlier(self) -> None:
+        if not self.baseline:
+            return
+        print_header("tables", "detail", "ours, seconds", self.baseline.name, "ratio", "disagreements")
+        for (n, count, _), detail in itertools.product(_SMALL, ("degree", "full")):
+            self._in_turns(f"random, n = {n}", [self.written(self.random(count // 2, n))], detail)
+
+    def earlier_contest(self) -> None:
+        if self.baseline and self.data:
+            print_header("tables", "detail", "ours, seconds", self.baseline.name, "ratio", "disagreements")
+            self._in_turns("IWLS 2022", sorted((self.data / "iwls2022").glob("*.truth.gz")), "degree")
+
+    def _in_turns(self, name: str, files: list[Path], detail: str) -> None:
+        run = partial(run_solve, self.scratch, *files, detail=detail, processor=True)
+        rounds = [(run(), run(checkout=self.baseline)) for _ in range(3)]
+        ours, theirs = np.median([[each.seconds for each in pair] for pair in rounds], axis=0)
+        differing = sum(a != b for a, b in zip(*(each.degrees for each in rounds[0]), strict=True))
+        print_row(name, detail, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.2f} ×", differing)
 
     def single(self) -> None:
         print_header("one `oracle.solve`, with its classifier", "ours, ms", "GLOP", "HiGHS", "ratio")
@@ -183,9 +222,10 @@ class Bench:
 _SMALL = [(6, 100_000, 600), (8, 40_000, 100), (10, 10_000, 8)]
 """n, how many tables we solve, and how many of them the textbook method does."""
 _ROUNDS = 5
+_RACE_TITLES = ("ours, a second", "GLOP", "HiGHS", "ratio", "solved", "disagreements")
 _CAP = 5.0
 _PRODUCTS = "import numpy; a = numpy.ones((3000, 3000)); a @ a @ a @ a @ a"
-_PARTS = ("single", "small", "detail", "cores", "start", "large", "largest", "contest")
+_PARTS = ("single", "small", "threshold", "detail", "cores", "start", "large", "largest", "contest", "earlier")
 
 
 def _seconds(function, *arguments) -> float:
@@ -202,13 +242,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(_PARTS)}; all by default")
     parser.add_argument("--data", type=Path)
+    parser.add_argument("--baseline", type=Path, metavar="CHECKOUT")
     parser.add_argument("--seed", type=int, default=int(time.time()))
     args = parser.parse_args()
     if unknown := set(args.parts) - set(_PARTS):
         parser.error(f"no part is called {min(unknown)}")
     print(f"{machine()}; seed {args.seed}")
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(args.seed, args.data, Path(scratch))
+        bench = Bench(args.seed, args.data, args.baseline, Path(scratch))
         for part in args.parts or _PARTS:
             getattr(bench, part)()
 

@@ -49,13 +49,16 @@ def _highs(matrix: np.ndarray, seconds: float) -> float | None:
 SOLVERS = {"GLOP": _glop, "HiGHS": _highs}
 
 
-def least_degree(labels: np.ndarray, solver: str, cap: float = 5.0) -> int | None:
-    """The degree that the solver believes, or None if it fails or runs out of time."""
+def least_degree(labels: np.ndarray, solver: str, cap: float = 5.0, highest: int | None = None) -> int | None:
+    """The degree that the solver believes, or None if it fails or runs out of time.
+
+    If no degree up to the `highest` will do, that is None too.
+    """
     deadline = time.perf_counter() + cap
     n, labelled = len(labels).bit_length() - 1, np.flatnonzero(labels)
     if labels.min() >= 0 or labels.max() <= 0:
         return 0
-    for degree in range(1, n + 1):
+    for degree in range(1, (highest or n) + 1):
         width = np.count_nonzero(np.bitwise_count(np.arange(1 << n)) <= degree)
         if width << n > MOST_ENTRIES:
             return None

@@ -4,9 +4,9 @@
 
 FOLDER holds iwls2022/*.truth.gz, the IWLS 2022 contest's tables; made/threshold-classes-7.txt.gz, with lines
 "T w1 … w7"; and made/regular-self-dual-9.hex.xz, the 319,124 regular self-dual functions of 9 variables.
-Without it those rows are left out. The part `earlier` compares with a CHECKOUT of another commit. Our times
+Without it those rows are left out. The `earlier` parts compare with a CHECKOUT of another commit. Our times
 include reading the input, the exact check and writing JSON; the textbook method is handed arrays and proves
-nothing. The parts `small`, `threshold` and `earlier` count the processor's seconds.
+nothing. They, `small` and `threshold` count the processor's seconds.
 """
 
 import argparse
@@ -225,7 +225,19 @@ _ROUNDS = 5
 _RACE_TITLES = ("ours, a second", "GLOP", "HiGHS", "ratio", "solved", "disagreements")
 _CAP = 5.0
 _PRODUCTS = "import numpy; a = numpy.ones((3000, 3000)); a @ a @ a @ a @ a"
-_PARTS = ("single", "small", "threshold", "detail", "cores", "start", "large", "largest", "contest", "earlier")
+_PARTS = (
+    "single",
+    "small",
+    "threshold",
+    "detail",
+    "cores",
+    "start",
+    "large",
+    "largest",
+    "contest",
+    "earlier",
+    "earlier_contest",
+)
 
 
 def _seconds(function, *arguments) -> float:

@@ -11,21 +11,23 @@ from oracle.answers.stack import AnswerStack, Placed, unstacked
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError, LimitError
 from oracle.base.limits import Budget, limit_reason
-from oracle.check.as_found import CheckAsFound, Listener, tightened
+from oracle.check.as_found import UNFINISHED, CheckAsFound, Listener, tightened
 from oracle.check.chance import with_chance
-from oracle.check.in_time import checked, grace_seconds, settled_seconds
+from oracle.check.in_time import checked
 from oracle.check.majority import apply_majority, leaves_nothing
 from oracle.concepts.formats.as_concept import Item, as_concept, name_of
 from oracle.concepts.kinds import Concept, ListedOrWide, list_if_narrow
 from oracle.concepts.table import Table
 from oracle.concepts.truth_table import TruthTable
-from oracle.construct.calibration import Calibration
-from oracle.construct.choice import with_classifier
+from oracle.construct.choice import with_classifier, with_quick_posterior
 from oracle.search.least_degree import search
 from oracle.search.short.shorten import shortened, with_trades
 from oracle.search.stack.settle import answer_labels, answer_stacks, runs_of_small
 
 _Stacks: TypeAlias = Iterator[tuple[list[int], AnswerStack]]
+
+_SEARCH_SHARE = 0.85
+"""The most of the time that the search may take. The rest is for the last checks and the classifier."""
 
 
 def solve(concept: Concept | str, *, earlier: Answer | None = None, **options: Unpack[Keywords]) -> Answer:
@@ -50,7 +52,7 @@ def solve(concept: Concept | str, *, earlier: Answer | None = None, **options: U
         conflicts: "refuse" calls equal rows with different labels inseparable. With "majority" the commonest
             label stays, or on a tie none, and the answer lists the other lines in `set_aside`.
         detail: keep only the "degree", its "proof" too, or the "full" answer. It is proved either way.
-        time_limit: in seconds; 60 by default. A limit gives an undecided answer with proved bounds.
+        time_limit: in seconds, for the whole answer; 60 by default. A limit gives proved bounds.
         memory_limit: in bytes; half of the machine's memory by default.
 
     Raises:
@@ -170,7 +172,7 @@ def answer_one(
         if options.question.conflicts is Conflicts.MAJORITY:
             set_aside, concept = _majority(concept, options, budget)
         refusing = options.with_conflicts(Conflicts.REFUSE)
-        relay = listener and (lambda found, left: listener(found and as_asked(found), left))
+        relay = listener and (lambda found: listener(as_asked(found)))
         return as_asked(_search_and_check(concept, written, refusing, budget, relay, earlier, sample))
     except (LimitError, MemoryError) as limit:
         return as_asked(blank_answer(concept, options.question, limit_reason(limit)))
@@ -189,38 +191,36 @@ def _search_and_check(
 
     `written` is the concept before it was listed, which may give a game's weights.
     """
+    search, closing = budget.share(_SEARCH_SHARE), budget.with_overtime()
 
-    def tell(answer: Answer | None, seconds: float) -> None:
-        if listener is None:
-            return
-        # Equal bounds will be followed by the settled answer, so they are not worth a posterior.
-        if answer is not None and (answer.bounds[0] != answer.bounds[1] or options.detail is not Detail.FULL):
-            answer = _completed(answer, concept, options, budget, budget)
-        listener(answer, seconds)
+    def tell(answer: Answer) -> None:
+        if listener is not None and options.detail is Detail.FULL:
+            listener(with_quick_posterior(answer, concept, closing))
+        elif listener is not None:
+            listener(answer.trimmed(options.detail))
 
-    checks = CheckAsFound(concept, budget, tell)
+    checks = CheckAsFound(concept, closing, tell)
     if earlier is not None:
         checks.start_from(earlier, options.question)
     try:
-        with budget.telling(checks.found, checks.best):
-            answer = _unchecked(concept, written, options, budget)
+        with search.telling(checks.found, checks.best):
+            answer = _unchecked(concept, written, options, search)
         if options.detail is not Detail.DEGREE and options.method is Method.AUTO:
-            answer = shortened(answer, concept, written, budget)
-        grace = budget.part(grace_seconds(budget))
-        if answer.status is not Status.UNDECIDED:
-            tell(None, 3 * settled_seconds(budget))
-        answer = checked(answer, concept, budget, checks.halves)
+            answer = shortened(answer, concept, written, budget.share(0.5))
+        answer = checked(answer, concept, closing, checks.halves)
     except (LimitError, MemoryError) as limit:
-        answer, grace = blank_answer(concept, options.question, limit_reason(limit)), budget
-    answer = with_chance(tightened(answer, checks.best), concept, grace)
-    if listener and answer.status is not Status.UNDECIDED and options.detail is Detail.FULL:
-        listener(answer, grace_seconds(budget) + budget.seconds)
+        answer = blank_answer(concept, options.question, limit_reason(limit))
+    answer = with_chance(tightened(answer, checks.best), concept, closing)
+    if answer.status is not Status.UNDECIDED and options.detail is Detail.FULL:
+        tell(replace(answer, notes=(*answer.notes, UNFINISHED)))
     fitted = None
     if sample is not None and isinstance(concept, Table) and options.detail is not Detail.DEGREE:
         from oracle.search.predictor.choose import with_predictor
 
         answer, fitted = with_predictor(answer, concept, sample, budget.share(0.75), options.method)
-    return _completed(answer, concept, options, grace, budget, fitted)
+    if options.detail is not Detail.FULL:
+        return answer.trimmed(options.detail)
+    return with_classifier(answer, concept, closing, fitted)
 
 
 def _majority(concept: ListedOrWide, options: Options, budget: Budget) -> tuple[tuple[int, ...], ListedOrWide]:
@@ -247,19 +247,3 @@ def _unchecked(concept: ListedOrWide, written: Concept, options: Options, budget
 
         return optimise(concept, options, budget, written)
     return search(concept, question, budget, options.method)
-
-
-def _completed(
-    answer: Answer,
-    concept: ListedOrWide,
-    options: Options,
-    grace: Budget,
-    search: Budget,
-    fitted: Calibration | None = None,
-) -> Answer:
-    """A checked answer, cut down to the detail asked for, or completed with its classifier."""
-    if options.detail is not Detail.FULL:
-        return answer.trimmed(options.detail)
-    # A table's posterior serves as well to predict, so its distributions get no time limit of their own.
-    budget = grace.share(0.75) if answer.space.tabular else search.part(search.seconds)
-    return with_classifier(answer, concept, budget, fitted)

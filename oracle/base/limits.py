@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from oracle.base.errors import LimitError, TimeLimitError
@@ -26,6 +27,9 @@ CERTIFICATE_NODES = 50_000
 DEFAULT_TIME_LIMIT = 60.0
 _FASTEST_CORE = 1e11
 """Floating-point operations a second."""
+_OVERTIME = 0.4
+"""Seconds past its limit in which an answer may still be checked and given a classifier."""
+_last_deadline = ContextVar("last_deadline", default=math.inf)
 
 
 def default_memory_limit() -> int:
@@ -38,8 +42,20 @@ def limit_reason(limit: LimitError | MemoryError) -> str:
     return str(limit) or "memory ran out"
 
 
+@contextmanager
+def ending_in(seconds: float) -> Iterator[None]:
+    """End every time limit that begins in this block within so many seconds, as part of it is already spent."""
+    token = _last_deadline.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _last_deadline.reset(token)
+
+
 class Budget:
     """Long loops call `check`, and large allocations call `reserve` first; both raise `LimitError`.
+
+    One budget covers a whole answer, and each step gets a `part` or a `share` of it.
 
     If `found` is set, the search calls it with its unchecked answer whenever that improves. If `proved` is
     set, the search starts from that checked answer's bounds. A part of a budget has neither, as it may be spent
@@ -49,7 +65,9 @@ class Budget:
     def __init__(self, seconds: float = math.inf, memory: int | None = None) -> None:
         self.seconds = self.time_limit = seconds
         self.memory = memory or default_memory_limit()
-        self._deadline = time.monotonic() + seconds
+        self._deadline = (
+            min(time.monotonic() + seconds, _last_deadline.get()) if seconds < math.inf else seconds
+        )
         self.found: Callable[[Any], None] | None = None
         self.proved: Any = None
 
@@ -68,9 +86,18 @@ class Budget:
             self.found = self.proved = None
 
     def part(self, seconds: float) -> "Budget":
-        """So many seconds from now. Its messages still name the `time_limit` that the user set."""
-        part = Budget(seconds, self.memory)
-        part.time_limit = self.time_limit
+        """So many seconds from now, or what is left if that is less."""
+        return self._until(seconds, self._deadline)
+
+    def with_overtime(self) -> "Budget":
+        """What is left and a moment more, so that even the shortest limit leaves checked bounds."""
+        return self._until(math.inf, self._deadline + _OVERTIME)
+
+    def _until(self, seconds: float, deadline: float) -> "Budget":
+        """A budget that ends by the deadline. Its messages still name the `time_limit` that the user set."""
+        part, now = Budget(memory=self.memory), time.monotonic()
+        part.seconds, part.time_limit = max(0.0, min(seconds, deadline - now)), self.time_limit
+        part._deadline = min(now + seconds, deadline)
         return part
 
     def share(self, fraction: float) -> "Budget":

@@ -1,19 +1,22 @@
 """Following a search from outside its worker, which is how local jobs and the service enforce limits outright.
 
-The worker reports each improvement of the checked bounds, and how long it may yet take. Its parent keeps the
-best report, and kills the worker if it takes longer. The answer is then that report, with the reason.
+The worker reports each improvement of the checked bounds. Its parent keeps the best report, and kills the
+worker if it outlasts the time limit. The answer is then that report, with the reason.
 """
 
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from oracle.answers.answer import Answer, Status
 from oracle.answers.question import Options, Question
 from oracle.answers.stack import MOST_VARIABLES
 from oracle.base.arithmetic.sparse import stored
+from oracle.base.limits import Budget, ending_in
 from oracle.batch.workers.protocol import Parent, Report
-from oracle.check.as_found import improves
+from oracle.check.as_found import UNFINISHED, Listener, improves
 from oracle.concepts.formula import Formula
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.concepts.table import Table
@@ -21,15 +24,41 @@ from oracle.concepts.table import Table
 _QUICK_VARIABLES, _QUICK_TO_OPTIMISE = 12, 8
 _QUICK_GATES, _QUICK_ROWS, _QUICK_COLUMNS = 1000, 32, 64
 
-_SLACK_SECONDS, _SLACK_SHARE = 0.2, 0.04
+_SLACK_SECONDS, _SLACK_SHARE = 0.7, 0.05
 """A worker gets this long past its time, and this share of the time limit, to finish by itself."""
-_SOLVER_SECONDS = 1.0
-"""Integer solvers stop a little late, and only then hand over their best solution, so they get this too."""
 
 
-def longest_run(time_limit: float) -> float:
-    """The most that any job may take. The search, its check and the classifier each get the limit."""
-    return 3 * time_limit + 30
+def slack(time_limit: float) -> float:
+    """Return the seconds past a time limit at which a worker is killed."""
+    return _SLACK_SECONDS + _SLACK_SHARE * time_limit
+
+
+def time_to_start(since: float, time_limit: float) -> float:
+    """Return the seconds that a worker's start counts for. A short limit keeps three quarters for work."""
+    return min(max(0, time.monotonic() - since), time_limit / 4)
+
+
+@contextmanager
+def held_to(time_limit: float, spent: float = 0, quick: bool = False) -> Iterator[Listener | None]:
+    """Give the work in this block what is left of a time limit, and have the parent kill it if it takes longer.
+
+    Yields a listener that sends answers to the parent, or None if the work is too `quick` to be followed.
+    """
+    left = max(0.0, time_limit - spent)
+    with ending_in(left):
+        if quick or Parent.connection is None:
+            yield None
+            return
+        due, overdue = time.monotonic() + left + slack(time_limit), str(Budget(time_limit).spent())
+
+        def report(answer: Answer | None) -> None:
+            Parent.report(Report(answer, due - time.monotonic(), overdue))
+
+        report(None)
+        try:
+            yield report
+        finally:
+            Parent.report(Report(None, math.inf, ""))  # writing the answer out is not limited
 
 
 def is_quick(item: Concept | Unreadable, question: Question) -> bool:
@@ -48,27 +77,16 @@ def is_quick(item: Concept | Unreadable, question: Question) -> bool:
 
 
 def answer_followed(
-    concept: Concept, options: Options, late: float = 0, earlier: Answer | None = None
+    concept: Concept, options: Options, spent: float = 0, earlier: Answer | None = None
 ) -> Answer:
     """Run `answer_one` in a worker, and report its progress to the parent.
 
-    If the worker starts so many seconds `late`, they come off the time limit, up to a quarter of it.
+    So many seconds of the time limit are already `spent`, as on reading the concept.
     """
     from oracle.api import answer_one  # a parent that only hands out work loads no solver
 
-    budget = options.budget().part(options.time_limit - min(late, options.time_limit / 4))
-    if is_quick(concept, options.question):
-        return answer_one(concept, options, budget, earlier=earlier)
-    slack = _SLACK_SECONDS + _SLACK_SHARE * options.time_limit + _SOLVER_SECONDS * options.question.optimises
-
-    def listener(answer: Answer | None, seconds: float) -> None:
-        Parent.report(Report(answer, seconds + slack, str(budget.spent())))
-
-    listener(None, budget.remaining)
-    try:
-        return answer_one(concept, options, budget, listener, earlier)
-    finally:
-        listener(None, math.inf)  # writing the answer out is not limited
+    with held_to(options.time_limit, spent, is_quick(concept, options.question)) as listener:
+        return answer_one(concept, options, listener=listener, earlier=earlier)
 
 
 @dataclass(eq=False, slots=True)
@@ -90,9 +108,10 @@ class Best:
 
 
 def stopped(last: Answer, reason: str) -> Answer:
-    """Return the answer of a killed worker. If it was settled by then, only its classifier is missing."""
+    """Return the answer of a killed worker. If it was settled by then, only its classifier is unfinished."""
     if last.status is Status.UNDECIDED:
         return replace(last, reason=reason)
-    if last.classifier is not None:
+    if UNFINISHED not in last.notes:
         return last
-    return replace(last, notes=(*last.notes, f"the classifier is left out: {reason}"))
+    note = f"the classifier is only the polynomial's posterior: {reason}"
+    return replace(last, notes=tuple(note if each == UNFINISHED else each for each in last.notes))

@@ -32,6 +32,7 @@ class LocalPool(Pool):
         self._inline_cost = CHUNK_COST / 2
         self._pool, self._lane = WorkerPool(jobs, ["oracle.api", "oracle.batch.task"], attempts=3), Lane()
         self._searches: list[Best] = []
+        self._reading_since = time.process_time()
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._driver = threading.Thread(target=self._drive, name="worker-driver", daemon=True)
         self._driver.start()
@@ -44,15 +45,22 @@ class LocalPool(Pool):
     def submit(self, task: Task[Output], last: bool = False) -> Pending[Output]:
         alone = last and self._inline_cost >= 0
         self._inline_cost -= task.cost
+        reading = self.time_of_reading()
         followed = task.followed and CAN_FORK
         if not followed and (self.workers == 1 or alone or self._inline_cost >= 0):
             return Pending(lambda: [task.run()])
         limits = Limits(resident=task.options.budget().memory)
         best = Best()
         job: Callable[[bytes], Any] = run_followed if followed else run_packed
-        if followed and alone:  # it may use every core, and its time covers the worker's start
-            job = partial(run_followed, threads=allowed_threads(self.workers), since=time.monotonic())
+        if followed and alone:  # it may use every core, and its time covers reading and the worker's start
+            threads = allowed_threads(self.workers)
+            job = partial(run_followed, threads=threads, since=time.monotonic(), reading=reading)
         return recovering(task, partial(self.start, job, limits=limits, best=best), lambda: best.answer)
+
+    def time_of_reading(self) -> float:
+        """Return this process's CPU seconds since the last call. Waiting for a pipe or a worker takes none."""
+        before, self._reading_since = self._reading_since, time.process_time()
+        return self._reading_since - before
 
     def start(self, *job: Any, limits: Limits, best: Best) -> Callable[[], Any]:
         """Starts a function, given with its arguments, in a worker. Returns what waits for its result."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import pickle
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -19,7 +18,7 @@ from oracle.base.arithmetic.integers import Ints
 from oracle.base.errors import InputError
 from oracle.base.variants import variants
 from oracle.batch.chunking import halves
-from oracle.batch.following import answer_followed, is_quick, stopped
+from oracle.batch.following import answer_followed, is_quick, stopped, time_to_start
 from oracle.batch.workers.tuning import blas_threads
 from oracle.concepts.kinds import Unreadable
 from oracle.concepts.truth_table import TruthTable
@@ -83,26 +82,26 @@ def run_packed(packed: bytes) -> Any:
     return Task.unpack(packed).run()
 
 
-def run_followed(packed: bytes, threads: int = 1, since: float = math.inf) -> Any:
+def run_followed(packed: bytes, threads: int = 1, since: float = math.inf, reading: float = 0) -> Any:
     """`run_packed` for a task that is `followed`, in a local worker that may use so many threads.
 
-    Its time runs `since` that moment on the monotonic clock, or else from now.
+    It was sent `since` that moment on the monotonic clock, after so many seconds of `reading`.
     """
     task = Task.unpack(packed)
     with blas_threads(threads):
-        answer = _answer_alone(task, max(0, time.monotonic() - since))
+        answer = _answer_alone(task, reading + time_to_start(since, task.options.time_limit))
     return task.render(task.items, [answer])
 
 
-def _answer_alone(task: Task[Any], late: float = 0) -> Answer:
+def _answer_alone(task: Task[Any], spent: float = 0) -> Answer:
     """Answer a task's one concept. If its earlier answer does not hold, start afresh."""
     [concept] = task.items
     assert not isinstance(concept, Unreadable)
     try:
-        return answer_followed(concept, task.options, late, task.earlier)
+        return answer_followed(concept, task.options, spent, task.earlier)
     except InputError as fault:
         if task.earlier is not None:
-            return _answer_alone(replace(task, earlier=None), late)
+            return _answer_alone(replace(task, earlier=None), spent)
         return Answer.error(concept.name, str(fault))
     except Exception as fault:
         return _internal_fault(concept, fault)

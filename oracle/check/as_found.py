@@ -1,7 +1,7 @@
 """Keeps the best proved bounds of a search, by checking each proof as the search finds it.
 
 So nothing that was proved is lost when a limit is reached, or when a later proof is too large to check. A
-listener can be told of each improvement, and of how long the work may yet take.
+listener can be told of each improvement.
 """
 
 from collections.abc import Callable
@@ -14,16 +14,16 @@ from oracle.answers.question import Question
 from oracle.answers.validate import FieldError
 from oracle.base.errors import LimitError, ProofError
 from oracle.base.limits import Budget
-from oracle.check.in_time import Halves, settled_seconds, undecided
+from oracle.check.in_time import WITNESS_SHARE, Halves, undecided
 from oracle.check.verify import check_claims, check_subject
 from oracle.concepts.kinds import ListedOrWide
 
-Listener: TypeAlias = Callable[[Answer | None, float], None]
-"""Gets a checked answer that improves on the last, or None, and the seconds that the work now has left."""
+Listener: TypeAlias = Callable[[Answer], None]
+"""Gets each checked answer that improves on the last."""
 
 UNFINISHED = "the search is still going on"
 
-_SHARE, _LEAST_SECONDS = 0.25, 0.2
+_INTERIM_SHARE = 0.35
 """The part of the remaining time that the check of an interim proof may take from the search."""
 
 _INTERIM_FAILURES = (LimitError, MemoryError, ProofError)
@@ -60,8 +60,8 @@ def tightened(answer: Answer, known: Answer | None) -> Answer:
 class CheckAsFound:
     """Checks a search's proofs. `best` is the undecided answer with the tightest bounds that have passed."""
 
-    def __init__(self, concept: ListedOrWide, search: Budget, listener: Listener) -> None:
-        self._concept, self._search, self._listener = concept, search, listener
+    def __init__(self, concept: ListedOrWide, budget: Budget, listener: Listener) -> None:
+        self._concept, self._budget, self._listener = concept, budget, listener
         self.halves = Halves(concept)
         self.best: Answer | None = None
 
@@ -74,7 +74,7 @@ class CheckAsFound:
         witness = earlier.witness if earlier.witness and earlier.witness.degree is not None else None
         polynomial = None if earlier.wrong else earlier.polynomial
         answer = blank_answer(self._concept, question, UNFINISHED)
-        budget = self._search.part(max(_LEAST_SECONDS, self._search.remaining))
+        budget = self._budget
         try:
             with suppress(LimitError, MemoryError):  # what there is no time to check is left out
                 check_subject(
@@ -96,35 +96,28 @@ class CheckAsFound:
         A proof that fails here is passed over. If it is still there at the end, the final check decides.
         """
         last = answer.status is not Status.UNDECIDED and not answer.question.optimises
-        if last:  # the search is over, so this check gets the final one's clock, and stands for it
-            seconds = settled_seconds(self._search)
-            self._listener(None, 2 * seconds)
-        else:
-            seconds = max(_LEAST_SECONDS, _SHARE * self._search.remaining)
+        # When the search is over, this check stands for the final one.
+        budget = self._budget.share(1 if last else _INTERIM_SHARE)
         with suppress(*_INTERIM_FAILURES):
-            if self._keep(self._proved(undecided(answer, UNFINISHED), seconds)):
-                return
-        if last:
-            self._listener(None, self._search.remaining)
+            self._keep(self._proved(undecided(answer, UNFINISHED), budget))
 
-    def _keep(self, proved: Answer) -> bool:
-        """Add a checked answer's bounds to the best. Return whether they improved it."""
+    def _keep(self, proved: Answer) -> None:
+        """Add a checked answer's bounds to the best."""
         proved = tightened(proved, self.best)
-        if better := improves(proved.bounds, self.best.bounds if self.best else (0, None)):
+        if improves(proved.bounds, self.best.bounds if self.best else (0, None)):
             self.best = proved
-            self._listener(proved, self._search.remaining)
-        return better
+            self._listener(proved)
 
-    def _proved(self, answer: Answer, seconds: float) -> Answer:
+    def _proved(self, answer: Answer, budget: Budget) -> Answer:
         """Return the answer without whichever of its two proofs fails its check."""
-        check_subject(answer, self._concept, self._search.part(seconds))
+        check_subject(answer, self._concept, budget)
         try:
-            lower = self.halves.lower(answer, self._search.part(seconds))
+            lower = self.halves.lower(answer, budget.share(WITNESS_SHARE))
         except _INTERIM_FAILURES:
             answer, lower = replace(answer, witness=None, bounds=(0, answer.bounds[1])), 0
         try:
-            self.halves.upper(answer, self._search.part(seconds))
+            self.halves.upper(answer, budget)
         except _INTERIM_FAILURES:
             answer = replace(answer, polynomial=None, bounds=(answer.bounds[0], None))
-        check_claims(answer, self._concept, lower, self._search.part(seconds))
+        check_claims(answer, self._concept, lower, self._budget)
         return answer

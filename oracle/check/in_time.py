@@ -14,19 +14,8 @@ from oracle.base.limits import Budget, limit_reason
 from oracle.check.verify import check_claims, check_subject, check_upper_bound, proved_lower_bound
 from oracle.concepts.kinds import ListedOrWide
 
-_LEAST_SECONDS = 4.0
-_GRACE = 0.2
-"""The fraction of the time limit by which an undecided run may go over it."""
-
-
-def grace_seconds(search: Budget) -> float:
-    """The time that is left for work after the search: the rest of its limit, and a little more."""
-    return search.remaining + max(_LEAST_SECONDS, _GRACE * search.seconds)
-
-
-def settled_seconds(search: Budget) -> float:
-    """The time for checking each half of a settled answer."""
-    return max(_LEAST_SECONDS, search.seconds)
+WITNESS_SHARE = 0.75
+"""The most of the time for checking that the witness may take. The polynomial gets the rest."""
 
 
 class Halves:
@@ -51,35 +40,29 @@ class Halves:
         subject = (answer.space, *proof)
         before, seconds, outcome = self._last.get(check, ((), 0.0, None))
         same = list(map(id, before)) == list(map(id, subject))
-        if not same or (isinstance(outcome, LimitError) and budget.seconds > 1.5 * seconds):
+        if not same or (isinstance(outcome, LimitError) and budget.remaining > 1.5 * seconds):
+            seconds = budget.remaining
             try:
                 outcome = check(answer, self._concept, budget)
             except LimitError as limit:
                 outcome = type(limit)(str(limit))  # without its traceback, which holds the check's arrays
-            self._last[check] = subject, budget.seconds, outcome
+            self._last[check] = subject, seconds, outcome
         if isinstance(outcome, LimitError):
             raise outcome
         return outcome
 
 
-def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halves | None = None) -> Answer:
+def checked(answer: Answer, concept: ListedOrWide, budget: Budget, halves: Halves | None = None) -> Answer:
     """Return as much of the answer as passes `check_proof` in time. A false claim raises `ProofError`.
 
-    The check has a clock of its own, so that what was found in time is not lost. Each half of a settled
-    answer gets a whole time limit; the halves of an undecided one share `grace_seconds`. `halves` remembers
-    what was checked during the search.
+    `halves` remembers what was checked during the search.
     """
-    halves = halves or Halves(concept)
-    settled = answer.status is not Status.UNDECIDED
-    seconds = settled_seconds(search) if settled else grace_seconds(search)
-    budget, lower = search.part(seconds), 0
+    halves, lower = halves or Halves(concept), 0
     check_subject(answer, concept, budget)
     try:
-        lower = halves.lower(answer, budget if settled else budget.share(0.75))
+        lower = halves.lower(answer, budget.share(WITNESS_SHARE))
     except (LimitError, MemoryError) as limit:
         answer = _without_witness(answer, limit_reason(limit))
-    if settled or not budget.remaining:
-        budget = search.part(seconds if settled else seconds / 4)
     try:
         halves.upper(answer, budget)
     except (LimitError, MemoryError) as limit:
@@ -88,9 +71,10 @@ def checked(answer: Answer, concept: ListedOrWide, search: Budget, halves: Halve
         check_claims(answer, concept, lower, budget)
     except (LimitError, MemoryError) as limit:
         if answer.certificates:
-            return checked(_without_certificates(answer, limit_reason(limit)), concept, search, halves)
+            answer = _without_certificates(answer, limit_reason(limit))
+            return checked(answer, concept, budget.with_overtime(), halves)
         answer = undecided(answer, f"the result was found, but not checked: {limit_reason(limit)}")
-        check_claims(answer, concept, lower, budget)
+        check_claims(answer, concept, lower, budget.with_overtime())
     return answer
 
 

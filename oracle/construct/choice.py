@@ -24,24 +24,34 @@ def with_classifier(
 ) -> Answer:
     """A checked answer, completed with class distributions if it is solved and they can be built in time.
 
-    Any other table, and any undecided answer, gets the posterior of its polynomial, which is cheap.
+    Any other answer with a polynomial gets the posterior of its polynomial, which is cheap.
 
     The probabilities follow the calibration that was `fitted` on held-out rows, if there is one.
     """
     polynomial = answer.polynomial
-    if polynomial is None or (answer.status is Status.INSEPARABLE and not answer.space.tabular):
+    if polynomial is None or not _predicts(answer):
         return answer
     if answer.status is Status.SOLVED and (answer.rung is not None or answer.space.finite):
         try:
             return _with_distributions(answer, polynomial, concept, budget, fitted)
         except (LimitError, MemoryError) as limit:
-            if not answer.space.tabular:
-                return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
             answer = _noted(answer, f"the classifier's distributions are left out: {limit_reason(limit)}")
     try:
         return _with_posterior(answer, polynomial, concept, budget, fitted or _unfitted(answer, concept))
     except MemoryError as limit:
         return _noted(answer, f"the classifier is left out: {limit_reason(limit)}")
+
+
+def with_quick_posterior(answer: Answer, concept: ListedOrWide, budget: Budget) -> Answer:
+    """A checked answer with the posterior of its polynomial, which stands if the work is stopped."""
+    if answer.polynomial is None or not _predicts(answer):
+        return answer
+    posterior = _posterior(answer, answer.polynomial, concept, _unfitted(answer, concept))
+    return _adding(posterior, answer, concept, budget)
+
+
+def _predicts(answer: Answer) -> bool:
+    return answer.status is not Status.INSEPARABLE or answer.space.tabular
 
 
 def _with_distributions(
@@ -73,12 +83,17 @@ def _unfitted(answer: Answer, concept: ListedOrWide) -> Calibration:
     return Calibration(_UNFITTED_LOG_ODDS, float(f"{floor:.2g}"))
 
 
+def _posterior(
+    answer: Answer, polynomial: Polynomial, concept: ListedOrWide, calibration: Calibration
+) -> PosteriorClassifier:
+    scale = scale_for(without_wrong(answer, concept), answer.space, polynomial, calibration.log_odds)
+    return PosteriorClassifier(answer.space, answer.classes, polynomial, scale, floor=calibration.floor)
+
+
 def _with_posterior(
     answer: Answer, polynomial: Polynomial, concept: ListedOrWide, budget: Budget, calibration: Calibration
 ) -> Answer:
-    kept = without_wrong(answer, concept)
-    scale = scale_for(kept, answer.space, polynomial, calibration.log_odds)
-    posterior = PosteriorClassifier(answer.space, answer.classes, polynomial, scale, floor=calibration.floor)
+    kept, posterior = without_wrong(answer, concept), _posterior(answer, polynomial, concept, calibration)
     if answer.status is Status.SOLVED and posterior.order <= 1 and isinstance(kept, Table):
         try:
             mixed = replace(posterior, naive_bayes=construct_mixed(kept, posterior))

@@ -8,13 +8,13 @@ import time
 from cachetools import LRUCache
 
 from oracle.base.errors import LimitError
-from oracle.batch.following import Best, longest_run, stopped
+from oracle.batch.following import Best, stopped
 from oracle.batch.workers.pool import Limits, WorkerPool
 from oracle.batch.workers.turns import Lane
 from oracle.server.access import Access
 from oracle.server.calls.call import Allowance
 from oracle.server.calls.small import small_response
-from oracle.server.calls.unary import CACHEABLE, CALLS, give_up, interim_response, perform
+from oracle.server.calls.unary import CACHEABLE, give_up, interim_response, perform
 from oracle.server.log import log
 from oracle.server.metrics import Metrics
 from oracle.server.settings import Settings
@@ -55,6 +55,8 @@ class Engine:
             report=self._replaced,
             report_fault=lambda fault: log("worker_not_started", level="error", cause=repr(fault)),
         )
+        self.backstop = Limits(2 * settings.max_time_limit + 30)
+        """Stops a job that hangs where it has reported no deadline of its own."""
         self.shares = shares = Shares(settings)
         self.draining = asyncio.Event()
         self._cache = LRUCache[bytes, bytes](settings.cache_bytes, _cache_cost)
@@ -102,9 +104,7 @@ class Engine:
         )  # so that no other caller waits meanwhile
         if name == "Solve" and alone and (response := small_response(request)):
             return response, True
-        asked = CALLS[name].time_limit(request) if len(request) <= LONG_MESSAGE else math.inf
-        limits = Limits(longest_run(min(allowance.seconds, asked)))
-        job = self.pool.run(lane, perform, name, request, allowance, limits=limits, hear=best.hear)
+        job = self.pool.run(lane, perform, name, request, allowance, limits=self.backstop, hear=best.hear)
         if allowance.kill_by == math.inf:
             return await job
         try:

@@ -9,8 +9,6 @@ from oracle.answers.proto import envelope
 from oracle.answers.proto.answer import answer_to_proto
 from oracle.base.wording import shorten
 from oracle.batch.chunking import halves
-from oracle.batch.following import longest_run
-from oracle.batch.workers.pool import Limits
 from oracle.batch.workers.turns import Lane
 from oracle.server.calls.pages import Page, next_page, open_file
 from oracle.server.calls.responses import FRAMING_BYTES, STOCK_RESPONSE_BYTES, batch_responses
@@ -27,8 +25,7 @@ class FileStream(Stream):
     async def _arrivals(self) -> AsyncGenerator[Items, None]:
         engine, lane, first = self._engine, Lane(self._visit.caller), None
         data = await engine.shares.only_request(self._visit)
-        limits = Limits(longest_run(engine.settings.max_time_limit))
-        read = partial(engine.pool.run, lane, limits=limits, keep=_has_more)
+        read = partial(engine.pool.run, lane, limits=engine.backstop, keep=_has_more)
         try:
             while True:
                 page = (await read(next_page) if first else None) or await read(open_file, data, first)

@@ -48,14 +48,12 @@ def noisy_rows(seed):
 )
 def test_every_report_is_an_answer_that_verifies_and_the_result_is_unchanged(concept, keywords):
     reports = []
-    answer = answer_one(
-        as_concept(concept), Options.of(**keywords), listener=lambda found, _: reports.append(found)
-    )
-    interim = [report for report in reports if report and report.status is Status.UNDECIDED]
+    answer = answer_one(as_concept(concept), Options.of(**keywords), listener=reports.append)
+    interim = [report for report in reports if report.status is Status.UNDECIDED]
     assert interim and all(
         map(improves, [each.bounds for each in interim[1:]], [each.bounds for each in interim])
     )
-    for report in filter(None, reports):
+    for report in reports:
         oracle.verify(report, concept)
     alone = oracle.solve(concept, **keywords)
     assert (answer.status, answer.bounds, answer.objective) == (alone.status, alone.bounds, alone.objective)
@@ -109,7 +107,8 @@ def test_a_worker_that_takes_too_much_memory_is_killed_and_the_batch_goes_on(lim
     votes = [oracle.from_formula("maj(x1..x15)", name=name) for name in "01"]
     with LocalPool(1) as pool:
         first, second = (answer for chunk in run_batch(votes, options, take_memory, pool) for answer in chunk)
-    assert (first.degree, first.classifier) == (1, None) and reason in first.notes[-1]
+    assert first.degree == 1 and reason in first.notes[-1]
+    assert first.classifier.predict(["1" * 15, "0" * 15]) == [1, 0]
     assert second.degree == 1 and second.classifier
     oracle.verify(first, votes[0])
 

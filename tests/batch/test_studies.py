@@ -22,7 +22,7 @@ def test_an_explanation_that_passes_the_memory_limit_is_stopped_and_keeps_its_bo
 
 
 @pytest.mark.parametrize("command", ["learn", "teach"])
-def test_work_that_runs_far_past_its_time_limit_is_stopped(command, monkeypatch):
-    monkeypatch.setattr(studies, "longest_run", lambda _: 0.1)
-    result = oracle(command, "-e", MAZE, "--json")
-    assert result.code == 3 and "far past its time limit" in result.out
+def test_the_time_of_reading_comes_off_the_limit(command, monkeypatch):
+    monkeypatch.setattr(studies.LocalStudies, "time_of_reading", lambda _: 3600)
+    result = oracle(command, "-e", MAZE, "--json", "--time-limit", 3600)
+    assert result.code == 3 and "the time limit of 3600 s was reached" in result.out

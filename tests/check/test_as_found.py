@@ -32,7 +32,7 @@ TABLE = random_rows(np.random.default_rng(0), 30, 4)
 def test_a_search_may_start_from_any_of_its_own_reports(concept, keywords):
     reports = []
     options = Options.of(detail="proof", **keywords)
-    whole = answer_one(as_concept(concept), options, listener=lambda found, _: reports.append(found))
+    whole = answer_one(as_concept(concept), options, listener=reports.append)
     assert any(reports)
     for earlier in [*filter(None, reports), whole]:
         again = oracle.solve(concept, earlier=earlier, detail="proof", **keywords)

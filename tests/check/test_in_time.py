@@ -74,4 +74,4 @@ def test_a_degree_that_was_asked_about_needs_no_witness(monkeypatch):
 
 def test_the_check_gets_time_however_short_the_limit():
     proved = oracle.solve(TABLE, detail="proof")
-    assert salvage.checked(proved, TABLE, Budget(1e-9)) == proved
+    assert salvage.checked(proved, TABLE, Budget(1e-9).with_overtime()) == proved

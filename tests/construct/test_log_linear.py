@@ -68,7 +68,8 @@ def test_only_the_bayesian_rule_recognises_the_empty_concept():
     assert (model.predict(["0", "1"]), model.predict(["0", "1"], classical=True)) == ([0, 0], [1, 1])
 
 
-def test_a_classifier_beyond_the_memory_limit_is_left_out():
+def test_distributions_beyond_the_memory_limit_give_way_to_the_posterior():
     answer = oracle.solve(" & ".join(f"x{i}" for i in range(16)), memory_limit=50 << 16)
-    assert (answer.degree, answer.classifier) == (1, None)
+    assert answer.degree == 1 and answer.classifier.polynomial == answer.polynomial
+    assert answer.classifier.predict(["1" * 16, "0" + "1" * 15]) == [1, 0]
     assert "memory limit" in answer.notes[-1]

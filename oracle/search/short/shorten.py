@@ -46,7 +46,7 @@ def shortened(answer: Answer, concept: ListedOrWide, written: Concept, budget: B
         return answer
     if isinstance(concept, Table) and conflicts_of(concept):  # two such rows would pass for a witness
         return answer
-    budget = budget.part(max(_LEAST_SECONDS, _SHARE * budget.seconds))
+    budget = budget.part(max(_LEAST_SECONDS, _SHARE * budget.time_limit))
     with suppress(LimitError, MemoryError):
         if isinstance(concept, Table):
             distinct = np.union1d(concept.point_ids, rows_of_lines(concept, witness.points))

@@ -61,7 +61,3 @@ class Call(ABC):
     @abstractmethod
     def give_up(self, request: Any, reason: str) -> Message:
         """Return a quick response that claims nothing, for a request whose worker had to be stopped."""
-
-    def time_limit(self, data: bytes) -> float:
-        """Return the seconds that a serialised request asks for, so that a hung worker is stopped sooner."""
-        return math.inf

@@ -5,6 +5,7 @@ metrics then apply to it. A study gets its call from its line in `studies/table.
 """
 
 import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,11 +19,10 @@ from oracle.answers.proto.answer import answer_from_proto, answer_to_proto
 from oracle.answers.proto.concept import concept_from_proto
 from oracle.answers.proto.fields import field, optional, parsed, within
 from oracle.answers.proto.question import options_from_proto
-from oracle.answers.question import Options
+from oracle.answers.question import LEAST_DEGREE, Options
 from oracle.answers.validate import FieldError
 from oracle.base.errors import LimitError, ProofError
-from oracle.base.limits import DEFAULT_TIME_LIMIT
-from oracle.batch.following import answer_followed
+from oracle.batch.following import answer_followed, held_to, is_quick
 from oracle.concepts.kinds import Concept
 from oracle.concepts.reading import left_out_by
 from oracle.server.calls.call import Allowance, Call
@@ -42,33 +42,35 @@ class ConceptCall(Call):
     """A call whose request has the layout of a `SolveRequest`: a concept, and options with limits.
 
     Attributes:
-        options_type: the message class of the options, which `read_options` converts.
+        read_options: converts the request's options.
         work: from the concept and the options to the result.
         abandon: from the concept, the options and a reason to an undecided result.
         respond: from the result, and whether to pack its arrays, to the response.
     """
 
-    options_type: type[Message]
     read_options: Callable[[Any], Any]
     work: Callable[[Concept, Any], Any]
     abandon: Callable[[Concept, Any, str], Any]
     respond: Callable[[Any, bool], Message]
 
     def run(self, request: Any, allowance: Allowance) -> Message:
-        options, concept = self._read(request)
-        options = allowance.applied(options)
-        return self.respond(self.work(concept, options), request.options.packed)
+        started = time.monotonic()
+        options, concept = self._read(request, allowance)
+        result = self._result(request, concept, options, time.monotonic() - started)
+        return self.respond(result, request.options.packed)
 
     def give_up(self, request: Any, reason: str) -> Message:
         options, concept = self._read(request)
         return self.respond(self.abandon(concept, options, reason), request.options.packed)
 
-    def time_limit(self, data: bytes) -> float:
-        options: Any = within("options", parsed, self.options_type, parsed(envelope.SolveRequest, data).options)
-        return max(0.0, float(options.time_limit or DEFAULT_TIME_LIMIT))
+    def _result(self, request: Any, concept: Concept, options: Any, spent: float) -> Any:
+        """Work for the rest of the time limit, of which reading has `spent` so many seconds."""
+        with held_to(options.time_limit, spent, is_quick(concept, LEAST_DEGREE)):
+            return self.work(concept, options)
 
-    def _read(self, request: Any) -> tuple[Any, Concept]:
+    def _read(self, request: Any, allowance: Allowance | None = None) -> tuple[Any, Concept]:
         options = field(request, "options", self.read_options)
+        options = allowance.applied(options) if allowance else options
         terms = options.question.terms if hasattr(options, "question") else None
         model = {key: getattr(options, key, None) for key in ("regression", "family", "trials")}
         return options, field(request, "concept", concept_from_proto, None, terms, model)
@@ -77,11 +79,8 @@ class ConceptCall(Call):
 class SolveCall(ConceptCall):
     """`Solve`, whose request may also have an earlier answer to start from."""
 
-    def run(self, request: pb.SolveRequest, allowance: Allowance) -> Message:
-        options, concept = self._read(request)
-        earlier = optional(request, "earlier", answer_from_proto)
-        answer = answer_followed(concept, allowance.applied(options), earlier=earlier)
-        return self.respond(answer, request.options.packed)
+    def _result(self, request: pb.SolveRequest, concept: Concept, options: Options, spent: float) -> Answer:
+        return answer_followed(concept, options, spent, optional(request, "earlier", answer_from_proto))
 
 
 class VerifyCall(Call):
@@ -112,9 +111,8 @@ class VerifyCall(Call):
 
 
 def _study_call(study: Study[Any, Any]) -> ConceptCall:
-    options, response = getattr(pb, f"{study.rpc}Request")().options, getattr(pb, f"{study.rpc}Response")
+    response = getattr(pb, f"{study.rpc}Response")
     return ConceptCall(
-        type(options),
         study.options_from_proto,
         study.run,
         study.undecided,
@@ -124,7 +122,6 @@ def _study_call(study: Study[Any, Any]) -> ConceptCall:
 
 CALLS: dict[str, Call] = {
     "Solve": SolveCall(
-        question_pb2.Options,
         options_from_proto,
         answer_followed,
         lambda concept, options, reason: blank_answer(concept, options.question, reason),
@@ -143,7 +140,14 @@ def _is_final(request: pb.SolveRequest, response: pb.SolveResponse) -> bool:
     brief = request.options.detail in (question_pb2.DETAIL_DEGREE, question_pb2.DETAIL_PROOF)
     whole = brief or answer.HasField("classifier") or answer.status == answer_pb2.STATUS_INSEPARABLE
     optimal = all(each.value == each.bound for each in (answer.objective, *answer.errors_by_degree))
-    return whole and optimal and answer.status != answer_pb2.STATUS_UNDECIDED and not answer.reason
+    cut_short = any(note.startswith("the classifier") and "limit" in note for note in answer.notes)
+    return (
+        whole
+        and not cut_short
+        and optimal
+        and answer.status != answer_pb2.STATUS_UNDECIDED
+        and not answer.reason
+    )
 
 
 CACHEABLE: dict[str, Callable[[Any, Any], bool]] = {"Solve": _is_final}

@@ -72,7 +72,7 @@ def explain_one(concept: Concept, options: ExplainOptions, listener: Listener | 
     answering = budget.part(seconds_for("answer"))
     answer, majority = answer_one(concept, options, answering, listener), None
     if listener is not None:
-        listener(answer, math.inf)
+        listener(answer)
     if answer.conflicts and concept.space.tabular:
         majority = answer_one(
             concept, options.with_conflicts(Conflicts.MAJORITY), answering.share(_MAJORITY_SHARE)

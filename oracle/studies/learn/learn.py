@@ -31,12 +31,12 @@ _MOST_CELLS = 1 << 22
 
 
 def learn_one(concept: Concept, options: LearnOptions) -> Learning:
-    """Construct a classifier and fit one, giving each half of the time limit."""
-    budget, half = Budget(options.time_limit, options.memory_limit), options.time_limit / 2
+    """Construct a classifier and fit one, giving the first at most half of the time limit."""
+    budget = Budget(options.time_limit, options.memory_limit)
     concept, counts = split_counts(dense_twin(concept, "learning"), options.counts)
     _check_order(concept, options.order)
-    constructed = answer_one(concept, Options(question_for(concept)), budget.part(half))
-    return _learn_beside(constructed, concept, counts, options, budget.part(max(half, budget.remaining)))
+    constructed = answer_one(concept, Options(question_for(concept)), budget.share(0.5))
+    return _learn_beside(constructed, concept, counts, options, budget)
 
 
 def unlearned(concept: Concept, options: LearnOptions, reason: str) -> Learning:

@@ -72,7 +72,7 @@ def _written_weights(written: Concept, answer: Answer, budget: Budget) -> list[P
     """The polynomial of a formula that is a single weighted vote, if the question allows its terms."""
     if not isinstance(written, Formula) or not answer.degree:
         return []
-    unlimited = budget.part(math.inf)  # one gate takes no time, and its weights matter most when time is up
+    unlimited = Budget(memory=budget.memory)  # one gate takes no time, and matters most when time is up
     network = network_of(written, unlimited)
     if len(network.gates) != 1 or (form := sign_form(network, unlimited)) is None:
         return []

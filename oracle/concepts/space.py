@@ -171,8 +171,8 @@ class Space:
         """Whether this is a well-formed term here."""
         if list(term) != sorted(term) or not all(0 <= factor < len(self.factors) for factor in term):
             return False
-        used = Counter(self.factors[factor][0] for factor in term)
-        return all(count <= self.top_degree(axis) for axis, count in used.items())
+        axes = [self.factors[factor][0] for factor in term]
+        return all(len(list(run)) <= self.top_degree(axis) for axis, run in groupby(axes))
 
     def terms_up_to(self, degree: int, axes: Iterable[int] | None = None) -> Iterator[Term]:
         """Every term of at most this degree, lowest first; only on these axes, if they are given."""
@@ -224,7 +224,11 @@ class Space:
         """What to divide `design`'s value of the term by, since points hold decimals as whole numbers."""
         if self.columns is None:
             return 1
-        return int(10 ** sum(self.columns[self.factors[factor][0]].places for factor in term))
+        return math.prod(map(self._factor_denominators.__getitem__, term))
+
+    @cached_property
+    def _factor_denominators(self) -> tuple[int, ...]:
+        return tuple(10 ** self.all_columns[axis].places for axis, _ in self.factors)
 
     def common_denominator(self, terms: Iterable[Term]) -> int:
         return 1 if self.columns is None else max(map(self.denominator, terms), default=1)

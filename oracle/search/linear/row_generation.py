@@ -65,4 +65,5 @@ def _tidied(system: System, matrix: Ints, found: Separator, budget: Budget) -> S
 
 
 def _satisfies(system: System, matrix: Ints, weights: Ints) -> bool:
-    return separates(matrix, weights) and not system.violated(weights, 1)
+    """The `matrix` is a quick first test, unless its entries are long: the system can then use floats."""
+    return (matrix.dtype == object or separates(matrix, weights)) and not system.violated(weights, 1)

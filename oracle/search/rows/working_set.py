@@ -24,18 +24,17 @@ _Found = TypeVar("_Found", bound=Polynomial | Witness | None)
 _ROWS_PER_TERM = 3
 """By Cover's count, so many rows with labels that are close to random hold a witness."""
 _FEWEST_ROWS, _MOST_FIRST_ROWS = 600, 3000
-_TALL = 4
-"""A table is worked on whole unless it has so many times the rows of the first working set."""
+_TALL = 25_000
+"""With fewer rows, one fit of them all is quicker than the rounds."""
 _MOST_PRUNINGS = 12
 """Rows with wide margins leave the set in so many rounds. After that it only grows, so the rounds end."""
 
 
 def on_working_set(rows: Rows, family: Family, decide: Callable[[Rows], Steps[_Found]]) -> Steps[_Found]:
     """What `decide` would find on all the rows. None if it fails on some of them."""
-    terms = family.size(rows.space)
-    size = min(max(_ROWS_PER_TERM * terms + 100, _FEWEST_ROWS), _MOST_FIRST_ROWS)
-    if len(rows) < _TALL * size or isinstance(rows.points, SparseValues):
+    if len(rows) < _TALL or isinstance(rows.points, SparseValues):
         return (yield from decide(rows))
+    size = min(max(_ROWS_PER_TERM * family.size(rows.space) + 100, _FEWEST_ROWS), _MOST_FIRST_ROWS)
     yield cost(cells=100 * len(rows))
     working, scanner, prunings = balanced_sample(rows.labels, size), None, 0
     while 2 * len(working) < len(rows):

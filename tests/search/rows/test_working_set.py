@@ -40,7 +40,7 @@ def test_only_a_small_part_of_the_rows_is_ever_solved():
 
 
 def test_one_wrong_label_among_many_rows_is_found():
-    x, y = ringed(20_000, [0.5])
+    x, y = ringed(30_000, [0.5])
     odd = np.square(x).sum(axis=1).argmin()
     y[odd] = 1
     answer = oracle.solve(oracle.from_rows(x, y), degree=2, detail="proof")
@@ -49,7 +49,7 @@ def test_one_wrong_label_among_many_rows_is_found():
 
 
 def test_a_level_that_the_first_rows_lack_gets_its_weight():
-    x, y = ringed(10_000, [0.5])
+    x, y = ringed(30_000, [0.5])
     levels = np.where(np.arange(len(y)) % 2500 == 7, "rare", "common")
     y[levels == "rare"] = 0
     table = oracle.from_rows([[*row, level] for row, level in zip(x.tolist(), levels, strict=True)], y)

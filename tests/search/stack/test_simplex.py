@@ -13,6 +13,7 @@ from oracle.concepts.truth_table import unpack_points
 from oracle.search.stack.settle import answer_stacks
 from oracle.search.stack.simplex import relax
 from tests.support.concepts import plain_degree, random_table
+from tests.support.server import Server
 
 LEAST = {"degree": 1, "minimise": "weights"}
 
@@ -145,3 +146,13 @@ def test_the_stacked_check_of_least_weights_rejects_each_corruption():
     for factor in (2, 3):
         assert not least_sums(labels, factor * polynomials, certificates).any()
     assert not least_sums(labels * (np.arange(64) != 9), polynomials, certificates).any()
+
+
+def test_the_service_gives_the_same_answers_for_games():
+    rng = np.random.default_rng(2)
+    tables = [make(rng, 9) for make in (game, two_games) for _ in range(8)]
+    tables += [replace(table, variables=tuple("abcdefghi")) for table in tables]
+    with Server() as server, oracle.Client(server.address) as client:
+        for options in (LEAST, {**LEAST, "detail": "degree"}, {}):
+            local = list(map(oracle.to_json, oracle.solve_many(tables, **options)))
+            assert list(map(oracle.to_json, client.solve_many(tables, **options))) == local

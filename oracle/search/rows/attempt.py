@@ -5,7 +5,8 @@ back (a *part*, given as an array of row numbers) are tried on their own, by thi
 time. A part that proves separable costs little, and one that does not gives a small witness.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from oracle.answers.proof.witness import Witness
 from oracle.base.arithmetic.integers import Ints
 from oracle.base.arithmetic.sparse import SparseValues
 from oracle.base.limits import Budget
+from oracle.concepts.terms import Term
 from oracle.search.rows.data import Family, Rows, balanced_sample
 from oracle.search.rows.fitting.fit import Fit
 from oracle.search.rows.fitting.growth import Growth
@@ -103,14 +105,14 @@ def by_fitting(
     rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool]
 ) -> Steps[Polynomial | Witness | None]:
     """None if floating point is not precise enough. No part is tried on its own while not `refuting`."""
-    return on_working_set(rows, family, lambda some: _exactly(some, family, budget, refuting))
+    return on_working_set(rows, family, partial(_exactly, family, budget, refuting))
 
 
 def _exactly(
-    rows: Rows, family: Family, budget: Budget, refuting: Callable[[], bool]
+    family: Family, budget: Budget, refuting: Callable[[], bool], rows: Rows, likely: Sequence[Term]
 ) -> Steps[Polynomial | Witness | None]:
-    """Fit all of these rows, and make the result exact."""
-    found = yield from _Attempt(rows, family, budget, refuting).run()
+    """Fit all of these rows, and make the result exact. A fit that grows starts with the `likely` terms."""
+    found = yield from _Attempt(rows, family, budget, refuting).run(likely)
     if not isinstance(found, Fit):
         return found
     if (polynomial := (yield from polynomial_of(found))) or not can_be_sharpened(found):
@@ -133,13 +135,13 @@ class _Attempt:
         self._race: Race[_Verdict] = Race()
         self._on_parts: Steps[Witness | None] | None = None
 
-    def run(self) -> Steps[_Verdict | None]:
+    def run(self, likely: Sequence[Term] = ()) -> Steps[_Verdict | None]:
         labels, sample_size = self._rows.labels, 3 * self._family.size(self._rows.space) + 100
         # Noisy classes already overlap in a sample that has a few rows for each term.
         tall = len(np.unique(labels)) == 2 and len(labels) > 3 * sample_size and self._refuting()
         if tall and (witness := (yield from self._refute([balanced_sample(labels, sample_size)]))):
             return witness
-        self._race.enter(self._fit_all())
+        self._race.enter(self._fit_all(likely))
         return (yield from self._race.next_result())
 
     def resume(self, fit: Fit) -> Steps[_Verdict | None]:
@@ -147,7 +149,7 @@ class _Attempt:
         self._race.enter(self._converge(fit))
         return (yield from self._race.next_result())
 
-    def _fit_all(self) -> Steps[_Verdict | None]:
+    def _fit_all(self, likely: Sequence[Term]) -> Steps[_Verdict | None]:
         family = self._family
         yield cost(cells=10 * len(self._rows) * min(len(self._rows.space.sizes), 1000))
         if (plain := (yield from self._plain_fit())) is not None:
@@ -158,9 +160,11 @@ class _Attempt:
         else:
             growth = Growth(fit, family.degree)
             yield from growth.add_linear()
-            large = family.size(self._rows.space) > _FEW_TERMS and len(self._rows) > _FEW_ROWS
-            if large and family.degree > 1 and (yield from self._grow(fit, growth)):
-                return fit
+            large = family.size(self._rows.space) > max(_FEW_TERMS, 1.5 * len(likely))
+            if large and len(self._rows) > _FEW_ROWS and family.degree > 1:
+                yield from growth.add_these(likely)
+                if (yield from self._grow(fit, growth)):
+                    return fit
             yield from growth.add_all()
         return (yield from self._converge(fit))
 

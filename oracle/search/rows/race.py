@@ -112,7 +112,7 @@ def _settle(
     from oracle.search.rows.attempt import by_fitting
     from oracle.search.rows.working_set import on_working_set
 
-    written = on_working_set(rows, family, lambda some: written_out_in_turn(some, family, budget))
+    written = on_working_set(rows, family, lambda some, _: written_out_in_turn(some, family, budget))
     race: Race[Polynomial | Witness] = Race()
     race.enter(by_fitting(rows, family, budget, refuting))
     if (seconds := written_out_cost(rows, family)) < _QUICK:

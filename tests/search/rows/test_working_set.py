@@ -29,7 +29,7 @@ def test_a_tall_table_is_solved_in_less_memory_than_its_terms_would_take(shares,
 def test_only_a_small_part_of_the_rows_is_ever_solved():
     rows, sizes = Rows.of(oracle.from_rows(*ringed(30_000, [0.3])), Budget()), []
 
-    def decide(some):
+    def decide(some, _):
         sizes.append(len(some))
         return written_out_in_turn(some, Family(2), Budget())
 

@@ -4,6 +4,8 @@ If a term depends on others of no higher degree, so do its multiples. Hence the 
 span all the polynomials of the next degree, and there are never more of them than rows times factors.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from oracle.base.arithmetic.integers import Floats, Ints
@@ -69,7 +71,13 @@ class Growth:
             if not repeats and (term := self._product(self._parents[parents[at]], self._factors[factors[at]])):
                 self._choose(term, chosen)
                 last_price = prices[at]
-        held = len(self._fit.basis.terms)
+        yield from self.add_these(chosen)
+
+    def add_these(self, terms: Iterable[Term]) -> Steps[None]:
+        """Add those that are new and not 0 on every row. One that would cost much precision is put off."""
+        live, held = self._fit.features.places.keys(), len(self._fit.basis.terms)
+        if not (chosen := [term for term in terms if term not in self._offered and live >= set(term)]):
+            return
         yield from self._fit.add(sorted(chosen, key=len), _CANCELLATION)
         taken = set(self._fit.basis.terms[held:])
         self._offered.update(chosen)

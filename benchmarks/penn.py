@@ -16,15 +16,17 @@ _SETTLED = {
 """These have a column that looks like row numbers or counts, or two columns named target."""
 
 
-def _keywords(path: Path) -> dict[str, object]:
-    return {"target": "target", "categorical_up_to": 12} | _SETTLED.get(path.name.partition(".")[0], {})
+def _keywords(path: Path, levels: bool = True) -> dict[str, object]:
+    """Without `levels`, integer codes are read as numbers, which is the default."""
+    codes = {"categorical_up_to": 12} if levels else {}
+    return {"target": "target"} | codes | _SETTLED.get(path.name.partition(".")[0], {})
 
 
-def read(path: Path) -> oracle.Table:
-    [table] = oracle.read(path, **_keywords(path))
+def read(path: Path, levels: bool = True) -> oracle.Table:
+    [table] = oracle.read(path, **_keywords(path, levels))
     return table
 
 
-def flags(path: Path) -> list[str]:
+def flags(path: Path, levels: bool = True) -> list[str]:
     """The same reading on the command line."""
-    return [f"--{name.replace('_', '-')}={value}" for name, value in _keywords(path).items()]
+    return [f"--{name.replace('_', '-')}={value}" for name, value in _keywords(path, levels).items()]

@@ -1,11 +1,11 @@
 """Real tables beside the textbook method on GLOP and HiGHS, on one core. Prints Markdown tables.
 
-    python benchmarks/real_tables.py FOLDER [--time-limit SECONDS] [--ours-alone]
+    python benchmarks/real_tables.py FILE... [--time-limit SECONDS] [--ours-alone] [--numbers]
 
-FOLDER holds tables whose class is the column `target`, such as the Penn Machine Learning Benchmarks' .tsv.gz
-files. Each is solved on the command line, from reading the file to writing the checked proofs, and verified.
+The files are tables whose class is the column `target`, such as the Penn Machine Learning Benchmarks' .tsv.gz.
+Each is solved on the command line, from reading the file to writing the checked proofs, and verified.
 For the comparison, we and the textbook method are both handed the rows that the majority rule keeps, as arrays.
-The textbook method proves nothing.
+The textbook method proves nothing. The comparison is in processor seconds.
 """
 
 import argparse
@@ -42,12 +42,12 @@ class Result:
 
 
 def _timed(table: oracle.Table, solver: str, cap: float) -> Result:
-    start = time.perf_counter()
+    start = time.process_time()
     if solver == OURS:
         degree = oracle.solve(table, detail="degree", time_limit=cap).degree
     else:
         degree = textbook.least_degree_of_rows(table, solver, cap)
-    return Result(degree, time.perf_counter() - start)
+    return Result(degree, time.process_time() - start)
 
 
 def capped(table: oracle.Table, solver: str, cap: float) -> Result:
@@ -87,9 +87,10 @@ def warm_up() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--time-limit", type=float, default=20)
     parser.add_argument("--ours-alone", action="store_true", help="leave out the comparison")
+    parser.add_argument("--numbers", action="store_true", help="read integer codes as numbers, not as levels")
     options = parser.parse_args()
     limit, tally = options.time_limit, Counter()
     compared = {solver: [] for solver in (*textbook.SOLVERS, OURS) if not options.ours_alone}
@@ -98,15 +99,17 @@ def main() -> None:
     print(machine())
     print_header("table", "rows × columns, classes", "bounds", "peak MB", *results)
     with tempfile.TemporaryDirectory() as scratch:
-        for path in sorted(options.folder.iterdir()):
+        for path in options.files:
             question = ("--conflicts", "majority", "--time-limit", limit)
-            run = run_solve(Path(scratch), path, *penn.flags(path), *question, detail="proof")
+            run = run_solve(
+                Path(scratch), path, *penn.flags(path, not options.numbers), *question, detail="proof"
+            )
             answer = json.loads(run.answers.read_text())
             results["ours, from the file"].append(Result(answer.get("degree"), run.seconds))
             tally[answer["status"]] += 1
             tally["with a polynomial"] += answer.get("polynomial") is not None
             tally["verified"] += verifies(run.answers, path)
-            table = penn.read(path)
+            table = penn.read(path, not options.numbers)
             rest = apply_majority(table, Budget()).rest
             for solver, own in compared.items():
                 needed = solver != OURS or any(compared[s][-1].degree is not None for s in textbook.SOLVERS)

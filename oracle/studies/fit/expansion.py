@@ -52,13 +52,14 @@ class Expansion:
     def of(cls, space: Space, layout: Layout, cells: Matrix, sample: Sample) -> Expansion:
         """Find the factors. A categorical column has one for each level but the first, as in a `Space`."""
         scaling, factors, entries = sample.scaling, dict[Factor, int](), list[tuple[int, int, float]]()
-        axes = layout.axes[np.append(np.arange(len(layout.axes)), scaling.gapped)][scaling.varying]
+        width = len(layout.axes)
+        axes = layout.axes[np.append(np.arange(width), scaling.gapped)][scaling.varying]
         values = [value for own in layout.levels.values() for value in own.tolist()]
         spreads = np.sqrt(sample.rows.mean_squares(sample.shares)) * scaling.units
         is_flag = np.asarray((cells != 0).sum(axis=0) == (cells == 1).sum(axis=0))
         for j, (place, axis) in enumerate(zip(scaling.varying.tolist(), axes.tolist(), strict=True)):
             levels, constant = space.all_columns[axis].levels, 0.0
-            if place >= len(layout.axes):
+            if place >= width:
                 parts = {Factor(axis, missing=True): 1.0}
             elif place < len(layout.numbers) and levels:
                 parts = {Factor(axis, levels[1]): 1.0}

@@ -43,6 +43,10 @@ class TimeLimitError(LimitError):
     """The time limit ran out, or the next step would pass it."""
 
 
+class ReadingLimitError(InputError, LimitError):
+    """A source cannot be read within the time limit or the memory limit."""
+
+
 class MissingExtraError(OracleError, ImportError):
     """An optional dependency is not installed."""
 

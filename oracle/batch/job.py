@@ -204,7 +204,7 @@ def _catch_up(job: Job, journal: Journal, items: Iterator[Item], pool: Pool, hol
 
 def _is_due(position: int, saved: Saved, retried: int) -> bool:
     """Whether a line is to be tried again. The first `retried` lines have already had the raised limits."""
-    return saved.status is Status.UNDECIDED and position >= retried
+    return (saved.status is Status.UNDECIDED or saved.unread) and position >= retried
 
 
 def _matched(job: Job, items: Iterator[Item]) -> Iterator[tuple[Item, Saved, bytes]]:

@@ -1,11 +1,12 @@
 """Answers as lines of a file, one line each, so that a file cut short at any byte can be continued."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import orjson
@@ -51,10 +52,14 @@ class Lines:
         )
 
 
+_UNREAD = re.compile(rb"reading it would pass the memory limit|was reached while reading it")
+
+
 class Saved(NamedTuple):
     """What resuming needs to know of a line that was written earlier. `name` is as the layout spells it.
 
     The closing summary also reads any objective's `value`, and the `wrong` examples if the layout has them.
+    `unread` says that a limit stopped the reading of the concept.
     """
 
     name: str
@@ -63,6 +68,12 @@ class Saved(NamedTuple):
     value: int | None = None
     optimal: bool = False
     wrong: Sequence[int | str] = ()
+    unread: bool = False
+
+    @classmethod
+    def of(cls, line: bytes, name: str, status: Status, *rest: Any) -> "Saved":
+        saved = cls(name, status, *rest)
+        return saved._replace(unread=True) if status is Status.ERROR and _UNREAD.search(line) else saved
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +122,7 @@ def _render_json(_: Sequence[Item], answers: Sequence[Answer]) -> Lines:
 
 def _recall_json(line: bytes) -> Saved:
     answer = orjson.loads(line)
-    saved = Saved(answer["name"], Status(answer["status"]), answer["degree"])
+    saved = Saved.of(line, answer["name"], Status(answer["status"]), answer["degree"])
     if (objective := answer.get("objective")) is None:
         return saved
     value = from_digits(str(objective["value"]))

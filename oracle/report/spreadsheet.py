@@ -77,7 +77,7 @@ def _recall(line: bytes) -> Saved:
     if found is None:
         raise ValueError
     degree, value = (None if digits is None else from_digits(digits) for digits in found.group(3, 4))
-    return Saved(found[1].replace('""', '"'), Status(found[2]), degree, value, found[5] == "True")
+    return Saved.of(line, found[1].replace('""', '"'), Status(found[2]), degree, value, found[5] == "True")
 
 
 CSV = Layout("CSV", _render, _recall, as_text, f"{_COLUMNS}\n".encode())

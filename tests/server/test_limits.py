@@ -69,8 +69,7 @@ def test_work_that_would_pass_the_memory_limit_is_undecided(client):
     assert "memory limit of 100 MB" in answer.reason
 
 
-def test_a_worker_that_passes_the_memory_limit_is_replaced_and_only_its_item_fails(server, stub):
-    # A small gzipped file that takes far more to read than the limit, which no search has yet been told of.
+def test_a_file_that_would_pass_the_memory_limit_is_not_read_and_only_its_item_fails(stub):
     large = {"file": {"data": gzip.compress((b"0.25," * 999 + b"1\n") * 1000) * 60, "format": "csv"}}
     request = pb.SolveBatchRequest(concepts=[{"truth": "0110"}, large, {"truth": "1000"}])
     answers = {
@@ -78,7 +77,14 @@ def test_a_worker_that_passes_the_memory_limit_is_replaced_and_only_its_item_fai
     }
     assert (answers[0].degree, answers[1].status, answers[2].degree) == (2, answer_pb2.STATUS_ERROR, 1)
     assert "memory limit of 100 MB" in answers[1].message
-    assert server.metric('oracle_workers_replaced_total{cause="limit"}') >= 1
+
+
+@pytest.mark.parametrize("call", ["Solve", "Explain"])
+def test_the_callers_own_memory_limit_covers_reading(stub, call):
+    file = {"data": b"aig 2000000 2000000 0 1 0\n2\n"}
+    request = getattr(pb, f"{call}Request")(concept={"file": file}, options={"memory_limit": 50 << 20})
+    with pytest.raises(grpc.RpcError, match=r"(?s)RESOURCE_EXHAUSTED.*memory limit of 50 MB"):
+        getattr(stub, call.lower())(request)
 
 
 def test_the_limits_are_reported(client):

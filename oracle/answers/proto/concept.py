@@ -210,12 +210,13 @@ def _gate(message: pb.Gate) -> Gate:
 
 
 def concepts_in(
-    message: pb.File, as_in: Saved | None = None, terms: _Terms = None, model: _Model = None
+    message: pb.File, as_in: Saved | None = None, terms: _Terms = None, model: _Model = None, **limits: Any
 ) -> Iterator[Concept | Unreadable]:
     return read(
         io.BytesIO(message.data or message.text.encode()),
         name=message.name or "file",
         as_in=as_in,
+        **limits,
         format=optional(message, "format", str),
         header=optional(message, "header", bool),
         target=optional(message, "target", str),

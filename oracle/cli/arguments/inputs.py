@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import math
 import os
 import re
 import stat
@@ -21,6 +22,7 @@ from oracle.base.limits import CUT_LEAVES
 from oracle.base.wording import as_unicode, quote, shorten
 from oracle.cli.arguments.names import uniquely_named
 from oracle.cli.output import say
+from oracle.concepts.formats.allowance import reading_within
 from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.concepts.formats.columns.choices import Choices
 from oracle.concepts.formats.folder import files_in, is_one_source
@@ -75,7 +77,9 @@ class Inputs:
         """Lazily, the files' first. Whatever cannot be read comes as `Unreadable`."""
         reader = self.reader or read_source
         from_files = chain.from_iterable(reader(source, self.keywords) for source in self.sources)
-        given = (_read_formula(as_unicode(text), self.lenient_formulas) for text in self.formulas)
+        given = (
+            _read_formula(as_unicode(text), self.lenient_formulas, self.keywords) for text in self.formulas
+        )
         return uniquely_named(chain(from_files, given))
 
 
@@ -206,7 +210,10 @@ def inputs_of(args: argparse.Namespace, leave_out: Collection[Path] = ()) -> Inp
     found = [source for path in args.files for source in _sources_in(path, args.format is not None, leave_out)]
     uses = Counter(source.name for source in found)
     sources = [replace(each, name=as_unicode(each.path)) if uses[each.name] > 1 else each for each in found]
-    return Inputs(sources, args.formulas, reading_keywords(args, getattr(args, "model", None)))
+    keywords = reading_keywords(args, getattr(args, "model", None))
+    keywords["time_limit"] = getattr(args, "time_limit", math.inf)
+    keywords["memory_limit"] = getattr(args, "memory_limit", None)
+    return Inputs(sources, args.formulas, keywords)
 
 
 def with_regression_terms(args: argparse.Namespace, inputs: Inputs) -> Inputs:
@@ -284,11 +291,12 @@ def read_source(
         yield Unreadable(source.name, f"{error}{hint}")
 
 
-def _read_formula(text: str, lenient: bool) -> Concept | Unreadable:
+def _read_formula(text: str, lenient: bool, keywords: ReadKeywords) -> Concept | Unreadable:
     if extension(text) in EXTENSIONS and os.path.lexists(text):  # it may even parse, as a variable's name
         return Unreadable(text, f"{quote(text)} is a file, not a formula; leave out the -e")
     try:
-        return read_formula(text, lenient=lenient)
+        with reading_within(keywords.get("time_limit"), keywords.get("memory_limit")):
+            return read_formula(text, lenient=lenient)
     except InputError as error:
         message = str(InputError(error.cause, f"formula {quote(text)}", error.line, error.column))
         if re.fullmatch(r"0x[0-9a-fA-F]+|[01-]{2,}", text):

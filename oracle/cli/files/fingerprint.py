@@ -21,7 +21,7 @@ def fingerprint(inputs: Inputs, rules: int | None = RULES) -> dict[str, object]:
         **{f"file {source.name}": _digest(source) for source in inputs.sources},
         "the list of inputs": _text_digest([source.name for source in inputs.sources]),
         "the formulas": _text_digest(inputs.formulas),
-        **{f"--{key}": value for key, value in inputs.keywords.items()},
+        **{f"--{key}": value for key, value in inputs.keywords.items() if not key.endswith("_limit")},
     }
 
 

@@ -37,6 +37,7 @@ class Format:
         extensions: in lower case. A folder's files are chosen by them too.
         look: tests whether lines with no signature fit the format.
         has_cuts: whether the reader heeds `cuts`, as a netlist's does.
+        growth: the bytes of memory that a byte of its text takes, beside any cells, signals and gates.
     """
 
     read: Reader
@@ -45,6 +46,7 @@ class Format:
     extensions: tuple[str, ...] = ()
     look: LinesTest | None = None
     has_cuts: bool = False
+    growth: int = 3
 
 
 def _boolean(read: Callable[[Text], Iterator[Concept | Unreadable]]) -> Reader:
@@ -74,8 +76,8 @@ def _delimited(name: str) -> Reader:
 
 
 FORMATS = {
-    "truth": Format(_boolean(truth.read_truth), extensions=(".truth",), look=truth.looks_binary),
-    "hex": Format(_boolean(truth.read_hex), extensions=(".hex",), look=truth.looks_hex),
+    "truth": Format(_boolean(truth.read_truth), extensions=(".truth",), look=truth.looks_binary, growth=8),
+    "hex": Format(_boolean(truth.read_hex), extensions=(".hex",), look=truth.looks_hex, growth=32),
     "aiger": Format(
         _netlist(aiger.read_aiger),
         opening=aiger.has_opening,
@@ -84,10 +86,14 @@ FORMATS = {
         has_cuts=True,
     ),
     "blif": Format(
-        _netlist(blif.read_blif), signature=blif.has_signature, extensions=(".blif",), has_cuts=True
+        _netlist(blif.read_blif), signature=blif.has_signature, extensions=(".blif",), has_cuts=True, growth=40
     ),
     "bench": Format(
-        _netlist(bench.read_bench), signature=bench.has_signature, extensions=(".bench",), has_cuts=True
+        _netlist(bench.read_bench),
+        signature=bench.has_signature,
+        extensions=(".bench",),
+        has_cuts=True,
+        growth=20,
     ),
     "pla": Format(_boolean(pla.read_pla), signature=pla.has_signature, extensions=(".pla",)),
     "bnet": Format(
@@ -95,19 +101,24 @@ FORMATS = {
         signature=bnet.has_signature,
         extensions=(".bnet",),
         look=bnet.looks_like_rules,
+        growth=30,
     ),
-    "aeon": Format(_boolean(aeon.read_aeon), signature=aeon.has_signature, extensions=(".aeon",)),
-    "sbml": Format(_boolean(sbml.read_sbml), signature=sbml.has_signature, extensions=(".sbml",)),
+    "aeon": Format(_boolean(aeon.read_aeon), signature=aeon.has_signature, extensions=(".aeon",), growth=30),
+    "sbml": Format(_boolean(sbml.read_sbml), signature=sbml.has_signature, extensions=(".sbml",), growth=30),
     "formula": Format(
         _boolean(formula_lines.read_formulas),
         extensions=(".formula", ".formulas"),
         look=formula_lines.looks_like_formulas,
+        growth=12,
     ),
-    "cnf": Format(_boolean(dimacs.read_dimacs), signature=dimacs.has_signature, extensions=(".cnf", ".dimacs")),
+    "cnf": Format(
+        _boolean(dimacs.read_dimacs), signature=dimacs.has_signature, extensions=(".cnf", ".dimacs"), growth=8
+    ),
     "jsonl": Format(
         _boolean(json_lines.read_json_lines),
         signature=json_lines.has_signature,
         extensions=(".jsonl", ".json", ".ndjson"),
+        growth=30,
     ),
     "libsvm": Format(
         _table(libsvm.read_libsvm),

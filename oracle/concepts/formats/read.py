@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, Unpack
 
 from oracle.base.errors import InputError, InputWarning
 from oracle.base.wording import as_unicode, quote
+from oracle.concepts.formats.allowance import each_within
 from oracle.concepts.formats.catalogue import EXTENSIONS, FORMATS, extension
 from oracle.concepts.formats.columns.choices import Choices, TableKeywords
 from oracle.concepts.formats.folder import files_in, is_one_source
@@ -36,6 +37,8 @@ class ReadKeywords(TableKeywords, total=False):
     as_in: Saved | None
     expects_counts: bool
     offers_families: bool
+    time_limit: float
+    memory_limit: int | None
 
 
 def read(
@@ -48,6 +51,8 @@ def read(
     cuts: int | None = None,
     decimal: str | None = None,
     as_in: Saved | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
     **keywords: Unpack[TableKeywords],
 ) -> Iterator[Concept | Unreadable]:
     """Read the concepts in a source, lazily and in order.
@@ -64,6 +69,8 @@ def read(
         cuts: a netlist gives every node's cuts of up to so many inputs, in place of its outputs.
         decimal: "point" or "comma", where a number such as 1,234 could have either mark.
         as_in: a saved answer. The source is read as it records, with no other keyword needed.
+        time_limit: in seconds, for reading each concept; none by default.
+        memory_limit: in bytes; half of the machine's memory by default.
         keywords: for tables, these.
             target: the column of classes. positive: a class to set against the rest.
             ignore, numeric, categorical: lists of columns, or "all".
@@ -80,6 +87,7 @@ def read(
 
     Raises:
         InputError: the source as a whole cannot be read, or only by a guess that could change the answer.
+            If a limit is the cause, it is a `LimitError` too.
     """
     recorded = recorded_in(as_in) if as_in is not None else Recorded()
     choices = Choices(
@@ -89,6 +97,8 @@ def read(
         decimal=decimal,
         saved=lambda _: recorded,
         recorded=recorded,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
         **keywords,
     )
     return read_with(source, name, format, choices)
@@ -125,6 +135,13 @@ def _read_folder(
 
 
 def _read_one(
+    source: object, name: str | None, format: str | None, choices: Choices
+) -> Iterator[Concept | Unreadable]:
+    """Read one source within the limits."""
+    return each_within(_read_source(source, name, format, choices), choices.time_limit, choices.memory_limit)
+
+
+def _read_source(
     source: object, name: str | None, format: str | None, choices: Choices
 ) -> Iterator[Concept | Unreadable]:
     """Read one source. If a saved result allows it, what is refused is read again leniently, with a note."""
@@ -186,6 +203,7 @@ def _concepts_in(text: Text, format: str | None, choices: Choices) -> Iterator[C
     format = format or text.recorded.format
     text.format_given = format is not None
     text.format = format = format if format and format in FORMATS else detect(text)
+    text.growth = FORMATS[format].growth
     if choices.cuts is not None and not FORMATS[format].has_cuts:
         raise InputError(f"only a netlist has cuts, but this was read as {format}; leave out --cuts")
     concepts = FORMATS[format].read(text, replace(choices, recorded=text.recorded))

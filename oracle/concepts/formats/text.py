@@ -16,6 +16,7 @@ from typing import Any, BinaryIO
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_BYTES
 from oracle.base.wording import as_unicode
+from oracle.concepts.formats.allowance import check_time, expect, hold
 from oracle.concepts.formats.compression import decompressed
 from oracle.concepts.formats.foreign import refuse_foreign_bytes
 from oracle.concepts.formats.recorded import Recorded
@@ -24,6 +25,7 @@ from oracle.concepts.kinds import Unreadable
 _LONGEST_PREAMBLE = 16 << 20
 _HELD_PLAIN = 128 << 20
 _PIECE = 1 << 18
+_LEAST_GROWTH = 3
 _NOT_TEXT = "this is a binary file, not text; if it is text, save it as UTF-8"
 _ENCODINGS = {
     **dict.fromkeys(("utf-8", "utf-8-sig"), "UTF-8"),
@@ -40,12 +42,13 @@ class Text:
     Nothing is decoded until lines are asked for, so a format that is not text can take `data` instead.
     `recorded` is what a saved result says of it, and a `folder` of Parquet parts stands in for the stream.
     `format_given` says that the user named the format. `ends_in_mid_line` is known once the last line is given.
+    `growth` is the memory that the format takes for each byte of text.
     """
 
     def __init__(self, stream: BinaryIO, source: str, name: str) -> None:
         self.source, self.name, self.format_given = source, name, False
         self.is_piped = not getattr(stream, "seekable", bool)()
-        self.ends_in_mid_line = False
+        self.ends_in_mid_line, self.growth = False, _LEAST_GROWTH
         self.recorded = Recorded()
         self.format: str | None = None
         self.folder: Path | None = None
@@ -79,12 +82,13 @@ class Text:
         for piece in self._all_pieces():
             if whole.tell() + len(piece) > size:
                 raise too_large(size, what)
+            hold(2 * len(piece))
             whole.write(piece)
         return whole.getvalue()
 
     def whole(self, size: int, what: str) -> str:
         """All the text, if it takes at most `size` bytes."""
-        return "".join(block for _, block in within(self.blocks(), size, what))
+        return "".join(block for _, block in within(self.blocks(), size, what, self.growth))
 
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         return InputError(cause, self.source, line, column)
@@ -111,16 +115,16 @@ class Text:
 
     def blocks(self) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each ended by \\n, with the number of the first."""
-        while self._ahead:
-            yield self._ahead.popleft()
-        yield from self._rest
+        while block := self._ahead.popleft() if self._ahead else next(self._rest, None):
+            expect(self.growth * len(block[1]))
+            yield block
 
     def statements(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, leaving out blank ones and those that start with #."""
         return _statements(self.blocks())
 
     def statements_within(self, size: int, what: str) -> Iterator[tuple[int, str]]:
-        return _statements(within(self.blocks(), size, what))
+        return _statements(within(self.blocks(), size, what, self.growth))
 
     def _whole_lines(self) -> Iterator[tuple[int, str]]:
         number, blank, waiting = 1, 0, 0
@@ -131,6 +135,7 @@ class Text:
                 blank = blank + len(piece) if piece.isspace() else 0
                 end = piece.rfind("\n") + 1
                 _check(blank, waiting + (piece.find("\n") if end else len(piece)), number)
+                expect(self.growth * waiting)
                 if end:
                     block, parts, waiting = "".join([*parts, piece[:end]]), [], 0
                     yield number, block
@@ -258,7 +263,9 @@ class _Arrivals(io.RawIOBase):
         return size
 
 
-def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[tuple[int, str]]:
+def within(
+    blocks: Iterable[tuple[int, str]], size: int, what: str, growth: int = _LEAST_GROWTH
+) -> Iterator[tuple[int, str]]:
     """The blocks, once all of them are known to fit: measuring is far quicker than parsing.
 
     Meanwhile a large input waits compressed, so that a gzip bomb never takes its full size in memory.
@@ -269,8 +276,11 @@ def within(blocks: Iterable[tuple[int, str]], size: int, what: str) -> Iterator[
         taken += len(block) if block.isascii() else len(block.encode())
         if taken > size:
             raise too_large(size, what)
+        expect(growth * taken)
         held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
+    hold(growth * taken)
     while held:
+        check_time()
         number, kept = held.popleft()
         yield number, kept if isinstance(kept, str) else zlib.decompress(kept).decode()
 

@@ -5,13 +5,19 @@ from __future__ import annotations
 import math
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import grpc
 from google.protobuf.message import Message
 
 from oracle.answers.proto.question import Limited
+from oracle.base.errors import ReadingLimitError
 from oracle.base.limits import MESSAGE_BYTES
+from oracle.concepts.formats.allowance import reading_within
+from oracle.server.refusal import Refusal
 from oracle.server.settings import Settings
 
 _OVERSHOOT = 0.8
@@ -49,6 +55,16 @@ class Allowance(NamedTuple):
         seconds = min(options.time_limit, self.time_limit())
         memory = min(options.memory_limit or self.memory, self.memory)
         return replace(options, time_limit=seconds, memory_limit=memory)
+
+
+@contextmanager
+def reading_for(options: Limited) -> Iterator[None]:
+    """Hold the reading of a request's concept to the limits of its options, or refuse the request."""
+    try:
+        with reading_within(options.time_limit, options.memory_limit):
+            yield
+    except ReadingLimitError as limit:
+        raise Refusal(grpc.StatusCode.RESOURCE_EXHAUSTED, str(limit)) from None
 
 
 class Call(ABC):

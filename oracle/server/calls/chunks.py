@@ -16,6 +16,7 @@ from oracle.answers.validate import FieldError
 from oracle.api import answer_alike, answer_in_stacks
 from oracle.base.errors import InputError
 from oracle.batch.chunking import CHUNK_COST, cost_of
+from oracle.concepts.formats.allowance import reading_within
 from oracle.concepts.kinds import Concept
 from oracle.search.stack.settle import fits_stack
 from oracle.server.calls.call import Allowance
@@ -63,7 +64,9 @@ def answer_chunk(
 ) -> ChunkResult:
     """Answer the cheap items of a chunk, and say which are left."""
     clock, responses = _Clock(), Responses(ids, form)
-    groups, cheap, alone = _triage(items, options, responses, clock)
+    granted = allowance.applied(options)
+    with reading_within(granted.time_limit, granted.memory_limit):
+        groups, cheap, alone = _triage(items, options, responses, clock)
     options = allowance.applied(replace(options, time_limit=min(options.time_limit, _CHUNK_SECONDS)))
     last = time.monotonic()
     for positions, found, names in _answers(groups, cheap, options):

@@ -1,5 +1,6 @@
 """The `Classify` call: `predict`, with an answer that is given or is found first."""
 
+import time
 from dataclasses import replace
 
 from oracle.answers.answer import Answer
@@ -16,7 +17,8 @@ from oracle.answers.question import Detail
 from oracle.answers.validate import FieldError
 from oracle.api import answer_one
 from oracle.base.errors import InputError
-from oracle.server.calls.call import Allowance, Call
+from oracle.batch.following import held_to, is_quick
+from oracle.server.calls.call import Allowance, Call, reading_for
 from oracle.studies.fit.forms import fit_from_json, fit_from_proto, is_fit
 from oracle.studies.fit.result import Fit
 from oracle.v1 import service_pb2 as pb
@@ -57,9 +59,11 @@ def _solved(request: pb.ClassifyRequest, allowance: Allowance, response: pb.Clas
 
     Return the whole answer, and put as much as was asked for in the response.
     """
-    options = field(request, "options", options_from_proto)
-    concept = field(request, "concept", concept_from_proto, None, options.question.terms)
-    answer = answer_one(concept, allowance.applied(replace(options, detail=Detail.FULL)))
+    options, started = allowance.applied(field(request, "options", options_from_proto)), time.monotonic()
+    with reading_for(options):
+        concept = field(request, "concept", concept_from_proto, None, options.question.terms)
+    with held_to(options.time_limit, time.monotonic() - started, is_quick(concept, options.question)):
+        answer = answer_one(concept, replace(options, detail=Detail.FULL))
     detail = options.detail if request.options.detail else Detail.DEGREE
     response.answer.CopyFrom(answer_to_proto(answer.trimmed(detail), request.options.packed))
     return answer

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
 
 from oracle.answers.answer import Answer
 from oracle.answers.proto import envelope
@@ -16,6 +15,7 @@ from oracle.answers.proto.bulk_concepts import ConceptWriter
 from oracle.answers.proto.concept import concept_to_proto, concepts_in
 from oracle.answers.proto.fields import parsed, within
 from oracle.answers.proto.question import options_from_proto
+from oracle.answers.question import Options
 from oracle.base.errors import InputError
 from oracle.concepts.formats.as_concept import as_concept
 from oracle.concepts.kinds import Concept, Unreadable
@@ -58,10 +58,10 @@ def open_file(data: bytes, first: int | None) -> Page | None:
     request = parsed(envelope.SolveFileRequest, data)
     file = within("file", parsed, concept_pb2.File, request.file)
     options = within("options", parsed, question_pb2.Options, request.options)
-    terms = within("options", options_from_proto, options).question.terms
+    asked = within("options", options_from_proto, options)
     request.ClearField("file")
     page = Page(request.SerializeToString(), first or file.concept_number or 1)
-    _unread = _pages(islice(_items(file, terms), page.first - 1, None), page, request.stacks)
+    _unread = _pages(islice(_items(file, asked), page.first - 1, None), page, request.stacks)
     return next_page()
 
 
@@ -100,9 +100,11 @@ def _pages(items: Iterator[Concept | Unreadable], page: Page, stacks: bool) -> I
     yield page
 
 
-def _items(file: concept_pb2.File, terms: Any) -> Iterator[Concept | Unreadable]:
+def _items(file: concept_pb2.File, options: Options) -> Iterator[Concept | Unreadable]:
     """Yield the file's concepts. A fault in the whole file is raised, or after some concepts comes last."""
-    concepts = concepts_in(file, None, terms)
+    concepts = concepts_in(
+        file, None, options.question.terms, time_limit=options.time_limit, memory_limit=options.memory_limit
+    )
     yield next(concepts)
     try:
         yield from concepts

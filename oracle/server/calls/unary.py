@@ -7,6 +7,7 @@ metrics then apply to it. A study gets its call from its line in `studies/table.
 import math
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +26,7 @@ from oracle.base.errors import LimitError, ProofError
 from oracle.batch.following import answer_followed, held_to, is_quick
 from oracle.concepts.kinds import Concept
 from oracle.concepts.reading import left_out_by
-from oracle.server.calls.call import Allowance, Call
+from oracle.server.calls.call import Allowance, Call, reading_for
 from oracle.server.calls.classify import ClassifyCall
 from oracle.server.calls.responses import TOO_LARGE
 from oracle.server.refusal import Refusal
@@ -73,7 +74,8 @@ class ConceptCall(Call):
         options = allowance.applied(options) if allowance else options
         terms = options.question.terms if hasattr(options, "question") else None
         model = {key: getattr(options, key, None) for key in ("regression", "family", "trials")}
-        return options, field(request, "concept", concept_from_proto, None, terms, model)
+        with reading_for(options) if allowance else nullcontext():
+            return options, field(request, "concept", concept_from_proto, None, terms, model)
 
 
 class SolveCall(ConceptCall):

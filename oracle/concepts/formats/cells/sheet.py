@@ -14,14 +14,16 @@ from numpy.typing import NDArray
 
 from oracle.base.arithmetic.integers import INT64_SAFE, Bools, Ints, largest
 from oracle.base.errors import InputError
-from oracle.base.limits import TABLE_COLUMNS, TABLE_ROWS, default_memory_limit
+from oracle.base.limits import TABLE_COLUMNS, TABLE_ROWS
 from oracle.base.wording import count, line_numbers, quote
+from oracle.concepts.formats.allowance import check_time, expect
 from oracle.concepts.reading import Reading
 
 END = "\0"
 TOO_MANY_ROWS = f"a table may have {TABLE_ROWS:,} rows; this one has more"
 _BATCH = 20_000  # cells; a batch stays in the processor's cache
 BYTES_PER_CELL = 16
+_BYTES_PER_ROW = 150
 _MOST_DOUBTS = 4
 
 
@@ -61,6 +63,7 @@ class Cells:
         return Cells(text.replace(",", END) + END, array if is_whole else None, are_numbers)
 
     def split(self) -> list[str]:
+        check_time()
         return self.text.split(END)[:-1]
 
     def first(self, count: int) -> list[str]:
@@ -228,8 +231,7 @@ def check_size(rows: int, columns: int) -> None:
 def check_rows_and_memory(rows: int, size: int) -> None:
     if rows > TABLE_ROWS:
         raise InputError(TOO_MANY_ROWS)
-    if size > (memory := default_memory_limit()):
-        raise InputError(f"the table would pass the memory limit of {memory >> 20:,} MB")
+    expect(size + rows * _BYTES_PER_ROW)
 
 
 def gather(rows: Iterable[tuple[int, Sequence[str]]], width: int) -> tuple[list[Cells], Ints]:

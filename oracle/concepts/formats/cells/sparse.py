@@ -20,14 +20,14 @@ from oracle.base.limits import SPARSE_COLUMNS, SPARSE_ENTRIES
 from oracle.concepts.formats.cells.sheet import Cells, ColumnKind, Sheet, check_rows_and_memory
 from oracle.concepts.space import BINARY_LEVELS, Column
 
-_BYTES_PER_ENTRY = 64
+_BYTES_PER_ENTRY, _BYTES_PER_COLUMN = 96, 540
 
 
 def check_sparse_size(rows: int, columns: int, entries: int) -> None:
     for what, number, most in (("columns", columns, SPARSE_COLUMNS), ("entries", entries, SPARSE_ENTRIES)):
         if number > most:
             raise InputError(f"a sparse table may have {most:,} {what}; this one has {number:,}")
-    check_rows_and_memory(rows, entries * _BYTES_PER_ENTRY)
+    check_rows_and_memory(rows, entries * _BYTES_PER_ENTRY + columns * _BYTES_PER_COLUMN)
 
 
 @dataclass(frozen=True)

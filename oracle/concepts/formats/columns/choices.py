@@ -72,6 +72,8 @@ class Choices:
     strict: bool | None = None
     expects_counts: bool = False
     offers_families: bool = False
+    time_limit: float | None = None
+    memory_limit: int | None = None
     saved: Callable[[str], Recorded] = lambda name: _NOTHING
     recorded: Recorded = _NOTHING
 

@@ -8,6 +8,7 @@ import numpy as np
 from oracle.base.arithmetic.integers import Bools, Ints, integers, largest
 from oracle.base.arithmetic.sparse import Points, SparseValues
 from oracle.base.wording import listing, quote
+from oracle.concepts.formats.allowance import check_time
 from oracle.concepts.formats.cells.column import (
     dates_as_numbers,
     guess_kind,
@@ -169,6 +170,7 @@ def _read_text(sheet: Sheet, plan: FeaturePlan, indicate: bool) -> Iterator[tupl
     """Each column with its number in the sheet and its values. Faults are gathered, and raised at the end."""
     faults, names, order = [], set(sheet.names), date_order(sheet, plan)
     for i, kind in plan.kinds.items():
+        check_time()
         name, cells = sheet.names[i], sheet.columns[i].uncached()
         try:
             check_decoded(sheet, i, plan.known.get(i))

@@ -11,7 +11,12 @@ from fractions import Fraction
 
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_VARIABLES
+from oracle.concepts.formats.allowance import expect
 from oracle.concepts.formula import Formula, Gate, Op
+
+_BYTES_PER_GATE, _BYTES_PER_INPUT = 500, 24
+_CHECKED_EVERY = 1 << 20
+"""The limits on reading are looked at whenever a circuit has grown by so many bytes."""
 
 
 class Circuit:
@@ -19,6 +24,7 @@ class Circuit:
         self._nodes: dict[str | Gate, int] = {}
         self._variables: list[str] = []
         self._negations: dict[int, int] = {}  # far quicker to look up than a NOT gate in `_nodes`
+        self._bytes, self._next_check = 0, _CHECKED_EVERY
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -87,4 +93,10 @@ class Circuit:
         return self._negations.setdefault(literal, self._node(Gate(Op.NOT, (~literal,))))
 
     def _node(self, key: str | Gate) -> int:
-        return self._nodes.setdefault(key, len(self._nodes))
+        fresh = len(self._nodes)
+        if (node := self._nodes.setdefault(key, fresh)) == fresh and isinstance(key, Gate):
+            self._bytes += _BYTES_PER_GATE + _BYTES_PER_INPUT * len(key.inputs)
+            if self._bytes > self._next_check:
+                self._next_check = self._bytes + _CHECKED_EVERY
+                expect(self._bytes)
+        return node

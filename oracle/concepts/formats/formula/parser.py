@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_BYTES, FORMULA_NESTING
 from oracle.base.wording import count, listing, quote, shorten
+from oracle.concepts.formats.allowance import check_time, expect
 from oracle.concepts.formats.cells.decimals import exact
 from oracle.concepts.formats.formula.circuit import Circuit
 from oracle.concepts.formats.formula.definition import split_definition, unquoted
@@ -25,6 +26,8 @@ _AEON_BINDING = _BINDING | {"^": _BINDING["&"] + 1}
 _BRACKET, _PREFIX = 0, len(_TIERS) + 1
 _SAMPLE_WIDTH = 2_000
 _LONGEST_NAME = 200
+_TOKENS_BETWEEN_CHECKS = 4096
+_BYTES_PER_ARGUMENT = 40
 _MISTAKES = {
     "=>": "write -> for implies, or >= for at least",
     "=<": "write <= for at most",
@@ -93,8 +96,10 @@ def parse(text: str, dialect: Dialect, variables: Sequence[str] = ()) -> tuple[C
         parser.circuit.variable(variable)
     try:
         parser.measure(text, dialect)
-        for kind, token, at in tokens(text, dialect):
+        for taken, (kind, token, at) in enumerate(tokens(text, dialect), 1):
             parser.take(kind, token, at)
+            if not taken % _TOKENS_BETWEEN_CHECKS:
+                check_time()
         return parser.circuit, parser.finish()
     except InputError as error:
         cause, at = error.cause, parser.at
@@ -224,6 +229,7 @@ class _Parser:
     def _take_run(self, run: str) -> None:
         if not (self._pending and self._pending[-1].binding == _BRACKET and self._pending[-1].symbol):
             raise InputError(f"a run must be a whole argument of a function, as in sum({shorten(run)})")
+        expect(_BYTES_PER_ARGUMENT * len(self._values))
         self._values += map(self.circuit.variable, Run.parse(run).names())
 
     def _open(self, symbol: str, binding: int) -> None:

@@ -12,10 +12,14 @@ from typing import NamedTuple
 from oracle.base.errors import InputError
 from oracle.base.limits import NETLIST_SIGNALS
 from oracle.base.wording import count, quote
+from oracle.concepts.formats.allowance import expect, hold
 from oracle.concepts.formats.formula.circuit import Circuit
 from oracle.concepts.formats.names import distinct
 from oracle.concepts.formula import Formula, Op
 from oracle.concepts.kinds import Unreadable
+
+_BYTES_PER_SIGNAL = 500
+_SIGNALS_BETWEEN_CHECKS = 1024
 
 
 class Logic(NamedTuple):
@@ -77,7 +81,7 @@ class NetlistBuilder:
         self._nodes[signal] = inputs, logic
 
     def add_output(self, name: str, signal: str, line: int | None, negated: bool = False) -> None:
-        check_signals(len(self._outputs))
+        _count(len(self._outputs) + 1)
         self._outputs.append((name, signal, negated, line))
 
     def add_latch(self, signal: str, next_value: str, line: int | None, negated: bool = False) -> None:
@@ -119,7 +123,7 @@ class NetlistBuilder:
             earlier = f", first on line {self._lines[signal]}" if self._lines[signal] else ""
             raise InputError(f"the signal {quote(signal)} is defined twice{earlier}", line=line)
         self._lines[signal] = line
-        check_signals(len(self._lines))
+        _count(len(self._lines))
 
     def _check_driven(self, signal: str, line: int | None) -> None:
         if signal not in self._lines:
@@ -145,9 +149,19 @@ class NetlistBuilder:
                     path[source] = iter(self._nodes[source][0])
 
 
+def _count(signals: int) -> None:
+    """Count the latest of so many signals against the limits."""
+    if signals > NETLIST_SIGNALS:
+        check_signals(signals)
+    if not signals % _SIGNALS_BETWEEN_CHECKS:
+        hold(_SIGNALS_BETWEEN_CHECKS * _BYTES_PER_SIGNAL)
+
+
 def check_signals(signals: int) -> None:
+    """Refuse a netlist that announces more signals than can be read."""
     if signals > NETLIST_SIGNALS:
         raise InputError(f"a netlist may have {NETLIST_SIGNALS:,} signals; this one has more")
+    expect(signals * _BYTES_PER_SIGNAL)
 
 
 def output_concepts(netlist: Netlist, source: str, name: str) -> Iterator[Formula | Unreadable]:

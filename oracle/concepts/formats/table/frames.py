@@ -9,13 +9,14 @@ import numpy as np
 from oracle.base.arithmetic.sparse import SparseValues, is_matrix
 from oracle.base.errors import InputError
 from oracle.base.wording import count
+from oracle.concepts.formats.allowance import reading_within
 from oracle.concepts.formats.cells.sheet import BYTES_PER_CELL, Sheet, check_rows_and_memory, check_size
 from oracle.concepts.formats.cells.sparse import MatrixColumns, MatrixSheet, check_sparse_size
 from oracle.concepts.formats.columns.choices import Choices, TableKeywords
 from oracle.concepts.formats.names import distinct, unused_name
 from oracle.concepts.formats.recorded import Recorded, Saved, recorded_in
 from oracle.concepts.formats.table.make_table import make_table
-from oracle.concepts.formats.table.typed import cell_text, decode, sheet_of
+from oracle.concepts.formats.table.typed import cell_text, decode, held, sheet_of
 from oracle.concepts.reading import Reading
 from oracle.concepts.table import Table
 
@@ -27,6 +28,8 @@ def from_rows(
     columns: Sequence[str] | None = None,
     name: str = "table",
     as_in: Saved | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
     **keywords: Unpack[TableKeywords],
 ) -> Table:
     """Make a table from rows in memory.
@@ -40,11 +43,21 @@ def from_rows(
         columns: names for the columns.
         name: the table's name in answers.
         as_in: a saved answer. The rows are read as it records.
+        time_limit: in seconds; none by default.
+        memory_limit: in bytes, beside what the rows take already; half of the machine's memory by default.
         keywords: as for `read`. `counts` may also be a whole number for each row.
 
     Raises:
         InputError: the rows cannot be read, or only by a guess that could change the answer.
+            If a limit is the cause, it is a `LimitError` too.
     """
+    with reading_within(time_limit, memory_limit):
+        return _table(rows, y, columns, name, as_in, keywords)
+
+
+def _table(
+    rows: Any, y: Any, columns: Sequence[str] | None, name: str, as_in: Saved | None, keywords: TableKeywords
+) -> Table:
     if y is not None and keywords.get("target") is not None:
         raise InputError("give the classes as `y` or name them with `target`, not both")
     counts = keywords.pop("counts") if _is_sequence(keywords.get("counts")) else None
@@ -84,7 +97,8 @@ def _sheet(rows: Any, given_names: Sequence[str] | None, added: dict[str, Any]) 
     for title, column in zip(titles[first:], series, strict=True):
         if len(column) != size:
             raise InputError(f"{title!r} has {count(len(column), 'value')}, but {titles[0]!r} has {size:,}")
-    sheet = sheet_of([*own, *titles[width:]][first:], list(map(decode, series)), size, names is not None, None)
+    decoded = [held(decode(column), size * len(series)) for column in series]
+    sheet = sheet_of([*own, *titles[width:]][first:], decoded, size, names is not None, None)
     if matrix is not None:
         sheet = MatrixSheet(
             titles,

@@ -12,13 +12,15 @@ from urllib.parse import unquote
 from oracle.base.errors import InputError, MissingExtraError
 from oracle.base.limits import TABLE_BYTES
 from oracle.base.wording import as_unicode, listing, printable, quote, shorten
-from oracle.concepts.formats.cells.sheet import END, Cells, Sheet, check_size
+from oracle.concepts.formats.allowance import expect, hold
+from oracle.concepts.formats.cells.sheet import BYTES_PER_CELL, END, Cells, Sheet, check_size
 from oracle.concepts.formats.names import PAPERWORK
 from oracle.concepts.formats.table.typed import (
     Decoded,
     Storage,
     cell_text,
     decode_arrow,
+    held,
     is_arrow_text,
     sheet_of,
     undecoded,
@@ -28,6 +30,10 @@ from oracle.concepts.formats.text import Text, too_large
 Unused: TypeAlias = Callable[[Sheet], Collection[int]]
 """From a sheet with just the names, the columns that need not be decoded."""
 
+_ARROW_BYTES = 16
+"""What Arrow takes for each value that it reads, with the buffers that it keeps afterwards."""
+_COPIES_OF_TEXT = 4
+"""A column is held so many times over while it is decoded."""
 _UNNAMED_INDEX = "__index_level_"
 _PART = re.compile(
     r"(?:(?:part|data|chunk)[-_.]?[0-9]+(?![0-9a-z]).*|[0-9a-f-]{32,}-[0-9]+|0*[0-9]{1,2}|0[0-9]+|.*-of-[0-9]{5}.*)"
@@ -137,9 +143,10 @@ def _read(parts: list[Any], keys: list[dict[str, Any]], source: str, unused: Unu
     # pandas stores its index last, where the target should be.
     names = paths + sorted(stored, key=lambda name: name not in index)
     titles = [" ".join(name.split()) or f"col{i}" for i, name in enumerate(names, 1)]
-    check_size(rows := sum(sizes), len(names))
+    check_size(0, len(names))
     passed = unused(sheet_of(titles, [undecoded(0)] * len(names), 0, True, source))
     wanted = [name for i, name in enumerate(names) if i not in passed]
+    check_size(rows := sum(sizes), len(wanted))
     tables = _tables(parts, metadata, [name for name in wanted if name in stored])
 
     columns = dict.fromkeys(names, undecoded(rows))
@@ -149,7 +156,8 @@ def _read(parts: list[Any], keys: list[dict[str, Any]], source: str, unused: Unu
             columns[name] = Decoded(Cells("".join(texts)))
         else:
             columns[name] = _column([table.column(name) for table in tables], schema.field(name).type)
-        columns[name] = _as_described(columns[name], name, described, _features(schema))
+        column = _as_described(columns[name], name, described, _features(schema))
+        columns[name] = held(column, rows * len(wanted))
     sheet = sheet_of(titles, list(columns.values()), rows, True, source)
     sheet.partitions = set(range(len(paths)))
     in_parts = f" in {len(parts):,} parts" * (len(parts) > 1)
@@ -176,13 +184,17 @@ def _tables(parts: list[Any], metadata: list[Any], names: list[str]) -> list[Any
         if (packed := packed + sum(chunk.total_uncompressed_size for chunk in chunks)) > TABLE_BYTES:
             raise too_large(TABLE_BYTES, "a table")
         check_size(1, sum(chunk.num_values for chunk in chunks) // max(1, own.num_rows))
+        values = sum(chunk.num_values for chunk in chunks)
+        hold(_ARROW_BYTES * values + sum(chunk.total_uncompressed_size for chunk in chunks))
+        expect(BYTES_PER_CELL * values)
         # Arrow cannot read text with a delta encoding into a dictionary.
         deltas = {chunk.path_in_schema for chunk in chunks if "DELTA" in "".join(chunk.encodings)}
         flat = [name for name in names if name in {chunk.path_in_schema for chunk in chunks} - deltas]
         tables.append(pyarrow.parquet.ParquetFile(part, read_dictionary=flat).read(names, use_threads=False))
-        unpacked += sum(_expanded_size(chunk) for column in tables[-1].columns for chunk in column.chunks)
-        if unpacked > TABLE_BYTES:
+        sizes = [sum(map(_expanded_size, column.chunks)) for column in tables[-1].columns]
+        if (unpacked := unpacked + sum(sizes)) > TABLE_BYTES:
             raise too_large(TABLE_BYTES, "a table")
+        expect(_COPIES_OF_TEXT * max(sizes, default=0))
     return tables
 
 

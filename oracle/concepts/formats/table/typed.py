@@ -13,8 +13,17 @@ import numpy as np
 
 from oracle.base.arithmetic.floats import is_plain
 from oracle.base.errors import InputError
+from oracle.concepts.formats.allowance import hold
 from oracle.concepts.formats.cells.decimals import DIGITS
-from oracle.concepts.formats.cells.sheet import END, Cells, ColumnKind, Sheet, check_size
+from oracle.concepts.formats.cells.sheet import (
+    BYTES_PER_CELL,
+    END,
+    Cells,
+    ColumnKind,
+    Sheet,
+    check_rows_and_memory,
+    check_size,
+)
 from oracle.concepts.formats.names import distinct, repeated_names
 
 _ABSENT = ("nan", "NaN", "NaT", "<NA>", "None", "--")
@@ -44,6 +53,14 @@ class Decoded:
     has_levels: bool = False
     parts: Sequence[Cells] = ()
     fault: str | None = None
+
+
+def held(column: Decoded, cells: int) -> Decoded:
+    """Count a column's text against the memory limit, beside the numbers that so many cells will become."""
+    hold(2 * sum(len(each.text) for each in (column.cells, *column.parts)))
+    hold(BYTES_PER_CELL * sum(each.text.count(END) for each in column.parts))
+    check_rows_and_memory(0, cells * BYTES_PER_CELL)
+    return column
 
 
 def undecoded(rows: int, fault: str | None = None) -> Decoded:

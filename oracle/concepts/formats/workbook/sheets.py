@@ -7,6 +7,7 @@ malicious bytes can make the parser ask for gigabytes, and it aborts its process
 
 import io
 import json
+import math
 import os
 import subprocess
 import sys
@@ -16,8 +17,9 @@ from dataclasses import replace
 from typing import Any
 
 from oracle.base.errors import InputError
-from oracle.base.limits import TABLE_BYTES, default_memory_limit
+from oracle.base.limits import TABLE_BYTES
 from oracle.base.wording import listing, printable, quote, shorten
+from oracle.concepts.formats.allowance import current_allowance, hold
 from oracle.concepts.formats.cells.sheet import END, Sheet
 from oracle.concepts.formats.columns.choices import Choices
 from oracle.concepts.formats.table.delimited import read_delimited
@@ -32,6 +34,9 @@ _MOST_COMPRESSION, _SMALL = 500, 32 << 20
 """Deflate can reach 1,000 to 1. Sheets of real data stay far below this ratio."""
 _BASE_BYTES, _BYTES_PER_BYTE = 512 << 20, 40
 _BASE_SECONDS, _SECONDS_PER_BYTE = 5, 2e-6
+_LEAST_BYTES = 180 << 20
+_CLOCK_TICKS = 0.05
+"""A process that is stopped at its time limit may seem to have taken this much less."""
 
 
 def has_opening(head: bytes) -> bool:
@@ -101,8 +106,11 @@ def _mark_empty_columns(sheet: Sheet) -> None:
 
 def _export(data: bytes, asked: dict[str, object]) -> dict[str, Any]:
     size = _unzipped_size(data) if data.startswith(_ZIP) else len(data)
-    memory = min(default_memory_limit(), _BASE_BYTES + _BYTES_PER_BYTE * size)
-    request = {"options": asked, "memory": memory, "seconds": _BASE_SECONDS + int(_SECONDS_PER_BYTE * size)}
+    allowance, enough = current_allowance(), _BASE_BYTES + _BYTES_PER_BYTE * size
+    memory, left = min(max(allowance.memory, _LEAST_BYTES), enough), allowance.seconds_left()
+    seconds = math.ceil(min(left, _BASE_SECONDS + _SECONDS_PER_BYTE * size))
+    request = {"options": asked, "memory": int(memory), "seconds": max(1, seconds)}
+    before = os.times()
     done = subprocess.run(
         [sys.executable, "-P", "-m", "oracle.concepts.formats.workbook.export"],
         input=json.dumps(request).encode() + b"\n" + data,
@@ -110,6 +118,12 @@ def _export(data: bytes, asked: dict[str, object]) -> dict[str, Any]:
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         check=False,
     )
+    allowance.spend(sum(os.times()[2:4]) - sum(before[2:4]))  # the processor time of children
+    if done.returncode and allowance.seconds_left() < _CLOCK_TICKS:
+        raise allowance.too_slow()
+    if done.returncode and memory < enough:
+        raise allowance.too_large()
+    hold(2 * len(done.stdout))
     if done.returncode:
         raise InputError(
             f"the workbook is damaged, or its cells take far more room than a file of its size should"

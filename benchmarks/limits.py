@@ -4,6 +4,7 @@ Times run from the command's start to its exit. Memory is the peak of its larges
 machine that is otherwise idle.
 """
 
+import gzip
 import json
 import os
 import random
@@ -47,7 +48,7 @@ def measure(*arguments: object, verb: str = "solve") -> tuple[float, float, dict
         usage = os.wait4(subprocess.Popen(command, stdout=output).pid, 0)[2]
         seconds = time.perf_counter() - start
         output.seek(0)
-        result = json.load(output)
+        result = json.loads(output.readline())
         return seconds, usage.ru_maxrss / 1024, result.get("answer", result)
 
 
@@ -72,6 +73,17 @@ def main(folder: Path) -> None:
     ):
         seconds, _, answer = measure(*arguments, "--time-limit", limit)
         print_row(title, limit, f"{1.1 * limit + 1:.1f}", f"{seconds:.1f}", answer["status"], answer["bounds"])
+    for verb, more in (
+        ("explain", ["--shuffles", 20, "--folds", 5]),
+        ("fit", []),
+        ("learn", []),
+        ("separation", []),
+    ):
+        seconds, _, answer = measure(*tall, *more, "--time-limit", 5, verb=verb)
+        print_row(
+            f"{verb}, on the last", 5, "6.5", f"{seconds:.1f}", answer["status"], answer.get("bounds", "")
+        )
+    (zipped := folder / "zipped.csv.gz").write_bytes(gzip.compress((b"0.25," * 999 + b"1\n") * 1000) * 100)
     print_header("input", "memory limit, MB", "allowed, MB", "peak, MB", "status", "bounds")
     narrow = [saved("24.cnf", cnf(random.Random(1), 24, 40))]
     for title, verb, arguments in (
@@ -81,6 +93,12 @@ def main(folder: Path) -> None:
         ("a CNF of 45 variables", "solve", [saved("45.cnf", cnf(source, 45, 60))]),
         ("a CNF of 1,000 variables", "solve", [saved("1000.cnf", cnf(source, 1000, 1500))]),
         ("1,500 rows of 60-digit decimals", "solve", tall),
+        ("500 MB of rows, zipped", "solve", [zipped]),
+        (
+            "a netlist that announces 2,000,000 inputs",
+            "solve",
+            [saved("a.aig", "aig 2000000 2000000 0 1 0\n2\n")],
+        ),
     ):
         _, peak, answer = measure(*arguments, "--memory-limit", f"{_MEGABYTES}M", "--time-limit", 20, verb=verb)
         print_row(

@@ -83,11 +83,16 @@ def check_time() -> None:
         raise allowance.too_slow()
 
 
-def expect(size: float) -> None:
-    """Refuse to read on unless so many bytes fit beside those that are held."""
+def fits(size: float) -> bool:
+    """Whether so many bytes fit beside those that are held."""
     allowance = current_allowance()
-    if allowance.held + size > max(allowance.memory - _PYTHON_BYTES, _LEAST_BYTES):
-        raise allowance.too_large()
+    return allowance.held + size <= max(allowance.memory - _PYTHON_BYTES, _LEAST_BYTES)
+
+
+def expect(size: float) -> None:
+    """Refuse to read on unless so many bytes fit, and there is time left."""
+    if not fits(size):
+        raise current_allowance().too_large()
     check_time()
 
 

@@ -16,7 +16,7 @@ from typing import Any, BinaryIO
 from oracle.base.errors import InputError
 from oracle.base.limits import FORMULA_BYTES
 from oracle.base.wording import as_unicode
-from oracle.concepts.formats.allowance import check_time, expect, hold
+from oracle.concepts.formats.allowance import check_time, expect, fits, hold
 from oracle.concepts.formats.compression import decompressed
 from oracle.concepts.formats.foreign import refuse_foreign_bytes
 from oracle.concepts.formats.recorded import Recorded
@@ -276,8 +276,8 @@ def within(
         taken += len(block) if block.isascii() else len(block.encode())
         if taken > size:
             raise too_large(size, what)
-        expect(growth * taken)
-        held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
+        if fits(growth * taken):  # else it is only measured, as the size limit is the better cause to name
+            held.append((number, block if taken <= _HELD_PLAIN else zlib.compress(block.encode(), 1)))
     hold(growth * taken)
     while held:
         check_time()

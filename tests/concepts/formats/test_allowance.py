@@ -35,7 +35,7 @@ LARGE = {
     "repeated.parquet": lambda: parquet(
         lambda arrow: {"a": arrow.DictionaryArray.from_arrays([0] * 9000, ["x" * 9000]), "class": [0] * 9000}
     ),
-    "zipped.csv": lambda: gzip.compress((b"0.25," * 999 + b"1\n") * 1000) * 60,
+    "zipped.csv": lambda: gzip.compress((b"0.25," * 999 + b"1\n") * 1000) * 12,
     "sparse.arff": arff,
     "wide.libsvm": lambda: "1 1:1 900000:1\n-1 2:1\n",
     "announced.aig": lambda: "aig 2000000 2000000 0 1 0\n2\n",

@@ -75,3 +75,17 @@ def test_a_degree_that_was_asked_about_needs_no_witness(monkeypatch):
 def test_the_check_gets_time_however_short_the_limit():
     proved = oracle.solve(TABLE, detail="proof")
     assert salvage.checked(proved, TABLE, Budget(1e-9).with_overtime()) == proved
+
+
+def test_an_undecided_answer_is_chosen_and_calibrated_like_a_solved_one(monkeypatch):
+    table = oracle.from_rows([[i / 7, i % 5 / 3] for i in range(60)], [i > 25 for i in range(60)])
+    solved = oracle.solve(table)
+    monkeypatch.setattr(salvage, "proved_lower_bound", out_of_memory)
+    answer = oracle.solve(table)
+    assert (answer.status, answer.bounds, answer.held_out) == ("undecided", (0, 1), solved.held_out)
+    assert (answer.classifier.scale, answer.classifier.floor) == (
+        solved.classifier.scale,
+        solved.classifier.floor,
+    )
+    assert answer.held_out.accuracy > 0.9
+    oracle.verify(answer, table)

@@ -1,6 +1,6 @@
 """Choose a table's separator, and measure it on held-out rows.
 
-The search stops at the first separator that it meets, which often leans on noise. Once the degree is proved,
+The search stops at the first separator that it meets, which often leans on noise. Once the search is over,
 the separator of widest margin takes its place; or the widest on a few of the columns, if held-out rows show
 that it is better. Those rows also give the accuracy that the answer reports, and fit its probabilities.
 """
@@ -51,7 +51,9 @@ def with_predictor(
     polynomial stays if it was minimised or is for a given model, or if the table labels every point.
     """
     question, polynomial = answer.question, answer.polynomial
-    if answer.status is not Status.SOLVED or polynomial is None or question.model is not Model.POLYNOMIAL:
+    is_bound = answer.status is Status.UNDECIDED and question.terms is None
+    separates = answer.status is Status.SOLVED or is_bound
+    if not separates or polynomial is None or question.model is not Model.POLYNOMIAL:
         return answer, None
     try:
         points = _Points.of(sample, kept, budget)

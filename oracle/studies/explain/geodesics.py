@@ -70,7 +70,7 @@ def row_detour(values: Ints, contexts: Ints, budget: Budget) -> tuple[int, int] 
     """The same for distinct rows, by index. Rows share `contexts[:, j]` if they differ in column j alone."""
     rows = len(values)
     pairs = [(j, level) for j, column in enumerate(values.T) for level in np.unique(column)]
-    budget.reserve(8 * rows * len(pairs), "looking for shortest paths")
+    budget.reserve(20 * rows * len(pairs), "looking for shortest paths")  # with room for the products
     holds, moves = np.zeros((2, len(pairs), rows), np.float32)
     for index, (j, level) in enumerate(pairs):
         budget.check()

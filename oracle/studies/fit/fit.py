@@ -89,6 +89,7 @@ def training_of(concept: Listed, budget: Budget) -> Training:
         points, labels, counts = np.asarray(rows.points), rows.labels, None
     if counts is not None and total(counts) > MOST_COPIES:
         raise LimitError(f"the counts add up to more than {MOST_COPIES:,}")
+    budget.reserve(24 * len(labels) * len(concept.classes), "counting the rows of each class")
     weights = np.ones(len(labels)) if counts is None else counts.astype(float)
     return Training.of(
         space, _cells(space, points, budget), labels.astype(np.int64), len(concept.classes), weights

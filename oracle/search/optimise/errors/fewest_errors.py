@@ -31,6 +31,8 @@ def answer_errors(concept: Listed, options: Options, budget: Budget) -> Answer:
     if (points := len(concept.labels)) > TABLE_ROWS:  # half of them may be wrong, and are listed one by one
         budget.reserve(64 * points, "listing the errors")
         budget.expect(5e4 * points)
+    if concept.space.tabular:
+        budget.reserve(24 * points * len(concept.classes), "the scores of the classes")
     question, table = options.question, _ErrorTable(concept, options)
     if question.terms is not None or question.degree is not None:
         table.add(question, budget)

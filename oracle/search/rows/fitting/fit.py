@@ -172,7 +172,7 @@ class Fit:
         self.rows, self.origins = centred(rows, family)
         self.present, self._labels = np.unique(rows.labels, return_inverse=True)
         budget.reserve(100 * len(rows) * len(self.present), "the scores of the classes")
-        self.features, self._budget = ScaledTerms(self.rows, family.degree, budget), budget
+        self.features, self.budget = ScaledTerms(self.rows, family.degree, budget), budget
         self._plain = plain or self.features.sparse
         self.basis = (
             PlainBasis(len(rows), self.features.sparse) if self._plain else OrthonormalBasis(len(rows), budget)
@@ -250,7 +250,7 @@ class Fit:
         for _ in range(newton_steps):
             if hinge.separated:
                 break
-            self._budget.reserve(hinge.newton_bytes, "a step of the fit")
+            self.budget.reserve(hinge.newton_bytes, "a step of the fit")
             yield hinge.newton_cost
             loss, length = hinge.loss, hinge.newton_step(self._damping)
             if (flat := hinge.loss > loss * (1 - 1e-7)) and self._damping <= _LEAST_DAMPING:

@@ -15,6 +15,8 @@ from oracle.search.rows.fitting.hinge import as_array
 from oracle.search.steps import Steps, cost
 
 _BLOCK_CELLS = 1 << 22
+_BYTES_PER_CELL = 250
+"""Prices are worked out in blocks of at most one cell for so many bytes of the memory limit."""
 _BLOCK_PRODUCTS = 20_000
 _CANCELLATION = 1e9
 """While there is a choice of terms, those that would cost more digits of precision than this are put off."""
@@ -132,17 +134,20 @@ class Growth:
         yield cost(cells=10 * fit.basis.vectors.size)
         vectors = fit.basis.outside(np.hstack([pulls, probes])).T
         factors = self._factor_values()
-        step = 1 + _BLOCK_CELLS // max(len(pulls), len(self._factors))
+        block = min(_BLOCK_CELLS, fit.budget.memory // _BYTES_PER_CELL)
+        step = 1 + block // max(len(pulls), len(self._factors))
         for start in range(0, len(self._parents), step):
-            values, squares = fit.features.values(self._parents[start : start + step]), []
-            for vector in vectors:
+            values = fit.features.values(self._parents[start : start + step])
+            slopes, lengths = np.zeros((2, values.shape[0], len(self._factors)))
+            for at, vector in enumerate(vectors):
                 yield cost(
                     2 * values.size * factors.size / len(pulls),
-                    3 * values.size + 5 * _BLOCK_CELLS * fit.features.sparse,
+                    3 * values.size + 5 * block * fit.features.sparse,
                 )
-                squares.append(np.square(as_array(values @ (factors * vector).T)))
+                squares = slopes if at < pulls.shape[1] else lengths
+                squares += np.square(as_array(values @ (factors * vector).T))
             noise = _NOISE * (values * values).sum(axis=1)[:, None] + 1e-300
-            prices = (sum(squares[:-_PROBES]) / (sum(squares[-_PROBES:]) + noise)).ravel()
+            prices = (slopes / (lengths + noise)).ravel()
             best = np.argpartition(-prices, min(most, len(prices)) - 1)[:most]
             parents, columns = np.divmod(best, len(self._factors))
             found.append((prices[best], start + parents, columns))

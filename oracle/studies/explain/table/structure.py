@@ -21,6 +21,9 @@ from oracle.studies.explain.result import Part, Region, Step, Trend, Unateness
 from oracle.studies.explain.table.dependence import dependences
 from oracle.studies.explain.table.examples import Examples, paired, varies
 
+_BYTES_PER_STEP = 1000
+"""What a step between two levels takes, with its place in the graph and room for all else."""
+
 
 def add_table(draft: Draft, table: Table) -> None:
     """Add the structure of a table to the draft, cheapest parts first."""
@@ -177,6 +180,7 @@ def _by_levels(examples: Examples, points: Ints, j: int, budget: Budget) -> Unat
     steps: dict[tuple[int, int], Step] = {}
     for level in np.unique(values[points]).tolist():
         budget.check()
+        budget.reserve(_BYTES_PER_STEP * len(steps), "comparing every two levels")
         lows = points[values[points] == level]
         lows = lows[np.argsort(contexts[lows])]
         highs = points[np.isin(contexts[points], contexts[lows])]

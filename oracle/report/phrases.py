@@ -46,6 +46,7 @@ _METHODS: dict[str, str] = {
     Finder.NEAREST_POINT: "non-negative least squares",
     Finder.INTERIOR_POINT: "an interior-point method",
     Finder.SPECTRAL: "iterating on the Walsh–Hadamard transform",
+    Finder.SIMPLEX: "the simplex method",
     Finder.RATIONAL: "a search in rational arithmetic",
     Finder.DECISION_LIST: "building a decision list",
     Finder.STRUCTURE: "reading the concept's structure",

@@ -1,6 +1,7 @@
 """Every command and Python snippet in the README and docs/ runs, page by page, beside a copy of examples/.
 
-The README's `./run` and `./test` install the project, so `.ci/run` runs those.
+A `text` block straight after a `sh` block shows what that prints, with … for what is left out.
+The README's `./run` and `./test` install the project, so `.ci/run` runs those. Here `./run` is `oracle`.
 """
 
 import doctest
@@ -20,6 +21,7 @@ import oracle.api
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.M | re.S)
+SHOWN = re.compile(r"^```\n\n```text\n(.*?)^```$", re.M | re.S)
 RUNNER = """
 import json, subprocess, sys
 names = {"__name__": "__main__"}
@@ -32,8 +34,8 @@ for language, code in json.load(sys.stdin):
 
 
 def runnable(page):
-    blocks = BLOCK.findall(page.read_text())
-    return [(kind, code) for kind, code in blocks if kind in ("sh", "python") and not code.startswith("./")]
+    text = re.sub(r"^\./run ", "oracle ", page.read_text().replace("\n./test\n", "\n"), flags=re.M)
+    return [(kind, code) for kind, code in BLOCK.findall(text) if kind in ("sh", "python")]
 
 
 @pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.name)
@@ -49,6 +51,10 @@ def test_the_page_runs(page, tmp_path):
         timeout=240,
     )
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+    rest = done.stdout
+    for part in "…".join(SHOWN.findall(page.read_text())).split("…"):
+        assert part.strip() in rest
+        rest = rest[rest.index(part.strip()) + len(part.strip()) :]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -32,7 +32,7 @@ spec: # no replicas: the autoscaler sets them
           type: RuntimeDefault
       containers:
         - name: server
-          image: separability-oracle:1.1.0
+          image: separability-oracle:2.0.0
           args: [serve]
           env:
             - name: ORACLE_WORKERS

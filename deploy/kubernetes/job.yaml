@@ -40,7 +40,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: solve
-          image: separability-oracle:1.1.0
+          image: separability-oracle:2.0.0
           args: # to use a cluster, add --scheduler=tcp://HOST:8786
             - solve
             - /data/concepts

@@ -27,7 +27,7 @@ CERTIFICATE_NODES = 50_000
 DEFAULT_TIME_LIMIT = 60.0
 _FASTEST_CORE = 1e11
 """Floating-point operations a second."""
-_OVERTIME = 0.4
+_OVERTIME = 0.3
 """Seconds past its limit in which an answer may still be checked and given a classifier."""
 _last_deadline = ContextVar("last_deadline", default=math.inf)
 

@@ -24,7 +24,7 @@ from oracle.concepts.table import Table
 _QUICK_VARIABLES, _QUICK_TO_OPTIMISE = 12, 8
 _QUICK_GATES, _QUICK_ROWS, _QUICK_COLUMNS = 1000, 32, 64
 
-_SLACK_SECONDS, _SLACK_SHARE = 0.7, 0.05
+_SLACK_SECONDS, _SLACK_SHARE = 0.5, 0.05
 """A worker gets this long past its time, and this share of the time limit, to finish by itself."""
 
 

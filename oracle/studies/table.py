@@ -15,7 +15,7 @@ STUDIES = {
     "explain": "describe a concept's structure, in text or as a web page",
     "learn": "fit a classifier by maximum likelihood and count its errors",
     "teach": "find examples from which naive Bayes learns a concept",
-    "separation": "will a logistic regression converge? find its infinite estimates",
+    "separation": "will a regression converge? find its infinite estimates",
 }
 """From a study's name, which is also that of its folder, to its line in `oracle --help`."""
 

@@ -69,7 +69,7 @@ def fit_sections(found: Fit) -> Iterator[Section]:
     )
     yield _terms_section(found, found.model)
     if notes:
-        yield Section("Notes", [" ".join(notes)])
+        yield Section("Notes", found.notes)
 
 
 def _terms_section(found: Fit, model: FittedModel) -> Section:

@@ -10,6 +10,12 @@ import numpy as np
 from oracle.concepts.space import Column, Space
 from oracle.migrations.readings import recover_reading
 
+_ESTIMATOR_DEFAULTS: dict[str, dict[str, Any]] = {
+    "MinimalOrderClassifier": {"keep_rows": True, "_floor": 0.0},
+    "RegularisedOrderClassifier": {"keep_rows": True},
+}
+"""What an old estimator lacks. It holds its training rows, and still does if it is pickled again."""
+
 
 @cache
 def loader_of(kind: Any) -> Any:
@@ -19,6 +25,8 @@ def loader_of(kind: Any) -> Any:
     """
     if kind.__name__ == "Columns":
         return _converting(kind, _columns_state)
+    if kind.__name__ in _ESTIMATOR_DEFAULTS:
+        return _with_defaults(kind, _ESTIMATOR_DEFAULTS[kind.__name__])
     if is_dataclass(kind) and "__slots__" in vars(kind) and kind.__reduce__ is object.__reduce__:
         return _converting(kind, lambda state: _padded_state(kind, state))
     return kind
@@ -34,6 +42,14 @@ def _converting(kind: Any, convert: Callable[[Any], dict[str, Any]]) -> type:
             recover_reading(self)
 
     return type(kind.__name__, (kind,), {"__slots__": (), "__setstate__": restore})
+
+
+def _with_defaults(kind: Any, defaults: dict[str, Any]) -> type:
+    def restore(self: Any, state: dict[str, Any]) -> None:
+        self.__class__ = kind
+        self.__setstate__(defaults | state)
+
+    return type(kind.__name__, (kind,), {"__setstate__": restore})
 
 
 def _padded_state(kind: Any, state: Any) -> dict[str, Any]:

@@ -61,10 +61,6 @@ class MinimalOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[mi
         n_overruled_: how many rows lost to a commoner label on equal rows.
     """
 
-    # An estimator that an earlier release pickled has neither of these.
-    keep_rows = False
-    _floor = 0.0
-
     def __init__(
         self,
         *,

@@ -60,8 +60,6 @@ class RegularisedOrderClassifier(ClassifierMixin, BaseEstimator):  # type: ignor
         terms_: each term's coefficient in the log-odds of each class but the first. None with `keep_rows`.
     """
 
-    keep_rows = False  # for an estimator that was pickled before there was a choice
-
     def __init__(
         self,
         *,

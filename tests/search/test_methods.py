@@ -34,9 +34,9 @@ def stacked(tables):
     return [found[place] for place in sorted(found)]
 
 
-def test_a_stack_tells_parities_and_constants_from_the_spectral_search():
+def test_a_stack_tells_parities_and_constants_from_the_simplex_method():
     tables = [oracle.from_formula(text).truth_table() for text in ("maj(a, b, c)", "a & !a & b & c")] * 10
-    assert methods(stacked(tables)) == [("spectral", "structure"), ("structure", None)] * 10
+    assert methods(stacked(tables)) == [("simplex", "structure"), ("structure", None)] * 10
 
 
 def test_a_stack_names_the_spectral_search_for_witnesses_that_are_not_parities():

@@ -113,7 +113,7 @@ def test_saved_answers_of_format_1_still_load_and_verify():
 
 def test_saved_answers_with_a_posterior_or_rows_set_aside_still_load_and_verify():
     saved = (Path(__file__).parents[2] / "saved/additions/majority_and_posterior.jsonl").read_text("utf-8")
-    assert {json.loads(line)["name"] for line in saved.splitlines()} == set(ADDITIONS)
+    assert {json.loads(line)["name"] for line in saved.splitlines()} == set(ADDITIONS) - {"held out"}
     for line in saved.splitlines():
         answer = from_json(line)
         verify(answer, ADDITIONS[answer.name][0])

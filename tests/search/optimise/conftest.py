@@ -9,7 +9,7 @@ from oracle.search.optimise.solvers import backends
 
 @pytest.fixture
 def hurry(monkeypatch):
-    """`hurry(seconds)`: integer programs get a moment each, and the budgets' clock says that they took so long.
+    """`hurry(seconds)`: integer programs get a moment each, and the clock says that they took so long, if allowed.
 
     That clock otherwise moves only when it is read, so a limit comes at the same step on any machine.
     """
@@ -25,7 +25,7 @@ def hurry(monkeypatch):
             def run(model, allowed):
                 if model.domain is Domain.REAL:
                     return solve(model, allowed)
-                clock.now += seconds
+                clock.now += min(seconds, allowed)
                 return solve(model, 0.01)
 
             return run

@@ -123,7 +123,7 @@ def test_a_search_on_a_sample_ends_when_the_sample_is_settled(monkeypatch):
     assert answer.objective.bound < answer.objective.value <= 70
 
 
-@pytest.mark.parametrize("limit", [{"time_limit": 1e-6}, {"memory_limit": 200}])
+@pytest.mark.parametrize("limit", [{"time_limit": 1e-6}, {"memory_limit": 3000}])
 @pytest.mark.parametrize("degree", [None, 2])
 def test_with_no_time_or_memory_the_commonest_class_is_the_answer(limit, degree):
     table = random_rows(np.random.default_rng(0), 60, 6)

@@ -81,16 +81,18 @@ def answer_of(run: Run) -> dict:
 
 
 def print_growth(rng: np.random.Generator, path: Path, _: float) -> None:
-    print_header("columns", "rows", "k", "seconds", "peak MB")
+    print_header("columns", "rows", "k", "processor seconds", "peak MB")
     for kind in (*_CELLS, "real"):
         for rows in (10_000, 100_000):
-            run = run_solve(path.parent, made(rng, kind, (rows, 50)).write(path), detail="full")
+            run = run_solve(path.parent, made(rng, kind, (rows, 50)).write(path), detail="full", processor=True)
             print_row(kind, f"{rows:,}", run.degrees[0], f"{run.seconds:.1f}", f"{run.megabytes:,.0f}")
 
 
 def print_quadratic(rng: np.random.Generator, path: Path, _: float) -> None:
-    run = run_solve(path.parent, made(rng, "real", (500_000, 40), quadratic=True).write(path), detail="full")
-    print_header("500,000 × 40: k", "has a classifier", "seconds", "peak MB")
+    run = run_solve(
+        path.parent, made(rng, "real", (500_000, 40), quadratic=True).write(path), detail="full", processor=True
+    )
+    print_header("500,000 × 40: k", "has a classifier", "processor seconds", "peak MB")
     print_row(run.degrees[0], "classifier" in answer_of(run), f"{run.seconds:.1f}", f"{run.megabytes:,.0f}")
 
 

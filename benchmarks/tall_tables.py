@@ -93,7 +93,7 @@ def print_quadratic(rng: np.random.Generator, path: Path, _: float) -> None:
         path.parent, made(rng, "real", (500_000, 40), quadratic=True).write(path), detail="full", processor=True
     )
     print_header("500,000 × 40: k", "has a classifier", "processor seconds", "peak MB")
-    print_row(run.degrees[0], "classifier" in answer_of(run), f"{run.seconds:.1f}", f"{run.megabytes:,.0f}")
+    print_row(run.degrees[0], "posterior" in answer_of(run), f"{run.seconds:.1f}", f"{run.megabytes:,.0f}")
 
 
 def print_noisy(rng: np.random.Generator, path: Path, limit: float) -> None:

@@ -76,6 +76,11 @@ def posterior_scale(scale: Decimal) -> Decimal:
     return scale
 
 
+def gaussian_scale(scale: float) -> float:
+    require_field(0 < scale < float("inf"), "must be a positive number", "scale")
+    return scale
+
+
 def posterior_floor(floor: float) -> float:
     require_field(0 <= floor <= MOST_FLOOR, f"must be from 0 to {MOST_FLOOR}", "floor")
     return floor

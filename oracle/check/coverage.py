@@ -107,7 +107,7 @@ COVERAGE: dict[type, Coverage] = {
     ),
     LogLinearClassifier: Coverage("space classes log_priors terms parameters tables"),
     ProbabilityTable: Coverage("parent log_probabilities"),
-    GaussianClassifier: Coverage("space classes log_priors means covariances"),
+    GaussianClassifier: Coverage("space classes log_priors means covariances scale floor"),
     PosteriorClassifier: Coverage(
         "space classes polynomial scale naive_bayes floor",
         trusted={

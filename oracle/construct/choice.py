@@ -62,7 +62,8 @@ def _with_distributions(
     if answer.rung is not None and isinstance(kept, Table):
         from oracle.construct.gaussian import construct_gaussian
 
-        return _adding(construct_gaussian(kept, polynomial, budget), answer, concept, budget)
+        gaussian = construct_gaussian(kept, polynomial, fitted or _unfitted(answer, concept), budget)
+        return _adding(gaussian, answer, concept, budget)
     tree = answer.question.model is Model.TAN
     model = construct(
         kept, answer.space, answer.classes, polynomial, budget, tree, fitted.log_odds if fitted else None

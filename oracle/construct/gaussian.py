@@ -7,7 +7,7 @@ log-prior se + μ·sb / 2 − log det(P) / 2. The scale keeps P near I, μ among
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -21,8 +21,10 @@ from oracle.base.errors import InputError, ProofError
 from oracle.base.limits import Budget
 from oracle.check.classifier.gaussian import check_rows
 from oracle.concepts.table import Table, dense_twin
+from oracle.construct.calibration import Calibration
+from oracle.construct.posterior import evenly_spread, median_lead
 
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS, _LEAD_ROWS = 2000, 201
 _LARGEST_SHIFT = 2
 """The most that the scale allows for the length of sb, in standard deviations, and for se, in nats."""
 _FIRST_DIGITS = 25
@@ -38,12 +40,24 @@ class _Gaussian:
     determinant: Fraction
 
 
-def construct_gaussian(table: Table, polynomial: Polynomial, budget: Budget) -> GaussianClassifier:
+def construct_gaussian(
+    table: Table, polynomial: Polynomial, calibration: Calibration, budget: Budget
+) -> GaussianClassifier:
+    """Gaussians that get every row right, with a scale and a floor that follow the calibration."""
+    table = dense_twin(table, "the gaussian model")
+    model = _separating(table, polynomial, budget)
+    if len(table.classes) < 2:
+        return model
+    lead = median_lead(model.bayes_log_odds(table.values[evenly_spread(len(table.labels), _LEAD_ROWS)]))
+    scale = min(calibration.log_odds / lead, FLOAT_RANGE)
+    return replace(model, scale=float(f"{scale:.2g}"), floor=calibration.floor)
+
+
+def _separating(table: Table, polynomial: Polynomial, budget: Budget) -> GaussianClassifier:
     """In float64 if that provably gets every row right, else in decimals that are long enough.
 
     The covariances are diagonal unless the polynomial multiplies two different columns.
     """
-    table = dense_twin(table, "the gaussian model")
     budget.reserve(24 * len(table.classes) * len(table.columns) ** 2, "the covariance matrices")
     gaussians = _exact_gaussians(table, polynomial, budget)
     if all(np.abs(part).max(initial=0) <= FLOAT_RANGE for g in gaussians for part in (g.mean, g.covariance)):

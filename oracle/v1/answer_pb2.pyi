@@ -246,12 +246,16 @@ class ProbabilityTable(_message.Message):
     def __init__(self, parent: _Optional[int] = ..., log_probabilities: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
 
 class Gaussian(_message.Message):
-    __slots__ = ("means", "covariances")
+    __slots__ = ("means", "covariances", "scale", "floor")
     MEANS_FIELD_NUMBER: _ClassVar[int]
     COVARIANCES_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    FLOOR_FIELD_NUMBER: _ClassVar[int]
     means: _numbers_pb2.Reals
     covariances: _numbers_pb2.Reals
-    def __init__(self, means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., covariances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ...) -> None: ...
+    scale: float
+    floor: float
+    def __init__(self, means: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., covariances: _Optional[_Union[_numbers_pb2.Reals, _Mapping]] = ..., scale: _Optional[float] = ..., floor: _Optional[float] = ...) -> None: ...
 
 class Posterior(_message.Message):
     __slots__ = ("scale", "naive_bayes", "floor")

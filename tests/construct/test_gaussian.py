@@ -8,6 +8,7 @@ import pytest
 from scipy import sparse
 from scipy.stats import multivariate_normal
 
+from oracle import predict
 from oracle.answers.answer import Rung, Status
 from oracle.answers.json.answer import from_json, to_json
 from oracle.api import solve
@@ -49,6 +50,24 @@ def test_each_rung(rung):
     assert answer.rung is rung
     assert answer.classifier.predict(rows) == list(labels)
     assert not answer.classifier.high_precision
+
+
+@pytest.mark.parametrize(
+    ("rule", "rung"),
+    [
+        (lambda x, y: x + y > 0, Rung.SHARED),
+        (lambda x, y: x * x + y * y > 1.4, Rung.NAIVE),
+        (lambda x, y: x * y > 0, Rung.FULL),
+    ],
+)
+def test_probabilities_are_fitted_on_held_out_rows(rule, rung):
+    rows, new = np.random.default_rng(0).normal(size=(2, 120, 2)).round(2)
+    answer = from_json(to_json(checked(table_of(rows, rule(*rows.T).astype(int)))))
+    assert answer.rung is rung and answer.held_out.accuracy > 0.9
+    model = answer.classifier
+    assert -model.predict_log_proba(new)[np.arange(120), rule(*new.T).astype(int)].mean() < 0.2
+    assert model.floor > 0 and model.predict_proba([[1e6, 1e6]]).min() == pytest.approx(model.floor / 2)
+    assert predict(answer, new).probabilities == pytest.approx(model.predict_proba(new))
 
 
 def test_parameter_counts():
@@ -131,6 +150,8 @@ def test_the_way_out_is_named():
         (Rung.SHARED, "means", lambda means: means * np.nan, "finite"),
         (Rung.SHARED, "means", lambda means: means[:, :1], "a mean and a covariance"),
         (Rung.SHARED, "means", np.frompyfunc(Decimal, 1, 1), "all floats"),
+        (Rung.SHARED, "scale", lambda scale: -scale, "positive scale"),
+        (Rung.SHARED, "floor", lambda _: 1.0, "a floor from"),
         (Rung.SHARED, "log_priors", lambda logs: logs + 0.1, "priors"),
         (Rung.SHARED, "covariances", lambda c: c * [[[1]], [[1.001]]], "share one covariance"),
         (Rung.SHARED, "covariances", lambda c: -c, "positive definite"),

@@ -58,10 +58,13 @@ class Classifier(ABC):
 
     def log_posteriors(self, points: Ints) -> Floats:
         """`predict_log_proba` at points that are encoded already."""
+        return log_softmax(self.bayes_log_odds(points))
+
+    def bayes_log_odds(self, points: Ints) -> Floats:
+        """Each class's log-odds against the likeliest one by Bayes' rule, at encoded points."""
         with exact_decimals():
             joint = self._log_likelihoods(points) + self.log_priors
-            odds = (joint - joint.max(axis=1, keepdims=True)).astype(float)
-        return log_softmax(odds)
+            return np.asarray(joint - joint.max(axis=1, keepdims=True), float)
 
     def predict_proba(self, points: Iterable[Any]) -> Floats:
         """P(class | x): a row per point, a column per class."""

@@ -10,8 +10,16 @@ import numpy as np
 
 from oracle.answers.classifiers.base import Classifier, free_parameters
 from oracle.answers.classifiers.matrices import compact, inverted, nearest, times, to_decimal
-from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF, Reals, as_fractions, with_digits
-from oracle.base.arithmetic.integers import FLOAT_EXACT, Ints, largest
+from oracle.answers.classifiers.numbers import (
+    UNIT_ROUNDOFF,
+    Reals,
+    as_fractions,
+    log_softmax,
+    with_digits,
+    with_floor,
+)
+from oracle.answers.classifiers.posterior import LEAST_LOG_ODDS
+from oracle.base.arithmetic.integers import FLOAT_EXACT, Floats, Ints, largest
 from oracle.base.errors import InputError
 
 FLOAT_RANGE = 10**100
@@ -21,10 +29,22 @@ _GUARD_DIGITS = 20
 
 @dataclass(frozen=True, eq=False)
 class GaussianClassifier(Classifier):
-    """Class c has the mean `means[c]` and the covariance matrix `covariances[c]`."""
+    """Class c has the mean `means[c]` and the covariance matrix `covariances[c]`.
+
+    To give probabilities, the log-odds of Bayes' rule are multiplied by `scale`, and a share `floor` of the
+    probability is then spread evenly over the classes. Neither changes the likeliest class.
+    """
 
     means: Reals
     covariances: Reals
+    scale: float = 1.0
+    floor: float = 0.0
+
+    def log_posteriors(self, points: Ints) -> Floats:
+        odds = self.bayes_log_odds(points)
+        with np.errstate(over="ignore"):
+            odds = np.where(odds == 0, 0.0, np.minimum(self.scale * odds, -LEAST_LOG_ODDS))
+        return with_floor(log_softmax(odds), self.floor, len(self.classes))
 
     @property
     def parameter_count(self) -> int:

@@ -38,6 +38,10 @@ def write_classifier(classifier: LogLinearClassifier | GaussianClassifier) -> di
     if classifier.high_precision:
         data["high_precision"] = True
     if isinstance(classifier, GaussianClassifier):
+        if classifier.scale != 1:
+            data["scale"] = classifier.scale
+        if classifier.floor:
+            data["floor"] = classifier.floor
         return data | {
             "means": _write_reals(classifier.means),
             "covariances": _write_reals(classifier.covariances),
@@ -102,7 +106,11 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
             field["means"].refuse("need a table of numeric columns")
         means = _read_reals(field["means"], (count, d), precise)
         covariances = _read_reals(field["covariances"], (count, d, d), precise)
-        classifier = GaussianClassifier(space, classes, log_priors, means, covariances)
+        given = field.optional("scale", Field.number)
+        scale = field.passing(validate.gaussian_scale, 1.0 if given is None else given)
+        classifier = GaussianClassifier(
+            space, classes, log_priors, means, covariances, scale, _read_floor(field)
+        )
     else:
         if not space.finite:
             field["terms"].refuse("cannot be on numeric columns")
@@ -114,14 +122,17 @@ def read_classifier(space: Space, field: Field) -> LogLinearClassifier | Gaussia
     return classifier
 
 
+def _read_floor(field: Field) -> float:
+    return field.passing(validate.posterior_floor, field.optional("floor", Field.number) or 0.0)
+
+
 def read_posterior(field: Field, scope: Scope, polynomial: Polynomial) -> PosteriorClassifier:
     space, classes = scope.space, scope.classes
     if not _DECIMAL.fullmatch(text := field["scale"].text()):
         field["scale"].expected("a positive decimal in a string")
     scale = field.passing(validate.posterior_scale, Decimal(text))
     model = field.optional("naive_bayes", lambda model: _read_mixed(space, classes, model))
-    floor = field.passing(validate.posterior_floor, field.optional("floor", Field.number) or 0.0)
-    posterior = PosteriorClassifier(space, classes, polynomial, scale, model, floor)
+    posterior = PosteriorClassifier(space, classes, polynomial, scale, model, _read_floor(field))
     field.agrees("parameter_count", Field.integer, posterior.parameter_count, "the posterior's shape")
     return posterior
 

@@ -71,7 +71,8 @@ class Scorer:
             raise InputError(f"the answer for {answer.name!r} cannot predict: {why_no_polynomial(answer)}")
         self._space, self._classes = answer.space, len(answer.classes)
         self._polynomial, self.scale = log_odds_of(answer, answer.polynomial)
-        self.floor = answer.classifier.floor if isinstance(answer.classifier, PosteriorClassifier) else 0.0
+        model = answer.classifier
+        self.floor = model.floor if isinstance(model, PosteriorClassifier | GaussianClassifier) else 0.0
 
     def classify(self, space: Space, points: Ints) -> tuple[Ints, Floats]:
         """Each row's class, of which a tie goes to the first, and its probabilities."""
@@ -193,7 +194,7 @@ def scale_of(answer: Answer, polynomial: Polynomial) -> Fraction | None:
     if len(model.classes) == 1 or not polynomial.weights.any():
         return Fraction(1)
     if isinstance(model, GaussianClassifier):
-        scale = _by_probing(model, polynomial)
+        scale = _by_probing(model, polynomial) * Fraction(model.scale)
     else:
         scale = _by_coefficients(model, polynomial)
     return scale if scale > 0 else None
@@ -229,7 +230,7 @@ def _by_probing(model: GaussianClassifier, polynomial: Polynomial) -> Fraction:
     probes = [[mean + n * spread for mean, spread, n in zip(means, spreads, row, strict=True)] for row in steps]
     points = np.array(probes, object) * [10**column.places for column in model.space.all_columns]
     scores = polynomial.scores(model.space, points)
-    leads, logs = scores - scores[:, :1], model.log_posteriors(points)
+    leads, logs = scores - scores[:, :1], log_softmax(model.bayes_log_odds(points))
     row, label = divmod(int(np.abs(leads).argmax()), leads.shape[1])
     lead = Fraction(leads.tolist()[row][label]) / model.space.common_denominator(polynomial.terms)
     return Fraction(logs[row, label] - logs[row, 0]) / lead if lead else Fraction(0)

@@ -47,7 +47,10 @@ def table_to_proto(table: ProbabilityTable, packed: bool) -> pb.ProbabilityTable
 
 def _gaussian_to_proto(model: GaussianClassifier, packed: bool) -> pb.Gaussian:
     return pb.Gaussian(
-        means=reals_to_proto(model.means, packed), covariances=reals_to_proto(model.covariances, packed)
+        means=reals_to_proto(model.means, packed),
+        covariances=reals_to_proto(model.covariances, packed),
+        scale=None if model.scale == 1 else model.scale,
+        floor=model.floor,
     )
 
 
@@ -82,7 +85,9 @@ def _table(message: pb.ProbabilityTable) -> ProbabilityTable:
 def _gaussian(message: pb.Gaussian, space: Space, classes: Classes, log_priors: Reals) -> GaussianClassifier:
     k, d = len(classes), len(space.variables)
     means, covariances = _shaped(message, "means", k, d), _shaped(message, "covariances", k, d, d)
-    return GaussianClassifier(space, classes, log_priors, means, covariances)
+    scale = validate.gaussian_scale(message.scale if message.HasField("scale") else 1.0)
+    floor = validate.posterior_floor(message.floor)
+    return GaussianClassifier(space, classes, log_priors, means, covariances, scale, floor)
 
 
 def posterior_to_proto(posterior: PosteriorClassifier, packed: bool) -> pb.Posterior:

@@ -8,6 +8,7 @@ import numpy as np
 from oracle.answers.classifiers.gaussian import FLOAT_RANGE, GaussianClassifier
 from oracle.answers.classifiers.matrices import compact
 from oracle.answers.classifiers.numbers import Reals, exact_decimals
+from oracle.answers.classifiers.posterior import MOST_FLOOR
 from oracle.base.errors import InputError, ProofError
 from oracle.base.limits import Budget
 from oracle.check.classifier.sums import check_priors
@@ -38,6 +39,8 @@ def _check_numbers(table: Table, model: GaussianClassifier) -> None:
         _usable(numbers, model.high_precision) for numbers in (model.log_priors, model.means, model.covariances)
     ):
         raise ProofError("the classifier's numbers must be all finite decimals, or all floats below 1e100")
+    if not (0 < model.scale < np.inf and 0 <= model.floor <= MOST_FLOOR):
+        raise ProofError(f"the classifier needs a positive scale, and a floor from 0 to {MOST_FLOOR}")
 
 
 def _usable(numbers: Reals, precise: bool) -> bool:

@@ -146,10 +146,15 @@ def _mean_and_deviation(mean: float | Decimal, variance: float | Decimal) -> str
 
 def _gaussian_blocks(model: GaussianClassifier) -> list[Block]:
     rows = gaussian_rows(model)
+    fitted = (
+        f"For probabilities, their log-odds are multiplied by {model.scale:g}; a share {model.floor:g} of the "
+        "probability is then spread evenly."
+    )
     return [
         "Each column's mean and standard deviation within each class. They are built to make no error, not "
         "fitted to the rows; --json gives the covariance matrices.",
         class_table(model, rows[:MOST_ROWS], len(rows)),
+        *[fitted] * (model.scale != 1 or model.floor > 0),
     ]
 
 

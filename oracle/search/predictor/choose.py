@@ -13,9 +13,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from oracle.answers.answer import Answer, Status
+from oracle.answers.answer import Answer, Rung, Status
 from oracle.answers.classifiers.numbers import scaled
-from oracle.answers.families import named_family
+from oracle.answers.families import named_family, rung_family
 from oracle.answers.held_out import HeldOut
 from oracle.answers.proof.polynomial import Polynomial
 from oracle.answers.question import Method, Model
@@ -48,12 +48,12 @@ def with_predictor(
     """Return a checked answer with a separator that is chosen to predict, and how to scale its probabilities.
 
     `kept` is what the answer separates: the `sample`, without any rows that the majority rule set aside. The
-    polynomial stays if it was minimised or is for a given model, or if the table labels every point.
+    polynomial stays if it was minimised or must keep to certain terms, or if the table labels every point.
     """
     question, polynomial = answer.question, answer.polynomial
     is_bound = answer.status is Status.UNDECIDED and question.terms is None
     separates = answer.status is Status.SOLVED or is_bound
-    if not separates or polynomial is None or question.model is not Model.POLYNOMIAL:
+    if not separates or polynomial is None or question.model is Model.TAN:
         return answer, None
     try:
         points = _Points.of(sample, kept, budget)
@@ -67,9 +67,12 @@ def with_predictor(
         family = Family(polynomial.degree)
         if question.terms is not None:
             family = Family.of(named_family(answer.space, question.terms))
+        elif answer.rung is Rung.NAIVE:
+            family = Family.of(rung_family(answer.space, answer.rung))
+        has_all_terms = question.terms is None and answer.rung is not Rung.NAIVE
         is_small = answer.space.finite and len(points.rows) == np.count_nonzero(points.counts) <= _FEW_POINTS
         choice = _Choice(points, family, kept, budget)
-        if question.terms is None and method is Method.AUTO and not is_small:
+        if has_all_terms and method is Method.AUTO and not is_small:
             choice.widen()
         trials = choice.cross_validate()
     except (LimitError, MemoryError) as limit:

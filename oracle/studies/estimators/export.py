@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 from oracle.answers.answer import Answer
 from oracle.answers.classifiers.gaussian import GaussianClassifier
 from oracle.answers.classifiers.log_linear import LogLinearClassifier
-from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF
+from oracle.answers.classifiers.numbers import UNIT_ROUNDOFF, log_softmax
 from oracle.base.arithmetic.integers import Floats
 from oracle.base.arithmetic.sparse import Points
 from oracle.base.errors import InputError, ProofError
@@ -29,6 +29,8 @@ from oracle.concepts.kinds import Concept, list_if_narrow
 from oracle.concepts.space import BINARY_LEVELS, Space, own_labels
 from oracle.concepts.table import Table
 
+_MOST_PRIOR_LOG_ODDS = 500
+"""`GaussianNB` holds its priors as plain floats, which must not underflow."""
 _TOO_FINE = (
     "float64 cannot hold this classifier: as a scikit-learn {} it {}. "
     "Use answer.classifier or answer.predict, which keep enough digits"
@@ -39,7 +41,8 @@ def to_sklearn(answer: Answer, concept: Concept | str, *, encoder: bool = False)
     """The answer's naive Bayes classifier as a fitted scikit-learn model that makes no error on the concept.
 
     Boolean variables give a `BernoulliNB`, categorical columns a `CategoricalNB`, which takes each level's
-    index in `answer.space.columns[i].levels`, and the Gaussian model a `GaussianNB`.
+    index in `answer.space.columns[i].levels`, and the Gaussian model a `GaussianNB`. That has the
+    classifier's scale, as far as float64 can hold the priors, but no floor.
 
     Args:
         answer: a solved answer with a classifier of order 1, or a Gaussian one with diagonal covariances.
@@ -126,8 +129,14 @@ def _gaussian(classifier: GaussianClassifier) -> Any:
         raise InputError("GaussianNB has diagonal covariances, and these rows need full Gaussians")
     model = GaussianNB()
     model.theta_ = classifier.means.astype(float)
-    model.var_ = np.diagonal(classifier.covariances, axis1=1, axis2=2).astype(float)
-    model.class_prior_, model.epsilon_ = classifier.priors, 0.0
+    variances = np.diagonal(classifier.covariances, axis1=1, axis2=2).astype(float)
+    with np.errstate(all="ignore"):  # numbers that float64 cannot hold are refused by the check
+        # Dividing the variances by the scale multiplies the log-odds by it, if the priors are adjusted too.
+        widths = np.log(variances).sum(axis=1) / 2
+        peaks = classifier.log_priors.astype(float) - widths
+        scale = min(classifier.scale, _MOST_PRIOR_LOG_ODDS / np.ptp(peaks))
+        model.var_, model.epsilon_ = variances / scale, 0.0
+        model.class_prior_ = np.exp(log_softmax((scale * peaks + widths)[None]))[0]
     return model
 
 

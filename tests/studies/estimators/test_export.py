@@ -33,7 +33,9 @@ def test_exports_make_no_error_on_public_data(public_data, file, model, kind):
     pipeline = pickle.loads(pickle.dumps(to_sklearn(answer, table, encoder=True)))
     assert pipeline.score(rows, labels) == 1
     some = rows[:200]
-    assert np.allclose(pipeline.predict_proba(some), answer.classifier.predict_proba(some), atol=1e-7)
+    floor = answer.classifier.floor if numeric else 0
+    floored = (1 - floor) * pipeline.predict_proba(some) + floor / len(answer.classes)
+    assert np.allclose(floored, answer.classifier.predict_proba(some), atol=1e-7)
     assert list(map(str, pipeline.predict(some))) == answer.predict(some)
 
 

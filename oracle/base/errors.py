@@ -55,8 +55,10 @@ class MissingExtraError(OracleError, ImportError):
         self.extra = extra
 
     def __str__(self) -> str:
-        command = f'pip install ".[{self.extra}]"'
+        # pip adds an extra to the installed package by its name, wherever that package came from.
+        advice = f'run pip install "separability-oracle[{self.extra}]"'
         if find_spec("ortools") is None:  # the light client, which the full package must not be installed over
-            in_its_place = f"pip uninstall separability-oracle-client and then {command}"
-            command = 'pip install "./light-client[parquet]"' if self.extra == "parquet" else in_its_place
-        return f'this needs the "{self.extra}" extra: run {command} in the project\'s folder'
+            advice = "run pip uninstall separability-oracle-client and then install the full package with it"
+            if self.extra == "parquet":
+                advice = 'run pip install "separability-oracle-client[parquet]"'
+        return f'this needs the "{self.extra}" extra: {advice}'

@@ -119,7 +119,7 @@ def _facts(answer: Answer) -> Iterator[Finding]:
         yield Finding("Witness", (f"{examples} against {ruled_out(answer, witness)[0]}",), shown)
     if (trade := answer.trade) is not None:
         shown = () if answer.space.groups else (_examples(answer, trade.points.tolist()),)
-        yield Finding("Trade", ("two coalitions against two, so this is not a weighted vote",), shown)
+        yield Finding("Trade", ("two positive points and two negative ones against degree 1",), shown)
     if answer.conflicts:
         yield Finding(
             "Conflicts", (_examples(answer, [member for members in answer.conflicts for member in members]),)

@@ -51,4 +51,4 @@ def test_a_missing_extra_is_named_with_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "oracle.batch.cluster", raising=False)
     result = oracle("solve", "-e", "a", "--scheduler", "127.0.0.1:1")
-    assert result.code == 2 and 'pip install ".[dask]"' in result.err
+    assert result.code == 2 and 'pip install "separability-oracle[dask]"' in result.err

@@ -32,7 +32,7 @@ def test_its_version_and_dependencies_are_those_of_the_full_package():
 
 
 def test_its_advice_never_installs_the_full_package_over_it(monkeypatch):
-    assert 'run pip install ".[parquet]"' in str(MissingExtraError("parquet"))
+    assert 'run pip install "separability-oracle[parquet]"' in str(MissingExtraError("parquet"))
     monkeypatch.setitem(sys.modules, "ortools", None)
-    assert 'run pip install "./light-client[parquet]"' in str(MissingExtraError("parquet"))
+    assert 'run pip install "separability-oracle-client[parquet]"' in str(MissingExtraError("parquet"))
     assert "run pip uninstall separability-oracle-client and then" in str(MissingExtraError("sklearn"))

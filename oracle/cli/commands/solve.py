@@ -105,7 +105,9 @@ def _show(args: argparse.Namespace, inputs: Inputs, pool: Pool) -> Tally:
         if args.conflicts is None:
             return _follow(followed_up(items, options, reports, pool), inputs, pool, _print)
         return _follow(run_batch(items, options, reports, pool), inputs, pool, _print)
-    columns = Columns(shutil.get_terminal_size().columns if sys.stdout.isatty() else None)
+    columns = Columns(
+        shutil.get_terminal_size().columns if sys.stdout.isatty() else None, polynomials=detail != Detail.DEGREE
+    )
     rows = run_batch(items, options_of(args, _without_classifier(detail)), render_rows, pool)
     rules: list[Saved] = []
     tally = _follow(rows, inputs, pool, lambda text: _print(columns.align(text)), rules)

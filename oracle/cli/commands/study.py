@@ -65,6 +65,8 @@ class StudyCommand:
         command = self._command
         if args.overwrite and args.html is None:
             raise InputError("--overwrite needs --html FILE")
+        if command.tables_only and args.formulas and not args.files:
+            raise InputError(f"{self._name} takes a table, not a formula: name a file in place of -e")
         if command.tables_only and not args.files:
             raise InputError("no table is given: name a file, or - for standard input")
         keywords = {**command.keywords(args), **limits_of(args)}

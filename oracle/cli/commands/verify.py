@@ -2,13 +2,14 @@
 
 import argparse
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from oracle.answers.answer import Status
+from oracle.answers.answer import Answer, Status
 from oracle.answers.json.values import json_line
 from oracle.answers.question import Model
 from oracle.base.errors import InputError
@@ -26,7 +27,7 @@ from oracle.cli.files.as_saved import SavedReadings, telling_guesses
 from oracle.cli.files.findings import CheckStatus, Entry, Finding, findings, paired
 from oracle.cli.files.fingerprint import rough_count
 from oracle.cli.files.saved_answers import read_answers
-from oracle.cli.output import Exit, print_json
+from oracle.cli.output import Exit, print_json, say
 from oracle.cli.progress import Progress
 from oracle.concepts.kinds import Concept, Unreadable
 from oracle.report.terminal.verification import Tally, question_text
@@ -77,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
     saved = SavedReadings(chain(first, entries))
     inputs = replace(inputs, keywords=keywords, reader=saved.read, lenient_formulas=True)
     statuses: Counter[CheckStatus] = Counter()
-    tally = Tally()
+    tally, misfit = Tally(), None
     with Progress(lambda: rough_count(inputs)) as progress:
         pairs = paired(saved, telling_guesses(inputs.concepts()))
         for entry, concept, finding in findings(pairs, args.time_limit):
@@ -87,6 +88,7 @@ def run(args: argparse.Namespace) -> int:
                 with progress.hidden():
                     _print_finding(entry, concept, finding, args.json)
             progress.advance(1)
+            misfit = misfit or _misfit(entry, concept)
             if entry and entry.answer and status not in _EXITS:
                 tally.add(question_text(entry.answer), report)
     if not args.json:
@@ -94,7 +96,31 @@ def run(args: argparse.Namespace) -> int:
             f"{count(statuses[kind], 'answer')} {kind}" for kind in CheckStatus if statuses[kind]
         )
         print(*map(printable, tally.lines(counts)), sep="\n")
+    if misfit and args.files and statuses[CheckStatus.FAILED] == statuses.total():
+        say(_reading_hint(misfit, args))
     return next((code for status, code in _EXITS.items() if statuses[status]), Exit.OK)
+
+
+def _misfit(entry: Entry | None, concept: Concept | Unreadable | None) -> Answer | None:
+    """The entry's answer, if it is Boolean and has no concept, or one with other variables."""
+    if entry is None or not isinstance(answer := entry.answer, Answer) or isinstance(concept, Unreadable):
+        return None
+    fits = concept is not None and concept.variables == answer.variables
+    return None if fits or answer.space.tabular or answer.status is Status.ERROR else answer
+
+
+def _reading_hint(answer: Answer, args: argparse.Namespace) -> str:
+    """Name the flag that is probably missing.
+
+    Unlike a table's, a Boolean answer does not record its reading.
+    """
+    if bool(re.search(r":cut[0-9]+$", answer.name)) != (args.cuts is not None):
+        advice = "add --cuts K, as given to solve" if args.cuts is None else "leave out --cuts"
+    else:
+        advice = f"give the same {'--format' if args.cuts is None else '--cuts'} as to solve"
+    return (
+        f"oracle: no answer fits. If these are the right files, they were probably read another way: {advice}"
+    )
 
 
 def _read_to_model(entries: Iterator[Entry]) -> tuple[list[Entry], Model | None]:

@@ -13,7 +13,6 @@ from oracle.report.terminal.answer import objective_text
 from oracle.report.terminal.layout import Screen, Section, TextTable, display_width, pad
 from oracle.report.terminal.polynomial import one_line
 
-_HEADER = "concept\tvariables\tk\tpolynomial, or why there is none\n"
 _MOST_TERMS = 12
 _MOST_ERRING = 10
 _MOST_WRONG = 20
@@ -53,14 +52,18 @@ def _cells(answer: Answer, regulators: str | None) -> list[str]:
 
 
 class Columns:
-    """Aligns rows as they stream by. On a terminal, a row is cut to `width`."""
+    """Aligns rows as they stream by. On a terminal, a row is cut to `width`. Rows may lack `polynomials`."""
 
-    def __init__(self, width: int | None) -> None:
+    def __init__(self, width: int | None, polynomials: bool) -> None:
+        last = "polynomial, or why there is none" if polynomials else "remarks"
+        self._header = f"concept\tvariables\tk\t{last}\n"
         self._width = width
         self._name_width = 0
 
     def align(self, text: bytes) -> bytes:
-        rows = [line.split("\t") for line in (_HEADER * (not self._name_width) + text.decode()).splitlines()]
+        rows = [
+            line.split("\t") for line in (self._header * (not self._name_width) + text.decode()).splitlines()
+        ]
         widest = max(display_width(row[0]) for row in rows)
         if widest > self._name_width:
             self._name_width = min(widest + _NAME_SLACK, _WIDEST_NAME)

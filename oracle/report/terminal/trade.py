@@ -10,7 +10,9 @@ from oracle.answers.answer import Answer
 from oracle.answers.proof.examples import example_classes, example_values
 from oracle.answers.proof.trade import coalitions_with_counts, is_trade
 from oracle.answers.proof.witness import Witness
+from oracle.answers.question import Minimise
 from oracle.base.arithmetic.integers import Bools
+from oracle.concepts.formula import Formula, Op
 from oracle.concepts.games import is_game
 from oracle.concepts.kinds import Concept
 from oracle.report.phrases import found_by
@@ -22,9 +24,11 @@ _MOST_NAMES = 100
 
 
 def game_trade(answer: Answer, concept: Concept) -> Witness | None:
-    """The answer's trade, or its witness if that is one, provided that the concept is a game."""
-    trade = answer.trade or answer.witness
-    return trade if trade is not None and is_trade(trade) and is_game(concept) else None
+    """The answer's trade, or its witness if that is one, for a game that was given or asked about as a vote."""
+    trade, question = answer.trade or answer.witness, answer.question
+    has_sums = isinstance(concept, Formula) and any(gate.op is Op.AT_LEAST for gate in concept.gates)
+    is_vote = has_sums or question.degree == 1 or question.minimise is Minimise.WEIGHTS
+    return trade if is_vote and trade is not None and is_trade(trade) and is_game(concept) else None
 
 
 def trade_section(answer: Answer, trade: Witness, concept: Concept) -> Section:

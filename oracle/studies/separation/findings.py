@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from oracle.base.wording import count, line_numbers, listed, listing, quote, shorten
+from oracle.concepts.kinds import Concept
 from oracle.concepts.regression import RegressionFamily
 from oracle.concepts.space import Space
+from oracle.concepts.table import Table
 from oracle.report.brief import Summary
 from oracle.report.findings import Finding
 from oracle.report.phrases import sentences, signed_terms
@@ -54,12 +58,12 @@ def separation_verdict(found: Separation) -> str:
     return _VERDICTS[found.separation].format(_REGRESSIONS.get(found.family, "logistic"))
 
 
-def separation_findings(found: Separation) -> Iterator[Finding]:
+def separation_findings(found: Separation, table: Table | None = None) -> Iterator[Finding]:
     if found.separation is None:
         return
     yield Finding("Model", (_model(found), *[shorten(str(found.regression), 300)] * bool(found.regression)))
     if found.predicted or found.partly_predicted:
-        yield Finding("Predicted", tuple(_predicted(found)), tuple(_direction(found)))
+        yield Finding("Predicted", tuple(_predicted(found)), tuple(_direction(found, table)))
     for estimate, (title, meaning) in _ESTIMATES.items():
         if alike := [each for each in found.coefficients if each.estimate is estimate]:
             cause = f" Their signs were not found, as {found.reason}." * (estimate is Estimate.UNDECIDED)
@@ -99,7 +103,7 @@ def _predicted(found: Separation) -> Iterator[str]:
         yield f"It rules out some wrong classes, but not all, for {rows(found.partly_predicted)}."
 
 
-def _direction(found: Separation) -> Iterator[str]:
+def _direction(found: Separation, table: Table | None) -> Iterator[str]:
     """The sum of terms that does it, if the model has one score and the sum is short enough to read."""
     if (
         len(found.classes) > 2
@@ -114,7 +118,19 @@ def _direction(found: Separation) -> Iterator[str]:
         yield f"Wherever {total} is above 0, all trials succeed; wherever it is below, none does.{tied}"
     else:
         negative, positive = map(quote, found.classes)
-        yield f"Wherever {total} is above 0, the class is {positive}; wherever it is below, {negative}.{tied}"
+        met = set(found.classes) if table is None else _predicted_classes(found, table)
+        above = f"Wherever {total} is above 0, the class is {positive}"
+        if met == {found.classes[1]}:
+            yield f"{above}.{tied}"
+        elif met == {found.classes[0]}:
+            yield f"Wherever {total} is below 0, the class is {negative}.{tied}"
+        else:
+            yield f"{above}; wherever it is below, {negative}.{tied}"
+
+
+def _predicted_classes(found: Separation, table: Table) -> set[str]:
+    labels = table.labels[np.isin(table.lines, found.predicted)]
+    return {str(table.classes[label]) for label in set(labels.tolist())}
 
 
 def _short_sum(found: Separation) -> str | None:
@@ -172,7 +188,9 @@ def _advice(found: Separation) -> Iterator[str]:
     )
 
 
-def separation_sections(found: Separation) -> list[Section]:
-    findings = [Section(each.title, [*each.lines, *each.details]) for each in separation_findings(found)]
+def separation_sections(found: Separation, concept: Concept) -> list[Section]:
+    table = concept if isinstance(concept, Table) else None
+    findings = [Section(each.title, [*each.lines, *each.details]) for each in separation_findings(found, table)]
     verdict = Section(separation_verdict(found), findings[0].blocks if findings else [])
-    return [Section(shorten(found.name, 400), sentences(found.notes)), verdict, *findings[1:]]
+    notes = [Section("Notes", sentences(found.notes))] * bool(found.notes)
+    return [Section(shorten(found.name, 400), []), verdict, *findings[1:], *notes]

@@ -97,3 +97,17 @@ def test_solve_and_export_take_a_regression(tmp_path):
     listed = oracle("export", path, "--target", "out", "--ignore", "note", "--terms", "a,b,a*b")
     assert oracle("export", path, "--regression", "out ~ a*b").out == listed.out != ""
     assert oracle("solve", path, "--regression", "out ~ a", "--degree", "1").code == 2
+
+
+@pytest.mark.parametrize(("label", "side"), [(1, "above"), (0, "below")])
+def test_the_report_leads_with_its_verdict_and_names_only_the_side_that_has_rows(tmp_path, label, side):
+    (tmp_path / "t.csv").write_text(f"x,y\n0,0\n0,1\n1,{label}\n")
+    words = oracle("separation", tmp_path / "t.csv", "--regression", "y ~ x").words
+    assert f"is {side} 0, the class is '{label}'. It is 0 on all the other rows." in words
+    assert words.startswith("t.csv Quasi-complete separation") and "Notes" in words
+
+
+@pytest.mark.parametrize("study", ["separation", "fit"])
+def test_a_study_of_tables_says_that_it_takes_no_formula(study):
+    result = oracle(study, "-e", "a ^ b")
+    assert result.code == 2 and f"{study} takes a table, not a formula" in result.err

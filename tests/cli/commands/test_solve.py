@@ -121,3 +121,9 @@ def test_the_summary_of_saved_fewest_errors_counts_them_and_gives_no_percentage(
         assert "3 errors, in 2 of the 3 solved concepts" in result.err and "%" not in result.err
         assert "1 error at degree 1" in result.err
         assert "on line 4" in (result.err if name == "out.jsonl" else out.read_text())
+
+
+def test_rows_without_polynomials_are_not_headed_as_polynomials(tmp_path):
+    (tmp_path / "t.hex").write_text("0xe8\n" * 40)
+    assert "polynomial" in oracle("solve", tmp_path / "t.hex", "--jobs", 1).out
+    assert "polynomial" not in oracle("solve", tmp_path / "t.hex", "--jobs", 1, "--detail", "degree").out

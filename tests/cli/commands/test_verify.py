@@ -140,3 +140,19 @@ def test_one_forged_answer_among_many_small_ones_is_named(tmp_path):
     assert result.code == 1
     assert result.out.startswith("line 101: t.hex:100: ")
     assert result.out.splitlines()[-1] == "255 answers verified; 1 answer failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "flags"),
+    [
+        ("t.txt", "0110\n", ["--format", "hex"]),
+        ("t.bench", "INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\nx = AND(a, b)\ny = XOR(x, c)\n", ["--cuts", 2]),
+    ],
+)
+def test_a_missing_reading_flag_is_named(tmp_path, name, text, flags):
+    source, answers = tmp_path / name, tmp_path / "answers.jsonl"
+    source.write_text(text)
+    answers.write_text(oracle("solve", source, *flags, "--json", "--jobs", 1).out)
+    without, given = oracle("verify", answers, source), oracle("verify", answers, source, *flags)
+    assert without.code == 1 and flags[0] in without.err
+    assert (given.code, given.err) == (0, "")

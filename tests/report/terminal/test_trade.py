@@ -39,3 +39,11 @@ def test_the_coalitions_that_a_report_names_win_and_after_its_swap_lose(rule, op
 def test_a_concept_that_is_no_game_is_not_told_of_coalitions():
     words = command("solve", "-e", "a & !b | c & d", "--jobs", 1).words
     assert "these 4 points" in words and "coalitions" not in words
+
+
+def test_a_plain_formula_is_told_of_coalitions_only_if_the_question_is_about_votes():
+    def words(*options):
+        return command("solve", "-e", "a & b | c & d", "--jobs", 1, *options).words
+
+    assert "coalitions" not in words() and words().index("2·a·b") < words().index("these 4 points")
+    assert "coalitions" in words("--degree", 1) and "coalitions" in words("--minimise", "weights")

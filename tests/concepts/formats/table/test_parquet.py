@@ -66,5 +66,5 @@ def test_small_files_of_huge_tables_are_refused(table):
 def test_without_the_extra_the_error_says_how_to_install_it(table, monkeypatch):
     data = parquet({"a": [0, 1], "class": [0, 1]})
     monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
-    with pytest.raises(InputError, match=r'^t: .*pip install "\.\[parquet\]"'):
+    with pytest.raises(InputError, match=r'^t: .*pip install "separability-oracle\[parquet\]"'):
         table(data, "t")

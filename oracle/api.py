@@ -213,13 +213,13 @@ def _search_and_check(
     answer = with_chance(tightened(answer, checks.best), concept, closing)
     if answer.status is not Status.UNDECIDED and options.detail is Detail.FULL:
         tell(replace(answer, notes=(*answer.notes, UNFINISHED)))
+    if options.detail is not Detail.FULL:
+        return answer.trimmed(options.detail)
     fitted = None
-    if sample is not None and isinstance(concept, Table) and options.detail is not Detail.DEGREE:
+    if sample is not None and isinstance(concept, Table):
         from oracle.search.predictor.choose import with_predictor
 
         answer, fitted = with_predictor(answer, concept, sample, budget.share(0.75), options.method)
-    if options.detail is not Detail.FULL:
-        return answer.trimmed(options.detail)
     return with_classifier(answer, concept, closing, fitted)
 
 

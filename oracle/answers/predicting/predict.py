@@ -29,7 +29,7 @@ _MOST_CELLS = 4_000_000
 """Each column has a cost for each block, so blocks of wide rows are larger, up to this size."""
 NO_CLASSIFIER = (
     "the answer has no classifier, so the class that its polynomial gives has probability 1;"
-    " for graded probabilities, solve again at the full detail"
+    " for graded probabilities and a polynomial that is chosen to predict, solve again at the full detail"
 )
 
 

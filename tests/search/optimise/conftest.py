@@ -9,7 +9,7 @@ from oracle.search.optimise.solvers import backends
 
 @pytest.fixture
 def hurry(monkeypatch):
-    """`hurry(seconds)`: integer programs get a moment each, and the clock says that they took so long, if allowed.
+    """`hurry(seconds)`: integer programs get a moment each, and the clock says that they took up to so long.
 
     That clock otherwise moves only when it is read, so a limit comes at the same step on any machine.
     """

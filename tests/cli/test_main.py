@@ -4,6 +4,7 @@ import pty
 import signal
 import subprocess
 import sys
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -42,7 +43,8 @@ def test_help_opens_with_examples(command):
 
 
 def test_version():
-    assert oracle("--version").out.startswith("oracle 1.")
+    declared = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]["version"]
+    assert oracle("--version").out == f"oracle {declared}\n"
 
 
 @pytest.mark.parametrize(

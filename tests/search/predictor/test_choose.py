@@ -85,11 +85,12 @@ def test_rows_that_are_set_aside_still_count_for_the_probabilities(rates):
     assert answer.classifier.predict_proba([[0], [1]])[:, 1] == pytest.approx(rates, abs=0.04)
 
 
-def test_the_choice_is_repeatable_and_the_same_at_each_detail_that_has_it():
+def test_the_choice_is_repeatable_and_made_only_at_the_full_detail():
     table = oracle.from_rows(*logistic(2, 80))
     full, proof, degree = (oracle.solve(table, detail=detail) for detail in ("full", "proof", "degree"))
     assert oracle.to_json(full) == oracle.to_json(oracle.solve(table))
-    assert (proof.polynomial, proof.held_out, degree.held_out) == (full.polynomial, full.held_out, None)
+    assert (proof.degree, proof.held_out, degree.held_out) == (full.degree, None, None)
+    oracle.verify(proof, table)
     data = json.loads(oracle.to_json(full))
     data["held_out"]["accuracy"] = 1.5
     with pytest.raises(oracle.InputError, match=r"held_out\.accuracy must be from 0 to 1"):

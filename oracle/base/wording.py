@@ -48,3 +48,10 @@ def listing(texts: Iterable[str], most: int = 8) -> str:
 
 def line_numbers(numbers: Sequence[int], noun: str = "line", most: int = 5) -> str:
     return f"{noun}{'s' * (len(numbers) > 1)} {listed(numbers, most)}"
+
+
+def option_text(name: str, value: object, of_file: bool) -> str:
+    """An option as a flag for a file, whose reader is most likely on the command line, or else as a keyword."""
+    if not of_file:
+        return f"{name.replace('-', '_')}={value!r}"
+    return f"--{name}" if value is True else f"--{name} {value}"

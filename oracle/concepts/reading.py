@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, TypeAlias
 
-from oracle.base.wording import line_numbers, listing, quote
+from oracle.base.wording import line_numbers, listing, option_text, quote
 
 Lines: TypeAlias = Annotated[tuple[int, ...], "lines of a file, or positions of rows from 1"]
 OwnLabels: TypeAlias = Annotated[tuple[tuple[str, Any], ...], "pairs of a class and the caller's label for it"]
@@ -97,10 +97,8 @@ class Reading:
         return bool(self.ignored or self.skipped_lines or self.incomplete or self.positive or title)
 
     def option(self, name: str, value: object) -> str:
-        """How the user would give an option: the reader of a file is most likely on the command line."""
-        if self.format is None:
-            return f"{name.replace('-', '_')}={value!r}"
-        return f"--{name}" if value is True else f"--{name} {value}"
+        """How the user would give this option for the source that was read."""
+        return option_text(name, value, of_file=self.format is not None)
 
     def decimal_of(self, column: str) -> DecimalMark | None:
         if column not in self.other_decimal:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from oracle.base.arithmetic.integers import INT64_SAFE, Bools, Ints, largest
 from oracle.base.errors import InputError
 from oracle.base.limits import TABLE_COLUMNS, TABLE_ROWS
-from oracle.base.wording import count, line_numbers, quote
+from oracle.base.wording import count, line_numbers, option_text, quote
 from oracle.concepts.formats.allowance import check_time, expect
 from oracle.concepts.reading import Reading
 
@@ -173,8 +173,8 @@ class Sheet:
         self.columns = [*self.columns[:i], cells, *self.columns[i + 1 :]]
 
     def option(self, name: str, value: object) -> str:
-        """How the user would give this option: a file's reader is most likely on the command line."""
-        return f"{name.replace('-', '_')}={value!r}" if self.source is None else f"--{name} {value}"
+        """How the user would give this option for this source."""
+        return option_text(name, value, of_file=self.source is not None)
 
     def option_for_lines(self, name: str, lines: list[int]) -> str:
         return self.option(name, lines if self.source is None else ",".join(map(str, lines)))

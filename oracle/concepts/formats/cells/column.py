@@ -1,7 +1,6 @@
 """The one rule for a column's kind, and its cells as exact numbers."""
 
 import re
-from decimal import Decimal
 
 import numpy as np
 
@@ -104,19 +103,10 @@ def _no_number(sheet: Sheet, i: int, cells: Cells, faulty: set[str]) -> Unusable
 
 def dates_as_numbers(sheet: Sheet, i: int, cells: Cells, order: DateOrder | None) -> Cells:
     """Column i as days; or as seconds, if it has times of day. The sheet records which."""
-    present = {cell for cell in cells.distinct if not is_missing_number(cell)}
-    seconds: dict[str, Decimal] = {}
-    for cell in present:
-        if (value := seconds_of(cell, order)) is None:
-            row, cell = next(
-                (r, c) for r, c in enumerate(cells.split()) if c in present and not _fits(c, order)
-            )
-            if len(date_orders([cell]) or ()) == 2 and order is None:
-                advice = f"give {sheet.option('dates', 'dmy')} or {sheet.option('dates', 'mdy')}"
-                raise UnusableColumnError(i, row, f"has {quote(cell)}, with the day or the month first", advice)
-            advice = f"correct it, or give {_ways_out(sheet, i)}"
-            raise UnusableColumnError(i, row, f"holds dates, but {quote(cell)} is none", advice)
-        seconds[cell] = value
+    read = {cell: seconds_of(cell, order) for cell in cells.distinct if not is_missing_number(cell)}
+    seconds = {cell: value for cell, value in read.items() if value is not None}
+    if faulty := read.keys() - seconds.keys():
+        raise _no_date(sheet, i, cells, faulty, order)
     if any(value % DAY for value in seconds.values()):
         sheet.record(seconds=(*sheet.reading.seconds, sheet.names[i]))
         return cells.mapped({cell: f"{value:f}" for cell, value in seconds.items()})
@@ -124,5 +114,12 @@ def dates_as_numbers(sheet: Sheet, i: int, cells: Cells, order: DateOrder | None
     return cells.mapped({cell: f"{in_days(value):f}" for cell, value in seconds.items()})
 
 
-def _fits(cell: str, order: DateOrder | None) -> bool:
-    return seconds_of(cell, order) is not None
+def _no_date(
+    sheet: Sheet, i: int, cells: Cells, faulty: set[str], order: DateOrder | None
+) -> UnusableColumnError:
+    row, cell = next((row, cell) for row, cell in enumerate(cells.split()) if cell in faulty)
+    if len(date_orders([cell]) or ()) == 2 and order is None:
+        advice = f"give {sheet.option('dates', 'dmy')} or {sheet.option('dates', 'mdy')}"
+        return UnusableColumnError(i, row, f"has {quote(cell)}, with the day or the month first", advice)
+    advice = f"correct it, or give {_ways_out(sheet, i)}"
+    return UnusableColumnError(i, row, f"holds dates, but {quote(cell)} is none", advice)

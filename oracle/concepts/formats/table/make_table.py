@@ -48,11 +48,12 @@ from oracle.concepts.table import Table
 
 def make_table(sheet: Sheet, choices: Choices, name: str) -> Table:
     """A source that does not fit its record is read afresh, so that `verify` can say how the two differ."""
-    if (skipped := np.isin(sheet.lines, list(choices.skipped_lines))).any():
+    lines = sorted(choices.skipped_lines)
+    if (skipped := np.isin(sheet.lines, lines)).any():
         sheet.keep_rows(~skipped)
     if not len(sheet.lines):
         raise sheet.error("the table has no rows")
-    if lines := sorted(choices.skipped_lines):
+    if lines:
         sheet.notes.append(f"not data, as asked: {line_numbers(lines, sheet.row_noun)}")
     sheet.record(skipped_lines=tuple(sorted({*lines, *sheet.reading.skipped_lines})))
     recorded = choices.recorded
